@@ -1,0 +1,56 @@
+/* SUNLinSol_GpuChol: a direct solver for SUNMatrix_GpuSparse, on the matrix's back end and stream.
+   Setup, Solve and Free go through SUNDIALS' generic calls.
+
+   A block that is not finite, or that fails the pivot test, makes Setup return SUNLS_LUFACT_FAIL,
+   from which integrators recover. Solve then returns the same code, with the healthy blocks solved
+   and NaN in the failed ones. Any other status is 0 or a negative SUNDIALS code.
+   SUNGpuSparse_LastError names the cause of every failure. */
+#ifndef SUNLINSOL_GPUCHOL_H
+#define SUNLINSOL_GPUCHOL_H
+
+#include <stddef.h>
+#include <sundials/sundials_linearsolver.h>
+#include <sunmatrix/sunmatrix_gpusparse.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  SUNGPUCHOL_AUTO = 0,     /* Cholesky if it suits every block, else LU; the default */
+  SUNGPUCHOL_CHOLESKY = 1, /* blocks that are not symmetric positive definite fail */
+  SUNGPUCHOL_LDLT = 2,     /* blocks that are not symmetric fail */
+  SUNGPUCHOL_LU = 3
+} SUNGpuCholMethod;
+
+/* y is a model of the vectors that Solve will get. NULL on failure. The pattern is analysed, and
+   the factors are allocated, by the first Setup. */
+SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
+
+/* Takes effect at the next Setup. */
+int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
+
+/* ---- About the last Setup; these fail if there has been none ---- */
+
+/* nblocks entries on the host: 0 factored, 1 + the failing row, or -1 not finite. */
+int SUNLinSol_GpuChol_GetBlockStatus(SUNLinearSolver S, int* status);
+
+/* The method that ran; never SUNGPUCHOL_AUTO. */
+int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method);
+
+/* The kernel that ran, as a static string for logs; its wording may change. */
+int SUNLinSol_GpuChol_GetKernelName(SUNLinearSolver S, const char** name);
+
+/* The entries of one block's factors, fill included: of L + U, or of L alone if symmetric. */
+int SUNLinSol_GpuChol_GetFactorEntries(SUNLinearSolver S, size_t* entries);
+
+/* ---- At any time ---- */
+
+/* The bytes that S holds in the matrix's memory. */
+int SUNLinSol_GpuChol_GetMemoryBytes(SUNLinearSolver S, size_t* bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+#include "analysis/graph.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <numeric>
+#include <stdexcept>
+
+namespace sungpu::analysis {
+namespace {
+
+void finish_vertex(Graph& graph) {
+  if (graph.target.size() > std::numeric_limits<int>::max()) {
+    throw std::length_error("the symmetrised pattern of one block has more than 2^31 entries");
+  }
+  graph.start.push_back(static_cast<int>(graph.target.size()));
+}
+
+}  // namespace
+
+Graph transposed(const Graph& graph) {
+  Graph result{std::vector<int>(graph.start.size(), 0), std::vector<int>(graph.target.size())};
+  for (const int j : graph.target) ++result.start[j + 1];
+  std::partial_sum(result.start.begin(), result.start.end(), result.start.begin());
+  std::vector<int> next = result.start;
+  for (int i = 0; i < graph.size(); ++i) {
+    for (const int j : graph[i]) result.target[next[j]++] = i;
+  }
+  return result;
+}
+
+Graph symmetrized(const Graph& graph) {
+  const Graph mirror = transposed(graph);
+  Graph result;
+  for (int i = 0; i < graph.size(); ++i) {
+    std::set_union(graph[i].begin(), graph[i].end(), mirror[i].begin(), mirror[i].end(),
+                   std::back_inserter(result.target));
+    finish_vertex(result);
+  }
+  return result;
+}
+
+Graph permuted(const Graph& graph, const std::vector<int>& order) {
+  const std::vector<int> place = inverse(order);
+  Graph result;
+  result.target.reserve(graph.target.size());
+  for (const int i : order) {
+    for (const int j : graph[i]) result.target.push_back(place[j]);
+    std::sort(result.target.begin() + result.start.back(), result.target.end());
+    finish_vertex(result);
+  }
+  return result;
+}
+
+std::vector<int> inverse(const std::vector<int>& permutation) {
+  std::vector<int> result(permutation.size());
+  for (int k = 0; k < static_cast<int>(permutation.size()); ++k) result[permutation[k]] = k;
+  return result;
+}
+
+}  // namespace sungpu::analysis

@@ -1,0 +1,61 @@
+// The result of analysing a pattern: all that a back end needs to factor and solve with it.
+//
+// With rows and columns in pivot order, a block is factored as  A = (D + L) D^-1 (D + U),  where D
+// holds the pivots and L and U are strictly triangular and unscaled. If A is symmetric, U is L^T
+// and shares its storage. So LU, LDL^T and Cholesky have one layout and one pair of sweeps.
+//
+// A block's factors are one array without padding: 1/D, the columns of L, the rows of U. A *line*
+// is such a column or row. A *supernode* is a run of pivots in which each line has the indices of
+// the one before it, less the first. Its lines therefore end alike, and share one list of indices.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "analysis/graph.hpp"
+
+namespace sungpu::analysis {
+
+enum class Symmetry { general, symmetric };
+
+// The lines of L, or of U.
+struct Triangle {
+  std::vector<std::int64_t> value_start;  // n + 1 positions in a block's factors
+  std::vector<std::int64_t> index_start;  // n positions in `index`
+  std::vector<int> index;                 // rising within a line
+
+  Indices line(int k) const {
+    const int* first = index.data() + index_start[k];
+    return {first, first + (value_start[k + 1] - value_start[k])};
+  }
+};
+
+struct Plan {
+  static constexpr std::int64_t kNowhere = -1;
+
+  int size() const { return static_cast<int>(order.size()); }
+  bool symmetric() const { return symmetry == Symmetry::symmetric; }
+  int supernodes() const { return static_cast<int>(supernode_start.size()) - 1; }
+  const Triangle& upper() const { return symmetric() ? lower : general_upper; }
+  std::int64_t factor_entries() const { return upper().value_start.back(); }
+  std::size_t bytes() const;
+
+  // Where a block's factors hold (i, j), in pivot order.
+  std::int64_t position(int i, int j) const;
+
+  Symmetry symmetry = Symmetry::general;
+  std::vector<int> order;            // the unknown of each pivot
+  std::vector<int> supernode_start;  // the first pivot of each supernode, then n
+  Triangle lower;
+  Triangle general_upper;  // empty if symmetric
+
+  // Where each entry of the pattern starts out in the factors. A symmetric plan reads one triangle,
+  // and sends the other nowhere.
+  std::vector<std::int64_t> entry_position;
+};
+
+// The pattern must hold its whole diagonal.
+Plan analyse(const Graph& pattern, Symmetry symmetry);
+
+}  // namespace sungpu::analysis

@@ -1,0 +1,309 @@
+#include "cuda/supernodal_factors.cuh"
+
+#include <utility>
+
+#include "runtime/buffer.hpp"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+constexpr int kMostThreads = 512;
+
+// analysis::Triangle and analysis::Plan, on the device.
+struct TriangleView {
+  const std::int64_t* value_start;
+  const std::int64_t* index_start;
+  const int* index;
+
+  __device__ int length(int k) const {
+    return static_cast<int>(value_start[k + 1] - value_start[k]);
+  }
+  __device__ const int* indices(int k) const { return index + index_start[k]; }
+
+  // All lines of a supernode hold the same index at the same distance from their ends.
+  __device__ std::int64_t from_end(int k, int distance) const {
+    return value_start[k + 1] - distance;
+  }
+
+  // Where line k holds index i, which it must. A dense run needs no search.
+  __device__ std::int64_t position(int k, int i) const {
+    const int* line = indices(k);
+    int low = 0;
+    int high = min(i - k, length(k)) - 1;
+    if (line[high] == i) low = high;
+    while (low < high) {
+      const int middle = low + (high - low) / 2;
+      if (line[middle] < i) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return value_start[k] + low;
+  }
+};
+
+struct PlanView {
+  int n;
+  int supernodes;
+  bool symmetric;
+  std::int64_t factor_entries;
+  const int* order;
+  const int* supernode_start;
+  const std::int64_t* entry_position;
+  TriangleView lower, upper;
+
+  // A block's storage is its factors, then n values of work space.
+  __host__ __device__ std::int64_t stride() const { return factor_entries + n; }
+};
+
+// One block while it is factored.
+struct Elimination {
+  const PlanView& plan;
+  double* factors;
+  double* subtracted;  // for the pivot test, by pivot
+
+  // Subtracts from (i, j), at `target`, what pivots first..end of one supernode contribute. Their
+  // lines hold i and j at the given distances from their ends.
+  __device__ void update(std::int64_t target, int first, int end, int i_from_end,
+                         int j_from_end) const {
+    double value = factors[target];
+    double size = 0;
+#pragma unroll 4
+    for (int k = first; k < end; ++k) {
+      const double l = factors[plan.lower.from_end(k, i_from_end)];
+      const double u = factors[plan.upper.from_end(k, j_from_end)] * factors[k];
+      value -= l * u;
+      size += fabs(l * u);
+    }
+    factors[target] = value;
+    if (target < plan.n) subtracted[target] += size;
+  }
+
+  // Completes the diagonal entry (by thread 0), the column and the row of pivot p, from the earlier
+  // pivots of its supernode.
+  __device__ void complete_lines(int first, int p) const {
+    const int below = plan.lower.length(p);
+    const int right = plan.upper.length(p);
+    for (int t = threadIdx.x; t <= below + (plan.symmetric ? 0 : right); t += blockDim.x) {
+      const int i_from_end = t == 0 || t > below ? below + 1 : t;
+      const int j_from_end = t > below ? t - below : right + 1;
+      const std::int64_t target = t == 0       ? p
+                                  : t <= below ? plan.lower.from_end(p, i_from_end)
+                                               : plan.upper.from_end(p, j_from_end);
+      update(target, first, p, i_from_end, j_from_end);
+    }
+  }
+
+  // Subtracts a completed supernode's outer product from the rest of the block.
+  __device__ void update_rest(int first, int end) const {
+    const int rows = plan.lower.length(end - 1);
+    const int columns = plan.upper.length(end - 1);
+    if (rows == 0) return;
+    const int threads = static_cast<int>(blockDim.x);
+    int r = threadIdx.x % rows;
+    for (int c = threadIdx.x / rows; c < columns;
+         c += (r + threads) / rows, r = (r + threads) % rows) {
+      const int i = plan.lower.indices(end - 1)[r];
+      const int j = plan.upper.indices(end - 1)[c];
+      if (plan.symmetric && i < j) continue;
+      const std::int64_t target = i == j  ? i
+                                  : i > j ? plan.lower.position(j, i)
+                                          : plan.upper.position(i, j);
+      update(target, first, end, rows - r, columns - c);
+    }
+  }
+
+  __device__ bool any_not_finite() const {
+    bool found = false;
+    for (std::int64_t k = threadIdx.x; k < plan.factor_entries; k += blockDim.x) {
+      found |= !isfinite(factors[k]);
+    }
+    return __syncthreads_or(found) != 0;
+  }
+};
+
+// Thread block: one block, right-looking by supernodes. Thread 0 judges the pivots.
+// Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
+__global__ void __launch_bounds__(kMostThreads)
+    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, Pivots pivots,
+                      double* storage, Report report) {
+  const std::int64_t block = blockIdx.x;
+  double* factors = storage + block * plan.stride();
+  const Elimination elimination{plan, factors, factors + plan.factor_entries};
+
+  for (std::int64_t k = threadIdx.x; k < plan.stride(); k += blockDim.x) factors[k] = 0;
+  __syncthreads();
+  for (int entry = threadIdx.x; entry < a.pattern.entries(); entry += blockDim.x) {
+    if (plan.entry_position[entry] >= 0)
+      factors[plan.entry_position[entry]] = a.value(block, entry);
+  }
+  __syncthreads();
+  int result = elimination.any_not_finite() ? verdict::kNotFinite : verdict::kFactored;
+
+  for (int s = 0; s < plan.supernodes; ++s) {
+    const int first = plan.supernode_start[s];
+    const int end = plan.supernode_start[s + 1];
+    for (int p = first; p < end; ++p) {
+      if (p > first) elimination.complete_lines(first, p);
+      if (threadIdx.x == 0) {
+        const int row = plan.order[p];
+        const double original = a.value(block, a.pattern.diagonal[row]);
+        if (!acceptable_pivot(factors[p], original, elimination.subtracted[p], pivots) &&
+            result == verdict::kFactored) {
+          result = verdict::bad_pivot(row);
+        }
+        factors[p] = 1 / factors[p];
+      }
+      __syncthreads();
+    }
+    elimination.update_rest(first, end);
+    __syncthreads();
+  }
+
+  // An overflow need not reach a pivot.
+  if (elimination.any_not_finite() && result == verdict::kFactored) result = verdict::kNotFinite;
+  if (threadIdx.x == 0) {
+    report.verdicts[block] = result;
+    if (result != verdict::kFactored) report.alarms->failed = 1;
+  }
+}
+
+// A supernode's part of (I + L D^-1) w = b: its triangle by columns, then the rectangle under it.
+__device__ void sweep_forward(const PlanView& plan, const double* factors, int first, int end,
+                              double* w) {
+  for (int k = first; k + 1 < end; ++k) {
+    const double* column = factors + plan.lower.value_start[k];
+    const double known = w[k] * factors[k];
+    for (int t = threadIdx.x; k + 1 + t < end; t += blockDim.x) w[k + 1 + t] -= column[t] * known;
+    __syncthreads();
+  }
+  const int rows = plan.lower.length(end - 1);
+  for (int r = threadIdx.x; r < rows; r += blockDim.x) {
+    double sum = 0;
+#pragma unroll 4
+    for (int k = first; k < end; ++k) {
+      sum += factors[plan.lower.from_end(k, rows - r)] * (w[k] * factors[k]);
+    }
+    w[plan.lower.indices(end - 1)[r]] -= sum;
+  }
+  __syncthreads();
+}
+
+// A supernode's part of (I + U D^-1) v = w, where v = D x: the rectangle right of it, a warp to a
+// row, then its triangle by columns.
+__device__ void sweep_backward(const PlanView& plan, const double* factors, int first, int end,
+                               double* w) {
+  const int columns = plan.upper.length(end - 1);
+  const int* index = plan.upper.indices(end - 1);
+  for (int k = first + threadIdx.x / kWarp; k < end; k += blockDim.x / kWarp) {
+    const double* row = factors + plan.upper.from_end(k, columns);
+    double sum = 0;
+    for (int c = threadIdx.x % kWarp; c < columns; c += kWarp) {
+      sum += row[c] * (w[index[c]] * factors[index[c]]);
+    }
+    sum = sum_over_lanes(sum, kWarp);
+    if (threadIdx.x % kWarp == 0) w[k] -= sum;
+  }
+  __syncthreads();
+  for (int j = end - 1; j > first; --j) {
+    const double known = w[j] * factors[j];
+    for (int k = first + threadIdx.x; k < j; k += blockDim.x) {
+      w[k] -= factors[plan.upper.value_start[k] + (j - k - 1)] * known;
+    }
+    __syncthreads();
+  }
+}
+
+// Thread block: one block. Its vector is in shared memory if that was given, else in its work
+// space.
+__global__ void __launch_bounds__(kMostThreads)
+    solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape, bool vector_on_chip,
+                     double* storage, const int* verdicts, const double* b, double* x) {
+  extern __shared__ __align__(16) double shared[];
+  const std::int64_t block = blockIdx.x;
+  double* factors = storage + block * plan.stride();
+  double* w = vector_on_chip ? shared : factors + plan.factor_entries;
+
+  for (int k = threadIdx.x; k < plan.n; k += blockDim.x) w[k] = b[shape.at(block, plan.order[k])];
+  __syncthreads();
+  for (int s = 0; s < plan.supernodes; ++s) {
+    sweep_forward(plan, factors, plan.supernode_start[s], plan.supernode_start[s + 1], w);
+  }
+  for (int s = plan.supernodes - 1; s >= 0; --s) {
+    sweep_backward(plan, factors, plan.supernode_start[s], plan.supernode_start[s + 1], w);
+  }
+  const bool factored = verdicts[block] == verdict::kFactored;
+  for (int k = threadIdx.x; k < plan.n; k += blockDim.x) {
+    x[shape.at(block, plan.order[k])] = factored ? w[k] * factors[k] : kNaN;
+  }
+}
+
+class SupernodalFactors final : public Factors {
+ public:
+  SupernodalFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure)
+      : Factors(std::move(shared_plan)),
+        executor_(structure.executor()),
+        blocks_(structure.shape().blocks) {
+    view_.n = plan().size();
+    view_.supernodes = plan().supernodes();
+    view_.symmetric = plan().symmetric();
+    view_.factor_entries = plan().factor_entries();
+    storage_ = Buffer<double>(executor_, blocks_, view_.stride());
+
+    TableUpload upload;
+    const auto add_triangle = [&](TriangleView& view, const analysis::Triangle& triangle) {
+      upload.add(view.value_start, triangle.value_start);
+      upload.add(view.index_start, triangle.index_start);
+      upload.add(view.index, triangle.index);
+    };
+    upload.add(view_.order, plan().order);
+    upload.add(view_.supernode_start, plan().supernode_start);
+    upload.add(view_.entry_position, plan().entry_position);
+    add_triangle(view_.lower, plan().lower);
+    add_triangle(view_.upper, plan().general_upper);
+    tables_ = upload.commit(executor_);
+    if (view_.symmetric) view_.upper = view_.lower;
+  }
+
+  void factor(const MatrixView& a, Pivots pivots, Report report) override {
+    launch(*executor_, {blocks_, threads_for(mean_line() * mean_line() / 2)}, factor_supernodes,
+           view_, a, pivots, storage_.data(), report);
+  }
+
+  void solve(BatchShape shape, const int* verdicts, const double* b, double* x) override {
+    const std::size_t vector_bytes = sizeof(double) * view_.n;
+    const bool on_chip = vector_bytes <= kSharedBytes;
+    launch(*executor_, {blocks_, threads_for(mean_line()), on_chip ? vector_bytes : 0},
+           solve_supernodes, view_, shape, on_chip, storage_.data(), verdicts, b, x);
+  }
+
+  const char* kernel_name() const override { return "cuda supernodal"; }
+  std::size_t bytes() const override { return storage_.bytes() + tables_.bytes(); }
+
+ private:
+  std::int64_t mean_line() const { return plan().lower.value_start.back() / view_.n; }
+
+  // Enough for the items of a typical step between two barriers.
+  static int threads_for(std::int64_t items) {
+    int threads = kWarp;
+    while (threads < kMostThreads && threads < items) threads *= 2;
+    return threads;
+  }
+
+  std::shared_ptr<Executor> executor_;
+  int blocks_;
+  PlanView view_{};
+  Buffer<double> storage_;
+  Buffer<std::byte> tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<Factors> make_supernodal_factors(std::shared_ptr<const analysis::Plan> plan,
+                                                 const Structure& structure) {
+  return std::make_unique<SupernodalFactors>(std::move(plan), structure);
+}
+
+}  // namespace sungpu::cuda

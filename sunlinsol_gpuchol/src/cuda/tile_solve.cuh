@@ -1,0 +1,80 @@
+// Solves with the factors of small blocks: (I + L D^-1) w = b, then (I + U D^-1) v = w, x = D^-1 v.
+// The two sweeps are then the same step, in opposite directions.
+//
+// Lanes:   Lanes lanes own a block. Lane t holds unknowns t, t + Lanes, ... in registers.
+// Memory:  a thread block stages its blocks' factors in shared memory with one asynchronous copy,
+//          and fetches b and its tables while that is under way.
+// Tail:    groups past the last block repeat it, to stay in the shuffles, and store nothing.
+#pragma once
+
+#include "batch_shape.hpp"
+#include "block_health.hpp"
+#include "cuda/tile_tables.cuh"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+template <int Size, int Lanes, int Threads>
+__global__ void __launch_bounds__(Threads)
+    solve_tiles(const __grid_constant__ TileTables tables, BatchShape shape,
+                const double* __restrict__ all_factors, const int* __restrict__ verdicts,
+                const double* b, double* x) {
+  constexpr int kGroups = Threads / Lanes;
+  constexpr int kRows = ceil_div(Size, Lanes);
+  constexpr int kChunks = ceil_div(Size, Places::kCount);
+  extern __shared__ __align__(16) double shared[];
+
+  const int lane = threadIdx.x % Lanes;
+  const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
+  const int blocks = static_cast<int>(min(std::int64_t{kGroups}, shape.blocks - first));
+  const int group = min(static_cast<int>(threadIdx.x / Lanes), blocks - 1);
+  const double* factors =
+      stage(shared, all_factors + first * tables.factor_entries, blocks * tables.factor_entries) +
+      group * tables.factor_entries;
+
+  const bool factored = verdicts[first + group] == verdict::kFactored;
+  const auto pivot_of = [&](int row) { return row * Lanes + lane - (Size - tables.n); };
+  const auto exists = [&](int row) { return pivot_of(row) >= 0 && pivot_of(row) < tables.n; };
+  std::int64_t at[kRows];
+  double v[kRows];
+  Places places[kRows][kChunks];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) {
+    at[row] = shape.at(first + group, exists(row) ? __ldg(tables.order + pivot_of(row)) : 0);
+    v[row] = exists(row) ? b[at[row]] : 0;
+#pragma unroll
+    for (int chunk = 0; chunk < kChunks; ++chunk) {
+      places[row][chunk] = fetch(tables.row + (row * kChunks + chunk) * Lanes + lane);
+    }
+  }
+  await_stage();
+
+  double inverse[kRows];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) inverse[row] = exists(row) ? factors[pivot_of(row)] : 0;
+
+  // Unknown j is final: its owner shares it, and rows on one side of it subtract their column j.
+  const auto step = [&](int j, bool downward) {
+    const int home = j / Lanes;
+    const double known = __shfl_sync(kWholeWarp, v[home] * inverse[home], j % Lanes, Lanes);
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) {
+      if (downward ? row < home : row > home) continue;
+      const unsigned place = places[row][j / Places::kCount][j % Places::kCount];
+      const bool on_that_side = row != home || (downward ? lane > j % Lanes : lane < j % Lanes);
+      v[row] -= (on_that_side && place != Places::kNone ? factors[place] : 0) * known;
+    }
+  };
+#pragma unroll
+  for (int j = 0; j < Size - 1; ++j) step(j, true);
+#pragma unroll
+  for (int j = Size - 1; j > 0; --j) step(j, false);
+
+  if (threadIdx.x / Lanes >= blocks) return;
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) {
+    if (exists(row)) x[at[row]] = factored ? v[row] * inverse[row] : kNaN;
+  }
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,197 @@
+#include "cuda/tiled_factors.cuh"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "cuda/tile_factor.cuh"
+#include "cuda/tile_solve.cuh"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+// The kernels for blocks of up to side x tile unknowns.
+struct Shape {
+  using FactorKernel = void (*)(TileTables, MatrixView, int, Pivots, double*, Report);
+  using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
+                               double*);
+
+  const char* name;
+  int side, tile;
+  int solve_lanes, solve_threads;
+  std::size_t fixed_shared_bytes;
+  FactorKernel general, symmetric;
+  SolveKernel solve;
+
+  int size() const { return side * tile; }
+  int factor_groups() const { return kFactorThreads / (side * side); }
+  int solve_groups() const { return solve_threads / solve_lanes; }
+};
+
+// Residents is the number of thread blocks that must fit a multiprocessor, which caps the
+// registers.
+template <int Side, int Tile, int Residents, int SolveLanes, int SolveThreads = kWarp>
+constexpr Shape shape(const char* name) {
+  return {name,
+          Side,
+          Tile,
+          SolveLanes,
+          SolveThreads,
+          2 * sizeof(typename LaneTile<Side, Tile, false>::Lines) + kFactorThreads * sizeof(int),
+          factor_tiles<Side, Tile, false, Residents>,
+          factor_tiles<Side, Tile, true, Residents>,
+          solve_tiles<Side * Tile, SolveLanes, SolveThreads>};
+}
+
+// The tuning table, by rising size. The fewest lanes whose registers hold the block win, since they
+// exchange least; docs/performance.md has the measurements.
+constexpr Shape kShapes[] = {
+    shape<1, 2, 16, 1, 128>("cuda tiles, up to 2"), shape<2, 2, 16, 2, 128>("cuda tiles, up to 4"),
+    shape<2, 4, 12, 4, 64>("cuda tiles, up to 8"),  shape<2, 6, 8, 4>("cuda tiles, up to 12"),
+    shape<4, 4, 12, 8>("cuda tiles, up to 16"),     shape<4, 5, 8, 8>("cuda tiles, up to 20"),
+    shape<4, 6, 8, 8>("cuda tiles, up to 24"),      shape<4, 7, 6, 16>("cuda tiles, up to 28"),
+    shape<8, 4, 12, 16>("cuda tiles, up to 32"),    shape<8, 5, 8, 32>("cuda tiles, up to 40"),
+    shape<8, 6, 8, 32>("cuda tiles, up to 48"),     shape<8, 7, 6, 32>("cuda tiles, up to 56"),
+    shape<8, 8, 5, 32>("cuda tiles, up to 64"),
+};
+
+std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
+
+// The values and then the factors of a thread block's blocks pass through the same room.
+std::size_t factor_shared_bytes(const Shape& shape, int slots, int factor_entries) {
+  return staged_bytes(shape.factor_groups() * std::max(slots, factor_entries));
+}
+
+// Fills the tables of one shape, from functions of (i, j) in pivot order that give a place or -1.
+class TableWriter {
+ public:
+  TableWriter(const Shape& shape, int n) : shape_(shape), padding_(shape.size() - n) {}
+
+  template <class Place>
+  std::vector<Places> by_tile(const Place& place) const {
+    std::vector<Places> table;
+    const int side = shape_.side;
+    for (int a = 0; a < shape_.tile; ++a) {
+      for (int lane = 0; lane < side * side; ++lane) {
+        table.push_back(pack(place, a * side + lane % side, lane / side, side));
+      }
+    }
+    return table;
+  }
+
+  template <class Place>
+  std::vector<Places> by_row(const Place& place) const {
+    std::vector<Places> table;
+    for (int i = 0; i < shape_.size(); i += shape_.solve_lanes) {
+      for (int j = 0; j < shape_.size(); j += Places::kCount) {
+        for (int lane = 0; lane < shape_.solve_lanes; ++lane) {
+          table.push_back(pack(place, i + lane, j, 1));
+        }
+      }
+    }
+    return table;
+  }
+
+ private:
+  // The places of (i, j), (i, j + step), ... of the padded block.
+  template <class Place>
+  Places pack(const Place& place, int i, int j, int step) const {
+    Places places{};
+    for (int k = 0; k < Places::kCount; ++k, j += step) {
+      const bool inside = std::min(i, j) >= padding_ && std::max(i, j) < shape_.size();
+      const std::int64_t found = inside ? place(i - padding_, j - padding_) : -1;
+      places.pairs[k / 2] |= (found < 0 ? Places::kNone : static_cast<unsigned>(found))
+                             << (k % 2 * 16);
+    }
+    return places;
+  }
+
+  const Shape& shape_;
+  int padding_;
+};
+
+class TiledFactors final : public Factors {
+ public:
+  TiledFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure,
+               const Shape& shape)
+      : Factors(std::move(shared_plan)),
+        shape_(shape),
+        executor_(structure.executor()),
+        blocks_(structure.shape().blocks),
+        factors_(executor_, blocks_, plan().factor_entries()) {
+    upload_tables(structure.pattern().host_view());
+  }
+
+  void factor(const MatrixView& a, Pivots pivots, Report report) override {
+    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
+                    factor_shared_bytes(shape_, a.pattern.slots, tables_.factor_entries)};
+    launch(*executor_, grid, plan().symmetric() ? shape_.symmetric : shape_.general, tables_, a,
+           blocks_, pivots, factors_.data(), report);
+  }
+
+  void solve(BatchShape shape, const int* verdicts, const double* b, double* x) override {
+    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.solve_groups()), shape_.solve_threads,
+                    staged_bytes(shape_.solve_groups() * tables_.factor_entries)};
+    launch(*executor_, grid, shape_.solve, tables_, shape, factors_.data(), verdicts, b, x);
+  }
+
+  const char* kernel_name() const override { return shape_.name; }
+  std::size_t bytes() const override { return factors_.bytes() + table_memory_.bytes(); }
+
+ private:
+  void upload_tables(const PatternView& pattern) {
+    const auto is_mirror = [&](int i, int j) { return plan().symmetric() && i < j; };
+    const auto slot = [&](int i, int j) {
+      const int entry = pattern.find(plan().order[i], plan().order[j]);
+      return entry < 0 || is_mirror(i, j) ? -1 : pattern.first_slot(entry);
+    };
+    const auto position = [&](int i, int j) { return plan().position(i, j); };
+    const auto own_position = [&](int i, int j) { return is_mirror(i, j) ? -1 : position(i, j); };
+
+    std::vector<int> repeated;
+    for (int entry = 0; entry < pattern.entries(); ++entry) {
+      if (pattern.slot_start[entry + 1] - pattern.slot_start[entry] > 1) repeated.push_back(entry);
+    }
+    tables_.n = plan().size();
+    tables_.factor_entries = static_cast<int>(plan().factor_entries());
+    tables_.repeated_count = static_cast<int>(repeated.size());
+
+    const TableWriter writer(shape_, plan().size());
+    TableUpload upload;
+    upload.add(tables_.order, plan().order);
+    upload.add(tables_.source, writer.by_tile(slot));
+    upload.add(tables_.destination, writer.by_tile(own_position));
+    upload.add(tables_.repeated, repeated);
+    upload.add(tables_.row, writer.by_row(position));
+    table_memory_ = upload.commit(executor_);
+  }
+
+  const Shape& shape_;
+  std::shared_ptr<Executor> executor_;
+  int blocks_;
+  Buffer<double> factors_;
+  TileTables tables_{};
+  Buffer<std::byte> table_memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Factors> make_tiled_factors(const std::shared_ptr<const analysis::Plan>& plan,
+                                            const Structure& structure) {
+  const int slots = structure.pattern().slots();
+  const Shape* shape = std::find_if(std::begin(kShapes), std::end(kShapes),
+                                    [&](const Shape& s) { return s.size() >= plan->size(); });
+  if (shape == std::end(kShapes)) return nullptr;
+
+  // Only a pattern with very many duplicates fails this.
+  const int entries = static_cast<int>(plan->factor_entries());
+  if (slots >= static_cast<int>(Places::kNone) ||
+      shape->fixed_shared_bytes + factor_shared_bytes(*shape, slots, entries) > kSharedBytes) {
+    return nullptr;
+  }
+  return std::make_unique<TiledFactors>(plan, structure, *shape);
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,113 @@
+/* SUNMatrix_GpuSparse: a block-diagonal sparse matrix whose blocks share one pattern, in host or
+   CUDA device memory. Zero, Copy, Clone, ScaleAdd, ScaleAddI, Matvec and Destroy go through
+   SUNDIALS' generic calls.
+
+   A constructor returns NULL on failure, and a status is 0 or a negative SUNDIALS code.
+   SUNGpuSparse_LastError then names the cause. */
+#ifndef SUNMATRIX_GPUSPARSE_H
+#define SUNMATRIX_GPUSPARSE_H
+
+#include <stddef.h>
+#include <sundials/sundials_matrix.h>
+#include <sundials/sundials_memory.h>
+#include <sundials/sundials_nvector.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Constructors ---- */
+
+/* nblocks blocks of n x n with one zero-based CSR pattern, copied from host memory; one block is
+   plain CSR. Columns may be unsorted, duplicates add up, and the diagonal need not be stored.
+   memory is SUNMEMTYPE_HOST (CPU back end) or SUNMEMTYPE_DEVICE (the current CUDA device, default
+   stream). The values start at zero. */
+SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunindextype* rowptr,
+                              const sunindextype* colind, SUNMemoryType memory, SUNContext sunctx);
+
+/* The same on the caller's stream (a cudaStream_t), with all memory, the solver's too, from helper.
+   Either may be NULL. Both are borrowed, and must outlive the matrix, its clones and its solver. */
+SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
+                                         const sunindextype* rowptr, const sunindextype* colind,
+                                         SUNMemoryType memory, SUNMemoryHelper helper,
+                                         void* cuda_stream, SUNContext sunctx);
+
+/* The same from a CSC pattern. */
+SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sunindextype* colptr,
+                                 const sunindextype* rowind, SUNMemoryType memory,
+                                 SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx);
+
+/* The same with dense column-major blocks: (i, j) is entry j*n + i of its block. */
+SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
+                                   SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx);
+
+/* ---- Values ---- */
+
+/* Entry k of block b, in the caller's own order, is at [(size_t)b * nnz + k], in the matrix's
+   memory. The pointer never changes. */
+sunrealtype* SUNMatrix_GpuSparse_Data(SUNMatrix A);
+
+/* Copy all values from or to the host, and wait for the copy. */
+int SUNMatrix_GpuSparse_SetValues(SUNMatrix A, const sunrealtype* host_values);
+int SUNMatrix_GpuSparse_GetValues(SUNMatrix A, sunrealtype* host_values);
+
+/* The one value of all diagonal entries that the pattern does not store. ScaleAddI sets it; Zero
+   and SetValues clear it. */
+int SUNMatrix_GpuSparse_GetImplicitDiagonal(SUNMatrix A, sunrealtype* value);
+
+/* ---- Settings, which a matrix shares with its clones and its solver ---- */
+
+/* Work on the new stream waits for what is queued on the old one. A host matrix ignores it. */
+int SUNMatrix_GpuSparse_SetStream(SUNMatrix A, void* cuda_stream);
+
+/* Where a vector holds unknown i of block b. */
+typedef enum {
+  SUNGPUSPARSE_BLOCK_MAJOR = 0,  /* at b*n + i; the default */
+  SUNGPUSPARSE_UNKNOWN_MAJOR = 1 /* at i*nblocks + b */
+} SUNGpuSparseVectorLayout;
+
+int SUNMatrix_GpuSparse_SetVectorLayout(SUNMatrix A, SUNGpuSparseVectorLayout layout);
+
+/* ---- What a Jacobian callback needs. A foreign matrix gives -1, NULL or SUNMEMTYPE_HOST. ---- */
+
+sunindextype SUNMatrix_GpuSparse_NumBlocks(SUNMatrix A);
+sunindextype SUNMatrix_GpuSparse_BlockSize(SUNMatrix A);
+sunindextype SUNMatrix_GpuSparse_BlockNNZ(SUNMatrix A);
+SUNMemoryType SUNMatrix_GpuSparse_MemoryType(SUNMatrix A);
+void* SUNMatrix_GpuSparse_Stream(SUNMatrix A);
+SUNGpuSparseVectorLayout SUNMatrix_GpuSparse_VectorLayout(SUNMatrix A);
+
+/* The pattern, in the matrix's memory. IndexPointers is the constructor's rowptr or colptr (dense
+   blocks count as CSC). The others hold the row and the column of each of a block's nnz entries. */
+const int* SUNMatrix_GpuSparse_IndexPointers(SUNMatrix A);
+const int* SUNMatrix_GpuSparse_EntryRows(SUNMatrix A);
+const int* SUNMatrix_GpuSparse_EntryColumns(SUNMatrix A);
+
+/* The bytes that A holds in its memory, for values and pattern. */
+int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes);
+
+/* ---- Accuracy per block ---- */
+
+/* Makes the weighted RMS norms of y, masked or not, those of its worst block, so that idle blocks
+   cannot dilute the error of an active one. Blocks and layout are those that A has now. Vectors
+   made from y by N_VClone inherit this, so call it before the integrator is initialised, and after
+   any N_VEnable... call. */
+int SUNGpuSparse_UseWorstBlockNorm(N_Vector y, SUNMatrix A);
+
+/* The block of x with the largest RMS norm under weights; x has the worst-block norm. With the
+   integrator's local errors and error weights, it is the block that limits the step. */
+int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block);
+
+/* ---- The library ---- */
+
+/* Whether the library was built with CUDA and sees a GPU. */
+sunbooleantype SUNGpuSparse_DeviceAvailable(void);
+
+/* This thread's last failure in words, valid until its next; empty if it has had none. */
+const char* SUNGpuSparse_LastError(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,271 @@
+// The C interface of the matrix, and its table of SUNDIALS operations.
+#include <sundials/sundials_version.h>
+#include <sunmatrix/sunmatrix_gpusparse.h>
+
+#include <array>
+#include <memory>
+#include <type_traits>
+
+#include "block_norm.hpp"
+#include "matrix.hpp"
+#include "runtime/error.hpp"
+
+static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
+
+namespace sungpu {
+namespace {
+
+template <class Body>
+int attempt(const char* function, const Body& body) noexcept {
+  return guarded(function, kMatrixCodes, body);
+}
+
+Structure& structure_of(SUNMatrix A) { return *matrix_of(A).structure(); }
+
+SUNMatrix_ID get_id(SUNMatrix /*A*/) { return SUNMATRIX_CUSTOM; }
+
+int zero(SUNMatrix A) {
+  return attempt("SUNMatZero", [&] { matrix_of(A).zero(); });
+}
+
+int copy(SUNMatrix A, SUNMatrix B) {
+  return attempt("SUNMatCopy",
+                 [&] { matrix_of(B, "the destination").assign(matrix_of(A, "the source")); });
+}
+
+int scale_add(sunrealtype c, SUNMatrix A, SUNMatrix B) {
+  return attempt("SUNMatScaleAdd", [&] { matrix_of(A, "A").scale_add(c, matrix_of(B, "B")); });
+}
+
+int scale_add_identity(sunrealtype c, SUNMatrix A) {
+  return attempt("SUNMatScaleAddI", [&] { matrix_of(A).scale_add_identity(c); });
+}
+
+int multiply(SUNMatrix A, N_Vector x, N_Vector y) {
+  return attempt("SUNMatMatvec", [&] { matrix_of(A).multiply(x, y); });
+}
+
+int space(SUNMatrix A, long* reals, long* integers) {
+  return attempt("SUNMatSpace", [&] {
+    const Structure& structure = structure_of(A);
+    *non_null(reals, "lenrw") = long{structure.shape().blocks} * structure.pattern().slots();
+    *non_null(integers, "leniw") = static_cast<long>(structure.bytes() / sizeof(int));
+  });
+}
+
+SUNMatrix clone(SUNMatrix A);
+
+void destroy(SUNMatrix A) {
+  if (A == nullptr || A->content == nullptr) return;
+  delete static_cast<Matrix*>(A->content);
+  SUNMatFreeEmpty(A);
+}
+
+void set_operations(SUNMatrix A) {
+  A->ops->getid = get_id;
+  A->ops->clone = clone;
+  A->ops->destroy = destroy;
+  A->ops->zero = zero;
+  A->ops->copy = copy;
+  A->ops->scaleadd = scale_add;
+  A->ops->scaleaddi = scale_add_identity;
+  A->ops->matvec = multiply;
+  A->ops->space = space;
+}
+
+SUNMatrix new_handle(const std::shared_ptr<Structure>& structure, SUNContext context) {
+  auto matrix = std::make_unique<Matrix>(structure);
+  SUNMatrix A = SUNMatNewEmpty(context);
+  if (A == nullptr) throw std::bad_alloc();
+  set_operations(A);
+  A->content = matrix.release();
+  return A;
+}
+
+// SUNMatClone writes to its result unchecked, so a clone that fails cannot be NULL. It is this
+// object without content, which takes no allocation and on which every operation fails.
+SUNMatrix failed_clone() noexcept {
+  thread_local std::remove_pointer_t<SUNMatrix_Ops> operations{};
+  thread_local std::remove_pointer_t<SUNMatrix> matrix{};
+  matrix.ops = &operations;
+  set_operations(&matrix);
+  return &matrix;
+}
+
+SUNMatrix clone(SUNMatrix A) {
+  return guarded_value("SUNMatClone", failed_clone(), [&] {
+    const std::shared_ptr<Structure>& structure = matrix_of(A).structure();
+    return new_handle(structure, A->sunctx);
+  });
+}
+
+// Minor releases of SUNDIALS rearrange the tables of operations under one library name.
+void require_matching_sundials() {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  std::array<char, 64> label{};
+  SUNDIALSGetVersionNumber(&major, &minor, &patch, label.data(), static_cast<int>(label.size()));
+  require(major == SUNDIALS_VERSION_MAJOR && minor == SUNDIALS_VERSION_MINOR,
+          "this library was built for SUNDIALS " SUNDIALS_VERSION ", but runs with ", major, ".",
+          minor, "; build it again");
+}
+
+template <class MakePattern>
+SUNMatrix construct(const char* function, sunindextype nblocks, const MakePattern& make_pattern,
+                    SUNMemoryType memory, SUNMemoryHelper helper, void* stream,
+                    SUNContext context) noexcept {
+  return guarded_value(function, SUNMatrix{}, [&] {
+    require_matching_sundials();
+    non_null(context, "sunctx");
+    Pattern pattern = make_pattern();
+    return new_handle(std::make_shared<Structure>(std::move(pattern), nblocks,
+                                                  make_executor(memory, helper, stream)),
+                      context);
+  });
+}
+
+}  // namespace
+
+Matrix& matrix_of(SUNMatrix handle, const char* name) {
+  // Every third-party matrix has the same ID, so ours is known by one of its operations.
+  require(non_null(handle, name)->ops != nullptr && handle->ops->destroy == destroy, name,
+          " is not a SUNMatrix_GpuSparse");
+  if (handle->content == nullptr) {
+    fail(Fault::no_memory, name, " is a clone whose memory could not be allocated");
+  }
+  return *static_cast<Matrix*>(handle->content);
+}
+
+}  // namespace sungpu
+
+using namespace sungpu;
+
+SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunindextype* rowptr,
+                              const sunindextype* colind, SUNMemoryType memory, SUNContext sunctx) {
+  const auto pattern = [&] { return Pattern::from_csr(n, rowptr, colind); };
+  return construct(__func__, nblocks, pattern, memory, nullptr, nullptr, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
+                                         const sunindextype* rowptr, const sunindextype* colind,
+                                         SUNMemoryType memory, SUNMemoryHelper helper,
+                                         void* cuda_stream, SUNContext sunctx) {
+  const auto pattern = [&] { return Pattern::from_csr(n, rowptr, colind); };
+  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sunindextype* colptr,
+                                 const sunindextype* rowind, SUNMemoryType memory,
+                                 SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
+  const auto pattern = [&] { return Pattern::from_csc(n, colptr, rowind); };
+  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
+                                   SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
+  const auto pattern = [&] { return Pattern::dense(n); };
+  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+sunrealtype* SUNMatrix_GpuSparse_Data(SUNMatrix A) {
+  return guarded_value<sunrealtype*>(__func__, nullptr, [&] { return matrix_of(A).data(); });
+}
+
+int SUNMatrix_GpuSparse_SetValues(SUNMatrix A, const sunrealtype* host_values) {
+  return attempt(__func__, [&] {
+    if (structure_of(A).pattern().slots() > 0) non_null(host_values, "host_values");
+    matrix_of(A).set_values(host_values);
+  });
+}
+
+int SUNMatrix_GpuSparse_GetValues(SUNMatrix A, sunrealtype* host_values) {
+  return attempt(__func__, [&] {
+    if (structure_of(A).pattern().slots() > 0) non_null(host_values, "host_values");
+    matrix_of(A).get_values(host_values);
+  });
+}
+
+int SUNMatrix_GpuSparse_GetImplicitDiagonal(SUNMatrix A, sunrealtype* value) {
+  return attempt(__func__,
+                 [&] { *non_null(value, "value") = matrix_of(A).view().implicit_diagonal; });
+}
+
+int SUNMatrix_GpuSparse_SetStream(SUNMatrix A, void* cuda_stream) {
+  return attempt(__func__, [&] { structure_of(A).executor()->set_stream(cuda_stream); });
+}
+
+int SUNMatrix_GpuSparse_SetVectorLayout(SUNMatrix A, SUNGpuSparseVectorLayout layout) {
+  return attempt(__func__, [&] {
+    const int value = layout;
+    require(value == SUNGPUSPARSE_BLOCK_MAJOR || value == SUNGPUSPARSE_UNKNOWN_MAJOR, value,
+            " is not a SUNGpuSparseVectorLayout");
+    structure_of(A).set_unknown_major(value == SUNGPUSPARSE_UNKNOWN_MAJOR);
+  });
+}
+
+sunindextype SUNMatrix_GpuSparse_NumBlocks(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return structure_of(A).shape().blocks; });
+}
+
+sunindextype SUNMatrix_GpuSparse_BlockSize(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return structure_of(A).shape().n; });
+}
+
+sunindextype SUNMatrix_GpuSparse_BlockNNZ(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return structure_of(A).pattern().slots(); });
+}
+
+SUNMemoryType SUNMatrix_GpuSparse_MemoryType(SUNMatrix A) {
+  return guarded_value(__func__, SUNMEMTYPE_HOST, [&] {
+    return structure_of(A).executor()->on_device() ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
+  });
+}
+
+void* SUNMatrix_GpuSparse_Stream(SUNMatrix A) {
+  return guarded_value<void*>(__func__, nullptr,
+                              [&] { return structure_of(A).executor()->stream(); });
+}
+
+SUNGpuSparseVectorLayout SUNMatrix_GpuSparse_VectorLayout(SUNMatrix A) {
+  return guarded_value(__func__, SUNGPUSPARSE_BLOCK_MAJOR, [&] {
+    return structure_of(A).shape().unknown_major ? SUNGPUSPARSE_UNKNOWN_MAJOR
+                                                 : SUNGPUSPARSE_BLOCK_MAJOR;
+  });
+}
+
+const int* SUNMatrix_GpuSparse_IndexPointers(SUNMatrix A) {
+  return guarded_value<const int*>(__func__, nullptr,
+                                   [&] { return structure_of(A).pattern_view().pointers; });
+}
+
+const int* SUNMatrix_GpuSparse_EntryRows(SUNMatrix A) {
+  return guarded_value<const int*>(__func__, nullptr,
+                                   [&] { return structure_of(A).pattern_view().slot_row; });
+}
+
+const int* SUNMatrix_GpuSparse_EntryColumns(SUNMatrix A) {
+  return guarded_value<const int*>(__func__, nullptr,
+                                   [&] { return structure_of(A).pattern_view().slot_column; });
+}
+
+int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes) {
+  return attempt(__func__, [&] { *non_null(bytes, "bytes") = matrix_of(A).bytes(); });
+}
+
+int SUNGpuSparse_UseWorstBlockNorm(N_Vector y, SUNMatrix A) {
+  return attempt(__func__, [&] {
+    const Structure& structure = structure_of(A);
+    use_worst_block_norm(y, structure.shape(), structure.executor());
+  });
+}
+
+int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block) {
+  return attempt(__func__, [&] { *non_null(block, "block") = worst_block(x, weights); });
+}
+
+sunbooleantype SUNGpuSparse_DeviceAvailable(void) {
+  return device_available() ? SUNTRUE : SUNFALSE;
+}
+
+const char* SUNGpuSparse_LastError(void) { return last_error(); }

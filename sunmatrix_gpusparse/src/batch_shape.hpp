@@ -1,0 +1,23 @@
+// How many blocks there are, and where a vector holds their unknowns.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/portability.hpp"
+
+namespace sungpu {
+
+struct BatchShape {
+  int blocks = 0;
+  int n = 0;
+  bool unknown_major = false;
+
+  SUNGPU_HOST_DEVICE std::int64_t length() const { return std::int64_t{blocks} * n; }
+
+  // The place of unknown i of a block in a vector.
+  SUNGPU_HOST_DEVICE std::int64_t at(std::int64_t block, int i) const {
+    return unknown_major ? std::int64_t{i} * blocks + block : block * n + i;
+  }
+};
+
+}  // namespace sungpu

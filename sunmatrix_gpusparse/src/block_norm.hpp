@@ -1,0 +1,20 @@
+// The worst-block norm. An integrator's RMS norm averages over the whole batch, so 10,000 idle
+// blocks would let an active one err 100 times as much as it may alone.
+#pragma once
+
+#include <sundials/sundials_nvector.h>
+
+#include <memory>
+
+#include "batch_shape.hpp"
+#include "runtime/executor.hpp"
+
+namespace sungpu {
+
+// Replaces the RMS norms of a vector and of its future clones.
+void use_worst_block_norm(N_Vector vector, BatchShape shape,
+                          const std::shared_ptr<Executor>& executor);
+
+int worst_block(N_Vector x, N_Vector weights);
+
+}  // namespace sungpu

@@ -1,0 +1,51 @@
+// What a back end supplies for the worst-block norm.
+#pragma once
+
+#include <cstdint>
+
+#include "batch_shape.hpp"
+#include "runtime/buffer.hpp"
+
+namespace sungpu {
+
+struct WeightedVector {
+  const double* x;
+  const double* weights;
+  const double* mask;  // or null; only unknowns with a positive mask count
+
+  SUNGPU_HOST_DEVICE double square(std::int64_t k) const {
+    const double term = x[k] * weights[k];
+    return mask == nullptr || mask[k] > 0 ? term * term : 0;
+  }
+};
+
+struct BlockScore {
+  double sum_of_squares;
+  int block;
+
+  SUNGPU_HOST_DEVICE static BlockScore none() { return {-1, 0}; }
+};
+
+// A NaN is worst of all, and the lower block wins a tie: the order of combining does not matter.
+SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
+  const bool a_is_nan = a.sum_of_squares != a.sum_of_squares;
+  const bool b_is_nan = b.sum_of_squares != b.sum_of_squares;
+  if (a_is_nan != b_is_nan) return a_is_nan ? a : b;
+  if (a_is_nan || a.sum_of_squares == b.sum_of_squares) return a.block < b.block ? a : b;
+  return a.sum_of_squares > b.sum_of_squares ? a : b;
+}
+
+// A search is cut into at most this many parts, whose results the host combines.
+inline constexpr int kNormParts = 384;
+
+namespace cpu {
+BlockScore find_worst_block(BatchShape shape, WeightedVector vector);
+}
+
+namespace cuda {
+// Waits for the stream. `parts` holds kNormParts scores.
+BlockScore find_worst_block(const Executor& executor, BatchShape shape, WeightedVector vector,
+                            Buffer<BlockScore>& parts);
+}  // namespace cuda
+
+}  // namespace sungpu

@@ -1,0 +1,47 @@
+// OpenMP loops that stay on one thread when the work is too small to share.
+#pragma once
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include <algorithm>
+#include <cstdint>
+
+namespace sungpu::cpu {
+
+// How many threads `items` independent items deserve, each touching about `cost` values.
+inline int threads_for([[maybe_unused]] std::int64_t items, [[maybe_unused]] std::int64_t cost) {
+#ifdef _OPENMP
+  // Waking a thread takes some microseconds, in which one core streams about this many values.
+  constexpr std::int64_t kValuesPerThread = 1 << 15;
+  if (omp_in_parallel() != 0) return 1;
+  const std::int64_t useful = std::min(items, items * cost / kValuesPerThread);
+  return static_cast<int>(std::clamp<std::int64_t>(useful, 1, omp_get_max_threads()));
+#else
+  return 1;
+#endif
+}
+
+// Cuts 0..items into `parts` runs and calls body(part, first, end) for each, on a thread of its
+// own. The body must not throw.
+template <class Body>
+void for_each_run(std::int64_t items, int parts, const Body& body) {
+  if (parts == 1) return body(0, std::int64_t{0}, items);
+#ifdef _OPENMP
+#pragma omp parallel for num_threads(parts) schedule(static)
+#endif
+  for (int part = 0; part < parts; ++part) {
+    body(part, items * part / parts, items * (part + 1) / parts);
+  }
+}
+
+// Calls body(item) for all items, each of which touches about `cost` values.
+template <class Body>
+void parallel_for(std::int64_t items, std::int64_t cost, const Body& body) {
+  for_each_run(items, threads_for(items, cost), [&](int, std::int64_t first, std::int64_t end) {
+    for (std::int64_t item = first; item < end; ++item) body(item);
+  });
+}
+
+}  // namespace sungpu::cpu

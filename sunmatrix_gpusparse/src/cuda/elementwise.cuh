@@ -1,0 +1,75 @@
+// Kernels that stream through the values of the whole batch as one array.
+#pragma once
+
+#include <cstdint>
+
+#include "matrix_kernels.hpp"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+inline constexpr int kStreamThreads = 256;
+inline constexpr int kStreamDepth = 4;  // loads that a thread has in flight
+
+inline Grid stream_grid(std::int64_t count) {
+  return {ceil_div<std::int64_t>(count, kStreamThreads * kStreamDepth), kStreamThreads};
+}
+
+// Sets out[k] = compute(k) for a thread's share of k < count, in rising order of k, which steps by
+// kStreamThreads. All loads come before the first store, so `out` may alias what is read.
+template <class Compute>
+__device__ void stream_values(std::int64_t count, double* out, Compute compute) {
+  const std::int64_t first = std::int64_t{blockIdx.x} * kStreamThreads * kStreamDepth + threadIdx.x;
+  double result[kStreamDepth];
+#pragma unroll
+  for (int d = 0; d < kStreamDepth; ++d) {
+    // Clamped rather than skipped: a branch would keep the loads from overlapping.
+    result[d] = compute(min(first + d * kStreamThreads, count - 1));
+  }
+#pragma unroll
+  for (int d = 0; d < kStreamDepth; ++d) {
+    if (first + d * kStreamThreads < count) out[first + d * kStreamThreads] = result[d];
+  }
+}
+
+static __global__ void __launch_bounds__(kStreamThreads)
+    copy_values(std::int64_t count, const double* from, double* to) {
+  stream_values(count, to, [&](std::int64_t k) { return from[k]; });
+}
+
+static __global__ void __launch_bounds__(kStreamThreads)
+    scale_add_values(std::int64_t count, double c, double* a, const double* b) {
+  stream_values(count, a, [&](std::int64_t k) { return c * a[k] + b[k]; });
+}
+
+// `identity` holds one block of I, slot by slot. A thread divides once to find its first slot.
+static __global__ void __launch_bounds__(kStreamThreads)
+    scale_add_identity_values(std::int64_t count, double c, double* a, int slots,
+                              const std::uint8_t* __restrict__ identity) {
+  const int step = kStreamThreads % slots;
+  int slot = static_cast<int>(
+      (std::uint64_t{blockIdx.x} * kStreamThreads * kStreamDepth + threadIdx.x) % slots);
+  stream_values(count, a, [&](std::int64_t k) {
+    const double one_or_zero = identity[slot] != 0 ? 1.0 : 0.0;
+    slot += step;
+    if (slot >= slots) slot -= slots;
+    return c * a[k] + one_or_zero;
+  });
+}
+
+// a = c a + B across patterns.
+// Thread: one slot of every `period`th block, so that it searches for B's entry once.
+static __global__ void __launch_bounds__(kStreamThreads)
+    scale_add_subset_values(int blocks, int period, double c, PatternView pattern, double* a,
+                            MatrixView b) {
+  const std::int64_t thread = std::int64_t{blockIdx.x} * kStreamThreads + threadIdx.x;
+  if (thread >= std::int64_t{period} * pattern.slots) return;
+  const int slot = static_cast<int>(thread % pattern.slots);
+  const int addend = addend_of(pattern, slot, b.pattern);
+  for (std::int64_t block = thread / pattern.slots; block < blocks; block += period) {
+    double& value = a[block * pattern.slots + slot];
+    value = c * value + (addend < 0 ? 0 : b.value(block, addend));
+  }
+}
+
+}  // namespace sungpu::cuda

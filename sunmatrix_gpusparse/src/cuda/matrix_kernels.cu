@@ -1,0 +1,75 @@
+#include "matrix_kernels.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "cuda/elementwise.cuh"
+#include "cuda/product.cuh"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+class CudaMatrixKernels final : public MatrixKernels {
+ public:
+  CudaMatrixKernels(const Pattern& pattern, int blocks, std::shared_ptr<Executor> executor)
+      : executor_(std::move(executor)),
+        blocks_(blocks),
+        slots_(pattern.slots()),
+        identity_(executor_, slots_),
+        product_(pattern, executor_) {
+    const PatternView view = pattern.host_view();
+    std::vector<std::uint8_t> identity(slots_, 0);
+    for (const int entry : pattern.diagonal) {
+      if (view.stored(entry)) identity[view.first_slot(entry)] = 1;
+    }
+    identity_.upload(identity.data());
+  }
+
+  void copy(const double* from, double* to) const override {
+    launch(*executor_, stream_grid(count()), copy_values, count(), from, to);
+  }
+
+  void scale_add(double c, double* a, const double* b) const override {
+    launch(*executor_, stream_grid(count()), scale_add_values, count(), c, a, b);
+  }
+
+  void scale_add_subset(double c, const PatternView& pattern, double* a,
+                        const MatrixView& b) const override {
+    constexpr int kEnoughThreads = 1 << 20;  // to fill any GPU
+    const int period = std::min(blocks_, 1 + kEnoughThreads / std::max(slots_, 1));
+    const Grid grid{ceil_div<std::int64_t>(std::int64_t{period} * slots_, kStreamThreads),
+                    kStreamThreads};
+    launch(*executor_, grid, scale_add_subset_values, blocks_, period, c, pattern, a, b);
+  }
+
+  void scale_add_identity(double c, double* a) const override {
+    launch(*executor_, stream_grid(count()), scale_add_identity_values, count(), c, a, slots_,
+           identity_.data());
+  }
+
+  void multiply(const MatrixView& a, BatchShape shape, const double* x, double* y) const override {
+    product_(a, shape, x, y);
+  }
+
+  std::size_t bytes() const override { return identity_.bytes() + product_.bytes(); }
+
+ private:
+  std::int64_t count() const { return std::int64_t{blocks_} * slots_; }
+
+  std::shared_ptr<Executor> executor_;
+  int blocks_;
+  int slots_;
+  Buffer<std::uint8_t> identity_;
+  Product product_;
+};
+
+}  // namespace
+
+std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks,
+                                                   std::shared_ptr<Executor> executor) {
+  return std::make_unique<CudaMatrixKernels>(pattern, blocks, std::move(executor));
+}
+
+}  // namespace sungpu::cuda

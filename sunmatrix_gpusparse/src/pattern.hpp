@@ -1,0 +1,118 @@
+// The sparsity pattern that all blocks share.
+//
+// A *slot* is the place of a stored value, in the caller's order. An *entry* is a distinct (row,
+// column). Entries are sorted and include the whole diagonal, so analysis and kernels see one
+// canonical CSR pattern however the caller wrote it: an entry owns one slot, or several
+// (duplicates, which add up), or none (an absent diagonal, whose value is the matrix's implicit
+// diagonal).
+#pragma once
+
+#include <sundials/sundials_types.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/portability.hpp"
+
+namespace sungpu {
+
+// The arrays of a Pattern, in the memory of the kernel that reads them.
+struct PatternView {
+  int n = 0;
+  int slots = 0;
+  const int* pointers = nullptr;
+  const int* slot_row = nullptr;
+  const int* slot_column = nullptr;
+  const int* row_start = nullptr;
+  const int* column = nullptr;
+  const int* diagonal = nullptr;
+  const int* slot_start = nullptr;
+  const int* slot = nullptr;
+
+  SUNGPU_HOST_DEVICE int entries() const { return row_start[n]; }
+  SUNGPU_HOST_DEVICE bool stored(int entry) const {
+    return slot_start[entry] < slot_start[entry + 1];
+  }
+
+  // The slot that takes what is added to an entry, or -1.
+  SUNGPU_HOST_DEVICE int first_slot(int entry) const {
+    return stored(entry) ? slot[slot_start[entry]] : -1;
+  }
+
+  // The entry at (i, j), or -1.
+  SUNGPU_HOST_DEVICE int find(int i, int j) const {
+    int low = row_start[i];
+    int high = row_start[i + 1] - 1;
+    while (low < high) {
+      const int middle = low + (high - low) / 2;
+      if (column[middle] < j) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return column[low] == j ? low : -1;
+  }
+};
+
+// The values of all blocks, as kernels read them.
+struct MatrixView {
+  PatternView pattern;
+  const double* values = nullptr;
+  double implicit_diagonal = 0;
+
+  SUNGPU_HOST_DEVICE const double* block_values(std::int64_t block) const {
+    return values + block * pattern.slots;
+  }
+
+  SUNGPU_HOST_DEVICE double value(std::int64_t block, int entry) const {
+    const int first = pattern.slot_start[entry];
+    const int end = pattern.slot_start[entry + 1];
+    if (first == end) return implicit_diagonal;
+    const double* stored = block_values(block);
+    double sum = stored[pattern.slot[first]];
+    for (int k = first + 1; k < end; ++k) sum += stored[pattern.slot[k]];
+    return sum;
+  }
+};
+
+struct Pattern {
+  // These validate what they are given, and name the row or column at fault.
+  static Pattern from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind);
+  static Pattern from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind);
+  static Pattern dense(sunindextype n);
+
+  int slots() const { return static_cast<int>(slot_row.size()); }
+  int entries() const { return static_cast<int>(column.size()); }
+  bool has_implicit_diagonal() const;
+
+  // Whether values of the two line up slot by slot.
+  bool same_slots(const Pattern& other) const {
+    return n == other.n && slot_row == other.slot_row && slot_column == other.slot_column;
+  }
+
+  // Calls visit(pointer, array) for each array and its place in `view`.
+  template <class Visit>
+  void bind(PatternView& view, const Visit& visit) const {
+    view.n = n;
+    view.slots = slots();
+    visit(view.pointers, pointers);
+    visit(view.slot_row, slot_row);
+    visit(view.slot_column, slot_column);
+    visit(view.row_start, row_start);
+    visit(view.column, column);
+    visit(view.diagonal, diagonal);
+    visit(view.slot_start, slot_start);
+    visit(view.slot, slot);
+  }
+  PatternView host_view() const;
+
+  int n = 0;
+  std::vector<int> pointers;               // the caller's rowptr or colptr
+  std::vector<int> slot_row, slot_column;  // of each slot
+  std::vector<int> row_start, column;      // the entries, as CSR
+  std::vector<int> diagonal;               // the entry at (i, i)
+  std::vector<int> slot_start, slot;       // the slots of each entry, in rising order
+};
+
+}  // namespace sungpu

@@ -1,0 +1,101 @@
+// Owning arrays in an executor's memory.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "runtime/error.hpp"
+#include "runtime/executor.hpp"
+#include "runtime/portability.hpp"
+
+namespace sungpu {
+
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+
+  // `count` runs of `length` elements each, uninitialised.
+  Buffer(std::shared_ptr<Executor> executor, std::size_t count, std::size_t length = 1)
+      : executor_(std::move(executor)) {
+    constexpr std::size_t kMost = std::numeric_limits<std::ptrdiff_t>::max() / sizeof(T);
+    if (length != 0 && count > kMost / length) {
+      fail(Fault::no_memory, count, " x ", length, " values exceed the address space");
+    }
+    size_ = count * length;
+    allocation_ = executor_->allocate(bytes());
+  }
+
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() {
+    if (executor_) executor_->release(allocation_);
+  }
+
+  T* data() const { return static_cast<T*>(allocation_.data); }
+  std::size_t size() const { return size_; }
+  std::size_t bytes() const { return size_ * sizeof(T); }
+
+  void zero() { executor_->zero(data(), bytes()); }
+
+  // Both wait for the stream, so that the host array is the caller's again on return.
+  void upload(const T* host) {
+    executor_->copy(data(), host, bytes());
+    executor_->wait();
+  }
+  void download(T* host) const {
+    executor_->copy(host, data(), bytes());
+    executor_->wait();
+  }
+
+ private:
+  void swap(Buffer& other) noexcept {
+    std::swap(executor_, other.executor_);
+    std::swap(allocation_, other.allocation_);
+    std::swap(size_, other.size_);
+  }
+
+  std::shared_ptr<Executor> executor_;
+  Executor::Allocation allocation_;
+  std::size_t size_ = 0;
+};
+
+// Gathers constant host arrays, so that they reach an executor in one allocation and one copy.
+class TableUpload {
+ public:
+  // commit() points `destination` at the copy of `table`, which is aligned for 16-byte loads.
+  template <class T>
+  void add(const T*& destination, const std::vector<T>& table) {
+    const std::size_t offset = ceil_div(bytes_.size(), kAlignment) * kAlignment;
+    const auto* first = reinterpret_cast<const std::byte*>(table.data());
+    bytes_.resize(offset);
+    bytes_.insert(bytes_.end(), first, first + table.size() * sizeof(T));
+    bindings_.emplace_back([&destination, offset](const std::byte* base) {
+      destination = reinterpret_cast<const T*>(base + offset);
+    });
+  }
+
+  Buffer<std::byte> commit(std::shared_ptr<Executor> executor) const {
+    Buffer<std::byte> buffer(std::move(executor), bytes_.size());
+    buffer.upload(bytes_.data());
+    for (const auto& bind : bindings_) bind(buffer.data());
+    return buffer;
+  }
+
+ private:
+  static constexpr std::size_t kAlignment = 16;
+
+  std::vector<std::byte> bytes_;
+  std::vector<std::function<void(const std::byte*)>> bindings_;
+};
+
+}  // namespace sungpu

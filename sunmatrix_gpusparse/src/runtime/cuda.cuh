@@ -1,0 +1,104 @@
+// Checked CUDA calls and kernel launches, and the device idioms that several kernels share.
+#pragma once
+
+#include <cuda_pipeline.h>
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "runtime/error.hpp"
+#include "runtime/executor.hpp"
+
+namespace sungpu::cuda {
+
+inline constexpr int kWarp = 32;
+inline constexpr unsigned kWholeWarp = ~0U;
+
+// What every CUDA device gives a thread block without being asked for more.
+inline constexpr std::size_t kSharedBytes = 48 << 10;
+
+// Judges a call by its own result, so that an error which the user left pending is not taken for
+// ours; and clears our error, so that it is not taken for theirs.
+inline void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  fail(Fault::external, "CUDA could not ", action, ": ", cudaGetErrorString(status));
+}
+
+inline cudaStream_t stream_of(const Executor& executor) {
+  return static_cast<cudaStream_t>(executor.stream());
+}
+
+// Makes a device current for a scope. If that fails, so does the call that follows.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) noexcept : device_(device), outer_(device) {
+    cudaGetDevice(&outer_);
+    if (outer_ != device_) cudaSetDevice(device_);
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() {
+    if (outer_ != device_) cudaSetDevice(outer_);
+  }
+
+ private:
+  int device_, outer_;
+};
+
+struct Grid {
+  std::int64_t thread_blocks;
+  int threads;
+  std::size_t shared_bytes = 0;
+};
+
+template <class... Parameters, class... Arguments>
+void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
+            const Arguments&... arguments) {
+  if (grid.thread_blocks == 0) return;
+  require(grid.thread_blocks <= INT32_MAX, "the batch is too large for one CUDA launch");
+  const DeviceScope scope(executor.device());
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(grid.thread_blocks));
+  config.blockDim = dim3(grid.threads);
+  config.dynamicSmemBytes = grid.shared_bytes;
+  config.stream = stream_of(executor);
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+}
+
+// The sum over each aligned run of `lanes` lanes, a power of two, in all of them.
+__device__ inline double sum_over_lanes(double value, int lanes) {
+  for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(kWholeWarp, value, step);
+  return value;
+}
+
+// The doubles of shared memory that stage() needs for `count`; even, to keep what follows aligned.
+__host__ __device__ constexpr int stage_room(int count) { return (count + 2) / 2 * 2; }
+
+// The thread block starts to copy `count` doubles into shared memory, past the registers and the L1
+// cache; await_stage() completes the copy. The copy lies at the returned address, which is `room`
+// or the next double: whichever lets both sides move 16 aligned bytes at a time.
+__device__ inline double* stage(double* room, const double* source, int count) {
+  const int head = static_cast<int>(reinterpret_cast<std::uintptr_t>(source) / sizeof(double) % 2);
+  double* copy = room + head;
+  const int thread = static_cast<int>(threadIdx.x);
+#pragma unroll 4
+  for (int k = head + 2 * thread; k + 1 < count; k += 2 * static_cast<int>(blockDim.x)) {
+    __pipeline_memcpy_async(copy + k, source + k, 2 * sizeof(double));
+  }
+  if (thread == 0 && count > 0) {
+    if (head == 1) __pipeline_memcpy_async(copy, source, sizeof(double));
+    if ((count - head) % 2 == 1) {
+      __pipeline_memcpy_async(copy + count - 1, source + count - 1, sizeof(double));
+    }
+  }
+  return copy;
+}
+
+__device__ inline void await_stage() {
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+}
+
+}  // namespace sungpu::cuda

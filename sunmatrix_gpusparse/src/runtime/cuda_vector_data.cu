@@ -1,0 +1,38 @@
+#include "runtime/cuda.cuh"
+#include "runtime/vector_data.hpp"
+
+#if SUNGPU_HAVE_NVECTOR_CUDA
+#include <nvector/nvector_cuda.h>
+#endif
+
+namespace sungpu::cuda {
+namespace {
+
+// SUNDIALS has no getter for this, but the field is public and its type needs no library.
+std::optional<void*> own_stream([[maybe_unused]] N_Vector vector) {
+#if SUNGPU_HAVE_NVECTOR_CUDA
+  if (vector->ops->nvgetvectorid != nullptr && N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) {
+    return *static_cast<N_VectorContent_Cuda>(vector->content)->stream_exec_policy->stream();
+  }
+#endif
+  return std::nullopt;
+}
+
+}  // namespace
+
+VectorData classify(N_Vector vector, double* pointer, const char* name, const Executor& executor) {
+  cudaPointerAttributes memory{};
+  if (executor.on_device() || device_available()) {
+    check(cudaPointerGetAttributes(&memory, pointer), "classify a vector's memory");
+  }
+  if (memory.type != cudaMemoryTypeDevice && memory.type != cudaMemoryTypeManaged) {
+    return {pointer, false, std::nullopt};
+  }
+  require(executor.on_device(), name, " is in device memory, but the matrix is in host memory; ",
+          "create the matrix with SUNMEMTYPE_DEVICE");
+  require(memory.type == cudaMemoryTypeManaged || memory.device == executor.device(), name,
+          " is on device ", memory.device, ", but the matrix is on device ", executor.device());
+  return {pointer, true, own_stream(vector)};
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,90 @@
+// Failures are exceptions inside the library, and SUNDIALS codes with a message outside it.
+#pragma once
+
+#include <sundials/sundials_linearsolver.h>
+#include <sundials/sundials_matrix.h>
+
+#include <new>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace sungpu {
+
+enum class Fault { null_argument, bad_argument, no_memory, external, bad_block };
+
+class Error : public std::runtime_error {
+ public:
+  Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+  Fault fault() const noexcept { return fault_; }
+
+ private:
+  Fault fault_;
+};
+
+template <class... Parts>
+[[noreturn]] void fail(Fault fault, const Parts&... parts) {
+  std::ostringstream message;
+  (message << ... << parts);
+  throw Error(fault, message.str());
+}
+
+template <class... Parts>
+void require(bool condition, const Parts&... complaint) {
+  if (!condition) fail(Fault::bad_argument, complaint...);
+}
+
+template <class T>
+T* non_null(T* pointer, const char* name) {
+  if (pointer == nullptr) fail(Fault::null_argument, name, " is NULL");
+  return pointer;
+}
+
+// The codes of one kind of SUNDIALS object. Integrators match a solver's result against a list and
+// take any other value for success, so the solver's codes must be exactly these.
+struct Codes {
+  int null_argument, bad_argument, no_memory, external;
+};
+
+#if SUNDIALS_VERSION_MAJOR >= 7
+inline constexpr Codes kSolverCodes{SUN_ERR_ARG_CORRUPT, SUN_ERR_ARG_INCOMPATIBLE, SUN_ERR_MEM_FAIL,
+                                    SUN_ERR_EXT_FAIL};
+inline constexpr Codes kMatrixCodes = kSolverCodes;
+#else
+inline constexpr Codes kSolverCodes{SUNLS_MEM_NULL, SUNLS_ILL_INPUT, SUNLS_MEM_FAIL,
+                                    SUNLS_PACKAGE_FAIL_UNREC};
+inline constexpr Codes kMatrixCodes{SUNMAT_ILL_INPUT, SUNMAT_ILL_INPUT, SUNMAT_MEM_FAIL,
+                                    SUNMAT_OPERATION_FAIL};
+#endif
+
+// Keeps "function: cause" as this thread's last error, and returns the code for the fault.
+int report(const char* function, const char* cause, Fault fault, const Codes& codes) noexcept;
+
+const char* last_error() noexcept;
+
+// Runs the body of a C function: 0, or the code for what it threw.
+template <class Body>
+int guarded(const char* function, const Codes& codes, const Body& body) noexcept {
+  try {
+    body();
+    return 0;
+  } catch (const Error& error) {
+    return report(function, error.what(), error.fault(), codes);
+  } catch (const std::bad_alloc&) {
+    return report(function, "out of host memory", Fault::no_memory, codes);
+  } catch (const std::exception& error) {
+    return report(function, error.what(), Fault::external, codes);
+  } catch (...) {
+    return report(function, "a callback threw an exception", Fault::external, codes);
+  }
+}
+
+// Runs the body of a C function that returns a value, or `fallback` on failure.
+template <class T, class Body>
+T guarded_value(const char* function, T fallback, const Body& body) noexcept {
+  T result = fallback;
+  guarded(function, kMatrixCodes, [&] { result = body(); });
+  return result;
+}
+
+}  // namespace sungpu

@@ -1,0 +1,73 @@
+// Where memory lives and work runs: the host, or one stream of one CUDA device.
+#pragma once
+
+#include <sundials/sundials_memory.h>
+
+#include <cstddef>
+#include <memory>
+
+namespace sungpu {
+
+class Executor {
+ public:
+  struct Allocation {
+    void* data = nullptr;
+    SUNMemory from_helper = nullptr;
+  };
+
+  static constexpr int kHost = -1;
+
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  virtual ~Executor() = default;
+
+  int device() const { return device_; }
+  bool on_device() const { return device_ != kHost; }
+  void* stream() const { return stream_; }
+
+  // Work on the new stream follows what the old one holds.
+  void set_stream(void* stream);
+
+  Allocation allocate(std::size_t bytes);
+  void release(const Allocation& allocation) noexcept;
+
+  // These are queued on the stream. Either side of a copy may be host memory.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void zero(void* data, std::size_t bytes) = 0;
+
+  // Blocks until the stream is empty.
+  virtual void wait() = 0;
+
+  // Makes later work on stream `then` follow the work that stream `first` holds now.
+  virtual void order(void* first, void* then) = 0;
+
+ protected:
+  Executor(int device, SUNMemoryHelper helper, void* stream)
+      : device_(device), helper_(helper), stream_(stream) {}
+
+  bool has_helper() const { return helper_ != nullptr; }
+  Allocation allocate_from_helper(std::size_t bytes);
+  void release_to_helper(const Allocation& allocation) noexcept;
+
+ private:
+  // A null `data` means that memory has run out.
+  virtual Allocation try_allocate(std::size_t bytes) = 0;
+  virtual void release_allocated(const Allocation& allocation) noexcept = 0;
+
+  int device_;
+  SUNMemoryHelper helper_;
+  void* stream_;
+};
+
+// Refuses memory types other than host and device, and a device that is not there.
+std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper helper, void* stream);
+
+bool device_available() noexcept;
+
+namespace cuda {
+
+std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
+bool device_available() noexcept;
+
+}  // namespace cuda
+}  // namespace sungpu

@@ -1,0 +1,20 @@
+// What lets one header serve the host compiler and nvcc, with or without the CUDA back end.
+#pragma once
+
+#ifdef __CUDACC__
+#define SUNGPU_HOST_DEVICE __host__ __device__
+#else
+#define SUNGPU_HOST_DEVICE
+#endif
+
+namespace sungpu {
+
+// Functions of namespace cuda are defined only where this holds: call them under `if constexpr`.
+inline constexpr bool kHaveCuda = SUNGPU_HAVE_CUDA;
+
+template <class T>
+SUNGPU_HOST_DEVICE constexpr T ceil_div(T count, T size) {
+  return (count + size - 1) / size;
+}
+
+}  // namespace sungpu

@@ -1,0 +1,70 @@
+// Reaching the data of an N_Vector, wherever it lives.
+#pragma once
+
+#include <sundials/sundials_nvector.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "runtime/buffer.hpp"
+#include "runtime/executor.hpp"
+
+namespace sungpu {
+
+struct VectorData {
+  double* values = nullptr;
+  bool on_device = false;
+  std::optional<void*> stream;  // the vector's own, if it tells
+};
+
+// Finds the live copy of a vector: never the host mirror of device data. Refuses a vector of
+// another length, one that is not contiguous, and one that the executor cannot reach. Users may
+// swap a vector's array at any time, so the result holds for one operation.
+VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor);
+
+// Lends vectors to an executor's kernels: in order with their own streams, and through device
+// buffers if they are host vectors.
+class VectorPort {
+ public:
+  VectorPort(std::shared_ptr<Executor> executor, std::int64_t length)
+      : executor_(std::move(executor)), length_(length) {}
+
+  VectorData locate(N_Vector vector, const char* name) const {
+    return sungpu::locate(vector, name, length_, *executor_);
+  }
+
+  // Calls kernel(input, output), which queues work that fills the output.
+  template <class Kernel>
+  void apply(const VectorData& input, const VectorData& output, const Kernel& kernel) {
+    const double* from = enter(input, staged_input_);
+    double* to = enter(output, staged_output_);
+    if (staged(input)) staged_input_.upload(input.values);
+    kernel(from, to);
+    if (staged(output)) staged_output_.download(output.values);
+    leave(input);
+    leave(output);
+  }
+
+  std::size_t bytes() const { return staged_input_.bytes() + staged_output_.bytes(); }
+
+ private:
+  bool staged(const VectorData& vector) const {
+    return executor_->on_device() && !vector.on_device;
+  }
+  double* enter(const VectorData& vector, Buffer<double>& staging);
+  void leave(const VectorData& vector);
+
+  std::shared_ptr<Executor> executor_;
+  std::int64_t length_;
+  Buffer<double> staged_input_, staged_output_;
+};
+
+namespace cuda {
+
+// Classifies what a vector offers as its device pointer; on some back ends it is host memory.
+VectorData classify(N_Vector vector, double* pointer, const char* name, const Executor& executor);
+
+}  // namespace cuda
+}  // namespace sungpu
