@@ -1,0 +1,65 @@
+find_package(yaml-cpp CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)  # before its release 0.8
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+# What programs, benchmark and tests share. It uses the libraries' public interface only.
+add_library(support STATIC
+  support/chart.cpp
+  support/csv.cpp
+  support/place.cpp
+  support/stopwatch.cpp
+  support/text.cpp)
+target_include_directories(support PUBLIC .)
+target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
+target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial)
+
+add_library(kinetics STATIC
+  kinetics/mechanism.cpp
+  kinetics/integration/batch.cpp
+  kinetics/integration/flow.cpp
+  kinetics/integration/ignition.cpp
+  kinetics/integration/job.cpp
+  kinetics/integration/linear_system.cpp
+  kinetics/model/chemistry.cpp
+  kinetics/model/model.cpp
+  kinetics/reader/equation.cpp
+  kinetics/reader/node.cpp
+  kinetics/reader/phase_reader.cpp
+  kinetics/reader/reaction_reader.cpp
+  kinetics/reader/species_reader.cpp
+  kinetics/reader/units.cpp)
+target_compile_definitions(kinetics PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGPU_BATCH_QR}>)
+target_link_libraries(kinetics PUBLIC support SUNDIALS::cvode
+  PRIVATE yaml-cpp::yaml-cpp $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+
+add_executable(reactors
+  reactors/cases_file.cpp
+  reactors/main.cpp
+  reactors/options.cpp
+  reactors/report.cpp)
+target_link_libraries(reactors PRIVATE kinetics CLI11::CLI11 Threads::Threads)
+
+add_executable(robertson_cpu robertson/robertson_cpu.c)
+target_link_libraries(robertson_cpu PRIVATE
+  SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nvecserial)
+
+if(SUNGPU_NVECTOR_CUDA)
+  target_link_libraries(support PUBLIC SUNDIALS::nveccuda CUDA::cudart)
+  target_sources(kinetics PRIVATE kinetics/model/cuda_chemistry.cu)
+
+  add_executable(robertson_cuda robertson/robertson_cuda.cu)
+  target_link_libraries(robertson_cuda PRIVATE
+    SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nveccuda)
+endif()
+if(SUNGPU_BATCH_QR)
+  target_link_libraries(kinetics PRIVATE SUNDIALS::sunlinsolcusolversp CUDA::cusolver CUDA::cusparse)
+  # CUDA 13 deprecates the routines under batchQR.
+  target_compile_definitions(kinetics PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
+endif()
+
+set_target_properties(reactors PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS reactors)
+install(DIRECTORY kinetics/data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/SunGpuSparse)

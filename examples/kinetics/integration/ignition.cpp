@@ -1,0 +1,132 @@
+#include "kinetics/integration/ignition.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+namespace kinetics {
+namespace {
+
+// Cells that ignite at different times each force small steps on their whole batch. A CPU pays for
+// every cell of every step, so its batches only fill its SIMD lanes. A GPU's step costs the same
+// for one cell as for a thousand, so its batches are that large.
+constexpr std::size_t kHostBatch = 4;
+constexpr std::size_t kDeviceBatch = 1024;
+
+class IgnitionJob {
+ public:
+  IgnitionJob(const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
+              int samples, const Progress& progress)
+      : chemistry_(chemistry),
+        settings_(settings),
+        cases_(cases),
+        samples_(samples),
+        progress_(progress),
+        order_(cases.size()),
+        outcomes_(cases.size()) {
+    // Puts like cases into one batch.
+    const auto key = [&](std::size_t k) {
+      return std::tie(cases[k].end_time, cases[k].pressure, cases[k].temperature);
+    };
+    std::iota(order_.begin(), order_.end(), 0);
+    std::stable_sort(order_.begin(), order_.end(),
+                     [&](std::size_t a, std::size_t b) { return key(a) < key(b); });
+  }
+
+  Ignitions run() && {
+    const Statistics statistics = for_each_batch(
+        chemistry_.place(), cases_.size(),
+        batch_size(chemistry_, settings_, kHostBatch, kDeviceBatch),
+        [&](std::size_t first, std::size_t end) { return run_or_split(first, end); });
+    return {std::move(outcomes_), statistics};
+  }
+
+ private:
+  // Halves a batch that fails until the cases at fault are alone.
+  Statistics run_or_split(std::size_t first, std::size_t end) {
+    Statistics total;
+    for (std::vector pending{std::pair(first, end)}; !pending.empty();) {
+      const auto [low, high] = pending.back();
+      pending.pop_back();
+      try {
+        total += run_batch(low, high);
+      } catch (const IntegrationError& error) {
+        if (high - low == 1) {
+          outcomes_[order_[low]].error = error.what();
+        } else {
+          pending.insert(pending.end(), {{low, (low + high) / 2}, {(low + high) / 2, high}});
+        }
+      }
+    }
+    return total;
+  }
+
+  Statistics run_batch(std::size_t first, std::size_t end) {
+    const std::size_t count = end - first;
+    const int n = chemistry_.model().size.unknowns();
+    std::vector<double> states, durations, memory;
+    for (std::size_t k = first; k < end; ++k) {
+      const Case& c = cases_[order_[k]];
+      const std::vector<double> state = c.state();
+      states.insert(states.end(), state.begin(), state.end());
+      durations.push_back(c.end_time);
+      memory.insert(memory.end(), {c.temperature + kIgnitionRise, c.temperature, c.temperature,
+                                   IgnitionWatch::kNotYet});
+    }
+
+    Batch batch(chemistry_, settings_, states, durations);
+    const auto vector = [&](const std::vector<double>& values) {
+      return support::make_vector(chemistry_.place(), values, batch.context());
+    };
+    const support::Vector kept = vector(memory);
+    const support::Vector curves = vector(std::vector<double>(count * samples_ + 1));
+    IgnitionWatch watch{
+        static_cast<int>(count),      n,        support::data_of(batch.state()), 0, 0, 0,
+        support::data_of(kept.get()), samples_, support::data_of(curves.get())};
+    while (!batch.finished()) {
+      batch.step();
+      watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
+      chemistry_.observe(watch);
+      progress_(static_cast<double>(count) * (watch.now - watch.previous));
+    }
+
+    states = support::values_of(batch.state());
+    memory = support::values_of(kept.get());
+    const std::vector<double> samples = support::values_of(curves.get());
+    for (std::size_t cell = 0; cell < count; ++cell) {
+      Outcome& outcome = outcomes_[order_[first + cell]];
+      const double crossing = memory[cell * IgnitionWatch::kFields + IgnitionWatch::kCrossing];
+      if (crossing != IgnitionWatch::kNotYet) outcome.ignition_delay = crossing * durations[cell];
+      outcome.final_temperature = states[(cell + 1) * n - 1];
+      outcome.curve.assign(&samples[cell * samples_], &samples[(cell + 1) * samples_]);
+    }
+    return batch.statistics();
+  }
+
+  const Chemistry& chemistry_;
+  const Settings& settings_;
+  const std::vector<Case>& cases_;
+  int samples_;
+  const Progress& progress_;
+  std::vector<std::size_t> order_;
+  std::vector<Outcome> outcomes_;
+};
+
+}  // namespace
+
+std::vector<double> Case::state() const {
+  std::vector<double> result;
+  result.reserve(mole_fractions.size() + 1);
+  for (const double x : mole_fractions)
+    result.push_back(x * pressure / (kGasConstant * temperature));
+  result.push_back(temperature);
+  return result;
+}
+
+Ignitions ignite(const Chemistry& chemistry, const Settings& settings,
+                 const std::vector<Case>& cases, int curve_samples, const Progress& progress) {
+  return IgnitionJob(chemistry, settings, cases, curve_samples, progress).run();
+}
+
+}  // namespace kinetics

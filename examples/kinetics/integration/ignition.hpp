@@ -1,0 +1,43 @@
+// Ignition delays of many independent reactors.
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "kinetics/integration/job.hpp"
+
+namespace kinetics {
+
+// A reactor has ignited when it is this much hotter than at the start.
+inline constexpr double kIgnitionRise = 400;
+
+struct Case {
+  double temperature;
+  double pressure;
+  std::vector<double> mole_fractions;
+  double end_time;
+
+  std::vector<double> state() const;
+};
+
+struct Outcome {
+  static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+
+  double ignition_delay = kNone;  // stays so if the reactor does not ignite
+  double final_temperature = kNone;
+  std::vector<double> curve;  // temperatures at even steps of time, the last at the end time
+  std::string error;          // why there is no result, if there is none
+};
+
+struct Ignitions {
+  std::vector<Outcome> outcomes;  // in the order of the cases
+  Statistics statistics;
+};
+
+// A case that CVODE cannot integrate gets an error, and costs no other case its result.
+Ignitions ignite(
+    const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
+    int curve_samples = 0, const Progress& progress = [](double) {});
+
+}  // namespace kinetics

@@ -1,0 +1,93 @@
+#include "kinetics/integration/linear_system.hpp"
+
+#include <limits>
+#include <stdexcept>
+#include <vector>
+
+#if KINETICS_HAVE_BATCH_QR
+#include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
+#include <sunmatrix/sunmatrix_cusparse.h>
+
+#include "support/device.hpp"
+#endif
+
+namespace kinetics {
+namespace {
+
+using support::check;
+using support::own;
+
+LinearSystem make_gpuchol(support::Place place, const std::vector<int>& row_start,
+                          const std::vector<int>& column, N_Vector y) {
+  const auto n = static_cast<sunindextype>(row_start.size() - 1);
+  const std::vector<sunindextype> rowptr(row_start.begin(), row_start.end());
+  const std::vector<sunindextype> colind(column.begin(), column.end());
+  LinearSystem system;
+  system.matrix = own(SUNMatrix_GpuSparse(N_VGetLength(y) / n, n, rowptr.data(), colind.data(),
+                                          support::memory_type(place), y->sunctx));
+  system.solver = own(SUNLinSol_GpuChol(y, system.matrix.get(), y->sunctx));
+  system.values_of = SUNMatrix_GpuSparse_Data;
+  return system;
+}
+
+#if KINETICS_HAVE_BATCH_QR
+struct CudaHandles {
+  CudaHandles() = default;
+  CudaHandles(const CudaHandles&) = delete;
+  CudaHandles& operator=(const CudaHandles&) = delete;
+  ~CudaHandles() {
+    if (solver != nullptr) cusolverSpDestroy(solver);
+    if (sparse != nullptr) cusparseDestroy(sparse);
+  }
+
+  cusparseHandle_t sparse = nullptr;
+  cusolverSpHandle_t solver = nullptr;
+};
+
+LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_Vector y) {
+  const int n = static_cast<int>(rowptr.size()) - 1;
+  const int cells = N_VGetLength(y) / n;
+  if (cells > std::numeric_limits<int>::max() / rowptr.back()) {
+    throw std::runtime_error("batchQR cannot index so many values; use a smaller --batch-size");
+  }
+  const auto handles = std::make_shared<CudaHandles>();
+  check(cusparseCreate(&handles->sparse), "start cuSPARSE");
+  check(cusolverSpCreate(&handles->solver), "start cuSOLVER");
+
+  LinearSystem system;
+  system.library_handles = handles;
+  system.matrix =
+      own(SUNMatrix_cuSparse_NewBlockCSR(cells, n, n, rowptr.back(), handles->sparse, y->sunctx),
+          "the cuSPARSE matrix");
+  check(SUNMatrix_cuSparse_SetFixedPattern(system.matrix.get(), SUNTRUE), "fix the pattern");
+  check(SUNMatrix_cuSparse_CopyToDevice(system.matrix.get(), nullptr, rowptr.data(), colind.data()),
+        "upload the pattern");
+  support::check_cuda(cudaStreamSynchronize(nullptr), "upload the pattern");
+  system.solver =
+      own(SUNLinSol_cuSolverSp_batchQR(y, system.matrix.get(), handles->solver, y->sunctx),
+          "the batchQR solver");
+  system.values_of = SUNMatrix_cuSparse_Data;
+  return system;
+}
+#endif
+
+}  // namespace
+
+void require_solver(SolverKind kind, support::Place place) {
+  if (kind != SolverKind::batch_qr) return;
+  if (!KINETICS_HAVE_BATCH_QR)
+    throw std::runtime_error("this build's SUNDIALS has no batchQR solver");
+  if (place != support::Place::device) throw std::runtime_error("batchQR needs the cuda back end");
+}
+
+LinearSystem make_linear_system(SolverKind kind, support::Place place,
+                                const std::vector<int>& row_start, const std::vector<int>& column,
+                                N_Vector y) {
+  require_solver(kind, place);
+#if KINETICS_HAVE_BATCH_QR
+  if (kind == SolverKind::batch_qr) return make_batch_qr(row_start, column, y);
+#endif
+  return make_gpuchol(place, row_start, column, y);
+}
+
+}  // namespace kinetics

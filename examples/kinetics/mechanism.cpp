@@ -1,0 +1,61 @@
+#include "kinetics/mechanism.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+#include "support/text.hpp"
+
+namespace kinetics {
+
+using support::concat;
+
+std::optional<int> Mechanism::find_species(std::string_view name) const {
+  const int count = static_cast<int>(species.size());
+  for (int k = 0; k < count; ++k) {
+    if (species[k].name == name) return k;
+  }
+  std::optional<int> found;
+  for (int k = 0; k < count; ++k) {
+    if (support::lowercase(species[k].name) != support::lowercase(name)) continue;
+    if (found) return std::nullopt;
+    found = k;
+  }
+  return found;
+}
+
+// A name may hold commas, so it runs to its colon; the amount then runs to the next separator.
+std::vector<double> Mechanism::mole_fractions(std::string_view composition) const {
+  constexpr std::string_view kSeparators = " \t\r\n,;";
+  constexpr auto kEnd = std::string_view::npos;
+  std::vector<double> fractions(species.size(), 0);
+  std::vector<bool> seen(species.size(), false);
+
+  for (std::size_t at = 0; (at = composition.find_first_not_of(kSeparators, at)) != kEnd;) {
+    const std::size_t colon = composition.find(':', at);
+    const std::string_view name = support::trimmed(composition.substr(at, colon - at));
+    if (colon == kEnd) throw std::invalid_argument(concat("'", name, "' is not species:amount"));
+    const std::optional<int> k = find_species(name);
+    if (!k) throw std::invalid_argument(concat("phase ", phase, " has no species '", name, "'"));
+    if (seen[*k]) throw std::invalid_argument(concat("species ", name, " is given twice"));
+
+    at = composition.find_first_of(kSeparators, composition.find_first_not_of(' ', colon + 1));
+    const std::string_view text = composition.substr(colon + 1, at - colon - 1);
+    const std::optional<double> amount = support::parse_number(text);
+    if (!amount || *amount < 0) {
+      throw std::invalid_argument(
+          concat("the amount of ", name, " is '", text, "', which is not a number of at least 0"));
+    }
+    seen[*k] = true;
+    fractions[*k] = *amount;
+  }
+
+  const double total = std::accumulate(fractions.begin(), fractions.end(), 0.0);
+  if (total == 0 || !std::isfinite(total)) {
+    throw std::invalid_argument(concat("the amounts add up to ", total));
+  }
+  for (double& fraction : fractions) fraction /= total;
+  return fractions;
+}
+
+}  // namespace kinetics

@@ -1,0 +1,113 @@
+// A mechanism as flat tables, which the same code walks on the CPU and on the GPU.
+//
+// The state of a reactor is its species' concentrations, then its temperature.
+#pragma once
+
+#include <vector>
+
+#include "kinetics/mechanism.hpp"
+#include "kinetics/model/dual.hpp"
+
+namespace kinetics {
+
+// One term of a weighted sum, or one factor c[index]^weight of a product.
+struct Term {
+  double weight;
+  int index;
+};
+
+template <class T>
+using Pointer = const T*;
+template <class T>
+using Storage = std::vector<T>;
+
+// Lists of terms, one after the other.
+template <template <class> class Array>
+struct TermLists {
+  Array<int> start;
+  Array<Term> terms;
+};
+
+struct RateEntry {
+  Arrhenius rate;
+  RateLaw law;
+  Broadening broadening;
+  int parameters;  // where those of its law start; see rate_laws.hpp
+  bool reversible;
+};
+
+struct Sizes {
+  int species;
+  int reactions;
+  int collider_reactions;  // these come first
+  int factors;             // of all rates of progress
+  int entries;             // of the Jacobian
+
+  KINETICS_HOST_DEVICE int unknowns() const { return species + 1; }
+
+  // The *slopes* are the derivatives of the rates of progress: by the concentration in each factor,
+  // then by temperature, then by third-body concentration.
+  KINETICS_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
+  KINETICS_HOST_DEVICE int collider_slope(int reaction) const {
+    return factors + reactions + reaction;
+  }
+  KINETICS_HOST_DEVICE int slopes() const { return collider_slope(collider_reactions); }
+};
+
+template <template <class> class Array>
+struct Tables {
+  Sizes size;
+
+  Array<int> thermo_start;  // by species
+  Array<ThermoRange> thermo;
+
+  Array<RateEntry> reactions;
+  Array<double> parameters;
+  Array<double> default_efficiency;
+  TermLists<Array> extra_efficiency;  // over species, beyond the default
+  TermLists<Array> factors;           // lists 2r and 2r + 1: forward and reverse
+  TermLists<Array> net_change;        // by reaction, over species
+  TermLists<Array> production;        // by species, over reactions
+
+  // The Jacobian's CSR pattern. The temperature's row is the last, and it and its column are full.
+  Array<int> row_start;
+  Array<int> column;
+  TermLists<Array> entry;               // by entry of a species' row, over slopes
+  Array<int> column_start;              // of the species' rows, transposed:
+  Array<int> column_row, column_entry;  // the row and the entry of each
+};
+
+using Model = Tables<Storage>;
+using ModelView = Tables<Pointer>;
+
+// Newton's method needs no exact Jacobian. The approximate one leaves out how rates depend on third
+// bodies and on pressure, which is what fills most rows.
+enum class JacobianKind { exact, approximate };
+
+Model build_model(const Mechanism& mechanism, JacobianKind kind = JacobianKind::exact);
+
+// place(array) returns the address of the array, or of a copy.
+template <class Place>
+ModelView view_of(const Model& m, const Place& place) {
+  const auto lists = [&](const TermLists<Storage>& from) {
+    return TermLists<Pointer>{place(from.start), place(from.terms)};
+  };
+  return {m.size,
+          place(m.thermo_start),
+          place(m.thermo),
+          place(m.reactions),
+          place(m.parameters),
+          place(m.default_efficiency),
+          lists(m.extra_efficiency),
+          lists(m.factors),
+          lists(m.net_change),
+          lists(m.production),
+          place(m.row_start),
+          place(m.column),
+          lists(m.entry),
+          place(m.column_start),
+          place(m.column_row),
+          place(m.column_entry)};
+}
+
+}  // namespace kinetics

@@ -1,0 +1,133 @@
+// Forward rate coefficients, with Cantera's conventions at the edges. Real is double, or Dual for
+// the derivatives too.
+#pragma once
+
+#include "kinetics/model/dual.hpp"
+#include "kinetics/model/model.hpp"
+
+namespace kinetics {
+
+inline constexpr double kLn10 = 2.302585092994045684;
+
+template <class Real>
+struct Temperature {
+  KINETICS_HOST_DEVICE explicit Temperature(Real kelvin)
+      : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
+
+  Real value, inverse, logarithm;
+};
+
+// The logarithm of something that may have underflowed, or rounded below zero.
+template <class Real>
+KINETICS_HOST_DEVICE Real safe_log(Real x) {
+  constexpr double kTiny = 1e-300;
+  return log(value_of(x) < kTiny ? Real(kTiny) : x);
+}
+
+template <class Real>
+KINETICS_HOST_DEVICE Real arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
+  if (rate.b == 0 && rate.activation == 0) return rate.a;
+  return rate.a * exp(rate.b * t.logarithm - rate.activation * t.inverse);
+}
+
+// exp(-T / scale), where a scale of zero drops the term.
+template <class Real>
+KINETICS_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
+  return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
+}
+
+// p: A, T3, T1, T2. A T2 of zero drops its term.
+template <class Real>
+KINETICS_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+  Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
+  if (p[3] != 0) centre = centre + exp(-p[3] * t.inverse);
+  const Real log10_centre = safe_log(centre) * (1 / kLn10);
+  const Real shifted = log10_pressure - 0.4 - 0.67 * log10_centre;
+  const Real f = shifted / (0.75 - 1.27 * log10_centre - 0.14 * shifted);
+  return exp(kLn10 * log10_centre / (1 + f * f));
+}
+
+// p: A, B, C, D, E.
+template <class Real>
+KINETICS_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+  const Real base = p[0] * exp(-p[1] * t.inverse) + decay(p[2], t);
+  return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
+}
+
+// p: the low-pressure limit's A, b and activation temperature, then those of the broadening.
+template <class Real>
+KINETICS_HOST_DEVICE Real blended(const RateEntry& entry, const double* p,
+                                  const Temperature<Real>& t, Real collider) {
+  const Real high = arrhenius(entry.rate, t);
+  const Real low = arrhenius({p[0], p[1], p[2]}, t);
+  const Real reduced_pressure = collider * low / (high + 1e-300);
+  Real k = (entry.law == RateLaw::falloff ? collider * low : low) / (1 + reduced_pressure);
+  if (entry.broadening == Broadening::lindemann) return k;
+  const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);
+  return k * (entry.broadening == Broadening::troe ? troe(p + 3, t, log10_pressure)
+                                                   : sri(p + 3, t, log10_pressure));
+}
+
+// p: the number of terms, then ln P, A, b and activation temperature of each, by rising pressure.
+// Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
+template <class Real>
+KINETICS_HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
+  constexpr int kStride = 4;
+  const double* first = p + 1;
+  const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
+  const auto rate_at = [&](double level) {
+    Real sum = 0;
+    for (const double* term = first; term <= last; term += kStride) {
+      if (term[0] == level) sum = sum + arrhenius({term[1], term[2], term[3]}, t);
+    }
+    return sum;
+  };
+  const double* above = first;
+  while (above < last && *above <= value_of(log_pressure)) above += kStride;
+  if (above == first || *above <= value_of(log_pressure)) return rate_at(*above);
+
+  const double below = above[-kStride];
+  const Real share = (log_pressure - below) * (1 / (*above - below));
+  return exp((1 - share) * safe_log(rate_at(below)) + share * safe_log(rate_at(*above)));
+}
+
+// The sum of coefficient(k) T_k(x) over k < count, by Clenshaw's recurrence.
+template <class Real, class Coefficient>
+KINETICS_HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient& coefficient) {
+  Real next = 0;
+  Real after_next = 0;
+  for (int k = count - 1; k > 0; --k) {
+    const Real current = coefficient(k) + 2 * x * next - after_next;
+    after_next = next;
+    next = current;
+  }
+  return coefficient(0) + x * next - after_next;
+}
+
+// p: the ranges of 1/T and of ln P, the numbers of rows and columns, then the coefficients by row.
+template <class Real>
+KINETICS_HOST_DEVICE Real chebyshev(const double* p, const Temperature<Real>& t,
+                                    Real log_pressure) {
+  const Real x = (2 * t.inverse - (p[0] + p[1])) * (1 / (p[1] - p[0]));
+  const Real y = (2 * log_pressure - (p[2] + p[3])) * (1 / (p[3] - p[2]));
+  const int columns = static_cast<int>(p[5]);
+  return exp(kLn10 * chebyshev_series(static_cast<int>(p[4]), x, [&](int i) {
+               return chebyshev_series(columns, y, [&](int j) { return p[6 + i * columns + j]; });
+             }));
+}
+
+// `collider` is the third body's concentration; for PLOG and Chebyshev, the total one.
+template <class Real>
+KINETICS_HOST_DEVICE Real rate_coefficient(const RateEntry& entry, const double* parameters,
+                                           const Temperature<Real>& t, Real collider) {
+  const double* p = parameters + entry.parameters;
+  if (entry.law == RateLaw::elementary) return arrhenius(entry.rate, t);
+  if (entry.law == RateLaw::three_body) return collider * arrhenius(entry.rate, t);
+  if (entry.law != RateLaw::plog && entry.law != RateLaw::chebyshev) {
+    return blended(entry, p, t, collider);
+  }
+  const Real log_pressure = safe_log(kGasConstant * t.value * collider);
+  return entry.law == RateLaw::plog ? plog(p, t, log_pressure) : chebyshev(p, t, log_pressure);
+}
+
+}  // namespace kinetics

@@ -1,0 +1,227 @@
+// The adiabatic constant-volume ideal-gas reactor: its right-hand side and its sparse Jacobian.
+//
+// A *team* evaluates one cell: one thread on the CPU, part of a thread block on the GPU. It offers
+//   each(count, f)   calls f(k) for every k < count, in any order, and then synchronises;
+//   array(offset)    indexable work space of this cell, from that offset.
+// Every result is gathered by one member in a fixed order, so the size of a team changes no bit.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "kinetics/model/model.hpp"
+#include "kinetics/model/rate_laws.hpp"
+
+namespace kinetics {
+
+// A batch of cells, each with its unknowns in a row. The clock of cell c runs time_scale[c] times
+// as fast as the integrator's, which multiplies its rates and its Jacobian.
+struct Cells {
+  int count;
+  const double* state;
+  const double* time_scale;
+};
+
+enum class Quantity { rates, jacobian };
+
+// The doubles that a team needs; Reactor lays them out.
+KINETICS_HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
+  return 3 + 5 * size.species + size.reactions +
+         (quantity == Quantity::jacobian ? size.slopes() : 0);
+}
+
+template <class Team>
+class Reactor {
+ public:
+  KINETICS_HOST_DEVICE Reactor(const ModelView& model, const Team& team, const Cells& cells,
+                               std::int64_t cell)
+      : model_(model),
+        team_(team),
+        cell_(cell),
+        state_(cells.state + cell * model.size.unknowns()),
+        time_scale_(cells.time_scale[cell]),
+        temperature_(state_[model.size.species]),
+        sums_(team.array(0)),
+        concentration_(team.array(3)),
+        potential_(team.array(3 + model.size.species)),
+        energy_(team.array(3 + 2 * model.size.species)),
+        capacity_(team.array(3 + 3 * model.size.species)),
+        production_(team.array(3 + 4 * model.size.species)),
+        progress_(team.array(3 + 5 * model.size.species)),
+        slope_(team.array(3 + 5 * model.size.species + model.size.reactions)) {}
+
+  // Writes this cell's part of the batch's array.
+  template <Quantity What>
+  KINETICS_HOST_DEVICE void evaluate(double* out) {
+    const Sizes& size = model_.size;
+    team_.each(size.species, [&](int k) { load_species(k); });
+    team_.each(2, [&](int which) {
+      sums_[which] = over_species(
+          [&](int k) { return concentration_[k] * (which == kTotal ? 1 : capacity_[k]); });
+    });
+    team_.each(size.reactions, [&](int r) {
+      if constexpr (What == Quantity::rates) {
+        progress_[r] = rate_of_progress(r);
+      } else {
+        differentiate(r);
+      }
+    });
+    team_.each(size.species, [&](int k) { production_[k] = sum(model_.production, k, progress_); });
+    team_.each(1, [&](int) {
+      const double heat = over_species([&](int k) { return energy_[k] * production_[k]; });
+      sums_[kHeating] = -temperature_.value * heat / sums_[kCapacity];
+    });
+
+    if constexpr (What == Quantity::rates) {
+      double* rates = out + cell_ * size.unknowns();
+      team_.each(size.unknowns(), [&](int k) {
+        rates[k] = time_scale_ * (k < size.species ? production_[k] : sums_[kHeating]);
+      });
+    } else {
+      double* jacobian = out + cell_ * size.entries;
+      const int last_row = model_.row_start[size.species];
+      team_.each(last_row,
+                 [&](int e) { jacobian[e] = time_scale_ * sum(model_.entry, e, slope_); });
+      team_.each(size.unknowns(),
+                 [&](int j) { jacobian[last_row + j] = heating_slope(j, jacobian); });
+    }
+  }
+
+ private:
+  using Array = decltype(std::declval<const Team&>().array(0));
+  enum Sum { kTotal, kCapacity, kHeating };  // concentration, c_v / R per volume, dT/dt
+
+  template <class Summand>
+  KINETICS_HOST_DEVICE double over_species(const Summand& summand) const {
+    double total = 0;
+    for (int k = 0; k < model_.size.species; ++k) total += summand(k);
+    return total;
+  }
+
+  KINETICS_HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
+    double total = 0;
+    for (int t = lists.start[list]; t < lists.start[list + 1]; ++t) {
+      total += lists.terms[t].weight * values[lists.terms[t].index];
+    }
+    return total;
+  }
+
+  KINETICS_HOST_DEVICE const double* thermo_fit(int k) const {
+    int range = model_.thermo_start[k + 1] - 1;
+    while (range > model_.thermo_start[k] && temperature_.value < model_.thermo[range].from)
+      --range;
+    return model_.thermo[range].a;
+  }
+
+  KINETICS_HOST_DEVICE void load_species(int k) {
+    const double* a = thermo_fit(k);
+    const double t = temperature_.value;
+    const double u = temperature_.inverse;
+    const double log_t = temperature_.logarithm;
+    const double cp =
+        u * (u * a[0] + a[1]) + a[2] + t * (a[3] + t * (a[4] + t * (a[5] + t * a[6])));
+    const double h = u * (a[7] + a[1] * log_t - u * a[0]) + a[2] +
+                     t * (a[3] / 2 + t * (a[4] * (1.0 / 3) + t * (a[5] / 4 + t * a[6] * 0.2)));
+    const double s = a[8] + a[2] * log_t - u * (a[1] + u * a[0] / 2) +
+                     t * (a[3] + t * (a[4] / 2 + t * (a[5] * (1.0 / 3) + t * a[6] / 4)));
+    concentration_[k] = state_[k];
+    potential_[k] = h - s + log_t;
+    energy_[k] = h - 1;
+    capacity_[k] = cp - 1;
+  }
+
+  KINETICS_HOST_DEVICE double capacity_slope(int k) const {
+    const double* a = thermo_fit(k);
+    const double t = temperature_.value;
+    const double u = temperature_.inverse;
+    return -u * u * (2 * u * a[0] + a[1]) + a[3] + t * (2 * a[4] + t * (3 * a[5] + t * 4 * a[6]));
+  }
+
+  KINETICS_HOST_DEVICE double collider(int r) const {
+    if (r >= model_.size.collider_reactions) return 0;
+    return model_.default_efficiency[r] * sums_[kTotal] +
+           sum(model_.extra_efficiency, r, concentration_);
+  }
+
+  // The reverse over the forward rate coefficient. It is capped, since in a cold cell it may
+  // overflow while the forward one underflows.
+  KINETICS_HOST_DEVICE double reverse_ratio(int r) const {
+    if (!model_.reactions[r].reversible) return 0;
+    const double exponent = sum(model_.net_change, r, potential_);
+    return exp(exponent > 600 ? 600 : exponent);
+  }
+
+  // The product of a list of factors, differentiated by the one at `by`, if any. As in Cantera, a
+  // fractional or negative power of a concentration that is not positive is zero.
+  KINETICS_HOST_DEVICE double product(int list, int by = -1) const {
+    double result = 1;
+    for (int f = model_.factors.start[list]; f < model_.factors.start[list + 1]; ++f) {
+      const double order = model_.factors.terms[f].weight;
+      const double c = concentration_[model_.factors.terms[f].index];
+      if (order == 1) {
+        result *= f == by ? 1 : c;
+      } else {
+        result *= c <= 0 ? 0 : std::pow(c, f == by ? order - 1 : order) * (f == by ? order : 1);
+      }
+    }
+    return result;
+  }
+
+  KINETICS_HOST_DEVICE double rate_of_progress(int r) const {
+    const double k =
+        rate_coefficient(model_.reactions[r], model_.parameters, temperature_, collider(r));
+    return k * product(2 * r) - k * reverse_ratio(r) * product(2 * r + 1);
+  }
+
+  KINETICS_HOST_DEVICE void differentiate(int r) {
+    const Dual k =
+        rate_coefficient(model_.reactions[r], model_.parameters,
+                         Temperature<Dual>({temperature_.value, 1, 0}), Dual(collider(r), 0, 1));
+    // d(potential)/dT is -energy / T.
+    const double ratio = reverse_ratio(r);
+    const double ratio_slope = -ratio * temperature_.inverse * sum(model_.net_change, r, energy_);
+    const Dual reverse_k = k * Dual(ratio, ratio_slope, 0);
+
+    const Dual progress = k * product(2 * r) - reverse_k * product(2 * r + 1);
+    progress_[r] = progress.value;
+    slope_[model_.size.temperature_slope(r)] = progress.by_temperature;
+    if (r < model_.size.collider_reactions)
+      slope_[model_.size.collider_slope(r)] = progress.by_collider;
+
+    const int* start = model_.factors.start + 2 * r;
+    for (int f = start[0]; f < start[1]; ++f) slope_[f] = k.value * product(2 * r, f);
+    for (int f = start[1]; f < start[2]; ++f) slope_[f] = -reverse_k.value * product(2 * r + 1, f);
+  }
+
+  // Entry j of the temperature's row, from the species' rows.
+  KINETICS_HOST_DEVICE double heating_slope(int j, const double* jacobian) const {
+    double heat = 0;
+    for (int t = model_.column_start[j]; t < model_.column_start[j + 1]; ++t) {
+      heat += energy_[model_.column_row[t]] * jacobian[model_.column_entry[t]];
+    }
+    const double heating = sums_[kHeating];
+    const double direct =
+        j < model_.size.species ? heating * capacity_[j] : over_species([&](int k) {
+          return capacity_[k] * production_[k] + heating * concentration_[k] * capacity_slope(k);
+        });
+    return -(temperature_.value * heat + time_scale_ * direct) / sums_[kCapacity];
+  }
+
+  const ModelView& model_;
+  const Team& team_;
+  std::int64_t cell_;
+  const double* state_;
+  double time_scale_;
+  Temperature<double> temperature_;
+
+  Array sums_;
+  Array concentration_;
+  Array potential_;  // chemical potential over RT, at unit concentration
+  Array energy_;     // molar internal energy over RT
+  Array capacity_;   // molar c_v over R
+  Array production_;
+  Array progress_;
+  Array slope_;
+};
+
+}  // namespace kinetics

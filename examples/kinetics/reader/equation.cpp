@@ -1,0 +1,82 @@
+#include "kinetics/reader/equation.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+#include <vector>
+
+namespace kinetics {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Names may hold parentheses and plus signs, so only spaces separate words. "(+ M)" becomes one.
+Words split(const std::string& text) {
+  std::istringstream stream(text);
+  Words words;
+  for (std::string word; stream >> word;) {
+    if (!words.empty() && words.back() == "(+") {
+      words.back() += word;
+    } else {
+      words.push_back(word);
+    }
+  }
+  return words;
+}
+
+// Takes a closing "(+name)" off a side, and returns the name.
+std::optional<std::string> take_falloff_collider(Words& words) {
+  if (words.empty() || words.back().rfind("(+", 0) != 0 || words.back().back() != ')') {
+    return std::nullopt;
+  }
+  std::string name = words.back().substr(2, words.back().size() - 3);
+  words.pop_back();
+  return name;
+}
+
+Equation::Side read_side(const Words& words, const Node& node) {
+  Equation::Side side;
+  for (auto term = words.begin();;) {
+    const auto end = std::find(term, words.end(), "+");
+    const std::optional<double> coefficient = end - term == 1   ? 1.0
+                                              : end - term == 2 ? support::parse_number(*term)
+                                                                : std::nullopt;
+    if (!coefficient || *coefficient <= 0) {
+      node.fail("cannot read the equation '", node.text(),
+                "': each side is like '2 A + B', with positive coefficients and with spaces");
+    }
+    side[*std::prev(end)] += *coefficient;
+    if (end == words.end()) return side;
+    term = std::next(end);
+  }
+}
+
+}  // namespace
+
+Equation::Equation(const Node& node) {
+  const Words words = split(node.text());
+  const auto is_arrow = [](const std::string& w) { return w == "<=>" || w == "=" || w == "=>"; };
+  if (std::count_if(words.begin(), words.end(), is_arrow) != 1) {
+    node.fail("the equation '", node.text(), "' needs one of <=>, = and =>, between spaces");
+  }
+  const auto arrow = std::find_if(words.begin(), words.end(), is_arrow);
+  reversible = *arrow != "=>";
+
+  Words left(words.begin(), arrow);
+  Words right(std::next(arrow), words.end());
+  falloff_collider = take_falloff_collider(left);
+  const bool same_collider = falloff_collider == take_falloff_collider(right);
+  reactants = read_side(left, node);
+  products = read_side(right, node);
+
+  const double third_bodies = reactants["M"];
+  if (!same_collider || third_bodies != products["M"] ||
+      (third_bodies != 0 && (third_bodies != 1 || falloff_collider))) {
+    node.fail("the equation '", node.text(), "' must have one third body, the same on both sides");
+  }
+  has_third_body = third_bodies == 1;
+  reactants.erase("M");
+  products.erase("M");
+}
+
+}  // namespace kinetics

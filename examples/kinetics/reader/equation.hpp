@@ -1,0 +1,24 @@
+// Reaction equations such as "2 OH (+M) <=> H2O2 (+M)".
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "kinetics/reader/node.hpp"
+
+namespace kinetics {
+
+struct Equation {
+  using Side = std::map<std::string, double>;
+
+  // "M" is on neither side afterwards; a species that is its own collider is still on both.
+  explicit Equation(const Node& node);
+
+  Side reactants, products;
+  bool reversible = false;
+  bool has_third_body = false;                  // "+ M"
+  std::optional<std::string> falloff_collider;  // "M" or a species, from "(+...)"
+};
+
+}  // namespace kinetics

@@ -1,0 +1,173 @@
+// A phase, and the sections of species and reactions that it names.
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "kinetics/mechanism.hpp"
+#include "kinetics/reader/reaction_reader.hpp"
+#include "kinetics/reader/species_reader.hpp"
+
+namespace kinetics {
+namespace {
+
+bool is_ideal_gas(const Node& phase) {
+  const std::string thermo = phase["thermo"].text();
+  return thermo == "ideal-gas" || thermo == "IdealGas";
+}
+
+Node choose_phase(const Node& root, const std::string& name) {
+  const std::vector<Node> phases = root["phases"].items();
+  std::string usable;
+  for (const Node& phase : phases) {
+    if (is_ideal_gas(phase)) usable += (usable.empty() ? "" : ", ") + phase["name"].text();
+  }
+  const std::string hint = usable.empty() ? "; the file has no ideal-gas phase"
+                                          : "; choose an ideal-gas phase with --phase: " + usable;
+  for (const Node& phase : phases) {
+    if (!name.empty() && phase["name"].text() != name) continue;
+    if (is_ideal_gas(phase)) return phase;
+    phase["thermo"].fail("the thermo model '", phase["thermo"].text(), "' of phase ",
+                         phase["name"].text(), " is not supported", hint);
+  }
+  root["phases"].fail("there is no phase '", name, "'", hint);
+}
+
+class PhaseReader {
+ public:
+  PhaseReader(const Node& root, const std::string& name)
+      : root_(root), phase_(choose_phase(root, name)) {}
+
+  Mechanism read() {
+    mechanism_.phase = phase_["name"].text();
+    read_all_species();
+    read_all_reactions();
+    return mechanism_;
+  }
+
+ private:
+  // The entries of a section, and the units of the file that holds it.
+  struct Section {
+    std::vector<Node> entries;
+    Units units;
+  };
+
+  // `name` is a section of this file, or "other.yaml/section" for a file beside it.
+  Section open(const std::string& name, const Node& where) const {
+    const std::size_t slash = name.rfind('/');
+    const auto folder = std::filesystem::path(root_.path()).parent_path();
+    if (slash != std::string::npos && !std::filesystem::exists(folder / name.substr(0, slash))) {
+      where.fail("the file ", name.substr(0, slash), " is not beside this one");
+    }
+    const Node file =
+        slash == std::string::npos ? root_ : Node::load(folder / name.substr(0, slash));
+    const std::optional<Node> list = file.find(name.substr(slash + 1));
+    if (!list) where.fail("there is no section '", name, "'");
+
+    Section section{{}, Units().within(file)};
+    for (const Node& entry : list->items()) {
+      if (section.entries.empty() && entry.find("units") && entry.fields().size() == 1) {
+        section.units = section.units.within(entry);
+      } else {
+        section.entries.push_back(entry);
+      }
+    }
+    return section;
+  }
+
+  void read_all_species() {
+    const std::optional<Node> field = phase_.find("species");
+    if (field && field->is_list() && !field->items().empty() && field->items()[0].is_map()) {
+      for (const Node& item : field->items()) {
+        for (const auto& [name, selection] : item.fields())
+          add_species(open(name, item), selection);
+      }
+    } else {
+      add_species(open("species", phase_), field);
+    }
+    if (mechanism_.species.empty()) phase_.fail("the phase has no species");
+  }
+
+  void add_species(const Section& section, const std::optional<Node>& selection) {
+    if (!selection || (selection->is_text() && selection->text() == "all")) {
+      for (const Node& entry : section.entries) add_one(entry, section.units, entry);
+      return;
+    }
+    std::map<std::string, const Node*> by_name;
+    for (const Node& entry : section.entries) by_name.emplace(entry["name"].text(), &entry);
+    for (const Node& name : selection->items()) {
+      const auto found = by_name.find(name.text());
+      if (found == by_name.end()) name.fail("the species '", name.text(), "' is not defined");
+      add_one(*found->second, section.units, name);
+    }
+  }
+
+  void add_one(const Node& entry, const Units& units, const Node& where) {
+    if (phase_.flag("skip-undeclared-elements") && !has_declared_elements(entry)) return;
+    const Species species = read_species(entry, units);
+    if (!index_.emplace(species.name, static_cast<int>(index_.size())).second) {
+      where.fail("the phase has the species '", species.name, "' twice");
+    }
+    mechanism_.species.push_back(species);
+  }
+
+  bool has_declared_elements(const Node& species) const {
+    std::set<std::string> declared;
+    for (const Node& element : phase_["elements"].items()) {
+      declared.insert(support::lowercase(element.text()));
+    }
+    const auto composition = species["composition"].fields();
+    return std::all_of(composition.begin(), composition.end(), [&](const auto& field) {
+      return declared.count(support::lowercase(field.first)) > 0;
+    });
+  }
+
+  void read_all_reactions() {
+    const std::string model = phase_.text("kinetics", "none");
+    const std::optional<Node> field = phase_.find("reactions");
+    if (model == "none") {
+      if (field) field->fail("a phase with reactions needs 'kinetics: gas'");
+    } else if (model != "gas" && model != "bulk") {
+      phase_["kinetics"].fail("the kinetics model '", model, "' is not supported");
+    } else if (!field || field->is_text()) {
+      add_reactions("reactions", field ? field->text() : "all", field ? *field : phase_);
+    } else {
+      for (const Node& item : field->items()) {
+        if (item.is_text()) {
+          add_reactions(item.text(), "all", item);
+          continue;
+        }
+        for (const auto& [name, rule] : item.fields()) add_reactions(name, rule.text(), rule);
+      }
+    }
+  }
+
+  void add_reactions(const std::string& name, const std::string& rule, const Node& where) {
+    if (rule == "none") return;
+    if (rule != "all" && rule != "declared-species") {
+      where.fail("reactions are chosen by all, declared-species or none, not by '", rule, "'");
+    }
+    const ReactionContext context{mechanism_.species, index_, rule == "declared-species",
+                                  phase_.flag("skip-undeclared-third-bodies")};
+    const Section section = open(name, where);
+    for (const Node& entry : section.entries) {
+      if (auto reaction = read_reaction(entry, section.units, context)) {
+        mechanism_.reactions.push_back(std::move(*reaction));
+      }
+    }
+  }
+
+  const Node& root_;
+  Node phase_;
+  std::map<std::string, int> index_;
+  Mechanism mechanism_;
+};
+
+}  // namespace
+
+Mechanism read_mechanism(const std::string& path, const std::string& phase) {
+  const Node root = Node::load(path);
+  return PhaseReader(root, phase).read();
+}
+
+}  // namespace kinetics

@@ -1,0 +1,322 @@
+#include "kinetics/reader/reaction_reader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "kinetics/reader/equation.hpp"
+
+namespace kinetics {
+namespace {
+
+template <class Map>
+double total(const Map& amounts) {
+  double sum = 0;
+  for (const auto& [key, amount] : amounts) sum += amount;
+  return sum;
+}
+
+class ReactionReader {
+ public:
+  ReactionReader(const Node& node, const Units& units, const ReactionContext& context)
+      : node_(node), units_(units.within(node)), context_(context), equation_(node["equation"]) {}
+
+  std::optional<Reaction> read() {
+    if (!all_species_declared()) return std::nullopt;
+    choose_law();
+    check_fields();
+    read_third_body();
+    read_stoichiometry();
+    read_orders();
+    read_rate();
+    return reaction_;
+  }
+
+ private:
+  bool has_two_limits() const {
+    return reaction_.law == RateLaw::falloff || reaction_.law == RateLaw::chemically_activated;
+  }
+  bool has_efficiencies() const { return has_two_limits() || reaction_.law == RateLaw::three_body; }
+
+  int index_of(const std::string& name, const Node& where) const {
+    const auto found = context_.index.find(name);
+    if (found == context_.index.end()) where.fail("the phase has no species '", name, "'");
+    return found->second;
+  }
+
+  bool all_species_declared() const {
+    const auto declared = [&](const auto& term) { return context_.index.count(term.first) > 0; };
+    const std::string collider = equation_.falloff_collider.value_or("M");
+    if (collider != "M" && context_.index.count(collider) == 0) {
+      if (context_.skip_undeclared_species || context_.skip_undeclared_third_bodies) return false;
+    }
+    return !context_.skip_undeclared_species ||
+           (std::all_of(equation_.reactants.begin(), equation_.reactants.end(), declared) &&
+            std::all_of(equation_.products.begin(), equation_.products.end(), declared));
+  }
+
+  // The species on both sides that acts as the third body, as in H + O2 + AR <=> HO2 + AR.
+  std::optional<std::string> explicit_collider(bool declared_three_body) const {
+    const std::optional<Node> efficiencies = node_.find("efficiencies");
+    std::vector<std::string> candidates;
+    for (const auto& [name, coefficient] : equation_.reactants) {
+      const auto product = equation_.products.find(name);
+      if (product != equation_.products.end() && std::min(coefficient, product->second) >= 1 &&
+          (!efficiencies || efficiencies->find(name))) {
+        candidates.push_back(name);
+      }
+    }
+    if (declared_three_body || efficiencies) {
+      if (candidates.size() == 1) return candidates.front();
+      node_.fail("a three-body reaction needs M, or one named collider, on both sides");
+    }
+    // Undeclared, it counts as one where three molecules meet, as in Cantera. The rate is the same
+    // either way; the approximate Jacobian is not.
+    const bool three_meet = total(equation_.reactants) == 3 || total(equation_.products) == 3;
+    if (candidates.size() != 1 || !three_meet || node_.find("type") || node_.find("orders"))
+      return std::nullopt;
+    return candidates.front();
+  }
+
+  void choose_law() {
+    static const std::map<std::string, RateLaw> kLaws{
+        {"elementary", RateLaw::elementary},
+        {"Arrhenius", RateLaw::elementary},
+        {"three-body", RateLaw::three_body},
+        {"three-body-Arrhenius", RateLaw::three_body},
+        {"falloff", RateLaw::falloff},
+        {"Lindemann", RateLaw::falloff},
+        {"Troe", RateLaw::falloff},
+        {"SRI", RateLaw::falloff},
+        {"chemically-activated", RateLaw::chemically_activated},
+        {"pressure-dependent-Arrhenius", RateLaw::plog},
+        {"Chebyshev", RateLaw::chebyshev}};
+    type_ = node_.text("type", equation_.falloff_collider ? "falloff" : "elementary");
+    const auto law = kLaws.find(type_);
+    if (law == kLaws.end()) node_["type"].fail("the reaction type '", type_, "' is not supported");
+    reaction_.law = law->second;
+
+    if (reaction_.law == RateLaw::elementary || reaction_.law == RateLaw::three_body) {
+      collider_ =
+          equation_.has_third_body ? "M" : explicit_collider(reaction_.law == RateLaw::three_body);
+      if (collider_) reaction_.law = RateLaw::three_body;
+    } else if (equation_.has_third_body) {
+      node_.fail("'+ M' is not supported in a reaction of type ", type_);
+    } else if (has_two_limits()) {
+      collider_ = equation_.falloff_collider;
+    }
+    // Older files give Chebyshev reactions a (+M) that means nothing.
+    const bool decorative =
+        reaction_.law == RateLaw::chebyshev && equation_.falloff_collider == "M";
+    if (has_two_limits() != equation_.falloff_collider.has_value() && !decorative) {
+      node_.fail("a reaction of type ", type_, has_two_limits() ? " needs" : " cannot have",
+                 " a third body such as (+M)");
+    }
+  }
+
+  void check_fields() const {
+    std::vector<std::string_view> keys{"equation",
+                                       "type",
+                                       "duplicate",
+                                       "note",
+                                       "id",
+                                       "units",
+                                       "orders",
+                                       "negative-A",
+                                       "negative-orders",
+                                       "nonreactant-orders"};
+    if (has_efficiencies()) keys.insert(keys.end(), {"efficiencies", "default-efficiency"});
+    if (has_two_limits()) {
+      keys.insert(keys.end(), {"low-P-rate-constant", "high-P-rate-constant", "Troe", "SRI"});
+    } else if (reaction_.law == RateLaw::plog) {
+      keys.emplace_back("rate-constants");
+    } else if (reaction_.law == RateLaw::chebyshev) {
+      keys.insert(keys.end(), {"temperature-range", "pressure-range", "data"});
+    } else {
+      keys.emplace_back("rate-constant");
+    }
+    node_.allow_only(keys, "a reaction of type " + type_);
+  }
+
+  void read_third_body() {
+    if (!collider_) return;
+    const bool is_mixture = *collider_ == "M";
+    const std::optional<Node> fallback = node_.find("default-efficiency");
+    reaction_.default_efficiency = fallback ? fallback->number() : is_mixture ? 1 : 0;
+    if (!is_mixture) reaction_.efficiencies[index_of(*collider_, node_)] = 1;
+
+    if (const std::optional<Node> efficiencies = node_.find("efficiencies")) {
+      for (const auto& [name, value] : efficiencies->fields()) {
+        if (context_.skip_undeclared_third_bodies && context_.index.count(name) == 0) continue;
+        reaction_.efficiencies[index_of(name, value)] = value.number();
+      }
+    }
+    if (!is_mixture && (reaction_.default_efficiency != 0 || reaction_.efficiencies.size() > 1)) {
+      node_.fail("the third body is ", *collider_, ", so no other species can have an efficiency");
+    }
+  }
+
+  void read_stoichiometry() {
+    reaction_.reversible = equation_.reversible;
+    std::map<std::string, double> gained;
+    std::map<std::string, double> present;
+    const auto read_side = [&](const Equation::Side& side, double sign, Amounts& amounts) {
+      for (const auto& [name, written] : side) {
+        const bool is_collider = reaction_.law == RateLaw::three_body && collider_ == name;
+        const double coefficient = written - (is_collider ? 1 : 0);
+        const int k = index_of(name, node_);
+        if (coefficient > 0) amounts[k] = coefficient;
+        for (const auto& [element, count] : context_.species[k].elements) {
+          gained[element] += sign * coefficient * count;
+          present[element] += std::abs(coefficient * count);
+        }
+      }
+    };
+    read_side(equation_.reactants, -1, reaction_.reactants);
+    read_side(equation_.products, 1, reaction_.products);
+    for (const auto& [element, gain] : gained) {
+      if (std::abs(gain) > 1e-4 * present[element]) {
+        node_.fail("the equation '", node_["equation"].text(), "' does not balance element ",
+                   element);
+      }
+    }
+  }
+
+  void read_orders() {
+    reaction_.orders = reaction_.reactants;
+    const std::optional<Node> orders = node_.find("orders");
+    if (!orders) return;
+    if (reaction_.reversible)
+      orders->fail("only an irreversible reaction can have explicit orders");
+    for (const auto& [name, value] : orders->fields()) {
+      const int k = index_of(name, value);
+      if (reaction_.reactants.count(k) == 0 && !node_.flag("nonreactant-orders")) {
+        value.fail(name, " is not a reactant: its order needs 'nonreactant-orders: true'");
+      }
+      if (value.number() < 0 && !node_.flag("negative-orders")) {
+        value.fail("a negative order needs 'negative-orders: true'");
+      }
+      reaction_.orders[k] = value.number();
+    }
+  }
+
+  Arrhenius read_arrhenius(const Node& node, double order) const {
+    const std::vector<Node> parts =
+        node.is_list() ? node.items(3) : std::vector<Node>{node["A"], node["b"], node["Ea"]};
+    if (node.is_map()) node.allow_only({"A", "b", "Ea", "P", "units"}, "a rate constant");
+    const Units units = node.is_map() ? units_.within(node) : units_;
+    const Arrhenius rate{units.rate_coefficient(parts[0], order), parts[1].number(),
+                         units.activation_temperature(parts[2])};
+    if (rate.a < 0 && reaction_.law != RateLaw::plog && !node_.flag("negative-A")) {
+      node.fail("a negative A needs 'negative-A: true'");
+    }
+    return rate;
+  }
+
+  void read_rate() {
+    const double order = total(reaction_.orders);
+    switch (reaction_.law) {
+      case RateLaw::elementary:
+        reaction_.rate = read_arrhenius(node_["rate-constant"], order);
+        break;
+      case RateLaw::three_body:
+        reaction_.rate = read_arrhenius(node_["rate-constant"], order + 1);
+        break;
+      case RateLaw::falloff: read_limits(order); break;
+      case RateLaw::chemically_activated: read_limits(order - 1); break;
+      case RateLaw::plog: read_plog(order); break;
+      case RateLaw::chebyshev: read_chebyshev(order); break;
+    }
+  }
+
+  void read_limits(double high_pressure_order) {
+    reaction_.rate = read_arrhenius(node_["high-P-rate-constant"], high_pressure_order);
+    reaction_.low_pressure = read_arrhenius(node_["low-P-rate-constant"], high_pressure_order + 1);
+    if (reaction_.rate.a * reaction_.low_pressure.a < 0)
+      node_.fail("the two limits differ in sign");
+
+    const std::optional<Node> troe = node_.find("Troe");
+    const std::optional<Node> sri = node_.find("SRI");
+    if (troe && sri) node_.fail("a reaction cannot have both Troe and SRI parameters");
+    const auto optional = [](const Node& owner, const char* key, double otherwise) {
+      return owner.find(key) ? owner[key].number() : otherwise;
+    };
+    if (troe) {
+      const Node& p = *troe;
+      p.allow_only({"A", "T3", "T1", "T2"}, "Troe parameters");
+      reaction_.broadening = Broadening::troe;
+      reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["T3"]),
+                                         Units::temperature(p["T1"]),
+                                         p.find("T2") ? Units::temperature(p["T2"]) : 0};
+    } else if (sri) {
+      const Node& p = *sri;
+      p.allow_only({"A", "B", "C", "D", "E"}, "SRI parameters");
+      reaction_.broadening = Broadening::sri;
+      reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["B"]),
+                                         Units::temperature(p["C"]), optional(p, "D", 1),
+                                         optional(p, "E", 0)};
+    }
+  }
+
+  void read_plog(double order) {
+    const Node list = node_["rate-constants"];
+    std::vector<PlogTerm>& terms = reaction_.plog;
+    for (const Node& term : list.items()) {
+      terms.push_back({units_.within(term).pressure(term["P"]), read_arrhenius(term, order)});
+    }
+    if (terms.empty()) list.fail("there are no rate constants");
+    std::stable_sort(terms.begin(), terms.end(),
+                     [](const PlogTerm& a, const PlogTerm& b) { return a.pressure < b.pressure; });
+
+    // Interpolation takes the logarithm of the sum at each pressure.
+    for (const double temperature : {500.0, 1000.0, 2000.0}) {
+      std::map<double, double> sums;
+      for (const auto& [pressure, rate] : terms) {
+        sums[pressure] +=
+            rate.a * std::pow(temperature, rate.b) * std::exp(-rate.activation / temperature);
+      }
+      for (const auto& [pressure, sum] : sums) {
+        if (sum < 0) list.fail("the rate is negative at ", pressure, " Pa and ", temperature, " K");
+      }
+    }
+  }
+
+  void read_chebyshev(double order) {
+    ChebyshevFit& fit = reaction_.chebyshev;
+    const std::vector<Node> temperatures = node_["temperature-range"].items(2);
+    const std::vector<Node> pressures = node_["pressure-range"].items(2);
+    fit.temperatures = {Units::temperature(temperatures[0]), Units::temperature(temperatures[1])};
+    fit.pressures = {units_.pressure(pressures[0]), units_.pressure(pressures[1])};
+    if (fit.temperatures[0] <= 0 || fit.temperatures[0] >= fit.temperatures[1] ||
+        fit.pressures[0] >= fit.pressures[1]) {
+      node_.fail("the temperature and pressure ranges must be positive and rising");
+    }
+
+    const std::vector<Node> rows = node_["data"].items();
+    if (rows.empty() || rows[0].items().empty()) node_["data"].fail("there are no coefficients");
+    for (const Node& row : rows) {
+      fit.coefficients.emplace_back();
+      for (const Node& value : row.items(rows[0].items().size())) {
+        fit.coefficients.back().push_back(value.number());
+      }
+    }
+    fit.coefficients[0][0] += std::log10(units_.rate_coefficient_unit(order));
+  }
+
+  const Node& node_;
+  Units units_;
+  const ReactionContext& context_;
+  Equation equation_;
+  std::string type_;
+  std::optional<std::string> collider_;
+  Reaction reaction_;
+};
+
+}  // namespace
+
+std::optional<Reaction> read_reaction(const Node& node, const Units& units,
+                                      const ReactionContext& context) {
+  return ReactionReader(node, units, context).read();
+}
+
+}  // namespace kinetics

@@ -1,0 +1,33 @@
+// Cantera's units: defaults that `units` blocks set, and values such as "1.2e13 cm^3/mol/s".
+#pragma once
+
+#include <optional>
+
+#include "kinetics/reader/node.hpp"
+
+namespace kinetics {
+
+// The defaults in force at some place of a file. All results are in kmol, m, s, K, Pa and J.
+class Units {
+ public:
+  // These, overridden by the `units` block of `owner`, if it has one.
+  Units within(const Node& owner) const;
+
+  static double temperature(const Node& value);
+  double pressure(const Node& value) const;
+  double activation_temperature(const Node& energy) const;
+
+  // For a reaction of the given total order.
+  double rate_coefficient(const Node& value, double order) const;
+  double rate_coefficient_unit(double order) const;
+
+ private:
+  double length_ = 1;
+  double time_ = 1;
+  double quantity_ = 1;
+  double energy_ = 1;
+  double pressure_ = 1;
+  std::optional<double> kelvin_per_activation_energy_;  // else from energy and quantity
+};
+
+}  // namespace kinetics

@@ -1,0 +1,166 @@
+// reactors: batched stiff chemistry in CVODE, on SUNMatrix_GpuSparse and SUNLinSol_GpuChol.
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <new>
+#include <stdexcept>
+
+#include "kinetics/integration/flow.hpp"
+#include "reactors/cases_file.hpp"
+#include "reactors/options.hpp"
+#include "reactors/report.hpp"
+#include "support/text.hpp"
+
+namespace reactors {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using support::concat;
+
+constexpr int kPlotSamples = 400;
+
+// Better to learn before a long run than after it. No existing file is changed.
+void require_writable(const std::string& path, const Options& options) {
+  namespace fs = std::filesystem;
+  if (path.empty()) return;
+  std::error_code ignored;
+  for (const std::string& input : {options.mechanism, options.cases}) {
+    if (fs::equivalent(path, input, ignored))
+      throw std::runtime_error(path + " is an input; it would be lost");
+  }
+  const bool existed = fs::exists(path, ignored);
+  if (!std::ofstream(path, std::ios::app)) {
+    throw std::runtime_error(concat("cannot write ", path, ": ", std::strerror(errno)));
+  }
+  if (!existed) fs::remove(path, ignored);
+}
+
+class Program {
+ public:
+  explicit Program(const Options& options)
+      : options_(options),
+        mechanism_(kinetics::read_mechanism(options.mechanism, options.phase)),
+        model_(kinetics::build_model(mechanism_, options.jacobian)),
+        // CUDA takes a good part of a second to start, in which the input can be prepared.
+        starting_(std::async(std::launch::async, [this] {
+          const support::Place place = support::place_named(options_.backend);
+          kinetics::require_solver(options_.settings.solver, place);
+          return kinetics::make_chemistry(model_, place);
+        })) {}
+
+  void run_cases() {
+    const support::CsvTable table(options_.cases);
+    const std::vector<kinetics::Case> cases = read_cases(table, mechanism_);
+    const auto reference =
+        options_.compare ? read_reference(table) : std::vector<kinetics::Outcome>();
+
+    std::vector<kinetics::Outcome> outcomes;
+    integrate(cases.size(), [&](const kinetics::Chemistry& chemistry,
+                                const kinetics::Progress& progress) {
+      kinetics::Ignitions result = kinetics::ignite(
+          chemistry, options_.settings, cases, options_.plot.empty() ? 0 : kPlotSamples, progress);
+      outcomes = std::move(result.outcomes);
+      return result.statistics;
+    });
+
+    support::write_file(options_.out, results_csv(table, outcomes));
+    std::printf("results     %s\n", options_.out.c_str());
+    if (!options_.plot.empty()) {
+      support::write_file(options_.plot,
+                          ignition_plot(mechanism_.phase, cases, outcomes, reference));
+      std::printf("plot        %s\n", options_.plot.c_str());
+    }
+    if (options_.compare) {
+      const Deviation worst = worst_deviation(outcomes, reference);
+      std::printf("error       at most %.2g%% in ignition delay and %.2g K in final temperature\n",
+                  100 * worst.delay, worst.temperature);
+    }
+    for (std::size_t row = 0; row < outcomes.size(); ++row) {
+      if (outcomes[row].error.empty()) continue;
+      table.fail(row, "this is the first case without a result. " + outcomes[row].error);
+    }
+  }
+
+  void run_cells() {
+    const std::string fuel =
+        options_.fuel.empty() ? kinetics::default_fuel(mechanism_) : options_.fuel;
+    std::vector<double> states;
+    try {
+      states = kinetics::draw_cells(mechanism_, model_, fuel, options_.cells, options_.seed).states;
+    } catch (const std::invalid_argument& error) {
+      throw std::runtime_error(concat("--fuel: ", error.what()));
+    }
+
+    const double before = mean_temperature(states);
+    integrate(options_.cells, [&](const kinetics::Chemistry& chemistry,
+                                  const kinetics::Progress& progress) {
+      return kinetics::advance(chemistry, options_.settings, states, options_.flow_step, progress);
+    });
+    std::printf("result      in %g s, %s in air warms from %.4f K to %.4f K on average\n",
+                options_.flow_step, fuel.c_str(), before, mean_temperature(states));
+    if (!options_.out.empty()) support::write_file(options_.out, states_csv(states));
+  }
+
+ private:
+  template <class Job>
+  void integrate(std::size_t cells, const Job& job) {
+    const auto chemistry = starting_.get();
+    std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
+                mechanism_.phase.c_str(), model_.size.species, model_.size.reactions,
+                model_.size.entries);
+    std::printf("back end    %s, solver %s\n", support::describe(chemistry->place()).c_str(),
+                options_.solver.c_str());
+    std::fflush(stdout);
+    const Clock::time_point start = Clock::now();
+    const kinetics::Statistics statistics = job(*chemistry, ProgressLine(cells).callback());
+    print_statistics(statistics, cells, support::seconds_since(start));
+  }
+
+  double mean_temperature(const std::vector<double>& states) const {
+    const std::size_t n = model_.size.unknowns();
+    double sum = 0;
+    for (std::size_t k = n - 1; k < states.size(); k += n) sum += states[k];
+    return sum / options_.cells;
+  }
+
+  std::string states_csv(const std::vector<double>& states) const {
+    std::vector<std::string> fields;
+    for (const kinetics::Species& species : mechanism_.species) fields.push_back(species.name);
+    fields.emplace_back("T");
+    std::string text = support::csv_row(fields);
+    for (auto value = states.begin(); value != states.end();) {
+      for (std::string& field : fields) field = support::format_number(*value++);
+      text += support::csv_row(fields);
+    }
+    return text;
+  }
+
+  const Options& options_;
+  kinetics::Mechanism mechanism_;
+  kinetics::Model model_;
+  std::future<std::unique_ptr<kinetics::Chemistry>> starting_;
+};
+
+}  // namespace
+}  // namespace reactors
+
+int main(int argc, char** argv) try {
+  const std::optional<reactors::Options> options = reactors::parse_options(argc, argv);
+  if (!options) return 0;
+  reactors::require_writable(options->out, *options);
+  reactors::require_writable(options->plot, *options);
+  reactors::Program program(*options);
+  options->cases.empty() ? program.run_cells() : program.run_cases();
+  return 0;
+} catch (const std::bad_alloc&) {
+  std::fputs("reactors: out of memory; use fewer cells\n", stderr);
+  return 1;
+} catch (const std::exception& error) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "reactors: %s\n", error.what());
+  return 1;
+}

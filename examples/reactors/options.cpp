@@ -1,0 +1,80 @@
+#include "reactors/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <stdexcept>
+
+#include "support/text.hpp"
+
+namespace reactors {
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  const CLI::Validator positive(
+      [](const std::string& text) {
+        return support::parse_number(text).value_or(0) > 0
+                   ? ""
+                   : "'" + text + "' is not a positive number";
+      },
+      "");
+  Options o;
+  std::string jacobian = "exact";
+
+  CLI::App app{"Integrates batches of adiabatic, constant-volume ideal-gas reactors with CVODE.",
+               "reactors"};
+  app.option_defaults()->always_capture_default();
+  app.footer(
+      "Examples:\n  reactors gri30.yaml --cases in.csv --out out.csv\n  reactors gri30.yaml "
+      "--cells 32768\n");
+  app.add_option("mechanism", o.mechanism, "A mechanism in Cantera's YAML format")->required();
+  app.add_option("--phase", o.phase, "The phase to use; by default the file's first");
+  auto* out =
+      app.add_option("--out", o.out, "The CSV file of results, or of the cells' final states");
+  app.add_option("--backend", o.backend, "auto takes the GPU if there is one")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  app.add_option("--solver", o.solver, "Ours, or SUNDIALS' cuSolverSp_batchQR")
+      ->transform(CLI::IsMember({"gpuchol", "batchqr"}, CLI::ignore_case));
+  app.add_option("--jacobian", jacobian, "approximate omits third-body and pressure derivatives")
+      ->check(CLI::IsMember({"exact", "approximate"}));
+  app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
+  app.add_option("--atol", o.settings.absolute_tolerance, "Absolute tolerance, kmol/m^3")
+      ->check(positive);
+  app.add_option("--batch-size", o.settings.batch_size, "The most cells that share one CVODE")
+      ->check(positive)
+      ->default_str("");
+
+  app.option_defaults()->group("Ignition delays");
+  auto* cases = app.add_option("--cases", o.cases,
+                               "A CSV file with a reactor in each row: T0 (K), P0 (Pa), X0 (mole "
+                               "fractions, as in CH4:1 O2:2 N2:7.52) and t_end (s)")
+                    ->needs(out);
+  app.add_option("--plot", o.plot, "An SVG file for the temperature curves")->needs(cases);
+  app.add_flag("--compare", o.compare,
+               "Print the error against the input's ignition_delay and T_end")
+      ->needs(cases);
+
+  app.option_defaults()->group("One step of a flow");
+  auto* cells = app.add_option("--cells", o.cells, "Advance this many cells, drawn from ignitions")
+                    ->check(positive)
+                    ->default_str("")
+                    ->excludes(cases);
+  app.add_option("--dt", o.flow_step, "The flow's step, s")->check(positive)->needs(cells);
+  app.add_option("--fuel", o.fuel, "As in CH4:9,H2:1; by default guessed from the species")
+      ->needs(cells);
+  app.add_option("--seed", o.seed, "For drawing the cells")->needs(cells);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << app.help();
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(support::concat(error.what(), " (see --help)"));
+  }
+  if (o.cases.empty() && o.cells == 0)
+    throw std::runtime_error("give --cases or --cells (see --help)");
+  if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
+  if (jacobian == "approximate") o.jacobian = kinetics::JacobianKind::approximate;
+  return o;
+}
+
+}  // namespace reactors

@@ -1,0 +1,79 @@
+#include "reactors/report.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "support/chart.hpp"
+#include "support/text.hpp"
+
+namespace reactors {
+
+ProgressLine::ProgressLine(std::size_t cells)
+    : ticks_per_cell_(100.0 * kTicksPerPercent /
+                      static_cast<double>(std::max<std::size_t>(cells, 1))),
+      shown_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::fputs("\r\033[K", stderr);
+}
+
+kinetics::Progress ProgressLine::callback() {
+  return [this](double cells) {
+    if (!shown_) return;
+    const auto added = static_cast<std::int64_t>(cells * ticks_per_cell_);
+    const std::int64_t before = ticks_.fetch_add(added);
+    const auto percent = static_cast<int>((before + added) / kTicksPerPercent);
+    if (percent > before / kTicksPerPercent) {
+      std::fprintf(stderr, "\rintegrating %3d%%", std::min(percent, 100));
+    }
+  };
+}
+
+void print_statistics(const kinetics::Statistics& s, std::size_t cells, double seconds) {
+  if (s.batches == 0) return;
+  std::printf("speed       %zu cells in %.3g s: %.*f cells per second\n", cells, seconds,
+              static_cast<double>(cells) < 100 * seconds ? 1 : 0,
+              static_cast<double>(cells) / seconds);
+  const auto mean = [&](std::int64_t sum) {
+    return static_cast<double>(sum) / static_cast<double>(s.batches);
+  };
+  std::printf("work        %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
+              support::concat(s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
+              mean(s.steps), mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
+  const auto share = [&](double part) { return 100 * part / s.seconds; };
+  const double timed = s.rates_seconds + s.jacobian_seconds + s.setup_seconds + s.solve_seconds;
+  std::printf(
+      "time        rates %.0f%%, Jacobian %.0f%%, linear setup %.0f%%, linear solve %.0f%%, "
+      "CVODE's vector and matrix work %.0f%%\n",
+      share(s.rates_seconds), share(s.jacobian_seconds), share(s.setup_seconds),
+      share(s.solve_seconds), share(s.seconds - timed));
+}
+
+std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,
+                          const std::vector<kinetics::Outcome>& outcomes,
+                          const std::vector<kinetics::Outcome>& reference) {
+  support::Chart chart{
+      "Constant-volume ignition, " + phase, {"time (s)", true}, {"temperature (K)"}, {}};
+  if (!reference.empty()) chart.title += "; rings mark the reference delays";
+  for (std::size_t k = 0; k < cases.size(); ++k) {
+    const kinetics::Case& c = cases[k];
+    const std::vector<double>& curve = outcomes[k].curve;
+    auto& series = chart.series.emplace_back();
+    series.name =
+        support::concat(c.temperature, " K, ", c.pressure / kinetics::kAtmosphere, " atm");
+    // The first hundredth is flat, and would take up much of a logarithmic axis.
+    for (std::size_t s = curve.size() / 100; s < curve.size(); ++s) {
+      series.line.emplace_back(
+          c.end_time * static_cast<double>(s + 1) / static_cast<double>(curve.size()), curve[s]);
+    }
+    if (!reference.empty()) {
+      series.marks.emplace_back(reference[k].ignition_delay,
+                                c.temperature + kinetics::kIgnitionRise);
+    }
+  }
+  return chart.svg();
+}
+
+}  // namespace reactors

@@ -1,0 +1,133 @@
+#include "support/chart.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+
+#include "support/text.hpp"
+
+namespace support {
+namespace {
+
+constexpr int kWidth = 900, kHeight = 520;
+constexpr int kLeft = 80, kRight = 700, kTop = 50, kBottom = 460;
+constexpr int kLegendPitch = 17;
+constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                              "#e69f00", "#56b4e9", "#555555", "#7b3294"};
+
+// Maps the values along one axis to pixels, widened to round numbers.
+class Scale {
+ public:
+  Scale(bool logarithmic, int from, int to) : logarithmic_(logarithmic), from_(from), to_(to) {}
+
+  bool shows(double value) const { return std::isfinite(position(value)); }
+
+  void include(double value) {
+    low_ = std::min(low_, position(value));
+    high_ = std::max(high_, position(value));
+  }
+
+  // Widens the range to whole ticks, and returns their values.
+  std::vector<double> settle() {
+    if (low_ > high_) low_ = high_ = 0;
+    const double least = std::max(high_ - low_, 1.0) / 10;
+    double tick = std::pow(10, std::ceil(std::log10(least)));
+    if (tick / 2 >= least) tick /= tick / 5 >= least ? 5 : 2;
+    if (logarithmic_) tick = std::ceil(tick);
+    low_ = tick * std::floor(low_ / tick);
+    const int count = std::max(1, static_cast<int>(std::ceil((high_ - low_) / tick)));
+    high_ = low_ + count * tick;
+
+    std::vector<double> ticks;
+    for (int k = 0; k <= count; ++k) {
+      ticks.push_back(logarithmic_ ? std::pow(10, low_ + k * tick) : low_ + k * tick);
+    }
+    return ticks;
+  }
+
+  double operator()(double value) const {
+    return std::round(10 * (from_ + (to_ - from_) * (position(value) - low_) / (high_ - low_))) /
+           10;
+  }
+
+ private:
+  double position(double value) const { return logarithmic_ ? std::log10(value) : value; }
+
+  bool logarithmic_;
+  int from_, to_;
+  double low_ = HUGE_VAL, high_ = -HUGE_VAL;
+};
+
+std::string escaped(const std::string& text) {
+  std::string result;
+  for (const char c : text) {
+    result += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
+  }
+  return result;
+}
+
+std::string label(double x, double y, const char* anchor, const std::string& text,
+                  const std::string& attributes = "") {
+  return concat("<text x='", x, "' y='", y, "' text-anchor='", anchor, "' ", attributes, ">",
+                escaped(text), "</text>\n");
+}
+
+std::string line(double x1, double y1, double x2, double y2, const char* colour, int width) {
+  return concat("<path d='M", x1, " ", y1, "L", x2, " ", y2, "' stroke='", colour,
+                "' stroke-width='", width, "'/>\n");
+}
+
+}  // namespace
+
+std::string Chart::svg() const {
+  Scale across(x.logarithmic, kLeft, kRight);
+  Scale up(y.logarithmic, kBottom, kTop);
+  const auto for_each_shown = [&](const std::vector<Point>& points, const auto& visit) {
+    for (const auto& [px, py] : points) {
+      if (across.shows(px) && up.shows(py)) visit(px, py);
+    }
+  };
+  for (const Series& s : series) {
+    for (const auto* points : {&s.line, &s.marks}) {
+      for_each_shown(*points, [&](double px, double py) { across.include(px), up.include(py); });
+    }
+  }
+
+  std::ostringstream out;
+  out << "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " << kWidth << " " << kHeight
+      << "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' "
+         "fill='white'/>\n"
+      << label(kLeft, kTop - 20, "start", title, "font-size='16'")
+      << label((kLeft + kRight) / 2.0, kBottom + 44, "middle", x.label)
+      << label(-(kTop + kBottom) / 2.0, 22, "middle", y.label, "transform='rotate(-90)'");
+  for (const double tick : across.settle()) {
+    out << line(across(tick), kTop, across(tick), kBottom, "#ddd", 1)
+        << label(across(tick), kBottom + 20, "middle", concat(tick));
+  }
+  for (const double tick : up.settle()) {
+    out << line(kLeft, up(tick), kRight, up(tick), "#ddd", 1)
+        << label(kLeft - 8, up(tick) + 4, "end", concat(tick));
+  }
+
+  const bool legend_fits = series.size() <= (kBottom - kTop) / kLegendPitch;
+  for (std::size_t k = 0; k < series.size(); ++k) {
+    const char* colour = kColours[k % kColours.size()];
+    out << "<polyline fill='none' stroke-width='2' stroke='" << colour << "' points='";
+    for_each_shown(series[k].line,
+                   [&](double px, double py) { out << across(px) << "," << up(py) << " "; });
+    out << "'/>\n";
+    for_each_shown(series[k].marks, [&](double px, double py) {
+      out << "<circle cx='" << across(px) << "' cy='" << up(py)
+          << "' r='4' fill='white' stroke-width='2' stroke='" << colour << "'/>\n";
+    });
+    if (!legend_fits) continue;
+    const double row = kTop + kLegendPitch * (static_cast<double>(k) + 0.5);
+    out << line(kRight + 15, row, kRight + 35, row, colour, 2)
+        << label(kRight + 42, row + 4, "start", series[k].name);
+  }
+  out << "</svg>\n";
+  return out.str();
+}
+
+}  // namespace support

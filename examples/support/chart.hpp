@@ -1,0 +1,30 @@
+// A small line chart in SVG.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace support {
+
+struct Chart {
+  struct Axis {
+    std::string label;
+    bool logarithmic = false;
+  };
+  using Point = std::pair<double, double>;
+  struct Series {
+    std::string name;
+    std::vector<Point> line;
+    std::vector<Point> marks;
+  };
+
+  // Points that an axis cannot show are left out, and so is a legend that would not fit.
+  std::string svg() const;
+
+  std::string title;
+  Axis x, y;
+  std::vector<Series> series;
+};
+
+}  // namespace support

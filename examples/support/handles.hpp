@@ -1,0 +1,72 @@
+// Owning handles for SUNDIALS' objects, and checks that turn its failures into exceptions.
+#pragma once
+
+#include <nvector/nvector_serial.h>
+#include <sunlinsol/sunlinsol_gpuchol.h>
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace support {
+
+struct Release {
+  void operator()(SUNContext context) const { SUNContext_Free(&context); }
+  void operator()(N_Vector vector) const { N_VDestroy(vector); }
+  void operator()(SUNMatrix matrix) const { SUNMatDestroy(matrix); }
+  void operator()(SUNLinearSolver solver) const { SUNLinSolFree(solver); }
+};
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
+
+using Context = Owned<SUNContext>;
+using Vector = Owned<N_Vector>;
+using Matrix = Owned<SUNMatrix>;
+using LinearSolver = Owned<SUNLinearSolver>;
+
+// For calls into SunGpuSparse, which explains its failures.
+inline void check(int code) {
+  if (code != 0) throw std::runtime_error(SUNGpuSparse_LastError());
+}
+
+template <class Handle>
+Owned<Handle> own(Handle handle) {
+  if (handle == nullptr) throw std::runtime_error(SUNGpuSparse_LastError());
+  return Owned<Handle>(handle);
+}
+
+// For calls into SUNDIALS and other libraries.
+inline void check(int code, const char* action) {
+  if (code != 0) {
+    throw std::runtime_error(std::string("could not ") + action + " (code " + std::to_string(code) +
+                             ")");
+  }
+}
+
+template <class Handle>
+Owned<Handle> own(Handle handle, const char* what) {
+  if (handle == nullptr) throw std::runtime_error(std::string("could not create ") + what);
+  return Owned<Handle>(handle);
+}
+
+inline Context make_context() {
+  SUNContext context = nullptr;
+#if SUNDIALS_VERSION_MAJOR >= 7
+  SUNContext_Create(SUN_COMM_NULL, &context);
+#else
+  SUNContext_Create(nullptr, &context);
+#endif
+  return own(context, "a SUNDIALS context");
+}
+
+inline Vector make_host_vector(const std::vector<double>& values, SUNContext context) {
+  Vector vector = own(N_VNew_Serial(static_cast<sunindextype>(values.size()), context), "a vector");
+  std::copy(values.begin(), values.end(), N_VGetArrayPointer(vector.get()));
+  return vector;
+}
+
+}  // namespace support

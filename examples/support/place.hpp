@@ -1,0 +1,34 @@
+// Vectors on the host or on the GPU, behind one interface, so that callers need no CUDA header.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/handles.hpp"
+
+namespace support {
+
+enum class Place { host, device };
+
+// Why vectors cannot be made on a GPU here; empty if they can.
+std::string why_no_device();
+
+// The place for "auto", "cuda" or "cpu". Throws if "cuda" is not to be had.
+Place place_named(const std::string& backend);
+
+// As in "cuda (NVIDIA H100 80GB HBM3)".
+std::string describe(Place place);
+
+inline SUNMemoryType memory_type(Place place) {
+  return place == Place::device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
+}
+
+Vector make_vector(Place place, const std::vector<double>& values, SUNContext context);
+
+// The array that kernels work on: a CUDA vector's is on the device.
+double* data_of(N_Vector vector);
+
+// Waits for the vector's stream.
+std::vector<double> values_of(N_Vector vector);
+
+}  // namespace support

@@ -1,0 +1,67 @@
+#include "support/stopwatch.hpp"
+
+#include <vector>
+
+#if SUPPORT_HAVE_DEVICE
+#include "support/device.hpp"
+#endif
+
+namespace support {
+namespace {
+
+class HostStopwatch final : public Stopwatch {
+ public:
+  void start() override { start_ = std::chrono::steady_clock::now(); }
+  void stop() override { total_ += seconds_since(start_); }
+  double seconds() override { return total_; }
+
+ private:
+  std::chrono::steady_clock::time_point start_;
+  double total_ = 0;
+};
+
+#if SUPPORT_HAVE_DEVICE
+class DeviceStopwatch final : public Stopwatch {
+ public:
+  void start() override {
+    if (recorded_ >= kMostPending) seconds();
+    record();
+  }
+  void stop() override { record(); }
+
+  double seconds() override {
+    for (std::size_t k = 0; k + 1 < recorded_; k += 2) {
+      float milliseconds = 0;
+      check_cuda(cudaEventSynchronize(events_[k + 1].get()), "finish its work");
+      check_cuda(cudaEventElapsedTime(&milliseconds, events_[k].get(), events_[k + 1].get()),
+                 "read a timer");
+      total_ += 1e-3 * milliseconds;
+    }
+    recorded_ = 0;
+    return total_;
+  }
+
+ private:
+  static constexpr std::size_t kMostPending = 128;
+
+  void record() {
+    if (recorded_ == events_.size()) events_.push_back(make_event());
+    check_cuda(cudaEventRecord(events_[recorded_++].get()), "record an event");
+  }
+
+  std::vector<Event> events_;
+  std::size_t recorded_ = 0;
+  double total_ = 0;
+};
+#endif
+
+}  // namespace
+
+std::unique_ptr<Stopwatch> make_stopwatch([[maybe_unused]] Place place) {
+#if SUPPORT_HAVE_DEVICE
+  if (place == Place::device) return std::make_unique<DeviceStopwatch>();
+#endif
+  return std::make_unique<HostStopwatch>();
+}
+
+}  // namespace support

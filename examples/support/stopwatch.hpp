@@ -1,0 +1,35 @@
+// Adds up the time of stretches of work, where that work runs.
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "support/place.hpp"
+
+namespace support {
+
+class Stopwatch {
+ public:
+  virtual ~Stopwatch() = default;
+
+  // On the device these mark the default stream, and seldom wait for it.
+  virtual void start() = 0;
+  virtual void stop() = 0;
+
+  virtual double seconds() = 0;
+
+  template <class Work>
+  void time(const Work& work) {
+    start();
+    work();
+    stop();
+  }
+};
+
+std::unique_ptr<Stopwatch> make_stopwatch(Place place);
+
+inline double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace support
