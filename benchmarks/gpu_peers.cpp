@@ -1,0 +1,163 @@
+// NVIDIA's libraries, and SUNDIALS' solver on top of them.
+#include <cublas_v2.h>
+#include <cusparse.h>
+
+#include <climits>
+#include <memory>
+
+#include "kinetics/integration/linear_system.hpp"
+#include "measure.hpp"
+#include "support/device.hpp"
+
+namespace bench {
+namespace {
+
+using support::check;
+using support::check_cuda;
+using support::DeviceArray;
+using support::make_device_array;
+using support::to_device;
+
+constexpr support::Place kDevice = support::Place::device;
+
+void copy(double* to, const double* from, std::size_t count) {
+  check_cuda(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault), "copy");
+}
+
+std::vector<double> to_host(const double* device, std::size_t count) {
+  std::vector<double> host(count);
+  check_cuda(cudaMemcpy(host.data(), device, count * sizeof(double), cudaMemcpyDefault), "copy");
+  return host;
+}
+
+DeviceArray<double*> pointer_per_block(double* first, int blocks, std::size_t stride) {
+  std::vector<double*> pointers(blocks);
+  for (int block = 0; block < blocks; ++block) pointers[block] = first + block * stride;
+  return to_device(pointers);
+}
+
+std::vector<double> dense_samples(const Problem& p) {
+  std::vector<double> dense(p.samples() * p.n * p.n);
+  for (std::size_t sample = 0; sample < p.samples(); ++sample) {
+    for (int i = 0; i < p.n; ++i) {
+      for (int k = p.row_start[i]; k < p.row_start[i + 1]; ++k) {
+        dense[(sample * p.n + p.column[k]) * p.n + i] = p.values[sample * p.nnz() + k];
+      }
+    }
+  }
+  return dense;
+}
+
+// Calls create(&handle, arguments...), and returns the handle with its owner.
+template <class T, class Status, class Destroy, class... Parameters, class... Arguments>
+std::unique_ptr<T, Destroy> make(Status (*create)(T**, Parameters...), Destroy destroy,
+                                 Arguments... arguments) {
+  T* handle = nullptr;
+  check(create(&handle, arguments...), "create a handle of cuBLAS or cuSPARSE");
+  return {handle, destroy};
+}
+
+}  // namespace
+
+double measure_bandwidth() {
+  constexpr std::size_t kCount = std::size_t{1} << 27;
+  const auto from = make_device_array<double>(kCount);
+  const auto to = make_device_array<double>(kCount);
+  check_cuda(cudaMemset(from.get(), 0x5a, kCount * sizeof(double)), "fill memory");
+  return 2 * sizeof(double) * kCount /
+         median_time(kDevice, 1, kSolvesPerCycle, [&] { copy(to.get(), from.get(), kCount); });
+}
+
+// It is charged neither for making the blocks dense nor for the copies that working in place needs.
+SolverTimes measure_cublas(const Batch& batch) {
+  const int n = batch.problem.n;
+  const std::size_t square = std::size_t{1} * n * n;
+  const std::vector<double> b = batch.right_hand_side();
+  const auto original = to_device(batch.repeated(dense_samples(batch.problem), square));
+  const auto factors = make_device_array<double>(square * batch.blocks);
+  const auto x = make_device_array<double>(b.size());
+  const auto each_matrix = pointer_per_block(factors.get(), batch.blocks, square);
+  const auto each_vector = pointer_per_block(x.get(), batch.blocks, n);
+  const auto pivots = make_device_array<int>(b.size());
+  const auto status = make_device_array<int>(batch.blocks);
+  const auto handle = make(cublasCreate, cublasDestroy);
+
+  const auto reset_matrix = [&] { copy(factors.get(), original.get(), square * batch.blocks); };
+  const auto reset_vector = [&] { copy(x.get(), b.data(), b.size()); };
+  const auto factor = [&] {
+    check(cublasDgetrfBatched(handle.get(), n, each_matrix.get(), n, pivots.get(), status.get(),
+                              batch.blocks),
+          "factor with cuBLAS");
+  };
+  const auto solve = [&] {
+    int info = 0;
+    check(cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, n, 1, each_matrix.get(), n, pivots.get(),
+                              each_vector.get(), n, &info, batch.blocks),
+          "solve with cuBLAS");
+  };
+  const double setup_time = median_time(kDevice, batch.blocks, 1, reset_matrix, factor);
+  const double solve_time =
+      median_time(kDevice, batch.blocks, kSolvesPerCycle, reset_vector, solve);
+  reset_vector();
+  solve();
+  return {"cuBLAS", setup_time, solve_time, batch.error(to_host(x.get(), b.size()), b)};
+}
+
+// The whole batch as one CSR matrix, preprocessed where cuSPARSE can.
+OperationTime measure_cusparse_product(const Batch& batch) {
+  const Problem& p = batch.problem;
+  check(batch.blocks > INT_MAX / p.nnz() ? -1 : 0, "index so many values for cuSPARSE");
+  std::vector<int> row_start{0};
+  std::vector<int> column;
+  column.reserve(std::size_t{1} * batch.blocks * p.nnz());
+  for (int block = 0; block < batch.blocks; ++block) {
+    for (int i = 1; i <= p.n; ++i) row_start.push_back(block * p.nnz() + p.row_start[i]);
+    for (const int j : p.column) column.push_back(block * p.n + j);
+  }
+  const std::vector<double> x = batch.right_hand_side();
+  const auto rows = static_cast<std::int64_t>(x.size());
+  const auto device_row_start = to_device(row_start);
+  const auto device_column = to_device(column);
+  const auto device_values = to_device(batch.values());
+  const auto device_x = to_device(x);
+  const auto device_y = to_device(x);
+
+  const auto handle = make(cusparseCreate, cusparseDestroy);
+  const auto a = make(cusparseCreateCsr, cusparseDestroySpMat, rows, rows,
+                      static_cast<std::int64_t>(column.size()), device_row_start.get(),
+                      device_column.get(), device_values.get(), CUSPARSE_INDEX_32I,
+                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
+  const auto in = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows, device_x.get(), CUDA_R_64F);
+  const auto out =
+      make(cusparseCreateDnVec, cusparseDestroyDnVec, rows, device_y.get(), CUDA_R_64F);
+  const auto call = [&](auto* routine, auto* last) {
+    const double one = 1;
+    const double zero = 0;
+    check(routine(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.get(), in.get(), &zero,
+                  out.get(), CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last),
+          "multiply with cuSPARSE");
+  };
+  std::size_t work_bytes = 0;
+  call(cusparseSpMV_bufferSize, &work_bytes);
+  const auto work = make_device_array<char>(work_bytes);
+#if CUDART_VERSION >= 12040
+  call(cusparseSpMV_preprocess, work.get());
+#endif
+  return {
+      median_time(kDevice, batch.blocks, kSolvesPerCycle, [&] { call(cusparseSpMV, work.get()); }),
+      batch.error(x, to_host(device_y.get(), x.size())).componentwise};
+}
+
+SolverTimes measure_batch_qr(const Batch& batch) {
+  const support::Context context = support::make_context();
+  const support::Vector model =
+      support::make_vector(kDevice, batch.right_hand_side(), context.get());
+  const kinetics::LinearSystem system =
+      kinetics::make_linear_system(kinetics::SolverKind::batch_qr, kDevice, batch.problem.row_start,
+                                   batch.problem.column, model.get());
+  const std::vector<double> values = batch.values();
+  copy(system.values_of(system.matrix.get()), values.data(), values.size());
+  return measure_solver("batchQR", batch, kDevice, system.solver.get(), system.matrix.get());
+}
+
+}  // namespace bench

@@ -1,0 +1,76 @@
+// The contestants. Each returns nanoseconds per block, with the error of its answer.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+
+#include "problem.hpp"
+#include "support/place.hpp"
+#include "support/stopwatch.hpp"
+
+namespace bench {
+
+// A cycle is one Setup and this many Solves: CVODE's mix on its batched Robertson example.
+inline constexpr int kSolvesPerCycle = 7;
+
+struct SolverTimes {
+  double cycle() const { return setup + kSolvesPerCycle * solve; }
+
+  std::string who;
+  double setup = 0, solve = 0;
+  BackwardError error;
+};
+
+struct OperationTime {
+  double time = 0;
+  double error = 0;
+};
+
+struct OurResults {
+  SolverTimes solver;
+  std::string kernel;
+  std::size_t factor_entries = 0;
+  std::size_t bytes = 0;  // of matrix and solver
+  OperationTime scale_add_identity, copy, product;
+};
+
+OurResults measure_ours(const Batch& batch, support::Place place);
+SolverTimes measure_klu(const Batch& batch);
+
+// Defined only in a build with CUDA vectors; the last needs batchQR too.
+double measure_bandwidth();  // of a large copy, in bytes read and written per nanosecond
+SolverTimes measure_cublas(const Batch& batch);
+OperationTime measure_cusparse_product(const Batch& batch);
+SolverTimes measure_batch_qr(const Batch& batch);
+
+// Times Setup and Solve of any SUNDIALS solver, on a matrix that holds the batch.
+SolverTimes measure_solver(const std::string& who, const Batch& batch, support::Place place,
+                           SUNLinearSolver solver, SUNMatrix matrix);
+
+// Nanoseconds per block of one call of `work`: the median of five runs of `calls` calls, after one
+// to warm up. `prepare` precedes each run, untimed.
+template <class Prepare, class Work>
+double median_time(support::Place place, int blocks, int calls, const Prepare& prepare,
+                   const Work& work) {
+  std::array<double, 6> seconds{};
+  for (double& run : seconds) {
+    const auto stopwatch = support::make_stopwatch(place);
+    prepare();
+    stopwatch->time([&] {
+      for (int call = 0; call < calls; ++call) work();
+    });
+    run = stopwatch->seconds();
+  }
+  std::sort(seconds.begin() + 1, seconds.end());
+  return 1e9 * seconds[3] / calls / blocks;
+}
+
+template <class Work>
+double median_time(support::Place place, int blocks, int calls, const Work& work) {
+  return median_time(
+      place, blocks, calls, [] {}, work);
+}
+
+}  // namespace bench

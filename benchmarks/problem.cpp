@@ -1,0 +1,99 @@
+#include "problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <random>
+
+#include "kinetics/integration/flow.hpp"
+
+namespace bench {
+namespace {
+
+// A prime, so that no kernel's group of blocks keeps meeting the same samples.
+constexpr int kSamples = 61;
+
+std::vector<double> random_values(std::size_t count) {
+  std::mt19937_64 random(count);
+  std::vector<double> values(count);
+  for (double& value : values) value = std::uniform_real_distribution<>(-1, 1)(random);
+  return values;
+}
+
+}  // namespace
+
+Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind kind) {
+  const std::size_t colon = mechanism.rfind(':');
+  const std::string path = mechanism.substr(0, colon);
+  const kinetics::Mechanism parsed =
+      kinetics::read_mechanism(path, colon == std::string::npos ? "" : mechanism.substr(colon + 1));
+  const kinetics::Model model = kinetics::build_model(parsed, kind);
+  const kinetics::FlowCells cells =
+      kinetics::draw_cells(parsed, model, kinetics::default_fuel(parsed), kSamples, /*seed=*/1);
+
+  const int n = model.size.unknowns();
+  Problem problem{std::filesystem::path(path).stem().string() +
+                      (kind == kinetics::JacobianKind::exact ? "" : "_approx"),
+                  n,
+                  model.row_start,
+                  model.column,
+                  std::vector<double>(kSamples * model.column.size()),
+                  random_values(std::size_t{kSamples} * n)};
+  kinetics::make_chemistry(model, support::Place::host)
+      ->jacobian({kSamples, cells.states.data(), cells.step_sizes.data()}, problem.values.data());
+  auto value = problem.values.begin();
+  for (int row = 0; row < kSamples * n; ++row) {
+    for (int k = problem.row_start[row % n]; k < problem.row_start[row % n + 1]; ++k, ++value) {
+      *value = (problem.column[k] == row % n ? 1 : 0) - *value;
+    }
+  }
+  return problem;
+}
+
+Problem dense_problem(int n) {
+  const std::size_t rows = std::size_t{kSamples} * n;
+  Problem problem{"dense", n, {0}, {}, random_values(rows * n), random_values(rows)};
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < n; ++j) problem.column.push_back(j);
+    problem.row_start.push_back(problem.nnz());
+  }
+  for (std::size_t row = 0; row < rows; ++row) problem.values[row * n + row % n] += n + 1;
+  return problem;
+}
+
+std::vector<double> Batch::repeated(const std::vector<double>& samples, std::size_t length) const {
+  std::vector<double> result;
+  result.reserve(blocks * length);
+  for (int block = 0; block < blocks; ++block) {
+    const double* sample = &samples[block % problem.samples() * length];
+    result.insert(result.end(), sample, sample + length);
+  }
+  return result;
+}
+
+BackwardError Batch::error(const std::vector<double>& x, const std::vector<double>& b) const {
+  const std::size_t n = problem.n;
+  BackwardError worst;
+  for (int block = 0; block < blocks; ++block) {
+    const double* a = &problem.values[block % problem.samples() * problem.nnz()];
+    double largest_residual = 0;
+    double largest_size = 0;
+    for (std::size_t i = 0; i < n; ++i) {
+      double residual = b[block * n + i];
+      double size = std::abs(residual);
+      for (int k = problem.row_start[i]; k < problem.row_start[i + 1]; ++k) {
+        const double term = a[k] * x[block * n + problem.column[k]];
+        residual -= term;
+        size += std::abs(term);
+      }
+      if (!std::isfinite(residual)) return {HUGE_VAL, HUGE_VAL};
+      worst.componentwise = std::max(worst.componentwise, std::abs(residual) / size);
+      largest_residual = std::max(largest_residual, std::abs(residual));
+      largest_size = std::max(largest_size, size);
+    }
+    worst.normwise = std::max(worst.normwise, largest_residual / largest_size);
+  }
+  return worst;
+}
+
+}  // namespace bench

@@ -1,0 +1,50 @@
+// A batch of linear systems to time, and the checks on what comes back.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "kinetics/model/model.hpp"
+
+namespace bench {
+
+// A few distinct systems with one CSR pattern; a batch repeats them.
+struct Problem {
+  int nnz() const { return static_cast<int>(column.size()); }
+  std::size_t samples() const { return right_hand_sides.size() / n; }
+
+  std::string name;
+  int n = 0;
+  std::vector<int> row_start, column;
+  std::vector<double> values, right_hand_sides;
+};
+
+// Newton matrices I - hJ at states along ignitions, where h is the integrator's own step there.
+// `mechanism` is FILE.yaml or FILE.yaml:PHASE.
+Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind kind);
+
+// Random, with a dominant diagonal.
+Problem dense_problem(int n);
+
+struct BackwardError {
+  double normwise = 0, componentwise = 0;  // the worst block's; infinite if any is not a number
+};
+
+struct Batch {
+  std::vector<double> values() const { return repeated(problem.values, problem.nnz()); }
+  std::vector<double> right_hand_side() const {
+    return repeated(problem.right_hand_sides, problem.n);
+  }
+
+  // `samples` holds a run of `length` for each sample.
+  std::vector<double> repeated(const std::vector<double>& samples, std::size_t length) const;
+
+  // Of A x = b, over all blocks.
+  BackwardError error(const std::vector<double>& x, const std::vector<double>& b) const;
+
+  const Problem& problem;
+  int blocks;
+};
+
+}  // namespace bench

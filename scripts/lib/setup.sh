@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Takes a fresh machine to a finished build. Every step is skipped when its result is there.
+#
+#   SUNDIALS_DIR     an installed SUNDIALS to use (its prefix, or the folder of SUNDIALSConfig.cmake)
+#   SUNDIALS_SOURCE  a SUNDIALS source folder or tarball to build, in place of the distribution's
+#   SUNGPU_CUDA=OFF  build without CUDA although nvcc is there
+#   CUDAARCHS        the GPU architectures to compile for; by default those of this machine
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/sundials.sh
+source "$root/scripts/lib/sundials.sh"
+
+# Succeeds if there is an nvcc of release 12 or later, and names it to CMake.
+find_nvcc() {
+  local nvcc release
+  nvcc=${CUDACXX:-$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc)} || return 1
+  release=$("$nvcc" --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
+  if ((${release:-0} < 12)); then
+    say "$nvcc is older than CUDA 12: building the CPU back end only"
+    return 1
+  fi
+  export CUDACXX=$nvcc
+}
+
+# The architectures of this machine's GPUs, or Ampere and later where it has none.
+gpu_architectures() {
+  local found
+  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+    grep -E '^[0-9]+\.[0-9]$' | tr -d . | sort -u | paste -sd ';') || true
+  echo "${found:-80-real;90}"
+}
+
+# build_project [TARGET...]: by default everything.
+build_project() {
+  install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libyaml-cpp-dev libcli11-dev \
+    libgtest-dev libgmock-dev
+
+  local cuda=OFF options=()
+  if [[ ${SUNGPU_CUDA:-ON} != OFF ]] && find_nvcc; then
+    cuda=ON
+    export CUDAARCHS=${CUDAARCHS:-$(gpu_architectures)}
+    options+=("-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
+  fi
+
+  local sundials=${SUNDIALS_DIR:-}
+  if [[ -z $sundials ]]; then
+    sundials=$root/.deps/sundials-$(cksum <<<"$cuda ${CUDAARCHS:-} ${SUNDIALS_SOURCE:-}" | cut -d ' ' -f 1)
+    [[ -f $sundials/complete ]] || build_sundials "$sundials" "$cuda"
+  fi
+  [[ -d $sundials ]] || die "SUNDIALS_DIR is '$sundials', which is not a folder"
+  options+=("-DSUNGPU_CUDA=$cuda" "-DSUNDIALS_ROOT=$(realpath "$sundials")"
+    "-DSUNGPU_WERROR=${SUNGPU_WERROR:-OFF}")
+
+  if [[ ! -f $build/build.ninja || $(cat "$build/options" 2>/dev/null) != "${options[*]}" ]]; then
+    say "Configuring into $build"
+    rm -f "$build/CMakeCache.txt" "$build/configure.log"
+    mkdir -p "$build"
+    # Without the variable, find_package follows SUNDIALS_ROOT alone.
+    quietly "$build/configure.log" env -u SUNDIALS_DIR cmake -S "$root" --preset release "${options[@]}"
+    echo "${options[*]}" >"$build/options"
+  fi
+  cmake --build "$build" --target "${@:-all}" -- -j "$(nproc)" >&2
+}

@@ -1,0 +1,33 @@
+// A mechanism with its chemistry, for tests.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/backend_test.hpp"
+#include "common/data.hpp"
+#include "kinetics/model/chemistry.hpp"
+
+namespace tests {
+
+struct Loaded {
+  Loaded(Place place, const std::string& path, const std::string& phase = "",
+         kinetics::JacobianKind kind = kinetics::JacobianKind::exact)
+      : mechanism(kinetics::read_mechanism(path, phase)),
+        model(kinetics::build_model(mechanism, kind)),
+        chemistry(kinetics::make_chemistry(model, place)) {}
+
+  Loaded(Place place, const Published& published,
+         kinetics::JacobianKind kind = kinetics::JacobianKind::exact)
+      : Loaded(place, outside_file("mechanisms/" + published.name + ".yaml"), published.phase,
+               kind) {}
+
+  std::size_t n() const { return model.size.unknowns(); }
+
+  kinetics::Mechanism mechanism;
+  kinetics::Model model;
+  std::unique_ptr<kinetics::Chemistry> chemistry;
+};
+
+}  // namespace tests

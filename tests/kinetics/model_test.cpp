@@ -1,0 +1,197 @@
+// Rates and Jacobians against Cantera's.
+#include <algorithm>
+#include <cmath>
+
+#include "kinetics/loaded.hpp"
+#include "support/csv.hpp"
+
+namespace tests {
+namespace {
+
+using kinetics::JacobianKind;
+using support::CsvTable;
+
+// The states of a rates file, which has a row for each species of each.
+std::vector<double> states_of_rates_file(const CsvTable& table, std::size_t species) {
+  std::vector<double> states;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    states.push_back(table.number(row, "concentration"));
+    if (row % species == species - 1) states.push_back(table.number(row, "T"));
+  }
+  return states;
+}
+
+class Model : public DeviceVectorTest {
+ protected:
+  template <class Member>
+  std::vector<double> evaluate(const Loaded& m, Member what, std::size_t width,
+                               const std::vector<double>& states, double time_scale) const {
+    const std::size_t count = states.size() / m.n();
+    const support::Vector y = vector(states);
+    const support::Vector scale = vector(std::vector<double>(count, time_scale));
+    const support::Vector out = poisoned(count * width);
+    (*m.chemistry.*what)(
+        {static_cast<int>(count), support::data_of(y.get()), support::data_of(scale.get())},
+        support::data_of(out.get()));
+    return values_of(out.get());
+  }
+
+  std::vector<double> rates(const Loaded& m, const std::vector<double>& states,
+                            double time_scale = 1) const {
+    return evaluate(m, &kinetics::Chemistry::rates, m.n(), states, time_scale);
+  }
+
+  System jacobians(const Loaded& m, const std::vector<double>& states,
+                   double time_scale = 1) const {
+    return {static_cast<int>(states.size() / m.n()),
+            static_cast<int>(m.n()),
+            {m.model.row_start.begin(), m.model.row_start.end()},
+            {m.model.column.begin(), m.model.column.end()},
+            evaluate(m, &kinetics::Chemistry::jacobian, m.model.size.entries, states, time_scale)};
+  }
+
+  // Net rates cancel, so they are judged by the gross rate.
+  void expect_canteras_rates(const Loaded& m, const std::string& path) const {
+    SCOPED_TRACE(path);
+    const CsvTable table(path);
+    const std::size_t species = m.n() - 1;
+    const std::vector<double> actual = rates(m, states_of_rates_file(table, species));
+    ASSERT_EQ(table.rows(), 4 * species);
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const double* cell = &actual[row / species * m.n()];
+      ASSERT_EQ(m.mechanism.species[row % species].name, table.text(row, "species"));
+      EXPECT_NEAR(cell[row % species], table.number(row, "net_rate"),
+                  1e-9 * table.number(row, "gross_rate"))
+          << row;
+      EXPECT_NEAR(cell[species] / table.number(row, "dTdt"), 1, 1e-9) << row;
+    }
+  }
+
+  // Entry (i, j) counts by its effect J_ij y_j, against the largest in its row.
+  static void expect_near(const System& actual, const System& expected,
+                          const std::vector<double>& states, double tolerance) {
+    const std::size_t n = actual.n;
+    for (int b = 0; b < actual.blocks; ++b) {
+      std::vector<double> difference(n * n);
+      std::vector<double> size(n, 1e-200);
+      const double* y = &states[b * n];
+      actual.for_each_slot([&](int i, int j, std::size_t k) {
+        difference[i * n + j] = actual.values[b * actual.nnz() + k];
+      });
+      expected.for_each_slot([&](int i, int j, std::size_t k) {
+        const double value = expected.values[b * expected.nnz() + k];
+        difference[i * n + j] -= value;
+        size[i] = std::max(size[i], std::abs(value * y[j]));
+      });
+      for (std::size_t k = 0; k < n * n; ++k) {
+        ASSERT_LE(std::abs(difference[k] * y[k % n]), tolerance * size[k / n])
+            << "state " << b << ", entry " << k / n << ", " << k % n;
+      }
+    }
+  }
+
+  void expect_jacobian_of_differences(const Loaded& m, const std::string& rates_path) const {
+    SCOPED_TRACE(rates_path);
+    const std::size_t n = m.n();
+    std::vector<double> states = states_of_rates_file(CsvTable(rates_path), n - 1);
+    for (double& value : states) value *= 1.013;  // off the thermo fits' bounds
+    System expected = full_system(4, static_cast<int>(n), {});
+    for (std::size_t j = 0; j < n; ++j) {
+      const auto moved = [&](double factor) {
+        std::vector<double> y = states;
+        for (std::size_t k = j; k < y.size(); k += n) y[k] *= factor;
+        return rates(m, y, 3);
+      };
+      const std::vector<double> up = moved(1 + 1e-6);
+      const std::vector<double> down = moved(1 - 1e-6);
+      for (std::size_t k = 0; k < up.size(); ++k) {
+        expected.values[k * n + j] = (up[k] - down[k]) / (2e-6 * states[k / n * n + j]);
+      }
+    }
+    expect_near(jacobians(m, states, 3), expected, states, 1e-7);
+  }
+};
+
+TEST_P(Model, TheCarriedMechanismsGiveCanterasRates) {
+  for (const std::string name : {"h2o2", "gri30"}) {
+    expect_canteras_rates({GetParam(), carried_file(name + ".yaml")},
+                          carried_file(name + "_rates.csv"));
+  }
+}
+
+TEST_P(Model, EveryRateLawGivesCanterasRatesAndTheirDerivatives) {
+  const std::string stem = project_file("tests/kinetics/data/rate_laws");
+  const Loaded m(GetParam(), stem + ".yaml");
+  expect_canteras_rates(m, stem + "_rates.csv");
+  expect_jacobian_of_differences(m, stem + "_rates.csv");
+}
+
+TEST_P(Model, PublishedMechanismsGiveCanterasRates) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  for (const Published& p : published_mechanisms()) {
+    expect_canteras_rates({GetParam(), p}, outside_file("reference/" + p.name + "_rates.csv"));
+  }
+  for (const std::string name : {"chemically-activated-reaction", "explicit-third-bodies", "frac",
+                                 "pdep-test", "sri-falloff"}) {
+    const std::string stem = outside_file("rate-laws/" + name);
+    const Loaded m(GetParam(), stem + ".yaml");
+    expect_canteras_rates(m, stem + "_rates.csv");
+    expect_jacobian_of_differences(m, stem + "_rates.csv");
+  }
+}
+
+// Cantera's derivatives by concentration are analytic; those by temperature are differences.
+TEST_P(Model, PublishedMechanismsGiveCanterasJacobians) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  for (const Published& p : published_mechanisms()) {
+    for (const JacobianKind kind : {JacobianKind::exact, JacobianKind::approximate}) {
+      const std::string name = p.name + (kind == JacobianKind::exact ? "" : "_approx");
+      SCOPED_TRACE(name);
+      const Loaded m(GetParam(), p, kind);
+      const CsvTable table(outside_file("jacobians/" + p.name + "_states.csv"));
+      std::vector<double> states;
+      for (std::size_t row = 0; row < table.rows(); ++row) {
+        for (const kinetics::Species& s : m.mechanism.species)
+          states.push_back(table.number(row, s.name));
+        states.push_back(table.number(row, "T"));
+      }
+      const System expected = JacobianSamples(outside_file("jacobians/" + name + ".bin")).jacobians;
+      const System actual = jacobians(m, states);
+      EXPECT_EQ(actual.indices, expected.indices);
+      expect_near(actual, expected, states, 1e-6);
+    }
+  }
+}
+
+TEST_P(Model, ACellsResultDoesNotDependOnItsBatch) {
+  const Loaded m(GetParam(), carried_file("gri30.yaml"));
+  const std::vector<double> few =
+      states_of_rates_file(CsvTable(carried_file("gri30_rates.csv")), m.n() - 1);
+  std::vector<double> many(4301 * m.n());
+  for (std::size_t k = 0; k < many.size(); ++k) many[k] = few[k % few.size()];
+  const auto expect_repeats = [](const std::vector<double>& all,
+                                 const std::vector<double>& period) {
+    for (std::size_t k = 0; k < all.size(); ++k) ASSERT_EQ(all[k], period[k % period.size()]) << k;
+  };
+  expect_repeats(rates(m, many), rates(m, few));
+  expect_repeats(jacobians(m, many).values, jacobians(m, few).values);
+}
+
+TEST_P(Model, AColdCellWithoutRadicalsHasFiniteRatesAndJacobian) {
+  for (const std::string& path :
+       {carried_file("gri30.yaml"), project_file("tests/kinetics/data/rate_laws.yaml")}) {
+    const Loaded m(GetParam(), path);
+    std::vector<double> state(m.n());
+    state[m.n() - 2] = 0.04;
+    state.back() = 100;
+    const auto finite =
+        testing::Each(testing::Truly([](double value) { return std::isfinite(value); }));
+    EXPECT_THAT(rates(m, state), finite);
+    EXPECT_THAT(jacobians(m, state).values, finite);
+  }
+}
+
+ON_BOTH_BACKENDS(Model);
+
+}  // namespace
+}  // namespace tests

@@ -1,0 +1,131 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "common/data.hpp"
+#include "kinetics/mechanism.hpp"
+
+namespace tests {
+namespace {
+
+using testing::DoubleEq;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Its reactions start on line 11.
+const std::string kPreamble = R"(phases:
+- {name: gas, thermo: ideal-gas, kinetics: gas, species: [A, 'B,1']}
+species:
+- name: A
+  composition: {H: 1}
+  thermo: {model: NASA7, temperature-ranges: [200, 900], data: [[2.5, 0, 0, 0, 0, 0, 0]]}
+- name: B,1
+  composition: {H: 2}
+  thermo: {model: NASA7, temperature-ranges: [200, 900], data: [[3.5, 0, 0, 0, 0, 0, 0]]}
+reactions:
+)";
+const std::string kRate = "\n  rate-constant: {A: 1, b: 0, Ea: 0}";
+const std::string kValid = kPreamble + "- equation: 2 A <=> B,1" + kRate;
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+class Reader : public testing::Test {
+ protected:
+  kinetics::Mechanism read(const std::string& text, const std::string& phase = "") const {
+    return kinetics::read_mechanism(scratch.write("m.yaml", text), phase);
+  }
+
+  std::string refusal(const std::string& text, const std::string& phase = "") const {
+    try {
+      read(text, phase);
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+
+  std::string reaction_refusal(const std::string& entry) const {
+    return refusal(kPreamble + "- equation: " + entry);
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Reader, RefusesUnsupportedFeaturesWithFileAndLine) {
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  type: Blowers-Masel"),
+              HasSubstr("m.yaml:12: the reaction type 'Blowers-Masel' is not supported"));
+  EXPECT_THAT(reaction_refusal("2 A (+M) <=> B,1 (+M)\n  type: falloff\n  Tsang: {A: 1, B: 0}"),
+              HasSubstr("m.yaml:13: the field 'Tsang' is not supported"));
+  EXPECT_THAT(refusal(replaced(kValid, "NASA7", "Shomate")),
+              HasSubstr("m.yaml:6: the thermo model 'Shomate'"));
+  EXPECT_THAT(refusal(replaced(kValid, "ideal-gas", "Redlich-Kwong")),
+              HasSubstr("m.yaml:2: the thermo model 'Redlich-Kwong'"));
+  EXPECT_THAT(refusal(replaced(kValid, "kinetics: gas", "kinetics: surface")),
+              HasSubstr("m.yaml:2: the kinetics model 'surface'"));
+  EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: 1 furlong,")),
+              HasSubstr("m.yaml:12: the unit 'furlong'"));
+}
+
+TEST_F(Reader, RefusesMistakesInReactions) {
+  EXPECT_THAT(reaction_refusal("2 A <=> C" + kRate),
+              HasSubstr("m.yaml:11: the phase has no species 'C'"));
+  EXPECT_THAT(reaction_refusal("A <=> B,1" + kRate), HasSubstr("does not balance element h"));
+  EXPECT_THAT(reaction_refusal("2 A<=>B,1" + kRate), HasSubstr("between spaces"));
+  EXPECT_THAT(reaction_refusal("2 A + <=> B,1" + kRate), HasSubstr("cannot read the equation"));
+  EXPECT_THAT(reaction_refusal("2 A + M <=> B,1" + kRate), HasSubstr("the same on both sides"));
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  type: falloff"), HasSubstr("needs a third body"));
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  type: three-body" + kRate), HasSubstr("needs M"));
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1"), HasSubstr("'rate-constant' is missing"));
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1" + kRate + kRate),
+              HasSubstr("m.yaml:13: the field 'rate-constant' is given twice"));
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  orders: {A: 1}" + kRate),
+              HasSubstr("only an irreversible"));
+  EXPECT_THAT(reaction_refusal("2 A + M <=> B,1 + M\n  efficiencies: {Z: 1}" + kRate),
+              HasSubstr("no species 'Z'"));
+  EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: -1,")), HasSubstr("negative-A"));
+  EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: 1 1/s,")),
+              HasSubstr("a rate coefficient of order 2"));
+  EXPECT_THAT(refusal(replaced(kValid, "b: 0", "b: .nan")),
+              HasSubstr("'.nan' is not a finite number"));
+}
+
+TEST_F(Reader, RefusesWhatIsNoMechanism) {
+  EXPECT_THAT(refusal(""), HasSubstr("not a Cantera YAML file"));
+  EXPECT_THAT(refusal("ELEMENTS\nH O\nEND\n"), HasSubstr("not a Cantera YAML file"));
+  EXPECT_THAT(refusal("phases: [\n"), HasSubstr("not valid YAML"));
+  EXPECT_THAT(refusal(kValid, "liquid"),
+              HasSubstr("no phase 'liquid'; choose an ideal-gas phase with --phase: gas"));
+  EXPECT_THAT(refusal(replaced(kValid, "[A, ", "[A, Z, ")),
+              HasSubstr("species 'Z' is not defined"));
+  EXPECT_THAT(refusal(replaced(kValid, "2.5, 0, ", "2.5, ")),
+              HasSubstr("a list of 7, but it has 6"));
+}
+
+TEST_F(Reader, TakesSectionsFromAFileBesideItInThatFilesUnits) {
+  scratch.write("other.yaml", "units: {length: cm}\n" + kValid);
+  const kinetics::Mechanism m = read(
+      "phases:\n- {name: p, thermo: ideal-gas, kinetics: gas, species: [{other.yaml/species: all}],"
+      " reactions: [other.yaml/reactions]}");
+  ASSERT_EQ(m.reactions.size(), 1);
+  EXPECT_DOUBLE_EQ(m.reactions[0].rate.a, 1e-6);
+}
+
+TEST_F(Reader, FoldsAReferencePressureIntoTheEntropy) {
+  const kinetics::Mechanism m =
+      read(replaced(kValid, "model: NASA7,", "model: NASA7, reference-pressure: 1 bar,"));
+  EXPECT_NEAR(m.species[0].thermo[0].a[8] - m.species[1].thermo[0].a[8], -0.013162986526, 1e-11);
+}
+
+TEST_F(Reader, ReadsCompositionsAsPeopleTypeThem) {
+  const kinetics::Mechanism m = read(kValid);
+  for (const char* text : {"A:1 B,1:3", "A: 1, B,1: 3", " b,1:0.75,a:2.5e-1 "}) {
+    EXPECT_THAT(m.mole_fractions(text), ElementsAre(DoubleEq(0.25), DoubleEq(0.75))) << text;
+  }
+  for (const char* text : {"", "A", "A:", "A:0", "A:-1", "A:1 A:1", "Z:1", "A:0,5"}) {
+    EXPECT_THROW(m.mole_fractions(text), std::invalid_argument) << text;
+  }
+}
+
+}  // namespace
+}  // namespace tests

@@ -1,0 +1,34 @@
+#include <nvector/nvector_serial.h>
+#include <stdio.h>
+#include <sunlinsol/sunlinsol_gpuchol.h>
+#include <sunmatrix/sunmatrix_gpusparse.h>
+
+#if SUNDIALS_VERSION_MAJOR < 7
+#define SUN_COMM_NULL NULL
+#endif
+
+int main(void) {
+  const sunindextype rowptr[] = {0, 2, 3};
+  const sunindextype colind[] = {0, 1, 1};
+  const sunrealtype values[] = {2, 1, 4};
+  sunrealtype x[] = {4, 8};
+
+  SUNContext context = NULL;
+  SUNContext_Create(SUN_COMM_NULL, &context);
+  const SUNMemoryType memory = SUNGpuSparse_DeviceAvailable() ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
+  N_Vector y = N_VMake_Serial(2, x, context);
+  SUNMatrix A = SUNMatrix_GpuSparse(1, 2, rowptr, colind, memory, context);
+  SUNLinearSolver S = SUNLinSol_GpuChol(y, A, context);
+
+  /* Only C can pass an enumerator that does not exist. */
+  const int failed = S == NULL || SUNLinSol_GpuChol_SetMethod(S, (SUNGpuCholMethod)7) >= 0 ||
+                     SUNMatrix_GpuSparse_SetValues(A, values) != 0 || SUNLinSolSetup(S, A) != 0 ||
+                     SUNLinSolSolve(S, A, y, y, 0) != 0 || x[0] != 1 || x[1] != 2;
+  printf("x = %g, %g; last error: %s\n", x[0], x[1], SUNGpuSparse_LastError());
+
+  SUNLinSolFree(S);
+  SUNMatDestroy(A);
+  N_VDestroy(y);
+  SUNContext_Free(&context);
+  return failed;
+}

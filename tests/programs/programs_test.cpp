@@ -1,0 +1,139 @@
+// The programs, run as a user runs them.
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/backend_test.hpp"
+#include "common/data.hpp"
+#include "support/csv.hpp"
+#include "support/text.hpp"
+
+namespace tests {
+namespace {
+
+using support::concat;
+
+class Programs : public DeviceVectorTest {
+ protected:
+  struct Run {
+    int code;
+    std::string out, err;
+  };
+
+  Run run(const std::string& program, const std::string& arguments = "") const {
+    const int status = std::system(concat("cd '", scratch.path(""), "' && '" SUNGPU_BINARY_DIR "/",
+                                          program, "' ", arguments, " >out.txt 2>err.txt")
+                                       .c_str());
+    return {WEXITSTATUS(status), support::read_file(scratch.path("out.txt")),
+            support::read_file(scratch.path("err.txt"))};
+  }
+
+  static std::string backend() { return on_device() ? "cuda" : "cpu"; }
+
+  Run run_on_hydrogen(const std::string& program, const std::string& arguments) const {
+    return run(program,
+               concat("'", carried_file("h2o2.yaml"), "' --backend ", backend(), " ", arguments));
+  }
+
+  Run run_cases(const std::string& csv, const std::string& arguments = "") const {
+    scratch.write("in.csv", csv);
+    return run_on_hydrogen("reactors", "--cases in.csv --out out.csv " + arguments);
+  }
+
+  static void expect_one_line(const Run& result, const std::string& cause) {
+    EXPECT_EQ(result.code, 1);
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
+  }
+
+  Scratch scratch;
+};
+
+TEST_P(Programs, ReactorsWritesResultsInInputOrder) {
+  const Run result = run_cases(
+      "\xEF\xBB\xBFt_end,note,X0,P0,T0\r\n"
+      "0.00013,\"a \"\"b\"\"\",\"AR:0.0082644628, H2:0.17355372, N2:0.6446281, "
+      "O2:0.17355372\",101325,1150\r\n"
+      ",,,,\r\n"
+      "1e-6,cold,H2:2 O2:1,1e5,300",
+      "--plot plot.svg");
+  ASSERT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("back end    " + backend()));
+  const std::string text = support::read_file(scratch.path("out.csv"));
+  EXPECT_THAT(text, testing::StartsWith("T0,P0,X0,t_end,ignition_delay,T_end\n1150,101325,\"AR:"));
+  EXPECT_THAT(text, HasSubstr("\n300,1e5,H2:2 O2:1,1e-6,nan,"));
+  const support::CsvTable table(scratch.path("out.csv"));
+  EXPECT_NEAR(table.number(0, "ignition_delay"), 6.2854e-05, 1e-8);
+  EXPECT_NEAR(table.number(0, "T_end"), 2508.356, 0.01);
+  EXPECT_THAT(support::read_file(scratch.path("plot.svg")), HasSubstr("1150 K, 1 atm"));
+}
+
+TEST_P(Programs, ReactorsAdvancesCells) {
+  const Run result = run_on_hydrogen("reactors", "--cells 50 --dt 1e-8 --out cells.csv");
+  ASSERT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("cells per second"));
+  const support::CsvTable table(scratch.path("cells.csv"));
+  ASSERT_EQ(table.rows(), 50);
+  EXPECT_GT(table.number(49, "T"), 890);
+}
+
+TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
+  const std::string header = "T0,P0,X0,t_end\n";
+  scratch.write("out.csv", "earlier results");
+  expect_one_line(run_cases(""), "in.csv is empty");
+  expect_one_line(run_cases("T0,P0,X0,T_end\n1000,1e5,H2:1,1\n"),
+                  "in.csv:1: the header has no column t_end");
+  expect_one_line(run_cases(header + "\n1000,1e5,CH4:1,1\n"),
+                  "in.csv:3: X0: phase h2o2 has no species 'CH4'");
+  expect_one_line(run_cases(header + "1000,1 atm,H2:1,1\n"), "in.csv:2: P0 is '1 atm'");
+  expect_one_line(run_cases(header + "1000,1e5,H2:1,0\n"),
+                  "in.csv:2: t_end is 0 s, but must be positive");
+  expect_one_line(run_cases(header + "1000,1e5,H2:1,O2:1,1\n"), "a field with commas needs quotes");
+  expect_one_line(run_cases(header + "1000,1e5,\"H2:1,1\n"), "in.csv:2: a quote is never closed");
+  EXPECT_EQ(support::read_file(scratch.path("out.csv")), "earlier results");
+
+  expect_one_line(run_cases(header + "300,1e5,N2:1,1\n1e200,1e5,H2:1,1\n"),
+                  "in.csv:3: this is the first case without");
+  EXPECT_THAT(support::read_file(scratch.path("out.csv")), HasSubstr("300,1e5,N2:1,1,nan,300\n"));
+}
+
+TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {
+  scratch.write("in.csv", "T0,P0,X0,t_end\n");
+  expect_one_line(run_on_hydrogen("reactors", ""), "give --cases or --cells");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 0"),
+                  "--cells: '0' is not a positive number");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --dt nan"), "--dt");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --solver magic"), "--solver");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --fuel N2:1"), "does not burn");
+  expect_one_line(run_on_hydrogen("reactors", "--cases in.csv"), "--out");
+  expect_one_line(run_on_hydrogen("reactors", "--cases in.csv --out in.csv"), "is an input");
+  expect_one_line(run_on_hydrogen("reactors", "--cases in.csv --out no/out.csv"),
+                  "cannot write no/out.csv");
+  expect_one_line(run("reactors", "absent.yaml --cells 5"), "cannot read absent.yaml");
+  EXPECT_THAT(run("reactors", "--help").out, HasSubstr("--cases"));
+}
+
+// The values are those of SciPy's Radau method at a tolerance of 1e-11.
+TEST_P(Programs, RobertsonMatchesAnotherIntegrator) {
+  const Run result = run("robertson_" + backend());
+  EXPECT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("block     0 at t = 40: 0.71583 9.1855e-06 0.28416"));
+  EXPECT_THAT(result.out, HasSubstr("block  9999 at t = 40: 0.58015 1.0297e-05 0.41984"));
+}
+
+#if SUNGPU_HAVE_BENCH
+TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
+  const Run result =
+      run_on_hydrogen("bench", "--dense 3 --blocks 100 --csv bench.csv --chart bench.svg");
+  ASSERT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuBLAS" : "KLU"));
+  EXPECT_THAT(support::read_file(scratch.path("bench.csv")),
+              HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
+}
+#endif
+
+ON_BOTH_BACKENDS(Programs);
+
+}  // namespace
+}  // namespace tests

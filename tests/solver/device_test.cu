@@ -1,0 +1,197 @@
+// What only the CUDA back end has: streams, device vectors, and room for over 2^31 values.
+#include <nvector/nvector_cuda.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "solver/solver_test.hpp"
+#include "support/device.hpp"
+
+namespace tests {
+namespace {
+
+using support::check_cuda;
+using Device = SolverTest;
+using Stream = std::unique_ptr<CUstream_st, support::CudaRelease>;
+
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return Stream(stream);
+}
+
+void put_on_stream(N_Vector vector, cudaStream_t stream) {
+  SUNCudaThreadDirectExecPolicy streaming(256, stream);
+  SUNCudaBlockReduceExecPolicy reducing(256, 0, stream);
+  support::check(N_VSetKernelExecPolicy_Cuda(vector, &streaming, &reducing),
+                 "set a vector's stream");
+}
+
+// Holds a stream back, so that work which is not ordered after it runs too early.
+void delay(cudaStream_t stream) {
+  const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
+  check_cuda(cudaLaunchHostFunc(stream, sleep, nullptr), "delay a stream");
+}
+
+template <class T>
+std::vector<T> to_host(const T* device, std::size_t count) {
+  std::vector<T> host(count);
+  check_cuda(cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDefault), "copy");
+  return host;
+}
+
+TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
+  const Stream matrix_stream = make_stream();
+  const Stream vector_stream = make_stream();
+  const System system = random_system(500, 12);
+  const auto values = support::to_device(system.values);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector source = vector(right);
+  const support::Vector b = poisoned(right.size());
+  const support::Vector x = poisoned(right.size());
+  for (N_Vector v : {source.get(), b.get(), x.get()}) put_on_stream(v, vector_stream.get());
+
+  const Factored f = factor(system);
+  const support::Matrix clone = own(SUNMatClone(f.A.get()));
+  solve(f, right);  // loading a kernel may wait for the device
+  N_VScale(1, x.get(), b.get());
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), matrix_stream.get()), 0);
+  EXPECT_EQ(SUNMatrix_GpuSparse_Stream(clone.get()), matrix_stream.get());
+
+  delay(matrix_stream.get());
+  check_cuda(cudaMemcpyAsync(SUNMatrix_GpuSparse_Data(clone.get()), values.get(),
+                             system.values.size() * sizeof(double), cudaMemcpyDefault,
+                             matrix_stream.get()),
+             "copy");
+  ASSERT_EQ(SUNLinSolSetup(f.S.get(), clone.get()), 0) << last_error();
+
+  for (cudaStream_t slow : {vector_stream.get(), matrix_stream.get()}) {
+    N_VConst(0, x.get());
+    delay(slow);
+    N_VScale(1, source.get(), b.get());
+    ASSERT_EQ(SUNLinSolSolve(f.S.get(), clone.get(), x.get(), b.get(), 0), 0);
+    EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
+  }
+}
+
+// A stream under capture refuses to be waited for, and a graph records every allocation.
+TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
+  const Stream stream = make_stream();
+  const System system = random_system(100, 12);
+  const Factored f = factor(system);
+  const support::Matrix B = own(SUNMatClone(f.A.get()));
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector b = vector(right);
+  const support::Vector x = poisoned(right.size());
+  const support::Vector y = poisoned(right.size());
+  for (N_Vector v : {b.get(), x.get(), y.get()}) put_on_stream(v, stream.get());
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+
+  check_cuda(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), "begin a capture");
+  EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+  EXPECT_EQ(SUNMatZero(B.get()), 0);
+  EXPECT_EQ(SUNMatScaleAddI(1, B.get()), 0);
+  EXPECT_EQ(SUNMatCopy(f.A.get(), B.get()), 0);
+  EXPECT_EQ(SUNMatScaleAdd(0, B.get(), f.A.get()), 0);
+  EXPECT_EQ(SUNMatMatvec(B.get(), x.get(), y.get()), 0);
+  cudaGraph_t graph = nullptr;
+  check_cuda(cudaStreamEndCapture(stream.get(), &graph), "end the capture");
+
+  std::size_t nodes = 0;
+  cudaGraphExec_t executable = nullptr;
+  check_cuda(cudaGraphGetNodes(graph, nullptr, &nodes), "count the nodes");
+  EXPECT_EQ(nodes, 6);
+  check_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiate the graph");
+  check_cuda(cudaGraphLaunch(executable, stream.get()), "launch the graph");
+  EXPECT_LE(relative_error(values_of(y.get()), right), 1e-14);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+}
+
+TEST_P(Device, OnlyTheDeviceArrayIsTouchedAndOnlyWithinItsBounds) {
+  for (const int n : {3, 11, 33, 70}) {
+    const System system = random_system(33, n);
+    const Factored f = factor(system);
+    const std::vector<double> b = random_vector(system.length());
+    std::vector<double> guarded{7};  // which also leaves the array aligned to 8 bytes only
+    guarded.insert(guarded.end(), b.begin(), b.end());
+    guarded.push_back(7);
+    const auto device = support::to_device(guarded);
+    std::vector<double> mirror(b.size(), NAN);
+    const support::Vector x(N_VMake_Cuda(static_cast<sunindextype>(b.size()), mirror.data(),
+                                         device.get() + 1, context()));
+
+    ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+    EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-14);
+    ASSERT_EQ(SUNMatMatvec(f.A.get(), vector(b).get(), x.get()), 0);
+    guarded = to_host(device.get(), guarded.size());
+    EXPECT_EQ(guarded.front(), 7);
+    EXPECT_EQ(guarded.back(), 7);
+  }
+}
+
+TEST_P(Device, ManagedVectorsWorkButAHostMatrixRefusesDeviceOnes) {
+  const System system = full_system(1, 1, {2});
+  const Factored f = factor(system);
+  const support::Vector x(N_VNewManaged_Cuda(1, context()));
+  N_VConst(6, x.get());
+  ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+  EXPECT_THAT(values_of(x.get()), ElementsAre(3));
+
+  const support::Matrix host = system.matrix(SUNMEMTYPE_HOST, context());
+  EXPECT_EQ(SUNLinSol_GpuChol(vector({1}).get(), host.get(), context()), nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("y is in device memory, but the matrix is in host memory"));
+  EXPECT_REFUSED(SUNMatCopy(host.get(), f.A.get()), "same host or device");
+}
+
+TEST_P(Device, ThePatternIsInDeviceMemory) {
+  const support::Matrix A = matrix({1, 2, {0, 2, 3}, {1, 0, 0}, {1, 2, 3}});
+  cudaPointerAttributes where{};
+  check_cuda(cudaPointerGetAttributes(&where, SUNMatrix_GpuSparse_EntryRows(A.get())), "classify");
+  EXPECT_EQ(where.type, cudaMemoryTypeDevice);
+  EXPECT_THAT(to_host(SUNMatrix_GpuSparse_IndexPointers(A.get()), 3), ElementsAre(0, 2, 3));
+  EXPECT_THAT(to_host(SUNMatrix_GpuSparse_EntryRows(A.get()), 3), ElementsAre(0, 0, 1));
+  EXPECT_THAT(to_host(SUNMatrix_GpuSparse_EntryColumns(A.get()), 3), ElementsAre(1, 0, 0));
+}
+
+TEST_P(Device, AnErrorThatTheUserLeftPendingIsNotOurs) {
+  const Factored f = prepare(random_system(3, 3));
+  ASSERT_NE(cudaSetDevice(-1), cudaSuccess);
+  EXPECT_EQ(f.setup(), 0);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
+}
+
+TEST_P(Device, OffsetsPassTwoToTheThirtyFirst) {
+  constexpr int kBlocks = 736'449;
+  constexpr std::size_t kN = 54;
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "ask for free memory");
+  if (free_bytes < std::size_t{40} << 30) GTEST_SKIP() << "this needs 40 GiB on the GPU";
+
+  // Every block is the identity but the last.
+  System last = random_system(1, kN, {1, System::Format::dense});
+  Factored f{
+      own(SUNMatrix_GpuSparseDense(kBlocks, kN, SUNMEMTYPE_DEVICE, nullptr, nullptr, context())),
+      nullptr};
+  check_cuda(cudaMemcpy(SUNMatrix_GpuSparse_Data(f.A.get()) + (kBlocks - 1) * kN * kN,
+                        last.values.data(), kN * kN * sizeof(double), cudaMemcpyDefault),
+             "copy");
+  ASSERT_EQ(SUNMatScaleAddI(1, f.A.get()), 0);
+  const std::vector<double> b = random_vector(kBlocks * kN);
+  f.S = own(SUNLinSol_GpuChol(vector(b).get(), f.A.get(), context()));
+  ASSERT_EQ(f.setup(), 0) << last_error();
+
+  const std::vector<double> x = solve(f, b);
+  EXPECT_TRUE(std::equal(x.begin(), x.end() - kN, b.begin()));
+  EXPECT_LE(
+      relative_error({x.end() - kN, x.end()}, last.solve_with_klu({b.end() - kN, b.end()}, 1)),
+      1e-14);
+  EXPECT_LE(relative_error(multiply(f.A.get(), x), b), 1e-14);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Device, testing::Values(Place::device), backend_name);
+
+}  // namespace
+}  // namespace tests

@@ -1,0 +1,117 @@
+#include <thread>
+
+#include "solver/solver_test.hpp"
+
+namespace tests {
+namespace {
+
+using Lifecycle = SolverTest;
+
+// Integrators take any code that they do not list for success.
+#if SUNDIALS_VERSION_MAJOR >= 7
+constexpr int kBadArgument = SUN_ERR_ARG_INCOMPATIBLE;
+constexpr int kNullArgument = SUN_ERR_ARG_CORRUPT;
+#else
+constexpr int kBadArgument = SUNLS_ILL_INPUT;
+constexpr int kNullArgument = SUNLS_MEM_NULL;
+#endif
+
+TEST_P(Lifecycle, MisuseGetsACodeThatIntegratorsKnow) {
+  const Factored f = prepare(random_system(2, 2));
+  solve(f, {1, 2, 3, 4}, kBadArgument);
+  EXPECT_THAT(last_error(), HasSubstr("SUNLinSolSetup has not been called"));
+  EXPECT_EQ(SUNLinSolSetup(f.S.get(), nullptr), kNullArgument);
+  EXPECT_EQ(SUNLinSolSetup(f.S.get(), matrix(random_system(4, 1)).get()), kBadArgument);
+  EXPECT_THAT(last_error(), HasSubstr("made for 2 blocks of size 2"));
+
+  ASSERT_EQ(f.setup(), 0);
+  solve(f, {1, 2, 3}, kBadArgument);
+  EXPECT_THAT(last_error(), HasSubstr("b has length 3"));
+  EXPECT_REFUSED(SUNLinSol_GpuChol_GetBlockStatus(f.S.get(), nullptr), "status is NULL");
+  EXPECT_REFUSED(SUNLinSol_GpuChol_SetMethod(nullptr, SUNGPUCHOL_LU), "the solver is NULL");
+  const support::LinearSolver foreign(SUNLinSolNewEmpty(context()));
+  EXPECT_REFUSED(SUNLinSol_GpuChol_SetMethod(foreign.get(), SUNGPUCHOL_LU),
+                 "not a SUNLinSol_GpuChol");
+
+  EXPECT_EQ(SUNLinSol_GpuChol(vector({1}).get(), f.A.get(), context()), nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("y has length 1"));
+}
+
+TEST_P(Lifecycle, SetupAndSolveLeaveTheirInputsAlone) {
+  for (const int n : {9, 70}) {
+    const System system = random_system(7, n);
+    const Factored f = factor(system);
+    std::vector<double> values(system.values.size());
+    ASSERT_EQ(SUNMatrix_GpuSparse_GetValues(f.A.get(), values.data()), 0);
+    EXPECT_EQ(values, system.values);
+
+    const std::vector<double> right = random_vector(system.length());
+    const support::Vector b = vector(right);
+    const support::Vector x = poisoned(right.size());
+    ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+    EXPECT_EQ(values_of(b.get()), right);
+    ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), b.get(), b.get(), 0), 0);
+    EXPECT_EQ(values_of(b.get()), values_of(x.get()));
+  }
+}
+
+TEST_P(Lifecycle, FactorsSurviveInitializeAndTheMatrix) {
+  const System system = random_system(7, 9);
+  Factored f = factor(system);
+  ASSERT_EQ(SUNMatZero(f.A.get()), 0);
+  ASSERT_EQ(SUNLinSolInitialize(f.S.get()), 0);
+  ASSERT_EQ(SUNLinSol_GpuChol_SetMethod(f.S.get(), SUNGPUCHOL_CHOLESKY), 0);
+  f.A.reset();
+  expect_solves_like_klu(f, system);
+}
+
+TEST_P(Lifecycle, SetupTakesACloneOrAnotherPatternOfTheSameSize) {
+  const System system = random_system(7, 9);
+  const Factored f = prepare(system);
+  const support::Matrix clone = own(SUNMatClone(f.A.get()));
+  ASSERT_EQ(SUNMatCopy(f.A.get(), clone.get()), 0);
+  ASSERT_EQ(SUNMatScaleAddI(1, clone.get()), 0);
+  ASSERT_EQ(SUNLinSolSetup(f.S.get(), clone.get()), 0);
+  expect_solves_like_klu(f, system, 1);
+
+  const System other = random_system(7, 9, {0.7, System::Format::csc});
+  ASSERT_EQ(SUNLinSolSetup(f.S.get(), matrix(other).get()), 0);
+  expect_solves_like_klu(f, other);
+}
+
+TEST_P(Lifecycle, HostVectorsServeEitherBackEnd) {
+  const System system = random_system(7, 9);
+  const Factored f = factor(system);
+  const std::vector<double> b = random_vector(system.length());
+  const support::Vector x = support::make_host_vector(b, context());
+  ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+  EXPECT_EQ(values_of(x.get()), solve(f, b));
+}
+
+TEST_P(Lifecycle, ThreadsWithOnePatternGetTheSameBits) {
+  for (const int n : {23, 71}) {
+    const System system = random_system(50, n);
+    const std::vector<double> b = random_vector(system.length());
+    std::vector<std::vector<double>> results(8);
+    std::vector<std::thread> threads;
+    threads.reserve(results.size());
+    for (std::vector<double>& result : results) {
+      threads.emplace_back([&] {
+        const support::Context own_context = support::make_context();
+        const support::Matrix A = system.matrix(memory(), own_context.get());
+        const support::Vector x = support::make_host_vector(b, own_context.get());
+        const support::LinearSolver S = own(SUNLinSol_GpuChol(x.get(), A.get(), own_context.get()));
+        EXPECT_EQ(SUNLinSolSetup(S.get(), A.get()), 0);
+        EXPECT_EQ(SUNLinSolSolve(S.get(), A.get(), x.get(), x.get(), 0), 0);
+        result = values_of(x.get());
+      });
+    }
+    for (std::thread& thread : threads) thread.join();
+    EXPECT_THAT(results, testing::Each(solve(factor(system), b)));
+  }
+}
+
+ON_BOTH_BACKENDS(Lifecycle);
+
+}  // namespace
+}  // namespace tests

@@ -1,0 +1,128 @@
+#include <cstdlib>
+#include <cstring>
+
+#include "solver/solver_test.hpp"
+
+#if SUPPORT_HAVE_DEVICE
+#include <cuda_runtime_api.h>
+#endif
+
+namespace tests {
+namespace {
+
+// Counts what it hands out, fills it with NaN, and refuses one chosen request.
+class CountingHelper {
+ public:
+  explicit CountingHelper(SUNContext context) : helper_(SUNMemoryHelper_NewEmpty(context)) {
+    helper_->content = this;
+    helper_->ops->alloc = allocate;
+    helper_->ops->dealloc = release;
+  }
+  CountingHelper(const CountingHelper&) = delete;
+  CountingHelper& operator=(const CountingHelper&) = delete;
+  ~CountingHelper() {
+    helper_->content = nullptr;
+    SUNMemoryHelper_Destroy(helper_);
+  }
+
+  SUNMemoryHelper get() const { return helper_; }
+
+  int requests = 0;
+  int live = 0;
+  int refused_request = -1;
+  std::size_t bytes = 0;
+
+ private:
+  static CountingHelper& self(SUNMemoryHelper helper) {
+    return *static_cast<CountingHelper*>(helper->content);
+  }
+
+  static int allocate(SUNMemoryHelper helper, SUNMemory* memory, std::size_t size,
+                      SUNMemoryType type, void* /*queue*/) {
+    if (self(helper).requests++ == self(helper).refused_request) return -1;
+    *memory = new std::remove_pointer_t<SUNMemory>{};
+    (*memory)->type = type;
+    if (type == SUNMEMTYPE_HOST) (*memory)->ptr = std::memset(::operator new(size), 0xff, size);
+#if SUPPORT_HAVE_DEVICE
+    if (type == SUNMEMTYPE_DEVICE) {
+      cudaMalloc(&(*memory)->ptr, size);
+      cudaMemset((*memory)->ptr, 0xff, size);
+    }
+#endif
+    ++self(helper).live;
+    self(helper).bytes += size;
+    return 0;
+  }
+
+  static int release(SUNMemoryHelper helper, SUNMemory memory, void* /*queue*/) {
+    if (memory->type == SUNMEMTYPE_HOST) ::operator delete(memory->ptr);
+#if SUPPORT_HAVE_DEVICE
+    if (memory->type == SUNMEMTYPE_DEVICE) cudaFree(memory->ptr);
+#endif
+    delete memory;
+    --self(helper).live;
+    return 0;
+  }
+
+  SUNMemoryHelper helper_;
+};
+
+class MemoryHelper : public SolverTest {
+ protected:
+  void SetUp() override {
+    if (on_device() && !support::why_no_device().empty()) lacks_gpu(support::why_no_device());
+  }
+};
+
+TEST_P(MemoryHelper, SuppliesAllMemoryAndIsLeftAloneAfterTheFirstSetup) {
+  for (const int n : {10, 70}) {
+    CountingHelper helper(context());
+    {
+      const System system = random_system(33, n);
+      const Factored f = prepare(system, SUNGPUCHOL_AUTO, helper.get());
+      ASSERT_EQ(f.setup(), 0);
+      std::size_t matrix_bytes = 0;
+      std::size_t solver_bytes = 0;
+      ASSERT_EQ(SUNMatrix_GpuSparse_GetMemoryBytes(f.A.get(), &matrix_bytes), 0);
+      ASSERT_EQ(SUNLinSol_GpuChol_GetMemoryBytes(f.S.get(), &solver_bytes), 0);
+      EXPECT_EQ(helper.bytes, matrix_bytes + solver_bytes);
+
+      const int requests = helper.requests;
+      ASSERT_EQ(SUNMatScaleAddI(1, f.A.get()), 0);
+      ASSERT_EQ(f.setup(), 0);
+      expect_solves_like_klu(f, system, 1);
+      multiply(f.A.get(), random_vector(system.length()));
+      EXPECT_EQ(helper.requests, requests);
+    }
+    EXPECT_EQ(helper.live, 0);
+  }
+}
+
+TEST_P(MemoryHelper, EachAllocationMayFailInTurn) {
+  const System system = random_system(5, 6);
+  CountingHelper helper(context());
+  for (bool refused = true; refused;) {
+    helper.requests = 0;
+    ++helper.refused_request;
+    try {
+      const Factored f = prepare(system, SUNGPUCHOL_AUTO, helper.get());
+      const support::Matrix clone = own(SUNMatClone(f.A.get()));
+      support::check(SUNMatCopy(f.A.get(), clone.get()));
+      if (f.setup() != 0) {
+        EXPECT_THAT(last_error(), HasSubstr("memory"));
+        ASSERT_EQ(f.setup(), 0);
+      }
+      expect_solves_like_klu(f, system);
+    } catch (const std::runtime_error& error) {
+      EXPECT_THAT(error.what(), HasSubstr("memory"));
+    }
+    EXPECT_EQ(helper.live, 0);
+    refused = helper.requests > helper.refused_request;
+  }
+  EXPECT_GE(helper.refused_request, 6);
+}
+
+ON_BOTH_BACKENDS(MemoryHelper);
+
+}  // namespace
+}  // namespace tests
