@@ -14,6 +14,13 @@ source "$root/scripts/lib/packages.sh"
 # shellcheck source=scripts/lib/sundials.sh
 source "$root/scripts/lib/sundials.sh"
 
+# A script's opening comment is its help.
+show_help_if_asked() {
+  [[ ${1:-} == --help || ${1:-} == -h ]] || return 0
+  sed -n '2,/^[^#]/s/^# //p' "$0"
+  exit 0
+}
+
 # Succeeds if there is an nvcc of release 12 or later, and names it to CMake.
 find_nvcc() {
   local nvcc release
@@ -34,7 +41,7 @@ gpu_architectures() {
   echo "${found:-80-real;90}"
 }
 
-# build_project [TARGET...]: by default everything.
+# build_project [TARGET...]: by default everything. Leaves the SUNDIALS in use in $sundials.
 build_project() {
   install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libyaml-cpp-dev libcli11-dev \
     libgtest-dev libgmock-dev
@@ -46,7 +53,7 @@ build_project() {
     options+=("-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
   fi
 
-  local sundials=${SUNDIALS_DIR:-}
+  sundials=${SUNDIALS_DIR:-}
   if [[ -z $sundials ]]; then
     sundials=$root/.deps/sundials-$(cksum <<<"$cuda ${CUDAARCHS:-} ${SUNDIALS_SOURCE:-}" | cut -d ' ' -f 1)
     [[ -f $sundials/complete ]] || build_sundials "$sundials" "$cuda"

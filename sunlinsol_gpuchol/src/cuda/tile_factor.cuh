@@ -14,6 +14,7 @@
 #include "block_health.hpp"
 #include "cuda/tile_tables.cuh"
 #include "runtime/cuda.cuh"
+#include "runtime/staging.cuh"
 
 namespace sungpu::cuda {
 
@@ -34,13 +35,6 @@ class LaneTile {
  public:
   static constexpr int kLanes = Side * Side;
   static constexpr int kGroups = kFactorThreads / kLanes;
-  static constexpr int kPairs = (Tile + 1) / 2;
-
-  // A pivot's column and row, for all groups. Lanes that read together read neighbouring pairs.
-  struct Lines {
-    double2 column[kPairs][kGroups * Side];
-    double2 row[kPairs][kGroups * Side];
-  };
 
   __device__ explicit LaneTile(int n) : padding_(Side * Tile - n) {}
 
@@ -53,21 +47,11 @@ class LaneTile {
     });
   }
 
-  // `lines` alternate between pivots, so that one barrier a pivot is enough.
-  __device__ void eliminate(Lines (&lines)[2]) {
+  __device__ void eliminate() {
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
-#pragma unroll 1
-      for (int q = max(0, padding_ - t * Side); q < Side; ++q) {
-        Lines& current = lines[(t * Side + q) % 2];
-        publish(t, q, current);
-        if constexpr (kLanes > kWarp) {
-          __syncthreads();
-        } else {
-          __syncwarp();
-        }
-        subtract(t, q, current);
-      }
+#pragma unroll 2
+      for (int q = max(0, padding_ - t * Side); q < Side; ++q) subtract(t, q);
     }
   }
 
@@ -118,32 +102,42 @@ class LaneTile {
     }
   }
 
-  __device__ static double& half(double2& pair, int k) { return k % 2 == 0 ? pair.x : pair.y; }
-
-  // The owners of the column and the row of pivot t Side + q write them out.
-  __device__ void publish(int t, int q, Lines& lines) const {
-    if (c() == q) {
+  // Returns column(a, i): what lane (i, q) holds in tile (a, t). Within a warp that is a shuffle.
+  // Across two it goes through shared memory, in pairs, and in two copies that alternate so that
+  // one barrier a pivot is enough.
+  __device__ auto share_column(int t, int q) const {
+    if constexpr (kLanes <= kWarp) {
+      return
+          [=](int a, int i) { return __shfl_sync(kWholeWarp, entry_[a][t], q * Side + i, kLanes); };
+    } else {
+      __shared__ __align__(16) double copies[2][(Tile + 1) / 2][Side][2];
+      auto& copy = copies[q % 2];
+      if (c() == q) {
 #pragma unroll
-      for (int a = t; a < Tile; ++a)
-        half(lines.column[a / 2][group() * Side + r()], a) = entry_[a][t];
-    }
-    if (!Symmetric && r() == q) {
-#pragma unroll
-      for (int b = t; b < Tile; ++b) half(lines.row[b / 2][group() * Side + c()], b) = entry_[t][b];
+        for (int a = t; a < Tile; ++a) copy[a / 2][r()][a % 2] = entry_[a][t];
+      }
+      __syncthreads();
+      return [&copy](int a, int i) { return copy[a / 2][i][a % 2]; };
     }
   }
 
-  // The rank-one update. In tile t, rows and columns up to q are final, and get a factor of zero.
-  __device__ void subtract(int t, int q, Lines& lines) {
-    auto& row = Symmetric ? lines.column : lines.row;
-    const double inverse = reciprocal(half(lines.column[t / 2][group() * Side + q], t));
+  // The rank-one update by pivot t Side + q. In tile t, rows and columns up to q are final, and get
+  // a factor of zero.
+  __device__ void subtract(int t, int q) {
     double u[Tile];
+    if constexpr (!Symmetric) {
 #pragma unroll
-    for (int b = t; b < Tile; ++b) u[b] = half(row[b / 2][group() * Side + c()], b) * inverse;
+      for (int b = t; b < Tile; ++b) u[b] = __shfl_sync(kWholeWarp, entry_[t][b], q, Side);
+    }
+    const auto column = share_column(t, q);
+    const double inverse = reciprocal(column(t, q));
+#pragma unroll
+    for (int b = t; b < Tile; ++b) u[b] = (Symmetric ? column(b, c()) : u[b]) * inverse;
     if (c() <= q) u[t] = 0;
 #pragma unroll
     for (int a = t; a < Tile; ++a) {
-      const double l = a == t && r() <= q ? 0 : half(lines.column[a / 2][group() * Side + r()], a);
+      double l = column(a, r());
+      if (a == t && r() <= q) l = 0;
 #pragma unroll
       for (int b = t; b < columns_in(a); ++b) entry_[a][b] -= l * u[b];
       subtracted_[a] += fabs(l) * fabs(u[a]);
@@ -189,24 +183,23 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
                  int batch_blocks, Pivots pivots, double* __restrict__ factors, Report report) {
   using Lane = LaneTile<Side, Tile, Symmetric>;
   extern __shared__ __align__(16) double shared[];
-  __shared__ typename Lane::Lines lines[2];
 
   const std::int64_t first = std::int64_t{blockIdx.x} * Lane::kGroups;
   const int blocks = static_cast<int>(min(std::int64_t{Lane::kGroups}, batch_blocks - first));
   const bool active = Lane::group() < blocks;
   const int slots = a.pattern.slots;
 
-  double* staged = stage(shared, a.block_values(first), blocks * slots);
+  const Stage stage(shared, a.block_values(first), blocks * slots);
   Places source[Tile];
 #pragma unroll
   for (int t = 0; t < Tile; ++t) source[t] = fetch(tables.source + t * Lane::kLanes + Lane::lane());
-  await_stage();
+  double* staged = stage.await();
   if (tables.repeated_count > 0) merge_duplicates(tables, a.pattern, blocks, staged);
   const double* values = staged + min(Lane::group(), blocks - 1) * slots;
 
   Lane lane(tables.n);
   lane.load(source, values, a.implicit_diagonal);
-  lane.eliminate(lines);
+  lane.eliminate();
   const int first_bad = lane.finish_pivots(tables.source, values, a.implicit_diagonal, pivots);
 
   int result = verdict::kFactored;
@@ -216,13 +209,11 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   }
   if (active && Lane::lane() == 0) report.verdicts[first + Lane::group()] = result;
 
-  if (active) lane.store(tables.destination, shared + Lane::group() * tables.factor_entries);
-  __syncthreads();
   factors += first * tables.factor_entries;
-#pragma unroll 4
-  for (int k = threadIdx.x; k < blocks * tables.factor_entries; k += kFactorThreads) {
-    factors[k] = shared[k];
-  }
+  if (active)
+    lane.store(tables.destination,
+               place_in(shared, factors) + Lane::group() * tables.factor_entries);
+  unstage(factors, shared, blocks * tables.factor_entries);
 }
 
 }  // namespace sungpu::cuda

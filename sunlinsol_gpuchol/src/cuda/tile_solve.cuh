@@ -11,6 +11,7 @@
 #include "block_health.hpp"
 #include "cuda/tile_tables.cuh"
 #include "runtime/cuda.cuh"
+#include "runtime/staging.cuh"
 
 namespace sungpu::cuda {
 
@@ -28,11 +29,10 @@ __global__ void __launch_bounds__(Threads)
   const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
   const int blocks = static_cast<int>(min(std::int64_t{kGroups}, shape.blocks - first));
   const int group = min(static_cast<int>(threadIdx.x / Lanes), blocks - 1);
-  const double* factors =
-      stage(shared, all_factors + first * tables.factor_entries, blocks * tables.factor_entries) +
-      group * tables.factor_entries;
+  const Stage stage(shared, all_factors + first * tables.factor_entries,
+                    blocks * tables.factor_entries);
 
-  const bool factored = verdicts[first + group] == verdict::kFactored;
+  const bool factored = __ldca(verdicts + first + group) == verdict::kFactored;
   const auto pivot_of = [&](int row) { return row * Lanes + lane - (Size - tables.n); };
   const auto exists = [&](int row) { return pivot_of(row) >= 0 && pivot_of(row) < tables.n; };
   std::int64_t at[kRows];
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(Threads)
       places[row][chunk] = fetch(tables.row + (row * kChunks + chunk) * Lanes + lane);
     }
   }
-  await_stage();
+  const double* factors = stage.await() + group * tables.factor_entries;
 
   double inverse[kRows];
 #pragma unroll

@@ -21,9 +21,10 @@ struct alignas(16) Places {
   }
 };
 
-// Not a plain copy, which the compiler may narrow to the words in use and move to where they are.
+// Not through the read-only path, whose loads the compiler may sink past a barrier to their uses:
+// these are meant to overlap the wait for the staged values.
 __device__ inline Places fetch(const Places* places) {
-  const uint4 words = __ldg(reinterpret_cast<const uint4*>(places));
+  const uint4 words = __ldca(reinterpret_cast<const uint4*>(places));
   return {{words.x, words.y, words.z, words.w}};
 }
 

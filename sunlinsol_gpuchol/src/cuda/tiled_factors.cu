@@ -21,7 +21,7 @@ struct Shape {
   const char* name;
   int side, tile;
   int solve_lanes, solve_threads;
-  std::size_t fixed_shared_bytes;
+
   FactorKernel general, symmetric;
   SolveKernel solve;
 
@@ -39,22 +39,25 @@ constexpr Shape shape(const char* name) {
           Tile,
           SolveLanes,
           SolveThreads,
-          2 * sizeof(typename LaneTile<Side, Tile, false>::Lines) + kFactorThreads * sizeof(int),
+
           factor_tiles<Side, Tile, false, Residents>,
           factor_tiles<Side, Tile, true, Residents>,
           solve_tiles<Side * Tile, SolveLanes, SolveThreads>};
 }
 
-// The tuning table, by rising size. The fewest lanes whose registers hold the block win, since they
-// exchange least; docs/performance.md has the measurements.
+// The tuning table, by rising size. A smaller side exchanges less, until its tile crowds out too
+// many thread blocks. Setup of dense blocks on an H100, in ns:
+//   n = 16:  4 x 4 tiles 1.52, 8 x 8 tiles 1.82
+//   n = 32:  8 x 8 tiles 6.13, 4 x 4 tiles 8.47
+// Solve was level with 8 and 16 lanes at n = 22: any choice that keeps the memory busy will do.
 constexpr Shape kShapes[] = {
     shape<1, 2, 16, 1, 128>("cuda tiles, up to 2"), shape<2, 2, 16, 2, 128>("cuda tiles, up to 4"),
     shape<2, 4, 12, 4, 64>("cuda tiles, up to 8"),  shape<2, 6, 8, 4>("cuda tiles, up to 12"),
     shape<4, 4, 12, 8>("cuda tiles, up to 16"),     shape<4, 5, 8, 8>("cuda tiles, up to 20"),
     shape<4, 6, 8, 8>("cuda tiles, up to 24"),      shape<4, 7, 6, 16>("cuda tiles, up to 28"),
-    shape<8, 4, 12, 16>("cuda tiles, up to 32"),    shape<8, 5, 8, 32>("cuda tiles, up to 40"),
+    shape<4, 8, 4, 16>("cuda tiles, up to 32"),     shape<8, 5, 8, 32>("cuda tiles, up to 40"),
     shape<8, 6, 8, 32>("cuda tiles, up to 48"),     shape<8, 7, 6, 32>("cuda tiles, up to 56"),
-    shape<8, 8, 5, 32>("cuda tiles, up to 64"),
+    shape<8, 8, 4, 32>("cuda tiles, up to 64"),
 };
 
 std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
@@ -188,7 +191,7 @@ std::unique_ptr<Factors> make_tiled_factors(const std::shared_ptr<const analysis
   // Only a pattern with very many duplicates fails this.
   const int entries = static_cast<int>(plan->factor_entries());
   if (slots >= static_cast<int>(Places::kNone) ||
-      shape->fixed_shared_bytes + factor_shared_bytes(*shape, slots, entries) > kSharedBytes) {
+      factor_shared_bytes(*shape, slots, entries) > kMostStagedBytes) {
     return nullptr;
   }
   return std::make_unique<TiledFactors>(plan, structure, *shape);

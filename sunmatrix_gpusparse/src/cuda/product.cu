@@ -4,11 +4,14 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/staging.cuh"
+
 namespace sungpu::cuda {
 namespace {
 
 constexpr int kStagedRows = 64;  // that a thread block aims to hold; small, for fine scheduling
 constexpr int kMostThreads = 256;
+
 constexpr int kMostTerms = 1 << 16;  // of the padded table, which is meant to stay in cache
 
 __device__ double implicit_term(const MatrixView& a, int row, const double* x_row) {
@@ -27,12 +30,12 @@ __global__ void __launch_bounds__(kMostThreads)
   const std::int64_t first = std::int64_t{blockIdx.x} * staged_blocks;
   const int blocks = static_cast<int>(min(std::int64_t{staged_blocks}, shape.blocks - first));
 
-  const double* values = stage(shared, a.block_values(first), blocks * slots);
+  const Stage stage(shared, a.block_values(first), blocks * slots);
   double* staged_x = shared + stage_room(staged_blocks * slots);
   for (int row = threadIdx.x; row < blocks * n; row += blockDim.x) {
     staged_x[row] = x[shape.at(first + row / n, row % n)];
   }
-  await_stage();
+  const double* values = stage.await();
 
   for (int row = threadIdx.x; row < blocks * n; row += blockDim.x) {
     const int block = row / n;
@@ -90,7 +93,7 @@ Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
   for (int i = 0; i < n; ++i) count[i] = first_term(i + 1) - first_term(i);
   const std::int64_t padded = std::int64_t{n} * *std::max_element(count.begin(), count.end());
   const int blocks = std::max(1, kStagedRows / n);
-  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > kSharedBytes) return;
+  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > kMostStagedBytes) return;
 
   std::vector<ushort2> term(padded);
   for (int i = 0; i < n; ++i) {

@@ -1,7 +1,6 @@
 // Checked CUDA calls and kernel launches, and the device idioms that several kernels share.
 #pragma once
 
-#include <cuda_pipeline.h>
 #include <cuda_runtime.h>
 
 #include <cstdint>
@@ -70,35 +69,6 @@ void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
 __device__ inline double sum_over_lanes(double value, int lanes) {
   for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(kWholeWarp, value, step);
   return value;
-}
-
-// The doubles of shared memory that stage() needs for `count`; even, to keep what follows aligned.
-__host__ __device__ constexpr int stage_room(int count) { return (count + 2) / 2 * 2; }
-
-// The thread block starts to copy `count` doubles into shared memory, past the registers and the L1
-// cache; await_stage() completes the copy. The copy lies at the returned address, which is `room`
-// or the next double: whichever lets both sides move 16 aligned bytes at a time.
-__device__ inline double* stage(double* room, const double* source, int count) {
-  const int head = static_cast<int>(reinterpret_cast<std::uintptr_t>(source) / sizeof(double) % 2);
-  double* copy = room + head;
-  const int thread = static_cast<int>(threadIdx.x);
-#pragma unroll 4
-  for (int k = head + 2 * thread; k + 1 < count; k += 2 * static_cast<int>(blockDim.x)) {
-    __pipeline_memcpy_async(copy + k, source + k, 2 * sizeof(double));
-  }
-  if (thread == 0 && count > 0) {
-    if (head == 1) __pipeline_memcpy_async(copy, source, sizeof(double));
-    if ((count - head) % 2 == 1) {
-      __pipeline_memcpy_async(copy + count - 1, source + count - 1, sizeof(double));
-    }
-  }
-  return copy;
-}
-
-__device__ inline void await_stage() {
-  __pipeline_commit();
-  __pipeline_wait_prior(0);
-  __syncthreads();
 }
 
 }  // namespace sungpu::cuda

@@ -1,0 +1,130 @@
+// Moves a contiguous run of doubles between memory and a thread block's shared memory, past the
+// registers. The whole thread block makes each call.
+//
+// From Hopper on, the bulk copy engine does it. That matters beyond the instructions saved: the L1
+// cache answers in order, so a table lookup would otherwise wait behind every neighbour's copy.
+#pragma once
+
+#include <cuda_pipeline.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+// What a kernel may stage; the rest is for its static variables.
+inline constexpr std::size_t kMostStagedBytes = kSharedBytes - 2048;
+
+// The doubles of shared memory that staging `count` takes; even, to keep what follows aligned.
+__host__ __device__ constexpr int stage_room(int count) { return (count + 2) / 2 * 2; }
+
+// A run of doubles as 16-byte aligned pairs, with a single one before and after where need be.
+struct AlignedRun {
+  __device__ AlignedRun(const double* in_memory, int count)
+      : head(static_cast<int>(reinterpret_cast<std::uintptr_t>(in_memory) / sizeof(double) % 2)),
+        body(max(count - head, 0) / 2 * 2),
+        count(count) {}
+
+  template <class Copy>
+  __device__ void for_each_single(const Copy& copy) const {
+    if (head == 1 && count > 0) copy(0);
+    if (head + body < count) copy(count - 1);
+  }
+
+  int head, body, count;
+};
+
+// Where in `room` the copy of a run belongs: at its start or one further, so that both align alike.
+__device__ inline double* place_in(double* room, const double* in_memory) {
+  return room + AlignedRun(in_memory, 0).head;
+}
+
+__device__ inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+// One copy into shared memory; a kernel may make only one.
+class Stage {
+ public:
+  __device__ Stage(double* room, const double* source, int count) : copy_(place_in(room, source)) {
+    const AlignedRun run(source, count);
+    if (threadIdx.x == 0) {
+      run.for_each_single(
+          [&](int k) { __pipeline_memcpy_async(copy_ + k, source + k, sizeof(double)); });
+    }
+#if __CUDA_ARCH__ >= 900
+    if (threadIdx.x != 0) return;
+    const unsigned bytes = run.body * sizeof(double);
+    asm volatile(
+        "mbarrier.init.shared::cta.b64 [%0], 1;\n"
+        "fence.proxy.async.shared::cta;\n"
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier()),
+        "r"(bytes)
+        : "memory");
+    if (bytes == 0) return;
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
+            "r"(shared_address(copy_ + run.head)),
+        "l"(source + run.head), "r"(bytes), "r"(barrier())
+        : "memory");
+#else
+    for (int k = run.head + 2 * threadIdx.x; k < run.head + run.body; k += 2 * blockDim.x) {
+      __pipeline_memcpy_async(copy_ + k, source + k, 2 * sizeof(double));
+    }
+#endif
+  }
+
+  // Synchronises the thread block, and returns the complete copy.
+  __device__ double* await() const {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+#if __CUDA_ARCH__ >= 900
+    for (int complete = 0; complete == 0;) {
+      asm volatile(
+          "{ .reg .pred done;\n"
+          "mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0;\n"
+          "selp.b32 %0, 1, 0, done; }"
+          : "=r"(complete)
+          : "r"(barrier())
+          : "memory");
+    }
+#endif
+    return copy_;
+  }
+
+ private:
+  __device__ static unsigned barrier() {
+    __shared__ std::uint64_t word;
+    return shared_address(&word);
+  }
+
+  double* copy_;
+};
+
+// Synchronises the thread block, then writes out what it left at place_in(room, destination).
+__device__ inline void unstage(double* destination, double* room, int count) {
+  const double* copy = place_in(room, destination);
+#if __CUDA_ARCH__ >= 900
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  const AlignedRun run(destination, count);
+  run.for_each_single([&](int k) { destination[k] = copy[k]; });
+  if (run.body == 0) return;
+  // The room must stay this thread block's until the engine has read it.
+  asm volatile(
+      "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+      "cp.async.bulk.commit_group;\n"
+      "cp.async.bulk.wait_group.read 0;" ::"l"(destination + run.head),
+      "r"(shared_address(copy + run.head)), "r"(static_cast<unsigned>(run.body * sizeof(double)))
+      : "memory");
+#else
+  __syncthreads();
+  for (int k = threadIdx.x; k < count; k += blockDim.x) destination[k] = copy[k];
+#endif
+}
+
+}  // namespace sungpu::cuda
