@@ -161,6 +161,6 @@ int main(int argc, char** argv) try {
   return 1;
 } catch (const std::exception& error) {
   std::fflush(stdout);
-  std::fprintf(stderr, "reactors: %s\n", error.what());
+  std::fprintf(stderr, "reactors: %s\n", support::on_one_line(error.what()).c_str());
   return 1;
 }

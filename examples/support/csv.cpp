@@ -46,14 +46,16 @@ std::vector<CsvTable::Row> CsvTable::split(const std::string& content) const {
 
 std::size_t CsvTable::find(const std::string& column) const {
   const auto& names = header_.fields;
-  const auto count = std::count(names.begin(), names.end(), column);
-  if (count != 1) {
-    throw std::runtime_error(
-        concat(path_, ":", header_.line, ": the header has ", count == 0 ? "no" : "more than one",
-               " column ", column,
-               names.size() == 1 ? "; it must be the first row, with commas between columns" : ""));
+  const auto found = std::find(names.begin(), names.end(), column);
+  const auto refuse = [&](const auto&... cause) {
+    return std::runtime_error(concat(path_, ":", header_.line, ": the header has ", cause...));
+  };
+  if (found == names.end()) {
+    throw refuse("no column ", column,
+                 "; it must be the first row, with exact names between commas");
   }
-  return std::find(names.begin(), names.end(), column) - names.begin();
+  if (std::count(found, names.end(), column) > 1) throw refuse("the column ", column, " twice");
+  return found - names.begin();
 }
 
 void CsvTable::require_columns(const std::vector<std::string>& columns) const {

@@ -18,6 +18,9 @@ std::string concat(const Parts&... parts) {
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 
+// With control characters, line breaks among them, turned into spaces.
+std::string on_one_line(std::string text);
+
 // A finite number that fills the whole text, in any locale.
 std::optional<double> parse_number(std::string_view text);
 

@@ -41,7 +41,7 @@ gpu_architectures() {
   echo "${found:-80-real;90}"
 }
 
-# build_project [TARGET...]: by default everything. Leaves the SUNDIALS in use in $sundials.
+# build_project TARGET: also leaves the SUNDIALS in use in $sundials.
 build_project() {
   install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libyaml-cpp-dev libcli11-dev \
     libgtest-dev libgmock-dev
@@ -70,5 +70,5 @@ build_project() {
     quietly "$build/configure.log" env -u SUNDIALS_DIR cmake -S "$root" --preset release "${options[@]}"
     echo "${options[*]}" >"$build/options"
   fi
-  cmake --build "$build" --target "${@:-all}" -- -j "$(nproc)" >&2
+  cmake --build "$build" --target "$1" -- -j "$(nproc)" >&2
 }

@@ -29,7 +29,7 @@ fetch_sundials() {
     -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder/cache")
   mkdir -p "$folder/lists/partial" "$folder/cache"
   [[ -n $(sundials_source_candidates) ]] || as_root apt-get -qq update || true
-  mapfile -t candidates < <(sundials_source_candidates)
+  mapfile -t candidates <<<"$(sundials_source_candidates)"
   for candidate in "${candidates[@]}"; do
     echo "deb-src ${signed_by:+[signed-by=$signed_by]} $candidate" >"$folder/sources.list"
     (cd "$folder" && apt-get "${private[@]}" update &&

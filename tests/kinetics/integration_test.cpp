@@ -19,7 +19,7 @@ class Integration : public DeviceVectorTest {
             end_time};
   }
 
-  void expect_canteras_ignitions(const Loaded& m, const std::string& path) {
+  static void expect_canteras_ignitions(const Loaded& m, const std::string& path) {
     SCOPED_TRACE(path);
     const support::CsvTable table(path);
     std::vector<Case> cases;

@@ -96,6 +96,8 @@ TEST_F(Reader, RefusesWhatIsNoMechanism) {
   EXPECT_THAT(refusal("phases: [\n"), HasSubstr("not valid YAML"));
   EXPECT_THAT(refusal(kValid, "liquid"),
               HasSubstr("no phase 'liquid'; choose an ideal-gas phase with --phase: gas"));
+  EXPECT_THAT(refusal(replaced(kValid, "kinetics: gas, ", "")), HasSubstr("needs 'kinetics: gas'"));
+  EXPECT_EQ(refusal(replaced(kValid, "kinetics: gas", "reactions: none")), "accepted");
   EXPECT_THAT(refusal(replaced(kValid, "[A, ", "[A, Z, ")),
               HasSubstr("species 'Z' is not defined"));
   EXPECT_THAT(refusal(replaced(kValid, "2.5, 0, ", "2.5, ")),

@@ -91,6 +91,7 @@ TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
                   "in.csv:2: t_end is 0 s, but must be positive");
   expect_one_line(run_cases(header + "1000,1e5,H2:1,O2:1,1\n"), "a field with commas needs quotes");
   expect_one_line(run_cases(header + "1000,1e5,\"H2:1,1\n"), "in.csv:2: a quote is never closed");
+  expect_one_line(run_cases(header + "\"10\n00\",1e5,H2:1,1\n"), "T0 is '10 00'");
   EXPECT_EQ(support::read_file(scratch.path("out.csv")), "earlier results");
 
   expect_one_line(run_cases(header + "300,1e5,N2:1,1\n1e200,1e5,H2:1,1\n"),

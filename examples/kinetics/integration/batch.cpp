@@ -90,7 +90,9 @@ struct Batch::Callbacks {
   static void capture_messages(Batch& batch) {
 #if SUNDIALS_VERSION_MAJOR >= 7
     const auto keep = [](int, const char*, const char*, const char* message, SUNErrCode, void* text,
-                         SUNContext) { *static_cast<std::string*>(text) = message ? message : ""; };
+                         SUNContext) {
+      *static_cast<std::string*>(text) = message != nullptr ? message : "";
+    };
     check(SUNContext_ClearErrHandlers(batch.context()), "clear the error handlers");
     check(SUNContext_PushErrHandler(batch.context(), keep, &batch.cvode_message_),
           "set an error handler");

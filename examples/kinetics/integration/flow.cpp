@@ -85,8 +85,9 @@ double uniform(std::mt19937_64& random) { return static_cast<double>(random() >>
 
 std::string default_fuel(const Mechanism& mechanism) {
   std::vector<Elements> candidates;
-  for (double carbon = 20; carbon >= 7; --carbon)
+  for (int carbon = 20; carbon >= 7; --carbon) {
     candidates.push_back({{"c", carbon}, {"h", 2 * carbon + 2}});
+  }
   candidates.push_back({{"c", 1}, {"h", 4}});
   candidates.push_back({{"h", 2}});
   for (const Elements& formula : candidates) {

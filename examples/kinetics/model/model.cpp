@@ -95,7 +95,8 @@ std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianK
   const Sizes& size = model.size;
   std::vector<std::vector<Term>> row(size.unknowns());
   for (const auto& [change, r] : list(model.production, i)) {
-    for (int f = model.factors.start[2 * r]; f < model.factors.start[2 * r + 2]; ++f) {
+    for (int f = model.factors.start[Sizes::forward(r)];
+         f < model.factors.start[Sizes::forward(r + 1)]; ++f) {
       row[model.factors.terms[f].index].push_back({change, f});
     }
     row.back().push_back({change, size.temperature_slope(r)});

@@ -45,6 +45,10 @@ struct Sizes {
 
   KINETICS_HOST_DEVICE int unknowns() const { return species + 1; }
 
+  // The lists of factors of a reaction's two directions, which are neighbours.
+  KINETICS_HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
+  KINETICS_HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
+
   // The *slopes* are the derivatives of the rates of progress: by the concentration in each factor,
   // then by temperature, then by third-body concentration.
   KINETICS_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
@@ -65,7 +69,7 @@ struct Tables {
   Array<double> parameters;
   Array<double> default_efficiency;
   TermLists<Array> extra_efficiency;  // over species, beyond the default
-  TermLists<Array> factors;           // lists 2r and 2r + 1: forward and reverse
+  TermLists<Array> factors;           // by direction of a reaction
   TermLists<Array> net_change;        // by reaction, over species
   TermLists<Array> production;        // by species, over reactions
 

@@ -2,6 +2,8 @@
 // the derivatives too.
 #pragma once
 
+#include <cstddef>
+
 #include "kinetics/model/dual.hpp"
 #include "kinetics/model/model.hpp"
 
@@ -72,7 +74,7 @@ KINETICS_HOST_DEVICE Real blended(const RateEntry& entry, const double* p,
 // Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
 template <class Real>
 KINETICS_HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
-  constexpr int kStride = 4;
+  constexpr std::ptrdiff_t kStride = 4;
   const double* first = p + 1;
   const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
   const auto rate_at = [&](double level) {

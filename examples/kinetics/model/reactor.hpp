@@ -170,7 +170,7 @@ class Reactor {
   KINETICS_HOST_DEVICE double rate_of_progress(int r) const {
     const double k =
         rate_coefficient(model_.reactions[r], model_.parameters, temperature_, collider(r));
-    return k * product(2 * r) - k * reverse_ratio(r) * product(2 * r + 1);
+    return k * product(Sizes::forward(r)) - k * reverse_ratio(r) * product(Sizes::reverse(r));
   }
 
   KINETICS_HOST_DEVICE void differentiate(int r) {
@@ -182,15 +182,16 @@ class Reactor {
     const double ratio_slope = -ratio * temperature_.inverse * sum(model_.net_change, r, energy_);
     const Dual reverse_k = k * Dual(ratio, ratio_slope, 0);
 
-    const Dual progress = k * product(2 * r) - reverse_k * product(2 * r + 1);
+    const Dual progress = k * product(Sizes::forward(r)) - reverse_k * product(Sizes::reverse(r));
     progress_[r] = progress.value;
     slope_[model_.size.temperature_slope(r)] = progress.by_temperature;
     if (r < model_.size.collider_reactions)
       slope_[model_.size.collider_slope(r)] = progress.by_collider;
 
-    const int* start = model_.factors.start + 2 * r;
-    for (int f = start[0]; f < start[1]; ++f) slope_[f] = k.value * product(2 * r, f);
-    for (int f = start[1]; f < start[2]; ++f) slope_[f] = -reverse_k.value * product(2 * r + 1, f);
+    const int* start = model_.factors.start + Sizes::forward(r);
+    for (int f = start[0]; f < start[1]; ++f) slope_[f] = k.value * product(Sizes::forward(r), f);
+    for (int f = start[1]; f < start[2]; ++f)
+      slope_[f] = -reverse_k.value * product(Sizes::reverse(r), f);
   }
 
   // Entry j of the temperature's row, from the species' rows.

@@ -126,7 +126,11 @@ class PhaseReader {
     const std::string model = phase_.text("kinetics", "none");
     const std::optional<Node> field = phase_.find("reactions");
     if (model == "none") {
-      if (field) field->fail("a phase with reactions needs 'kinetics: gas'");
+      // Cantera would drop the file's reactions without a word; a reactor's user cannot want that.
+      const bool has_reactions = field ? !field->is_text() || field->text() != "none"
+                                       : !phase_.find("kinetics") && root_.find("reactions");
+      if (has_reactions)
+        phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
     } else if (model != "gas" && model != "bulk") {
       phase_["kinetics"].fail("the kinetics model '", model, "' is not supported");
     } else if (!field || field->is_text()) {

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "analysis/plan.hpp"
 #include "batch_shape.hpp"
@@ -70,12 +71,10 @@ class GroupKernels {
     std::copy_n(result.begin(), blocks_, verdicts + block_[0]);
   }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): it misses the store to x
   void solve(BatchShape shape, const int* verdicts, const double* b, double* x) {
     for (int k = 0; k < plan_.size(); ++k) {
-      Lanes value{};
-      for (int lane = 0; lane < Width; ++lane)
-        value[lane] = b[shape.at(block_[lane], plan_.order[k])];
-      work_[k] = value;
+      gather(work_[k], [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
     }
     for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
     for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
@@ -99,15 +98,30 @@ class GroupKernels {
     return factors_ + triangle.value_start[k + 1];
   }
 
+  // Wide values pass by reference throughout: by value, their convention depends on the instruction
+  // set.
+  template <class Read>
+  void gather(Lanes& lanes, const Read& read) const {
+    gather(lanes, read, std::make_index_sequence<Width>());
+  }
+  template <class Read, std::size_t... Lane>
+  void gather(Lanes& lanes, const Read& read, std::index_sequence<Lane...> /*all*/) const {
+    lanes = Lanes{read(block_[Lane])...};
+  }
+
   void assemble(const MatrixView& a) {
     if (plan_.symmetric() || plan_.factor_entries() > a.pattern.entries()) {
       std::fill_n(factors_, plan_.factor_entries(), Lanes{});
     }
     for (int entry = 0; entry < a.pattern.entries(); ++entry) {
       if (plan_.entry_position[entry] == analysis::Plan::kNowhere) continue;
-      Lanes value{};
-      for (int lane = 0; lane < Width; ++lane) value[lane] = a.value(block_[lane], entry);
-      factors_[plan_.entry_position[entry]] = value;
+      Lanes sum = Lanes{} + (a.pattern.stored(entry) ? 0 : a.implicit_diagonal);
+      for (int k = a.pattern.slot_start[entry]; k < a.pattern.slot_start[entry + 1]; ++k) {
+        Lanes value;
+        gather(value, [&](std::int64_t block) { return a.block_values(block)[a.pattern.slot[k]]; });
+        sum += value;
+      }
+      factors_[plan_.entry_position[entry]] = sum;
     }
   }
 

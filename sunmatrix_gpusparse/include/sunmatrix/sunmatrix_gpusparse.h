@@ -26,7 +26,8 @@ SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunind
                               const sunindextype* colind, SUNMemoryType memory, SUNContext sunctx);
 
 /* The same on the caller's stream (a cudaStream_t), with all memory, the solver's too, from helper.
-   Either may be NULL. Both are borrowed, and must outlive the matrix, its clones and its solver. */
+   Either may be NULL. Both are borrowed, and must outlive the matrix, its clones, its solver, and
+   any vector with its worst-block norm. */
 SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
                                          const sunindextype* rowptr, const sunindextype* colind,
                                          SUNMemoryType memory, SUNMemoryHelper helper,
