@@ -1,7 +1,7 @@
 // Factor and solve for one group of blocks, with a SIMD lane for each block.
 // Layout: the plan's, with every value widened to the group's lanes.
 // Tail:   lanes past the last block repeat it, so that they raise no floating-point exception of
-//         their own, and store nothing.
+//         their own, and store no solution.
 #pragma once
 
 #include <algorithm>
@@ -68,7 +68,7 @@ class GroupKernels {
     }
 
     flag_non_finite(result);  // an overflow need not reach a pivot
-    std::copy_n(result.begin(), blocks_, verdicts + block_[0]);
+    for (int lane = 0; lane < Width; ++lane) verdicts[block_[lane]] = result[lane];
   }
 
   // NOLINTNEXTLINE(readability-non-const-parameter): it misses the store to x
