@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kStagedRows = 64;  // that a thread block aims to hold; small, for fine scheduling
 constexpr int kMostThreads = 256;
-
+constexpr int kBundlesInFlight = 4;
 constexpr int kMostTerms = 1 << 16;  // of the padded table, which is meant to stay in cache
 
 __device__ double implicit_term(const MatrixView& a, int row, const double* x_row) {
@@ -44,10 +44,18 @@ __global__ void __launch_bounds__(kMostThreads)
     const double* block_x = staged_x + block * n;
     const int count = __ldg(terms.count + i);
     double sum = implicit_term(a, i, block_x + i);
-#pragma unroll 8
-    for (int k = 0; k < count; ++k) {
-      const ushort2 term = __ldg(terms.term + k * n + i);
-      sum += block_values[term.x] * block_x[term.y];
+    for (int k = 0; k < count; k += kBundlesInFlight * Bundle::kTerms) {
+      Bundle bundles[kBundlesInFlight];
+#pragma unroll
+      for (int b = 0; b < kBundlesInFlight; ++b) {
+        if (k + b * Bundle::kTerms < count) bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + i];
+      }
+#pragma unroll
+      for (int t = 0; t < kBundlesInFlight * Bundle::kTerms; ++t) {
+        if (k + t >= count) continue;
+        const std::uint32_t term = bundles[t / Bundle::kTerms].terms[t % Bundle::kTerms];
+        sum += block_values[term >> 16] * block_x[term & 0xffff];
+      }
     }
     y[shape.at(first + block, i)] = sum;
   }
@@ -95,18 +103,18 @@ Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
   const int blocks = std::max(1, kStagedRows / n);
   if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > kMostStagedBytes) return;
 
-  std::vector<ushort2> term(padded);
+  std::vector<Bundle> bundles(padded / Bundle::kTerms + n);
   for (int i = 0; i < n; ++i) {
     // Rows of one even length would meet in the same banks; starting each further on avoids that.
     const int rotation = count[i] % 2 == 0 ? i : 0;
     for (int k = 0; k < count[i]; ++k) {
       const int slot = pattern.slot[first_term(i) + (k + rotation) % count[i]];
-      term[k * n + i] = make_ushort2(slot, pattern.slot_column[slot]);
+      bundles[k / Bundle::kTerms * n + i].terms[k % Bundle::kTerms] = slot << 16 | pattern.slot_column[slot];
     }
   }
   TableUpload upload;
   upload.add(terms_.count, count);
-  upload.add(terms_.term, term);
+  upload.add(terms_.bundle, bundles);
   tables_ = upload.commit(executor_);
   staged_blocks_ = blocks;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include "batch_shape.hpp"
@@ -11,10 +12,16 @@
 
 namespace sungpu::cuda {
 
-// The pattern of a small block in ELLPACK order, so that neighbouring rows read neighbouring terms.
+// Consecutive terms of a row, which a thread fetches in one load. Each is slot << 16 | column.
+struct alignas(16) Bundle {
+  static constexpr int kTerms = 4;
+  std::uint32_t terms[kTerms];
+};
+
+// The pattern of a small block in ELLPACK order, so that neighbouring rows read neighbouring bundles.
 struct RowTerms {
-  const int* count = nullptr;     // of each row
-  const ushort2* term = nullptr;  // (slot, column) of term k of row i, at k n + i
+  const int* count = nullptr;      // of each row
+  const Bundle* bundle = nullptr;  // bundle k of row i is at k n + i
 };
 
 class Product {
