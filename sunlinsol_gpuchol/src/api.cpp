@@ -98,7 +98,7 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
 
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method) {
   return attempt(__func__, S, [&](Content& content) {
-    const int value = method;
+    const int value = unchecked_value(method);
     require(value >= SUNGPUCHOL_AUTO && value <= SUNGPUCHOL_LU, value,
             " is not a SUNGpuCholMethod");
     content.method = method;

@@ -197,7 +197,7 @@ int SUNMatrix_GpuSparse_SetStream(SUNMatrix A, void* cuda_stream) {
 
 int SUNMatrix_GpuSparse_SetVectorLayout(SUNMatrix A, SUNGpuSparseVectorLayout layout) {
   return attempt(__func__, [&] {
-    const int value = layout;
+    const int value = unchecked_value(layout);
     require(value == SUNGPUSPARSE_BLOCK_MAJOR || value == SUNGPUSPARSE_UNKNOWN_MAJOR, value,
             " is not a SUNGpuSparseVectorLayout");
     structure_of(A).set_unknown_major(value == SUNGPUSPARSE_UNKNOWN_MAJOR);

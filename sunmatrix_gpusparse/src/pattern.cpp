@@ -37,7 +37,8 @@ Pattern read_slots(sunindextype size, const sunindextype* pointers, const sunind
                    const Format& format) {
   Pattern pattern;
   const int n = pattern.n = checked_size(size);
-  require(non_null(pointers, format.pointers)[0] == 0, format.pointers, "[0] is ", pointers[0],
+  non_null(pointers, format.pointers);
+  require(pointers[0] == 0, format.pointers, "[0] is ", pointers[0],
           ", but must be 0: patterns are zero-based");
   for (int i = 0; i < n; ++i) {
     require(pointers[i] <= pointers[i + 1], format.pointers, " decreases at ", format.line, " ", i,

@@ -21,8 +21,8 @@ namespace sungpu::cpu {
 // inlined into, which lets one source serve all that are chosen at run time.
 template <int Width>
 struct Simd {
-  typedef double Type __attribute__((vector_size(Width * sizeof(double))));  // NOLINT: GCC drops
-  // the attribute from a dependent alias.
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias
+  typedef double Type __attribute__((vector_size(Width * sizeof(double))));
 };
 
 // Where a group's arrays are.

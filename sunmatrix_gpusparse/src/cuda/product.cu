@@ -48,7 +48,8 @@ __global__ void __launch_bounds__(kMostThreads)
       Bundle bundles[kBundlesInFlight];
 #pragma unroll
       for (int b = 0; b < kBundlesInFlight; ++b) {
-        if (k + b * Bundle::kTerms < count) bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + i];
+        if (k + b * Bundle::kTerms < count)
+          bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + i];
       }
 #pragma unroll
       for (int t = 0; t < kBundlesInFlight * Bundle::kTerms; ++t) {
@@ -109,7 +110,8 @@ Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
     const int rotation = count[i] % 2 == 0 ? i : 0;
     for (int k = 0; k < count[i]; ++k) {
       const int slot = pattern.slot[first_term(i) + (k + rotation) % count[i]];
-      bundles[k / Bundle::kTerms * n + i].terms[k % Bundle::kTerms] = slot << 16 | pattern.slot_column[slot];
+      bundles[k / Bundle::kTerms * n + i].terms[k % Bundle::kTerms] =
+          slot << 16 | pattern.slot_column[slot];
     }
   }
   TableUpload upload;

@@ -18,7 +18,8 @@ struct alignas(16) Bundle {
   std::uint32_t terms[kTerms];
 };
 
-// The pattern of a small block in ELLPACK order, so that neighbouring rows read neighbouring bundles.
+// The pattern of a small block in ELLPACK order, so that neighbouring rows read neighbouring
+// bundles.
 struct RowTerms {
   const int* count = nullptr;      // of each row
   const Bundle* bundle = nullptr;  // bundle k of row i is at k n + i

@@ -4,6 +4,7 @@
 #include <sundials/sundials_linearsolver.h>
 #include <sundials/sundials_matrix.h>
 
+#include <cstring>
 #include <new>
 #include <sstream>
 #include <stdexcept>
@@ -38,6 +39,15 @@ template <class T>
 T* non_null(T* pointer, const char* name) {
   if (pointer == nullptr) fail(Fault::null_argument, name, " is NULL");
   return pointer;
+}
+
+// A C caller may pass any int for an enumeration, which C++ may not read as that type.
+template <class Enum>
+int unchecked_value(const Enum& argument) {
+  static_assert(sizeof(Enum) == sizeof(int));
+  int value = 0;
+  std::memcpy(&value, &argument, sizeof value);
+  return value;
 }
 
 // The codes of one kind of SUNDIALS object. Integrators match a solver's result against a list and
