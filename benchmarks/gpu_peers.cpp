@@ -1,5 +1,6 @@
 // NVIDIA's libraries, and SUNDIALS' solver on top of them.
 #include <cublas_v2.h>
+#include <cusolverDn.h>
 #include <cusparse.h>
 
 #include <climits>
@@ -48,12 +49,42 @@ std::vector<double> dense_samples(const Problem& p) {
   return dense;
 }
 
+// What the dense peers work on. They are charged neither for making the blocks dense nor for the
+// copies that working in place needs.
+struct DenseBatch {
+  explicit DenseBatch(const Batch& sparse) : batch(sparse) {}
+
+  template <class Factor, class Solve>
+  SolverTimes measure(const char* who, const Factor& factor, const Solve& solve) const {
+    const auto reset_matrix = [&] { copy(factors.get(), original.get(), square * batch.blocks); };
+    const auto reset_vector = [&] { copy(x.get(), b.data(), b.size()); };
+    const auto run_factor = [&] { check(factor(), "factor with a dense peer"); };
+    const auto run_solve = [&] { check(solve(), "solve with a dense peer"); };
+    const double setup_time = median_time(kDevice, batch.blocks, 1, reset_matrix, run_factor);
+    const double solve_time =
+        median_time(kDevice, batch.blocks, kSolvesPerCycle, reset_vector, run_solve);
+    reset_vector();
+    run_solve();
+    return {who, setup_time, solve_time, batch.error(to_host(x.get(), b.size()), b)};
+  }
+
+  const Batch& batch;
+  std::size_t square = std::size_t{1} * batch.problem.n * batch.problem.n;
+  std::vector<double> b = batch.right_hand_side();
+  DeviceArray<double> original = to_device(batch.repeated(dense_samples(batch.problem), square));
+  DeviceArray<double> factors = make_device_array<double>(square * batch.blocks);
+  DeviceArray<double> x = make_device_array<double>(b.size());
+  DeviceArray<double*> each_matrix = pointer_per_block(factors.get(), batch.blocks, square);
+  DeviceArray<double*> each_vector = pointer_per_block(x.get(), batch.blocks, batch.problem.n);
+  DeviceArray<int> status = make_device_array<int>(batch.blocks);
+};
+
 // Calls create(&handle, arguments...), and returns the handle with its owner.
 template <class T, class Status, class Destroy, class... Parameters, class... Arguments>
 std::unique_ptr<T, Destroy> make(Status (*create)(T**, Parameters...), Destroy destroy,
                                  Arguments... arguments) {
   T* handle = nullptr;
-  check(create(&handle, arguments...), "create a handle of cuBLAS or cuSPARSE");
+  check(create(&handle, arguments...), "create a peer's handle");
   return {handle, destroy};
 }
 
@@ -68,39 +99,37 @@ double measure_bandwidth() {
          median_time(kDevice, 1, kSolvesPerCycle, [&] { copy(to.get(), from.get(), kCount); });
 }
 
-// It is charged neither for making the blocks dense nor for the copies that working in place needs.
 SolverTimes measure_cublas(const Batch& batch) {
+  const DenseBatch dense(batch);
   const int n = batch.problem.n;
-  const std::size_t square = std::size_t{1} * n * n;
-  const std::vector<double> b = batch.right_hand_side();
-  const auto original = to_device(batch.repeated(dense_samples(batch.problem), square));
-  const auto factors = make_device_array<double>(square * batch.blocks);
-  const auto x = make_device_array<double>(b.size());
-  const auto each_matrix = pointer_per_block(factors.get(), batch.blocks, square);
-  const auto each_vector = pointer_per_block(x.get(), batch.blocks, n);
-  const auto pivots = make_device_array<int>(b.size());
-  const auto status = make_device_array<int>(batch.blocks);
+  const auto pivots = make_device_array<int>(dense.b.size());
   const auto handle = make(cublasCreate, cublasDestroy);
-
-  const auto reset_matrix = [&] { copy(factors.get(), original.get(), square * batch.blocks); };
-  const auto reset_vector = [&] { copy(x.get(), b.data(), b.size()); };
   const auto factor = [&] {
-    check(cublasDgetrfBatched(handle.get(), n, each_matrix.get(), n, pivots.get(), status.get(),
-                              batch.blocks),
-          "factor with cuBLAS");
+    return cublasDgetrfBatched(handle.get(), n, dense.each_matrix.get(), n, pivots.get(),
+                               dense.status.get(), batch.blocks);
   };
   const auto solve = [&] {
     int info = 0;
-    check(cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, n, 1, each_matrix.get(), n, pivots.get(),
-                              each_vector.get(), n, &info, batch.blocks),
-          "solve with cuBLAS");
+    return cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, n, 1, dense.each_matrix.get(), n,
+                               pivots.get(), dense.each_vector.get(), n, &info, batch.blocks);
   };
-  const double setup_time = median_time(kDevice, batch.blocks, 1, reset_matrix, factor);
-  const double solve_time =
-      median_time(kDevice, batch.blocks, kSolvesPerCycle, reset_vector, solve);
-  reset_vector();
-  solve();
-  return {"cuBLAS", setup_time, solve_time, batch.error(to_host(x.get(), b.size()), b)};
+  return dense.measure("cuBLAS", factor, solve);
+}
+
+SolverTimes measure_cusolver(const Batch& batch) {
+  const DenseBatch dense(batch);
+  const int n = batch.problem.n;
+  const auto handle = make(cusolverDnCreate, cusolverDnDestroy);
+  const auto factor = [&] {
+    return cusolverDnDpotrfBatched(handle.get(), CUBLAS_FILL_MODE_LOWER, n, dense.each_matrix.get(),
+                                   n, dense.status.get(), batch.blocks);
+  };
+  const auto solve = [&] {
+    return cusolverDnDpotrsBatched(handle.get(), CUBLAS_FILL_MODE_LOWER, n, 1,
+                                   dense.each_matrix.get(), n, dense.each_vector.get(), n,
+                                   dense.status.get(), batch.blocks);
+  };
+  return dense.measure("cuSOLVER", factor, solve);
 }
 
 // The whole batch as one CSR matrix, preprocessed where cuSPARSE can.

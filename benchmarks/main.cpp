@@ -3,13 +3,11 @@
 #include <omp.h>
 #endif
 
-#include <CLI/CLI.hpp>
 #include <cstdio>
-#include <iostream>
 #include <stdexcept>
 
 #include "results.hpp"
-#include "support/text.hpp"
+#include "support/program.hpp"
 
 namespace bench {
 namespace {
@@ -19,7 +17,8 @@ using support::Place;
 struct Options {
   std::vector<std::string> mechanisms;
   std::vector<int> dense_sizes;
-  std::string backend = "auto";
+  std::vector<std::string> grids;
+  std::string backend;
   std::string csv, chart;
   int blocks = 0;
   double bandwidth = 0;
@@ -27,40 +26,35 @@ struct Options {
   bool no_peers = false;
 };
 
-// False if help was asked for.
-bool parse(int argc, char** argv, Options& o) {
-  CLI::App app{
-      "Times SunGpuSparse beside cuBLAS, batchQR and cuSPARSE on the GPU, and beside KLU on "
-      "one CPU core.",
-      "bench"};
+void define(CLI::App& app, Options& o) {
+  app.description(
+      "Times SunGpuSparse beside cuBLAS, cuSOLVER, batchQR and cuSPARSE on the GPU, and beside KLU "
+      "and CHOLMOD on one CPU core.");
   app.add_option("mechanisms", o.mechanisms, "Cantera YAML files, as FILE or FILE:PHASE");
   app.add_flag("--approximate", o.approximate, "Leave out third-body and pressure derivatives");
   app.add_option("--dense", o.dense_sizes, "Sizes of dense random blocks, as in 8,16,32")
       ->delimiter(',')
       ->check(CLI::Range(1, 4096));
-  app.add_option("--blocks", o.blocks,
-                 "By default 1,024 on the CPU, and 8,192 to 262,144 on the GPU")
+  app.add_option("--grid", o.grids, "Grids for positive definite blocks, as in 8x8,16x16,8x8x8")
+      ->delimiter(',');
+  app.add_option("--blocks", o.blocks, "By default from 1 to 262,144, by size and back end")
       ->check(CLI::Range(1, 1 << 24));
-  app.add_option("--backend", o.backend, "auto runs both, if there is a GPU")
-      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  support::add_backend_option(app, o.backend, "auto runs both, if there is a GPU");
   app.add_option("--bandwidth", o.bandwidth, "GB/s for the floor; by default that of a large copy")
-      ->check(CLI::Range(1.0, 1e6));
+      ->check(support::positive());
   app.add_flag("--no-peers", o.no_peers, "Time only SunGpuSparse");
   app.add_option("--csv", o.csv, "Write all figures to this file");
   app.add_option("--chart", o.chart, "Write an SVG chart of the cycle to this file");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
-    return false;
-  }
-  if (o.mechanisms.empty() && o.dense_sizes.empty())
-    throw std::runtime_error("give a mechanism or --dense");
-  return true;
+  app.callback([&o] {
+    if (o.mechanisms.empty() && o.dense_sizes.empty() && o.grids.empty()) {
+      throw CLI::ValidationError("give a mechanism, --dense or --grid");
+    }
+  });
 }
 
 // On the GPU, enough that the factors are many times the size of its cache.
 int default_blocks(Place place, int n) {
+  if (n > 10'000) return 1;
   if (place == Place::host) return 1024;
   return n <= 16 ? 262'144 : n <= 32 ? 131'072 : n <= 128 ? 32'768 : n <= 256 ? 8'192 : 1'024;
 }
@@ -79,16 +73,23 @@ Result measure(const Problem& problem, Place place, const Options& options) {
                 {}};
   if (options.no_peers) return result;
   if (place == Place::host) {
-    result.peers.push_back(measure_klu(batch));
+    result.peers.push_back(problem.positive_definite ? measure_cholmod(batch) : measure_klu(batch));
   } else if constexpr (SUPPORT_HAVE_DEVICE) {
-    result.peers.push_back(measure_cublas(batch));
-    if constexpr (KINETICS_HAVE_BATCH_QR) result.peers.push_back(measure_batch_qr(batch));
+    // Beyond this size their batches outgrow a GPU's memory.
+    if (problem.n <= 1000) {
+      result.peers.push_back(problem.positive_definite ? measure_cusolver(batch)
+                                                       : measure_cublas(batch));
+      if constexpr (KINETICS_HAVE_BATCH_QR) result.peers.push_back(measure_batch_qr(batch));
+    }
     result.cusparse_product = measure_cusparse_product(batch);
   }
   return result;
 }
 
-void run(Options options) {
+void run(const Options& given) {
+  Options options = given;
+  for (const std::string& path : {options.csv, options.chart})
+    support::require_writable(path, options.mechanisms);
   std::vector<Place> places{support::place_named(options.backend)};
   if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
 
@@ -98,8 +99,9 @@ void run(Options options) {
   for (const std::string& mechanism : options.mechanisms)
     problems.push_back(chemistry_problem(mechanism, kind));
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
+  for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
 #ifdef _OPENMP
-  omp_set_num_threads(1);  // as KLU has
+  omp_set_num_threads(1);  // as the peers have
 #endif
 
   if constexpr (SUPPORT_HAVE_DEVICE) {
@@ -130,12 +132,6 @@ void run(Options options) {
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) try {
-  bench::Options options;
-  if (bench::parse(argc, argv, options)) bench::run(options);
-  return 0;
-} catch (const std::exception& error) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "bench: %s\n", error.what());
-  return 1;
+int main(int argc, char** argv) {
+  return support::run_program("bench", argc, argv, bench::define, bench::run);
 }

@@ -38,10 +38,12 @@ struct OurResults {
 
 OurResults measure_ours(const Batch& batch, support::Place place);
 SolverTimes measure_klu(const Batch& batch);
+SolverTimes measure_cholmod(const Batch& batch);
 
 // Defined only in a build with CUDA vectors; the last needs batchQR too.
 double measure_bandwidth();  // of a large copy, in bytes read and written per nanosecond
 SolverTimes measure_cublas(const Batch& batch);
+SolverTimes measure_cusolver(const Batch& batch);
 OperationTime measure_cusparse_product(const Batch& batch);
 SolverTimes measure_batch_qr(const Batch& batch);
 

@@ -4,8 +4,11 @@
 #include <cmath>
 #include <filesystem>
 #include <random>
+#include <sstream>
+#include <stdexcept>
 
 #include "kinetics/integration/flow.hpp"
+#include "support/text.hpp"
 
 namespace bench {
 namespace {
@@ -58,6 +61,44 @@ Problem dense_problem(int n) {
     problem.row_start.push_back(problem.nnz());
   }
   for (std::size_t row = 0; row < rows; ++row) problem.values[row * n + row % n] += n + 1;
+  return problem;
+}
+
+Problem grid_problem(const std::string& grid) {
+  std::vector<int> strides{1};
+  std::istringstream sides(grid);
+  for (std::string side; std::getline(sides, side, 'x');) {
+    const double length = support::parse_number(side).value_or(0);
+    if (length < 1 || length != std::floor(length) || length * strides.back() > 1e8) {
+      throw std::runtime_error("the grid '" + grid +
+                               "' is not like 16x16 or 8x8x8, with at most 1e8 points");
+    }
+    strides.push_back(strides.back() * static_cast<int>(length));
+  }
+  const int n = strides.back();
+  const int dimensions = static_cast<int>(strides.size()) - 1;
+  const int samples = n > 100'000 ? 1 : kSamples;
+
+  Problem problem{
+      "grid " + grid, n, {0}, {}, {}, random_values(std::size_t{1} * samples * n), true};
+  for (int i = 0; i < n; ++i) {
+    for (int d = dimensions - 1; d >= 0; --d) {
+      if (i % strides[d + 1] >= strides[d]) problem.column.push_back(i - strides[d]);
+    }
+    problem.column.push_back(i);
+    for (int d = 0; d < dimensions; ++d) {
+      if (i % strides[d + 1] + strides[d] < strides[d + 1])
+        problem.column.push_back(i + strides[d]);
+    }
+    problem.row_start.push_back(problem.nnz());
+  }
+  for (int c = 1; c <= samples; ++c) {
+    for (int i = 0; i < n; ++i) {
+      for (int k = problem.row_start[i]; k < problem.row_start[i + 1]; ++k) {
+        problem.values.push_back(problem.column[k] == i ? 1 + 2 * dimensions * c : -c);
+      }
+    }
+  }
   return problem;
 }
 

@@ -18,6 +18,7 @@ struct Problem {
   int n = 0;
   std::vector<int> row_start, column;
   std::vector<double> values, right_hand_sides;
+  bool positive_definite = false;
 };
 
 // Newton matrices I - hJ at states along ignitions, where h is the integrator's own step there.
@@ -26,6 +27,9 @@ Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind k
 
 // Random, with a dominant diagonal.
 Problem dense_problem(int n);
+
+// I + c L for the Laplacian L of a grid such as "16x16" or "8x8x8", with a c for each sample.
+Problem grid_problem(const std::string& grid);
 
 struct BackwardError {
   double normwise = 0, componentwise = 0;  // the worst block's; infinite if any is not a number

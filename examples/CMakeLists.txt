@@ -8,12 +8,14 @@ endif()
 add_library(support STATIC
   support/chart.cpp
   support/csv.cpp
+  support/ida.cpp
   support/place.cpp
   support/stopwatch.cpp
   support/text.cpp)
 target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
-target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial)
+target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial
+  PRIVATE SUNDIALS::ida)
 
 add_library(kinetics STATIC
   kinetics/mechanism.cpp
@@ -41,6 +43,17 @@ add_executable(reactors
   reactors/report.cpp)
 target_link_libraries(reactors PRIVATE kinetics CLI11::CLI11 Threads::Threads)
 
+add_executable(heat heat/main.cpp heat/plate.cpp)
+target_link_libraries(heat PRIVATE support CLI11::CLI11)
+
+add_executable(battery battery/discharge.cpp battery/main.cpp)
+target_link_libraries(battery PRIVATE support CLI11::CLI11 SUNDIALS::sunlinsoldense)
+
+add_library(matrix_market STATIC mtxsolve/matrix_market.cpp)
+target_link_libraries(matrix_market PUBLIC support)
+add_executable(mtxsolve mtxsolve/main.cpp)
+target_link_libraries(mtxsolve PRIVATE matrix_market CLI11::CLI11)
+
 add_executable(robertson_cpu robertson/robertson_cpu.c)
 target_link_libraries(robertson_cpu PRIVATE
   SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nvecserial)
@@ -48,6 +61,7 @@ target_link_libraries(robertson_cpu PRIVATE
 if(SUNGPU_NVECTOR_CUDA)
   target_link_libraries(support PUBLIC SUNDIALS::nveccuda CUDA::cudart)
   target_sources(kinetics PRIVATE kinetics/model/cuda_chemistry.cu)
+  target_sources(battery PRIVATE battery/cell.cu)
 
   add_executable(robertson_cuda robertson/robertson_cuda.cu)
   target_link_libraries(robertson_cuda PRIVATE
@@ -59,7 +73,8 @@ if(SUNGPU_BATCH_QR)
   target_compile_definitions(kinetics PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
-set_target_properties(reactors PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
+set_target_properties(reactors mtxsolve PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS reactors)
+install(TARGETS reactors mtxsolve)
 install(DIRECTORY kinetics/data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/SunGpuSparse)

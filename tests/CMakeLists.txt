@@ -1,5 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(SuiteSparseParts REQUIRED COMPONENTS KLU)
+find_package(SuiteSparseParts REQUIRED COMPONENTS CHOLMOD KLU)
 include(GoogleTest)
 
 add_executable(unit_tests
@@ -11,8 +11,11 @@ add_executable(unit_tests
   matrix/block_norm_test.cpp
   matrix/construction_test.cpp
   matrix/operations_test.cpp
+  programs/dae_examples_test.cpp
+  programs/mtxsolve_test.cpp
   programs/programs_test.cpp
   solver/analysis_test.cpp
+  solver/collection_test.cpp
   solver/failure_test.cpp
   solver/ida_test.cpp
   solver/lifecycle_test.cpp
@@ -28,8 +31,8 @@ target_compile_definitions(unit_tests PRIVATE
   SUNGPU_HAVE_BENCH=$<BOOL:${SUNGPU_BENCHMARKS}>)
 # Full optimisation of GoogleTest's macros takes longer than it saves.
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-target_link_libraries(unit_tests PRIVATE kinetics sunlinsol_gpuchol_internals
-  SUNDIALS::ida SUNDIALS::nvecmanyvector SuiteSparseParts::KLU GTest::gmock_main)
+target_link_libraries(unit_tests PRIVATE kinetics matrix_market sunlinsol_gpuchol_internals
+  SUNDIALS::ida SUNDIALS::nvecmanyvector SuiteSparseParts::KLU SuiteSparseParts::CHOLMOD GTest::gmock_main)
 gtest_discover_tests(unit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES TIMEOUT 900)
 

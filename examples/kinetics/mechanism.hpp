@@ -17,7 +17,7 @@ inline constexpr double kAtmosphere = 101325;
 // moved from the reference pressure to one of R pascals, at which concentration is 1 / T.
 struct ThermoRange {
   double from;  // the lowest temperature at which it is used
-  double a[9];  // NOLINT: device code cannot index a std::array
+  double a[9];  // NOLINT(modernize-avoid-c-arrays): device code reads it
 };
 
 struct Species {

@@ -1,18 +1,14 @@
 // reactors: batched stiff chemistry in CVODE, on SUNMatrix_GpuSparse and SUNLinSol_GpuChol.
-#include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <future>
-#include <new>
 #include <stdexcept>
 
 #include "kinetics/integration/flow.hpp"
 #include "reactors/cases_file.hpp"
 #include "reactors/options.hpp"
 #include "reactors/report.hpp"
+#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace reactors {
@@ -23,28 +19,14 @@ using support::concat;
 
 constexpr int kPlotSamples = 400;
 
-// Better to learn before a long run than after it. No existing file is changed.
-void require_writable(const std::string& path, const Options& options) {
-  namespace fs = std::filesystem;
-  if (path.empty()) return;
-  std::error_code ignored;
-  for (const std::string& input : {options.mechanism, options.cases}) {
-    if (fs::equivalent(path, input, ignored))
-      throw std::runtime_error(path + " is an input; it would be lost");
-  }
-  const bool existed = fs::exists(path, ignored);
-  if (!std::ofstream(path, std::ios::app)) {
-    throw std::runtime_error(concat("cannot write ", path, ": ", std::strerror(errno)));
-  }
-  if (!existed) fs::remove(path, ignored);
-}
-
 class Program {
  public:
   explicit Program(const Options& options)
       : options_(options),
         mechanism_(kinetics::read_mechanism(options.mechanism, options.phase)),
-        model_(kinetics::build_model(mechanism_, options.jacobian)),
+        model_(kinetics::build_model(mechanism_, options.jacobian == "exact"
+                                                     ? kinetics::JacobianKind::exact
+                                                     : kinetics::JacobianKind::approximate)),
         // CUDA takes a good part of a second to start, in which the input can be prepared.
         starting_(std::async(std::launch::async, [this] {
           const support::Place place = support::place_named(options_.backend);
@@ -116,7 +98,10 @@ class Program {
                 options_.solver.c_str());
     std::fflush(stdout);
     const Clock::time_point start = Clock::now();
-    const kinetics::Statistics statistics = job(*chemistry, ProgressLine(cells).callback());
+    const kinetics::Statistics statistics = [&] {
+      support::ProgressLine line(static_cast<double>(cells));
+      return job(*chemistry, [&](double done) { line.advance(done); });
+    }();
     print_statistics(statistics, cells, support::seconds_since(start));
   }
 
@@ -145,22 +130,16 @@ class Program {
   std::future<std::unique_ptr<kinetics::Chemistry>> starting_;
 };
 
+void run(const Options& options) {
+  for (const std::string& path : {options.out, options.plot})
+    support::require_writable(path, {options.mechanism, options.cases});
+  Program program(options);
+  options.cases.empty() ? program.run_cells() : program.run_cases();
+}
+
 }  // namespace
 }  // namespace reactors
 
-int main(int argc, char** argv) try {
-  const std::optional<reactors::Options> options = reactors::parse_options(argc, argv);
-  if (!options) return 0;
-  reactors::require_writable(options->out, *options);
-  reactors::require_writable(options->plot, *options);
-  reactors::Program program(*options);
-  options->cases.empty() ? program.run_cells() : program.run_cases();
-  return 0;
-} catch (const std::bad_alloc&) {
-  std::fputs("reactors: out of memory; use fewer cells\n", stderr);
-  return 1;
-} catch (const std::exception& error) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "reactors: %s\n", support::on_one_line(error.what()).c_str());
-  return 1;
+int main(int argc, char** argv) {
+  return support::run_program("reactors", argc, argv, reactors::define_options, reactors::run);
 }

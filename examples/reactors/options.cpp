@@ -1,26 +1,11 @@
 #include "reactors/options.hpp"
 
-#include <CLI/CLI.hpp>
-#include <iostream>
-#include <stdexcept>
-
-#include "support/text.hpp"
-
 namespace reactors {
 
-std::optional<Options> parse_options(int argc, const char* const* argv) {
-  const CLI::Validator positive(
-      [](const std::string& text) {
-        return support::parse_number(text).value_or(0) > 0
-                   ? ""
-                   : "'" + text + "' is not a positive number";
-      },
-      "");
-  Options o;
-  std::string jacobian = "exact";
-
-  CLI::App app{"Integrates batches of adiabatic, constant-volume ideal-gas reactors with CVODE.",
-               "reactors"};
+void define_options(CLI::App& app, Options& o) {
+  const CLI::Validator positive = support::positive();
+  app.description(
+      "Integrates batches of adiabatic, constant-volume ideal-gas reactors with CVODE.");
   app.option_defaults()->always_capture_default();
   app.footer(
       "Examples:\n  reactors gri30.yaml --cases in.csv --out out.csv\n  reactors gri30.yaml "
@@ -29,11 +14,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.add_option("--phase", o.phase, "The phase to use; by default the file's first");
   auto* out =
       app.add_option("--out", o.out, "The CSV file of results, or of the cells' final states");
-  app.add_option("--backend", o.backend, "auto takes the GPU if there is one")
-      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  support::add_backend_option(app, o.backend);
   app.add_option("--solver", o.solver, "Ours, or SUNDIALS' cuSolverSp_batchQR")
       ->transform(CLI::IsMember({"gpuchol", "batchqr"}, CLI::ignore_case));
-  app.add_option("--jacobian", jacobian, "approximate omits third-body and pressure derivatives")
+  app.add_option("--jacobian", o.jacobian, "approximate omits third-body and pressure derivatives")
       ->check(CLI::IsMember({"exact", "approximate"}));
   app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
   app.add_option("--atol", o.settings.absolute_tolerance, "Absolute tolerance, kmol/m^3")
@@ -62,19 +46,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       ->needs(cells);
   app.add_option("--seed", o.seed, "For drawing the cells")->needs(cells);
 
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(support::concat(error.what(), " (see --help)"));
-  }
-  if (o.cases.empty() && o.cells == 0)
-    throw std::runtime_error("give --cases or --cells (see --help)");
-  if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
-  if (jacobian == "approximate") o.jacobian = kinetics::JacobianKind::approximate;
-  return o;
+  app.callback([&o] {
+    if (o.cases.empty() && o.cells == 0) throw CLI::ValidationError("give --cases or --cells");
+    if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
+  });
 }
 
 }  // namespace reactors

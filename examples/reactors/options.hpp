@@ -2,18 +2,19 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+
 #include <string>
 
 #include "kinetics/integration/batch.hpp"
+#include "support/program.hpp"
 
 namespace reactors {
 
 struct Options {
   std::string mechanism, phase;
-  std::string backend = "auto";
+  std::string backend;
   std::string solver = "gpuchol";
-  kinetics::JacobianKind jacobian = kinetics::JacobianKind::exact;
+  std::string jacobian = "exact";
   kinetics::Settings settings;
   std::string out;
 
@@ -26,7 +27,6 @@ struct Options {
   std::uint64_t seed = 1;
 };
 
-// Nothing, after printing the help that was asked for. Throws on a mistake.
-std::optional<Options> parse_options(int argc, const char* const* argv);
+void define_options(CLI::App& app, Options& options);
 
 }  // namespace reactors

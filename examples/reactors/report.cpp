@@ -1,35 +1,11 @@
 #include "reactors/report.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <cstdio>
 
 #include "support/chart.hpp"
 #include "support/text.hpp"
 
 namespace reactors {
-
-ProgressLine::ProgressLine(std::size_t cells)
-    : ticks_per_cell_(100.0 * kTicksPerPercent /
-                      static_cast<double>(std::max<std::size_t>(cells, 1))),
-      shown_(isatty(STDERR_FILENO) != 0) {}
-
-ProgressLine::~ProgressLine() {
-  if (shown_) std::fputs("\r\033[K", stderr);
-}
-
-kinetics::Progress ProgressLine::callback() {
-  return [this](double cells) {
-    if (!shown_) return;
-    const auto added = static_cast<std::int64_t>(cells * ticks_per_cell_);
-    const std::int64_t before = ticks_.fetch_add(added);
-    const auto percent = static_cast<int>((before + added) / kTicksPerPercent);
-    if (percent > before / kTicksPerPercent) {
-      std::fprintf(stderr, "\rintegrating %3d%%", std::min(percent, 100));
-    }
-  };
-}
 
 void print_statistics(const kinetics::Statistics& s, std::size_t cells, double seconds) {
   if (s.batches == 0) return;

@@ -1,6 +1,10 @@
 #include "support/place.hpp"
 
+#include <array>
+#include <iomanip>
 #include <stdexcept>
+
+#include "support/text.hpp"
 
 #if SUPPORT_HAVE_DEVICE
 #include <cuda_runtime_api.h>
@@ -28,8 +32,7 @@ Vector make_vector(Place place, const std::vector<double>& values, SUNContext co
   if (place == Place::host) return make_host_vector(values, context);
   Vector vector =
       own(N_VNew_Cuda(static_cast<sunindextype>(values.size()), context), "a CUDA vector");
-  std::copy(values.begin(), values.end(), N_VGetHostArrayPointer_Cuda(vector.get()));
-  N_VCopyToDevice_Cuda(vector.get());
+  set_values(vector.get(), values);
   return vector;
 }
 
@@ -54,9 +57,30 @@ Place place_named(const std::string& backend) {
   throw std::runtime_error("the cuda back end is not available: " + obstacle);
 }
 
+std::string describe(SUNLinearSolver solver) {
+  constexpr std::array kMethods{"", "Cholesky", "LDLT", "LU"};
+  SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
+  const char* kernel = nullptr;
+  std::size_t entries = 0;
+  std::size_t bytes = 0;
+  check(SUNLinSol_GpuChol_GetMethodUsed(solver, &method));
+  check(SUNLinSol_GpuChol_GetKernelName(solver, &kernel));
+  check(SUNLinSol_GpuChol_GetFactorEntries(solver, &entries));
+  check(SUNLinSol_GpuChol_GetMemoryBytes(solver, &bytes));
+  return concat(kMethods[method], " with ", entries, " factor entries; ", kernel, "; ",
+                std::setprecision(3), 1e-6 * static_cast<double>(bytes), " MB");
+}
+
 double* data_of(N_Vector vector) {
   return N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA ? N_VGetDeviceArrayPointer(vector)
                                                       : N_VGetArrayPointer(vector);
+}
+
+void set_values(N_Vector vector, const std::vector<double>& values) {
+  std::copy(values.begin(), values.end(), N_VGetArrayPointer(vector));
+#if SUPPORT_HAVE_DEVICE
+  if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) N_VCopyToDevice_Cuda(vector);
+#endif
 }
 
 std::vector<double> values_of(N_Vector vector) {

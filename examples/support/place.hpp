@@ -19,6 +19,9 @@ Place place_named(const std::string& backend);
 // As in "cuda (NVIDIA H100 80GB HBM3)".
 std::string describe(Place place);
 
+// Method, fill, kernel and memory of a GpuChol's last Setup.
+std::string describe(SUNLinearSolver solver);
+
 inline SUNMemoryType memory_type(Place place) {
   return place == Place::device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
 }
@@ -28,7 +31,8 @@ Vector make_vector(Place place, const std::vector<double>& values, SUNContext co
 // The array that kernels work on: a CUDA vector's is on the device.
 double* data_of(N_Vector vector);
 
-// Waits for the vector's stream.
+// Both wait for the vector's stream.
+void set_values(N_Vector vector, const std::vector<double>& values);
 std::vector<double> values_of(N_Vector vector);
 
 }  // namespace support

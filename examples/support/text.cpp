@@ -12,6 +12,13 @@
 #include <stdexcept>
 
 namespace support {
+namespace {
+
+std::runtime_error cannot(const char* action, const std::string& path) {
+  return std::runtime_error(concat("cannot ", action, " ", path, ": ", std::strerror(errno)));
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlank = " \t\r\n";
@@ -55,7 +62,7 @@ std::string read_file(const std::string& path) {
     throw std::runtime_error(concat("cannot read ", path, ": it is a folder"));
   }
   const std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(concat("cannot read ", path, ": ", std::strerror(errno)));
+  if (!file) throw cannot("read", path);
   std::string content = concat(file.rdbuf());
   if (content.find('\0') != std::string::npos) {
     throw std::runtime_error(concat(path, " is binary or UTF-16; save it as UTF-8 text"));
@@ -69,7 +76,20 @@ void write_file(const std::string& path, const std::string& content) {
   std::ofstream file(path, std::ios::binary);
   file << content;
   file.close();
-  if (!file) throw std::runtime_error(concat("cannot write ", path, ": ", std::strerror(errno)));
+  if (!file) throw cannot("write", path);
+}
+
+void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
+  namespace fs = std::filesystem;
+  if (path.empty()) return;
+  std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, ignored))
+      throw std::runtime_error(path + " is an input; it would be lost");
+  }
+  const bool existed = fs::exists(fs::symlink_status(path, ignored));
+  if (!std::ofstream(path, std::ios::app)) throw cannot("write", path);
+  if (!existed) fs::remove(path, ignored);
 }
 
 }  // namespace support

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace support {
 
@@ -30,5 +31,9 @@ std::string format_number(double value);
 // Both throw an error that names the file and the cause. A byte-order mark is dropped.
 std::string read_file(const std::string& path);
 void write_file(const std::string& path, const std::string& content);
+
+// Throws now what write_file would throw after a long run, or if the path is one of the inputs.
+// Changes no file. An empty path passes.
+void require_writable(const std::string& path, const std::vector<std::string>& inputs);
 
 }  // namespace support

@@ -1,53 +1,20 @@
-// The programs, run as a user runs them.
-#include <sys/wait.h>
-
-#include <algorithm>
-#include <cstdlib>
-
-#include "common/backend_test.hpp"
-#include "common/data.hpp"
+// reactors, the Robertson examples and the benchmark, run as a user runs them.
+#include "programs/program_test.hpp"
 #include "support/csv.hpp"
-#include "support/text.hpp"
 
 namespace tests {
 namespace {
 
-using support::concat;
-
-class Programs : public DeviceVectorTest {
+class Programs : public ProgramTest {
  protected:
-  struct Run {
-    int code;
-    std::string out, err;
-  };
-
-  Run run(const std::string& program, const std::string& arguments = "") const {
-    const int status = std::system(concat("cd '", scratch.path(""), "' && '" SUNGPU_BINARY_DIR "/",
-                                          program, "' ", arguments, " >out.txt 2>err.txt")
-                                       .c_str());
-    return {WEXITSTATUS(status), support::read_file(scratch.path("out.txt")),
-            support::read_file(scratch.path("err.txt"))};
-  }
-
-  static std::string backend() { return on_device() ? "cuda" : "cpu"; }
-
   Run run_on_hydrogen(const std::string& program, const std::string& arguments) const {
-    return run(program,
-               concat("'", carried_file("h2o2.yaml"), "' --backend ", backend(), " ", arguments));
+    return run_here(program, concat("'", carried_file("h2o2.yaml"), "' ", arguments));
   }
 
   Run run_cases(const std::string& csv, const std::string& arguments = "") const {
     scratch.write("in.csv", csv);
     return run_on_hydrogen("reactors", "--cases in.csv --out out.csv " + arguments);
   }
-
-  static void expect_one_line(const Run& result, const std::string& cause) {
-    EXPECT_EQ(result.code, 1);
-    EXPECT_THAT(result.err, HasSubstr(cause));
-    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
-  }
-
-  Scratch scratch;
 };
 
 TEST_P(Programs, ReactorsWritesResultsInInputOrder) {
@@ -125,10 +92,11 @@ TEST_P(Programs, RobertsonMatchesAnotherIntegrator) {
 
 #if SUNGPU_HAVE_BENCH
 TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
-  const Run result =
-      run_on_hydrogen("bench", "--dense 3 --blocks 100 --csv bench.csv --chart bench.svg");
+  const Run result = run_on_hydrogen(
+      "bench", "--dense 3 --grid 4x3,3x3x8 --blocks 100 --csv bench.csv --chart bench.svg");
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuBLAS" : "KLU"));
+  EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuSOLVER" : "CHOLMOD"));
   EXPECT_THAT(support::read_file(scratch.path("bench.csv")),
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
 }

@@ -85,26 +85,6 @@ struct Batch::Callbacks {
     };
     return timer;
   }
-
-  // Keeps CVODE's messages for the exception, where it would print them.
-  static void capture_messages(Batch& batch) {
-#if SUNDIALS_VERSION_MAJOR >= 7
-    const auto keep = [](int, const char*, const char*, const char* message, SUNErrCode, void* text,
-                         SUNContext) {
-      *static_cast<std::string*>(text) = message != nullptr ? message : "";
-    };
-    check(SUNContext_ClearErrHandlers(batch.context()), "clear the error handlers");
-    check(SUNContext_PushErrHandler(batch.context(), keep, &batch.cvode_message_),
-          "set an error handler");
-#else
-    const auto keep = [](int, const char*, const char*, char* message, void* text) {
-      *static_cast<std::string*>(text) = message;
-    };
-    check(CVodeSetErrHandlerFn(batch.cvode_.get(), keep, &batch.cvode_message_),
-          "set an error handler");
-#endif
-    check(CVodeSetMaxHnilWarns(batch.cvode_.get(), -1), "turn off warnings");
-  }
 };
 
 void Batch::FreeCvode::operator()(void* memory) const { CVodeFree(&memory); }
@@ -140,7 +120,14 @@ void Batch::start_cvode(const Settings& settings) {
   cvode_.reset(CVodeCreate(CV_BDF, context()));
   void* cvode = cvode_.get();
   check(cvode == nullptr ? -1 : 0, "create CVODE");
-  Callbacks::capture_messages(*this);
+
+#if SUNDIALS_VERSION_MAJOR >= 7
+  support::keep_messages(context(), cvode_message_);
+#else
+  check(CVodeSetErrHandlerFn(cvode, support::keep_message, &cvode_message_),
+        "set an error handler");
+#endif
+  check(CVodeSetMaxHnilWarns(cvode, -1), "turn off warnings");
   check(CVodeInit(cvode, Callbacks::rates, 0, y_.get()), "allocate CVODE's vectors");
   check(CVodeSetUserData(cvode, this), "set CVODE's user data");
   check(CVodeSStolerances(cvode, settings.relative_tolerance, settings.absolute_tolerance),

@@ -4,20 +4,17 @@
 
 #include <cmath>
 
-#ifdef __CUDACC__
-#define KINETICS_HOST_DEVICE __host__ __device__
-#else
-#define KINETICS_HOST_DEVICE
-#endif
+#include "support/host_device.hpp"
 
 namespace kinetics {
 
 struct Dual {
-  KINETICS_HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)  // NOLINT: implicit
+  // Implicit: a plain number is a constant.
+  HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)
       : value(x), by_temperature(dx_dt), by_collider(dx_dm) {}
 
   // f(this), given f and its derivative there.
-  KINETICS_HOST_DEVICE Dual chain(double f, double slope) const {
+  HOST_DEVICE Dual chain(double f, double slope) const {
     return {f, slope * by_temperature, slope * by_collider};
   }
 
@@ -26,14 +23,14 @@ struct Dual {
   double by_collider;  // the third body's concentration
 };
 
-KINETICS_HOST_DEVICE inline Dual operator+(Dual a, Dual b) {
+HOST_DEVICE inline Dual operator+(Dual a, Dual b) {
   return {a.value + b.value, a.by_temperature + b.by_temperature, a.by_collider + b.by_collider};
 }
-KINETICS_HOST_DEVICE inline Dual operator-(Dual a, Dual b) { return a + b.chain(-b.value, -1); }
-KINETICS_HOST_DEVICE inline Dual operator*(Dual a, Dual b) {
+HOST_DEVICE inline Dual operator-(Dual a, Dual b) { return a + b.chain(-b.value, -1); }
+HOST_DEVICE inline Dual operator*(Dual a, Dual b) {
   return a.chain(a.value * b.value, b.value) + b.chain(0, a.value);
 }
-KINETICS_HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
+HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
   const double quotient = a.value / b.value;
   return {quotient, (a.by_temperature - quotient * b.by_temperature) / b.value,
           (a.by_collider - quotient * b.by_collider) / b.value};
@@ -42,15 +39,15 @@ KINETICS_HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
 using std::exp;
 using std::log;
 
-KINETICS_HOST_DEVICE inline Dual exp(Dual a) {
+HOST_DEVICE inline Dual exp(Dual a) {
   const double f = exp(a.value);
   return a.chain(f, f);
 }
-KINETICS_HOST_DEVICE inline Dual log(Dual a) {
+HOST_DEVICE inline Dual log(Dual a) {
   return {log(a.value), a.by_temperature / a.value, a.by_collider / a.value};
 }
 
-KINETICS_HOST_DEVICE inline double value_of(double a) { return a; }
-KINETICS_HOST_DEVICE inline double value_of(Dual a) { return a.value; }
+HOST_DEVICE inline double value_of(double a) { return a; }
+HOST_DEVICE inline double value_of(Dual a) { return a.value; }
 
 }  // namespace kinetics

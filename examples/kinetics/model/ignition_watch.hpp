@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kinetics/model/dual.hpp"
+#include "support/host_device.hpp"
 
 namespace kinetics {
 
@@ -22,7 +22,7 @@ struct IgnitionWatch {
   int samples;  // of each curve, at times (k + 1) / samples; may be 0
   double* curves;
 
-  KINETICS_HOST_DEVICE void observe(std::int64_t cell) const {
+  HOST_DEVICE void observe(std::int64_t cell) const {
     double* kept = memory + cell * kFields;
     const double temperature = state[(cell + 1) * unknowns - 1];
 

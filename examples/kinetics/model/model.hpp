@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kinetics/mechanism.hpp"
-#include "kinetics/model/dual.hpp"
+#include "support/host_device.hpp"
 
 namespace kinetics {
 
@@ -43,19 +43,17 @@ struct Sizes {
   int factors;             // of all rates of progress
   int entries;             // of the Jacobian
 
-  KINETICS_HOST_DEVICE int unknowns() const { return species + 1; }
+  HOST_DEVICE int unknowns() const { return species + 1; }
 
   // The lists of factors of a reaction's two directions, which are neighbours.
-  KINETICS_HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
-  KINETICS_HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
+  HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
+  HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
 
   // The *slopes* are the derivatives of the rates of progress: by the concentration in each factor,
   // then by temperature, then by third-body concentration.
-  KINETICS_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
-  KINETICS_HOST_DEVICE int collider_slope(int reaction) const {
-    return factors + reactions + reaction;
-  }
-  KINETICS_HOST_DEVICE int slopes() const { return collider_slope(collider_reactions); }
+  HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
+  HOST_DEVICE int collider_slope(int reaction) const { return factors + reactions + reaction; }
+  HOST_DEVICE int slopes() const { return collider_slope(collider_reactions); }
 };
 
 template <template <class> class Array>

@@ -13,7 +13,7 @@ inline constexpr double kLn10 = 2.302585092994045684;
 
 template <class Real>
 struct Temperature {
-  KINETICS_HOST_DEVICE explicit Temperature(Real kelvin)
+  HOST_DEVICE explicit Temperature(Real kelvin)
       : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
 
   Real value, inverse, logarithm;
@@ -21,26 +21,26 @@ struct Temperature {
 
 // The logarithm of something that may have underflowed, or rounded below zero.
 template <class Real>
-KINETICS_HOST_DEVICE Real safe_log(Real x) {
+HOST_DEVICE Real safe_log(Real x) {
   constexpr double kTiny = 1e-300;
   return log(value_of(x) < kTiny ? Real(kTiny) : x);
 }
 
 template <class Real>
-KINETICS_HOST_DEVICE Real arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
+HOST_DEVICE Real arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
   if (rate.b == 0 && rate.activation == 0) return rate.a;
   return rate.a * exp(rate.b * t.logarithm - rate.activation * t.inverse);
 }
 
 // exp(-T / scale), where a scale of zero drops the term.
 template <class Real>
-KINETICS_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
+HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
   return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
 }
 
 // p: A, T3, T1, T2. A T2 of zero drops its term.
 template <class Real>
-KINETICS_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
   if (p[3] != 0) centre = centre + exp(-p[3] * t.inverse);
   const Real log10_centre = safe_log(centre) * (1 / kLn10);
@@ -51,15 +51,15 @@ KINETICS_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real
 
 // p: A, B, C, D, E.
 template <class Real>
-KINETICS_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   const Real base = p[0] * exp(-p[1] * t.inverse) + decay(p[2], t);
   return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
 }
 
 // p: the low-pressure limit's A, b and activation temperature, then those of the broadening.
 template <class Real>
-KINETICS_HOST_DEVICE Real blended(const RateEntry& entry, const double* p,
-                                  const Temperature<Real>& t, Real collider) {
+HOST_DEVICE Real blended(const RateEntry& entry, const double* p, const Temperature<Real>& t,
+                         Real collider) {
   const Real high = arrhenius(entry.rate, t);
   const Real low = arrhenius({p[0], p[1], p[2]}, t);
   const Real reduced_pressure = collider * low / (high + 1e-300);
@@ -73,7 +73,7 @@ KINETICS_HOST_DEVICE Real blended(const RateEntry& entry, const double* p,
 // p: the number of terms, then ln P, A, b and activation temperature of each, by rising pressure.
 // Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
 template <class Real>
-KINETICS_HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
+HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
   constexpr std::ptrdiff_t kStride = 4;
   const double* first = p + 1;
   const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
@@ -95,7 +95,7 @@ KINETICS_HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real
 
 // The sum of coefficient(k) T_k(x) over k < count, by Clenshaw's recurrence.
 template <class Real, class Coefficient>
-KINETICS_HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient& coefficient) {
+HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient& coefficient) {
   Real next = 0;
   Real after_next = 0;
   for (int k = count - 1; k > 0; --k) {
@@ -108,8 +108,7 @@ KINETICS_HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient&
 
 // p: the ranges of 1/T and of ln P, the numbers of rows and columns, then the coefficients by row.
 template <class Real>
-KINETICS_HOST_DEVICE Real chebyshev(const double* p, const Temperature<Real>& t,
-                                    Real log_pressure) {
+HOST_DEVICE Real chebyshev(const double* p, const Temperature<Real>& t, Real log_pressure) {
   const Real x = (2 * t.inverse - (p[0] + p[1])) * (1 / (p[1] - p[0]));
   const Real y = (2 * log_pressure - (p[2] + p[3])) * (1 / (p[3] - p[2]));
   const int columns = static_cast<int>(p[5]);
@@ -120,8 +119,8 @@ KINETICS_HOST_DEVICE Real chebyshev(const double* p, const Temperature<Real>& t,
 
 // `collider` is the third body's concentration; for PLOG and Chebyshev, the total one.
 template <class Real>
-KINETICS_HOST_DEVICE Real rate_coefficient(const RateEntry& entry, const double* parameters,
-                                           const Temperature<Real>& t, Real collider) {
+HOST_DEVICE Real rate_coefficient(const RateEntry& entry, const double* parameters,
+                                  const Temperature<Real>& t, Real collider) {
   const double* p = parameters + entry.parameters;
   if (entry.law == RateLaw::elementary) return arrhenius(entry.rate, t);
   if (entry.law == RateLaw::three_body) return collider * arrhenius(entry.rate, t);

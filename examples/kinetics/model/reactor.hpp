@@ -25,7 +25,7 @@ struct Cells {
 enum class Quantity { rates, jacobian };
 
 // The doubles that a team needs; Reactor lays them out.
-KINETICS_HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
+HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
   return 3 + 5 * size.species + size.reactions +
          (quantity == Quantity::jacobian ? size.slopes() : 0);
 }
@@ -33,8 +33,8 @@ KINETICS_HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) 
 template <class Team>
 class Reactor {
  public:
-  KINETICS_HOST_DEVICE Reactor(const ModelView& model, const Team& team, const Cells& cells,
-                               std::int64_t cell)
+  HOST_DEVICE Reactor(const ModelView& model, const Team& team, const Cells& cells,
+                      std::int64_t cell)
       : model_(model),
         team_(team),
         cell_(cell),
@@ -52,7 +52,7 @@ class Reactor {
 
   // Writes this cell's part of the batch's array.
   template <Quantity What>
-  KINETICS_HOST_DEVICE void evaluate(double* out) {
+  HOST_DEVICE void evaluate(double* out) {
     const Sizes& size = model_.size;
     team_.each(size.species, [&](int k) { load_species(k); });
     team_.each(2, [&](int which) {
@@ -92,13 +92,13 @@ class Reactor {
   enum Sum { kTotal, kCapacity, kHeating };  // concentration, c_v / R per volume, dT/dt
 
   template <class Summand>
-  KINETICS_HOST_DEVICE double over_species(const Summand& summand) const {
+  HOST_DEVICE double over_species(const Summand& summand) const {
     double total = 0;
     for (int k = 0; k < model_.size.species; ++k) total += summand(k);
     return total;
   }
 
-  KINETICS_HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
+  HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
     double total = 0;
     for (int t = lists.start[list]; t < lists.start[list + 1]; ++t) {
       total += lists.terms[t].weight * values[lists.terms[t].index];
@@ -106,14 +106,14 @@ class Reactor {
     return total;
   }
 
-  KINETICS_HOST_DEVICE const double* thermo_fit(int k) const {
+  HOST_DEVICE const double* thermo_fit(int k) const {
     int range = model_.thermo_start[k + 1] - 1;
     while (range > model_.thermo_start[k] && temperature_.value < model_.thermo[range].from)
       --range;
     return model_.thermo[range].a;
   }
 
-  KINETICS_HOST_DEVICE void load_species(int k) {
+  HOST_DEVICE void load_species(int k) {
     const double* a = thermo_fit(k);
     const double t = temperature_.value;
     const double u = temperature_.inverse;
@@ -130,14 +130,14 @@ class Reactor {
     capacity_[k] = cp - 1;
   }
 
-  KINETICS_HOST_DEVICE double capacity_slope(int k) const {
+  HOST_DEVICE double capacity_slope(int k) const {
     const double* a = thermo_fit(k);
     const double t = temperature_.value;
     const double u = temperature_.inverse;
     return -u * u * (2 * u * a[0] + a[1]) + a[3] + t * (2 * a[4] + t * (3 * a[5] + t * 4 * a[6]));
   }
 
-  KINETICS_HOST_DEVICE double collider(int r) const {
+  HOST_DEVICE double collider(int r) const {
     if (r >= model_.size.collider_reactions) return 0;
     return model_.default_efficiency[r] * sums_[kTotal] +
            sum(model_.extra_efficiency, r, concentration_);
@@ -145,7 +145,7 @@ class Reactor {
 
   // The reverse over the forward rate coefficient. It is capped, since in a cold cell it may
   // overflow while the forward one underflows.
-  KINETICS_HOST_DEVICE double reverse_ratio(int r) const {
+  HOST_DEVICE double reverse_ratio(int r) const {
     if (!model_.reactions[r].reversible) return 0;
     const double exponent = sum(model_.net_change, r, potential_);
     return exp(exponent > 600 ? 600 : exponent);
@@ -153,7 +153,7 @@ class Reactor {
 
   // The product of a list of factors, differentiated by the one at `by`, if any. As in Cantera, a
   // fractional or negative power of a concentration that is not positive is zero.
-  KINETICS_HOST_DEVICE double product(int list, int by = -1) const {
+  HOST_DEVICE double product(int list, int by = -1) const {
     double result = 1;
     for (int f = model_.factors.start[list]; f < model_.factors.start[list + 1]; ++f) {
       const double order = model_.factors.terms[f].weight;
@@ -167,13 +167,13 @@ class Reactor {
     return result;
   }
 
-  KINETICS_HOST_DEVICE double rate_of_progress(int r) const {
+  HOST_DEVICE double rate_of_progress(int r) const {
     const double k =
         rate_coefficient(model_.reactions[r], model_.parameters, temperature_, collider(r));
     return k * product(Sizes::forward(r)) - k * reverse_ratio(r) * product(Sizes::reverse(r));
   }
 
-  KINETICS_HOST_DEVICE void differentiate(int r) {
+  HOST_DEVICE void differentiate(int r) {
     const Dual k =
         rate_coefficient(model_.reactions[r], model_.parameters,
                          Temperature<Dual>({temperature_.value, 1, 0}), Dual(collider(r), 0, 1));
@@ -195,7 +195,7 @@ class Reactor {
   }
 
   // Entry j of the temperature's row, from the species' rows.
-  KINETICS_HOST_DEVICE double heating_slope(int j, const double* jacobian) const {
+  HOST_DEVICE double heating_slope(int j, const double* jacobian) const {
     double heat = 0;
     for (int t = model_.column_start[j]; t < model_.column_start[j + 1]; ++t) {
       heat += energy_[model_.column_row[t]] * jacobian[model_.column_entry[t]];

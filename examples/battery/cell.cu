@@ -1,0 +1,21 @@
+#include "battery/cell.hpp"
+#include "support/device.hpp"
+
+namespace battery {
+namespace {
+
+constexpr int kThreads = 64;
+
+__global__ void evaluate_members(Evaluation evaluation) {
+  const std::int64_t member = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (member < evaluation.members) evaluation(member);
+}
+
+}  // namespace
+
+void evaluate_on_device(const Evaluation& evaluation) {
+  evaluate_members<<<(evaluation.members - 1) / kThreads + 1, kThreads>>>(evaluation);
+  support::check_cuda(cudaGetLastError(), "launch the cell model");
+}
+
+}  // namespace battery

@@ -1,0 +1,23 @@
+// Constant-current discharges of a batch of cells in one IDA.
+#pragma once
+
+#include <vector>
+
+#include "support/chart.hpp"
+#include "support/place.hpp"
+
+namespace battery {
+
+struct Discharge {
+  double end_time = 0;                          // s, at the cut-off
+  std::vector<support::Chart::Point> voltages;  // over time, up to the cut-off
+};
+
+enum class Solver { gpuchol, sundials_dense };
+
+// A cell that reaches its cut-off is switched to rest. That is a discontinuity, so IDA restarts
+// there from consistent values, and the other cells go on. The dense solver is for the host only.
+std::vector<Discharge> discharge(support::Place place, Solver solver,
+                                 const std::vector<double>& currents);
+
+}  // namespace battery

@@ -1,0 +1,51 @@
+// A square plate, -1 < x, y < 1, that cools by convection at its edges: u_t = u_xx + u_yy inside,
+// and du/dn + Bi u = 0 on the boundary. Each member of the sweep has a Biot number of its own.
+//
+// The unknowns are the finite volumes' temperatures, then those of the boundary's faces. A face has
+// no heat capacity: its row is algebraic, and balances the flux from its volume with that to the
+// air. Every row is thus a sum of fluxes, so the DAE is M u' + K u = 0 with a symmetric K, and the
+// Newton matrix K + cj M is positive definite. Fixing boundary temperatures instead would lose that
+// symmetry.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "support/ida.hpp"
+#include "support/place.hpp"
+
+namespace heat {
+
+class Plates final : public support::Dae {
+ public:
+  Plates(support::Place place, int side, std::vector<double> biot_numbers, SUNContext context);
+
+  std::size_t unknowns() const { return std::size_t{1} * side_ * (side_ + 4); }
+  SUNMatrix conduction() const { return conduction_.get(); }
+
+  // 1 for the volumes and 0 for the faces.
+  std::vector<double> differential() const;
+
+  // Each plate's slowest mode, cos(a x) cos(a y) exp(-2 a^2 t) with a tan a = Bi. The faces are
+  // left at 0.
+  std::vector<double> exact(double time) const;
+
+  void residual(N_Vector y, N_Vector slope, N_Vector result) override;
+  void jacobian(double cj, N_Vector y, SUNMatrix result) override;
+
+ private:
+  // The batch's vector of value(member, x, y) for the volumes, and 0 for the faces.
+  template <class Value>
+  std::vector<double> on_volumes(const Value& value) const;
+
+  support::Matrix assemble_conduction(support::Place place, SUNContext context) const;
+  support::Matrix assemble_mass(support::Place place, SUNContext context) const;
+
+  int side_;
+  double width_;  // of a volume
+  std::vector<double> biot_numbers_;
+  support::Matrix conduction_, mass_;
+  support::Vector stored_heat_;
+};
+
+}  // namespace heat

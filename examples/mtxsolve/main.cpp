@@ -1,0 +1,174 @@
+// mtxsolve: solves a user's own matrix, from a Matrix Market file.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <map>
+#include <numeric>
+#include <stdexcept>
+#include <tuple>
+
+#include "mtxsolve/matrix_market.hpp"
+#include "support/program.hpp"
+#include "support/stopwatch.hpp"
+
+namespace mtxsolve {
+namespace {
+
+using support::check;
+using support::concat;
+using support::own;
+using Columns = std::vector<std::vector<double>>;
+
+struct Options {
+  std::string matrix, rhs, out, backend;
+  std::string method = "auto";
+};
+
+const std::map<std::string, SUNGpuCholMethod>& methods() {
+  static const std::map<std::string, SUNGpuCholMethod> kMethods{{"auto", SUNGPUCHOL_AUTO},
+                                                                {"cholesky", SUNGPUCHOL_CHOLESKY},
+                                                                {"ldlt", SUNGPUCHOL_LDLT},
+                                                                {"lu", SUNGPUCHOL_LU}};
+  return kMethods;
+}
+
+void define(CLI::App& app, Options& o) {
+  app.description("Solves A X = B for a square real matrix in Matrix Market format.");
+  app.add_option("matrix", o.matrix, "A")->required();
+  app.add_option("--rhs", o.rhs, "B, with any number of columns; by default one column of ones");
+  app.add_option("--out", o.out, "A file for X");
+  app.add_option("--method", o.method, "auto takes Cholesky where it can")
+      ->check(CLI::IsMember(methods()))
+      ->capture_default_str();
+  support::add_backend_option(app, o.backend);
+}
+
+// In CSR order, with duplicates added up.
+Triplets read_square_matrix(const std::string& path) {
+  Triplets a = read_matrix_market(path);
+  if (a.rows != a.columns) {
+    throw std::runtime_error(
+        concat(path, " is rectangular, ", a.rows, " x ", a.columns, "; it must be square"));
+  }
+  // This also bounds all that follows by the size of the file.
+  if (a.entries.size() < static_cast<std::size_t>(a.rows)) {
+    throw std::runtime_error(concat(path, " is singular: it has ", a.rows, " rows, but only ",
+                                    a.entries.size(), " entries"));
+  }
+  const auto place = [](const Entry& e) { return std::tie(e.row, e.column); };
+  std::stable_sort(a.entries.begin(), a.entries.end(),
+                   [&](const Entry& x, const Entry& y) { return place(x) < place(y); });
+  std::vector<Entry> merged;
+  for (const Entry& entry : a.entries) {
+    if (merged.empty() || place(merged.back()) != place(entry))
+      merged.push_back({entry.row, entry.column, 0});
+    merged.back().value += entry.value;
+  }
+  a.entries = std::move(merged);
+  return a;
+}
+
+Columns read_right_hand_sides(const std::string& path, int n) {
+  if (path.empty()) return {std::vector<double>(n, 1)};
+  const Triplets b = read_matrix_market(path);
+  if (b.rows != n)
+    throw std::runtime_error(concat(path, " has ", b.rows, " rows, but the matrix has ", n));
+  constexpr int kMostValues = 1 << 28;
+  if (b.columns > kMostValues / n)
+    throw std::runtime_error(concat(path, " exceeds the limit of ", kMostValues, " values"));
+  Columns columns(b.columns, std::vector<double>(n));
+  for (const Entry& entry : b.entries) columns[entry.column][entry.row] += entry.value;
+  return columns;
+}
+
+support::Matrix make_matrix(const Triplets& a, support::Place place, SUNContext context) {
+  std::vector<sunindextype> rowptr(a.rows + 1);
+  std::vector<sunindextype> colind;
+  std::vector<double> values;
+  for (const Entry& entry : a.entries) {
+    ++rowptr[entry.row + 1];
+    colind.push_back(entry.column);
+    values.push_back(entry.value);
+  }
+  std::partial_sum(rowptr.begin(), rowptr.end(), rowptr.begin());
+  support::Matrix matrix = own(SUNMatrix_GpuSparse(1, a.rows, rowptr.data(), colind.data(),
+                                                   support::memory_type(place), context));
+  check(SUNMatrix_GpuSparse_SetValues(matrix.get(), values.data()));
+  return matrix;
+}
+
+double largest(const std::vector<double>& values) {
+  double result = 0;
+  for (const double value : values)
+    result = std::isnan(value) ? HUGE_VAL : std::max(result, std::abs(value));
+  return result;
+}
+
+// |b - A x| / (|A| |x| + |b|), in the maximum norm.
+double backward_error(const Triplets& a, const std::vector<double>& x,
+                      const std::vector<double>& b) {
+  if (!std::isfinite(largest(x)))
+    throw std::runtime_error("the solution is too large for double precision");
+  std::vector<double> residual = b;
+  std::vector<double> row_sums(a.rows);
+  for (const Entry& entry : a.entries) {
+    residual[entry.row] -= entry.value * x[entry.column];
+    row_sums[entry.row] += std::abs(entry.value);
+  }
+  return largest(residual) == 0 ? 0
+                                : largest(residual) / (largest(row_sums) * largest(x) + largest(b));
+}
+
+template <class Work>
+double milliseconds(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return 1e3 * support::seconds_since(start);
+}
+
+void run(const Options& options) {
+  support::require_writable(options.out, {options.matrix, options.rhs});
+  const Triplets a = read_square_matrix(options.matrix);
+  const Columns right_hand_sides = read_right_hand_sides(options.rhs, a.rows);
+  const support::Place place = support::place_named(options.backend);
+  std::printf("matrix      %d x %d, %zu entries\n", a.rows, a.rows, a.entries.size());
+  std::printf("back end    %s\n", support::describe(place).c_str());
+
+  const support::Context context = support::make_context();
+  const support::Matrix matrix = make_matrix(a, place, context.get());
+  const support::Vector x = support::make_vector(place, right_hand_sides[0], context.get());
+  const support::LinearSolver solver = own(SUNLinSol_GpuChol(x.get(), matrix.get(), context.get()));
+  check(SUNLinSol_GpuChol_SetMethod(solver.get(), methods().at(options.method)));
+  const auto setup = [&] {
+    const int code = SUNLinSolSetup(solver.get(), matrix.get());
+    if (code > 0) throw std::runtime_error(concat(SUNGpuSparse_LastError(), "; rows count from 0"));
+    check(code);
+  };
+  const double first_setup = milliseconds(setup);
+  const double later_setup = milliseconds(setup);
+
+  Columns solutions;
+  double solving = 0;
+  double error = 0;
+  for (const std::vector<double>& b : right_hand_sides) {
+    support::set_values(x.get(), b);
+    solving += milliseconds([&] {
+      check(SUNLinSolSolve(solver.get(), matrix.get(), x.get(), x.get(), 0));
+      solutions.push_back(support::values_of(x.get()));
+    });
+    error = std::max(error, backward_error(a, solutions.back(), b));
+  }
+
+  std::printf("solver      %s\n", support::describe(solver.get()).c_str());
+  std::printf("time        Setup %.3g ms with analysis and %.3g ms without, Solve %.3g ms\n",
+              first_setup, later_setup, solving / static_cast<double>(solutions.size()));
+  std::printf("error       %.2e (normwise backward error)\n", error);
+  if (!options.out.empty()) support::write_file(options.out, matrix_market_array(solutions));
+}
+
+}  // namespace
+}  // namespace mtxsolve
+
+int main(int argc, char** argv) {
+  return support::run_program("mtxsolve", argc, argv, mtxsolve::define, mtxsolve::run);
+}

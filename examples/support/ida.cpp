@@ -1,0 +1,92 @@
+#include "support/ida.hpp"
+
+#include <ida/ida.h>
+
+#include <stdexcept>
+
+namespace support {
+
+// An exception must not cross SUNDIALS' C frames, so it waits in the Ida.
+struct Ida::Callbacks {
+  template <class Work>
+  static int guarded(void* self, const Work& work) {
+    Ida& ida = *static_cast<Ida*>(self);
+    try {
+      work(ida.dae_);
+      return 0;
+    } catch (...) {
+      ida.callback_error_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  static int residual(sunrealtype /*t*/, N_Vector y, N_Vector slope, N_Vector result, void* self) {
+    return guarded(self, [&](Dae& dae) { dae.residual(y, slope, result); });
+  }
+
+  static int jacobian(sunrealtype /*t*/, sunrealtype cj, N_Vector y, N_Vector /*slope*/,
+                      N_Vector /*residual*/, SUNMatrix result, void* self, N_Vector /*scratch1*/,
+                      N_Vector /*scratch2*/, N_Vector /*scratch3*/) {
+    return guarded(self, [&](Dae& dae) { dae.jacobian(cj, y, result); });
+  }
+
+  static int roots(sunrealtype /*t*/, N_Vector y, N_Vector /*slope*/, sunrealtype* values,
+                   void* self) {
+    return guarded(self, [&](Dae& dae) { dae.roots(y, values); });
+  }
+};
+
+Ida::Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinearSolver solver,
+         double relative_tolerance, double absolute_tolerance)
+    : dae_(dae),
+      y_(y),
+      slope_(own(N_VClone(y), "a vector")),
+      memory_(IDACreate(y->sunctx), [](void* memory) { IDAFree(&memory); }) {
+  void* ida = memory_.get();
+  check(ida == nullptr ? -1 : 0, "create IDA");
+#if SUNDIALS_VERSION_MAJOR >= 7
+  keep_messages(y->sunctx, message_);
+#else
+  check(IDASetErrHandlerFn(ida, keep_message, &message_), "set an error handler");
+#endif
+  N_VConst(0, slope_.get());
+  check(IDAInit(ida, Callbacks::residual, 0, y, slope_.get()), "allocate IDA's vectors");
+  check(IDASetUserData(ida, this), "set IDA's user data");
+  check(IDASStolerances(ida, relative_tolerance, absolute_tolerance), "set the tolerances");
+  check(IDASetId(ida, differential), "mark the algebraic unknowns");
+  check(IDASetMaxNumSteps(ida, 100'000), "allow more steps");
+  check(IDASetLinearSolver(ida, solver, matrix), "attach the solver");
+  if (SUNMatGetID(matrix) != SUNMATRIX_DENSE)
+    check(IDASetJacFn(ida, Callbacks::jacobian), "attach the Jacobian");
+}
+
+void Ida::stop_at_falling_roots(int count) {
+  std::vector<int> falling(count, -1);
+  check(IDARootInit(memory_.get(), count, Callbacks::roots), "attach the root functions");
+  check(IDASetRootDirection(memory_.get(), falling.data()), "set the roots' direction");
+}
+
+std::vector<int> Ida::roots_found(int count) const {
+  std::vector<int> found(count);
+  check(IDAGetRootInfo(memory_.get(), found.data()), "read the roots");
+  return found;
+}
+
+void Ida::restart(double first_interval) {
+  check_step(IDAReInit(memory_.get(), time_, y_, slope_.get()));
+  check_step(IDACalcIC(memory_.get(), IDA_YA_YDP_INIT, time_ + first_interval));
+  check_step(IDAGetConsistentIC(memory_.get(), y_, slope_.get()));
+}
+
+bool Ida::advance_to(double end) {
+  const int code = IDASolve(memory_.get(), end, &time_, y_, slope_.get(), IDA_NORMAL);
+  check_step(code);
+  return code != IDA_ROOT_RETURN;
+}
+
+void Ida::check_step(int code) {
+  if (callback_error_) std::rethrow_exception(callback_error_);
+  if (code < 0) throw std::runtime_error("IDA: " + message_ + " " + SUNGpuSparse_LastError());
+}
+
+}  // namespace support

@@ -1,0 +1,60 @@
+// An IDA whose failures are exceptions, for the examples with algebraic equations.
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "support/handles.hpp"
+
+namespace support {
+
+// F(y, y') = 0, without explicit time.
+class Dae {
+ public:
+  virtual ~Dae() = default;
+  virtual void residual(N_Vector y, N_Vector slope, N_Vector result) = 0;
+
+  // dF/dy + cj dF/dy'.
+  virtual void jacobian(double cj, N_Vector y, SUNMatrix result) = 0;
+
+  // Called only after Ida::stop_at_falling_roots.
+  virtual void roots(N_Vector /*y*/, double* /*values*/) {}
+};
+
+class Ida {
+ public:
+  // All is borrowed. `differential` has 1 for differential unknowns and 0 for algebraic ones. With
+  // a dense matrix, IDA takes its own differences in place of the DAE's Jacobian.
+  Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinearSolver solver,
+      double relative_tolerance, double absolute_tolerance);
+  Ida(const Ida&) = delete;
+  Ida& operator=(const Ida&) = delete;
+  ~Ida() = default;
+
+  void stop_at_falling_roots(int count);
+  std::vector<int> roots_found(int count) const;
+
+  // Starts afresh from the differential unknowns of y, and makes the rest of y, and y', consistent
+  // with them. `first_interval` gives the scale of time.
+  void restart(double first_interval);
+
+  // Updates y. False if a root came first.
+  bool advance_to(double end);
+  double time() const { return time_; }
+
+ private:
+  struct Callbacks;
+  void check_step(int code);
+
+  Dae& dae_;
+  N_Vector y_;
+  Vector slope_;
+  std::shared_ptr<void> memory_;
+  double time_ = 0;
+  std::string message_;
+  std::exception_ptr callback_error_;
+};
+
+}  // namespace support

@@ -1,0 +1,55 @@
+// Runs the built programs in an empty folder.
+#pragma once
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+#include "common/backend_test.hpp"
+#include "common/data.hpp"
+#include "support/text.hpp"
+
+namespace tests {
+
+using support::concat;
+
+class ProgramTest : public DeviceVectorTest {
+ protected:
+  struct Run {
+    // The number that opens the line of standard output with this label; NaN if there is none.
+    double figure(const std::string& label) const {
+      const std::size_t line = out.find("\n" + label + " ");
+      return line == std::string::npos ? NAN : std::strtod(&out[line + label.size() + 1], nullptr);
+    }
+
+    int code;
+    std::string out, err;
+  };
+
+  Run run(const std::string& program, const std::string& arguments = "") const {
+    const int status = std::system(concat("cd '", scratch.path(""), "' && '" SUNGPU_BINARY_DIR "/",
+                                          program, "' ", arguments, " >out.txt 2>err.txt")
+                                       .c_str());
+    return {WEXITSTATUS(status), support::read_file(scratch.path("out.txt")),
+            support::read_file(scratch.path("err.txt"))};
+  }
+
+  static std::string backend() { return on_device() ? "cuda" : "cpu"; }
+
+  // On this test's back end.
+  Run run_here(const std::string& program, const std::string& arguments) const {
+    return run(program, concat("--backend ", backend(), " ", arguments));
+  }
+
+  static void expect_one_line(const Run& result, const std::string& cause) {
+    EXPECT_EQ(result.code, 1);
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
+  }
+
+  Scratch scratch;
+};
+
+}  // namespace tests

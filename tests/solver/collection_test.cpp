@@ -1,0 +1,69 @@
+// Positive definite matrices from the SuiteSparse Matrix Collection.
+#include <cholmod.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <numeric>
+
+#include "common/data.hpp"
+#include "mtxsolve/matrix_market.hpp"
+#include "solver/solver_test.hpp"
+
+namespace tests {
+namespace {
+
+// Block b has its diagonal raised by b percent.
+System batch_from(const std::string& path, int blocks) {
+  mtxsolve::Triplets a = mtxsolve::read_matrix_market(path);
+  std::stable_sort(a.entries.begin(), a.entries.end(),
+                   [](const auto& x, const auto& y) { return x.row < y.row; });
+  System system{blocks, a.rows, std::vector<sunindextype>(a.rows + 1), {}, {}};
+  for (const auto& entry : a.entries) {
+    ++system.pointers[entry.row + 1];
+    system.indices.push_back(entry.column);
+  }
+  std::partial_sum(system.pointers.begin(), system.pointers.end(), system.pointers.begin());
+  for (int b = 0; b < blocks; ++b) {
+    for (const auto& [i, j, value] : a.entries)
+      system.values.push_back(value * (i == j ? 1 + 0.01 * b : 1));
+  }
+  return system;
+}
+
+double cholmod_factor_entries(const std::string& path) {
+  cholmod_common common;
+  cholmod_start(&common);
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "r"), std::fclose);
+  cholmod_sparse* matrix = cholmod_read_sparse(file.get(), &common);
+  cholmod_factor* factor = cholmod_analyze(matrix, &common);
+  const double entries = common.lnz;
+  cholmod_free_factor(&factor, &common);
+  cholmod_free_sparse(&matrix, &common);
+  cholmod_finish(&common);
+  return entries;
+}
+
+using Collection = SolverTest;
+
+TEST_P(Collection, CholeskySolvesItAloneAndInABatchWithCholmodsFill) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  for (const std::string name : {"LFAT5", "bcsstk01", "494_bus", "1138_bus", "bcsstk13"}) {
+    for (const int blocks : {1, 7}) {
+      SCOPED_TRACE(name);
+      const std::string path = outside_file("matrices/" + name + ".mtx");
+      const System system = batch_from(path, blocks);
+      const Factored f = factor(system);
+      EXPECT_EQ(f.method_used(), SUNGPUCHOL_CHOLESKY);
+      EXPECT_LE(f.factor_entries(), 1.3 * cholmod_factor_entries(path));
+      // The componentwise error bounds the normwise one.
+      const std::vector<double> b = random_vector(system.length());
+      EXPECT_LE(system.backward_error(solve(f, b), b), 1e-14);
+    }
+  }
+}
+
+ON_BOTH_BACKENDS(Collection);
+
+}  // namespace
+}  // namespace tests
