@@ -29,7 +29,7 @@ System scaled(System system, double c) {
 // Sizes on both sides of each switch between kernels, and batches that end in a partial group.
 std::vector<System> assorted_systems() {
   std::vector<System> systems;
-  for (const int n : {1, 2, 11, 32, 33, 54, 65, 130, 300}) {
+  for (const int n : {1, 2, 11, 32, 33, 54, 65, 90, 130, 300}) {
     for (const int blocks : {1, 37}) {
       systems.push_back(random_system(blocks, n));
       systems.push_back(random_system(blocks, n, {0.4, Format::csr, false, true, true}));

@@ -46,6 +46,8 @@ class GroupKernels {
     }
   }
 
+  // NOLINTBEGIN(readability-non-const-parameter): it misses stores at dependent indices
+
   // Left-looking: each line is spread over the work vector, takes its updates, and is stored.
   void factor(const MatrixView& a, const Schedule& lower_schedule, const Schedule& upper_schedule,
               Pivots pivots, int* verdicts) {
@@ -71,7 +73,6 @@ class GroupKernels {
     for (int lane = 0; lane < Width; ++lane) verdicts[block_[lane]] = result[lane];
   }
 
-  // NOLINTNEXTLINE(readability-non-const-parameter): it misses the store to x
   void solve(BatchShape shape, const int* verdicts, const double* b, double* x) {
     for (int k = 0; k < plan_.size(); ++k) {
       gather(work_[k], [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
@@ -85,6 +86,8 @@ class GroupKernels {
       }
     }
   }
+
+  // NOLINTEND(readability-non-const-parameter)
 
  private:
   using Lanes = typename Simd<Width>::Type;

@@ -191,7 +191,7 @@ std::unique_ptr<Factors> make_tiled_factors(const std::shared_ptr<const analysis
   // Only a pattern with very many duplicates fails this.
   const int entries = static_cast<int>(plan->factor_entries());
   if (slots >= static_cast<int>(Places::kNone) ||
-      factor_shared_bytes(*shape, slots, entries) > kMostStagedBytes) {
+      factor_shared_bytes(*shape, slots, entries) + kOverheadBytes > kSharedBytes) {
     return nullptr;
   }
   return std::make_unique<TiledFactors>(plan, structure, *shape);

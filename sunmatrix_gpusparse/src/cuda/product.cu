@@ -9,9 +9,15 @@
 namespace sungpu::cuda {
 namespace {
 
-constexpr int kStagedRows = 64;  // that a thread block aims to hold; small, for fine scheduling
 constexpr int kMostThreads = 256;
-constexpr int kBundlesInFlight = 4;
+constexpr int kBundlesInFlight = 3;
+constexpr int kBanks = 16;  // of shared memory, in doubles
+
+// For blocks too large to stage. On an H100 with 8,496 entries, in ns per block: 38.9 with
+// these, 51.7 with 4 blocks together, and 39.6 or 43.3 with 4 or 16 terms.
+constexpr int kTogether = 2;
+constexpr int kTermsPerLane = 8;  // of the average row
+
 constexpr int kMostTerms = 1 << 16;  // of the padded table, which is meant to stay in cache
 
 __device__ double implicit_term(const MatrixView& a, int row, const double* x_row) {
@@ -21,7 +27,7 @@ __device__ double implicit_term(const MatrixView& a, int row, const double* x_ro
 
 // Thread block: `staged_blocks` blocks, whose values and x it stages in shared memory.
 // Thread:       one row at a time.
-__global__ void __launch_bounds__(kMostThreads)
+__global__ void __launch_bounds__(kMostThreads, 4)
     multiply_staged(MatrixView a, RowTerms terms, BatchShape shape, int staged_blocks,
                     const double* __restrict__ x, double* __restrict__ y) {
   extern __shared__ __align__(16) double shared[];
@@ -39,53 +45,84 @@ __global__ void __launch_bounds__(kMostThreads)
 
   for (int row = threadIdx.x; row < blocks * n; row += blockDim.x) {
     const int block = row / n;
-    const int i = row % n;
+    const int rank = row % n;
+    const auto [i, count] = terms.rows[rank];
     const double* block_values = values + block * slots;
     const double* block_x = staged_x + block * n;
-    const int count = __ldg(terms.count + i);
+
     double sum = implicit_term(a, i, block_x + i);
     for (int k = 0; k < count; k += kBundlesInFlight * Bundle::kTerms) {
-      Bundle bundles[kBundlesInFlight];
+      // Terms past the row's end are loaded and dropped: a branch would put the loads in single
+      // file.
+      Bundle bundles[kBundlesInFlight] = {};
 #pragma unroll
       for (int b = 0; b < kBundlesInFlight; ++b) {
         if (k + b * Bundle::kTerms < count)
-          bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + i];
+          bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + rank];
       }
 #pragma unroll
       for (int t = 0; t < kBundlesInFlight * Bundle::kTerms; ++t) {
-        if (k + t >= count) continue;
         const std::uint32_t term = bundles[t / Bundle::kTerms].terms[t % Bundle::kTerms];
-        sum += block_values[term >> 16] * block_x[term & 0xffff];
+        const double product = block_values[term >> 16] * block_x[term & 0xffff];
+        sum += k + t < count ? product : 0;
       }
     }
     y[shape.at(first + block, i)] = sum;
   }
 }
 
-// A run of `lanes` lanes owns a row, and reads it straight from memory.
-// Tail: runs past the last row repeat it, to stay in the shuffles, and store nothing.
+// A run of `lanes` lanes owns one row of Together blocks, and reads it straight from memory. Each
+// lookup in the pattern then puts that many values in flight.
+// Tail: runs past the last row, and blocks past the last, repeat it and store nothing.
+template <int Together>
 __global__ void __launch_bounds__(kMostThreads)
     multiply_rows(MatrixView a, BatchShape shape, int lanes, const double* __restrict__ x,
                   double* __restrict__ y) {
   const PatternView& pattern = a.pattern;
-  const std::int64_t run = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) / lanes;
-  const std::int64_t row = min(run, shape.length() - 1);
-  const std::int64_t block = row / shape.n;
-  const int i = static_cast<int>(row % shape.n);
-  const int lane = threadIdx.x % lanes;
+  const std::int64_t run =
+      (std::int64_t{blockIdx.x} * kMostThreads + threadIdx.x) >> (__ffs(lanes) - 1);
+  const std::int64_t first = run / shape.n * Together;
+  const int i = static_cast<int>(run % shape.n);
+  const int lane = threadIdx.x & (lanes - 1);
+  const auto block = [&](int b) { return min(first + b, std::int64_t{shape.blocks} - 1); };
 
-  const double* values = a.block_values(block);
+  double sum[Together] = {};
   const int end = pattern.slot_start[pattern.row_start[i + 1]];
-  double sum = 0;
-#pragma unroll 4
+#pragma unroll 2
   for (int k = pattern.slot_start[pattern.row_start[i]] + lane; k < end; k += lanes) {
     const int slot = pattern.slot[k];
-    sum += values[slot] * x[shape.at(block, pattern.slot_column[slot])];
+    const int j = pattern.slot_column[slot];
+#pragma unroll
+    for (int b = 0; b < Together; ++b)
+      sum[b] += a.block_values(block(b))[slot] * x[shape.at(block(b), j)];
   }
-  sum = sum_over_lanes(sum, lanes);
-  if (lane == 0 && run == row) {
-    y[shape.at(block, i)] = sum + implicit_term(a, i, x + shape.at(block, i));
+#pragma unroll
+  for (int b = 0; b < Together; ++b) {
+    const double total = sum_over_lanes(sum[b], lanes);
+    const std::int64_t at = shape.at(block(b), i);
+    if (lane == 0 && first + b < shape.blocks) y[at] = total + implicit_term(a, i, x + at);
   }
+}
+
+// Few, for fine scheduling; but enough to fill two warps, and to be worth starting a thread block.
+int blocks_to_stage(int n, int slots) {
+  constexpr int kLeastValues = 512;
+  return std::max(
+      {1, 2 * kWarp / n, std::min(kMostThreads / n, kLeastValues / std::max(slots, 1))});
+}
+
+// Returns the bytes that a thread block may stage: as many as leave three on a multiprocessor, so
+// that some load while one multiplies.
+std::size_t allow_staging(const Executor& executor) {
+  const DeviceScope scope(executor.device());
+  int total = 0;
+  check(cudaDeviceGetAttribute(&total, cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+                               executor.device()),
+        "query the device");
+  const int bytes = total / 3 - kOverheadBytes;
+  check(cudaFuncSetAttribute(multiply_staged, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+        "reserve shared memory");
+  return bytes;
 }
 
 std::size_t staged_bytes(int n, int slots, int blocks) {
@@ -98,24 +135,29 @@ Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
     : executor_(std::move(executor)) {
   const int n = pattern.n;
   const auto first_term = [&](int i) { return pattern.slot_start[pattern.row_start[i]]; };
-  std::vector<int> count(n);
-  for (int i = 0; i < n; ++i) count[i] = first_term(i + 1) - first_term(i);
-  const std::int64_t padded = std::int64_t{n} * *std::max_element(count.begin(), count.end());
-  const int blocks = std::max(1, kStagedRows / n);
-  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > kMostStagedBytes) return;
+  std::vector<RowTerms::Row> rows(n);
+  for (int i = 0; i < n; ++i) rows[i] = {i, first_term(i + 1) - first_term(i)};
+  std::stable_sort(rows.begin(), rows.end(), [](auto a, auto b) { return a.count > b.count; });
+  const std::int64_t padded = std::int64_t{n} * rows.front().count;
+  const int blocks = blocks_to_stage(n, pattern.slots());
+  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_))
+    return;
 
   std::vector<Bundle> bundles(padded / Bundle::kTerms + n);
-  for (int i = 0; i < n; ++i) {
-    // Rows of one even length would meet in the same banks; starting each further on avoids that.
-    const int rotation = count[i] % 2 == 0 ? i : 0;
-    for (int k = 0; k < count[i]; ++k) {
-      const int slot = pattern.slot[first_term(i) + (k + rotation) % count[i]];
-      bundles[k / Bundle::kTerms * n + i].terms[k % Bundle::kTerms] =
+  for (int rank = 0; rank < n; ++rank) {
+    const auto [i, count] = rows[rank];
+    // Rows start at different terms, to stay out of each other's banks. A long one can pick its
+    // bank; short ones meet only if their length is even.
+    const int rotation =
+        count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first_term(i) % kBanks) % kBanks;
+    for (int k = 0; k < count; ++k) {
+      const int slot = pattern.slot[first_term(i) + (k + rotation) % count];
+      bundles[k / Bundle::kTerms * n + rank].terms[k % Bundle::kTerms] =
           slot << 16 | pattern.slot_column[slot];
     }
   }
   TableUpload upload;
-  upload.add(terms_.count, count);
+  upload.add(terms_.rows, rows);
   upload.add(terms_.bundle, bundles);
   tables_ = upload.commit(executor_);
   staged_blocks_ = blocks;
@@ -128,11 +170,12 @@ void Product::operator()(const MatrixView& a, BatchShape shape, const double* x,
                     staged_bytes(shape.n, a.pattern.slots, staged_blocks_)};
     return launch(*executor_, grid, multiply_staged, a, terms_, shape, staged_blocks_, x, y);
   }
-  // About four terms of the average row for each lane.
   int lanes = 1;
-  while (lanes < kWarp && 4 * lanes < a.pattern.slots / shape.n) lanes *= 2;
-  const Grid grid{ceil_div<std::int64_t>(shape.length(), kMostThreads / lanes), kMostThreads};
-  launch(*executor_, grid, multiply_rows, a, shape, lanes, x, y);
+  while (lanes < kWarp && kTermsPerLane * lanes < a.pattern.slots / shape.n) lanes *= 2;
+  const int together = shape.blocks >= kTogether ? kTogether : 1;
+  const std::int64_t runs = ceil_div<std::int64_t>(shape.blocks, together) * shape.n;
+  launch(*executor_, {ceil_div<std::int64_t>(runs, kMostThreads / lanes), kMostThreads},
+         together == 1 ? multiply_rows<1> : multiply_rows<kTogether>, a, shape, lanes, x, y);
 }
 
 }  // namespace sungpu::cuda

@@ -18,11 +18,15 @@ struct alignas(16) Bundle {
   std::uint32_t terms[kTerms];
 };
 
-// The pattern of a small block in ELLPACK order, so that neighbouring rows read neighbouring
-// bundles.
+// The pattern of a small block in ELLPACK order, so that neighbouring threads read neighbouring
+// bundles. Rows are ranked by length, since a warp takes as long as its longest.
 struct RowTerms {
-  const int* count = nullptr;      // of each row
-  const Bundle* bundle = nullptr;  // bundle k of row i is at k n + i
+  struct alignas(8) Row {
+    int index, count;
+  };
+
+  const Row* rows = nullptr;       // by rank
+  const Bundle* bundle = nullptr;  // bundle k of a row is at k n + rank
 };
 
 class Product {

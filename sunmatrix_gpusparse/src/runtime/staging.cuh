@@ -7,15 +7,12 @@
 
 #include <cuda_pipeline.h>
 
-#include <cstddef>
 #include <cstdint>
-
-#include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
 
-// What a kernel may stage; the rest is for its static variables.
-inline constexpr std::size_t kMostStagedBytes = kSharedBytes - 2048;
+// Of shared memory, beside what a kernel stages: its static variables, and the system's own.
+inline constexpr int kOverheadBytes = 2048;
 
 // The doubles of shared memory that staging `count` takes; even, to keep what follows aligned.
 __host__ __device__ constexpr int stage_room(int count) { return (count + 2) / 2 * 2; }
