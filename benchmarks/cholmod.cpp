@@ -35,8 +35,9 @@ class Cholmod {
   Cholmod& operator=(const Cholmod&) = delete;
   ~Cholmod() {
     for (cholmod_factor*& factor : factors_) cholmod_free_factor(&factor, &common_);
-    for (cholmod_dense** dense : {&solution_, &work_, &more_work_})
+    for (cholmod_dense** dense : {&solution_, &work_, &more_work_}) {
       cholmod_free_dense(dense, &common_);
+    }
     cholmod_finish(&common_);
   }
 

@@ -88,16 +88,18 @@ Result measure(const Problem& problem, Place place, const Options& options) {
 
 void run(const Options& given) {
   Options options = given;
-  for (const std::string& path : {options.csv, options.chart})
+  for (const std::string& path : {options.csv, options.chart}) {
     support::require_writable(path, options.mechanisms);
+  }
   std::vector<Place> places{support::place_named(options.backend)};
   if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
 
   std::vector<Problem> problems;
   const auto kind =
       options.approximate ? kinetics::JacobianKind::approximate : kinetics::JacobianKind::exact;
-  for (const std::string& mechanism : options.mechanisms)
+  for (const std::string& mechanism : options.mechanisms) {
     problems.push_back(chemistry_problem(mechanism, kind));
+  }
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
 #ifdef _OPENMP
@@ -115,8 +117,9 @@ void run(const Options& given) {
   print_solver_header();
   std::vector<Result> results;
   for (const Place place : places) {
-    for (const Problem& problem : problems)
+    for (const Problem& problem : problems) {
       print_solver_rows(results.emplace_back(measure(problem, place, options)));
+    }
   }
   print_operations(results);
 

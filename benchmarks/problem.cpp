@@ -87,8 +87,9 @@ Problem grid_problem(const std::string& grid) {
     }
     problem.column.push_back(i);
     for (int d = 0; d < dimensions; ++d) {
-      if (i % strides[d + 1] + strides[d] < strides[d + 1])
+      if (i % strides[d + 1] + strides[d] < strides[d + 1]) {
         problem.column.push_back(i + strides[d]);
+      }
     }
     problem.row_start.push_back(problem.nnz());
   }

@@ -83,8 +83,9 @@ void run(const Options& options) {
     error = std::max(error, charge(current, std::abs(results[member].end_time - alone.end_time)));
     auto& series = chart.series.emplace_back();
     series.name = support::concat(std::round(100 * current / kCapacity) / 100, " C");
-    for (const auto& [time, voltage] : results[member].voltages)
+    for (const auto& [time, voltage] : results[member].voltages) {
       series.line.emplace_back(charge(current, time), voltage);
+    }
     series.marks.emplace_back(charge(current, alone.end_time), alone.voltages.back().second);
   }
   std::printf(

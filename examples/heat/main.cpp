@@ -56,8 +56,9 @@ void run(const Options& options) {
                        {"temperature at the centre"},
                        {}};
   const std::vector<std::size_t> shown = support::spread(options.members, 5);
-  for (const std::size_t member : shown)
+  for (const std::size_t member : shown) {
     chart.series.push_back({support::concat("Bi = ", biot_numbers[member]), {}, {}});
+  }
 
   double error = 0;
   double seconds = 0;

@@ -60,8 +60,9 @@ Triplets read_square_matrix(const std::string& path) {
                    [&](const Entry& x, const Entry& y) { return place(x) < place(y); });
   std::vector<Entry> merged;
   for (const Entry& entry : a.entries) {
-    if (merged.empty() || place(merged.back()) != place(entry))
+    if (merged.empty() || place(merged.back()) != place(entry)) {
       merged.push_back({entry.row, entry.column, 0});
+    }
     merged.back().value += entry.value;
   }
   a.entries = std::move(merged);
@@ -71,11 +72,13 @@ Triplets read_square_matrix(const std::string& path) {
 Columns read_right_hand_sides(const std::string& path, int n) {
   if (path.empty()) return {std::vector<double>(n, 1)};
   const Triplets b = read_matrix_market(path);
-  if (b.rows != n)
+  if (b.rows != n) {
     throw std::runtime_error(concat(path, " has ", b.rows, " rows, but the matrix has ", n));
+  }
   constexpr int kMostValues = 1 << 28;
-  if (b.columns > kMostValues / n)
+  if (b.columns > kMostValues / n) {
     throw std::runtime_error(concat(path, " exceeds the limit of ", kMostValues, " values"));
+  }
   Columns columns(b.columns, std::vector<double>(n));
   for (const Entry& entry : b.entries) columns[entry.column][entry.row] += entry.value;
   return columns;
@@ -99,16 +102,18 @@ support::Matrix make_matrix(const Triplets& a, support::Place place, SUNContext 
 
 double largest(const std::vector<double>& values) {
   double result = 0;
-  for (const double value : values)
+  for (const double value : values) {
     result = std::isnan(value) ? HUGE_VAL : std::max(result, std::abs(value));
+  }
   return result;
 }
 
 // |b - A x| / (|A| |x| + |b|), in the maximum norm.
 double backward_error(const Triplets& a, const std::vector<double>& x,
                       const std::vector<double>& b) {
-  if (!std::isfinite(largest(x)))
+  if (!std::isfinite(largest(x))) {
     throw std::runtime_error("the solution is too large for double precision");
+  }
   std::vector<double> residual = b;
   std::vector<double> row_sums(a.rows);
   for (const Entry& entry : a.entries) {

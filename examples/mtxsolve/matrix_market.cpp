@@ -60,8 +60,9 @@ class Reader {
   }
 
   void expect_words(std::size_t count, const char* meaning) const {
-    if (words_.size() != count)
+    if (words_.size() != count) {
       fail("expected ", meaning, ", but the line has ", words_.size(), " fields");
+    }
   }
 
   double number(std::size_t word) const {
@@ -108,8 +109,9 @@ class Reader {
     const std::int64_t rows = matrix_.rows = whole_number(0, "the number of rows", 1, INT_MAX);
     const std::int64_t columns = matrix_.columns =
         whole_number(1, "the number of columns", 1, INT_MAX);
-    if (symmetry_ != Symmetry::general && rows != columns)
+    if (symmetry_ != Symmetry::general && rows != columns) {
       fail("a symmetric matrix must be square");
+    }
     if (coordinate_) return whole_number(2, "the number of entries", 0, INT_MAX);
 
     row_ = first_row_of(0);
@@ -137,11 +139,13 @@ class Reader {
     if (symmetry_ != Symmetry::general && row != column) {
       // With both triangles written out, mirroring would double every value.
       (row > column ? has_lower_ : has_upper_) = true;
-      if (has_lower_ && has_upper_)
+      if (has_lower_ && has_upper_) {
         fail("a symmetric file must list one triangle only; else call it general");
+      }
     }
-    if (symmetry_ == Symmetry::skew && row == column && value != 0)
+    if (symmetry_ == Symmetry::skew && row == column && value != 0) {
       fail("a skew-symmetric matrix has a zero diagonal");
+    }
     add(row, column, value);
   }
 

@@ -17,9 +17,10 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto positive = [&](const char* column, const char* unit) {
       const double value = table.number(row, column);
-      if (value <= 0)
+      if (value <= 0) {
         table.fail(row,
                    support::concat(column, " is ", value, " ", unit, ", but must be positive"));
+      }
       return value;
     };
     try {

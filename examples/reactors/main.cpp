@@ -131,8 +131,9 @@ class Program {
 };
 
 void run(const Options& options) {
-  for (const std::string& path : {options.out, options.plot})
+  for (const std::string& path : {options.out, options.plot}) {
     support::require_writable(path, {options.mechanism, options.cases});
+  }
   Program program(options);
   options.cases.empty() ? program.run_cells() : program.run_cases();
 }

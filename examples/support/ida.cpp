@@ -56,8 +56,9 @@ Ida::Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinea
   check(IDASetId(ida, differential), "mark the algebraic unknowns");
   check(IDASetMaxNumSteps(ida, 100'000), "allow more steps");
   check(IDASetLinearSolver(ida, solver, matrix), "attach the solver");
-  if (SUNMatGetID(matrix) != SUNMATRIX_DENSE)
+  if (SUNMatGetID(matrix) != SUNMATRIX_DENSE) {
     check(IDASetJacFn(ida, Callbacks::jacobian), "attach the Jacobian");
+  }
 }
 
 void Ida::stop_at_falling_roots(int count) {

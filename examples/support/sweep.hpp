@@ -17,8 +17,9 @@ inline std::vector<double> geometric_sweep(double first, double last, int count)
 // Up to `most` indices below `count`, evenly spread from the first to the last.
 inline std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
   std::vector<std::size_t> indices(std::min(count, most), 0);
-  for (std::size_t k = 1; k < indices.size(); ++k)
+  for (std::size_t k = 1; k < indices.size(); ++k) {
     indices[k] = k * (count - 1) / (indices.size() - 1);
+  }
   return indices;
 }
 

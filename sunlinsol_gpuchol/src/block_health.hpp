@@ -66,8 +66,9 @@ SUNGPU_HOST_DEVICE inline int symmetry_of_row(const MatrixView& a, std::int64_t 
     const double value = a.value(block, entry);
     const double image = mirror < 0 ? 0 : a.value(block, mirror);
     if (!std::isfinite(value) || !std::isfinite(image)) return verdict::kNotFinite;
-    if (std::fabs(value - image) > kTolerance * std::fabs(value))
+    if (std::fabs(value - image) > kTolerance * std::fabs(value)) {
       result = verdict::unsymmetric(row);
+    }
   }
   return result;
 }

@@ -22,16 +22,18 @@ using testing::HasSubstr;
 // For SetUp: skips the test, or fails it if SUNGPU_REQUIRE_GPU=1.
 inline void lacks_gpu(const std::string& reason) {
   const char* required = std::getenv("SUNGPU_REQUIRE_GPU");
-  if (required != nullptr && std::string(required) == "1")
+  if (required != nullptr && std::string(required) == "1") {
     FAIL() << "SUNGPU_REQUIRE_GPU=1, but " << reason;
+  }
   GTEST_SKIP() << reason;
 }
 
 class BackendTest : public testing::TestWithParam<Place> {
  protected:
   void SetUp() override {
-    if (on_device() && SUNGpuSparse_DeviceAvailable() == 0)
+    if (on_device() && SUNGpuSparse_DeviceAvailable() == 0) {
       lacks_gpu("there is no GPU, or no CUDA in this build");
+    }
   }
 
   static bool on_device() { return GetParam() == Place::device; }

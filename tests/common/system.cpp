@@ -90,8 +90,9 @@ std::vector<double> System::solve_with_klu(std::vector<double> b, double shift) 
     }
     klu_numeric* numeric =
         klu_factor(column_start.data(), row.data(), merged.data(), symbolic, &common);
-    if (klu_solve(symbolic, numeric, n, 1, &b[block * n], &common) == 0)
+    if (klu_solve(symbolic, numeric, n, 1, &b[block * n], &common) == 0) {
       std::fill_n(&b[block * n], n, NAN);
+    }
     klu_free_numeric(&numeric, &common);
   }
   klu_free_symbolic(&symbolic, &common);
@@ -168,8 +169,9 @@ std::vector<double> random_vector(std::size_t length, unsigned seed) {
 std::vector<double> transposed(const std::vector<double>& values, std::size_t rows) {
   const std::size_t columns = values.size() / rows;
   std::vector<double> result(values.size());
-  for (std::size_t k = 0; k < values.size(); ++k)
+  for (std::size_t k = 0; k < values.size(); ++k) {
     result[k % columns * rows + k / columns] = values[k];
+  }
   return result;
 }
 

@@ -48,9 +48,10 @@ TEST_P(Integration, TheCarriedMechanismsIgniteAsInCantera) {
 TEST_P(Integration, PublishedMechanismsIgniteAsInCantera) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   for (const Published& p : published_mechanisms()) {
-    if (p.has_ignitions)
+    if (p.has_ignitions) {
       expect_canteras_ignitions({GetParam(), p},
                                 outside_file("reference/" + p.name + "_ignition.csv"));
+    }
   }
 }
 
@@ -120,8 +121,9 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
     settings.solver = solver;
     std::vector<double> actual = start;
     kinetics::advance(*m.chemistry, settings, actual, 1e-7);
-    for (std::size_t k = 0; k < actual.size(); ++k)
+    for (std::size_t k = 0; k < actual.size(); ++k) {
       EXPECT_NEAR(actual[k], expected[k], 1e-4 * expected[k] + 1e-13);
+    }
   }
 }
 

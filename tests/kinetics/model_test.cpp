@@ -151,8 +151,9 @@ TEST_P(Model, PublishedMechanismsGiveCanterasJacobians) {
       const CsvTable table(outside_file("jacobians/" + p.name + "_states.csv"));
       std::vector<double> states;
       for (std::size_t row = 0; row < table.rows(); ++row) {
-        for (const kinetics::Species& s : m.mechanism.species)
+        for (const kinetics::Species& s : m.mechanism.species) {
           states.push_back(table.number(row, s.name));
+        }
         states.push_back(table.number(row, "T"));
       }
       const System expected = JacobianSamples(outside_file("jacobians/" + name + ".bin")).jacobians;

@@ -8,8 +8,9 @@ namespace {
 std::vector<double> dense(const std::string& path) {
   const mtxsolve::Triplets matrix = mtxsolve::read_matrix_market(path);
   std::vector<double> values(std::size_t{1} * matrix.rows * matrix.columns);
-  for (const auto& [i, j, value] : matrix.entries)
+  for (const auto& [i, j, value] : matrix.entries) {
     values[std::size_t{1} * i * matrix.columns + j] += value;
+  }
   return values;
 }
 

@@ -25,8 +25,9 @@ System batch_from(const std::string& path, int blocks) {
   }
   std::partial_sum(system.pointers.begin(), system.pointers.end(), system.pointers.begin());
   for (int b = 0; b < blocks; ++b) {
-    for (const auto& [i, j, value] : a.entries)
+    for (const auto& [i, j, value] : a.entries) {
       system.values.push_back(value * (i == j ? 1 + 0.01 * b : 1));
+    }
   }
   return system;
 }

@@ -26,8 +26,9 @@ int residual(double /*t*/, N_Vector y, N_Vector slope, N_Vector result, void* /*
 int jacobian(double /*t*/, double cj, N_Vector /*y*/, N_Vector /*slope*/, N_Vector /*residual*/,
              SUNMatrix J, void* /*data*/, N_Vector /*w1*/, N_Vector /*w2*/, N_Vector /*w3*/) {
   std::vector<double> values;
-  for (std::size_t b = 0; b < kBlocks; ++b)
+  for (std::size_t b = 0; b < kBlocks; ++b) {
     values.insert(values.end(), {cj + rate(b), rate(b), -2, 1});
+  }
   return SUNMatrix_GpuSparse_SetValues(J, values.data());
 }
 
@@ -57,8 +58,9 @@ TEST_P(Ida, IntegratesABatchOfDaesToTheirAnalyticSolution) {
   ASSERT_EQ(IDASolve(ida.get(), 0.2, &t, y.get(), slope.get(), IDA_NORMAL), 0);
 
   state = values_of(y.get());
-  for (std::size_t b = 0; b < kBlocks; ++b)
+  for (std::size_t b = 0; b < kBlocks; ++b) {
     EXPECT_NEAR(state[2 * b], std::exp(-3 * rate(b) * t), 1e-7);
+  }
 }
 
 ON_BOTH_BACKENDS(Ida);

@@ -41,8 +41,9 @@ std::vector<double> mixture(const Mechanism& mechanism, std::vector<double> frac
     demand += fractions[k] * (atoms(s, "c") + atoms(s, "h") / 4 - atoms(s, "o") / 2);
   }
   const std::optional<int> oxygen = find_by_formula(mechanism, {{"o", 2}});
-  if (!oxygen)
+  if (!oxygen) {
     throw std::runtime_error("cells are drawn from ignitions in air, but the phase has no O2");
+  }
   if (demand <= 0) throw std::runtime_error("the fuel does not burn: it needs no oxygen");
   std::optional<int> diluent = find_by_formula(mechanism, {{"n", 2}});
   if (!diluent) diluent = find_by_formula(mechanism, {{"ar", 1}});
@@ -91,8 +92,9 @@ std::string default_fuel(const Mechanism& mechanism) {
   candidates.push_back({{"c", 1}, {"h", 4}});
   candidates.push_back({{"h", 2}});
   for (const Elements& formula : candidates) {
-    if (const auto k = find_by_formula(mechanism, formula))
+    if (const auto k = find_by_formula(mechanism, formula)) {
       return mechanism.species[*k].name + ":1";
+    }
   }
   throw std::runtime_error("the phase has no alkane, methane or hydrogen to burn; give --fuel");
 }

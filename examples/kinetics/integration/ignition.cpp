@@ -118,8 +118,9 @@ class IgnitionJob {
 std::vector<double> Case::state() const {
   std::vector<double> result;
   result.reserve(mole_fractions.size() + 1);
-  for (const double x : mole_fractions)
+  for (const double x : mole_fractions) {
     result.push_back(x * pressure / (kGasConstant * temperature));
+  }
   result.push_back(temperature);
   return result;
 }

@@ -75,8 +75,9 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
 
 void require_solver(SolverKind kind, support::Place place) {
   if (kind != SolverKind::batch_qr) return;
-  if (!KINETICS_HAVE_BATCH_QR)
+  if (!KINETICS_HAVE_BATCH_QR) {
     throw std::runtime_error("this build's SUNDIALS has no batchQR solver");
+  }
   if (place != support::Place::device) throw std::runtime_error("batchQR needs the cuda back end");
 }
 

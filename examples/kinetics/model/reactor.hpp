@@ -108,8 +108,9 @@ class Reactor {
 
   HOST_DEVICE const double* thermo_fit(int k) const {
     int range = model_.thermo_start[k + 1] - 1;
-    while (range > model_.thermo_start[k] && temperature_.value < model_.thermo[range].from)
+    while (range > model_.thermo_start[k] && temperature_.value < model_.thermo[range].from) {
       --range;
+    }
     return model_.thermo[range].a;
   }
 
@@ -185,13 +186,15 @@ class Reactor {
     const Dual progress = k * product(Sizes::forward(r)) - reverse_k * product(Sizes::reverse(r));
     progress_[r] = progress.value;
     slope_[model_.size.temperature_slope(r)] = progress.by_temperature;
-    if (r < model_.size.collider_reactions)
+    if (r < model_.size.collider_reactions) {
       slope_[model_.size.collider_slope(r)] = progress.by_collider;
+    }
 
     const int* start = model_.factors.start + Sizes::forward(r);
     for (int f = start[0]; f < start[1]; ++f) slope_[f] = k.value * product(Sizes::forward(r), f);
-    for (int f = start[1]; f < start[2]; ++f)
+    for (int f = start[1]; f < start[2]; ++f) {
       slope_[f] = -reverse_k.value * product(Sizes::reverse(r), f);
+    }
   }
 
   // Entry j of the temperature's row, from the species' rows.

@@ -79,8 +79,9 @@ class PhaseReader {
     const std::optional<Node> field = phase_.find("species");
     if (field && field->is_list() && !field->items().empty() && field->items()[0].is_map()) {
       for (const Node& item : field->items()) {
-        for (const auto& [name, selection] : item.fields())
+        for (const auto& [name, selection] : item.fields()) {
           add_species(open(name, item), selection);
+        }
       }
     } else {
       add_species(open("species", phase_), field);
@@ -129,8 +130,9 @@ class PhaseReader {
       // Cantera would drop the file's reactions without a word; a reactor's user cannot want that.
       const bool has_reactions = field ? !field->is_text() || field->text() != "none"
                                        : !phase_.find("kinetics") && root_.find("reactions");
-      if (has_reactions)
+      if (has_reactions) {
         phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
+      }
     } else if (model != "gas" && model != "bulk") {
       phase_["kinetics"].fail("the kinetics model '", model, "' is not supported");
     } else if (!field || field->is_text()) {

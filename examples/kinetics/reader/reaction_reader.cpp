@@ -73,8 +73,9 @@ class ReactionReader {
     // Undeclared, it counts as one where three molecules meet, as in Cantera. The rate is the same
     // either way; the approximate Jacobian is not.
     const bool three_meet = total(equation_.reactants) == 3 || total(equation_.products) == 3;
-    if (candidates.size() != 1 || !three_meet || node_.find("type") || node_.find("orders"))
+    if (candidates.size() != 1 || !three_meet || node_.find("type") || node_.find("orders")) {
       return std::nullopt;
+    }
     return candidates.front();
   }
 
@@ -186,8 +187,9 @@ class ReactionReader {
     reaction_.orders = reaction_.reactants;
     const std::optional<Node> orders = node_.find("orders");
     if (!orders) return;
-    if (reaction_.reversible)
+    if (reaction_.reversible) {
       orders->fail("only an irreversible reaction can have explicit orders");
+    }
     for (const auto& [name, value] : orders->fields()) {
       const int k = index_of(name, value);
       if (reaction_.reactants.count(k) == 0 && !node_.flag("nonreactant-orders")) {
@@ -232,8 +234,9 @@ class ReactionReader {
   void read_limits(double high_pressure_order) {
     reaction_.rate = read_arrhenius(node_["high-P-rate-constant"], high_pressure_order);
     reaction_.low_pressure = read_arrhenius(node_["low-P-rate-constant"], high_pressure_order + 1);
-    if (reaction_.rate.a * reaction_.low_pressure.a < 0)
+    if (reaction_.rate.a * reaction_.low_pressure.a < 0) {
       node_.fail("the two limits differ in sign");
+    }
 
     const std::optional<Node> troe = node_.find("Troe");
     const std::optional<Node> sri = node_.find("SRI");

@@ -21,8 +21,9 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   std::vector<ThermoRange> ranges(fits.size());
   for (std::size_t r = 0; r < fits.size(); ++r) {
     const double bound = Units::temperature(bounds[r]);
-    if (bound > Units::temperature(bounds[r + 1]))
+    if (bound > Units::temperature(bounds[r + 1])) {
       bounds[r].fail("the temperature ranges must rise");
+    }
     // As in Cantera, a bound itself belongs to the lower NASA7 range and to the upper NASA9 one.
     ranges[r].from = count == 7 ? std::nextafter(bound, HUGE_VAL) : bound;
     std::size_t k = 9 - count;

@@ -107,8 +107,9 @@ void find_structure(Plan& plan, const Graph& ordered) {
   plan.supernode_start.push_back(n);
 
   plan.lower = std::move(lower).finish(n);
-  if (!plan.symmetric())
+  if (!plan.symmetric()) {
     plan.general_upper = std::move(upper).finish(plan.lower.value_start.back());
+  }
 }
 
 template <class T>

@@ -136,8 +136,9 @@ __global__ void __launch_bounds__(kMostThreads)
   for (std::int64_t k = threadIdx.x; k < plan.stride(); k += blockDim.x) factors[k] = 0;
   __syncthreads();
   for (int entry = threadIdx.x; entry < a.pattern.entries(); entry += blockDim.x) {
-    if (plan.entry_position[entry] >= 0)
+    if (plan.entry_position[entry] >= 0) {
       factors[plan.entry_position[entry]] = a.value(block, entry);
+    }
   }
   __syncthreads();
   int result = elimination.any_not_finite() ? verdict::kNotFinite : verdict::kFactored;

@@ -1,9 +1,8 @@
 // Factors small blocks in registers.
 //
-// Lanes:   Side x Side lanes own a block. Lane (r, c) holds the entries (r + a Side, c + b Side)
-// for
-//          a, b < Tile. Being cyclic, that keeps all lanes busy to the last pivot; being square, a
-//          pivot costs a lane 2 Tile loads for Tile^2 updates, where a lane per row pays one each.
+// Lanes:   Side x Side lanes own a block. Lane (r, c) holds the entries (r + a Side, c + b Side),
+//          a, b < Tile. Being cyclic, that keeps all lanes busy to the last pivot. Being square, it
+//          has a lane receive 2 Tile values for Tile^2 updates; a lane per row receives one each.
 // Memory:  a thread block stages its blocks' values in shared memory, and their factors leave
 //          through the same room, so that both transfers are contiguous.
 // Tail:    groups past the last block repeat it, to stay in the barriers, and store nothing.
@@ -55,8 +54,7 @@ class LaneTile {
     }
   }
 
-  // Tests this lane's pivots and inverts them. Returns the first that fails, kNotFinite, or
-  // INT_MAX.
+  // Tests and inverts this lane's pivots. Returns the first that fails, kNotFinite, or INT_MAX.
   __device__ int finish_pivots(const Places* source, const double* values, double implicit,
                                Pivots pivots) {
     int first_bad = INT_MAX;
@@ -210,9 +208,10 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   if (active && Lane::lane() == 0) report.verdicts[first + Lane::group()] = result;
 
   factors += first * tables.factor_entries;
-  if (active)
+  if (active) {
     lane.store(tables.destination,
                place_in(shared, factors) + Lane::group() * tables.factor_entries);
+  }
   unstage(factors, shared, blocks * tables.factor_entries);
 }
 

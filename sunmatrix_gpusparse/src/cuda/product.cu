@@ -57,8 +57,9 @@ __global__ void __launch_bounds__(kMostThreads, 4)
       Bundle bundles[kBundlesInFlight] = {};
 #pragma unroll
       for (int b = 0; b < kBundlesInFlight; ++b) {
-        if (k + b * Bundle::kTerms < count)
+        if (k + b * Bundle::kTerms < count) {
           bundles[b] = terms.bundle[(k / Bundle::kTerms + b) * n + rank];
+        }
       }
 #pragma unroll
       for (int t = 0; t < kBundlesInFlight * Bundle::kTerms; ++t) {
@@ -93,8 +94,9 @@ __global__ void __launch_bounds__(kMostThreads)
     const int slot = pattern.slot[k];
     const int j = pattern.slot_column[slot];
 #pragma unroll
-    for (int b = 0; b < Together; ++b)
+    for (int b = 0; b < Together; ++b) {
       sum[b] += a.block_values(block(b))[slot] * x[shape.at(block(b), j)];
+    }
   }
 #pragma unroll
   for (int b = 0; b < Together; ++b) {
@@ -140,8 +142,9 @@ Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
   std::stable_sort(rows.begin(), rows.end(), [](auto a, auto b) { return a.count > b.count; });
   const std::int64_t padded = std::int64_t{n} * rows.front().count;
   const int blocks = blocks_to_stage(n, pattern.slots());
-  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_))
+  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_)) {
     return;
+  }
 
   std::vector<Bundle> bundles(padded / Bundle::kTerms + n);
   for (int rank = 0; rank < n; ++rank) {
