@@ -63,23 +63,6 @@ inline Context make_context() {
   return own(context, "a SUNDIALS context");
 }
 
-// Both keep an integrator's last message in a string, where SUNDIALS would print it.
-#if SUNDIALS_VERSION_MAJOR >= 7
-inline void keep_messages(SUNContext context, std::string& kept) {
-  const auto keep = [](int, const char*, const char*, const char* message, SUNErrCode, void* text,
-                       SUNContext) {
-    *static_cast<std::string*>(text) = message != nullptr ? message : "";
-  };
-  check(SUNContext_ClearErrHandlers(context), "clear the error handlers");
-  check(SUNContext_PushErrHandler(context, keep, &kept), "set an error handler");
-}
-#else
-inline void keep_message(int /*code*/, const char* /*module*/, const char* /*function*/,
-                         char* message, void* kept) {
-  *static_cast<std::string*>(kept) = message;
-}
-#endif
-
 inline Vector make_host_vector(const std::vector<double>& values, SUNContext context) {
   Vector vector = own(N_VNew_Serial(static_cast<sunindextype>(values.size()), context), "a vector");
   std::copy(values.begin(), values.end(), N_VGetArrayPointer(vector.get()));

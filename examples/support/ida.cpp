@@ -6,18 +6,14 @@
 
 namespace support {
 
-// An exception must not cross SUNDIALS' C frames, so it waits in the Ida.
 struct Ida::Callbacks {
   template <class Work>
   static int guarded(void* self, const Work& work) {
     Ida& ida = *static_cast<Ida*>(self);
-    try {
+    return ida.relay_.guard(-1, [&] {
       work(ida.dae_);
       return 0;
-    } catch (...) {
-      ida.callback_error_ = std::current_exception();
-      return -1;
-    }
+    });
   }
 
   static int residual(sunrealtype /*t*/, N_Vector y, N_Vector slope, N_Vector result, void* self) {
@@ -41,13 +37,12 @@ Ida::Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinea
     : dae_(dae),
       y_(y),
       slope_(own(N_VClone(y), "a vector")),
+      relay_(y->sunctx),
       memory_(IDACreate(y->sunctx), [](void* memory) { IDAFree(&memory); }) {
   void* ida = memory_.get();
   check(ida == nullptr ? -1 : 0, "create IDA");
-#if SUNDIALS_VERSION_MAJOR >= 7
-  keep_messages(y->sunctx, message_);
-#else
-  check(IDASetErrHandlerFn(ida, keep_message, &message_), "set an error handler");
+#if SUNDIALS_VERSION_MAJOR < 7
+  check(IDASetErrHandlerFn(ida, Relay::keep, &relay_), "set an error handler");
 #endif
   N_VConst(0, slope_.get());
   check(IDAInit(ida, Callbacks::residual, 0, y, slope_.get()), "allocate IDA's vectors");
@@ -85,9 +80,10 @@ bool Ida::advance_to(double end) {
   return code != IDA_ROOT_RETURN;
 }
 
-void Ida::check_step(int code) {
-  if (callback_error_) std::rethrow_exception(callback_error_);
-  if (code < 0) throw std::runtime_error("IDA: " + message_ + " " + SUNGpuSparse_LastError());
+void Ida::check_step(int code) const {
+  relay_.rethrow();
+  if (code < 0)
+    throw std::runtime_error("IDA: " + relay_.message() + " " + SUNGpuSparse_LastError());
 }
 
 }  // namespace support

@@ -1,12 +1,12 @@
 // An IDA whose failures are exceptions, for the examples with algebraic equations.
 #pragma once
 
-#include <exception>
 #include <memory>
-#include <string>
+
 #include <vector>
 
 #include "support/handles.hpp"
+#include "support/relay.hpp"
 
 namespace support {
 
@@ -46,15 +46,14 @@ class Ida {
 
  private:
   struct Callbacks;
-  void check_step(int code);
+  void check_step(int code) const;
 
   Dae& dae_;
   N_Vector y_;
   Vector slope_;
+  Relay relay_;
   std::shared_ptr<void> memory_;
   double time_ = 0;
-  std::string message_;
-  std::exception_ptr callback_error_;
 };
 
 }  // namespace support

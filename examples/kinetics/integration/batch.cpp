@@ -23,7 +23,7 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   return *this;
 }
 
-// What SUNDIALS calls. An exception must not cross its C frames, so it waits in the batch.
+// What SUNDIALS calls.
 struct Batch::Callbacks {
 #if SUNDIALS_VERSION_MAJOR >= 7
   static constexpr int kFatal = SUN_ERR_EXT_FAIL;
@@ -35,14 +35,11 @@ struct Batch::Callbacks {
   static int timed(void* self, std::unique_ptr<support::Stopwatch> Batch::*watch,
                    const Work& work) {
     Batch& batch = *static_cast<Batch*>(self);
-    int code = 0;
-    try {
+    return batch.relay_.guard(kFatal, [&] {
+      int code = 0;
       (batch.*watch)->time([&] { code = work(batch); });
-    } catch (...) {
-      batch.callback_error_ = std::current_exception();
-      code = kFatal;
-    }
-    return code;
+      return code;
+    });
   }
 
   static int rates(sunrealtype /*t*/, N_Vector y, N_Vector ydot, void* self) {
@@ -121,11 +118,8 @@ void Batch::start_cvode(const Settings& settings) {
   void* cvode = cvode_.get();
   check(cvode == nullptr ? -1 : 0, "create CVODE");
 
-#if SUNDIALS_VERSION_MAJOR >= 7
-  support::keep_messages(context(), cvode_message_);
-#else
-  check(CVodeSetErrHandlerFn(cvode, support::keep_message, &cvode_message_),
-        "set an error handler");
+#if SUNDIALS_VERSION_MAJOR < 7
+  check(CVodeSetErrHandlerFn(cvode, support::Relay::keep, &relay_), "set an error handler");
 #endif
   check(CVodeSetMaxHnilWarns(cvode, -1), "turn off warnings");
   check(CVodeInit(cvode, Callbacks::rates, 0, y_.get()), "allocate CVODE's vectors");
@@ -149,12 +143,13 @@ void Batch::step() {
         support::concat("the integration stalls at ", time_, " of the end time"));
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
-  if (callback_error_) std::rethrow_exception(callback_error_);
+  relay_.rethrow();
   if (code == CV_LSETUP_FAIL || code == CV_LSOLVE_FAIL || code == CV_MEM_FAIL) {
     throw std::runtime_error(
-        support::concat("CVODE: ", cvode_message_, " ", SUNGpuSparse_LastError()));
+        support::concat("CVODE: ", relay_.message(), " ", SUNGpuSparse_LastError()));
   }
-  if (code < 0) throw IntegrationError("CVODE, with t in units of the end time: " + cvode_message_);
+  if (code < 0)
+    throw IntegrationError("CVODE, with t in units of the end time: " + relay_.message());
 }
 
 Statistics Batch::statistics() const {

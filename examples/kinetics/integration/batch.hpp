@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
+
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -10,6 +10,7 @@
 
 #include "kinetics/integration/linear_system.hpp"
 #include "kinetics/model/chemistry.hpp"
+#include "support/relay.hpp"
 #include "support/stopwatch.hpp"
 
 namespace kinetics {
@@ -68,6 +69,7 @@ class Batch {
   std::unique_ptr<support::Stopwatch> rates_time_, jacobian_time_, setup_time_, solve_time_;
 
   support::Context context_;
+  support::Relay relay_{context_.get()};
   support::Vector y_, time_scale_;
   LinearSystem system_;
   support::LinearSolver timed_solver_;
@@ -75,8 +77,6 @@ class Batch {
 
   double time_ = 0;
   std::int64_t steps_ = 0;
-  std::string cvode_message_;
-  std::exception_ptr callback_error_;
 };
 
 }  // namespace kinetics
