@@ -30,7 +30,9 @@ if(SUNGPU_CUDA AND TARGET SUNDIALS::nveccuda)
   endif()
 endif()
 
-find_package(SuiteSparseParts REQUIRED COMPONENTS AMD)
+find_package(SuiteSparseParts REQUIRED COMPONENTS AMD CAMD)
+find_package(METIS REQUIRED)
+find_package(BLAS REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_package(Threads REQUIRED)
 

@@ -12,5 +12,6 @@ install(EXPORT SunGpuSparseTargets NAMESPACE SunGpuSparse:: DESTINATION ${packag
 install(FILES
   ${PROJECT_BINARY_DIR}/SunGpuSparseConfig.cmake
   ${PROJECT_BINARY_DIR}/SunGpuSparseConfigVersion.cmake
+  cmake/FindMETIS.cmake
   cmake/FindSuiteSparseParts.cmake
   DESTINATION ${package_dir})

@@ -2,16 +2,35 @@ sungpu_library(sunlinsol_gpuchol
   SOURCES
     src/api.cpp
     src/solver.cpp
+    src/analysis/amalgamation.cpp
+    src/analysis/elimination.cpp
     src/analysis/elimination_tree.cpp
+    src/analysis/exact_plan.cpp
+    src/analysis/front_tree.cpp
+    src/analysis/frontal_plan.cpp
     src/analysis/graph.cpp
+    src/analysis/nested_dissection.cpp
     src/analysis/ordering.cpp
     src/analysis/plan.cpp
     src/analysis/plan_cache.cpp
     src/cpu/backend.cpp
+    src/cpu/frontal_factors.cpp
+    src/cpu/lane_factors.cpp
     src/cpu/schedule.cpp
   CUDA_SOURCES
     src/cuda/backend.cu
-    src/cuda/supernodal_factors.cu
-    src/cuda/tiled_factors.cu)
+    src/cuda/blas.cu
+    src/cuda/front_schedule.cpp
+    src/cuda/listed_solve.cu
+    src/cuda/multifrontal.cu
+    src/cuda/supernodal.cu
+    src/cuda/sweeps.cu
+    src/cuda/task_graph.cpp
+    src/cuda/term_list.cpp
+    src/cuda/tiles.cu)
 target_link_libraries(sunlinsol_gpuchol_internals INTERFACE sunmatrix_gpusparse_internals)
-target_link_libraries(sunlinsol_gpuchol PUBLIC sunmatrix_gpusparse PRIVATE SuiteSparseParts::AMD)
+target_link_libraries(sunlinsol_gpuchol PUBLIC sunmatrix_gpusparse
+  PRIVATE SuiteSparseParts::AMD SuiteSparseParts::CAMD METIS::METIS BLAS::BLAS)
+if(SUNGPU_CUDA)
+  target_link_libraries(sunlinsol_gpuchol PRIVATE CUDA::cublas)
+endif()

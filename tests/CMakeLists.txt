@@ -17,9 +17,11 @@ add_executable(unit_tests
   solver/analysis_test.cpp
   solver/collection_test.cpp
   solver/failure_test.cpp
+  solver/fronts_test.cpp
   solver/ida_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp
+  solver/solve_many_test.cpp
   solver/solve_test.cpp)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(unit_tests PRIVATE solver/device_test.cu)
@@ -43,6 +45,8 @@ add_test(NAME Package.ServesAProjectInC COMMAND ${CMAKE_CTEST_COMMAND}
   --build-generator ${CMAKE_GENERATOR}
   --build-options -DSunGpuSparse_ROOT=${prefix} -DCMAKE_C_FLAGS=${CMAKE_C_FLAGS}
                   -DAMD_INCLUDE_DIR=${AMD_INCLUDE_DIR} -DAMD_LIBRARY=${AMD_LIBRARY}
+                  -DCAMD_INCLUDE_DIR=${CAMD_INCLUDE_DIR} -DCAMD_LIBRARY=${CAMD_LIBRARY}
+                  -DMETIS_INCLUDE_DIR=${METIS_INCLUDE_DIR} -DMETIS_LIBRARY=${METIS_LIBRARY}
   --test-command consumer)
 set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(Package.ServesAProjectInC PROPERTIES FIXTURES_REQUIRED installed)

@@ -43,8 +43,8 @@ gpu_architectures() {
 
 # build_project TARGET: also leaves the SUNDIALS in use in $sundials.
 build_project() {
-  install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libyaml-cpp-dev libcli11-dev \
-    libgtest-dev libgmock-dev
+  install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libmetis-dev libopenblas-dev \
+    libyaml-cpp-dev libcli11-dev libgtest-dev libgmock-dev
 
   local cuda=OFF options=()
   if [[ ${SUNGPU_CUDA:-ON} != OFF ]] && find_nvcc; then

@@ -105,6 +105,10 @@ int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method) {
   });
 }
 
+int SUNLinSol_GpuChol_SolveMany(SUNLinearSolver S, int count, N_Vector* x, N_Vector* b) {
+  return attempt(__func__, S, [&](Content& content) { content.solver.solve_many(count, x, b); });
+}
+
 int SUNLinSol_GpuChol_GetBlockStatus(SUNLinearSolver S, int* status) {
   return attempt(__func__, S, [&](const Content& content) {
     content.solver.get_block_status(non_null(status, "status"));

@@ -3,10 +3,9 @@
 
 #include <climits>
 #include <cmath>
-#include <cstdint>
+
 #include <limits>
 
-#include "pattern.hpp"
 #include "runtime/portability.hpp"
 
 namespace sungpu {
@@ -54,23 +53,6 @@ SUNGPU_HOST_DEVICE inline bool acceptable_pivot(double pivot, double original, d
   return size >= 1 / kRange && size <= kRange &&
          subtracted * (1 / kMostGrowth) <= std::fabs(original) &&
          subtracted * (1 / kMostCancellation) <= size;
-}
-
-// kFactored if a row equals its column to a few roundings, else the verdict on that. Each pair is
-// judged by its own size: against the diagonal, I - gamma J would pass for any small gamma.
-SUNGPU_HOST_DEVICE inline int symmetry_of_row(const MatrixView& a, std::int64_t block, int row) {
-  constexpr double kTolerance = 8 * 0x1p-52;
-  int result = verdict::kFactored;
-  for (int entry = a.pattern.row_start[row]; entry < a.pattern.row_start[row + 1]; ++entry) {
-    const int mirror = a.pattern.find(a.pattern.column[entry], row);
-    const double value = a.value(block, entry);
-    const double image = mirror < 0 ? 0 : a.value(block, mirror);
-    if (!std::isfinite(value) || !std::isfinite(image)) return verdict::kNotFinite;
-    if (std::fabs(value - image) > kTolerance * std::fabs(value)) {
-      result = verdict::unsymmetric(row);
-    }
-  }
-  return result;
 }
 
 }  // namespace sungpu

@@ -9,8 +9,25 @@
 #include "analysis/plan.hpp"
 #include "block_health.hpp"
 #include "matrix.hpp"
+#include "symmetry.hpp"
 
 namespace sungpu {
+
+// The vectors of one solve. An x may be its own b.
+struct RightHandSides {
+  static constexpr int kMost = 8;
+
+  struct Side {
+    const double* b;
+    double* x;
+  };
+
+  const Side* begin() const { return sides; }
+  const Side* end() const { return sides + count; }
+
+  int count = 0;
+  Side sides[kMost] = {};  // NOLINT(modernize-avoid-c-arrays): kernels index it
+};
 
 // The factors of a whole batch under one plan, with the kernels that write and read them.
 class Factors {
@@ -21,8 +38,8 @@ class Factors {
   // plan it reads one triangle only.
   virtual void factor(const MatrixView& a, Pivots pivots, Report report) = 0;
 
-  // Failed blocks get NaN. x may be b.
-  virtual void solve(BatchShape shape, const int* verdicts, const double* b, double* x) = 0;
+  // Failed blocks get NaN. With one right-hand side it must neither allocate nor wait.
+  virtual void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) = 0;
 
   virtual const char* kernel_name() const = 0;
   virtual std::size_t bytes() const = 0;
@@ -37,12 +54,15 @@ class Factors {
 };
 
 struct Backend {
+  analysis::Target target;
+
   std::unique_ptr<Factors> (*make_factors)(std::shared_ptr<const analysis::Plan> plan,
                                            const Structure& structure);
 
-  // Raises `unsymmetric` if any block is not symmetric and finite, and fails those blocks. Given no
-  // verdicts, it fails nothing and stops at the first.
-  void (*check_symmetry)(const Structure& structure, const MatrixView& a, Report report);
+  // Raises `unsymmetric` if any pair of a block is not equal and finite, and fails those blocks.
+  // Given no verdicts, it fails nothing and stops at the first.
+  void (*check_symmetry)(const Structure& structure, const Buffer<MirrorPair>& pairs,
+                         const MatrixView& a, Report report);
 };
 
 namespace cpu {

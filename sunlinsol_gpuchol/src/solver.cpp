@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -19,6 +20,24 @@ const Backend& backend_for(const Executor& executor) {
 }
 
 bool failed(int block_verdict) { return block_verdict != verdict::kFactored; }
+
+std::string element_name(const char* array, int k) {
+  return std::string(array) + "[" + std::to_string(k) + "]";
+}
+
+void require_distinct_solutions(const std::vector<VectorData>& x,
+                                const std::vector<VectorData>& b) {
+  std::unordered_map<const double*, std::size_t> written;
+  for (std::size_t k = 0; k < x.size(); ++k) {
+    const auto [first, is_new] = written.emplace(x[k].values, k);
+    require(is_new, "x[", first->second, "] and x[", k, "] share their values");
+  }
+  for (std::size_t k = 0; k < b.size(); ++k) {
+    const auto found = written.find(b[k].values);
+    if (found == written.end()) continue;
+    require(found->second == k, "x[", found->second, "] would overwrite b[", k, "]");
+  }
+}
 
 }  // namespace
 
@@ -60,7 +79,7 @@ Alarms Solver::factor_automatically(const MatrixView& a) {
   if (!was_symmetric_) {
     const bool expect_lu = general_ != nullptr;
     if (expect_lu) queue_factorisation(a, SUNGPUCHOL_LU);
-    backend_->check_symmetry(*structure_, a, {nullptr, alarms_.data()});
+    queue_symmetry_check(a, {nullptr, alarms_.data()});
     const Alarms alarms = await_alarms();
     if (alarms.unsymmetric != 0) return expect_lu ? alarms : factor(a, SUNGPUCHOL_LU);
   }
@@ -79,13 +98,24 @@ void Solver::queue_factorisation(const MatrixView& a, SUNGpuCholMethod method) {
       method == SUNGPUCHOL_LU ? analysis::Symmetry::general : analysis::Symmetry::symmetric;
   std::unique_ptr<Factors>& factors = factors_for(method);
   if (!factors) {
-    factors = backend_->make_factors(analysis::PlanCache::instance().plan_for(pattern_, symmetry),
-                                     *structure_);
+    factors = backend_->make_factors(
+        analysis::PlanCache::instance().plan_for(pattern_, symmetry, backend_->target),
+        *structure_);
   }
   const Report report{verdicts_.data(), alarms_.data()};
   factors->factor(a, method == SUNGPUCHOL_CHOLESKY ? Pivots::positive : Pivots::any_sign, report);
-  if (symmetry == analysis::Symmetry::symmetric) backend_->check_symmetry(*structure_, a, report);
+  if (symmetry == analysis::Symmetry::symmetric) queue_symmetry_check(a, report);
   method_used_ = method;
+}
+
+void Solver::queue_symmetry_check(const MatrixView& a, Report report) {
+  if (!mirror_pairs_) {
+    const std::vector<MirrorPair> pairs = mirror_pairs(structure_->pattern().host_view());
+    Buffer<MirrorPair> buffer(structure_->executor(), pairs.size());
+    if (!pairs.empty()) buffer.upload(pairs.data());
+    mirror_pairs_ = std::move(buffer);
+  }
+  backend_->check_symmetry(*structure_, *mirror_pairs_, a, report);
 }
 
 // Setup must return whether it worked, so it has to wait here.
@@ -105,8 +135,39 @@ void Solver::solve(N_Vector x, N_Vector b) {
   const VectorData input = port_.locate(b, "b");
   const VectorData output = port_.locate(x, "x");
   port_.apply(input, output, [&](const double* from, double* to) {
-    current_->solve(structure_->shape(), verdicts_.data(), from, to);
+    current_->solve(structure_->shape(), verdicts_.data(), {1, {{from, to}}});
   });
+  if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+}
+
+void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
+  require_factors();
+  require(count >= 0, "the count of right-hand sides is ", count);
+  std::vector<VectorData> inputs, outputs;
+  for (int k = 0; k < count; ++k) {
+    inputs.push_back(port_.locate(non_null(b, "b")[k], element_name("b", k).c_str()));
+    outputs.push_back(port_.locate(non_null(x, "x")[k], element_name("x", k).c_str()));
+  }
+  require_distinct_solutions(outputs, inputs);
+
+  RightHandSides waiting;
+  const auto solve_waiting = [&] {
+    if (waiting.count > 0) current_->solve(structure_->shape(), verdicts_.data(), waiting);
+    waiting.count = 0;
+  };
+  for (int k = 0; k < count; ++k) {
+    // There is one pair of staging buffers, so what goes through them cannot wait.
+    const bool staged = port_.staged(inputs[k]) || port_.staged(outputs[k]);
+    port_.apply(inputs[k], outputs[k], [&](const double* from, double* to) {
+      waiting.sides[waiting.count++] = {from, to};
+      if (staged || waiting.count == RightHandSides::kMost) solve_waiting();
+    });
+  }
+  solve_waiting();
+  for (int k = 0; k < count; ++k) {
+    port_.leave(inputs[k]);
+    port_.leave(outputs[k]);
+  }
   if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
 }
 
@@ -136,7 +197,7 @@ void Solver::get_block_status(int* status) const {
 
 std::size_t Solver::bytes() const {
   return port_.bytes() + verdicts_.bytes() + alarms_.bytes() + (general_ ? general_->bytes() : 0) +
-         (symmetric_ ? symmetric_->bytes() : 0);
+         (symmetric_ ? symmetric_->bytes() : 0) + (mirror_pairs_ ? mirror_pairs_->bytes() : 0);
 }
 
 std::string Solver::describe_failure() const {

@@ -4,6 +4,7 @@
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "factors.hpp"
@@ -17,9 +18,10 @@ class Solver {
 
   void check_vector(N_Vector vector, const char* name) const { port_.locate(vector, name); }
 
-  // Both throw Fault::bad_block, after doing their work, if some block is not factored.
+  // These throw Fault::bad_block, after doing their work, if some block is not factored.
   void setup(const Matrix& a, SUNGpuCholMethod method);
   void solve(N_Vector x, N_Vector b);
+  void solve_many(int count, const N_Vector* x, const N_Vector* b);
 
   // These need a Setup before them.
   const Factors& factors() const;
@@ -33,6 +35,7 @@ class Solver {
   Alarms factor_automatically(const MatrixView& a);
   Alarms factor(const MatrixView& a, SUNGpuCholMethod method);
   void queue_factorisation(const MatrixView& a, SUNGpuCholMethod method);
+  void queue_symmetry_check(const MatrixView& a, Report report);
   Alarms await_alarms();
   std::unique_ptr<Factors>& factors_for(SUNGpuCholMethod method);
   void require_factors() const;
@@ -45,7 +48,8 @@ class Solver {
   VectorPort port_;
   Buffer<int> verdicts_;
   Buffer<Alarms> alarms_;
-  std::unique_ptr<Factors> general_, symmetric_;  // each made when first needed
+  std::unique_ptr<Factors> general_, symmetric_;    // each made when first needed
+  std::optional<Buffer<MirrorPair>> mirror_pairs_;  // likewise
 
   // From the last Setup.
   Factors* current_ = nullptr;  // null unless it ran to its end

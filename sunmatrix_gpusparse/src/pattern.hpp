@@ -16,6 +16,12 @@
 
 namespace sungpu {
 
+// How a kernel's table names an entry: by its slot if it has exactly one, which saves two dependent
+// loads, and else by the complement of its number.
+struct Source {
+  int code;
+};
+
 // The arrays of a Pattern, in the memory of the kernel that reads them.
 struct PatternView {
   int n = 0;
@@ -37,6 +43,10 @@ struct PatternView {
   // The slot that takes what is added to an entry, or -1.
   SUNGPU_HOST_DEVICE int first_slot(int entry) const {
     return stored(entry) ? slot[slot_start[entry]] : -1;
+  }
+
+  Source source(int entry) const {
+    return {slot_start[entry + 1] - slot_start[entry] == 1 ? first_slot(entry) : ~entry};
   }
 
   // The entry at (i, j), or -1.
@@ -73,6 +83,10 @@ struct MatrixView {
     double sum = stored[pattern.slot[first]];
     for (int k = first + 1; k < end; ++k) sum += stored[pattern.slot[k]];
     return sum;
+  }
+
+  SUNGPU_HOST_DEVICE double value(std::int64_t block, Source source) const {
+    return source.code >= 0 ? block_values(block)[source.code] : value(block, ~source.code);
   }
 };
 

@@ -2,11 +2,19 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+#include <numeric>
 #include <random>
 #include <set>
 
+#include "analysis/amalgamation.hpp"
+#include "analysis/elimination.hpp"
 #include "analysis/elimination_tree.hpp"
+#include "analysis/ordering.hpp"
 #include "analysis/plan_cache.hpp"
+#include "common/system.hpp"
 
 namespace sungpu::analysis {
 namespace {
@@ -29,6 +37,16 @@ Graph arrow(int n) {
   return graph_of(n, [](int i, int j) { return i == 0 || j == 0; });
 }
 
+Graph grid(int nx, int ny, int nz) {
+  const tests::System system = tests::grid_system(1, nx, ny, nz);
+  Graph graph{{system.pointers.begin(), system.pointers.end()},
+              {system.indices.begin(), system.indices.end()}};
+  for (int i = 0; i < graph.size(); ++i) {
+    std::sort(graph.target.begin() + graph.start[i], graph.target.begin() + graph.start[i + 1]);
+  }
+  return graph;
+}
+
 // Gaussian elimination on a dense array of flags.
 std::vector<std::vector<bool>> filled(const Graph& graph) {
   const int n = graph.size();
@@ -43,7 +61,7 @@ std::vector<std::vector<bool>> filled(const Graph& graph) {
 }
 
 void expect_exact_structure(const Graph& graph, Symmetry symmetry) {
-  const Plan plan = analyse(graph, symmetry);
+  const Plan plan = exact_plan(graph, symmetry);
   const auto has = filled(permuted(plan.symmetric() ? symmetrized(graph) : graph, plan.order));
   std::set<std::int64_t> positions;
   for (int i = 0; i < plan.size(); ++i) {
@@ -69,45 +87,105 @@ TEST(Analysis, FindsExactlyTheFillOfElimination) {
 
 TEST(Analysis, OrdersAnArrowWithoutFill) {
   for (const int n : {50, 2500}) {
-    EXPECT_EQ(analyse(arrow(n), Symmetry::general).factor_entries(), 3 * n - 2);
-    EXPECT_EQ(analyse(arrow(n), Symmetry::symmetric).factor_entries(), 2 * n - 1);
+    EXPECT_EQ(exact_plan(arrow(n), Symmetry::general).factor_entries(), 3 * n - 2);
+    EXPECT_EQ(exact_plan(arrow(n), Symmetry::symmetric).factor_entries(), 2 * n - 1);
   }
 }
 
 TEST(Analysis, DenseComponentsAreOneSupernodeEach) {
   const Graph interleaved = graph_of(12, [](int i, int j) { return i % 3 == j % 3; });
   for (const Symmetry symmetry : {Symmetry::general, Symmetry::symmetric}) {
-    const Plan plan = analyse(interleaved, symmetry);
+    const Plan plan = exact_plan(interleaved, symmetry);
     EXPECT_THAT(plan.supernode_start, ElementsAre(0, 4, 8, 12));
     EXPECT_EQ(plan.lower.index.size(), 9);
   }
 }
 
+TEST(Analysis, RelaxedSupernodesHoldAllFillAndFewZeros) {
+  std::mt19937 random(2);
+  for (int n = 1; n < 260; n += 7) {
+    std::bernoulli_distribution chance(std::min(1.0, (0.4 + n % 4) / n));
+    const Graph graph = symmetrized(graph_of(n, [&](int, int) { return chance(random); }));
+    const Plan plan = frontal_plan(graph, Symmetry::symmetric, Target::cpu);
+    const auto has = filled(permuted(graph, plan.order));
+    double needed = 0;
+    for (int i = 0; i < n; ++i) {
+      for (int j = 0; j <= i; ++j) {
+        if (!has[i][j]) continue;
+        ASSERT_NE(plan.position(i, j), Plan::kNowhere);
+        ++needed;
+      }
+    }
+    EXPECT_EQ(best_elimination(graph, Target::cpu).entries + n, needed);
+    EXPECT_LE(plan.factor_entries(), (1 + kZeroBudget) * needed);
+  }
+  const Graph square = grid(64, 64, 1);
+  EXPECT_LT(analyse(square, Symmetry::symmetric, Target::cpu).supernodes(),
+            exact_plan(square, Symmetry::symmetric).supernodes() / 2);
+}
+
+TEST(Analysis, DissectsWhereThatFillsLess) {
+  for (const Graph& cube : {grid(28, 28, 28), grid(60, 60, 56)}) {
+    const Elimination best = best_elimination(cube, Target::cpu);
+    EXPECT_LT(best.entries, 0.8 * Elimination(cube, minimum_degree_order(cube)).entries);
+    std::vector<int> all(cube.size());
+    std::iota(all.begin(), all.end(), 0);
+    EXPECT_EQ(composed(best.order, inverse(best.order)), all);
+  }
+}
+
+TEST(Analysis, AChainGetsNoFillOnTheCpuAndAShortTreeOnTheGpu) {
+  constexpr int kRows = 300'000;
+  const Graph chain = grid(kRows, 1, 1);
+  EXPECT_EQ(best_elimination(chain, Target::cpu).entries, kRows - 1);
+  EXPECT_LE(analyse(chain, Symmetry::symmetric, Target::cpu).factor_entries(), 2.4 * kRows);
+  EXPECT_LT(best_elimination(chain, Target::gpu).height, 300);
+}
+
+TEST(Analysis, DissectionLeavesTheProgramsRandomNumbersAndSignalsAlone) {
+  std::srand(7);
+  const int expected = std::rand();
+  struct sigaction action {};
+  struct sigaction outer {};
+  action.sa_sigaction = [](int, siginfo_t*, void*) {};
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGTERM, &action, &outer);
+
+  std::srand(7);
+  const std::vector<int> order = nested_dissection_order(grid(30, 30, 1));
+  EXPECT_EQ(std::rand(), expected);
+  EXPECT_EQ(nested_dissection_order(grid(30, 30, 1)), order);
+  sigaction(SIGTERM, &outer, &action);
+  EXPECT_NE(action.sa_flags & SA_SIGINFO, 0);
+}
+
 TEST(EliminationTree, FollowsFillAndPostordersSubtrees) {
   const std::set<std::pair<int, int>> edges{{0, 2}, {0, 4}, {1, 3}, {3, 4}};
   const std::vector<int> parent = elimination_tree(
-      graph_of(6, [&](int i, int j) { return edges.count(std::minmax(i, j)) > 0; }));
+      graph_of(6, [&](int i, int j) { return edges.count(std::minmax(i, j)) > 0; }),
+      {0, 1, 2, 3, 4, 5});
   EXPECT_THAT(parent, ElementsAre(2, 3, 4, 4, kNoParent, kNoParent));
   EXPECT_THAT(postorder(parent), ElementsAre(0, 2, 1, 3, 4, 5));
 }
 
 TEST(PlanCache, ReusesAPlanUntilItIsTheOldestOfTooMany) {
   PlanCache cache(2, 1 << 20);
-  const auto plan = [&](int n) { return cache.plan_for(arrow(n), Symmetry::general); };
+  const auto plan = [&](int n) { return cache.plan_for(arrow(n), Symmetry::general, Target::cpu); };
   const auto first = plan(3);
   const auto second = plan(4);
   EXPECT_EQ(plan(3), first);
-  EXPECT_NE(cache.plan_for(arrow(3), Symmetry::symmetric), first);
+  EXPECT_NE(cache.plan_for(arrow(3), Symmetry::symmetric, Target::cpu), first);
   EXPECT_EQ(plan(3), first);
   EXPECT_NE(plan(4), second);
+  EXPECT_NE(cache.plan_for(arrow(3), Symmetry::general, Target::gpu), first);
 }
 
 TEST(PlanCache, DoesNotKeepAPlanBeyondItsMemory) {
   PlanCache cache(2, 1000);
-  const auto small = cache.plan_for(arrow(2), Symmetry::general);
-  const auto large = cache.plan_for(arrow(100), Symmetry::general);
-  EXPECT_NE(cache.plan_for(arrow(100), Symmetry::general), large);
-  EXPECT_EQ(cache.plan_for(arrow(2), Symmetry::general), small);
+  const auto small = cache.plan_for(arrow(2), Symmetry::general, Target::cpu);
+  const auto large = cache.plan_for(arrow(100), Symmetry::general, Target::cpu);
+  EXPECT_NE(cache.plan_for(arrow(100), Symmetry::general, Target::cpu), large);
+  EXPECT_EQ(cache.plan_for(arrow(2), Symmetry::general, Target::cpu), small);
 }
 
 }  // namespace

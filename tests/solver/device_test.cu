@@ -41,6 +41,36 @@ std::vector<T> to_host(const T* device, std::size_t count) {
   return host;
 }
 
+// A stream under capture refuses to be waited for, and a graph records every allocation.
+class Capture {
+ public:
+  template <class Work>
+  Capture(cudaStream_t stream, const Work& work) : stream_(stream) {
+    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
+    work();
+    check_cuda(cudaStreamEndCapture(stream, &graph_), "end the capture");
+    check_cuda(cudaGraphInstantiate(&executable_, graph_, 0), "instantiate the graph");
+  }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() {
+    cudaGraphExecDestroy(executable_);
+    cudaGraphDestroy(graph_);
+  }
+
+  std::size_t nodes() const {
+    std::size_t count = 0;
+    check_cuda(cudaGraphGetNodes(graph_, nullptr, &count), "count the nodes");
+    return count;
+  }
+  void replay() const { check_cuda(cudaGraphLaunch(executable_, stream_), "launch the graph"); }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t executable_ = nullptr;
+};
+
 TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
   const Stream matrix_stream = make_stream();
   const Stream vector_stream = make_stream();
@@ -75,7 +105,6 @@ TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
   }
 }
 
-// A stream under capture refuses to be waited for, and a graph records every allocation.
 TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
   const Stream stream = make_stream();
   const System system = random_system(100, 12);
@@ -88,25 +117,93 @@ TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
   for (N_Vector v : {b.get(), x.get(), y.get()}) put_on_stream(v, stream.get());
   ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
 
-  check_cuda(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), "begin a capture");
-  EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
-  EXPECT_EQ(SUNMatZero(B.get()), 0);
-  EXPECT_EQ(SUNMatScaleAddI(1, B.get()), 0);
-  EXPECT_EQ(SUNMatCopy(f.A.get(), B.get()), 0);
-  EXPECT_EQ(SUNMatScaleAdd(0, B.get(), f.A.get()), 0);
-  EXPECT_EQ(SUNMatMatvec(B.get(), x.get(), y.get()), 0);
-  cudaGraph_t graph = nullptr;
-  check_cuda(cudaStreamEndCapture(stream.get(), &graph), "end the capture");
-
-  std::size_t nodes = 0;
-  cudaGraphExec_t executable = nullptr;
-  check_cuda(cudaGraphGetNodes(graph, nullptr, &nodes), "count the nodes");
-  EXPECT_EQ(nodes, 6);
-  check_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiate the graph");
-  check_cuda(cudaGraphLaunch(executable, stream.get()), "launch the graph");
+  const Capture capture(stream.get(), [&] {
+    EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+    EXPECT_EQ(SUNMatZero(B.get()), 0);
+    EXPECT_EQ(SUNMatScaleAddI(1, B.get()), 0);
+    EXPECT_EQ(SUNMatCopy(f.A.get(), B.get()), 0);
+    EXPECT_EQ(SUNMatScaleAdd(0, B.get(), f.A.get()), 0);
+    EXPECT_EQ(SUNMatMatvec(B.get(), x.get(), y.get()), 0);
+  });
+  EXPECT_EQ(capture.nodes(), 6);
+  capture.replay();
   EXPECT_LE(relative_error(values_of(y.get()), right), 1e-14);
-  cudaGraphExecDestroy(executable);
-  cudaGraphDestroy(graph);
+}
+
+// Holds its multiprocessor's threads and shared memory for a while.
+__global__ void occupy(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+__global__ void count_differences(const double* x, const double* expected, std::size_t length,
+                                  int* count) {
+  const std::size_t k = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (k < length && __double_as_longlong(x[k]) != __double_as_longlong(expected[k]))
+    atomicAdd(count, 1);
+}
+
+// Two right-hand sides alternate, so that a value left from the solve before cannot pass.
+TEST_P(Device, TheTaskGraphRepeatsItsBitsBesideABusyStream) {
+  constexpr int kRepeats = 10'000;
+  const Stream busy = make_stream();
+  int multiprocessors = 0;
+  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0), "query");
+  for (const System& system :
+       {grid_system(1, 100'000, 1, 1), grid_system(3, 2000, 1, 1), grid_system(2, 18, 18, 18)}) {
+    const Factored f = factor(system);
+    std::vector<support::Vector> b;
+    std::vector<support::DeviceArray<double>> expected;
+    for (const unsigned seed : {1, 2}) {
+      const std::vector<double> right = random_vector(system.length(), seed);
+      const std::vector<double> solution = solve(f, right);
+      ASSERT_LE(system.backward_error(solution, right), 1e-14);
+      b.push_back(vector(right));
+      expected.push_back(support::to_device(solution));
+    }
+    const support::Vector x = poisoned(system.length());
+    const auto differences = support::to_device(std::vector{0});
+    int overlapped = 0;
+    for (int repeat = 0; repeat < kRepeats; ++repeat) {
+      occupy<<<multiprocessors*(1 + repeat % 7), 256, 32 << 10, busy.get()>>>(100'000 +
+                                                                              repeat % 11 * 30'000);
+      ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b[repeat % 2].get(), 0), 0);
+      count_differences<<<system.length() / 256 + 1, 256>>>(N_VGetDeviceArrayPointer(x.get()),
+                                                            expected[repeat % 2].get(),
+                                                            system.length(), differences.get());
+      overlapped += cudaStreamQuery(busy.get()) == cudaErrorNotReady ? 1 : 0;
+      if (repeat % 4 == 3) check_cuda(cudaDeviceSynchronize(), "keep the two streams in step");
+    }
+    EXPECT_THAT(to_host(differences.get(), 1), ElementsAre(0));
+    EXPECT_GT(overlapped, kRepeats / 2);
+  }
+}
+
+TEST_P(Device, ATaskGraphSolveCanBeCapturedAndReplayed) {
+  const Stream stream = make_stream();
+  const System system = grid_system(3, 12, 12, 12);
+  const Factored f = factor(system);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector b = vector(right);
+  const support::Vector x = poisoned(right.size());
+  for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+
+  const Capture capture(stream.get(), [&] {
+    EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+  });
+  EXPECT_EQ(capture.nodes(), 3);  // the counters are cleared; then one launch for each sweep
+  for (int replay = 0; replay < 2; ++replay) {
+    N_VConst(0, x.get());
+    capture.replay();
+    EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+  }
+}
+
+TEST_P(Device, ABatchWhoseFrontsOutgrowTheWorkSpaceIsFactoredInParts) {
+  const System system = grid_system(1501, 12, 12, 12);
+  const std::vector<double> b = random_vector(system.length());
+  EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-14);
 }
 
 TEST_P(Device, OnlyTheDeviceArrayIsTouchedAndOnlyWithinItsBounds) {

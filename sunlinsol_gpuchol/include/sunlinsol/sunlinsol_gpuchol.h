@@ -30,6 +30,11 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
 /* Takes effect at the next Setup. */
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
 
+/* SUNLinSolSolve for count right-hand sides: x[k] solves b[k], with the bits and the status that
+   one call each would give. x[k] may be b[k], but no other of the vectors. Large blocks on a GPU
+   take up to eight in each sweep; the first call with more than before allocates room for them. */
+int SUNLinSol_GpuChol_SolveMany(SUNLinearSolver S, int count, N_Vector* x, N_Vector* b);
+
 /* ---- About the last Setup; these fail if there has been none ---- */
 
 /* nblocks entries on the host: 0 factored, 1 + the failing row, or -1 not finite. */

@@ -58,4 +58,9 @@ std::vector<int> inverse(const std::vector<int>& permutation) {
   return result;
 }
 
+std::vector<int> composed(const std::vector<int>& order, std::vector<int> reorder) {
+  for (int& k : reorder) k = order[k];
+  return reorder;
+}
+
 }  // namespace sungpu::analysis

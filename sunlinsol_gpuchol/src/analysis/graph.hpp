@@ -39,4 +39,7 @@ Graph permuted(const Graph& graph, const std::vector<int>& order);
 
 std::vector<int> inverse(const std::vector<int>& permutation);
 
+// Element k is order[reorder[k]].
+std::vector<int> composed(const std::vector<int>& order, std::vector<int> reorder);
+
 }  // namespace sungpu::analysis

@@ -15,4 +15,7 @@ std::vector<int> markowitz_order(const Graph& graph);
 // Approximate minimum degree on A + A^T (Amestoy, Davis and Duff, 1996).
 std::vector<int> minimum_degree_order(const Graph& graph);
 
+// Multilevel nested dissection (Karypis and Kumar, 1998). The graph must be symmetric.
+std::vector<int> nested_dissection_order(const Graph& graph);
+
 }  // namespace sungpu::analysis

@@ -11,13 +11,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "analysis/front_tree.hpp"
 #include "analysis/graph.hpp"
 
 namespace sungpu::analysis {
 
 enum class Symmetry { general, symmetric };
+
+// What the order is for. Both want little fill; but a GPU would crawl along a tall elimination
+// tree, such as a long chain's, and pays for a short one with more.
+enum class Target { cpu, gpu };
 
 // The lines of L, or of U.
 struct Triangle {
@@ -41,8 +47,14 @@ struct Plan {
   std::int64_t factor_entries() const { return upper().value_start.back(); }
   std::size_t bytes() const;
 
+  // From the start of L to the start of U.
+  std::int64_t upper_shift() const { return upper().value_start[0] - lower.value_start[0]; }
+
   // Where a block's factors hold (i, j), in pivot order.
   std::int64_t position(int i, int j) const;
+
+  // Fills `entry_position`, once the lines are known.
+  void place_entries(const Graph& pattern);
 
   Symmetry symmetry = Symmetry::general;
   std::vector<int> order;            // the unknown of each pivot
@@ -53,9 +65,15 @@ struct Plan {
   // Where each entry of the pattern starts out in the factors. A symmetric plan reads one triangle,
   // and sends the other nowhere.
   std::vector<std::int64_t> entry_position;
+
+  // Where the multifrontal method suits. L and U then have the same indices.
+  std::optional<FrontTree> tree;
 };
 
-// The pattern must hold its whole diagonal.
-Plan analyse(const Graph& pattern, Symmetry symmetry);
+// Chooses one of the two kinds of plan below. The pattern must hold its whole diagonal.
+Plan analyse(const Graph& pattern, Symmetry symmetry, Target target);
+
+Plan exact_plan(const Graph& pattern, Symmetry symmetry);
+Plan frontal_plan(const Graph& pattern, Symmetry symmetry, Target target);
 
 }  // namespace sungpu::analysis

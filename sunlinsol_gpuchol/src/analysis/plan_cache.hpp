@@ -20,16 +20,18 @@ class PlanCache {
   static PlanCache& instance();
 
   // Analyses the pattern unless its plan is here. A plan outlives its eviction while it is in use.
-  std::shared_ptr<const Plan> plan_for(const Graph& pattern, Symmetry symmetry);
+  std::shared_ptr<const Plan> plan_for(const Graph& pattern, Symmetry symmetry, Target target);
 
  private:
   struct Item {
     Graph pattern;
+    Target target;
     std::shared_ptr<const Plan> plan;
     std::size_t bytes;
   };
 
-  std::shared_ptr<const Plan> find_and_refresh(const Graph& pattern, Symmetry symmetry);
+  std::shared_ptr<const Plan> find_and_refresh(const Graph& pattern, Symmetry symmetry,
+                                               Target target);
 
   std::size_t most_plans_;
   std::size_t most_bytes_;

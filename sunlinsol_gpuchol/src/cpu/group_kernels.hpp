@@ -14,6 +14,7 @@
 #include "batch_shape.hpp"
 #include "block_health.hpp"
 #include "cpu/schedule.hpp"
+#include "pattern.hpp"
 
 namespace sungpu::cpu {
 

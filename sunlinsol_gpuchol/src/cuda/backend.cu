@@ -1,10 +1,12 @@
 // The CUDA back end: which kernels serve a plan, and the symmetry check.
 #include <algorithm>
+#include <initializer_list>
+#include <mutex>
+#include <set>
+#include <string>
 #include <utility>
 
-#include "cuda/supernodal_factors.cuh"
-#include "cuda/tiled_factors.cuh"
-#include "factors.hpp"
+#include "cuda/kernel_families.hpp"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
@@ -12,40 +14,89 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// Thread: one row at a time.
+// Thread: one pair of one block at a time.
 __global__ void __launch_bounds__(kThreads)
-    find_asymmetry(MatrixView a, BatchShape shape, Report report) {
+    find_asymmetry(const __grid_constant__ MatrixView a, const MirrorPair* __restrict__ pairs,
+                   std::int64_t count, int blocks, Report report) {
   volatile int& found = report.alarms->unsymmetric;
-  for (std::int64_t row = std::int64_t{blockIdx.x} * kThreads + threadIdx.x; row < shape.length();
-       row += std::int64_t{gridDim.x} * kThreads) {
+  for (std::int64_t k = std::int64_t{blockIdx.x} * kThreads + threadIdx.x; k < count * blocks;
+       k += std::int64_t{gridDim.x} * kThreads) {
     if (report.verdicts == nullptr && found != 0) return;
-    const int row_verdict = symmetry_of_row(a, row / shape.n, static_cast<int>(row % shape.n));
-    if (row_verdict == verdict::kFactored) continue;
+    const int pair_verdict = pairs[k % count].judge(a, k / count);
+    if (pair_verdict == verdict::kFactored) continue;
     found = 1;
     if (report.verdicts == nullptr) return;
-    atomicMin(report.verdicts + row / shape.n, row_verdict);
+    atomicMin(report.verdicts + k / count, pair_verdict);
     report.alarms->failed = 1;
   }
 }
 
-void check_symmetry(const Structure& structure, const MatrixView& a, Report report) {
+void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
+                    const MatrixView& a, Report report) {
   // A search that may stop early starts with few threads, so that stopping saves most of it.
-  const std::int64_t most = report.verdicts == nullptr ? 32 : 1 << 16;
-  const Grid grid{std::min(most, ceil_div<std::int64_t>(structure.shape().length(), kThreads)),
-                  kThreads};
-  launch(*structure.executor(), grid, find_asymmetry, a, structure.shape(), report);
+  const std::int64_t most = report.verdicts == nullptr ? 32 : 1 << 12;
+  const auto count = static_cast<std::int64_t>(pairs.size());
+  const int blocks = structure.shape().blocks;
+  const Grid grid{std::min(most, ceil_div<std::int64_t>(count * blocks, kThreads)), kThreads};
+  launch(*structure.executor(), grid, find_asymmetry, a, pairs.data(), count, blocks, report);
 }
+
+// The last maker must take any plan.
+template <class Make>
+auto first_that_suits(std::initializer_list<Make*> makers, const analysis::Plan& plan,
+                      const Structure& structure) {
+  for (auto make = makers.begin();; ++make) {
+    if (auto kernels = (*make)(plan, structure)) return kernels;
+  }
+}
+
+class CudaFactors final : public Factors {
+ public:
+  CudaFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure)
+      : Factors(std::move(shared_plan)),
+        factors_(structure.executor(), structure.shape().blocks, plan().factor_entries()),
+        factor_(first_that_suits({make_tile_factor, make_multifrontal, make_supernodal_factor},
+                                 plan(), structure)),
+        solve_(first_that_suits(
+            {make_listed_solve, make_tile_solve, make_task_graph_solve, make_supernodal_solve},
+            plan(), structure)) {}
+
+  void factor(const MatrixView& a, Pivots pivots, Report report) override {
+    factor_->factor(a, pivots, factors_.data(), report);
+  }
+
+  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
+    solve_->solve(shape, factors_.data(), verdicts, sides);
+  }
+
+  // The name must outlive the solver.
+  const char* kernel_name() const override {
+    static std::mutex mutex;
+    static std::set<std::string> names;
+    const std::lock_guard lock(mutex);
+    return names.insert(std::string("cuda ") + factor_->name() + ", solve by " + solve_->name())
+        .first->c_str();
+  }
+
+  std::size_t bytes() const override {
+    return factors_.bytes() + factor_->bytes() + solve_->bytes();
+  }
+
+ private:
+  Buffer<double> factors_;
+  std::unique_ptr<FactorKernels> factor_;
+  std::unique_ptr<SolveKernels> solve_;
+};
 
 std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan,
                                       const Structure& structure) {
-  if (auto tiled = make_tiled_factors(plan, structure)) return tiled;
-  return make_supernodal_factors(std::move(plan), structure);
+  return std::make_unique<CudaFactors>(std::move(plan), structure);
 }
 
 }  // namespace
 
 const Backend& backend() {
-  static constexpr Backend kBackend{make_factors, check_symmetry};
+  static constexpr Backend kBackend{analysis::Target::gpu, make_factors, check_symmetry};
   return kBackend;
 }
 

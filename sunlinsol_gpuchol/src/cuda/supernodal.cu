@@ -1,6 +1,5 @@
-#include "cuda/supernodal_factors.cuh"
-
-#include <utility>
+// Kernels for any plan: a thread block works through one block's supernodes in memory.
+#include "cuda/kernel_families.hpp"
 
 #include "runtime/buffer.hpp"
 #include "runtime/cuda.cuh"
@@ -53,16 +52,20 @@ struct PlanView {
   const int* supernode_start;
   const std::int64_t* entry_position;
   TriangleView lower, upper;
-
-  // A block's storage is its factors, then n values of work space.
-  __host__ __device__ std::int64_t stride() const { return factor_entries + n; }
 };
 
 // One block while it is factored.
 struct Elimination {
   const PlanView& plan;
   double* factors;
-  double* subtracted;  // for the pivot test, by pivot
+  double* work;  // of all blocks
+
+  // For the pivot test. Its address is worked out at each use, which is rare, to save registers.
+  __device__ double& subtracted(std::int64_t pivot) const {
+    unsigned block = blockIdx.x;
+    asm volatile("" : "+r"(block));
+    return work[std::int64_t{block} * plan.n + pivot];
+  }
 
   // Subtracts from (i, j), at `target`, what pivots first..end of one supernode contribute. Their
   // lines hold i and j at the given distances from their ends.
@@ -78,7 +81,7 @@ struct Elimination {
       size += fabs(l * u);
     }
     factors[target] = value;
-    if (target < plan.n) subtracted[target] += size;
+    if (target < plan.n) subtracted(target) += size;
   }
 
   // Completes the diagonal entry (by thread 0), the column and the row of pivot p, from the earlier
@@ -128,12 +131,13 @@ struct Elimination {
 // Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
 __global__ void __launch_bounds__(kMostThreads)
     factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, Pivots pivots,
-                      double* storage, Report report) {
+                      double* all_factors, double* work, Report report) {
   const std::int64_t block = blockIdx.x;
-  double* factors = storage + block * plan.stride();
-  const Elimination elimination{plan, factors, factors + plan.factor_entries};
+  double* factors = all_factors + block * plan.factor_entries;
+  const Elimination elimination{plan, factors, work};
 
-  for (std::int64_t k = threadIdx.x; k < plan.stride(); k += blockDim.x) factors[k] = 0;
+  for (std::int64_t k = threadIdx.x; k < plan.factor_entries; k += blockDim.x) factors[k] = 0;
+  for (int k = threadIdx.x; k < plan.n; k += blockDim.x) elimination.subtracted(k) = 0;
   __syncthreads();
   for (int entry = threadIdx.x; entry < a.pattern.entries(); entry += blockDim.x) {
     if (plan.entry_position[entry] >= 0) {
@@ -151,7 +155,7 @@ __global__ void __launch_bounds__(kMostThreads)
       if (threadIdx.x == 0) {
         const int row = plan.order[p];
         const double original = a.value(block, a.pattern.diagonal[row]);
-        if (!acceptable_pivot(factors[p], original, elimination.subtracted[p], pivots) &&
+        if (!acceptable_pivot(factors[p], original, elimination.subtracted(p), pivots) &&
             result == verdict::kFactored) {
           result = verdict::bad_pivot(row);
         }
@@ -217,15 +221,15 @@ __device__ void sweep_backward(const PlanView& plan, const double* factors, int 
   }
 }
 
-// Thread block: one block. Its vector is in shared memory if that was given, else in its work
-// space.
+// Thread block: one block. Its vector is in shared memory, unless work space is given.
 __global__ void __launch_bounds__(kMostThreads)
-    solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape, bool vector_on_chip,
-                     double* storage, const int* verdicts, const double* b, double* x) {
+    solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape,
+                     const double* all_factors, double* work, const int* verdicts, const double* b,
+                     double* x) {
   extern __shared__ __align__(16) double shared[];
   const std::int64_t block = blockIdx.x;
-  double* factors = storage + block * plan.stride();
-  double* w = vector_on_chip ? shared : factors + plan.factor_entries;
+  const double* factors = all_factors + block * plan.factor_entries;
+  double* w = work == nullptr ? shared : work + block * plan.n;
 
   for (int k = threadIdx.x; k < plan.n; k += blockDim.x) w[k] = b[shape.at(block, plan.order[k])];
   __syncthreads();
@@ -241,17 +245,14 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 }
 
-class SupernodalFactors final : public Factors {
+class DevicePlan {
  public:
-  SupernodalFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure)
-      : Factors(std::move(shared_plan)),
-        executor_(structure.executor()),
-        blocks_(structure.shape().blocks) {
-    view_.n = plan().size();
-    view_.supernodes = plan().supernodes();
-    view_.symmetric = plan().symmetric();
-    view_.factor_entries = plan().factor_entries();
-    storage_ = Buffer<double>(executor_, blocks_, view_.stride());
+  DevicePlan(const analysis::Plan& plan, const std::shared_ptr<Executor>& executor)
+      : mean_line_(plan.lower.value_start.back() / plan.size()) {
+    view_.n = plan.size();
+    view_.supernodes = plan.supernodes();
+    view_.symmetric = plan.symmetric();
+    view_.factor_entries = plan.factor_entries();
 
     TableUpload upload;
     const auto add_triangle = [&](TriangleView& view, const analysis::Triangle& triangle) {
@@ -259,52 +260,94 @@ class SupernodalFactors final : public Factors {
       upload.add(view.index_start, triangle.index_start);
       upload.add(view.index, triangle.index);
     };
-    upload.add(view_.order, plan().order);
-    upload.add(view_.supernode_start, plan().supernode_start);
-    upload.add(view_.entry_position, plan().entry_position);
-    add_triangle(view_.lower, plan().lower);
-    add_triangle(view_.upper, plan().general_upper);
-    tables_ = upload.commit(executor_);
+    upload.add(view_.order, plan.order);
+    upload.add(view_.supernode_start, plan.supernode_start);
+    upload.add(view_.entry_position, plan.entry_position);
+    add_triangle(view_.lower, plan.lower);
+    add_triangle(view_.upper, plan.general_upper);
+    tables_ = upload.commit(executor);
     if (view_.symmetric) view_.upper = view_.lower;
   }
 
-  void factor(const MatrixView& a, Pivots pivots, Report report) override {
-    launch(*executor_, {blocks_, threads_for(mean_line() * mean_line() / 2)}, factor_supernodes,
-           view_, a, pivots, storage_.data(), report);
-  }
-
-  void solve(BatchShape shape, const int* verdicts, const double* b, double* x) override {
-    const std::size_t vector_bytes = sizeof(double) * view_.n;
-    const bool on_chip = vector_bytes <= kSharedBytes;
-    launch(*executor_, {blocks_, threads_for(mean_line()), on_chip ? vector_bytes : 0},
-           solve_supernodes, view_, shape, on_chip, storage_.data(), verdicts, b, x);
-  }
-
-  const char* kernel_name() const override { return "cuda supernodal"; }
-  std::size_t bytes() const override { return storage_.bytes() + tables_.bytes(); }
+  const PlanView& view() const { return view_; }
+  std::int64_t mean_line() const { return mean_line_; }
+  std::size_t bytes() const { return tables_.bytes(); }
 
  private:
-  std::int64_t mean_line() const { return plan().lower.value_start.back() / view_.n; }
+  std::int64_t mean_line_;
+  PlanView view_{};
+  Buffer<std::byte> tables_;
+};
 
-  // Enough for the items of a typical step between two barriers.
-  static int threads_for(std::int64_t items) {
-    int threads = kWarp;
-    while (threads < kMostThreads && threads < items) threads *= 2;
-    return threads;
+// Enough for the items of a typical step between two barriers.
+int threads_for(std::int64_t items) {
+  int threads = kWarp;
+  while (threads < kMostThreads && threads < items) threads *= 2;
+  return threads;
+}
+
+class SupernodalFactor final : public FactorKernels {
+ public:
+  SupernodalFactor(const analysis::Plan& plan, const Structure& structure)
+      : executor_(structure.executor()),
+        blocks_(structure.shape().blocks),
+        plan_(plan, executor_),
+        work_(executor_, blocks_, plan.size()) {}
+
+  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override {
+    launch(*executor_, {blocks_, threads_for(plan_.mean_line() * plan_.mean_line() / 2)},
+           factor_supernodes, plan_.view(), a, pivots, factors, work_.data(), report);
   }
 
+  const char* name() const override { return "supernodes"; }
+  std::size_t bytes() const override { return plan_.bytes() + work_.bytes(); }
+
+ private:
   std::shared_ptr<Executor> executor_;
   int blocks_;
-  PlanView view_{};
-  Buffer<double> storage_;
-  Buffer<std::byte> tables_;
+  DevicePlan plan_;
+  Buffer<double> work_;
+};
+
+class SupernodalSolve final : public SolveKernels {
+ public:
+  SupernodalSolve(const analysis::Plan& plan, const Structure& structure)
+      : executor_(structure.executor()),
+        plan_(plan, executor_),
+        shared_bytes_(sizeof(double) * plan.size()) {
+    if (shared_bytes_ <= kSharedBytes) return;
+    shared_bytes_ = 0;
+    work_ = Buffer<double>(executor_, structure.shape().blocks, plan.size());
+  }
+
+  void solve(BatchShape shape, const double* factors, const int* verdicts,
+             const RightHandSides& sides) override {
+    for (const auto [b, x] : sides) {
+      launch(*executor_, {shape.blocks, threads_for(plan_.mean_line()), shared_bytes_},
+             solve_supernodes, plan_.view(), shape, factors, work_.data(), verdicts, b, x);
+    }
+  }
+
+  const char* name() const override { return "supernodes"; }
+  std::size_t bytes() const override { return plan_.bytes() + work_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  DevicePlan plan_;
+  std::size_t shared_bytes_;
+  Buffer<double> work_;
 };
 
 }  // namespace
 
-std::unique_ptr<Factors> make_supernodal_factors(std::shared_ptr<const analysis::Plan> plan,
-                                                 const Structure& structure) {
-  return std::make_unique<SupernodalFactors>(std::move(plan), structure);
+std::unique_ptr<FactorKernels> make_supernodal_factor(const analysis::Plan& plan,
+                                                      const Structure& structure) {
+  return std::make_unique<SupernodalFactor>(plan, structure);
+}
+
+std::unique_ptr<SolveKernels> make_supernodal_solve(const analysis::Plan& plan,
+                                                    const Structure& structure) {
+  return std::make_unique<SupernodalSolve>(plan, structure);
 }
 
 }  // namespace sungpu::cuda

@@ -11,21 +11,15 @@
 #include <climits>
 
 #include "block_health.hpp"
+#include "cuda/reciprocal.cuh"
 #include "cuda/tile_tables.cuh"
+#include "pattern.hpp"
 #include "runtime/cuda.cuh"
 #include "runtime/staging.cuh"
 
 namespace sungpu::cuda {
 
 inline constexpr int kFactorThreads = 64;
-
-// Good to a unit in the last place for any acceptable pivot, and free of the division's slow path.
-__device__ inline double reciprocal(double value) {
-  double estimate;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(value));
-  const double error = fma(-value, estimate, 1.0);
-  return fma(estimate, fma(error, error, error), estimate);
-}
 
 // One lane's share of a block. If Symmetric, the tiles above the diagonal are never touched, and so
 // take no registers.

@@ -1,10 +1,9 @@
-#include "cuda/tiled_factors.cuh"
-
+// The tile kernels' sizes, tuning and tables.
 #include <algorithm>
 #include <iterator>
-#include <utility>
 #include <vector>
 
+#include "cuda/kernel_families.hpp"
 #include "cuda/tile_factor.cuh"
 #include "cuda/tile_solve.cuh"
 #include "runtime/buffer.hpp"
@@ -51,13 +50,13 @@ constexpr Shape shape(const char* name) {
 //   n = 32:  8 x 8 tiles 6.13, 4 x 4 tiles 8.47
 // Solve was level with 8 and 16 lanes at n = 22: any choice that keeps the memory busy will do.
 constexpr Shape kShapes[] = {
-    shape<1, 2, 16, 1, 128>("cuda tiles, up to 2"), shape<2, 2, 16, 2, 128>("cuda tiles, up to 4"),
-    shape<2, 4, 12, 4, 64>("cuda tiles, up to 8"),  shape<2, 6, 8, 4>("cuda tiles, up to 12"),
-    shape<4, 4, 12, 8>("cuda tiles, up to 16"),     shape<4, 5, 8, 8>("cuda tiles, up to 20"),
-    shape<4, 6, 8, 8>("cuda tiles, up to 24"),      shape<4, 7, 6, 16>("cuda tiles, up to 28"),
-    shape<4, 8, 4, 16>("cuda tiles, up to 32"),     shape<8, 5, 8, 32>("cuda tiles, up to 40"),
-    shape<8, 6, 8, 32>("cuda tiles, up to 48"),     shape<8, 7, 6, 32>("cuda tiles, up to 56"),
-    shape<8, 8, 4, 32>("cuda tiles, up to 64"),
+    shape<1, 2, 16, 1, 128>("tiles up to 2"), shape<2, 2, 16, 2, 128>("tiles up to 4"),
+    shape<2, 4, 12, 4, 64>("tiles up to 8"),  shape<2, 6, 8, 4>("tiles up to 12"),
+    shape<4, 4, 12, 8>("tiles up to 16"),     shape<4, 5, 8, 8>("tiles up to 20"),
+    shape<4, 6, 8, 8>("tiles up to 24"),      shape<4, 7, 6, 16>("tiles up to 28"),
+    shape<4, 8, 4, 16>("tiles up to 32"),     shape<8, 5, 8, 32>("tiles up to 40"),
+    shape<8, 6, 8, 32>("tiles up to 48"),     shape<8, 7, 6, 32>("tiles up to 56"),
+    shape<8, 8, 4, 32>("tiles up to 64"),
 };
 
 std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
@@ -115,86 +114,120 @@ class TableWriter {
   int padding_;
 };
 
-class TiledFactors final : public Factors {
+TileTables sizes_of(const analysis::Plan& plan) {
+  TileTables tables{};
+  tables.n = plan.size();
+  tables.factor_entries = static_cast<int>(plan.factor_entries());
+  return tables;
+}
+
+class TileFactor final : public FactorKernels {
  public:
-  TiledFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure,
-               const Shape& shape)
-      : Factors(std::move(shared_plan)),
-        shape_(shape),
+  TileFactor(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
+      : shape_(shape),
+        kernel_(plan.symmetric() ? shape.symmetric : shape.general),
         executor_(structure.executor()),
         blocks_(structure.shape().blocks),
-        factors_(executor_, blocks_, plan().factor_entries()) {
-    upload_tables(structure.pattern().host_view());
-  }
-
-  void factor(const MatrixView& a, Pivots pivots, Report report) override {
-    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
-                    factor_shared_bytes(shape_, a.pattern.slots, tables_.factor_entries)};
-    launch(*executor_, grid, plan().symmetric() ? shape_.symmetric : shape_.general, tables_, a,
-           blocks_, pivots, factors_.data(), report);
-  }
-
-  void solve(BatchShape shape, const int* verdicts, const double* b, double* x) override {
-    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.solve_groups()), shape_.solve_threads,
-                    staged_bytes(shape_.solve_groups() * tables_.factor_entries)};
-    launch(*executor_, grid, shape_.solve, tables_, shape, factors_.data(), verdicts, b, x);
-  }
-
-  const char* kernel_name() const override { return shape_.name; }
-  std::size_t bytes() const override { return factors_.bytes() + table_memory_.bytes(); }
-
- private:
-  void upload_tables(const PatternView& pattern) {
-    const auto is_mirror = [&](int i, int j) { return plan().symmetric() && i < j; };
+        tables_(sizes_of(plan)) {
+    const PatternView pattern = structure.pattern().host_view();
+    const auto is_mirror = [&](int i, int j) { return plan.symmetric() && i < j; };
     const auto slot = [&](int i, int j) {
-      const int entry = pattern.find(plan().order[i], plan().order[j]);
+      const int entry = pattern.find(plan.order[i], plan.order[j]);
       return entry < 0 || is_mirror(i, j) ? -1 : pattern.first_slot(entry);
     };
-    const auto position = [&](int i, int j) { return plan().position(i, j); };
-    const auto own_position = [&](int i, int j) { return is_mirror(i, j) ? -1 : position(i, j); };
+    const auto position = [&](int i, int j) { return is_mirror(i, j) ? -1 : plan.position(i, j); };
 
     std::vector<int> repeated;
     for (int entry = 0; entry < pattern.entries(); ++entry) {
       if (pattern.slot_start[entry + 1] - pattern.slot_start[entry] > 1) repeated.push_back(entry);
     }
-    tables_.n = plan().size();
-    tables_.factor_entries = static_cast<int>(plan().factor_entries());
     tables_.repeated_count = static_cast<int>(repeated.size());
 
-    const TableWriter writer(shape_, plan().size());
+    const TableWriter writer(shape_, plan.size());
     TableUpload upload;
-    upload.add(tables_.order, plan().order);
+    upload.add(tables_.order, plan.order);
     upload.add(tables_.source, writer.by_tile(slot));
-    upload.add(tables_.destination, writer.by_tile(own_position));
+    upload.add(tables_.destination, writer.by_tile(position));
     upload.add(tables_.repeated, repeated);
-    upload.add(tables_.row, writer.by_row(position));
     table_memory_ = upload.commit(executor_);
   }
 
+  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override {
+    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
+                    factor_shared_bytes(shape_, a.pattern.slots, tables_.factor_entries)};
+    launch(*executor_, grid, kernel_, tables_, a, blocks_, pivots, factors, report);
+  }
+
+  const char* name() const override { return shape_.name; }
+  std::size_t bytes() const override { return table_memory_.bytes(); }
+
+ private:
   const Shape& shape_;
+  Shape::FactorKernel kernel_;
   std::shared_ptr<Executor> executor_;
   int blocks_;
-  Buffer<double> factors_;
-  TileTables tables_{};
+  TileTables tables_;
   Buffer<std::byte> table_memory_;
 };
 
+class TileSolve final : public SolveKernels {
+ public:
+  TileSolve(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
+      : shape_(shape), executor_(structure.executor()), tables_(sizes_of(plan)) {
+    const auto position = [&](int i, int j) { return plan.position(i, j); };
+    TableUpload upload;
+    upload.add(tables_.order, plan.order);
+    upload.add(tables_.row, TableWriter(shape_, plan.size()).by_row(position));
+    table_memory_ = upload.commit(executor_);
+  }
+
+  void solve(BatchShape shape, const double* factors, const int* verdicts,
+             const RightHandSides& sides) override {
+    const Grid grid{ceil_div<std::int64_t>(shape.blocks, shape_.solve_groups()),
+                    shape_.solve_threads,
+                    staged_bytes(shape_.solve_groups() * tables_.factor_entries)};
+    for (const auto [b, x] : sides) {
+      launch(*executor_, grid, shape_.solve, tables_, shape, factors, verdicts, b, x);
+    }
+  }
+
+  const char* name() const override { return "tiles"; }
+  std::size_t bytes() const override { return table_memory_.bytes(); }
+
+ private:
+  const Shape& shape_;
+  std::shared_ptr<Executor> executor_;
+  TileTables tables_;
+  Buffer<std::byte> table_memory_;
+};
+
+const Shape* shape_for(const analysis::Plan& plan) {
+  const Shape* shape = std::find_if(std::begin(kShapes), std::end(kShapes),
+                                    [&](const Shape& s) { return s.size() >= plan.size(); });
+  return shape == std::end(kShapes) ? nullptr : shape;
+}
+
 }  // namespace
 
-std::unique_ptr<Factors> make_tiled_factors(const std::shared_ptr<const analysis::Plan>& plan,
-                                            const Structure& structure) {
-  const int slots = structure.pattern().slots();
-  const Shape* shape = std::find_if(std::begin(kShapes), std::end(kShapes),
-                                    [&](const Shape& s) { return s.size() >= plan->size(); });
-  if (shape == std::end(kShapes)) return nullptr;
+std::unique_ptr<FactorKernels> make_tile_factor(const analysis::Plan& plan,
+                                                const Structure& structure) {
+  const Shape* shape = shape_for(plan);
+  if (shape == nullptr) return nullptr;
 
   // Only a pattern with very many duplicates fails this.
-  const int entries = static_cast<int>(plan->factor_entries());
+  const int slots = structure.pattern().slots();
+  const int entries = static_cast<int>(plan.factor_entries());
   if (slots >= static_cast<int>(Places::kNone) ||
       factor_shared_bytes(*shape, slots, entries) + kOverheadBytes > kSharedBytes) {
     return nullptr;
   }
-  return std::make_unique<TiledFactors>(plan, structure, *shape);
+  return std::make_unique<TileFactor>(plan, structure, *shape);
+}
+
+std::unique_ptr<SolveKernels> make_tile_solve(const analysis::Plan& plan,
+                                              const Structure& structure) {
+  const Shape* shape = shape_for(plan);
+  return shape != nullptr ? std::make_unique<TileSolve>(plan, structure, *shape) : nullptr;
 }
 
 }  // namespace sungpu::cuda

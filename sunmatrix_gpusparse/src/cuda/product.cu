@@ -116,15 +116,9 @@ int blocks_to_stage(int n, int slots) {
 // Returns the bytes that a thread block may stage: as many as leave three on a multiprocessor, so
 // that some load while one multiplies.
 std::size_t allow_staging(const Executor& executor) {
-  const DeviceScope scope(executor.device());
-  int total = 0;
-  check(cudaDeviceGetAttribute(&total, cudaDevAttrMaxSharedMemoryPerMultiprocessor,
-                               executor.device()),
-        "query the device");
-  const int bytes = total / 3 - kOverheadBytes;
-  check(cudaFuncSetAttribute(multiply_staged, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "reserve shared memory");
-  return bytes;
+  grant_shared_memory(executor, multiply_staged);
+  return device_attribute(executor, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 3 -
+         kOverheadBytes;
 }
 
 std::size_t staged_bytes(int n, int slots, int blocks) {
@@ -136,15 +130,15 @@ std::size_t staged_bytes(int n, int slots, int blocks) {
 Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
     : executor_(std::move(executor)) {
   const int n = pattern.n;
+  const int blocks = blocks_to_stage(n, pattern.slots());
+  if (staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_)) return;
+
   const auto first_term = [&](int i) { return pattern.slot_start[pattern.row_start[i]]; };
   std::vector<RowTerms::Row> rows(n);
   for (int i = 0; i < n; ++i) rows[i] = {i, first_term(i + 1) - first_term(i)};
   std::stable_sort(rows.begin(), rows.end(), [](auto a, auto b) { return a.count > b.count; });
   const std::int64_t padded = std::int64_t{n} * rows.front().count;
-  const int blocks = blocks_to_stage(n, pattern.slots());
-  if (padded > kMostTerms || staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_)) {
-    return;
-  }
+  if (padded > kMostTerms) return;
 
   std::vector<Bundle> bundles(padded / Bundle::kTerms + n);
   for (int rank = 0; rank < n; ++rank) {

@@ -28,6 +28,12 @@ inline cudaStream_t stream_of(const Executor& executor) {
   return static_cast<cudaStream_t>(executor.stream());
 }
 
+inline int device_attribute(const Executor& executor, cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, executor.device()), "query the device");
+  return value;
+}
+
 // Makes a device current for a scope. If that fails, so does the call that follows.
 class DeviceScope {
  public:
@@ -44,6 +50,21 @@ class DeviceScope {
  private:
   int device_, outer_;
 };
+
+// Lets a kernel have all the dynamic shared memory that it can, and says how much that is.
+template <class Kernel>
+std::size_t grant_shared_memory(const Executor& executor, Kernel kernel) {
+  const DeviceScope scope(executor.device());
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "query a kernel");
+  const int bytes = device_attribute(executor, cudaDevAttrMaxSharedMemoryPerBlockOptin) -
+                    static_cast<int>(attributes.sharedSizeBytes);
+  if (attributes.maxDynamicSharedSizeBytes < bytes) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+          "grant shared memory");
+  }
+  return bytes;
+}
 
 struct Grid {
   std::int64_t thread_blocks;

@@ -49,12 +49,16 @@ class VectorPort {
 
   std::size_t bytes() const { return staged_input_.bytes() + staged_output_.bytes(); }
 
- private:
   bool staged(const VectorData& vector) const {
     return executor_->on_device() && !vector.on_device;
   }
-  double* enter(const VectorData& vector, Buffer<double>& staging);
+
+  // Makes the vector's own stream follow all work so far. Only work queued after apply() needs
+  // this.
   void leave(const VectorData& vector);
+
+ private:
+  double* enter(const VectorData& vector, Buffer<double>& staging);
 
   std::shared_ptr<Executor> executor_;
   std::int64_t length_;

@@ -1,0 +1,65 @@
+#include "analysis/elimination.hpp"
+
+#include <algorithm>
+#include <future>
+#include <numeric>
+#include <utility>
+
+#include "analysis/elimination_tree.hpp"
+#include "analysis/ordering.hpp"
+
+namespace sungpu::analysis {
+namespace {
+
+constexpr int kSmallestToDissect = 200;  // METIS orders smaller parts by minimum degree itself
+constexpr int kSmallestForTwoThreads = 20'000;
+constexpr int kTallForGpu = 2048;
+
+int height_of(const std::vector<int>& parent) {
+  std::vector<int> depth(parent.size(), 1);
+  for (std::size_t k = parent.size(); k-- > 0;) {
+    if (parent[k] != kNoParent) depth[k] += depth[parent[k]];
+  }
+  return *std::max_element(depth.begin(), depth.end());
+}
+
+bool too_tall(const Elimination& elimination, Target target) {
+  return target == Target::gpu && elimination.height > kTallForGpu;
+}
+
+Elimination better(Elimination by_degree, Elimination dissected, Target target) {
+  const bool worth_its_fill = too_tall(by_degree, target) &&
+                              dissected.height < by_degree.height / 8 &&
+                              dissected.entries < 3 * by_degree.entries;
+  return std::move(worth_its_fill || dissected.entries < by_degree.entries ? dissected : by_degree);
+}
+
+}  // namespace
+
+Elimination::Elimination(const Graph& graph, const std::vector<int>& given)
+    : order(composed(given, postorder(elimination_tree(graph, given)))),
+      parent(elimination_tree(graph, order)),
+      line_length(line_lengths(graph, order, parent)),
+      entries(std::accumulate(line_length.begin(), line_length.end(), std::int64_t{0})),
+      height(height_of(parent)) {}
+
+Elimination best_elimination(const Graph& graph, Target target) {
+  const auto by_degree = [&] { return Elimination(graph, minimum_degree_order(graph)); };
+  const auto dissect = [&] { return Elimination(graph, nested_dissection_order(graph)); };
+  const std::int64_t n = graph.size();
+  const auto edges = (static_cast<std::int64_t>(graph.target.size()) - n) / 2;
+  if (n < kSmallestToDissect || edges > n * n / 8) return by_degree();
+
+  // Dissection takes ten times as long, and cannot improve on little fill. So it waits to be
+  // needed, unless the graph is large, and has more edges than one without a cycle.
+  if (n < kSmallestForTwoThreads || edges <= n) {
+    Elimination first = by_degree();
+    if (first.entries <= edges + edges / 4 && !too_tall(first, target)) return first;
+    return better(std::move(first), dissect(), target);
+  }
+  std::future<Elimination> first = std::async(by_degree);
+  Elimination second = dissect();
+  return better(first.get(), std::move(second), target);
+}
+
+}  // namespace sungpu::analysis

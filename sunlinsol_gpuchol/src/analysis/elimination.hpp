@@ -1,0 +1,23 @@
+// The choice between orders for a symmetric graph, by the factors that they would give.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/plan.hpp"
+
+namespace sungpu::analysis {
+
+// An order, postordered, with the shape of its factor.
+struct Elimination {
+  Elimination(const Graph& graph, const std::vector<int>& given);
+
+  std::vector<int> order, parent, line_length;
+  std::int64_t entries;  // below the diagonal
+  int height;            // of the tree
+};
+
+// Minimum degree or nested dissection.
+Elimination best_elimination(const Graph& graph, Target target);
+
+}  // namespace sungpu::analysis

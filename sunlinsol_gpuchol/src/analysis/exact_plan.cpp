@@ -1,0 +1,116 @@
+// Plans that store no zero. They follow an unsymmetric pattern as it is.
+#include <algorithm>
+#include <utility>
+
+#include "analysis/elimination_tree.hpp"
+#include "analysis/ordering.hpp"
+#include "analysis/plan.hpp"
+
+namespace sungpu::analysis {
+namespace {
+
+// Reduces fill, then postorders: that keeps the fill, and makes supernodes' pivots consecutive.
+std::vector<int> pivot_order(const Graph& pattern, Symmetry symmetry) {
+  const std::vector<int> order =
+      symmetry == Symmetry::general ? markowitz_order(pattern) : minimum_degree_order(pattern);
+  return composed(order, postorder(elimination_tree(symmetrized(pattern), order)));
+}
+
+// Finds the lines of one triangle, pivot by pivot. A line is the union of A's own line and of the
+// earlier lines that were passed on to it.
+class TriangleBuilder {
+ public:
+  explicit TriangleBuilder(Graph lines_of_a)
+      : lines_of_a_(std::move(lines_of_a)),
+        inherited_(lines_of_a_.size()),
+        last_seen_(lines_of_a_.size(), -1) {
+    triangle_.value_start.push_back(0);
+  }
+
+  // Gathers line k, and says whether it is the line before it less its first index, k.
+  bool gather(int k) {
+    gathered_.clear();
+    const auto take = [&](Indices line) {
+      for (const int i : line) {
+        if (i > k && std::exchange(last_seen_[i], k) != k) gathered_.push_back(i);
+      }
+    };
+    take(lines_of_a_[k]);
+    for (const int earlier : std::exchange(inherited_[k], {})) take(line(earlier));
+
+    if (k == 0 || line(k - 1).size() != static_cast<int>(gathered_.size()) + 1) return false;
+    return *line(k - 1).begin() == k;
+  }
+
+  void store(bool continues_supernode) {
+    if (continues_supernode) {
+      triangle_.index_start.push_back(triangle_.index_start.back() + 1);
+    } else {
+      std::sort(gathered_.begin(), gathered_.end());
+      triangle_.index_start.push_back(static_cast<std::int64_t>(triangle_.index.size()));
+      triangle_.index.insert(triangle_.index.end(), gathered_.begin(), gathered_.end());
+    }
+    triangle_.value_start.push_back(triangle_.value_start.back() +
+                                    static_cast<std::int64_t>(gathered_.size()));
+  }
+
+  // Pivot k fills the lines that the crossing line names. It is enough to pass its line on as far
+  // as the first index that both lines hold: that pivot then passes it on further (symmetric
+  // pruning; Eisenstat and Liu, 1992). With a symmetric pattern that is k's parent alone.
+  void pass_on(int k, Indices crossing) {
+    const Indices own = line(k);
+    for (const int j : crossing) {
+      inherited_[j].push_back(k);
+      if (std::binary_search(own.begin(), own.end(), j)) break;
+    }
+  }
+
+  Indices line(int k) const { return triangle_.line(k); }
+
+  // The lines, laid out from `offset` in a block's factors.
+  Triangle finish(std::int64_t offset) && {
+    for (std::int64_t& start : triangle_.value_start) start += offset;
+    return std::move(triangle_);
+  }
+
+ private:
+  Graph lines_of_a_;
+  Triangle triangle_;
+  std::vector<std::vector<int>> inherited_;
+  std::vector<int> last_seen_;
+  std::vector<int> gathered_;
+};
+
+}  // namespace
+
+Plan exact_plan(const Graph& pattern, Symmetry symmetry) {
+  Plan plan;
+  plan.symmetry = symmetry;
+  plan.order = pivot_order(pattern, symmetry);
+  const Graph ordered = permuted(pattern, plan.order);
+  const int n = plan.size();
+  std::vector<TriangleBuilder> triangles;  // L, then U unless that is the same
+  triangles.emplace_back(plan.symmetric() ? symmetrized(ordered) : transposed(ordered));
+  if (!plan.symmetric()) triangles.emplace_back(ordered);
+  TriangleBuilder& lower = triangles.front();
+  TriangleBuilder& upper = triangles.back();
+
+  for (int k = 0; k < n; ++k) {
+    bool continues_supernode = true;
+    for (TriangleBuilder& triangle : triangles) continues_supernode &= triangle.gather(k);
+    for (TriangleBuilder& triangle : triangles) triangle.store(continues_supernode);
+    if (!continues_supernode) plan.supernode_start.push_back(k);
+    lower.pass_on(k, upper.line(k));
+    if (!plan.symmetric()) upper.pass_on(k, lower.line(k));
+  }
+  plan.supernode_start.push_back(n);
+
+  plan.lower = std::move(lower).finish(n);
+  if (!plan.symmetric()) {
+    plan.general_upper = std::move(upper).finish(plan.lower.value_start.back());
+  }
+  plan.place_entries(pattern);
+  return plan;
+}
+
+}  // namespace sungpu::analysis

@@ -1,0 +1,25 @@
+// The CPU's two families of kernels.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "factors.hpp"
+
+namespace sungpu::cpu {
+
+// For any plan: several blocks at once, one in each SIMD lane.
+std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
+                                           const Structure& structure);
+
+// For a plan with a tree: block by block and front by front, on BLAS.
+std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,
+                                              const Structure& structure);
+
+inline void raise_alarm_if_failed(Report report, int blocks) {
+  if (std::count(report.verdicts, report.verdicts + blocks, verdict::kFactored) < blocks) {
+    report.alarms->failed = 1;
+  }
+}
+
+}  // namespace sungpu::cpu

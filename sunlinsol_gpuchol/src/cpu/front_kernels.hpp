@@ -1,0 +1,175 @@
+// Factor and solve for one block, front by front.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "analysis/plan.hpp"
+#include "batch_shape.hpp"
+#include "block_health.hpp"
+#include "cpu/dense_front.hpp"
+
+namespace sungpu::cpu {
+
+class FrontKernels {
+ public:
+  // A thread's work space: a stack for the updates that await their parents, and one front. A solve
+  // uses the first for the vector, and the second for a front's part of it.
+  struct Room {
+    explicit Room(const analysis::Plan& plan) : stack(plan.size()) {
+      const analysis::FrontTree& tree = *plan.tree;
+      std::size_t height = 0;
+      for (int s = 0; s < tree.size(); ++s) {
+        for (const int c : tree.children[s]) height -= update_size(plan, tree.fronts[c]);
+        height += update_size(plan, tree.fronts[s]);
+        stack = std::max(stack, height);
+        front = std::max(front, DenseFront::room_for(tree.fronts[s].rows()));
+      }
+    }
+
+    std::size_t stack, front = 0;
+  };
+
+  FrontKernels(const analysis::Plan& plan, std::int64_t block, double* factors, const Room& room,
+               double* work)
+      : plan_(plan),
+        tree_(*plan.tree),
+        block_(block),
+        factors_(factors),
+        front_(work),
+        stack_(work + room.front) {}
+
+  // Returns the block's verdict.
+  int factor(const MatrixView& a, Pivots pivots) {
+    for (int s = 0; s < tree_.size(); ++s) {
+      const analysis::Front& front = tree_.fronts[s];
+      const DenseFront dense(front_, front.rows(), plan_.symmetric());
+      dense.clear();
+      add_entries(s, dense, a);
+      const analysis::Indices children = tree_.children[s];
+      for (const int* c = children.end(); c != children.begin();) {
+        pop_update(tree_.fronts[*--c], dense);
+      }
+      eliminate(front, dense, pivots);
+      push_update(front, dense);
+    }
+    return verdict_;
+  }
+
+  void solve(BatchShape shape, bool factored, const double* b, double* x) {
+    double* vector = stack_;
+    for (int k = 0; k < plan_.size(); ++k) vector[k] = b[shape.at(block_, plan_.order[k])];
+    for (int s = 0; s < tree_.size(); ++s) forward(tree_.fronts[s], vector);
+    for (int s = tree_.size() - 1; s >= 0; --s) backward(tree_.fronts[s], vector);
+    for (int k = 0; k < plan_.size(); ++k) {
+      x[shape.at(block_, plan_.order[k])] = factored ? vector[k] : kNaN;
+    }
+  }
+
+ private:
+  // The columns, then what was subtracted from the diagonal.
+  static std::size_t update_size(const analysis::Plan& plan, const analysis::Front& front) {
+    const std::size_t size = front.border;
+    return (plan.symmetric() ? size * (size + 1) / 2 : size * size) + size;
+  }
+
+  // Until a pivot is known, its place in the factors keeps the entry of A for the pivot test.
+  void add_entries(int s, const DenseFront& dense, const MatrixView& a) {
+    for (int k = tree_.entry_start[s]; k < tree_.entry_start[s + 1]; ++k) {
+      const auto [entry, row, column] = tree_.entries[k];
+      const double value = a.value(block_, entry);
+      if (!std::isfinite(value)) verdict_ = verdict::kNotFinite;
+      dense(row, column) = value;
+      if (row == column) factors_[tree_.fronts[s].pivot_at(row)] = value;
+    }
+  }
+
+  void pop_update(const analysis::Front& child, const DenseFront& dense) {
+    stack_ -= update_size(plan_, child);
+    const int* row = tree_.row_in_parent.data() + child.border_start;
+    const double* next = stack_;
+    const auto add = [&](double* column, int count) {
+      for (int i = 0; i < count; ++i) column[row[i]] += *next++;
+    };
+    for (int j = 0; j < child.border; ++j) add(dense.column(row[j]), dense.height(j, child.border));
+    add(dense.subtracted(), child.border);
+  }
+
+  void push_update(const analysis::Front& front, const DenseFront& dense) {
+    for (int j = 0; j < front.border; ++j) {
+      stack_ = std::copy_n(dense.column(j), dense.height(j, front.border), stack_);
+    }
+    stack_ = std::copy_n(dense.subtracted(), front.border, stack_);
+  }
+
+  void eliminate(const analysis::Front& front, const DenseFront& dense, Pivots pivots) {
+    const analysis::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
+    for (int step = 0; step < steps.panels(); ++step) {
+      const analysis::Range panel = steps.panel(step);
+      for (int k = panel.end - 1; k >= panel.begin; --k) {
+        dense.complete(k, panel);
+        dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense, pivots));
+      }
+      steps.for_each_product_after(step, [&](const auto& product) { dense.subtract(product); });
+    }
+    if (front.border > 0) dense.subtract(steps.border_update());
+  }
+
+  // Tests the pivot in row k, stores its lines, and returns its inverse. A value that is not finite
+  // always spoils a pivot, since every entry takes part in updating one.
+  double store_pivot(int pivot, int k, const DenseFront& dense, Pivots pivots) {
+    if (!acceptable_pivot(dense(k, k), factors_[pivot], dense.subtracted()[k], pivots) &&
+        verdict_ == verdict::kFactored) {
+      verdict_ = verdict::bad_pivot(plan_.order[pivot]);
+    }
+    std::reverse_copy(dense.column(k), dense.column(k) + k,
+                      factors_ + plan_.lower.value_start[pivot]);
+    if (!plan_.symmetric()) {
+      double* line = factors_ + plan_.upper().value_start[pivot];
+      for (int j = k - 1; j >= 0; --j) *line++ = dense(k, j);
+    }
+    return factors_[pivot] = 1 / dense(k, k);
+  }
+
+  // The front's part of (I + L D^-1) w = b.
+  void forward(const analysis::Front& front, double* w) const {
+    double* part = front_;
+    std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.border, 0.0);
+    const double* line = factors_ + plan_.lower.value_start[front.first_pivot];
+    for (int k = 0; k < front.pivots; ++k) {
+      const double known = part[k] * factors_[front.first_pivot + k];
+      for (int i = k + 1; i < front.rows(); ++i) part[i] -= *line++ * known;
+    }
+    std::copy_n(part, front.pivots, w + front.first_pivot);
+    const int* border = plan_.lower.index.data() + front.border_start;
+    for (int i = 0; i < front.border; ++i) w[border[i]] += part[front.pivots + i];
+  }
+
+  // The front's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream.
+  void backward(const analysis::Front& front, double* x) const {
+    double* known = front_;  // in the front's own numbering
+    const int* border = plan_.lower.index.data() + front.border_start;
+    for (int i = 0; i < front.border; ++i) known[front.border - 1 - i] = x[border[i]];
+    for (int k = front.border; k < front.rows(); ++k) {
+      const int pivot = front.pivot_at(k);
+      const double* line_end = factors_ + plan_.upper().value_start[pivot + 1];
+      double sum = 0;
+#ifdef _OPENMP
+#pragma omp simd reduction(+ : sum)
+#endif
+      for (int j = 0; j < k; ++j) sum += line_end[-1 - j] * known[j];
+      known[k] = x[pivot] = (x[pivot] - sum) * factors_[pivot];
+    }
+  }
+
+  const analysis::Plan& plan_;
+  const analysis::FrontTree& tree_;
+  std::int64_t block_;
+  double* factors_;
+  double* front_;
+  double* stack_;  // its top
+  int verdict_ = verdict::kFactored;
+};
+
+}  // namespace sungpu::cpu

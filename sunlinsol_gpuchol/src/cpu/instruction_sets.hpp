@@ -1,0 +1,47 @@
+// Running a kernel on the processor's own vector instructions, chosen at run time. Each instruction
+// set compiles a copy of the kernel, by inlining all that `body` calls.
+#pragma once
+
+#include <cfenv>
+
+namespace sungpu::cpu {
+
+// A bad block divides by zero. Where the program traps on that, it must still be just a verdict.
+class NoTraps {
+ public:
+  NoTraps() { std::feholdexcept(&environment_); }
+  NoTraps(const NoTraps&) = delete;
+  NoTraps& operator=(const NoTraps&) = delete;
+  ~NoTraps() { std::fesetenv(&environment_); }
+
+ private:
+  std::fenv_t environment_{};
+};
+
+struct Portable {
+  template <class Body>
+  [[gnu::flatten]] static void run(const Body& body) {
+    const NoTraps no_traps;
+    body();
+  }
+};
+
+#ifdef __x86_64__
+struct Avx2 {
+  static bool available() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  }
+
+  template <class Body>
+  [[gnu::flatten, gnu::target("avx2,fma")]] static void run(const Body& body) {
+    const NoTraps no_traps;
+    body();
+  }
+};
+#else
+struct Avx2 : Portable {
+  static bool available() { return false; }
+};
+#endif
+
+}  // namespace sungpu::cpu

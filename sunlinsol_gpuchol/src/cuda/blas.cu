@@ -1,0 +1,67 @@
+#include <cublas_v2.h>
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "cuda/blas.cuh"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+// With scratch memory of its own on each stream, cuBLAS repeats its bits.
+constexpr std::size_t kScratchBytes = 4 << 20;
+constexpr std::size_t kScratchAlignment = 256;
+
+void check_blas(cublasStatus_t status, const char* action) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  fail(status == CUBLAS_STATUS_ALLOC_FAILED ? Fault::no_memory : Fault::external,
+       "cuBLAS could not ", action, ": ", cublasGetStatusString(status));
+}
+
+// Making a handle is slow and destroying one waits for the whole device, so each device has one for
+// the life of the process, which solvers borrow for a call.
+template <class Call>
+void with_handle(int device, const Call& call) {
+  static std::mutex mutex;
+  static std::map<int, cublasHandle_t> handles;
+  const std::lock_guard lock(mutex);
+  const DeviceScope scope(device);
+  if (handles.count(device) == 0) {
+    cublasHandle_t handle = nullptr;
+    check_blas(cublasCreate(&handle), "start");
+    handles[device] = handle;
+  }
+  call(handles[device]);
+}
+
+}  // namespace
+
+Blas::Blas(std::shared_ptr<Executor> executor)
+    : executor_(std::move(executor)), scratch_(executor_, kScratchBytes + kScratchAlignment) {}
+
+void Blas::subtract(const analysis::Product& product, const Squares& squares) const {
+  const auto at = [&](analysis::Range rows, analysis::Range columns) {
+    return squares.first + std::int64_t{columns.begin} * squares.pitch + rows.begin;
+  };
+  void* scratch = scratch_.data();
+  std::size_t room = scratch_.bytes();
+  std::align(kScratchAlignment, kScratchBytes, scratch, room);
+
+  with_handle(executor_->device(), [&](cublasHandle_t handle) {
+    check_blas(cublasSetStream(handle, stream_of(*executor_)), "take the stream");
+    check_blas(cublasSetWorkspace(handle, scratch, kScratchBytes), "take its scratch memory");
+    const double minus_one = -1;
+    const double one = 1;
+    check_blas(
+        cublasDgemmStridedBatched(
+            handle, CUBLAS_OP_N, CUBLAS_OP_N, product.rows.size(), product.columns.size(),
+            product.pivots.size(), &minus_one, at(product.rows, product.pivots), squares.pitch,
+            squares.stride, at(product.pivots, product.columns), squares.pitch, squares.stride,
+            &one, at(product.rows, product.columns), squares.pitch, squares.stride, squares.count),
+        "multiply");
+  });
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,33 @@
+// Large dense products, by cuBLAS.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "analysis/dense_steps.hpp"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::cuda {
+
+class Blas {
+ public:
+  explicit Blas(std::shared_ptr<Executor> executor);
+
+  // The same square array in each of several blocks.
+  struct Squares {
+    double* first;
+    int pitch;
+    std::int64_t stride;
+    int count;
+  };
+  void subtract(const analysis::Product& product, const Squares& squares) const;
+
+  std::size_t bytes() const { return scratch_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  Buffer<std::byte> scratch_;
+};
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,140 @@
+// A bundle's task: one asynchronous copy brings all that it needs into shared memory, and the warp
+// then goes through its fronts without touching memory.
+#pragma once
+
+#include "analysis/elimination_tree.hpp"
+#include "cuda/task_context.cuh"
+
+namespace sungpu::cuda {
+
+class BundleTask {
+ public:
+  // Starts the copy. `shift` leads from L to the triangle of this sweep.
+  __device__ BundleTask(const TaskContext& context, std::int64_t shift)
+      : context_(context),
+        task_(context.task),
+        values_(context.room + task_.words),
+        inverse_(values_ + task_.values),
+        vector_(inverse_ + task_.pivots) {
+    const auto* tables = reinterpret_cast<const double*>(context.sweep.bundle_tables);
+    stage(values_, context.factors + task_.first_value + shift, task_.values);
+    stage(inverse_, context.factors + task_.first_pivot, task_.pivots);
+    stage(context.room, tables + task_.first_word, task_.words);
+  }
+
+  __device__ void forward() const {
+#pragma unroll 4
+    for (int row = lane(); row < task_.pivots; row += kWarp)
+      copy_async(vector_ + row, context_.b(row));
+    for (int row = task_.pivots + lane(); row < task_.rows; row += kWarp) vector_[row] = 0;
+    context_.await(task_.node, task_.inputs);
+    await_copies();
+    if (task_.inputs > 0) {
+      for (int row = lane(); row < task_.rows; row += kWarp) {
+        vector_[row] += context_.sum_of_remainders(row);
+      }
+      __syncwarp();
+    }
+    for (int f = 0; f < task_.fronts; ++f) forward(fronts()[f]);
+    for (int row = lane(); row < task_.rows; row += kWarp) context_.result(row) = vector_[row];
+    if (task_.parent != analysis::kNoParent) context_.signal(task_.parent);
+  }
+
+  __device__ void backward() const {
+    stage(vector_, &context_.result(0), task_.pivots);  // y, from the launch before
+    context_.await(task_.parent, task_.inputs);
+    for (int row = task_.pivots + lane(); row < task_.rows; row += kWarp) {
+      vector_[row] = context_.unknown(row);
+    }
+    await_copies();
+    for (int f = task_.fronts - 1; f >= 0; --f) {
+      const BundledFront front = fronts()[f];
+      if (front.pivots <= 4) {
+        backward<4>(front);
+      } else if (front.pivots <= 8) {
+        backward<8>(front);
+      } else if (front.pivots <= 16) {
+        backward<16>(front);
+      } else {
+        backward<kWarp>(front);
+      }
+    }
+    if (task_.has_children) {
+      for (int row = lane(); row < task_.pivots; row += kWarp) context_.result(row) = vector_[row];
+      context_.signal(task_.node);
+    }
+#pragma unroll 4
+    for (int row = lane(); row < task_.pivots; row += kWarp) context_.deliver(row, vector_[row]);
+  }
+
+ private:
+  __device__ static void stage(double* to, const double* from, int count) {
+    for (int k = lane(); k < count; k += kWarp) copy_async(to + k, from + k);
+  }
+
+  __device__ const BundledFront* fronts() const {
+    return reinterpret_cast<const BundledFront*>(context_.room);
+  }
+  __device__ const BundleIndex* rows_of(BundledFront front) const {
+    return reinterpret_cast<const BundleIndex*>(fronts() + task_.fronts) + front.first_row;
+  }
+
+  // Fronts here are tiny, and cost what their instructions do: so no loop is unrolled.
+
+  // Lane: one row. The first 32 go along with the triangle.
+  __device__ void forward(BundledFront front) const {
+    const BundleIndex* rows = rows_of(front);
+    const ChipLines lines{values_ + front.first_value, front.rows};
+    const int own = rows[min(lane(), front.rows - 1)];
+    const double scale = lane() < front.pivots ? inverse_[own] : 1;
+    const double value =
+        substitute_forward<1>(lane() < front.rows ? vector_[own] : 0, scale, lines, front.pivots);
+    if (lane() < front.rows) vector_[own] = value;
+    __syncwarp();
+    if (front.rows <= kWarp) return;
+
+    const double* known = vector_ + rows[0];
+#pragma unroll 1
+    for (int i = kWarp + lane(); i < front.rows; i += kWarp) {
+      const double* entry = lines[0] + i;
+      double sum = 0;
+#pragma unroll 2
+      for (int k = 0, step = front.rows - 2; k < front.pivots; ++k, entry += step--) {
+        sum += *entry * known[k];
+      }
+      vector_[rows[i]] -= sum;
+    }
+    __syncwarp();
+  }
+
+  // Lane: one of `Width` pivots, and a share of its border.
+  template <int Width>
+  __device__ void backward(BundledFront front) const {
+    const BundleIndex* rows = rows_of(front);
+    const int k = min(lane() & (Width - 1), front.pivots - 1);
+    const double* line = ChipLines{values_ + front.first_value, front.rows}[k];
+    const int own = rows[k];
+    const double inverse = inverse_[own];
+    const double y = lane() < front.pivots ? vector_[own] : 0;
+
+    double sum = 0;
+#pragma unroll 1
+    for (int i = front.pivots + threadIdx.x / Width; i < front.rows; i += kWarp / Width) {
+      sum += line[i] * vector_[rows[i]];
+    }
+#pragma unroll
+    for (int step = kWarp / 2; step >= Width; step /= 2)
+      sum += __shfl_xor_sync(kWholeWarp, sum, step);
+    const double value = substitute_backward<1>(y - inverse * sum, inverse, line, front.pivots);
+    if (lane() < front.pivots) vector_[own] = value;
+    __syncwarp();
+  }
+
+  const TaskContext& context_;
+  const Task& task_;
+  double* values_;
+  double* inverse_;
+  double* vector_;
+};
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,109 @@
+// What every kernel of the multifrontal factorisation is given.
+#pragma once
+
+#include <cstdint>
+
+#include "block_health.hpp"
+#include "cuda/front_schedule.hpp"
+
+namespace sungpu::cuda {
+
+__device__ inline float approximate_root(float square) {
+  float root;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(square));
+  return root;
+}
+
+// How a small front is packed: shell by shell, where shell k is column k down to the diagonal and,
+// unless symmetric, row k up to it. Every leading corner is then a prefix, packed in the same way.
+template <bool Symmetric>
+struct Packing {
+  struct Place {
+    int row, column;
+  };
+
+  __device__ static int size(int rows) { return packed_size(rows, Symmetric); }
+  __device__ static int column(int k) { return size(k); }
+  __device__ static int to_row(int k) { return Symmetric ? 0 : k + 1; }  // from column k
+  __device__ static int row(int k) { return column(k) + to_row(k); }
+  __device__ static int shell(int k) { return Symmetric ? k + 1 : 2 * k + 1; }
+  __device__ static int index(int i, int j) { return i <= j ? column(j) + i : row(i) + j; }
+
+  // The offsets keep the approximate roots well away from whole numbers.
+  __device__ static Place place_of(int index) {
+    const float square = Symmetric ? 2 * index + 1.25F : index + 0.5F;
+    const int k = static_cast<int>(approximate_root(square) - (Symmetric ? 0.5F : 0));
+    const int along = index - size(k);
+    return Symmetric || along <= k ? Place{along, k} : Place{k, along - k - 1};
+  }
+};
+
+// As many blocks as the work space holds. Thread block t serves block t % blocks, so that
+// neighbours share their tables in the caches.
+struct FrontBatch {
+  __device__ int item() const { return blockIdx.x / blocks; }
+
+  const FrontRecord* fronts;
+  const Update* children;
+  const SourcedEntry* entries;
+  const int* row_in_parent;
+  std::int64_t factor_entries, upper_shift, work_size;
+  double* factors;
+  double* work;
+
+  MatrixView a;
+  Pivots pivots;
+  int* verdicts;
+  std::int64_t first_block;
+  unsigned blocks;
+};
+
+// This thread block's block.
+struct FrontBlock {
+  __device__ explicit FrontBlock(const FrontBatch& batch)
+      : batch(batch),
+        index(batch.first_block + blockIdx.x % batch.blocks),
+        factors(batch.factors + index * batch.factor_entries),
+        work(batch.work + blockIdx.x % batch.blocks * batch.work_size) {}
+
+  // Until settle_verdicts, a verdict names the first bad pivot by a negative number.
+  __device__ void reject_pivot(int pivot) const {
+    atomicMin(batch.verdicts + index, verdict::kNotFinite + 1 + pivot);
+  }
+
+  // A value that is not finite needs no other test than here: whatever its origin, it spoils a
+  // pivot, since every entry takes part in updating one.
+  __device__ double value(Source source) const {
+    const double result = batch.a.value(index, source);
+    if (!isfinite(result)) atomicMin(batch.verdicts + index, verdict::kNotFinite);
+    return result;
+  }
+
+  const FrontBatch& batch;
+  std::int64_t index;
+  double* factors;
+  double* work;
+};
+
+// An update in memory, packed or not.
+template <bool Symmetric>
+struct UpdateView {
+  __device__ UpdateView(const FrontBlock& block, const Update& update)
+      : subtracted(block.work + update.offset),
+        values(subtracted + max(update.pitch, update.rows)),
+        row_in_parent(block.batch.row_in_parent + update.first_row),
+        rows(update.rows),
+        pitch(update.pitch) {}
+
+  __device__ double& in_square(int i, int j) const { return values[std::int64_t{j} * pitch + i]; }
+  __device__ double at(int i, int j) const {
+    return *(pitch > 0 ? &in_square(i, j) : values + Packing<Symmetric>::index(i, j));
+  }
+
+  double* subtracted;
+  double* values;
+  const int* row_in_parent;
+  int rows, pitch;
+};
+
+}  // namespace sungpu::cuda

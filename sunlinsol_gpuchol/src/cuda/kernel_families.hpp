@@ -1,0 +1,43 @@
+// The CUDA kernels. All keep each block's factors as the plan lays them out, block after block, so
+// that any way to factor goes with any way to solve. A maker returns null if the plan does not
+// suit.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "factors.hpp"
+
+namespace sungpu::cuda {
+
+class Family {
+ public:
+  virtual ~Family() = default;
+  virtual const char* name() const = 0;
+  virtual std::size_t bytes() const = 0;  // of tables and work space
+};
+
+// These have the contracts of their namesakes in Factors.
+class FactorKernels : public Family {
+ public:
+  virtual void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) = 0;
+};
+class SolveKernels : public Family {
+ public:
+  virtual void solve(BatchShape shape, const double* factors, const int* verdicts,
+                     const RightHandSides& sides) = 0;
+};
+
+using MakeFactorKernels = std::unique_ptr<FactorKernels>(const analysis::Plan&, const Structure&);
+using MakeSolveKernels = std::unique_ptr<SolveKernels>(const analysis::Plan&, const Structure&);
+
+MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
+MakeFactorKernels make_multifrontal;       // a plan with a tree
+MakeFactorKernels make_supernodal_factor;  // any plan
+
+MakeSolveKernels make_listed_solve;      // sparse factors that fit in shared memory
+MakeSolveKernels make_tile_solve;        // up to 64 unknowns
+MakeSolveKernels make_task_graph_solve;  // a plan with a tree
+MakeSolveKernels make_supernodal_solve;  // any plan
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,273 @@
+// Kernels for fronts that lie in memory, one for each step of analysis/dense_steps.hpp. A launch
+// serves many fronts of many blocks, and cuts each front into items, one for each thread block.
+#pragma once
+
+#include "cuda/chip_front.cuh"
+
+namespace sungpu::cuda {
+
+inline constexpr int kAssembleThreads = kColumnsToAssemble * kWarp;
+inline constexpr int kProductThreads = 256;
+
+// The last of `count` rising keys that is at most `wanted`, or else the first.
+template <class Key>
+__device__ int last_at_most(int wanted, int count, const Key& key) {
+  int low = 0;
+  for (int high = count - 1; low < high;) {
+    const int middle = (low + high + 1) / 2;
+    if (key(middle) <= wanted) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  return low;
+}
+
+// This thread block's part of a launch.
+template <bool Symmetric>
+struct Assignment {
+  __device__ Assignment(const FrontBatch& batch, const Job* jobs, int count)
+      : job(jobs[last_at_most(batch.item(), count, [&](int k) { return jobs[k].first_item; })]),
+        item(batch.item() - job.first_item),
+        record(batch.fronts[job.fronts.begin]),
+        block(batch),
+        front(block, record.update) {}
+
+  const Job job;
+  const int item;
+  const FrontRecord record;
+  const FrontBlock block;
+  const UpdateView<Symmetric> front;
+};
+
+// Column j of a child's update goes into a column of its parent. Column -1 is `subtracted`.
+template <bool Symmetric>
+__device__ void add_column(const UpdateView<Symmetric>& child, int j, double* column) {
+  constexpr int kInFlight = 4;
+  const int height = Symmetric && j >= 0 ? j + 1 : child.rows;
+  for (int first = threadIdx.x % kWarp; first < height; first += kInFlight * kWarp) {
+    double sum[kInFlight];
+    int row[kInFlight];
+#pragma unroll
+    for (int k = 0; k < kInFlight; ++k) {
+      const int i = first + k * kWarp;
+      if (i >= height) break;
+      row[k] = __ldg(child.row_in_parent + i);
+      sum[k] = column[row[k]] + (j < 0 ? child.subtracted[i] : child.at(i, j));
+    }
+#pragma unroll
+    for (int k = 0; k < kInFlight; ++k) {
+      if (first + k * kWarp < height) column[row[k]] = sum[k];
+    }
+  }
+  __syncwarp();
+}
+
+// Warp: one column of a front, which becomes the sum of its children's, in their order. The lanes
+//       search 32 children at a time for those that have it.
+template <bool Symmetric>
+__global__ void __launch_bounds__(kAssembleThreads)
+    assemble_fronts(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
+                    int count) {
+  const Assignment<Symmetric> mine(batch, jobs, count);
+  const int lane = threadIdx.x % kWarp;
+  const int rows = mine.record.front.rows();
+  const int j = mine.item * kColumnsToAssemble + static_cast<int>(threadIdx.x / kWarp) - 1;
+  if (j >= rows) return;
+  double* column = &mine.front.in_square(0, j);
+  for (int i = lane; i < (Symmetric && j >= 0 ? j + 1 : rows); i += kWarp) column[i] = 0;
+  __syncwarp();
+
+  const analysis::Range children = mine.record.children;
+  for (int first = children.begin; first < children.end; first += kWarp) {
+    bool has_column = first + lane < children.end;
+    int source = -1;
+    if (has_column && j >= 0) {
+      const UpdateView<Symmetric> child(mine.block, batch.children[first + lane]);
+      source = last_at_most(j, child.rows, [&](int k) { return __ldg(child.row_in_parent + k); });
+      has_column = child.row_in_parent[source] == j;
+    }
+    for (unsigned found = __ballot_sync(kWholeWarp, has_column); found != 0; found &= found - 1) {
+      const int owner = __ffs(static_cast<int>(found)) - 1;
+      add_column<Symmetric>({mine.block, batch.children[first + owner]},
+                            __shfl_sync(kWholeWarp, source, owner), column);
+    }
+  }
+}
+
+// Thread: one entry of A. Until a pivot is known, its place in the factors keeps the diagonal entry
+//         for the pivot test.
+template <bool Symmetric>
+__global__ void __launch_bounds__(kEntriesToAdd)
+    add_entries(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs, int count) {
+  const Assignment<Symmetric> mine(batch, jobs, count);
+  const int k = mine.item * kEntriesToAdd + threadIdx.x;
+  if (k >= mine.record.entries.size()) return;
+  const auto [source, row, column] = batch.entries[mine.record.entries.begin + k];
+  const double value = mine.block.value(source);
+  mine.front.in_square(row, column) += value;
+  if (row == column) mine.block.factors[mine.record.front.pivot_at(row)] = value;
+}
+
+// Completes one row of a panel's L, or one column of its U, in registers.
+template <class Multiplier>
+__device__ void substitute(double (&line)[kPanelWidth], int width, const Multiplier& multiplier) {
+#pragma unroll
+  for (int k = kPanelWidth - 1; k > 0; --k) {
+    if (k >= width) continue;
+#pragma unroll
+    for (int j = 0; j < k; ++j) line[j] -= line[k] * multiplier(k, j);
+  }
+}
+
+// Thread block: some rows of a panel, and the matching columns. Each factors the diagonal block for
+//               itself, which saves a launch; so none writes to it, and the first stores its lines.
+// Thread:       one row.
+template <bool Symmetric>
+__global__ void __launch_bounds__(kPanelRows, 4)
+    factor_panels(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
+                  int count) {
+  using Packed = Packing<Symmetric>;
+  __shared__ double room[chip_size(kPanelWidth, kPanelRows, Symmetric)];
+  __shared__ __align__(16) double multipliers[Symmetric ? 1 : 2][kPanelWidth][kPanelWidth];
+
+  const Assignment<Symmetric> mine(batch, jobs, count);
+  const UpdateView<Symmetric>& front = mine.front;
+  const int first = mine.job.product.pivots.begin;
+  const int width = mine.job.product.pivots.size();
+  const int me = threadIdx.x;
+  double* factors = mine.block.factors;
+
+  const ChipFront<Symmetric, kPanelRows> diagonal(room, width, 0);
+  for (int k = me; k < Packed::size(width); k += kPanelRows) {
+    const auto [i, j] = Packed::place_of(k);
+    diagonal.values[k] = front.in_square(first + i, first + j);
+  }
+  diagonal.subtracted[me] = me < width ? front.subtracted[first + me] : 0;
+  if (me < width && mine.item == 0) {
+    diagonal.original[me] = factors[mine.record.front.pivot_at(first + me)];
+  }
+  const int row = mine.item * kPanelRows + me;
+  double line[kPanelWidth];
+#pragma unroll
+  for (int k = 0; k < kPanelWidth; ++k) {
+    line[k] = row < first && k < width ? front.in_square(row, first + k) : 0;
+  }
+  __syncthreads();
+
+  if (mine.item == 0) {
+    diagonal.factor(mine.block, mine.record, first);
+  } else {
+    diagonal.eliminate([](int, double, double) {});
+  }
+  for (int k = me / kWarp; k < width; k += kPanelRows / kWarp) {
+    if (const int j = me % kWarp; j < k) {
+      multipliers[0][k][j] = diagonal(k, j) * diagonal.inverse[k];
+      if constexpr (!Symmetric) multipliers[1][k][j] = diagonal(j, k) * diagonal.inverse[k];
+    }
+  }
+  __syncthreads();
+  if (row >= first) return;
+
+  substitute(line, width, [&](int k, int j) { return multipliers[0][k][j]; });
+#pragma unroll
+  for (int k = 0; k < kPanelWidth; ++k) {
+    if (k >= width) continue;
+    front.in_square(row, first + k) = factors[mine.record.position(row, first + k)] = line[k];
+  }
+  if constexpr (!Symmetric) {
+#pragma unroll
+    for (int k = 0; k < kPanelWidth; ++k) line[k] = k < width ? front.in_square(first + k, row) : 0;
+    substitute(line, width, [&](int k, int j) { return multipliers[1][k][j]; });
+  }
+  double size = 0;
+#pragma unroll
+  for (int k = 0; k < kPanelWidth; ++k) {
+    if (k >= width) continue;
+    if constexpr (!Symmetric) {
+      factors[batch.upper_shift + mine.record.position(row, first + k)] = line[k];
+    }
+    const double scaled = line[k] * diagonal.inverse[k];
+    size += fabs((Symmetric ? line[k] : front.in_square(row, first + k)) * scaled);
+    front.in_square(first + k, row) = scaled;
+  }
+  front.subtracted[row] += size;
+}
+
+// Thread block: one tile of a product. It fetches the next slice of both factors while it
+//               multiplies the one in shared memory.
+// Thread:       4 x 4 entries: rows 16 apart, and neighbouring columns.
+template <bool Symmetric>
+__global__ void __launch_bounds__(kProductThreads, 3)
+    subtract_products(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
+                      int count) {
+  constexpr int kSide = 4;
+  constexpr int kDepth = kProductTile / kSide;
+  static_assert(kDepth * kDepth == kProductThreads);
+  __shared__ __align__(16) double left[kDepth][kProductTile];
+  __shared__ __align__(16) double right[kDepth][kProductTile + 2];
+
+  const Assignment<Symmetric> mine(batch, jobs, count);
+  const analysis::Product& product = mine.job.product;
+  const int row_tiles = ceil_div(product.rows.size(), kProductTile);
+  const int first_row = product.rows.begin + mine.item % row_tiles * kProductTile;
+  const int first_column = product.columns.begin + mine.item / row_tiles * kProductTile;
+  if (Symmetric && first_row >= min(first_column + kProductTile, product.columns.end)) return;
+
+  const int x = threadIdx.x % kDepth;
+  const int y = threadIdx.x / kDepth;
+  const auto row = [&](int a) { return first_row + x + a * kDepth; };
+  const auto column = [&](int b) { return first_column + y * kSide + b; };
+  double next_left[kSide];
+  double next_right[kSide];
+  const auto fetch = [&](int k) {
+#pragma unroll
+    for (int t = 0; t < kSide; ++t) {
+      const bool has_left = row(t) < product.rows.end && k + y < product.pivots.end;
+      const bool has_right = column(t) < product.columns.end && k + x < product.pivots.end;
+      next_left[t] = has_left ? mine.front.in_square(row(t), k + y) : 0;
+      next_right[t] = has_right ? mine.front.in_square(k + x, column(t)) : 0;
+    }
+  };
+
+  double sum[kSide][kSide] = {};
+  fetch(product.pivots.begin);
+  for (int k = product.pivots.begin; k < product.pivots.end; k += kDepth) {
+    __syncthreads();
+#pragma unroll
+    for (int t = 0; t < kSide; ++t) {
+      left[y][x + t * kDepth] = next_left[t];
+      right[x][y * kSide + t] = next_right[t];
+    }
+    __syncthreads();
+    fetch(k + kDepth);
+#pragma unroll
+    for (int p = 0; p < kDepth; ++p) {
+#pragma unroll
+      for (int a = 0; a < kSide; ++a) {
+#pragma unroll
+        for (int b = 0; b < kSide; ++b)
+          sum[a][b] += left[p][x + a * kDepth] * right[p][y * kSide + b];
+      }
+    }
+  }
+
+  // All loads come before the first store, which the compiler must take to overlap them.
+  const auto for_each_entry = [&](const auto& visit) {
+#pragma unroll
+    for (int b = 0; b < kSide; ++b) {
+#pragma unroll
+      for (int a = 0; a < kSide; ++a) {
+        if (row(a) < product.rows.end && column(b) < product.columns.end &&
+            (!Symmetric || row(a) <= column(b))) {
+          visit(mine.front.in_square(row(a), column(b)), sum[a][b]);
+        }
+      }
+    }
+  };
+  for_each_entry([](double entry, double& value) { value = entry - value; });
+  for_each_entry([](double& entry, double value) { entry = value; });
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,126 @@
+// Solves with sparse factors that fit in shared memory: (I + L D^-1) w = b, (I + U D^-1) v = w, and
+// x = D^-1 v, by the steps of term_list.hpp.
+#include "cuda/kernel_families.hpp"
+#include "cuda/term_list.hpp"
+#include "runtime/cuda.cuh"
+#include "runtime/staging.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+static_assert(kTermLanes == kWarp);
+
+struct TermTables {
+  int n, factor_entries, quads;
+  const int* pivot_of;
+  const TermQuad* terms;  // with one more row of quads, to fetch ahead into
+};
+
+// Warp:   one block, and each of its right-hand sides in turn.
+// Memory: one asynchronous copy stages the factors, while the first b is fetched.
+__global__ void __launch_bounds__(kWarp)
+    solve_listed(const __grid_constant__ TermTables tables, BatchShape shape,
+                 const double* __restrict__ all_factors, const int* __restrict__ verdicts,
+                 const __grid_constant__ RightHandSides sides) {
+  extern __shared__ __align__(16) double shared[];
+  const std::int64_t block = blockIdx.x;
+  const Stage stage(shared, all_factors + block * tables.factor_entries, tables.factor_entries);
+  const bool factored = __ldca(verdicts + block) == verdict::kFactored;
+  double* v = shared + stage_room(tables.factor_entries);
+  const double* factors = nullptr;
+
+  for (int side = 0; side < sides.count; ++side) {
+    const auto [b, x] = sides.sides[side];
+    TermQuad next = tables.terms[threadIdx.x];
+#pragma unroll 4
+    for (int i = threadIdx.x; i < tables.n; i += kWarp) {
+      v[__ldg(tables.pivot_of + i)] = b[shape.at(block, i)];
+    }
+    if (side == 0) factors = stage.await();
+    __syncwarp();
+
+    for (int q = 1; q <= tables.quads; ++q) {
+      const TermQuad quad = next;
+      next = tables.terms[q * kWarp + threadIdx.x];
+      double multiplier[TermQuad::kSteps];
+#pragma unroll
+      for (int s = 0; s < TermQuad::kSteps; ++s) {
+        const Term term = quad.step[s];
+        multiplier[s] = term.idle() ? 0 : factors[term.position()] * factors[term.source()];
+      }
+#pragma unroll
+      for (int s = 0; s < TermQuad::kSteps; ++s) {
+        const Term term = quad.step[s];
+        if (!term.idle()) v[term.target()] -= multiplier[s] * v[term.source()];
+        __syncwarp();
+      }
+    }
+#pragma unroll 4
+    for (int i = threadIdx.x; i < tables.n; i += kWarp) {
+      const int k = __ldg(tables.pivot_of + i);
+      x[shape.at(block, i)] = factored ? v[k] * factors[k] : kNaN;
+    }
+  }
+}
+
+std::size_t shared_bytes(const analysis::Plan& plan) {
+  return sizeof(double) * (stage_room(static_cast<int>(plan.factor_entries())) + plan.size());
+}
+
+// Against the kernel that would run otherwise, on an H100, in ns a block:
+//   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
+//   dense, n = 65: 29 and 23      dodecane: 26 and 49        8,496 entries of chemistry: 88 and 106
+// Many entries leave room for few warps, and dense factors need no list.
+bool wins(const analysis::Plan& plan) {
+  const std::int64_t n = plan.size();
+  const std::int64_t entries = plan.factor_entries();
+  if (n <= 36 || n > Term::kMostUnknowns) return false;
+  static_assert(Term::kMostEntries >= 10'000);
+  if (n > 64 && !plan.tree) return entries <= 10'000;
+  const std::int64_t terms = (plan.symmetric() ? 2 : 1) * (entries - n);
+  return entries <= 6'000 && terms <= n * n / 4;
+}
+
+class ListedSolve final : public SolveKernels {
+ public:
+  ListedSolve(const analysis::Plan& plan, const Structure& structure)
+      : executor_(structure.executor()), shared_bytes_(shared_bytes(plan)) {
+    std::vector<TermQuad> terms = list_terms(plan);
+    tables_.n = plan.size();
+    tables_.factor_entries = static_cast<int>(plan.factor_entries());
+    tables_.quads = static_cast<int>(terms.size()) / kWarp;
+    terms.resize(terms.size() + kWarp);
+    TableUpload upload;
+    upload.add(tables_.pivot_of, analysis::inverse(plan.order));
+    upload.add(tables_.terms, terms);
+    table_memory_ = upload.commit(executor_);
+  }
+
+  void solve(BatchShape shape, const double* factors, const int* verdicts,
+             const RightHandSides& sides) override {
+    launch(*executor_, {shape.blocks, kWarp, shared_bytes_}, solve_listed, tables_, shape, factors,
+           verdicts, sides);
+  }
+
+  const char* name() const override { return "listed terms"; }
+  std::size_t bytes() const override { return table_memory_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  std::size_t shared_bytes_;
+  TermTables tables_{};
+  Buffer<std::byte> table_memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<SolveKernels> make_listed_solve(const analysis::Plan& plan,
+                                                const Structure& structure) {
+  if (!wins(plan)) return nullptr;
+  if (shared_bytes(plan) > grant_shared_memory(*structure.executor(), solve_listed)) {
+    return nullptr;
+  }
+  return std::make_unique<ListedSolve>(plan, structure);
+}
+
+}  // namespace sungpu::cuda

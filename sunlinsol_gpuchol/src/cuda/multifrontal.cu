@@ -1,0 +1,150 @@
+// The multifrontal factorisation of a batch: it owns the work space, and queues the launches.
+#include <algorithm>
+#include <optional>
+
+#include "cuda/blas.cuh"
+#include "cuda/chip_front.cuh"
+#include "cuda/kernel_families.hpp"
+#include "cuda/large_front.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+// A batch that needs more work space than this is factored in parts.
+constexpr std::int64_t kMostWorkValues = (std::int64_t{1} << 30) / sizeof(double);
+
+constexpr int kVerdictThreads = 256;
+
+// Thread: one block.
+__global__ void __launch_bounds__(kVerdictThreads)
+    settle_verdicts(const int* __restrict__ order, int blocks, Report report) {
+  const std::int64_t block = std::int64_t{blockIdx.x} * kVerdictThreads + threadIdx.x;
+  if (block >= blocks || report.verdicts[block] == verdict::kFactored) return;
+  int& result = report.verdicts[block];
+  if (result != verdict::kNotFinite) {
+    result = verdict::bad_pivot(order[result - (verdict::kNotFinite + 1)]);
+  }
+  report.alarms->failed = 1;
+}
+
+// Parts of equal size, so that the last is no straggler.
+int blocks_at_once(int blocks, std::int64_t work_size) {
+  const std::int64_t most = std::max<std::int64_t>(1, kMostWorkValues / (work_size + 1));
+  return static_cast<int>(ceil_div<std::int64_t>(blocks, ceil_div<std::int64_t>(blocks, most)));
+}
+
+class Multifrontal final : public FactorKernels {
+ public:
+  Multifrontal(const analysis::Plan& plan, const Structure& structure);
+
+  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override;
+
+  const char* name() const override { return blas_ ? "fronts with cuBLAS" : "fronts"; }
+  std::size_t bytes() const override {
+    return tables_.bytes() + work_.bytes() + (blas_ ? blas_->bytes() : 0);
+  }
+
+ private:
+  template <bool Symmetric>
+  void queue(const Launch& step) const;
+
+  std::shared_ptr<Executor> executor_;
+  bool symmetric_;
+  int blocks_;
+  FrontSchedule schedule_;
+  int blocks_at_once_;
+  Buffer<double> work_;
+  Buffer<std::byte> tables_;
+  std::optional<Blas> blas_;
+
+  FrontBatch batch_{};
+  const Job* jobs_ = nullptr;
+  const int* order_ = nullptr;
+};
+
+Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structure)
+    : executor_(structure.executor()),
+      symmetric_(plan.symmetric()),
+      blocks_(structure.shape().blocks),
+      schedule_(plan, structure.pattern().host_view(),
+                {grant_shared_memory(*executor_,
+                                     symmetric_ ? factor_runs<true, 128> : factor_runs<false, 128>),
+                 blocks_}),
+      blocks_at_once_(blocks_at_once(blocks_, schedule_.work_size)),
+      work_(executor_, blocks_at_once_, schedule_.work_size) {
+  TableUpload upload;
+  upload.add(batch_.fronts, schedule_.fronts);
+  upload.add(batch_.children, schedule_.children);
+  upload.add(batch_.entries, schedule_.entries);
+  upload.add(batch_.row_in_parent, plan.tree->row_in_parent);
+  upload.add(jobs_, schedule_.jobs);
+  upload.add(order_, plan.order);
+  tables_ = upload.commit(executor_);
+  batch_.factor_entries = plan.factor_entries();
+  batch_.upper_shift = plan.upper_shift();
+  batch_.work_size = schedule_.work_size;
+  batch_.work = work_.data();
+
+  if (std::any_of(schedule_.launches.begin(), schedule_.launches.end(),
+                  [](const Launch& step) { return step.kind == Launch::Kind::library_product; })) {
+    blas_.emplace(executor_);
+  }
+}
+
+void Multifrontal::factor(const MatrixView& a, Pivots pivots, double* factors, Report report) {
+  batch_.a = a;
+  batch_.pivots = pivots;
+  batch_.factors = factors;
+  batch_.verdicts = report.verdicts;
+  static_assert(verdict::kFactored == 0);
+  executor_->zero(report.verdicts, sizeof(int) * blocks_);
+  for (std::int64_t first = 0; first < blocks_; first += blocks_at_once_) {
+    batch_.first_block = first;
+    batch_.blocks = static_cast<unsigned>(std::min<std::int64_t>(blocks_at_once_, blocks_ - first));
+    for (const Launch& step : schedule_.launches) {
+      symmetric_ ? queue<true>(step) : queue<false>(step);
+    }
+  }
+  launch(*executor_, {ceil_div<std::int64_t>(blocks_, kVerdictThreads), kVerdictThreads},
+         settle_verdicts, order_, blocks_, report);
+}
+
+template <bool Symmetric>
+void Multifrontal::queue(const Launch& step) const {
+  const std::int64_t thread_blocks = std::int64_t{step.items} * batch_.blocks;
+  const Job* jobs = jobs_ + step.jobs.begin;
+  const auto on_large_fronts = [&](auto kernel, int threads) {
+    launch(*executor_, {thread_blocks, threads}, kernel, batch_, jobs, step.jobs.size());
+  };
+  switch (step.kind) {
+    case Launch::Kind::runs: {
+      const auto kernel = step.threads == 32   ? factor_runs<Symmetric, 32>
+                          : step.threads == 64 ? factor_runs<Symmetric, 64>
+                                               : factor_runs<Symmetric, 128>;
+      const std::size_t bytes = sizeof(double) * chip_size(step.most_rows, step.threads, Symmetric);
+      return launch(*executor_, {thread_blocks, step.threads, bytes}, kernel, batch_, jobs);
+    }
+    case Launch::Kind::assemble:
+      return on_large_fronts(assemble_fronts<Symmetric>, kAssembleThreads);
+    case Launch::Kind::add_entries: return on_large_fronts(add_entries<Symmetric>, kEntriesToAdd);
+    case Launch::Kind::panel: return on_large_fronts(factor_panels<Symmetric>, kPanelRows);
+    case Launch::Kind::product:
+      return on_large_fronts(subtract_products<Symmetric>, kProductThreads);
+    case Launch::Kind::library_product: {
+      const Job& job = schedule_.jobs[step.jobs.begin];
+      const Update& square = schedule_.fronts[job.fronts.begin].update;
+      return blas_->subtract(job.product,
+                             {work_.data() + square.offset + square.pitch, square.pitch,
+                              schedule_.work_size, static_cast<int>(batch_.blocks)});
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<FactorKernels> make_multifrontal(const analysis::Plan& plan,
+                                                 const Structure& structure) {
+  return plan.tree ? std::make_unique<Multifrontal>(plan, structure) : nullptr;
+}
+
+}  // namespace sungpu::cuda

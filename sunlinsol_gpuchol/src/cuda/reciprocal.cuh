@@ -1,0 +1,13 @@
+#pragma once
+
+namespace sungpu::cuda {
+
+// Good to a unit in the last place for any acceptable pivot, and free of the division's slow path.
+__device__ inline double reciprocal(double value) {
+  double estimate;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(value));
+  const double error = fma(-value, estimate, 1.0);
+  return fma(estimate, fma(error, error, error), estimate);
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,141 @@
+// A strip's task: 32 rows of a front, a lane for each. It takes the front's other strips tile by
+// tile, as their unknowns become known, and fetches each tile before it waits for them.
+//
+// Forward, a node's counter counts its inputs and then its solved strips, which finish in order.
+// Backward it counts only those.
+#pragma once
+
+#include "analysis/dense_steps.hpp"
+#include "analysis/elimination_tree.hpp"
+#include "cuda/task_context.cuh"
+
+namespace sungpu::cuda {
+
+class StripTask {
+ public:
+  // `shift` leads from L to the triangle of this sweep.
+  __device__ StripTask(const TaskContext& context, std::int64_t shift)
+      : context_(context),
+        task_(context.task),
+        lines_{context.factors + task_.first_value + shift, task_.rows},
+        row_(task_.strip * kStrip + lane()),
+        is_pivot_(row_ < task_.pivots),
+        scale_(is_pivot_ ? __ldg(context.factors + task_.first_pivot + row_) : 1) {}
+
+  __device__ void forward() const {
+    const Range rows = cut(task_.strip * kStrip, task_.rows);
+    const Range pivots = pivots_of(task_.strip);
+    const int tiles = min(task_.strip, pivot_strips());
+    const ChipLines triangle = stage_triangle(pivots, rows);
+    if (tiles > 0) stage_tile(pivots_of(0), rows);
+
+    double value = is_pivot_ ? *context_.b(row_) : 0;
+    int seen = context_.await(task_.node, task_.inputs);
+    if (task_.inputs > 0 && row_ < rows.end) value += context_.sum_of_remainders(row_);
+    for (int t = 0; t < tiles; ++t) {
+      if (__any_sync(kWholeWarp, seen <= task_.inputs + t)) {
+        seen = context_.await(task_.node, task_.inputs + t + 1);
+      }
+      value -= multiply<1, kPitch>(pivots_of(t), row_ < rows.end);
+      if (t + 1 < tiles) stage_tile(pivots_of(t + 1), rows);
+    }
+    await_copies();
+    value = substitute_forward<8>(value, scale_, triangle, pivots.size());
+
+    if (row_ < rows.end) context_.result(row_) = value;
+    if (pivots.size() > 0 && rows.end < task_.rows) context_.signal(task_.node);
+    if (rows.end > task_.pivots) context_.signal(task_.parent);
+  }
+
+  __device__ void backward() const {
+    const Range pivots = pivots_of(task_.strip);
+    const int border_tiles = ceil_div(task_.rows - task_.pivots, kStrip);
+    const int tiles = border_tiles + pivot_strips() - 1 - task_.strip;
+    const auto rows_of = [&](int t) {
+      return t < border_tiles ? cut(task_.pivots + t * kStrip, task_.rows)
+                              : pivots_of(pivot_strips() - 1 - (t - border_tiles));
+    };
+    const ChipLines triangle = stage_triangle(pivots, pivots);
+    if (tiles > 0) stage_tile(pivots, rows_of(0));
+
+    const double y = is_pivot_ ? context_.unknown(row_) : 0;
+    context_.await(task_.parent, task_.inputs);
+    double sum = 0;
+    int seen = 0;
+    for (int t = 0; t < tiles; ++t) {
+      if (__any_sync(kWholeWarp, seen <= t - border_tiles)) {
+        seen = context_.await(task_.node, t - border_tiles + 1);
+      }
+      sum += multiply<kPitch, 1>(rows_of(t), is_pivot_);
+      if (t + 1 < tiles) stage_tile(pivots, rows_of(t + 1));
+    }
+    await_copies();
+    const double value =
+        substitute_backward<8>(y - scale_ * sum, scale_, triangle[lane()], pivots.size());
+
+    if (is_pivot_) context_.result(row_) = value;
+    context_.signal(task_.node);
+    if (is_pivot_) context_.deliver(row_, value);
+  }
+
+ private:
+  using Range = analysis::Range;
+  static constexpr int kPitch = kStrip + 1;  // no bank conflicts along or across
+
+  __device__ static Range cut(int begin, int limit) {
+    return {begin, max(begin, min(begin + kStrip, limit))};
+  }
+  __device__ Range pivots_of(int strip) const { return cut(strip * kStrip, task_.pivots); }
+  __device__ int pivot_strips() const { return ceil_div(task_.pivots, kStrip); }
+
+  // Calls copy(k, source) for this lane's row in each line; k counts from the first.
+  template <class Copy>
+  __device__ void for_each_line(Range pivots, Range rows, const Copy& copy) const {
+    if (lane() >= rows.size()) return;
+    const double* source = lines_[pivots.begin] + rows.begin + lane();
+    int step = task_.rows - pivots.begin - 2;
+#pragma unroll 8
+    for (int k = 0; k < pivots.size(); ++k, source += step--) copy(k, source);
+  }
+
+  __device__ ChipLines stage_triangle(Range pivots, Range rows) const {
+    const ChipLines triangle{context_.room + kStrip * kPitch, rows.size()};
+    for_each_line(pivots, rows, [&](int k, const double* source) {
+      if (lane() > k) copy_async(triangle[k] + lane(), source);
+    });
+    return triangle;
+  }
+
+  __device__ void stage_tile(Range pivots, Range rows) const {
+    for_each_line(pivots, rows, [&](int k, const double* source) {
+      copy_async(context_.room + k * kPitch + lane(), source);
+    });
+  }
+
+  // This lane's part of the staged tile, times the unknowns of those rows.
+  template <int LaneStride, int TermStride>
+  __device__ double multiply(Range rows, bool active) const {
+    double* known = context_.room + kTaskRoom - kStrip;
+    if (lane() < rows.size()) known[lane()] = context_.unknown(rows.begin + lane());
+    await_copies();
+    const double* entry = context_.room + lane() * LaneStride;
+    double sums[4] = {};
+    if (active) {
+#pragma unroll
+      for (int k = 0; k < kStrip; ++k) {
+        if (k < rows.size()) sums[k % 4] += entry[k * TermStride] * known[k];
+      }
+    }
+    __syncwarp();
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+
+  const TaskContext& context_;
+  const Task& task_;
+  Lines<const double, std::int64_t> lines_;
+  int row_;
+  bool is_pivot_;
+  double scale_;
+};
+
+}  // namespace sungpu::cuda

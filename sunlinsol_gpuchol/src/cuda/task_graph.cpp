@@ -1,0 +1,222 @@
+#include "cuda/task_graph.hpp"
+
+#include <algorithm>
+
+#include <limits>
+#include <numeric>
+#include <stdexcept>
+
+#include "analysis/elimination_tree.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+using analysis::Front;
+using analysis::kNoParent;
+using analysis::Run;
+
+constexpr int kIndicesPerWord = sizeof(double) / sizeof(BundleIndex);
+
+constexpr int kMostIdleFronts = 16;
+
+int narrow(std::size_t count) {
+  if (count > std::numeric_limits<int>::max() / 2) {
+    throw std::length_error("the fronts of one block have more than 2^30 rows in all");
+  }
+  return static_cast<int>(count);
+}
+
+int forward_tasks(const Task& node) { return node.is_bundle() ? 1 : ceil_div(node.rows, kStrip); }
+int backward_tasks(const Task& node) {
+  return node.is_bundle() ? 1 : ceil_div(node.pivots, kStrip);
+}
+
+int tasks_with_remainder(const Task& node) {
+  return node.is_bundle() ? 1 : forward_tasks(node) - node.pivots / kStrip;
+}
+
+// Roughly, in units of the time that one strip makes the next wait.
+int duration(const Task& node) { return node.is_bundle() ? 3 : 1 + backward_tasks(node); }
+
+class Builder {
+ public:
+  Builder(TaskGraph& graph, const analysis::Plan& plan)
+      : graph_(graph), plan_(plan), fronts_(plan.tree->fronts), row_of_(plan.size()) {}
+
+  void build() {
+    const std::vector<Run> runs =
+        cut_into_runs(*plan_.tree, [&](int first, int end) { return fits_bundle(first, end); });
+    for (const Run& run : runs) add_node(run);
+    for (const Run& run : runs) {
+      if (run.parent != kNoParent) nodes_[run.parent].has_children = true;
+    }
+    graph_.nodes = static_cast<int>(nodes_.size());
+    find_terms();
+    list_forward();
+    list_backward();
+  }
+
+ private:
+  int end_pivot(int end) const { return plan_.supernode_start[end]; }
+  std::int64_t values(int first, int end) const {
+    return plan_.lower.value_start[end_pivot(end)] - plan_.lower.value_start[end_pivot(first)];
+  }
+
+  // Whether a run starts with a whole subtree, which need wait for nothing, but has inputs too.
+  bool holds_back_a_subtree(int first, int end) const {
+    const analysis::Graph& children = plan_.tree->children;
+    return children[first].size() == 0 &&
+           std::any_of(children[first].begin(), children[end - 1].end(),
+                       [&](int child) { return child < first; });
+  }
+
+  // A run grows only by runs that fit, so a front that is too wide can only be at one of its ends.
+  bool fits_bundle(int first, int end) const {
+    const Front& last = fronts_[end - 1];
+    if (std::max(fronts_[first].pivots, last.pivots) > kStrip) return false;
+    if (end - first > kMostIdleFronts && holds_back_a_subtree(first, end)) return false;
+    const std::int64_t pivots = end_pivot(end) - end_pivot(first);
+    const std::int64_t indices =
+        last.border_start + last.border + (end - first) - plan_.lower.index_start[end_pivot(first)];
+    const std::int64_t most_border =
+        last.parent == kNoParent
+            ? 0
+            : std::min<std::int64_t>(indices - pivots, fronts_[last.parent].rows());
+    const std::int64_t words = end - first + ceil_div<std::int64_t>(indices, kIndicesPerWord);
+
+    return values(first, end) + 2 * pivots + most_border + words <= kTaskRoom;
+  }
+
+  void add_node(const Run& run) {
+    Task node{};
+    node.node = static_cast<int>(nodes_.size());
+    node.parent = run.parent;
+    node.first_pivot = end_pivot(run.first);
+    node.pivots = end_pivot(run.end) - node.first_pivot;
+    node.first_value = plan_.lower.value_start[node.first_pivot];
+
+    std::vector<int>& border = graph_.border;
+    node.first_border = narrow(border.size());
+    for (int s = run.first; s < run.end; ++s) {
+      if (fronts_[s].parent < run.end) continue;
+      const analysis::Indices own = plan_.lower.line(end_pivot(s + 1) - 1);
+      border.insert(border.end(), own.begin(), own.end());
+    }
+    std::sort(border.begin() + node.first_border, border.end());
+    border.erase(std::unique(border.begin() + node.first_border, border.end()), border.end());
+    node.rows = node.pivots + narrow(border.size()) - node.first_border;
+
+    if (fits_bundle(run.first, run.end)) write_table(run, node);
+    nodes_.push_back(node);
+  }
+
+  void number_rows(const Task& node) {
+    std::iota(&row_of_[node.first_pivot], &row_of_[node.first_pivot] + node.pivots, 0);
+    for (int row = node.pivots; row < node.rows; ++row) {
+      row_of_[graph_.border[node.first_border + row - node.pivots]] = row;
+    }
+  }
+
+  void write_table(const Run& run, Task& node) {
+    number_rows(node);
+    std::vector<BundleIndex>& table = graph_.bundle_tables;
+    const auto write = [&](std::int64_t value) {
+      table.push_back(static_cast<BundleIndex>(value));
+    };
+    node.first_word = narrow(table.size() / kIndicesPerWord);
+    int first_row = 0;
+    for (int s = run.first; s < run.end; ++s) {
+      write(fronts_[s].pivots);
+      write(fronts_[s].rows());
+      write(values(run.first, s));
+      write(first_row);
+      first_row += fronts_[s].rows();
+    }
+    for (int s = run.first; s < run.end; ++s) {
+      write(row_of_[fronts_[s].first_pivot]);
+      for (const int i : plan_.lower.line(fronts_[s].first_pivot)) write(row_of_[i]);
+    }
+    while (table.size() % kIndicesPerWord != 0) write(0);
+    node.fronts = run.end - run.first;
+    node.values = static_cast<int>(values(run.first, run.end));
+    node.words = narrow(table.size() / kIndicesPerWord) - node.first_word;
+  }
+
+  // Each remainder's value goes to one row of the parent; the terms are that map, inverted.
+  void find_terms() {
+    std::vector<int> target;
+    for (const Task& node : nodes_) {
+      if (node.parent == kNoParent) continue;
+      const Task& parent = nodes_[node.parent];
+      const auto parent_border = graph_.border.begin() + parent.first_border;
+      for (int k = 0; k < node.rows - node.pivots; ++k) {
+        const int pivot = graph_.border[node.first_border + k];
+        int row = pivot - parent.first_pivot;
+        if (row >= parent.pivots) {
+          const auto found =
+              std::lower_bound(parent_border, parent_border + (parent.rows - parent.pivots), pivot);
+          row = parent.pivots + static_cast<int>(found - parent_border);
+        }
+        target.push_back(parent.first_row() + row);
+      }
+    }
+    analysis::Graph& terms = graph_.terms;
+    terms.start.assign(narrow(plan_.size() + target.size()) + 1, 0);
+    for (const int row : target) ++terms.start[row + 1];
+    std::partial_sum(terms.start.begin(), terms.start.end(), terms.start.begin());
+    terms.target.resize(target.size());
+    std::vector<int> next = terms.start;
+    for (int k = 0; k < narrow(target.size()); ++k) terms.target[next[target[k]]++] = k;
+  }
+
+  // Warps draw tasks in this order, and hold one while they wait. So it follows the time at which
+  // each node could start, which also puts it after those that it waits for.
+  std::vector<Task> by_start(const std::vector<std::int64_t>& start) const {
+    std::vector<Task> sorted = nodes_;
+    std::stable_sort(sorted.begin(), sorted.end(),
+                     [&](const Task& a, const Task& b) { return start[a.node] < start[b.node]; });
+    return sorted;
+  }
+
+  void list_forward() {
+    std::vector<std::int64_t> start(nodes_.size(), 0);
+    std::vector<int> inputs(nodes_.size(), 0);
+    for (const Task& node : nodes_) {
+      if (node.parent == kNoParent) continue;
+      start[node.parent] = std::max(start[node.parent], start[node.node] + duration(node));
+      inputs[node.parent] += tasks_with_remainder(node);
+    }
+    for (Task task : by_start(start)) {
+      task.inputs = inputs[task.node];
+      for (task.strip = 0; task.strip < forward_tasks(task); ++task.strip) {
+        graph_.forward.push_back(task);
+      }
+    }
+  }
+
+  void list_backward() {
+    std::vector<std::int64_t> start(nodes_.size(), 0);
+    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+      if (node->parent == kNoParent) continue;
+      start[node->node] = start[node->parent] + duration(nodes_[node->parent]);
+    }
+    for (Task task : by_start(start)) {
+      task.inputs = task.parent == kNoParent ? 0 : backward_tasks(nodes_[task.parent]);
+      for (task.strip = backward_tasks(task) - 1; task.strip >= 0; --task.strip) {
+        graph_.backward.push_back(task);
+      }
+    }
+  }
+
+  TaskGraph& graph_;
+  const analysis::Plan& plan_;
+  const std::vector<Front>& fronts_;
+  std::vector<int> row_of_;  // of each pivot, in the node at hand
+  std::vector<Task> nodes_;
+};
+
+}  // namespace
+
+TaskGraph::TaskGraph(const analysis::Plan& plan) { Builder(*this, plan).build(); }
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,48 @@
+// Both sweeps of a solve as one list of steps, for a warp that has a whole block in shared memory.
+//
+// A *term* is one entry's part in a sweep:  v[target] -= entry v[source] / d[source].  A *step* is
+// up to 32 terms with different targets, whose sources have taken all their own terms before it.
+// So the lanes stay busy across columns, however short those are.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/plan.hpp"
+#include "runtime/portability.hpp"
+
+namespace sungpu::cuda {
+
+// In 32 bits, all zero for an idle lane.
+class Term {
+ public:
+  static constexpr int kUnknownBits = 9;
+  static constexpr int kMostUnknowns = 1 << kUnknownBits;
+  static constexpr int kMostEntries = 1 << (32 - 2 * kUnknownBits);
+
+  Term() = default;
+  Term(std::int64_t position, unsigned source, unsigned target)
+      : bits_((static_cast<unsigned>(position) << kUnknownBits | source) << kUnknownBits | target) {
+  }
+
+  SUNGPU_HOST_DEVICE bool idle() const { return bits_ == 0; }
+  SUNGPU_HOST_DEVICE unsigned position() const { return bits_ >> (2 * kUnknownBits); }
+  SUNGPU_HOST_DEVICE unsigned source() const { return (bits_ >> kUnknownBits) % kMostUnknowns; }
+  SUNGPU_HOST_DEVICE unsigned target() const { return bits_ % kMostUnknowns; }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+// One lane's terms in four steps, for one load.
+struct alignas(16) TermQuad {
+  static constexpr int kSteps = 4;
+  Term step[kSteps];  // NOLINT(modernize-avoid-c-arrays): kernels index it
+};
+
+inline constexpr int kTermLanes = 32;
+
+// A quad for each lane, for every four steps.
+std::vector<TermQuad> list_terms(const analysis::Plan& plan);
+
+}  // namespace sungpu::cuda
