@@ -3,9 +3,24 @@ find_package(SuiteSparseParts REQUIRED COMPONENTS CHOLMOD KLU)
 
 add_executable(bench cholmod.cpp klu.cpp main.cpp ours.cpp problem.cpp results.cpp)
 target_link_libraries(bench PRIVATE
-  kinetics CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
+  kinetics CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU ${CMAKE_DL_LIBS}
   $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)
 endif()
+
+# cuDSS is a separate download: name its folder in cudss_ROOT.
+set(have_cudss OFF)
+if(SUNGPU_NVECTOR_CUDA)
+  find_path(CUDSS_INCLUDE_DIR cudss.h HINTS ${cudss_ROOT} ENV cudss_ROOT PATH_SUFFIXES include)
+  find_library(CUDSS_LIBRARY NAMES cudss libcudss.so.0 HINTS ${cudss_ROOT} ENV cudss_ROOT
+    PATH_SUFFIXES lib)
+  if(CUDSS_INCLUDE_DIR AND CUDSS_LIBRARY)
+    set(have_cudss ON)
+    target_sources(bench PRIVATE cudss.cpp)
+    target_include_directories(bench SYSTEM PRIVATE ${CUDSS_INCLUDE_DIR})
+    target_link_libraries(bench PRIVATE ${CUDSS_LIBRARY})
+  endif()
+endif()
+target_compile_definitions(bench PRIVATE BENCH_HAVE_CUDSS=$<BOOL:${have_cudss}>)

@@ -2,6 +2,7 @@
 #include <cholmod.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "measure.hpp"
 
@@ -27,7 +28,9 @@ class Cholmod {
     matrix_.xtype = CHOLMOD_REAL;
     matrix_.dtype = CHOLMOD_DOUBLE;
     factors_.assign(batch.blocks, nullptr);
+    const auto start = std::chrono::steady_clock::now();
     factors_[0] = cholmod_analyze(&matrix_, &common_);
+    analysis_seconds_ = support::seconds_since(start);
     std::generate(factors_.begin() + 1, factors_.end(),
                   [&] { return cholmod_copy_factor(factors_[0], &common_); });
   }
@@ -40,6 +43,8 @@ class Cholmod {
     }
     cholmod_finish(&common_);
   }
+
+  double analysis_seconds() const { return analysis_seconds_; }
 
   void factor() {
     for (std::size_t block = 0; block < factors_.size(); ++block) {
@@ -63,6 +68,7 @@ class Cholmod {
  private:
   std::vector<int> row_start_, column_;
   std::vector<double> values_;
+  double analysis_seconds_ = 0;
   cholmod_common common_{};
   cholmod_sparse matrix_{};
   std::vector<cholmod_factor*> factors_;
@@ -78,7 +84,7 @@ SolverTimes measure_cholmod(const Batch& batch) {
   return {"CHOLMOD", median_time(support::Place::host, batch.blocks, 1, [&] { cholmod.factor(); }),
           median_time(support::Place::host, batch.blocks, kSolvesPerCycle,
                       [&] { cholmod.solve(x = b); }),
-          batch.error(x, b)};
+          batch.error(x, b), cholmod.analysis_seconds()};
 }
 
 }  // namespace bench

@@ -8,7 +8,7 @@
 
 #include "kinetics/integration/linear_system.hpp"
 #include "measure.hpp"
-#include "support/device.hpp"
+#include "peer_handles.hpp"
 
 namespace bench {
 namespace {
@@ -19,16 +19,8 @@ using support::DeviceArray;
 using support::make_device_array;
 using support::to_device;
 
-constexpr support::Place kDevice = support::Place::device;
-
 void copy(double* to, const double* from, std::size_t count) {
   check_cuda(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault), "copy");
-}
-
-std::vector<double> to_host(const double* device, std::size_t count) {
-  std::vector<double> host(count);
-  check_cuda(cudaMemcpy(host.data(), device, count * sizeof(double), cudaMemcpyDefault), "copy");
-  return host;
 }
 
 DeviceArray<double*> pointer_per_block(double* first, int blocks, std::size_t stride) {
@@ -78,15 +70,6 @@ struct DenseBatch {
   DeviceArray<double*> each_vector = pointer_per_block(x.get(), batch.blocks, batch.problem.n);
   DeviceArray<int> status = make_device_array<int>(batch.blocks);
 };
-
-// Calls create(&handle, arguments...), and returns the handle with its owner.
-template <class T, class Status, class Destroy, class... Parameters, class... Arguments>
-std::unique_ptr<T, Destroy> make(Status (*create)(T**, Parameters...), Destroy destroy,
-                                 Arguments... arguments) {
-  T* handle = nullptr;
-  check(create(&handle, arguments...), "create a peer's handle");
-  return {handle, destroy};
-}
 
 }  // namespace
 

@@ -1,4 +1,5 @@
 // bench: SunGpuSparse beside its peers, in one run, with every answer checked.
+#include <dlfcn.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -28,7 +29,8 @@ struct Options {
 
 void define(CLI::App& app, Options& o) {
   app.description(
-      "Times SunGpuSparse beside cuBLAS, cuSOLVER, batchQR and cuSPARSE on the GPU, and beside KLU "
+      "Times SunGpuSparse beside cuBLAS, cuSOLVER, cuDSS, batchQR and cuSPARSE on the GPU, and "
+      "beside KLU "
       "and CHOLMOD on one CPU core.");
   app.add_option("mechanisms", o.mechanisms, "Cantera YAML files, as FILE or FILE:PHASE");
   app.add_flag("--approximate", o.approximate, "Leave out third-body and pressure derivatives");
@@ -55,7 +57,7 @@ void define(CLI::App& app, Options& o) {
 // On the GPU, enough that the factors are many times the size of its cache.
 int default_blocks(Place place, int n) {
   if (n > 10'000) return 1;
-  if (place == Place::host) return 1024;
+  if (place == Place::host) return n <= 1000 ? 1024 : 64;
   return n <= 16 ? 262'144 : n <= 32 ? 131'072 : n <= 128 ? 32'768 : n <= 256 ? 8'192 : 1'024;
 }
 
@@ -81,9 +83,20 @@ Result measure(const Problem& problem, Place place, const Options& options) {
                                                        : measure_cublas(batch));
       if constexpr (KINETICS_HAVE_BATCH_QR) result.peers.push_back(measure_batch_qr(batch));
     }
+    if constexpr (BENCH_HAVE_CUDSS) result.peers.push_back(measure_cudss(batch));
     result.cusparse_product = measure_cusparse_product(batch);
   }
   return result;
+}
+
+// OpenBLAS may have threads of its own, which CHOLMOD and large fronts would use.
+void use_one_core() {
+#ifdef _OPENMP
+  omp_set_num_threads(1);
+#endif
+  if (void* found = dlsym(RTLD_DEFAULT, "openblas_set_num_threads")) {
+    reinterpret_cast<void (*)(int)>(found)(1);
+  }
 }
 
 void run(const Options& given) {
@@ -102,9 +115,7 @@ void run(const Options& given) {
   }
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
-#ifdef _OPENMP
-  omp_set_num_threads(1);  // as the peers have
-#endif
+  use_one_core();
 
   if constexpr (SUPPORT_HAVE_DEVICE) {
     if (places[0] == Place::device) {

@@ -21,6 +21,10 @@ struct SolverTimes {
   std::string who;
   double setup = 0, solve = 0;
   BackwardError error;
+
+  // In seconds, for all blocks; 0 where there is none. Ours is all that making the solver and its
+  // first Setup take beyond a later Setup.
+  double analysis = 0;
 };
 
 struct OperationTime {
@@ -40,12 +44,13 @@ OurResults measure_ours(const Batch& batch, support::Place place);
 SolverTimes measure_klu(const Batch& batch);
 SolverTimes measure_cholmod(const Batch& batch);
 
-// Defined only in a build with CUDA vectors; the last needs batchQR too.
+// Defined only in a build with CUDA vectors; the last two need batchQR and cuDSS too.
 double measure_bandwidth();  // of a large copy, in bytes read and written per nanosecond
 SolverTimes measure_cublas(const Batch& batch);
 SolverTimes measure_cusolver(const Batch& batch);
 OperationTime measure_cusparse_product(const Batch& batch);
 SolverTimes measure_batch_qr(const Batch& batch);
+SolverTimes measure_cudss(const Batch& batch);
 
 // Times Setup and Solve of any SUNDIALS solver, on a matrix that holds the batch.
 SolverTimes measure_solver(const std::string& who, const Batch& batch, support::Place place,

@@ -1,4 +1,5 @@
 // SunGpuSparse, through its public interface.
+#include <chrono>
 #include <cmath>
 
 #include "measure.hpp"
@@ -78,11 +79,16 @@ OurResults measure_ours(const Batch& batch, support::Place place) {
   const support::Matrix A = own(SUNMatrix_GpuSparse(batch.blocks, p.n, rowptr.data(), colind.data(),
                                                     support::memory_type(place), context.get()));
   check(SUNMatrix_GpuSparse_SetValues(A.get(), batch.values().data()));
-  const support::LinearSolver solver = own(SUNLinSol_GpuChol(
-      poisoned_vector(batch, place, context.get()).get(), A.get(), context.get()));
+  const support::Vector model = poisoned_vector(batch, place, context.get());
+
+  const auto start = std::chrono::steady_clock::now();
+  const support::LinearSolver solver = own(SUNLinSol_GpuChol(model.get(), A.get(), context.get()));
+  check(SUNLinSolSetup(solver.get(), A.get()));
+  const double first_setup = support::seconds_since(start);
 
   OurResults results;
   results.solver = measure_solver("GpuChol", batch, place, solver.get(), A.get());
+  results.solver.analysis = std::max(0.0, first_setup - 1e-9 * results.solver.setup * batch.blocks);
   const char* kernel = nullptr;
   std::size_t solver_bytes = 0;
   check(SUNLinSol_GpuChol_GetKernelName(solver.get(), &kernel));

@@ -48,8 +48,9 @@ std::optional<std::string> Result::wrong_answer() const {
 void print_solver_header() {
   std::printf(
       "Times are ns per block. A cycle is one Setup and %d Solves. Errors are backward errors.\n\n"
-      "  %-10s %10s %10s %10s %8s %10s %14s\n",
-      kSolvesPerCycle, "", "Setup", "Solve", "cycle", "/ ours", "normwise", "componentwise");
+      "  %-10s %13s %13s %13s %8s %10s %14s %12s\n",
+      kSolvesPerCycle, "", "Setup", "Solve", "cycle", "/ ours", "normwise", "componentwise",
+      "analysis, s");
 }
 
 void print_solver_rows(const Result& r) {
@@ -58,9 +59,10 @@ void print_solver_rows(const Result& r) {
               r.problem.c_str(), r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel.c_str(),
               bytes_per_block(r) / least_bytes);
   for (const SolverTimes& t : contestants(r)) {
-    std::printf("  %-10s %10.2f %10.2f %10.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
+    std::printf("  %-10s %13.2f %13.2f %13.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
                 t.cycle() / r.ours.solver.cycle());
     if (t.who != "floor") std::printf(" %10.0e %14.0e", t.error.normwise, t.error.componentwise);
+    if (t.analysis > 0) std::printf(" %12.3f", t.analysis);
     std::printf("\n");
   }
   std::fflush(stdout);
@@ -100,6 +102,7 @@ std::string results_csv(const std::vector<Result>& results) {
       add(t.who, "solve_ns", t.solve);
       add(t.who, "cycle_ns", t.cycle());
       if (t.who == "floor") continue;
+      if (t.analysis > 0) add(t.who, "analysis_s", t.analysis);
       add(t.who, "normwise_error", t.error.normwise);
       add(t.who, "componentwise_error", t.error.componentwise);
     }

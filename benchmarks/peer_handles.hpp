@@ -1,0 +1,31 @@
+// What the peers on the GPU share.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "support/device.hpp"
+#include "support/handles.hpp"
+#include "support/place.hpp"
+
+namespace bench {
+
+inline constexpr support::Place kDevice = support::Place::device;
+
+inline std::vector<double> to_host(const double* device, std::size_t count) {
+  std::vector<double> host(count);
+  support::check_cuda(cudaMemcpy(host.data(), device, count * sizeof(double), cudaMemcpyDefault),
+                      "copy");
+  return host;
+}
+
+// Calls create(&handle, arguments...), and returns the handle with its owner.
+template <class T, class Status, class Destroy, class... Parameters, class... Arguments>
+std::unique_ptr<T, Destroy> make(Status (*create)(T**, Parameters...), Destroy destroy,
+                                 Arguments... arguments) {
+  T* handle = nullptr;
+  support::check(create(&handle, arguments...), "create a peer's handle");
+  return {handle, destroy};
+}
+
+}  // namespace bench
