@@ -26,6 +26,7 @@ add_library(kinetics STATIC
   kinetics/integration/linear_system.cpp
   kinetics/model/chemistry.cpp
   kinetics/model/model.cpp
+  kinetics/reader/document.cpp
   kinetics/reader/equation.cpp
   kinetics/reader/node.cpp
   kinetics/reader/phase_reader.cpp
@@ -36,12 +37,13 @@ target_compile_definitions(kinetics PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGP
 target_link_libraries(kinetics PUBLIC support SUNDIALS::cvode
   PRIVATE yaml-cpp::yaml-cpp $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
+add_library(cases_file STATIC reactors/cases_file.cpp)
+target_link_libraries(cases_file PUBLIC kinetics)
 add_executable(reactors
-  reactors/cases_file.cpp
   reactors/main.cpp
   reactors/options.cpp
   reactors/report.cpp)
-target_link_libraries(reactors PRIVATE kinetics CLI11::CLI11 Threads::Threads)
+target_link_libraries(reactors PRIVATE cases_file CLI11::CLI11 Threads::Threads)
 
 add_executable(heat heat/main.cpp heat/plate.cpp)
 target_link_libraries(heat PRIVATE support CLI11::CLI11)

@@ -12,6 +12,7 @@ add_executable(unit_tests
   matrix/construction_test.cpp
   matrix/operations_test.cpp
   programs/dae_examples_test.cpp
+  programs/files_test.cpp
   programs/mtxsolve_test.cpp
   programs/programs_test.cpp
   solver/analysis_test.cpp
@@ -33,7 +34,7 @@ target_compile_definitions(unit_tests PRIVATE
   SUNGPU_HAVE_BENCH=$<BOOL:${SUNGPU_BENCHMARKS}>)
 # Full optimisation of GoogleTest's macros takes longer than it saves.
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-target_link_libraries(unit_tests PRIVATE kinetics matrix_market sunlinsol_gpuchol_internals
+target_link_libraries(unit_tests PRIVATE cases_file matrix_market sunlinsol_gpuchol_internals
   SUNDIALS::ida SUNDIALS::nvecmanyvector SuiteSparseParts::KLU SuiteSparseParts::CHOLMOD GTest::gmock_main)
 gtest_discover_tests(unit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES TIMEOUT 900)

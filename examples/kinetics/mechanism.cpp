@@ -17,7 +17,7 @@ std::optional<int> Mechanism::find_species(std::string_view name) const {
   }
   std::optional<int> found;
   for (int k = 0; k < count; ++k) {
-    if (support::lowercase(species[k].name) != support::lowercase(name)) continue;
+    if (!support::equal_ignoring_case(species[k].name, name)) continue;
     if (found) return std::nullopt;
     found = k;
   }
@@ -39,7 +39,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
     if (!k) throw std::invalid_argument(concat("phase ", phase, " has no species '", name, "'"));
     if (seen[*k]) throw std::invalid_argument(concat("species ", name, " is given twice"));
 
-    at = composition.find_first_of(kSeparators, composition.find_first_not_of(' ', colon + 1));
+    at = composition.find_first_of(kSeparators, composition.find_first_not_of(" \t", colon + 1));
     const std::string_view text = composition.substr(colon + 1, at - colon - 1);
     const std::optional<double> amount = support::parse_number(text);
     if (!amount || *amount < 0) {

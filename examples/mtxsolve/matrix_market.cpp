@@ -13,10 +13,12 @@
 namespace mtxsolve {
 namespace {
 
+constexpr std::size_t kMostBytes = 16384 * support::kMebibyte;
+
 class Reader {
  public:
   explicit Reader(std::string path)
-      : path_(std::move(path)), content_(support::read_file(path_)), rest_(content_) {}
+      : path_(std::move(path)), content_(support::read_file(path_, kMostBytes)), rest_(content_) {}
 
   Triplets read() && {
     read_banner();
@@ -35,13 +37,14 @@ class Reader {
 
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw std::runtime_error(support::concat(path_, ":", line_, ": ", parts...));
+    throw std::runtime_error(
+        support::concat(path_, ":", std::max<std::int64_t>(line_, 1), ": ", parts...));
   }
 
   void next_line() {
-    const std::size_t end = std::min(rest_.find_first_of("\r\n"), rest_.size());
+    const std::size_t end = std::min(rest_.find('\n'), rest_.size());
     std::string_view text = rest_.substr(0, end);
-    rest_.remove_prefix(std::min(end + (rest_.substr(end, 2) == "\r\n" ? 2 : 1), rest_.size()));
+    rest_.remove_prefix(std::min(end + 1, rest_.size()));
     ++line_;
     words_.clear();
     while (!(text = support::trimmed(text)).empty()) {
@@ -89,7 +92,7 @@ class Reader {
   }
 
   void read_banner() {
-    next_line();
+    while (words_.empty() && !rest_.empty()) next_line();
     if (words_.size() != 5 || support::lowercase(words_[0]) != "%%matrixmarket") {
       fail("a Matrix Market file starts like '%%MatrixMarket matrix coordinate real general'");
     }
@@ -115,8 +118,11 @@ class Reader {
     if (coordinate_) return whole_number(2, "the number of entries", 0, INT_MAX);
 
     row_ = first_row_of(0);
-    if (symmetry_ == Symmetry::general) return rows * columns;
-    return rows * (symmetry_ == Symmetry::skew ? rows - 1 : rows + 1) / 2;
+    const std::int64_t count = symmetry_ == Symmetry::general ? rows * columns
+                               : symmetry_ == Symmetry::skew  ? rows * (rows - 1) / 2
+                                                              : rows * (rows + 1) / 2;
+    if (count > INT_MAX) fail("an array of ", count, " values exceeds the limit of ", INT_MAX);
+    return count;
   }
 
   // An array lists its columns, each from the first row that the symmetry does not imply.

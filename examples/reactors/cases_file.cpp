@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <string_view>
 
 #include "support/text.hpp"
 
@@ -10,9 +11,41 @@ namespace reactors {
 
 using kinetics::Outcome;
 
+namespace {
+
+// X0 with decimal points. In "H2:0,5 O2:1" the comma is decimal, but in "H2:1,2-C4H8:1" it leads to
+// a species, whose name may hold commas itself.
+std::string composition(const support::CsvTable& table, std::size_t row,
+                        const kinetics::Mechanism& mechanism) {
+  constexpr auto kEnd = std::string_view::npos;
+  constexpr std::string_view kDigits = "0123456789";
+  std::string result = table.text(row, "X0");
+  const std::string_view text = table.text(row, "X0");
+  for (std::size_t colon = text.find(':'); colon != kEnd;) {
+    const std::size_t start = text.find_first_not_of(" \t", colon + 1);
+    const std::size_t comma = text.find_first_not_of(kDigits, start);
+    colon = text.find(':', colon + 1);
+    if (comma == kEnd || text[comma] != ',') continue;
+    if (text.substr(comma + 1, 1).find_first_of(kDigits) == kEnd) continue;
+    const std::string_view name = support::trimmed(text.substr(comma + 1, colon - comma - 1));
+    if (colon != kEnd && mechanism.find_species(name)) continue;
+
+    const std::size_t end = text.find_first_of(" \t\n,;:", comma + 1);
+    if (end != kEnd && text[end] == ':') continue;  // a misspelt species, to be named as such
+    const std::string_view amount = text.substr(start, end - start);
+    result.replace(start, amount.size(), table.with_decimal_point(row, "X0", amount));
+  }
+  return result;
+}
+
+}  // namespace
+
+support::CsvTable open_cases(const std::string& path) {
+  return support::CsvTable(path, {"T0", "P0", "X0", "t_end"}, {"ignition_delay", "T_end"});
+}
+
 std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                                        const kinetics::Mechanism& mechanism) {
-  table.require_columns({"T0", "P0", "X0", "t_end"});
   std::vector<kinetics::Case> cases;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto positive = [&](const char* column, const char* unit) {
@@ -25,7 +58,8 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
     };
     try {
       cases.push_back({positive("T0", "K"), positive("P0", "Pa"),
-                       mechanism.mole_fractions(table.text(row, "X0")), positive("t_end", "s")});
+                       mechanism.mole_fractions(composition(table, row, mechanism)),
+                       positive("t_end", "s")});
     } catch (const std::invalid_argument& error) {
       table.fail(row, support::concat("X0: ", error.what()));
     }
@@ -33,13 +67,17 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
   return cases;
 }
 
-std::string results_csv(const support::CsvTable& table, const std::vector<Outcome>& outcomes) {
+std::string results_csv(const support::CsvTable& table, const kinetics::Mechanism& mechanism,
+                        const std::vector<Outcome>& outcomes) {
   std::string text = support::csv_row({"T0", "P0", "X0", "t_end", "ignition_delay", "T_end"});
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    text += support::csv_row({table.text(row, "T0"), table.text(row, "P0"), table.text(row, "X0"),
-                              table.text(row, "t_end"),
-                              support::format_number(outcomes[row].ignition_delay),
-                              support::format_number(outcomes[row].final_temperature)});
+    const auto numeral = [&](const char* column) {
+      return table.with_decimal_point(row, column, table.text(row, column));
+    };
+    text +=
+        support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
+                          numeral("t_end"), support::format_number(outcomes[row].ignition_delay),
+                          support::format_number(outcomes[row].final_temperature)});
   }
   return text;
 }
@@ -47,7 +85,7 @@ std::string results_csv(const support::CsvTable& table, const std::vector<Outcom
 std::vector<Outcome> read_reference(const support::CsvTable& table) {
   std::vector<Outcome> reference(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (table.text(row, "ignition_delay") != "nan") {
+    if (!support::equal_ignoring_case(table.text(row, "ignition_delay"), "nan")) {
       reference[row].ignition_delay = table.number(row, "ignition_delay");
     }
     reference[row].final_temperature = table.number(row, "T_end");

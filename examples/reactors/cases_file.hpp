@@ -9,11 +9,15 @@
 
 namespace reactors {
 
+// The table that the functions below take.
+support::CsvTable open_cases(const std::string& path);
+
 std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                                        const kinetics::Mechanism& mechanism);
 
-// The input's four columns as they were written, then the results; "nan" where there is none.
-std::string results_csv(const support::CsvTable& table,
+// The input's four columns as they were written, but with decimal points, then the results; "nan"
+// where there is none.
+std::string results_csv(const support::CsvTable& table, const kinetics::Mechanism& mechanism,
                         const std::vector<kinetics::Outcome>& outcomes);
 
 // The table's own ignition_delay and T_end, as outcomes.

@@ -35,7 +35,7 @@ class Program {
         })) {}
 
   void run_cases() {
-    const support::CsvTable table(options_.cases);
+    const support::CsvTable table = open_cases(options_.cases);
     const std::vector<kinetics::Case> cases = read_cases(table, mechanism_);
     const auto reference =
         options_.compare ? read_reference(table) : std::vector<kinetics::Outcome>();
@@ -49,7 +49,7 @@ class Program {
       return result.statistics;
     });
 
-    support::write_file(options_.out, results_csv(table, outcomes));
+    support::write_file(options_.out, results_csv(table, mechanism_, outcomes));
     std::printf("results     %s\n", options_.out.c_str());
     if (!options_.plot.empty()) {
       support::write_file(options_.plot,
@@ -92,8 +92,8 @@ class Program {
   void integrate(std::size_t cells, const Job& job) {
     const auto chemistry = starting_.get();
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
-                mechanism_.phase.c_str(), model_.size.species, model_.size.reactions,
-                model_.size.entries);
+                support::on_one_line(mechanism_.phase).c_str(), model_.size.species,
+                model_.size.reactions, model_.size.entries);
     std::printf("back end    %s, solver %s\n", support::describe(chemistry->place()).c_str(),
                 options_.solver.c_str());
     std::fflush(stdout);

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cwchar>
+#include <locale>
 #include <sstream>
+#include <string_view>
 
 #include "support/text.hpp"
 
@@ -59,10 +62,35 @@ class Scale {
   double low_ = HUGE_VAL, high_ = -HUGE_VAL;
 };
 
-std::string escaped(const std::string& text) {
+// The bytes of the first character, if that is UTF-8, allowed in XML and no control; otherwise 0.
+std::size_t printable_length(std::string_view text) {
+  using Utf8 = std::codecvt<char32_t, char, std::mbstate_t>;
+  std::mbstate_t state{};
+  char32_t c = 0;
+  char32_t* written = nullptr;
+  const char* read = nullptr;
+  std::use_facet<Utf8>(std::locale::classic())
+      .in(state, text.data(), text.data() + text.size(), read, &c, &c + 1, written);
+  const bool printable = (c >= 0x20 && c < 0x7F) || (c >= 0xA0 && c < 0xD800) ||
+                         (c >= 0xE000 && c < 0xFFFE) || c >= 0x10000;
+  return printable ? read - text.data() : 0;
+}
+
+// A viewer shows nothing of a file with a single bad byte, so each becomes a replacement character.
+std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    result += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    switch (text.front()) {
+      case '<': result += "&lt;"; break;
+      case '>': result += "&gt;"; break;
+      case '&': result += "&amp;"; break;
+      case '\t':
+      case '\n':
+      case '\r': result += ' '; break;
+      default: result += length > 0 ? text.substr(0, length) : "\xEF\xBF\xBD";
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return result;
 }

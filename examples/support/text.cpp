@@ -6,9 +6,11 @@
 #include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <stdexcept>
 
 namespace support {
@@ -16,6 +18,51 @@ namespace {
 
 std::runtime_error cannot(const char* action, const std::string& path) {
   return std::runtime_error(concat("cannot ", action, " ", path, ": ", std::strerror(errno)));
+}
+
+std::string read_bytes(const std::string& path, std::size_t most_bytes) {
+  std::error_code no_size;
+  if (std::filesystem::is_directory(path, no_size)) {
+    throw std::runtime_error(concat("cannot read ", path, ": it is a folder"));
+  }
+  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw cannot("read", path);
+
+  const bool piped = no_size && most_bytes > kMostPipedBytes;
+  if (piped) most_bytes = kMostPipedBytes;
+  const auto check_size = [&](std::uintmax_t bytes) {
+    if (bytes <= most_bytes) return;
+    throw std::runtime_error(concat(path, " exceeds the limit of ", most_bytes / kMebibyte, " MiB",
+                                    piped ? " for a pipe; save it as a file" : ""));
+  };
+  if (!no_size) check_size(size);
+
+  std::string content;
+  content.reserve(no_size ? most_bytes : size);
+  std::array<char, 1 << 16> buffer{};
+  while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
+    const std::string_view chunk(buffer.data(), file.gcount());
+    if (chunk.find('\0') != std::string_view::npos) {
+      throw std::runtime_error(concat(path, " is binary or UTF-16; save it as UTF-8 text"));
+    }
+    check_size(content.size() + chunk.size());
+    content += chunk;
+  }
+  if (file.bad()) throw cannot("read", path);
+  return content;
+}
+
+// In place and in one pass, as the text may have gigabytes.
+void replace_all(std::string& text, std::string_view from, char to) {
+  std::size_t kept = text.find(from);
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size();) {
+    const bool match = text[at] == from[0] && text.compare(at, from.size(), from) == 0;
+    text[kept++] = match ? to : text[at];
+    at += match ? from.size() : 1;
+  }
+  text.resize(kept);
 }
 
 }  // namespace
@@ -34,7 +81,15 @@ std::string lowercase(std::string_view text) {
   return result;
 }
 
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  });
+}
+
 std::string on_one_line(std::string text) {
+  constexpr std::size_t kEnds = 1000;
+  if (text.size() > 3 * kEnds) text.replace(kEnds, text.size() - 2 * kEnds, " ... ");
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return text;
@@ -43,6 +98,13 @@ std::string on_one_line(std::string text) {
 std::optional<double> parse_number(std::string_view text) {
   text = trimmed(text);
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  std::string respelled;
+  const auto is_fortran_exponent = [](char c) { return c == 'd' || c == 'D'; };
+  if (std::any_of(text.begin(), text.end(), is_fortran_exponent)) {
+    std::replace_copy_if(text.begin(), text.end(), std::back_inserter(respelled),
+                         is_fortran_exponent, 'e');
+    text = respelled;
+  }
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
@@ -56,19 +118,13 @@ std::string format_number(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-std::string read_file(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    throw std::runtime_error(concat("cannot read ", path, ": it is a folder"));
-  }
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw cannot("read", path);
-  std::string content = concat(file.rdbuf());
-  if (content.find('\0') != std::string::npos) {
-    throw std::runtime_error(concat(path, " is binary or UTF-16; save it as UTF-8 text"));
-  }
+std::string read_file(const std::string& path, std::size_t most_bytes) {
+  std::string content = read_bytes(path, most_bytes);
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (content.rfind(kByteOrderMark, 0) == 0) content.erase(0, kByteOrderMark.size());
+  replace_all(content, "\r\n", '\n');
+  replace_all(content, "\r", '\n');
+  replace_all(content, "\xC2\xA0", ' ');
   return content;
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/data.hpp"
 #include "kinetics/mechanism.hpp"
+#include "support/text.hpp"
 
 namespace tests {
 namespace {
@@ -28,6 +29,12 @@ const std::string kValid = kPreamble + "- equation: 2 A <=> B,1" + kRate;
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
+}
+
+std::string repeated(const std::string& text, int times) {
+  std::string result;
+  for (int k = 0; k < times; ++k) result += text;
+  return result;
 }
 
 class Reader : public testing::Test {
@@ -111,6 +118,64 @@ TEST_F(Reader, TakesSectionsFromAFileBesideItInThatFilesUnits) {
       " reactions: [other.yaml/reactions]}");
   ASSERT_EQ(m.reactions.size(), 1);
   EXPECT_DOUBLE_EQ(m.reactions[0].rate.a, 1e-6);
+}
+
+TEST_F(Reader, ReadsFilesAsPeopleSaveThem) {
+  const std::string clean = "units: {length: cm}\n" + replaced(kValid, "A: 1,", "A: 2500,");
+  const auto with_line_ends = [&](const std::string& end) {
+    std::string text;
+    for (const char c : clean) text += c == '\n' ? end : std::string(1, c);
+    return text;
+  };
+  for (const std::string& text :
+       {clean, "\xEF\xBB\xBF" + clean, with_line_ends("\r\n"), with_line_ends("\r"),
+        with_line_ends(" \t\n"), replaced(clean, "units: ", "units:\t"),
+        replaced(clean, "units: ", "units:\xC2\xA0"), replaced(clean, "units", "Units"),
+        replaced(clean, "\nreactions", "\nREACTIONS"), replaced(clean, "Ea", "EA"),
+        replaced(clean, "NASA7", "nasa7"), replaced(clean, "ideal-gas", "Ideal-Gas"),
+        replaced(clean, "kinetics: gas", "kinetics: GAS, reactions: All"),
+        clean + "\n  type: ELEMENTARY", replaced(clean, "2500", "2.5D+03"),
+        replaced(clean, "2500", "2.5\tcm^3/mol/s"),
+        "k: &k {A: 2500, b: 0, Ea: 0}\n" + replaced(clean, "{A: 2500, b: 0, Ea: 0}", "*k")}) {
+    EXPECT_NEAR(read(text).reactions.at(0).rate.a, 2.5e-3, 1e-17) << text;
+  }
+  EXPECT_THAT(refusal("Units: {}\n" + clean),
+              HasSubstr("m.yaml:2: the field 'units' is given twice"));
+  EXPECT_THAT(refusal(std::string("\xFF\xFEp\0h\0", 6)), HasSubstr("UTF-16"));
+}
+
+TEST_F(Reader, RefusesDeepNesting) {
+  const std::string message = "m.yaml:1: the nesting exceeds the limit of 100 levels";
+  EXPECT_EQ(refusal("x: " + repeated("[", 99) + repeated("]", 99) + "\n" + kValid), "accepted");
+  EXPECT_THAT(refusal("x: " + repeated("[", 100) + repeated("]", 100)), HasSubstr(message));
+  for (const char* level : {"[", "{a: ", "- ", "[']', "}) {
+    EXPECT_THAT(refusal(repeated(level, 1'000'000)), HasSubstr(message)) << level;
+  }
+  EXPECT_THAT(refusal("x: &x [*x]"), HasSubstr(message));
+}
+
+TEST_F(Reader, RefusesSmallFilesThatStandForHugeOnes) {
+  for (const std::string& seed : {std::string("[]"), std::string("~"), repeated("x", 10'000)}) {
+    std::string bomb = "a0: &a0 " + seed + "\n";
+    for (int k = 1; k < 20; ++k) {
+      bomb += support::concat("a", k, ": &a", k, " [",
+                              repeated(support::concat("*a", k - 1, ", "), 9), "]\n");
+    }
+    EXPECT_THAT(refusal(bomb + kValid),
+                HasSubstr("m.yaml: its aliases repeat more than the limit"));
+  }
+  EXPECT_THAT(
+      refusal(replaced(kValid, "kinetics: gas",
+                       "kinetics: gas, reactions: [" + repeated("reactions, ", 1001) + "]")),
+      HasSubstr("m.yaml:2: the list exceeds the limit of 1000 sections"));
+  EXPECT_THAT(refusal(replaced(kValid, "[A, 'B,1']", "[{/dev/zero/species: all}]")),
+              HasSubstr("m.yaml:2: the file /dev/zero is not beside this one"));
+}
+
+TEST_F(Reader, RefusesValuesThatOverflowInTheirUnits) {
+  EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: 1e300 m^3/molec/s,")),
+              HasSubstr("m.yaml:12: '1e300 m^3/molec/s' is out of range"));
+  EXPECT_THAT(refusal(replaced(kValid, "Ea: 0", "Ea: 1e308 eV")), HasSubstr("is out of range"));
 }
 
 TEST_F(Reader, FoldsAReferencePressureIntoTheEntropy) {

@@ -44,6 +44,16 @@ TEST_F(MatrixMarket, ReadsEveryRealFormat) {
               ElementsAre(0, -1, -2, 1, 0, -3, 2, 3, 0));
 }
 
+TEST_F(MatrixMarket, ReadsFilesAsPeopleSaveThem) {
+  EXPECT_THAT(read("array real general\r2 1\r1.5D+02\r-2.5d-1\r"), ElementsAre(150, -0.25));
+  EXPECT_THAT(read("coordinate real general \t\n1\xC2\xA0"
+                   "1 1 \n\t1\t1\t7\t\n \n"),
+              ElementsAre(7));
+  EXPECT_THAT(dense(scratch.write(
+                  "b.mtx", "\xEF\xBB\xBF\r\n%%MATRIXMARKET MATRIX ARRAY REAL GENERAL\r\n1 1\r\n7")),
+              ElementsAre(7));
+}
+
 TEST_F(MatrixMarket, NamesTheLineAndTheFault) {
   const std::string general = "coordinate real general\n";
   EXPECT_THAT(refusal("array complex general\n"),
@@ -57,6 +67,8 @@ TEST_F(MatrixMarket, NamesTheLineAndTheFault) {
               HasSubstr("ends after 1 of its 2000000000"));
   EXPECT_THAT(refusal(general + "2 2 1000000000000\n"),
               HasSubstr("the number of entries is 1000000000000"));
+  EXPECT_THAT(refusal("array real general\n1000000 1000000\n1\n"),
+              HasSubstr("a.mtx:2: an array of 1000000000000 values exceeds the limit"));
   EXPECT_THAT(refusal("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n"),
               HasSubstr("one triangle only"));
   EXPECT_THAT(refusal(""), HasSubstr("starts like"));

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <set>
 
+#include "kinetics/reader/document.hpp"
+
 namespace kinetics {
 
 Node Node::load(const std::string& path) {
-  const std::string content = support::read_file(path);
-  const auto shared_path = std::make_shared<const std::string>(path);
-  try {
-    Node root(YAML::Load(content), shared_path, 1);
-    if (!root.is_map()) root.fail("this is not a Cantera YAML file (ck2yaml converts Chemkin's)");
-    return root;
-  } catch (const YAML::Exception& error) {
-    Node({}, shared_path, error.mark.line + 1).fail("this is not valid YAML: ", error.msg);
-  }
+  Node root(load_document(path), std::make_shared<const std::string>(path), 1);
+  if (!root.is_map()) root.fail("this is not a Cantera YAML file (ck2yaml converts Chemkin's)");
+  return root;
 }
 
 std::vector<std::pair<std::string, Node>> Node::fields() const {
@@ -30,11 +26,12 @@ std::vector<std::pair<std::string, Node>> Node::fields() const {
   return result;
 }
 
-std::optional<Node> Node::find(const std::string& key) const {
+std::optional<Node> Node::find(const std::string& key, Match match) const {
   if (!is_map()) fail("expected fields of the form 'name: value', such as '", key, "'");
   std::optional<Node> found;
   for (const auto& field : yaml_) {
-    if (field.first.Scalar() != key) continue;
+    const std::string& name = field.first.Scalar();
+    if (match == Match::exact ? name != key : !support::equal_ignoring_case(name, key)) continue;
     const Node value = child(field.second, field.first);
     if (found) value.fail("the field '", key, "' is given twice");
     found.emplace(value);
@@ -66,6 +63,10 @@ std::string Node::text() const {
   return yaml_.Scalar();
 }
 
+bool Node::is(std::string_view keyword) const {
+  return is_text() && support::equal_ignoring_case(yaml_.Scalar(), keyword);
+}
+
 double Node::number() const {
   const std::optional<double> value = support::parse_number(text());
   if (!value) fail("'", text(), "' is not a finite number");
@@ -87,9 +88,10 @@ bool Node::flag(const std::string& key) const {
 }
 
 void Node::allow_only(const std::vector<std::string_view>& keys, const std::string& owner) const {
-  for (const auto& [key, value] : fields()) {
-    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
-      value.fail("the field '", key, "' is not supported in ", owner);
+  for (const auto& field : fields()) {
+    const auto matches = [&](auto key) { return support::equal_ignoring_case(key, field.first); };
+    if (std::none_of(keys.begin(), keys.end(), matches)) {
+      field.second.fail("the field '", field.first, "' is not supported in ", owner);
     }
   }
 }

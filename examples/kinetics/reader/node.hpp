@@ -24,8 +24,14 @@ class Node {
   bool is_list() const { return yaml_.IsSequence(); }
   bool is_text() const { return yaml_.IsScalar(); }
 
+  // Whether this is that keyword, in any case.
+  bool is(std::string_view keyword) const;
+
+  // The format's own fields may be in any case; in names that the user chose, case can matter.
+  enum class Match { any_case, exact };
+
   // Each of these refuses a node of another kind.
-  std::optional<Node> find(const std::string& key) const;
+  std::optional<Node> find(const std::string& key, Match match = Match::any_case) const;
   Node operator[](const std::string& key) const;
   std::vector<std::pair<std::string, Node>> fields() const;
   std::vector<Node> items() const;

@@ -12,8 +12,8 @@ namespace kinetics {
 namespace {
 
 bool is_ideal_gas(const Node& phase) {
-  const std::string thermo = phase["thermo"].text();
-  return thermo == "ideal-gas" || thermo == "IdealGas";
+  const Node thermo = phase["thermo"];
+  return thermo.is("ideal-gas") || thermo.is("IdealGas");
 }
 
 Node choose_phase(const Node& root, const std::string& name) {
@@ -31,6 +31,15 @@ Node choose_phase(const Node& root, const std::string& name) {
                          phase["name"].text(), " is not supported", hint);
   }
   root["phases"].fail("there is no phase '", name, "'", hint);
+}
+
+// Each mention of a section reads it again, so without a limit a small file could take hours.
+void check_section_count(const Node& list) {
+  constexpr std::size_t kMostSections = 1000;
+  std::size_t count = 0;
+  for (const Node& item : list.items()) count += item.is_map() ? item.fields().size() : 1;
+  if (count > kMostSections)
+    list.fail("the list exceeds the limit of ", kMostSections, " sections");
 }
 
 class PhaseReader {
@@ -56,12 +65,16 @@ class PhaseReader {
   Section open(const std::string& name, const Node& where) const {
     const std::size_t slash = name.rfind('/');
     const auto folder = std::filesystem::path(root_.path()).parent_path();
-    if (slash != std::string::npos && !std::filesystem::exists(folder / name.substr(0, slash))) {
+    std::error_code ignored;
+    if (slash != std::string::npos &&
+        !std::filesystem::is_regular_file(folder / name.substr(0, slash), ignored)) {
       where.fail("the file ", name.substr(0, slash), " is not beside this one");
     }
     const Node file =
         slash == std::string::npos ? root_ : Node::load(folder / name.substr(0, slash));
-    const std::optional<Node> list = file.find(name.substr(slash + 1));
+    const std::string key = name.substr(slash + 1);
+    const std::optional<Node> exact = file.find(key, Node::Match::exact);
+    const std::optional<Node> list = exact ? exact : file.find(key);
     if (!list) where.fail("there is no section '", name, "'");
 
     Section section{{}, Units().within(file)};
@@ -78,6 +91,7 @@ class PhaseReader {
   void read_all_species() {
     const std::optional<Node> field = phase_.find("species");
     if (field && field->is_list() && !field->items().empty() && field->items()[0].is_map()) {
+      check_section_count(*field);
       for (const Node& item : field->items()) {
         for (const auto& [name, selection] : item.fields()) {
           add_species(open(name, item), selection);
@@ -90,7 +104,7 @@ class PhaseReader {
   }
 
   void add_species(const Section& section, const std::optional<Node>& selection) {
-    if (!selection || (selection->is_text() && selection->text() == "all")) {
+    if (!selection || selection->is("all")) {
       for (const Node& entry : section.entries) add_one(entry, section.units, entry);
       return;
     }
@@ -124,12 +138,12 @@ class PhaseReader {
   }
 
   void read_all_reactions() {
-    const std::string model = phase_.text("kinetics", "none");
+    const std::string model = support::lowercase(phase_.text("kinetics", "none"));
     const std::optional<Node> field = phase_.find("reactions");
     if (model == "none") {
       // Cantera would drop the file's reactions without a word; a reactor's user cannot want that.
-      const bool has_reactions = field ? !field->is_text() || field->text() != "none"
-                                       : !phase_.find("kinetics") && root_.find("reactions");
+      const bool has_reactions =
+          field ? !field->is("none") : !phase_.find("kinetics") && root_.find("reactions");
       if (has_reactions) {
         phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
       }
@@ -138,6 +152,7 @@ class PhaseReader {
     } else if (!field || field->is_text()) {
       add_reactions("reactions", field ? field->text() : "all", field ? *field : phase_);
     } else {
+      check_section_count(*field);
       for (const Node& item : field->items()) {
         if (item.is_text()) {
           add_reactions(item.text(), "all", item);
@@ -148,10 +163,11 @@ class PhaseReader {
     }
   }
 
-  void add_reactions(const std::string& name, const std::string& rule, const Node& where) {
+  void add_reactions(const std::string& name, const std::string& choice, const Node& where) {
+    const std::string rule = support::lowercase(choice);
     if (rule == "none") return;
     if (rule != "all" && rule != "declared-species") {
-      where.fail("reactions are chosen by all, declared-species or none, not by '", rule, "'");
+      where.fail("reactions are chosen by all, declared-species or none, not by '", choice, "'");
     }
     const ReactionContext context{mechanism_.species, index_, rule == "declared-species",
                                   phase_.flag("skip-undeclared-third-bodies")};

@@ -62,7 +62,7 @@ class ReactionReader {
     for (const auto& [name, coefficient] : equation_.reactants) {
       const auto product = equation_.products.find(name);
       if (product != equation_.products.end() && std::min(coefficient, product->second) >= 1 &&
-          (!efficiencies || efficiencies->find(name))) {
+          (!efficiencies || efficiencies->find(name, Node::Match::exact))) {
         candidates.push_back(name);
       }
     }
@@ -93,7 +93,9 @@ class ReactionReader {
         {"pressure-dependent-Arrhenius", RateLaw::plog},
         {"Chebyshev", RateLaw::chebyshev}};
     type_ = node_.text("type", equation_.falloff_collider ? "falloff" : "elementary");
-    const auto law = kLaws.find(type_);
+    const auto law = std::find_if(kLaws.begin(), kLaws.end(), [&](const auto& entry) {
+      return support::equal_ignoring_case(entry.first, type_);
+    });
     if (law == kLaws.end()) node_["type"].fail("the reaction type '", type_, "' is not supported");
     reaction_.law = law->second;
 

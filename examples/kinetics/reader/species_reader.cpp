@@ -6,11 +6,11 @@ namespace kinetics {
 namespace {
 
 std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
-  const std::string model = node["model"].text();
-  if (model != "NASA7" && model != "NASA9") {
-    node["model"].fail("the thermo model '", model, "' is not supported, only NASA7 and NASA9");
+  const Node model = node["model"];
+  if (!model.is("NASA7") && !model.is("NASA9")) {
+    model.fail("the thermo model '", model.text(), "' is not supported, only NASA7 and NASA9");
   }
-  const std::size_t count = model == "NASA7" ? 7 : 9;
+  const std::size_t count = model.is("NASA7") ? 7 : 9;
   const std::optional<Node> reference = node.find("reference-pressure");
   const double reference_pressure = reference ? units.pressure(*reference) : kAtmosphere;
 

@@ -103,7 +103,7 @@ struct Quantity {
 
 Quantity parse_quantity(const Node& value) {
   const std::string text = value.text();
-  const std::size_t space = text.find(' ');
+  const std::size_t space = text.find_first_of(" \t");
   if (space == std::string::npos) return {value.number(), std::nullopt};
   const std::optional<double> number = support::parse_number(text.substr(0, space));
   if (!number) value.fail("'", text, "' is not a number with a unit");
@@ -116,10 +116,15 @@ double size_of(const Unit& unit, const Dimension& dimension, const std::string& 
   return unit.size;
 }
 
+double in_range(double converted, const Node& value) {
+  if (!std::isfinite(converted)) value.fail("'", value.text(), "' is out of range in SI units");
+  return converted;
+}
+
 double convert(const Node& value, const Dimension& dimension, const std::string& what,
                double default_unit) {
   const auto [number, unit] = parse_quantity(value);
-  return number * (unit ? size_of(*unit, dimension, what, value) : default_unit);
+  return in_range(number * (unit ? size_of(*unit, dimension, what, value) : default_unit), value);
 }
 
 // An activation energy may be per mole, per molecule, or a temperature.
@@ -166,8 +171,9 @@ double Units::pressure(const Node& value) const {
 
 double Units::activation_temperature(const Node& energy) const {
   const auto [number, unit] = parse_quantity(energy);
-  if (unit) return number * kelvin_per(*unit, energy);
-  return number * kelvin_per_activation_energy_.value_or(energy_ / quantity_ / kGasConstant);
+  const double by_default =
+      kelvin_per_activation_energy_.value_or(energy_ / quantity_ / kGasConstant);
+  return in_range(number * (unit ? kelvin_per(*unit, energy) : by_default), energy);
 }
 
 double Units::rate_coefficient(const Node& value, double order) const {
