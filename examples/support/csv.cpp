@@ -14,7 +14,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::size_t kMostBytes = 256 * kMebibyte;
-constexpr std::size_t kMostRowBytes = 4 * kMebibyte;
+constexpr std::size_t kMostRowBytes = kMebibyte;
 constexpr int kMostRowsAboveHeader = 100;
 constexpr std::string_view kSeparators = ",;\t";
 

@@ -69,8 +69,7 @@ TEST_F(CasesFile, GivesOneResultHoweverItIsSaved) {
            "T0;P0;X0;t_end\n1400.5;101325;H2:3, O2:1;0.01\n",
            "T0\tP0\tX0\tt_end\n1400,5\t101325\tH2:3,O2:1\t0,01\n",
            "T0,P0,X0,t_end\n\"1400,5\",101325,\"H2:0,75; O2:0,25\",\"0,01\"\n",
-           "Runs of 3 May, by T0; 5\" tube\n\nT0,P0,X0,t_end\n,,,\n \n1400.5,101325,H2:3 "
-           "O2:1,0.01\n,,,",
+           "A; 5\" tube, T0\n\nT0,P0,X0,t_end\n,,,\n \n1400.5,101325,H2:3 O2:1,0.01\n,,,",
            "sep=;\n\"Title, long\";;;\n;;;\nT0;P0;X0;t_end\n1400,5;101325;H2:3 O2:1;0,01\n;;;\n",
            ",T_END, x0 ,Note,p0,t0,\n,0.01,h2:3 o2:1,a;b;c;d;e;f;g;h,101325,1400.5,\n",
            "\"T0\", \"P0\", \"X0\", \"t_end\"\n\"1400.5\", \"101325\", \"H2:3,\nO2:1\", \"0.01\"\n",
@@ -143,8 +142,8 @@ TEST_F(CasesFile, WritesPlainCsvThatReadsBack) {
 TEST_F(CasesFile, RefusesWhatIsTooLargeOrNoText) {
   EXPECT_THAT(refusal(std::string("\xFF\xFET\0", 4)), HasSubstr("in.csv is binary or UTF-16"));
   EXPECT_THAT(refusal_of([] { reactors::open_cases("/dev/zero"); }), HasSubstr("is binary"));
-  EXPECT_THAT(refusal(std::string(5 * support::kMebibyte, 'x')),
-              HasSubstr("in.csv:1: the row exceeds the limit of 4 MiB"));
+  EXPECT_THAT(refusal(std::string(2 * support::kMebibyte, 'x')),
+              HasSubstr("in.csv:1: the row exceeds the limit of 1 MiB"));
 
   const std::string huge = scratch.write("huge.csv", "");
   std::filesystem::resize_file(huge, 256 * support::kMebibyte + 1);
