@@ -30,7 +30,7 @@ if(SUNGPU_CUDA AND TARGET SUNDIALS::nveccuda)
   endif()
 endif()
 
-find_package(SuiteSparseParts REQUIRED COMPONENTS AMD CAMD)
+find_package(SuiteSparseParts REQUIRED COMPONENTS AMD CAMD KLU)
 find_package(METIS REQUIRED)
 find_package(BLAS REQUIRED)
 find_package(OpenMP COMPONENTS CXX)

@@ -1,6 +1,8 @@
 sungpu_library(sunlinsol_gpuchol
   SOURCES
     src/api.cpp
+    src/factorisation.cpp
+    src/memory_estimate.cpp
     src/solver.cpp
     src/analysis/amalgamation.cpp
     src/analysis/elimination.cpp
@@ -16,13 +18,19 @@ sungpu_library(sunlinsol_gpuchol
     src/cpu/backend.cpp
     src/cpu/frontal_factors.cpp
     src/cpu/lane_factors.cpp
+    src/cpu/repair_kernels.cpp
     src/cpu/schedule.cpp
+    src/repair/exchanged_factors.cpp
+    src/repair/host_pivoting.cpp
+    src/repair/repairs.cpp
   CUDA_SOURCES
     src/cuda/backend.cu
     src/cuda/blas.cu
     src/cuda/front_schedule.cpp
     src/cuda/listed_solve.cu
     src/cuda/multifrontal.cu
+    src/cuda/repair_kernels.cu
+    src/cuda/row_kernels.cu
     src/cuda/supernodal.cu
     src/cuda/sweeps.cu
     src/cuda/task_graph.cpp
@@ -30,7 +38,7 @@ sungpu_library(sunlinsol_gpuchol
     src/cuda/tiles.cu)
 target_link_libraries(sunlinsol_gpuchol_internals INTERFACE sunmatrix_gpusparse_internals)
 target_link_libraries(sunlinsol_gpuchol PUBLIC sunmatrix_gpusparse
-  PRIVATE SuiteSparseParts::AMD SuiteSparseParts::CAMD METIS::METIS BLAS::BLAS)
+  PRIVATE SuiteSparseParts::AMD SuiteSparseParts::CAMD SuiteSparseParts::KLU METIS::METIS BLAS::BLAS)
 if(SUNGPU_CUDA)
   target_link_libraries(sunlinsol_gpuchol PRIVATE CUDA::cublas)
 endif()

@@ -3,6 +3,7 @@ sungpu_library(sunmatrix_gpusparse
     src/api.cpp
     src/block_norm.cpp
     src/matrix.cpp
+    src/matrix_market.cpp
     src/pattern.cpp
     src/cpu/block_norm_kernels.cpp
     src/cpu/matrix_kernels.cpp

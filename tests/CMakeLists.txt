@@ -1,10 +1,46 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(SuiteSparseParts REQUIRED COMPONENTS CHOLMOD KLU)
+find_package(LAPACK REQUIRED)
 include(GoogleTest)
 
-add_executable(unit_tests
-  common/data.cpp
-  common/system.cpp
+# Full optimisation of GoogleTest's macros takes longer than it saves, and under a sanitizer any does.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Sanitize>,-O0,-O1>>)
+
+add_library(test_common STATIC common/data.cpp common/dense.cpp common/system.cpp)
+target_compile_options(test_common PRIVATE -O1)
+target_include_directories(test_common PUBLIC .)
+target_compile_definitions(test_common PUBLIC SUNGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_common
+  PUBLIC support sunlinsol_gpuchol_internals GTest::gmock_main
+  PRIVATE SuiteSparseParts::KLU LAPACK::LAPACK)
+
+# A test whose name starts with Huge gets the label "huge".
+function(sungpu_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_common)
+  set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} TEST_FILTER "-*.Huge*" ${discovery} PROPERTIES TIMEOUT 900)
+  gtest_discover_tests(${name} TEST_FILTER "*.Huge*" ${discovery} PROPERTIES TIMEOUT 3600 LABELS huge)
+endfunction()
+
+sungpu_tests(heap_tests solver/heap_test.cpp)
+sungpu_tests(plan_cache_tests solver/plan_cache_test.cpp)
+sungpu_tests(version_tests solver/version_test.cpp)
+
+# Apart from the rest, since CVODES and the examples' CVODE have the same symbols.
+if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::kinsol)
+  sungpu_tests(integrator_tests
+    integrators/arkode_test.cpp
+    integrators/cvodes_test.cpp
+    integrators/ida_test.cpp
+    integrators/kinsol_test.cpp)
+  target_link_libraries(integrator_tests PRIVATE
+    SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
+else()
+  message(STATUS "This SUNDIALS lacks ARKODE, CVODES or KINSOL: the integrators' tests are left out")
+endif()
+
+sungpu_tests(unit_tests
   kinetics/integration_test.cpp
   kinetics/model_test.cpp
   kinetics/reader_test.cpp
@@ -19,25 +55,20 @@ add_executable(unit_tests
   solver/collection_test.cpp
   solver/failure_test.cpp
   solver/fronts_test.cpp
-  solver/ida_test.cpp
+  solver/guarantee_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp
+  solver/repair_test.cpp
   solver/solve_many_test.cpp
   solver/solve_test.cpp)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(unit_tests PRIVATE solver/device_test.cu)
 endif()
-target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE
-  SUNGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   SUNGPU_HAVE_BENCH=$<BOOL:${SUNGPU_BENCHMARKS}>)
-# Full optimisation of GoogleTest's macros takes longer than it saves.
-target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-target_link_libraries(unit_tests PRIVATE cases_file matrix_market sunlinsol_gpuchol_internals
-  SUNDIALS::ida SUNDIALS::nvecmanyvector SuiteSparseParts::KLU SuiteSparseParts::CHOLMOD GTest::gmock_main)
-gtest_discover_tests(unit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-  PROPERTIES TIMEOUT 900)
+target_link_libraries(unit_tests PRIVATE
+  cases_file matrix_market SUNDIALS::nvecmanyvector SuiteSparseParts::CHOLMOD)
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
@@ -47,6 +78,7 @@ add_test(NAME Package.ServesAProjectInC COMMAND ${CMAKE_CTEST_COMMAND}
   --build-options -DSunGpuSparse_ROOT=${prefix} -DCMAKE_C_FLAGS=${CMAKE_C_FLAGS}
                   -DAMD_INCLUDE_DIR=${AMD_INCLUDE_DIR} -DAMD_LIBRARY=${AMD_LIBRARY}
                   -DCAMD_INCLUDE_DIR=${CAMD_INCLUDE_DIR} -DCAMD_LIBRARY=${CAMD_LIBRARY}
+                  -DKLU_INCLUDE_DIR=${KLU_INCLUDE_DIR} -DKLU_LIBRARY=${KLU_LIBRARY}
                   -DMETIS_INCLUDE_DIR=${METIS_INCLUDE_DIR} -DMETIS_LIBRARY=${METIS_LIBRARY}
   --test-command consumer)
 set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)

@@ -67,8 +67,11 @@ std::string describe(SUNLinearSolver solver) {
   check(SUNLinSol_GpuChol_GetKernelName(solver, &kernel));
   check(SUNLinSol_GpuChol_GetFactorEntries(solver, &entries));
   check(SUNLinSol_GpuChol_GetMemoryBytes(solver, &bytes));
+  sunindextype repaired = 0;
+  check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver, &repaired));
   return concat(kMethods[method], " with ", entries, " factor entries; ", kernel, "; ",
-                std::setprecision(3), 1e-6 * static_cast<double>(bytes), " MB");
+                std::setprecision(3), 1e-6 * static_cast<double>(bytes), " MB",
+                repaired > 0 ? concat("; ", repaired, " repaired with row exchanges") : "");
 }
 
 double* data_of(N_Vector vector) {

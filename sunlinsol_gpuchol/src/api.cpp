@@ -2,7 +2,12 @@
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
 #include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
 
+#include "memory_estimate.hpp"
 #include "runtime/error.hpp"
 #include "solver.hpp"
 
@@ -11,7 +16,7 @@ namespace {
 
 struct Content {
   Solver solver;
-  SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
+  Settings settings{};
   int last_flag = 0;
 };
 
@@ -51,7 +56,7 @@ int initialize(SUNLinearSolver S) {
 
 int setup(SUNLinearSolver S, SUNMatrix A) {
   return attempt_and_remember("SUNLinSolSetup", S, [&](Content& content) {
-    content.solver.setup(matrix_of(A), content.method);
+    content.solver.setup(matrix_of(A), content.settings);
   });
 }
 
@@ -68,6 +73,20 @@ int space(SUNLinearSolver S, long* reals, long* integers) {
     *non_null(reals, "lenrwLS") = static_cast<long>(content.solver.bytes() / sizeof(sunrealtype));
     *non_null(integers, "leniwLS") = 0;
   });
+}
+
+SUNGpuCholMethod checked(const SUNGpuCholMethod& method) {
+  const int value = unchecked_value(method);
+  require(value >= SUNGPUCHOL_AUTO && value <= SUNGPUCHOL_LU, value, " is not a SUNGpuCholMethod");
+  return method;
+}
+
+// For text that must outlive its solver, of which there are only a few kinds.
+const char* kept_for_ever(std::string text) {
+  static std::mutex mutex;
+  static std::set<std::string> kept;
+  const std::lock_guard lock(mutex);
+  return kept.insert(std::move(text)).first->c_str();
 }
 
 }  // namespace
@@ -97,11 +116,26 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
 }
 
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method) {
+  return attempt(__func__, S, [&](Content& content) { content.settings.method = checked(method); });
+}
+
+int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps) {
   return attempt(__func__, S, [&](Content& content) {
-    const int value = unchecked_value(method);
-    require(value >= SUNGPUCHOL_AUTO && value <= SUNGPUCHOL_LU, value,
-            " is not a SUNGpuCholMethod");
-    content.method = method;
+    constexpr int kMost = 10;
+    require(steps >= 0 && steps <= kMost, "the refinement steps must be from 0 to ", kMost,
+            ", not ", steps);
+    content.settings.refinement_steps = steps;
+  });
+}
+
+int SUNLinSol_GpuChol_EstimateMemory(sunindextype nblocks, sunindextype n,
+                                     const sunindextype* rowptr, const sunindextype* colind,
+                                     SUNMemoryType memory, SUNGpuCholMethod method,
+                                     SUNGpuCholMemory* estimate) {
+  return guarded(__func__, kSolverCodes, [&] {
+    SUNGpuCholMemory& result = *non_null(estimate, "estimate");
+    result =
+        estimate_memory(Pattern::from_csr(n, rowptr, colind), nblocks, memory, checked(method));
   });
 }
 
@@ -115,21 +149,34 @@ int SUNLinSol_GpuChol_GetBlockStatus(SUNLinearSolver S, int* status) {
   });
 }
 
+int SUNLinSol_GpuChol_GetNumRepairedBlocks(SUNLinearSolver S, sunindextype* count) {
+  return attempt(__func__, S, [&](const Content& content) {
+    *non_null(count, "count") = content.solver.factorisation().repaired_blocks();
+  });
+}
+
+int SUNLinSol_GpuChol_GetNumFailedBlocks(SUNLinearSolver S, sunindextype* count) {
+  return attempt(__func__, S, [&](const Content& content) {
+    *non_null(count, "count") = content.solver.factorisation().failed_blocks();
+  });
+}
+
 int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method) {
   return attempt(__func__, S, [&](const Content& content) {
-    *non_null(method, "method") = content.solver.method_used();
+    *non_null(method, "method") = content.solver.factorisation().method();
   });
 }
 
 int SUNLinSol_GpuChol_GetKernelName(SUNLinearSolver S, const char** name) {
   return attempt(__func__, S, [&](const Content& content) {
-    *non_null(name, "name") = content.solver.factors().kernel_name();
+    *non_null(name, "name") = kept_for_ever(content.solver.factorisation().factors().kernel_name());
   });
 }
 
 int SUNLinSol_GpuChol_GetFactorEntries(SUNLinearSolver S, size_t* entries) {
   return attempt(__func__, S, [&](const Content& content) {
-    *non_null(entries, "entries") = content.solver.factors().plan().factor_entries();
+    *non_null(entries, "entries") =
+        content.solver.factorisation().factors().plan().factor_entries();
   });
 }
 

@@ -17,11 +17,15 @@ inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 namespace verdict {
 
 inline constexpr int kFactored = 0;
+inline constexpr int kRepaired = INT_MAX;
 inline constexpr int kNotFinite = INT_MIN;
 SUNGPU_HOST_DEVICE constexpr int unsymmetric(int row) { return INT_MIN + 1 + row; }
 SUNGPU_HOST_DEVICE constexpr int bad_pivot(int row) { return 1 + row; }
 
-// For any verdict but kFactored and kNotFinite.
+constexpr bool failed(int verdict) { return verdict != kFactored && verdict != kRepaired; }
+constexpr bool is_bad_pivot(int verdict) { return verdict > 0 && verdict != kRepaired; }
+
+// For any failure but kNotFinite.
 constexpr int row_of(int verdict) { return verdict > 0 ? verdict - 1 : verdict - unsymmetric(0); }
 
 }  // namespace verdict
@@ -38,21 +42,29 @@ struct Report {
   Alarms* alarms;
 };
 
-enum class Pivots { any_sign, positive };
-
 // The pivot test. `subtracted` is the sum of |l_ik u_ki / d_k| over k < i: the size of all that
 // elimination took from the original diagonal entry to leave the pivot. It must neither dwarf that
 // entry (growth) nor the pivot (cancellation). Unlike a bound on the multipliers, which reach 1e10
 // in accurate factors of chemistry, this is unchanged by scaling rows and columns. NaN fails it.
-SUNGPU_HOST_DEVICE inline bool acceptable_pivot(double pivot, double original, double subtracted,
-                                                Pivots pivots) {
-  constexpr double kMostGrowth = 1e4;
-  constexpr double kMostCancellation = 1e10;
-  constexpr double kRange = 1e307;  // within which a reciprocal is a normal number
-  const double size = pivots == Pivots::positive ? pivot : std::fabs(pivot);
-  return size >= 1 / kRange && size <= kRange &&
-         subtracted * (1 / kMostGrowth) <= std::fabs(original) &&
-         subtracted * (1 / kMostCancellation) <= size;
+struct PivotTest {
+  SUNGPU_HOST_DEVICE bool accepts(double pivot, double original, double subtracted) const {
+    constexpr double kMostGrowth = 1e4;
+    constexpr double kRange = 1e307;  // within which a reciprocal is a normal number
+    const double size = positive ? pivot : std::fabs(pivot);
+    return size >= 1 / kRange && size <= kRange && subtracted * least_remainder <= size &&
+           (subtracted * (1 / kMostGrowth) <= std::fabs(original) ||
+            (fill_may_pivot && original == 0));
+  }
+
+  double least_remainder = 1e-10;  // the pivot over `subtracted`
+  bool positive = false;
+  bool fill_may_pivot = false;  // its growth then goes unseen
+};
+
+// How the fast kernels store an unknown.
+SUNGPU_HOST_DEVICE inline void deliver(int block_verdict, double value, double* place) {
+  if (block_verdict != verdict::kRepaired)
+    *place = block_verdict == verdict::kFactored ? value : kNaN;
 }
 
 }  // namespace sungpu

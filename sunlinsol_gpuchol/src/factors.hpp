@@ -4,30 +4,17 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "analysis/plan.hpp"
 #include "block_health.hpp"
 #include "matrix.hpp"
+#include "repair/repaired_set.hpp"
+#include "right_hand_sides.hpp"
 #include "symmetry.hpp"
 
 namespace sungpu {
-
-// The vectors of one solve. An x may be its own b.
-struct RightHandSides {
-  static constexpr int kMost = 8;
-
-  struct Side {
-    const double* b;
-    double* x;
-  };
-
-  const Side* begin() const { return sides; }
-  const Side* end() const { return sides + count; }
-
-  int count = 0;
-  Side sides[kMost] = {};  // NOLINT(modernize-avoid-c-arrays): kernels index it
-};
 
 // The factors of a whole batch under one plan, with the kernels that write and read them.
 class Factors {
@@ -36,12 +23,13 @@ class Factors {
 
   // Writes every block's verdict, and raises `failed` if any is not kFactored. Under a symmetric
   // plan it reads one triangle only.
-  virtual void factor(const MatrixView& a, Pivots pivots, Report report) = 0;
+  virtual void factor(const MatrixView& a, PivotTest test, Report report) = 0;
 
-  // Failed blocks get NaN. With one right-hand side it must neither allocate nor wait.
+  // Failed blocks get NaN, and repaired ones are left alone. With one right-hand side it must
+  // neither allocate nor wait.
   virtual void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) = 0;
 
-  virtual const char* kernel_name() const = 0;
+  virtual std::string kernel_name() const = 0;
   virtual std::size_t bytes() const = 0;
 
   const analysis::Plan& plan() const { return *plan_; }
@@ -53,16 +41,31 @@ class Factors {
   std::shared_ptr<const analysis::Plan> plan_;
 };
 
+struct RepairedBlocks {
+  static constexpr int kAny = -1;
+
+  const repair::RepairedSet* set;
+  int count;  // how many it holds when the kernel runs, or kAny
+};
+
 struct Backend {
   analysis::Target target;
 
   std::unique_ptr<Factors> (*make_factors)(std::shared_ptr<const analysis::Plan> plan,
                                            const Structure& structure);
 
-  // Raises `unsymmetric` if any pair of a block is not equal and finite, and fails those blocks.
-  // Given no verdicts, it fails nothing and stops at the first.
+  // Raises `unsymmetric` if any pair of a block differs, and fails the blocks where one differs or
+  // is not finite. Given no verdicts, it fails nothing and stops at the first.
   void (*check_symmetry)(const Structure& structure, const Buffer<MirrorPair>& pairs,
                          const MatrixView& a, Report report);
+
+  // Factors all blocks of the set with row exchanges, and writes their verdicts.
+  void (*repair_small)(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
+                       repair::Columns columns, int* verdicts);
+
+  // For the blocks of the set whose verdict is kRepaired, small or large.
+  void (*solve_repaired)(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
+                         const RightHandSides& sides);
 };
 
 namespace cpu {

@@ -1,25 +1,13 @@
 #include "solver.hpp"
 
-#include <algorithm>
-#include <sstream>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "analysis/plan_cache.hpp"
 #include "runtime/error.hpp"
 
 namespace sungpu {
 namespace {
-
-const Backend& backend_for(const Executor& executor) {
-  if (executor.on_device()) {
-    if constexpr (kHaveCuda) return cuda::backend();
-  }
-  return cpu::backend();
-}
-
-bool failed(int block_verdict) { return block_verdict != verdict::kFactored; }
 
 std::string element_name(const char* array, int k) {
   return std::string(array) + "[" + std::to_string(k) + "]";
@@ -43,23 +31,22 @@ void require_distinct_solutions(const std::vector<VectorData>& x,
 
 Solver::Solver(std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
-      backend_(&backend_for(*structure_->executor())),
-      pattern_{structure_->pattern().row_start, structure_->pattern().column},
-      symmetric_pattern_(pattern_ == analysis::transposed(pattern_)),
       port_(structure_->executor(), structure_->shape().length()),
-      verdicts_(structure_->executor(), structure_->shape().blocks),
-      alarms_(structure_->executor(), 1) {
-  alarms_.zero();
-}
+      factorisation_(structure_) {}
 
-void Solver::setup(const Matrix& a, SUNGpuCholMethod method) {
-  current_ = nullptr;
+void Solver::setup(const Matrix& a, Settings settings) {
+  factored_ = false;
   if (a.structure() != structure_) adopt(a.structure());
-  const Alarms alarms =
-      method == SUNGPUCHOL_AUTO ? factor_automatically(a.view()) : factor(a.view(), method);
-  failure_ = alarms.failed != 0 ? describe_failure() : std::string();
-  current_ = factors_for(method_used_).get();
-  if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+  refinement_steps_ = settings.refinement_steps;
+  if (refinement_steps_ == 0) {
+    refinement_.reset();
+  } else {
+    (refinement_ ? *refinement_ : refinement_.emplace(structure_)).remember(a.view());
+  }
+  factorisation_.factor(a.view(), settings.method);
+  failure_ = factorisation_.failed_blocks() > 0 ? factorisation_.describe_failure() : std::string();
+  factored_ = true;
+  report_failure();
 }
 
 // The matrix is neither the constructor's nor a clone of it: it may differ in all but its size.
@@ -72,72 +59,14 @@ void Solver::adopt(const std::shared_ptr<Structure>& structure) {
   *this = Solver(structure);
 }
 
-// The outcome depends on the values alone. The last Setup only suggests what to try first, so that
-// a run of like matrices waits once for each.
-Alarms Solver::factor_automatically(const MatrixView& a) {
-  if (!symmetric_pattern_) return factor(a, SUNGPUCHOL_LU);
-  if (!was_symmetric_) {
-    const bool expect_lu = general_ != nullptr;
-    if (expect_lu) queue_factorisation(a, SUNGPUCHOL_LU);
-    queue_symmetry_check(a, {nullptr, alarms_.data()});
-    const Alarms alarms = await_alarms();
-    if (alarms.unsymmetric != 0) return expect_lu ? alarms : factor(a, SUNGPUCHOL_LU);
-  }
-  const Alarms alarms = factor(a, SUNGPUCHOL_CHOLESKY);
-  was_symmetric_ = alarms.unsymmetric == 0;
-  return alarms.failed != 0 ? factor(a, SUNGPUCHOL_LU) : alarms;
-}
-
-Alarms Solver::factor(const MatrixView& a, SUNGpuCholMethod method) {
-  queue_factorisation(a, method);
-  return await_alarms();
-}
-
-void Solver::queue_factorisation(const MatrixView& a, SUNGpuCholMethod method) {
-  const auto symmetry =
-      method == SUNGPUCHOL_LU ? analysis::Symmetry::general : analysis::Symmetry::symmetric;
-  std::unique_ptr<Factors>& factors = factors_for(method);
-  if (!factors) {
-    factors = backend_->make_factors(
-        analysis::PlanCache::instance().plan_for(pattern_, symmetry, backend_->target),
-        *structure_);
-  }
-  const Report report{verdicts_.data(), alarms_.data()};
-  factors->factor(a, method == SUNGPUCHOL_CHOLESKY ? Pivots::positive : Pivots::any_sign, report);
-  if (symmetry == analysis::Symmetry::symmetric) queue_symmetry_check(a, report);
-  method_used_ = method;
-}
-
-void Solver::queue_symmetry_check(const MatrixView& a, Report report) {
-  if (!mirror_pairs_) {
-    const std::vector<MirrorPair> pairs = mirror_pairs(structure_->pattern().host_view());
-    Buffer<MirrorPair> buffer(structure_->executor(), pairs.size());
-    if (!pairs.empty()) buffer.upload(pairs.data());
-    mirror_pairs_ = std::move(buffer);
-  }
-  backend_->check_symmetry(*structure_, *mirror_pairs_, a, report);
-}
-
-// Setup must return whether it worked, so it has to wait here.
-Alarms Solver::await_alarms() {
-  Alarms alarms{};
-  alarms_.download(&alarms);
-  if (alarms.failed != 0 || alarms.unsymmetric != 0) alarms_.zero();
-  return alarms;
-}
-
-std::unique_ptr<Factors>& Solver::factors_for(SUNGpuCholMethod method) {
-  return method == SUNGPUCHOL_LU ? general_ : symmetric_;
-}
-
 void Solver::solve(N_Vector x, N_Vector b) {
   require_factors();
   const VectorData input = port_.locate(b, "b");
   const VectorData output = port_.locate(x, "x");
   port_.apply(input, output, [&](const double* from, double* to) {
-    current_->solve(structure_->shape(), verdicts_.data(), {1, {{from, to}}});
+    queue_solve({1, {{from, to}}});
   });
-  if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+  report_failure();
 }
 
 void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
@@ -152,7 +81,7 @@ void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
 
   RightHandSides waiting;
   const auto solve_waiting = [&] {
-    if (waiting.count > 0) current_->solve(structure_->shape(), verdicts_.data(), waiting);
+    if (waiting.count > 0) queue_solve(waiting);
     waiting.count = 0;
   };
   for (int k = 0; k < count; ++k) {
@@ -168,59 +97,42 @@ void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
     port_.leave(inputs[k]);
     port_.leave(outputs[k]);
   }
-  if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+  report_failure();
 }
 
 void Solver::require_factors() const {
-  require(current_ != nullptr, "there are no factors: SUNLinSolSetup has not been called, ",
+  require(factored_, "there are no factors: SUNLinSolSetup has not been called, ",
           "or its last call returned a negative code");
 }
 
-const Factors& Solver::factors() const {
-  require_factors();
-  return *current_;
+void Solver::queue_solve(const RightHandSides& sides) {
+  refinement_ ? refinement_->solve(factorisation_, sides, refinement_steps_)
+              : factorisation_.solve(sides);
 }
 
-SUNGpuCholMethod Solver::method_used() const {
+void Solver::report_failure() const {
+  if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+}
+
+const Factorisation& Solver::factorisation() const {
   require_factors();
-  return method_used_;
+  return factorisation_;
 }
 
 void Solver::get_block_status(int* status) const {
   require_factors();
-  verdicts_.download(status);
-  std::transform(status, status + verdicts_.size(), status, [](int block_verdict) {
-    if (!failed(block_verdict)) return 0;
-    return block_verdict == verdict::kNotFinite ? -1 : 1 + verdict::row_of(block_verdict);
-  });
+  for (int block = 0; block < structure_->shape().blocks; ++block) {
+    const int result = factorisation_.verdict_of(block);
+    if (!verdict::failed(result)) {
+      status[block] = 0;
+    } else {
+      status[block] = result == verdict::kNotFinite ? -1 : 1 + verdict::row_of(result);
+    }
+  }
 }
 
 std::size_t Solver::bytes() const {
-  return port_.bytes() + verdicts_.bytes() + alarms_.bytes() + (general_ ? general_->bytes() : 0) +
-         (symmetric_ ? symmetric_->bytes() : 0) + (mirror_pairs_ ? mirror_pairs_->bytes() : 0);
-}
-
-std::string Solver::describe_failure() const {
-  std::vector<int> verdicts(verdicts_.size());
-  verdicts_.download(verdicts.data());
-  const auto first = std::find_if(verdicts.begin(), verdicts.end(), failed);
-  if (first == verdicts.end()) return {};  // an alarm left over from a Setup that threw
-
-  std::ostringstream text;
-  text << "block " << first - verdicts.begin();
-  if (*first == verdict::kNotFinite) {
-    text << " has a value that is not finite";
-  } else if (*first < 0) {
-    text << " is not symmetric in row " << verdict::row_of(*first)
-         << ", as Cholesky and LDLT need, with both triangles stored";
-  } else {
-    text << (method_used_ == SUNGPUCHOL_CHOLESKY ? " is not safely positive definite"
-                                                 : " is singular or needs row exchanges")
-         << ": the pivot of row " << verdict::row_of(*first) << " fails the pivot test";
-  }
-  text << " (" << std::count_if(first, verdicts.end(), failed) << " of " << verdicts.size()
-       << " blocks failed)";
-  return text.str();
+  return port_.bytes() + factorisation_.bytes() + (refinement_ ? refinement_->bytes() : 0);
 }
 
 }  // namespace sungpu

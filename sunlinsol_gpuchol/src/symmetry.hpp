@@ -28,7 +28,7 @@ struct MirrorPair {
   bool has_image;
 };
 
-inline std::vector<MirrorPair> mirror_pairs(const PatternView& pattern) {
+inline std::vector<MirrorPair> find_mirror_pairs(const PatternView& pattern) {
   std::vector<MirrorPair> pairs;
   for (int i = 0; i < pattern.n; ++i) {
     for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {

@@ -8,6 +8,7 @@
 
 #include "block_norm.hpp"
 #include "matrix.hpp"
+#include "matrix_market.hpp"
 #include "runtime/error.hpp"
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
@@ -189,6 +190,11 @@ int SUNMatrix_GpuSparse_GetValues(SUNMatrix A, sunrealtype* host_values) {
 int SUNMatrix_GpuSparse_GetImplicitDiagonal(SUNMatrix A, sunrealtype* value) {
   return attempt(__func__,
                  [&] { *non_null(value, "value") = matrix_of(A).view().implicit_diagonal; });
+}
+
+int SUNMatrix_GpuSparse_WriteBlock(SUNMatrix A, sunindextype block, const char* path) {
+  return attempt(__func__,
+                 [&] { write_matrix_market(matrix_of(A), block, non_null(path, "path")); });
 }
 
 int SUNMatrix_GpuSparse_SetStream(SUNMatrix A, void* cuda_stream) {

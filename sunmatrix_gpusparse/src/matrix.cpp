@@ -41,6 +41,13 @@ Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Execu
   tables_ = upload.commit(executor_);
 }
 
+std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t block) const {
+  std::vector<double> values(pattern_.slots());
+  executor_->copy(values.data(), a.block_values(block), sizeof(double) * values.size());
+  executor_->wait();
+  return values;
+}
+
 Matrix::Matrix(std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
       values_(structure_->executor(), structure_->shape().blocks, structure_->pattern().slots()),

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "batch_shape.hpp"
 #include "matrix_kernels.hpp"
@@ -25,6 +26,9 @@ class Structure {
   const MatrixKernels& kernels() const { return *kernels_; }
   BatchShape shape() const { return shape_; }
   std::size_t bytes() const { return tables_.bytes() + kernels_->bytes(); }
+
+  // The stored values of one block of a matrix with this structure. It waits for the stream.
+  std::vector<double> download_block(const MatrixView& a, std::int64_t block) const;
 
   void set_unknown_major(bool unknown_major) { shape_.unknown_major = unknown_major; }
 

@@ -123,6 +123,14 @@ Pattern Pattern::dense(sunindextype n) {
   return from_csc(n, colptr.data(), rowind.data());
 }
 
+Pattern Pattern::with_rows_renamed(const std::vector<int>& name) const {
+  Pattern renamed;
+  renamed.n = n;
+  renamed.slot_column = slot_column;
+  for (const int i : slot_row) renamed.slot_row.push_back(name[i]);
+  return with_entries(std::move(renamed));
+}
+
 bool Pattern::has_implicit_diagonal() const {
   const PatternView view = host_view();
   return !std::all_of(diagonal.begin(), diagonal.end(), [&](int e) { return view.stored(e); });

@@ -96,6 +96,9 @@ struct Pattern {
   static Pattern from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind);
   static Pattern dense(sunindextype n);
 
+  // The same slots, with row i called name[i]. It has no `pointers`.
+  Pattern with_rows_renamed(const std::vector<int>& name) const;
+
   int slots() const { return static_cast<int>(slot_row.size()); }
   int entries() const { return static_cast<int>(column.size()); }
   bool has_implicit_diagonal() const;

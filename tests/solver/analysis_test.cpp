@@ -13,7 +13,7 @@
 #include "analysis/elimination.hpp"
 #include "analysis/elimination_tree.hpp"
 #include "analysis/ordering.hpp"
-#include "analysis/plan_cache.hpp"
+
 #include "common/system.hpp"
 
 namespace sungpu::analysis {
@@ -47,6 +47,12 @@ Graph grid(int nx, int ny, int nz) {
   return graph;
 }
 
+Plan exact(const Graph& graph, Symmetry symmetry) {
+  return exact_plan(
+      graph, symmetry,
+      symmetry == Symmetry::general ? markowitz_order(graph) : minimum_degree_order(graph));
+}
+
 // Gaussian elimination on a dense array of flags.
 std::vector<std::vector<bool>> filled(const Graph& graph) {
   const int n = graph.size();
@@ -61,7 +67,7 @@ std::vector<std::vector<bool>> filled(const Graph& graph) {
 }
 
 void expect_exact_structure(const Graph& graph, Symmetry symmetry) {
-  const Plan plan = exact_plan(graph, symmetry);
+  const Plan plan = exact(graph, symmetry);
   const auto has = filled(permuted(plan.symmetric() ? symmetrized(graph) : graph, plan.order));
   std::set<std::int64_t> positions;
   for (int i = 0; i < plan.size(); ++i) {
@@ -87,15 +93,15 @@ TEST(Analysis, FindsExactlyTheFillOfElimination) {
 
 TEST(Analysis, OrdersAnArrowWithoutFill) {
   for (const int n : {50, 2500}) {
-    EXPECT_EQ(exact_plan(arrow(n), Symmetry::general).factor_entries(), 3 * n - 2);
-    EXPECT_EQ(exact_plan(arrow(n), Symmetry::symmetric).factor_entries(), 2 * n - 1);
+    EXPECT_EQ(exact(arrow(n), Symmetry::general).factor_entries(), 3 * n - 2);
+    EXPECT_EQ(exact(arrow(n), Symmetry::symmetric).factor_entries(), 2 * n - 1);
   }
 }
 
 TEST(Analysis, DenseComponentsAreOneSupernodeEach) {
   const Graph interleaved = graph_of(12, [](int i, int j) { return i % 3 == j % 3; });
   for (const Symmetry symmetry : {Symmetry::general, Symmetry::symmetric}) {
-    const Plan plan = exact_plan(interleaved, symmetry);
+    const Plan plan = exact(interleaved, symmetry);
     EXPECT_THAT(plan.supernode_start, ElementsAre(0, 4, 8, 12));
     EXPECT_EQ(plan.lower.index.size(), 9);
   }
@@ -106,7 +112,8 @@ TEST(Analysis, RelaxedSupernodesHoldAllFillAndFewZeros) {
   for (int n = 1; n < 260; n += 7) {
     std::bernoulli_distribution chance(std::min(1.0, (0.4 + n % 4) / n));
     const Graph graph = symmetrized(graph_of(n, [&](int, int) { return chance(random); }));
-    const Plan plan = frontal_plan(graph, Symmetry::symmetric, Target::cpu);
+    const Plan plan =
+        frontal_plan(graph, Symmetry::symmetric, graph, best_elimination(graph, Target::cpu));
     const auto has = filled(permuted(graph, plan.order));
     double needed = 0;
     for (int i = 0; i < n; ++i) {
@@ -121,7 +128,7 @@ TEST(Analysis, RelaxedSupernodesHoldAllFillAndFewZeros) {
   }
   const Graph square = grid(64, 64, 1);
   EXPECT_LT(analyse(square, Symmetry::symmetric, Target::cpu).supernodes(),
-            exact_plan(square, Symmetry::symmetric).supernodes() / 2);
+            exact(square, Symmetry::symmetric).supernodes() / 2);
 }
 
 TEST(Analysis, DissectsWhereThatFillsLess) {
@@ -166,26 +173,6 @@ TEST(EliminationTree, FollowsFillAndPostordersSubtrees) {
       {0, 1, 2, 3, 4, 5});
   EXPECT_THAT(parent, ElementsAre(2, 3, 4, 4, kNoParent, kNoParent));
   EXPECT_THAT(postorder(parent), ElementsAre(0, 2, 1, 3, 4, 5));
-}
-
-TEST(PlanCache, ReusesAPlanUntilItIsTheOldestOfTooMany) {
-  PlanCache cache(2, 1 << 20);
-  const auto plan = [&](int n) { return cache.plan_for(arrow(n), Symmetry::general, Target::cpu); };
-  const auto first = plan(3);
-  const auto second = plan(4);
-  EXPECT_EQ(plan(3), first);
-  EXPECT_NE(cache.plan_for(arrow(3), Symmetry::symmetric, Target::cpu), first);
-  EXPECT_EQ(plan(3), first);
-  EXPECT_NE(plan(4), second);
-  EXPECT_NE(cache.plan_for(arrow(3), Symmetry::general, Target::gpu), first);
-}
-
-TEST(PlanCache, DoesNotKeepAPlanBeyondItsMemory) {
-  PlanCache cache(2, 1000);
-  const auto small = cache.plan_for(arrow(2), Symmetry::general, Target::cpu);
-  const auto large = cache.plan_for(arrow(100), Symmetry::general, Target::cpu);
-  EXPECT_NE(cache.plan_for(arrow(100), Symmetry::general, Target::cpu), large);
-  EXPECT_EQ(cache.plan_for(arrow(2), Symmetry::general, Target::cpu), small);
 }
 
 }  // namespace

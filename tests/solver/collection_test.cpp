@@ -1,19 +1,22 @@
-// Positive definite matrices from the SuiteSparse Matrix Collection.
+// Matrices from the SuiteSparse Matrix Collection.
 #include <cholmod.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <numeric>
 
 #include "common/data.hpp"
+#include "common/dense.hpp"
 #include "mtxsolve/matrix_market.hpp"
 #include "solver/solver_test.hpp"
 
 namespace tests {
 namespace {
 
-// Block b has its diagonal raised by b percent.
+// Block b has its diagonal raised by b percent, and the rest lowered by a tenth of that.
 System batch_from(const std::string& path, int blocks) {
   mtxsolve::Triplets a = mtxsolve::read_matrix_market(path);
   std::stable_sort(a.entries.begin(), a.entries.end(),
@@ -26,7 +29,7 @@ System batch_from(const std::string& path, int blocks) {
   std::partial_sum(system.pointers.begin(), system.pointers.end(), system.pointers.begin());
   for (int b = 0; b < blocks; ++b) {
     for (const auto& [i, j, value] : a.entries) {
-      system.values.push_back(value * (i == j ? 1 + 0.01 * b : 1));
+      system.values.push_back(value * (i == j ? 1 + 0.01 * b : 1 - 0.001 * b));
     }
   }
   return system;
@@ -60,6 +63,47 @@ TEST_P(Collection, CholeskySolvesItAloneAndInABatchWithCholmodsFill) {
       // The componentwise error bounds the normwise one.
       const std::vector<double> b = random_vector(system.length());
       EXPECT_LE(system.backward_error(solve(f, b), b), 1e-14);
+    }
+  }
+}
+
+double normwise_backward_error(const System& system, const std::vector<double>& x,
+                               const std::vector<double>& b) {
+  System sizes = system;
+  for (double& value : sizes.values) value = std::abs(value);
+  const std::vector<double> row_sums = sizes.multiply(std::vector<double>(b.size(), 1));
+  std::vector<double> residual = system.multiply(x);
+  std::transform(residual.begin(), residual.end(), b.begin(), residual.begin(), std::minus());
+  double worst = 0;
+  for (int block = 0; block < system.blocks; ++block) {
+    const auto norm = [&](const std::vector<double>& vector) {
+      double largest = 0;
+      for (const double value : part_of(vector, block, system.n)) {
+        largest = std::max(largest, std::isnan(value) ? HUGE_VAL : std::abs(value));
+      }
+      return largest;
+    };
+    if (std::isinf(norm(x))) return HUGE_VAL;
+    worst = std::max(worst, norm(residual) / (norm(row_sums) * norm(x) + norm(b)));
+  }
+  return worst;
+}
+
+TEST_P(Collection, DefaultSettingsSolveEveryKind) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  for (const std::string name :
+       {"fs_183_1", "olm500", "west0067", "west0479", "tumorAntiAngiogenesis_2"}) {
+    for (const int blocks : {1, 7, 40}) {
+      const System system = batch_from(outside_file("matrices/" + name + ".mtx"), blocks);
+      const Factored f = factor(system);
+      if (blocks == 40 && name[0] == 'w') {
+        EXPECT_EQ(f.repaired(), 0) << "they share their exchanges";
+      }
+      for (const std::vector<double>& b :
+           {random_vector(system.length()), std::vector<double>(system.length(), 1)}) {
+        EXPECT_LE(normwise_backward_error(system, solve(f, b), b), 1e-13)
+            << blocks << " of " << name;
+      }
     }
   }
 }

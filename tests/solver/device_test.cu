@@ -125,7 +125,7 @@ TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
     EXPECT_EQ(SUNMatScaleAdd(0, B.get(), f.A.get()), 0);
     EXPECT_EQ(SUNMatMatvec(B.get(), x.get(), y.get()), 0);
   });
-  EXPECT_EQ(capture.nodes(), 6);
+  EXPECT_EQ(capture.nodes(), 7);
   capture.replay();
   EXPECT_LE(relative_error(values_of(y.get()), right), 1e-14);
 }
@@ -192,11 +192,36 @@ TEST_P(Device, ATaskGraphSolveCanBeCapturedAndReplayed) {
   const Capture capture(stream.get(), [&] {
     EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
   });
-  EXPECT_EQ(capture.nodes(), 3);  // the counters are cleared; then one launch for each sweep
+  EXPECT_EQ(capture.nodes(), 4);  // repaired blocks, clearing the counters, and the two sweeps
   for (int replay = 0; replay < 2; ++replay) {
     N_VConst(0, x.get());
     capture.replay();
     EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+  }
+}
+
+TEST_P(Device, ACapturedSolveFollowsLaterRepairs) {
+  for (const int n : {12, 170}) {
+    const Stream stream = make_stream();
+    const System healthy = random_system(40, n, {1});
+    const Factored f = factor(healthy);
+    const std::vector<double> right = random_vector(healthy.length());
+    const support::Vector b = vector(right);
+    const support::Vector x = poisoned(right.size());
+    for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+    ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+    const Capture capture(stream.get(), [&] {
+      EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+    });
+
+    for (const int repairs : {2, 17, 0, 1}) {
+      System system = healthy;
+      for (int block = 0; block < repairs; ++block) system.block(2 * block)[0] = 0;
+      ASSERT_EQ(f.setup(system), 0);
+      EXPECT_EQ(f.repaired(), repairs);
+      capture.replay();
+      EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+    }
   }
 }
 
@@ -259,7 +284,7 @@ TEST_P(Device, AnErrorThatTheUserLeftPendingIsNotOurs) {
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
 }
 
-TEST_P(Device, OffsetsPassTwoToTheThirtyFirst) {
+TEST_P(Device, HugeOffsetsPassTwoToTheThirtyFirst) {
   constexpr int kBlocks = 736'449;
   constexpr std::size_t kN = 54;
   std::size_t free_bytes = 0;

@@ -40,9 +40,9 @@ class Failure : public SolverTest {
 };
 
 TEST_P(Failure, ASingularBlockIsNamedAndCostsTheOthersNothing) {
-  for (const int n : {2, 11, 22, 54, 70}) {
-    const System healthy = random_system(35, n);
-    for (const int bad : {0, 17, 34}) {
+  for (const int n : {2, 11, 22, 54, 70, 170}) {
+    const System healthy = random_system(n == 11 ? 10'000 : 35, n);
+    for (const int bad : {0, healthy.blocks / 2, healthy.blocks - 1}) {
       System broken = healthy;
       broken.for_each_slot([&](int i, int, std::size_t k) {
         if (i == n / 2) broken.block(bad)[k] = 0;
@@ -83,28 +83,51 @@ TEST_P(Failure, ABadRightHandSideStaysInItsBlock) {
   for (std::size_t k = 0; k < x.size(); ++k) EXPECT_EQ(std::isnan(x[k]), k / 6 == 4) << k;
 }
 
-// The 2 x 2 case sits in the corner of an identity, so that every kernel meets it.
+// The 2 x 2 case sits in the corner of an identity, so that every kernel meets it. It is the first
+// of enough blocks that the pivot test alone judges it.
 System embedded(int n, const std::vector<double>& corner) {
   std::vector<double> rows(std::size_t{1} * n * n);
   for (int i = 0; i < n; ++i) rows[std::size_t{1} * i * n + i] = 1;
-  for (int k = 0; k < 4; ++k) rows[k / 2 * n + k % 2] = corner[k];
-  return full_system(1, n, rows);
+  System system = full_system(17, n, rows);
+  for (int k = 0; k < 4; ++k) system.block(0)[k / 2 * n + k % 2] = corner[k];
+  return system;
 }
 
 TEST_P(Failure, ThePivotTestBoundsGrowthAndCancellation) {
-  for (const int n : {2, 20, 60, 70}) {
+  for (const int n : {2, 20, 60, 70, 170}) {
     SCOPED_TRACE(n);
-    const auto status = [&](const std::vector<double>& corner) {
-      const Factored f = prepare(embedded(n, corner), SUNGPUCHOL_LU);
-      f.setup();
-      return f.status()[0];
+    const auto fate = [&](const std::vector<double>& corner,
+                          SUNGpuCholMethod method = SUNGPUCHOL_LU) {
+      const Factored f = prepare(embedded(n, corner), method);
+      return std::string(f.setup() != 0 ? "failed" : f.repaired() > 0 ? "repaired" : "fast");
     };
-    EXPECT_EQ(status({1.1e-4, 1, 1, 1}), 0);
-    EXPECT_EQ(status({0.9e-4, 1, 1, 1}), 2);
-    EXPECT_EQ(status({1, 1, 1, 1 + 1.1e-10}), 0);
-    EXPECT_EQ(status({1, 1, 1, 1 + 0.9e-10}), 2);
-    EXPECT_EQ(status({0, 1, 1, 0}), 1);
-    EXPECT_EQ(status({1e-310, 0, 0, 1}), 1);
+
+    EXPECT_EQ(fate({1.1e-4, 1, 1, 1}), "fast");
+    EXPECT_EQ(fate({0.9e-4, 1, 1, 1}), "repaired");
+    const double remainder = n <= 32 ? 1e-4 : 1e-6;
+    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1 * remainder}), "fast");
+    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9 * remainder}), "repaired");
+    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1e-11}), "repaired");
+    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9e-11}), "failed");
+    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1e-10}, SUNGPUCHOL_CHOLESKY), "fast");
+    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9e-10}, SUNGPUCHOL_CHOLESKY), "failed");
+    EXPECT_EQ(fate({0, 1, 1, 0}), "repaired");
+    EXPECT_EQ(fate({1e-310, 0, 0, 1}), "failed");
+  }
+}
+
+TEST_P(Failure, NoStepSizeGivesSuccessWithALargeError) {
+  System system = random_system(400, 14, {0.4});
+  const std::vector<double> jacobian = random_vector(system.values.size());
+  const std::vector<double> b = random_vector(system.length());
+  const Factored f = prepare(system);
+  for (int decade = -14; decade <= 6; ++decade) {
+    system.values = jacobian;
+    ASSERT_EQ(SUNMatrix_GpuSparse_SetValues(f.A.get(), jacobian.data()), 0);
+    ASSERT_EQ(SUNMatScaleAddI(-std::pow(10, decade), f.A.get()), 0);
+    ASSERT_EQ(SUNMatrix_GpuSparse_GetValues(f.A.get(), system.values.data()), 0);
+    ASSERT_EQ(f.setup(), 0) << last_error();
+    EXPECT_LE(system.backward_error(solve(f, b), b), 1e-10) << decade;
   }
 }
 
@@ -124,25 +147,12 @@ TEST_P(Failure, ScalingRowsAndColumnsFailsNothing) {
   }
 }
 
-// Without a dominant diagonal many blocks fail; those that pass must be right.
-TEST_P(Failure, NoAcceptedBlockIsInaccurate) {
+TEST_P(Failure, WithoutADominantDiagonalEveryBlockIsStillAccurate) {
   for (const int n : {4, 16, 66}) {
     System system = random_system(n < 60 ? 3000 : 300, n, {1});
     system.values = random_vector(system.values.size());
-    const Factored f = prepare(system);
-    const int code = f.setup();
     const std::vector<double> b = random_vector(system.length(), 2);
-    const std::vector<double> x = solve(f, b, code);
-    const std::vector<int> status = f.status();
-    EXPECT_GT(std::count(status.begin(), status.end(), 0), 0);
-    for (int block = 0; block < system.blocks; ++block) {
-      if (status[block] != 0) continue;
-      const auto part = [&](const std::vector<double>& all, std::ptrdiff_t size) {
-        return std::vector<double>(all.begin() + block * size, all.begin() + (block + 1) * size);
-      };
-      const System one = full_system(1, n, part(system.values, std::ptrdiff_t{n} * n));
-      EXPECT_LE(one.backward_error(part(x, n), part(b, n)), 1e-10);
-    }
+    EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-10);
   }
 }
 
@@ -179,6 +189,7 @@ TEST_P(Failure, FloatingPointTrapsAreNotSprung) {
   const std::vector<double> x = solve(f, b);
   EXPECT_LE(system.backward_error(x, b), 1e-15);
   std::fill_n(system.block(12), system.nnz(), 0);
+  system.block(3)[0] = 0;
   EXPECT_EQ(f.setup(system), kRecoverable);
   fedisableexcept(FE_ALL_EXCEPT);
 }

@@ -53,8 +53,11 @@ class Fronts : public SolverTest {
   void expect_small_residual(const System& system, SUNGpuCholMethod method) const {
     const std::vector<double> b = random_vector(system.length());
     // The roundings of thousands of like terms add up, in the residual too.
-    const double bound = system.pointers[1] > 1000 ? 1e-13 : 1e-14;
-    EXPECT_LE(system.backward_error(solve(factor(system, method), b), b), bound)
+    const bool long_rows = system.pointers[1] > 1000;
+    const Factored f = factor(system, method);
+    // A repair would hide a fault of the fronts.
+    EXPECT_LE(f.repaired(), long_rows && method == SUNGPUCHOL_LDLT ? 1 : 0);
+    EXPECT_LE(system.backward_error(solve(f, b), b), long_rows ? 1e-13 : 1e-14)
         << "method " << method << ", " << system.blocks << " blocks of " << system.n << ", nnz "
         << system.nnz();
   }
@@ -141,17 +144,20 @@ TEST_P(Fronts, AFailureInAnyFrontNamesItsBlockAndRow) {
 // from front to front, show the growth.
 TEST_P(Fronts, GrowthIsSeenAcrossFronts) {
   for (const int core : {10, 60, 200}) {
-    System system = linked(core + 2000, [&](int i) { return range(0, i < core ? i : 1); });
-    system.for_each_slot([&](int i, int j, std::size_t k) {
-      if (i != j || (i > 0 && i < core)) return;
-      const double sign = i % 2 == 0 ? 1 : -1;
-      system.block(0)[k] = i == 0 ? core : sign * 0.22 / core;
-      system.block(1)[k] = i == 0 ? core : sign * 0.18 / core;
-    });
-    for (const SUNGpuCholMethod method : {SUNGPUCHOL_LDLT, SUNGPUCHOL_LU}) {
-      const Factored f = prepare(system, method);
-      EXPECT_EQ(f.setup(), kRecoverable);
-      EXPECT_THAT(f.status(), ElementsAre(0, 1)) << core;
+    System system = linked(core + 4000, [&](int i) { return range(0, i < core ? i : 1); });
+    system.blocks = 17;  // too many to be probed
+    system.values.resize(system.nnz());
+    const std::vector<double> first = system.values;
+    for (int b = 1; b < system.blocks; ++b)
+      system.values.insert(system.values.end(), first.begin(), first.end());
+    for (const double leaf : {0.44, 0.36}) {
+      system.for_each_slot([&](int i, int j, std::size_t k) {
+        if (i != j || (i > 0 && i < core)) return;
+        system.block(1)[k] = i == 0 ? core : (i % 2 == 0 ? leaf : -leaf) / core;
+      });
+      for (const SUNGpuCholMethod method : {SUNGPUCHOL_LDLT, SUNGPUCHOL_LU}) {
+        EXPECT_EQ(factor(system, method).repaired(), leaf < 0.4 ? 1 : 0) << core;
+      }
     }
   }
 }

@@ -1,5 +1,7 @@
 #include <thread>
 
+#include "analysis/plan_cache.hpp"
+#include "pattern.hpp"
 #include "solver/solver_test.hpp"
 
 namespace tests {
@@ -109,6 +111,51 @@ TEST_P(Lifecycle, ThreadsWithOnePatternGetTheSameBits) {
     for (std::thread& thread : threads) thread.join();
     EXPECT_THAT(results, testing::Each(solve(factor(system), b)));
   }
+}
+
+TEST_P(Lifecycle, AThousandSolvesNeedNoMatrixAndTwoSolversDoNotMix) {
+  const System first = random_system(5, 9);
+  System second = first;
+  second.block(2)[0] = 0;
+  const std::vector<double> b = random_vector(first.length());
+  const std::vector expected{solve(factor(first), b), solve(factor(second), b)};
+  const Factored f = prepare(first);
+  const Factored g = prepare(second);
+  for (int cycle = 0; cycle < 2000; ++cycle) {
+    ASSERT_EQ(cycle < 1000 ? f.setup(first) : SUNMatZero(f.A.get()), 0);
+    ASSERT_EQ(g.setup(second), 0);
+    ASSERT_EQ(solve(f, b), expected[0]);
+    ASSERT_EQ(solve(g, b), expected[1]);
+  }
+  EXPECT_THAT(solve(f, std::vector<double>(b.size())), testing::Each(0));
+}
+
+TEST_P(Lifecycle, AThousandSolversWithOnePatternShareOneAnalysis) {
+  namespace analysis = sungpu::analysis;
+  const System one = grid_system(1, 6, 1, 1);
+  const auto pattern = sungpu::Pattern::from_csr(one.n, one.pointers.data(), one.indices.data());
+  const auto plan = analysis::PlanCache::instance().plan_for(
+      {pattern.row_start, pattern.column}, analysis::Symmetry::symmetric,
+      on_device() ? analysis::Target::gpu : analysis::Target::cpu);
+  const long holders = plan.use_count();
+  for (int cycle = 0; cycle < 1000; ++cycle) {
+    const System system = grid_system(1 + cycle % 37, 6, 1, 1);
+    const Factored f = factor(system);
+    ASSERT_EQ(plan.use_count(), holders + 1);
+    expect_solves_like_klu(f, system);
+  }
+  EXPECT_EQ(plan.use_count(), holders);
+}
+
+TEST_P(Lifecycle, AVectorsArrayMayBeSwappedBetweenSolves) {
+  const Factored f = factor(full_system(1, 1, {2}));
+  std::vector<double> values{6, 8};
+  const support::Vector x = own(N_VMake_Serial(1, values.data(), context()), "a vector");
+  for (double& value : values) {
+    N_VSetArrayPointer(&value, x.get());
+    ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+  }
+  EXPECT_THAT(values, ElementsAre(3, 4));
 }
 
 ON_BOTH_BACKENDS(Lifecycle);

@@ -81,11 +81,8 @@ TEST_P(MemoryHelper, SuppliesAllMemoryAndIsLeftAloneAfterTheFirstSetup) {
       const System system = random_system(33, n);
       const Factored f = prepare(system, SUNGPUCHOL_AUTO, helper.get());
       ASSERT_EQ(f.setup(), 0);
-      std::size_t matrix_bytes = 0;
-      std::size_t solver_bytes = 0;
-      ASSERT_EQ(SUNMatrix_GpuSparse_GetMemoryBytes(f.A.get(), &matrix_bytes), 0);
-      ASSERT_EQ(SUNLinSol_GpuChol_GetMemoryBytes(f.S.get(), &solver_bytes), 0);
-      EXPECT_EQ(helper.bytes, matrix_bytes + solver_bytes);
+
+      EXPECT_EQ(helper.bytes, f.matrix_bytes() + f.solver_bytes());
 
       const int requests = helper.requests;
       ASSERT_EQ(SUNMatScaleAddI(1, f.A.get()), 0);
@@ -99,27 +96,35 @@ TEST_P(MemoryHelper, SuppliesAllMemoryAndIsLeftAloneAfterTheFirstSetup) {
 }
 
 TEST_P(MemoryHelper, EachAllocationMayFailInTurn) {
-  const System system = random_system(5, 6);
-  CountingHelper helper(context());
-  for (bool refused = true; refused;) {
-    helper.requests = 0;
-    ++helper.refused_request;
-    try {
-      const Factored f = prepare(system, SUNGPUCHOL_AUTO, helper.get());
-      const support::Matrix clone = own(SUNMatClone(f.A.get()));
-      support::check(SUNMatCopy(f.A.get(), clone.get()));
-      if (f.setup() != 0) {
-        EXPECT_THAT(last_error(), HasSubstr("memory"));
-        ASSERT_EQ(f.setup(), 0);
+  for (const int n : {6, 70, 170}) {
+    for (const int zero_pivots : {0, 2, 9}) {
+      System system = random_system(9, n, {1});
+      for (int b = 0; b < zero_pivots; ++b) {
+        system.block(b)[0] = 0;
+        system.block(b)[1] = system.block(b)[n] = n;
       }
-      expect_solves_like_klu(f, system);
-    } catch (const std::runtime_error& error) {
-      EXPECT_THAT(error.what(), HasSubstr("memory"));
+      CountingHelper helper(context());
+      for (bool refused = true; refused;) {
+        helper.requests = 0;
+        ++helper.refused_request;
+        try {
+          const Factored f = prepare(system, SUNGPUCHOL_AUTO, helper.get());
+          const support::Matrix clone = own(SUNMatClone(f.A.get()));
+          support::check(SUNMatCopy(f.A.get(), clone.get()));
+          if (f.setup() != 0) {
+            EXPECT_THAT(last_error(), HasSubstr("memory"));
+            ASSERT_EQ(f.setup(), 0);
+          }
+          expect_solves_like_klu(f, system);
+        } catch (const std::runtime_error& error) {
+          EXPECT_THAT(error.what(), HasSubstr("memory"));
+        }
+        EXPECT_EQ(helper.live, 0);
+        refused = helper.requests > helper.refused_request;
+      }
+      EXPECT_GE(helper.refused_request, 6);
     }
-    EXPECT_EQ(helper.live, 0);
-    refused = helper.requests > helper.refused_request;
   }
-  EXPECT_GE(helper.refused_request, 6);
 }
 
 ON_BOTH_BACKENDS(MemoryHelper);

@@ -19,7 +19,9 @@ TEST_P(Solve, LuMatchesKluAtEverySize) {
          {random_system(1, n, {1, Format::dense}), random_system(2, n, {0.5}),
           random_system(33, n, {0.1, Format::csc, false, true}),
           random_system(n < 10 ? 259 : 19, n, {0.8, Format::csr, false, true})}) {
-      expect_solves_like_klu(factor(system, SUNGPUCHOL_LU), system);
+      const Factored f = factor(system, SUNGPUCHOL_LU);
+      EXPECT_EQ(f.repaired(), 0);
+      expect_solves_like_klu(f, system);
     }
   }
 }
@@ -71,6 +73,16 @@ TEST_P(Solve, ReachesTheLastOfManyBlocks) {
     const System system = random_system(blocks, n, {1});
     const std::vector<double> b = random_vector(system.length());
     EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-15);
+  }
+}
+
+TEST_P(Solve, HugeReachesTheLastOfManyBlocksOnBothSidesOfAWarp) {
+  for (const int n : {31, 32, 33, 65}) {
+    for (const int blocks : {31, 65'535, 65'537}) {
+      const System system = random_system(blocks, n, {0.1});
+      const std::vector<double> b = random_vector(system.length());
+      EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-15);
+    }
   }
 }
 
@@ -135,6 +147,7 @@ TEST_P(Solve, RealChemistryStaysOnThePlannedOrder) {
           JacobianSamples(outside_file("jacobians/" + mechanism.name + kind + ".bin"))
               .newton_matrices();
       const Factored f = factor(system);
+      EXPECT_EQ(f.repaired(), 0);
       const std::vector<double> b = random_vector(system.length());
       EXPECT_LE(system.backward_error(solve(f, b), b), system.n <= 54 ? 1e-13 : 1e-8);
       if (kind.empty() && mechanism.factor_entries > 0) {
@@ -148,13 +161,10 @@ TEST_P(Solve, HoldsLittleMoreThanValuesAndFactors) {
   for (const int n : {11, 22, 54}) {
     const System system = random_system(1024, n, {0.85});
     const Factored f = factor(system);
-    std::size_t matrix_bytes = 0;
-    std::size_t solver_bytes = 0;
-    ASSERT_EQ(SUNMatrix_GpuSparse_GetMemoryBytes(f.A.get(), &matrix_bytes), 0);
-    ASSERT_EQ(SUNLinSol_GpuChol_GetMemoryBytes(f.S.get(), &solver_bytes), 0);
+
     const std::size_t least = sizeof(double) * system.blocks * (system.nnz() + f.factor_entries());
-    EXPECT_GE(matrix_bytes + solver_bytes, least);
-    EXPECT_LE(matrix_bytes + solver_bytes, least + least / 20);
+    EXPECT_GE(f.matrix_bytes() + f.solver_bytes(), least);
+    EXPECT_LE(f.matrix_bytes() + f.solver_bytes(), least + least / 20);
   }
 }
 

@@ -1,11 +1,19 @@
 // A matrix with its solver, for tests.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "common/backend_test.hpp"
 
 namespace tests {
+
+template <class Handle, class T>
+T get(int (*getter)(Handle, T*), Handle handle) {
+  T value{};
+  support::check(getter(handle, &value));
+  return value;
+}
 
 class SolverTest : public BackendTest {
  protected:
@@ -15,16 +23,13 @@ class SolverTest : public BackendTest {
       support::check(SUNLinSol_GpuChol_GetBlockStatus(S.get(), result.data()));
       return result;
     }
-    SUNGpuCholMethod method_used() const {
-      SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
-      support::check(SUNLinSol_GpuChol_GetMethodUsed(S.get(), &method));
-      return method;
-    }
-    std::size_t factor_entries() const {
-      std::size_t entries = 0;
-      support::check(SUNLinSol_GpuChol_GetFactorEntries(S.get(), &entries));
-      return entries;
-    }
+    SUNGpuCholMethod method_used() const { return get(SUNLinSol_GpuChol_GetMethodUsed, S.get()); }
+    std::size_t factor_entries() const { return get(SUNLinSol_GpuChol_GetFactorEntries, S.get()); }
+    std::string kernel() const { return get(SUNLinSol_GpuChol_GetKernelName, S.get()); }
+    sunindextype repaired() const { return get(SUNLinSol_GpuChol_GetNumRepairedBlocks, S.get()); }
+    sunindextype failed() const { return get(SUNLinSol_GpuChol_GetNumFailedBlocks, S.get()); }
+    std::size_t solver_bytes() const { return get(SUNLinSol_GpuChol_GetMemoryBytes, S.get()); }
+    std::size_t matrix_bytes() const { return get(SUNMatrix_GpuSparse_GetMemoryBytes, A.get()); }
     int setup() const { return SUNLinSolSetup(S.get(), A.get()); }
     int setup(const System& system) const {
       support::check(SUNMatrix_GpuSparse_SetValues(A.get(), system.values.data()));

@@ -1,10 +1,10 @@
 /* SUNLinSol_GpuChol: a direct solver for SUNMatrix_GpuSparse, on the matrix's back end and stream.
    Setup, Solve and Free go through SUNDIALS' generic calls.
 
-   A block that is not finite, or that fails the pivot test, makes Setup return SUNLS_LUFACT_FAIL,
-   from which integrators recover. Solve then returns the same code, with the healthy blocks solved
-   and NaN in the failed ones. Any other status is 0 or a negative SUNDIALS code.
-   SUNGpuSparse_LastError names the cause of every failure. */
+   Setup repairs a block that needs row exchanges. One that is singular or not finite makes it
+   return SUNLS_LUFACT_FAIL, from which integrators recover. Solve then returns the same code, with
+   the healthy blocks solved and NaN in the failed ones. Any other status is 0 or a negative
+   SUNDIALS code. SUNGpuSparse_LastError names the cause of every failure. */
 #ifndef SUNLINSOL_GPUCHOL_H
 #define SUNLINSOL_GPUCHOL_H
 
@@ -27,8 +27,10 @@ typedef enum {
    the factors are allocated, by the first Setup. */
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
 
-/* Takes effect at the next Setup. */
+/* Both take effect at the next Setup. Refinement, off by default, makes each Solve improve all
+   blocks by 1 to 10 steps, from a copy of the matrix that Setup keeps. */
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
+int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps);
 
 /* SUNLinSolSolve for count right-hand sides: x[k] solves b[k], with the bits and the status that
    one call each would give. x[k] may be b[k], but no other of the vectors. Large blocks on a GPU
@@ -37,8 +39,13 @@ int SUNLinSol_GpuChol_SolveMany(SUNLinearSolver S, int count, N_Vector* x, N_Vec
 
 /* ---- About the last Setup; these fail if there has been none ---- */
 
-/* nblocks entries on the host: 0 factored, 1 + the failing row, or -1 not finite. */
+/* nblocks entries on the host: 0 factored or repaired, 1 + the failing row, or -1 not finite. */
 int SUNLinSol_GpuChol_GetBlockStatus(SUNLinearSolver S, int* status);
+
+/* How many blocks were factored again with row exchanges and are sound, and how many have failed.
+ */
+int SUNLinSol_GpuChol_GetNumRepairedBlocks(SUNLinearSolver S, sunindextype* count);
+int SUNLinSol_GpuChol_GetNumFailedBlocks(SUNLinearSolver S, sunindextype* count);
 
 /* The method that ran; never SUNGPUCHOL_AUTO. */
 int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method);
@@ -53,6 +60,21 @@ int SUNLinSol_GpuChol_GetFactorEntries(SUNLinearSolver S, size_t* entries);
 
 /* The bytes that S holds in the matrix's memory. */
 int SUNLinSol_GpuChol_GetMemoryBytes(SUNLinearSolver S, size_t* bytes);
+
+/* In bytes of the matrix's memory. */
+typedef struct {
+  size_t matrix;      /* for the matrix, and at most as much for each clone; CVODE makes one */
+  size_t solver;      /* with no block repaired and no refinement */
+  size_t each_repair; /* more for each repaired block; 0 where that depends on its values */
+} SUNGpuCholMemory;
+
+/* What SUNMatrix_GpuSparse with these arguments and its solver would hold, without allocating any
+   of it. The analysis is done, and is cached for them. On a symmetric pattern SUNGPUCHOL_AUTO
+   counts the factors of both Cholesky and LU, as it may come to need both. */
+int SUNLinSol_GpuChol_EstimateMemory(sunindextype nblocks, sunindextype n,
+                                     const sunindextype* rowptr, const sunindextype* colind,
+                                     SUNMemoryType memory, SUNGpuCholMethod method,
+                                     SUNGpuCholMemory* estimate);
 
 #ifdef __cplusplus
 }

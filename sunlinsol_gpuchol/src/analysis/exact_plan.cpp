@@ -3,18 +3,11 @@
 #include <utility>
 
 #include "analysis/elimination_tree.hpp"
-#include "analysis/ordering.hpp"
+
 #include "analysis/plan.hpp"
 
 namespace sungpu::analysis {
 namespace {
-
-// Reduces fill, then postorders: that keeps the fill, and makes supernodes' pivots consecutive.
-std::vector<int> pivot_order(const Graph& pattern, Symmetry symmetry) {
-  const std::vector<int> order =
-      symmetry == Symmetry::general ? markowitz_order(pattern) : minimum_degree_order(pattern);
-  return composed(order, postorder(elimination_tree(symmetrized(pattern), order)));
-}
 
 // Finds the lines of one triangle, pivot by pivot. A line is the union of A's own line and of the
 // earlier lines that were passed on to it.
@@ -83,10 +76,11 @@ class TriangleBuilder {
 
 }  // namespace
 
-Plan exact_plan(const Graph& pattern, Symmetry symmetry) {
+// A postorder keeps the fill, and makes supernodes' pivots consecutive.
+Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order) {
   Plan plan;
   plan.symmetry = symmetry;
-  plan.order = pivot_order(pattern, symmetry);
+  plan.order = composed(order, postorder(elimination_tree(symmetrized(pattern), order)));
   const Graph ordered = permuted(pattern, plan.order);
   const int n = plan.size();
   std::vector<TriangleBuilder> triangles;  // L, then U unless that is the same

@@ -120,9 +120,8 @@ bool updates_dwarf_factors(const FrontTree& tree, const Plan& plan) {
 
 }  // namespace
 
-Plan frontal_plan(const Graph& pattern, Symmetry symmetry, Target target) {
-  const Graph graph = symmetrized(pattern);
-  const Elimination elimination = best_elimination(graph, target);
+Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
+                  const Elimination& elimination) {
   Supernodes supernodes = amalgamate(elimination.parent, elimination.line_length);
 
   Plan plan;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/elimination.hpp"
+#include "analysis/ordering.hpp"
+
 namespace sungpu::analysis {
 namespace {
 
@@ -58,13 +61,26 @@ void Plan::place_entries(const Graph& pattern) {
 }
 
 Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
-  if (pattern.size() <= kLargestWithoutFronts) return exact_plan(pattern, symmetry);
-  if (symmetry == Symmetry::general && pattern.size() <= kLargestForMarkowitz &&
-      !(pattern == transposed(pattern))) {
-    Plan exact = exact_plan(pattern, symmetry);
+  const bool small = pattern.size() <= kLargestWithoutFronts;
+  if (symmetry == Symmetry::symmetric) {
+    if (small) return exact_plan(pattern, symmetry, minimum_degree_order(pattern));
+  } else if (small ||
+             (pattern.size() <= kLargestForMarkowitz && !(pattern == transposed(pattern)))) {
+    Plan exact = exact_plan(pattern, symmetry, markowitz_order(pattern));
     if (exact.factor_entries() <= kMostExactEntries) return exact;
   }
-  return frontal_plan(pattern, symmetry, target);
+  const Graph graph = symmetrized(pattern);
+  return frontal_plan(pattern, symmetry, graph, best_elimination(graph, target));
+}
+
+// An order that was found with exchanges may suit the symmetrised pattern very badly.
+Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order) {
+  Plan exact = exact_plan(pattern, Symmetry::general, order);
+  if (exact.factor_entries() <= kMostExactEntries) return exact;
+  const Graph graph = symmetrized(pattern);
+  const Elimination elimination(graph, order);
+  if (elimination.entries > 2 * exact.factor_entries()) return exact;
+  return frontal_plan(pattern, Symmetry::general, graph, elimination);
 }
 
 }  // namespace sungpu::analysis

@@ -73,7 +73,14 @@ struct Plan {
 // Chooses one of the two kinds of plan below. The pattern must hold its whole diagonal.
 Plan analyse(const Graph& pattern, Symmetry symmetry, Target target);
 
-Plan exact_plan(const Graph& pattern, Symmetry symmetry);
-Plan frontal_plan(const Graph& pattern, Symmetry symmetry, Target target);
+// The same for LU, with the pivots' values that this order gives.
+Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order);
+
+Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order);
+
+// The elimination is one of `graph`, the symmetrised pattern.
+struct Elimination;
+Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
+                  const Elimination& elimination);
 
 }  // namespace sungpu::analysis

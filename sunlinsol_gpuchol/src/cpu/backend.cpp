@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpu/cpu_factors.hpp"
+
 #include "cpu/parallel.hpp"
 
 namespace sungpu::cpu {
@@ -37,22 +38,22 @@ void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
   std::atomic<bool> found{false};
   parallel_for(structure.shape().blocks, 2 * count, [&](std::int64_t block) {
     if (stop_at_first && found) return;
-    int worst = verdict::kFactored;
     for (std::int64_t k = 0; k < count; ++k) {
-      worst = std::min(worst, pairs.data()[k].judge(a, block));
+      const int pair_verdict = pairs.data()[k].judge(a, block);
+      if (pair_verdict == verdict::kFactored) continue;
+      if (pair_verdict != verdict::kNotFinite) found = true;
+      if (!stop_at_first) report.verdicts[block] = std::min(report.verdicts[block], pair_verdict);
     }
-    if (worst == verdict::kFactored) return;
-    found = true;
-    if (!stop_at_first) report.verdicts[block] = std::min(report.verdicts[block], worst);
   });
   if (found) report.alarms->unsymmetric = 1;
-  if (found && !stop_at_first) report.alarms->failed = 1;
+  if (!stop_at_first) raise_alarm_if_failed(report, structure.shape().blocks);
 }
 
 }  // namespace
 
 const Backend& backend() {
-  static constexpr Backend kBackend{analysis::Target::cpu, make_factors, check_symmetry};
+  static constexpr Backend kBackend{analysis::Target::cpu, make_factors, check_symmetry,
+                                    repair_small, solve_repaired};
   return kBackend;
 }
 

@@ -1,4 +1,4 @@
-// The CPU's two families of kernels.
+// The CPU's kernels.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +15,12 @@ std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan>
 // For a plan with a tree: block by block and front by front, on BLAS.
 std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,
                                               const Structure& structure);
+
+// See Backend.
+void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
+                  repair::Columns columns, int* verdicts);
+void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
+                    const RightHandSides& sides);
 
 inline void raise_alarm_if_failed(Report report, int blocks) {
   if (std::count(report.verdicts, report.verdicts + blocks, verdict::kFactored) < blocks) {

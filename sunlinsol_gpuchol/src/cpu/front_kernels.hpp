@@ -41,7 +41,7 @@ class FrontKernels {
         stack_(work + room.front) {}
 
   // Returns the block's verdict.
-  int factor(const MatrixView& a, Pivots pivots) {
+  int factor(const MatrixView& a, PivotTest test) {
     for (int s = 0; s < tree_.size(); ++s) {
       const analysis::Front& front = tree_.fronts[s];
       const DenseFront dense(front_, front.rows(), plan_.symmetric());
@@ -51,19 +51,19 @@ class FrontKernels {
       for (const int* c = children.end(); c != children.begin();) {
         pop_update(tree_.fronts[*--c], dense);
       }
-      eliminate(front, dense, pivots);
+      eliminate(front, dense, test);
       push_update(front, dense);
     }
     return verdict_;
   }
 
-  void solve(BatchShape shape, bool factored, const double* b, double* x) {
+  void solve(BatchShape shape, int block_verdict, const double* b, double* x) {
     double* vector = stack_;
     for (int k = 0; k < plan_.size(); ++k) vector[k] = b[shape.at(block_, plan_.order[k])];
     for (int s = 0; s < tree_.size(); ++s) forward(tree_.fronts[s], vector);
     for (int s = tree_.size() - 1; s >= 0; --s) backward(tree_.fronts[s], vector);
     for (int k = 0; k < plan_.size(); ++k) {
-      x[shape.at(block_, plan_.order[k])] = factored ? vector[k] : kNaN;
+      deliver(block_verdict, vector[k], x + shape.at(block_, plan_.order[k]));
     }
   }
 
@@ -103,13 +103,13 @@ class FrontKernels {
     stack_ = std::copy_n(dense.subtracted(), front.border, stack_);
   }
 
-  void eliminate(const analysis::Front& front, const DenseFront& dense, Pivots pivots) {
+  void eliminate(const analysis::Front& front, const DenseFront& dense, PivotTest test) {
     const analysis::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
     for (int step = 0; step < steps.panels(); ++step) {
       const analysis::Range panel = steps.panel(step);
       for (int k = panel.end - 1; k >= panel.begin; --k) {
         dense.complete(k, panel);
-        dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense, pivots));
+        dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense, test));
       }
       steps.for_each_product_after(step, [&](const auto& product) { dense.subtract(product); });
     }
@@ -118,8 +118,8 @@ class FrontKernels {
 
   // Tests the pivot in row k, stores its lines, and returns its inverse. A value that is not finite
   // always spoils a pivot, since every entry takes part in updating one.
-  double store_pivot(int pivot, int k, const DenseFront& dense, Pivots pivots) {
-    if (!acceptable_pivot(dense(k, k), factors_[pivot], dense.subtracted()[k], pivots) &&
+  double store_pivot(int pivot, int k, const DenseFront& dense, PivotTest test) {
+    if (!test.accepts(dense(k, k), factors_[pivot], dense.subtracted()[k]) &&
         verdict_ == verdict::kFactored) {
       verdict_ = verdict::bad_pivot(plan_.order[pivot]);
     }

@@ -24,9 +24,9 @@ class FrontalFactors final : public Factors {
     work_.zero();  // products run over unused parts of a front, where a denormal would be slow
   }
 
-  void factor(const MatrixView& a, Pivots pivots, Report report) override {
+  void factor(const MatrixView& a, PivotTest test, Report report) override {
     for_each_block([&](std::int64_t block, FrontKernels& kernels) {
-      report.verdicts[block] = kernels.factor(a, pivots);
+      report.verdicts[block] = kernels.factor(a, test);
     });
     raise_alarm_if_failed(report, blocks_);
   }
@@ -34,12 +34,12 @@ class FrontalFactors final : public Factors {
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
     for_each_block([&](std::int64_t block, FrontKernels& kernels) {
       for (const auto [b, x] : sides) {
-        kernels.solve(shape, verdicts[block] == verdict::kFactored, b, x);
+        kernels.solve(shape, verdicts[block], b, x);
       }
     });
   }
 
-  const char* kernel_name() const override { return "cpu fronts"; }
+  std::string kernel_name() const override { return "cpu fronts"; }
   std::size_t bytes() const override { return factors_.bytes() + work_.bytes(); }
 
  private:

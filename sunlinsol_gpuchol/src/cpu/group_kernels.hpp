@@ -51,18 +51,17 @@ class GroupKernels {
 
   // Left-looking: each line is spread over the work vector, takes its updates, and is stored.
   void factor(const MatrixView& a, const Schedule& lower_schedule, const Schedule& upper_schedule,
-              Pivots pivots, int* verdicts) {
+              PivotTest test, int* verdicts) {
     std::array<int, Width> result{};
     assemble(a);
-    flag_non_finite(result);
+    flag_non_finite(result, verdict::kNotFinite);
 
     for (int j = 0; j < plan_.size(); ++j) {
       Diagonal diagonal{factors_[j], Lanes{}};
       update_line(j, plan_.lower, plan_.upper(), lower_schedule, &diagonal);
       if (!plan_.symmetric()) update_line(j, plan_.upper(), plan_.lower, upper_schedule, nullptr);
       for (int lane = 0; lane < Width; ++lane) {
-        if (!acceptable_pivot(diagonal.pivot[lane], factors_[j][lane], diagonal.subtracted[lane],
-                              pivots) &&
+        if (!test.accepts(diagonal.pivot[lane], factors_[j][lane], diagonal.subtracted[lane]) &&
             result[lane] == verdict::kFactored) {
           result[lane] = verdict::bad_pivot(plan_.order[j]);
         }
@@ -70,7 +69,8 @@ class GroupKernels {
       factors_[j] = 1 / diagonal.pivot;
     }
 
-    flag_non_finite(result);  // an overflow need not reach a pivot
+    flag_non_finite(result,
+                    verdict::bad_pivot(plan_.order.back()));  // an overflow need not reach a pivot
     for (int lane = 0; lane < Width; ++lane) verdicts[block_[lane]] = result[lane];
   }
 
@@ -81,9 +81,9 @@ class GroupKernels {
     for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
     for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
     for (int lane = 0; lane < blocks_; ++lane) {
-      const bool factored = verdicts[block_[lane]] == verdict::kFactored;
+      const int block_verdict = verdicts[block_[lane]];
       for (int k = 0; k < plan_.size(); ++k) {
-        x[shape.at(block_[lane], plan_.order[k])] = factored ? work_[k][lane] : kNaN;
+        deliver(block_verdict, work_[k][lane], x + shape.at(block_[lane], plan_.order[k]));
       }
     }
   }
@@ -129,11 +129,11 @@ class GroupKernels {
     }
   }
 
-  void flag_non_finite(std::array<int, Width>& result) const {
+  void flag_non_finite(std::array<int, Width>& result, int as) const {
     decltype(Lanes{} != Lanes{}) bad{};
     for (std::int64_t k = 0; k < plan_.factor_entries(); ++k) bad |= factors_[k] * 0 != 0;
     for (int lane = 0; lane < Width; ++lane) {
-      if (bad[lane] != 0 && result[lane] == verdict::kFactored) result[lane] = verdict::kNotFinite;
+      if (bad[lane] != 0 && result[lane] == verdict::kFactored) result[lane] = as;
     }
   }
 

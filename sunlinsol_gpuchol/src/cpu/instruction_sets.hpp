@@ -44,4 +44,9 @@ struct Avx2 : Portable {
 };
 #endif
 
+template <class Body>
+void run_widest(const Body& body) {
+  Avx2::available() ? Avx2::run(body) : Portable::run(body);
+}
+
 }  // namespace sungpu::cpu

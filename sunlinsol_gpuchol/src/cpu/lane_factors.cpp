@@ -27,9 +27,9 @@ class LaneFactors final : public Factors {
     if (!plan().symmetric()) upper_schedule_ = Schedule(plan(), plan().upper(), plan().lower);
   }
 
-  void factor(const MatrixView& a, Pivots pivots, Report report) override {
+  void factor(const MatrixView& a, PivotTest test, Report report) override {
     for_each_group([&](Kernels& kernels) {
-      kernels.factor(a, lower_schedule_, upper_schedule_, pivots, report.verdicts);
+      kernels.factor(a, lower_schedule_, upper_schedule_, test, report.verdicts);
     });
     raise_alarm_if_failed(report, blocks_);
   }
@@ -40,7 +40,7 @@ class LaneFactors final : public Factors {
     });
   }
 
-  const char* kernel_name() const override { return name_; }
+  std::string kernel_name() const override { return name_; }
   std::size_t bytes() const override { return factors_.bytes() + work_.bytes(); }
 
  private:

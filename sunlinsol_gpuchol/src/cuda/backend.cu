@@ -1,8 +1,7 @@
 // The CUDA back end: which kernels serve a plan, and the symmetry check.
 #include <algorithm>
 #include <initializer_list>
-#include <mutex>
-#include <set>
+
 #include <string>
 #include <utility>
 
@@ -24,8 +23,8 @@ __global__ void __launch_bounds__(kThreads)
     if (report.verdicts == nullptr && found != 0) return;
     const int pair_verdict = pairs[k % count].judge(a, k / count);
     if (pair_verdict == verdict::kFactored) continue;
-    found = 1;
-    if (report.verdicts == nullptr) return;
+    if (pair_verdict != verdict::kNotFinite) found = 1;
+    if (report.verdicts == nullptr) continue;
     atomicMin(report.verdicts + k / count, pair_verdict);
     report.alarms->failed = 1;
   }
@@ -61,21 +60,16 @@ class CudaFactors final : public Factors {
             {make_listed_solve, make_tile_solve, make_task_graph_solve, make_supernodal_solve},
             plan(), structure)) {}
 
-  void factor(const MatrixView& a, Pivots pivots, Report report) override {
-    factor_->factor(a, pivots, factors_.data(), report);
+  void factor(const MatrixView& a, PivotTest test, Report report) override {
+    factor_->factor(a, test, factors_.data(), report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
     solve_->solve(shape, factors_.data(), verdicts, sides);
   }
 
-  // The name must outlive the solver.
-  const char* kernel_name() const override {
-    static std::mutex mutex;
-    static std::set<std::string> names;
-    const std::lock_guard lock(mutex);
-    return names.insert(std::string("cuda ") + factor_->name() + ", solve by " + solve_->name())
-        .first->c_str();
+  std::string kernel_name() const override {
+    return std::string("cuda ") + factor_->name() + ", solve by " + solve_->name();
   }
 
   std::size_t bytes() const override {
@@ -96,7 +90,8 @@ std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan
 }  // namespace
 
 const Backend& backend() {
-  static constexpr Backend kBackend{analysis::Target::gpu, make_factors, check_symmetry};
+  static constexpr Backend kBackend{analysis::Target::gpu, make_factors, check_symmetry,
+                                    repair_small, solve_repaired};
   return kBackend;
 }
 

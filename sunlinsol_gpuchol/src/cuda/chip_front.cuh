@@ -107,7 +107,7 @@ class ChipFront {
     });
     if (const int k = me(); k >= border_ && k < rows_) {
       const int pivot = record.front.pivot_at(first_row + k);
-      if (!acceptable_pivot((*this)(k, k), original[k], subtracted[k], block.batch.pivots)) {
+      if (!block.batch.test.accepts((*this)(k, k), original[k], subtracted[k])) {
         block.reject_pivot(pivot);
       }
       block.factors[pivot] = inverse[k];

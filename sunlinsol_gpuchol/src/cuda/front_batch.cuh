@@ -52,7 +52,7 @@ struct FrontBatch {
   double* work;
 
   MatrixView a;
-  Pivots pivots;
+  PivotTest test;
   int* verdicts;
   std::int64_t first_block;
   unsigned blocks;

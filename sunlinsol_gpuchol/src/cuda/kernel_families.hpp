@@ -20,7 +20,7 @@ class Family {
 // These have the contracts of their namesakes in Factors.
 class FactorKernels : public Family {
  public:
-  virtual void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) = 0;
+  virtual void factor(const MatrixView& a, PivotTest test, double* factors, Report report) = 0;
 };
 class SolveKernels : public Family {
  public:
@@ -39,5 +39,11 @@ MakeSolveKernels make_listed_solve;      // sparse factors that fit in shared me
 MakeSolveKernels make_tile_solve;        // up to 64 unknowns
 MakeSolveKernels make_task_graph_solve;  // a plan with a tree
 MakeSolveKernels make_supernodal_solve;  // any plan
+
+// See Backend.
+void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
+                  repair::Columns columns, int* verdicts);
+void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
+                    const RightHandSides& sides);
 
 }  // namespace sungpu::cuda

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(kWarp)
   extern __shared__ __align__(16) double shared[];
   const std::int64_t block = blockIdx.x;
   const Stage stage(shared, all_factors + block * tables.factor_entries, tables.factor_entries);
-  const bool factored = __ldca(verdicts + block) == verdict::kFactored;
+  const int block_verdict = __ldca(verdicts + block);
   double* v = shared + stage_room(tables.factor_entries);
   const double* factors = nullptr;
 
@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(kWarp)
 #pragma unroll 4
     for (int i = threadIdx.x; i < tables.n; i += kWarp) {
       const int k = __ldg(tables.pivot_of + i);
-      x[shape.at(block, i)] = factored ? v[k] * factors[k] : kNaN;
+      deliver(block_verdict, v[k] * factors[k], x + shape.at(block, i));
     }
   }
 }

@@ -37,7 +37,7 @@ class Multifrontal final : public FactorKernels {
  public:
   Multifrontal(const analysis::Plan& plan, const Structure& structure);
 
-  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override;
+  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override;
 
   const char* name() const override { return blas_ ? "fronts with cuBLAS" : "fronts"; }
   std::size_t bytes() const override {
@@ -91,9 +91,9 @@ Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structur
   }
 }
 
-void Multifrontal::factor(const MatrixView& a, Pivots pivots, double* factors, Report report) {
+void Multifrontal::factor(const MatrixView& a, PivotTest test, double* factors, Report report) {
   batch_.a = a;
-  batch_.pivots = pivots;
+  batch_.test = test;
   batch_.factors = factors;
   batch_.verdicts = report.verdicts;
   static_assert(verdict::kFactored == 0);

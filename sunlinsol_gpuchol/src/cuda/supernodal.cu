@@ -129,8 +129,8 @@ struct Elimination {
 
 // Thread block: one block, right-looking by supernodes. Thread 0 judges the pivots.
 // Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
-__global__ void __launch_bounds__(kMostThreads)
-    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, Pivots pivots,
+__global__ void __launch_bounds__(kMostThreads, 3)
+    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, PivotTest test,
                       double* all_factors, double* work, Report report) {
   const std::int64_t block = blockIdx.x;
   double* factors = all_factors + block * plan.factor_entries;
@@ -155,7 +155,7 @@ __global__ void __launch_bounds__(kMostThreads)
       if (threadIdx.x == 0) {
         const int row = plan.order[p];
         const double original = a.value(block, a.pattern.diagonal[row]);
-        if (!acceptable_pivot(factors[p], original, elimination.subtracted(p), pivots) &&
+        if (!test.accepts(factors[p], original, elimination.subtracted(p)) &&
             result == verdict::kFactored) {
           result = verdict::bad_pivot(row);
         }
@@ -168,7 +168,9 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 
   // An overflow need not reach a pivot.
-  if (elimination.any_not_finite() && result == verdict::kFactored) result = verdict::kNotFinite;
+  if (elimination.any_not_finite() && result == verdict::kFactored) {
+    result = verdict::bad_pivot(plan.order[plan.n - 1]);
+  }
   if (threadIdx.x == 0) {
     report.verdicts[block] = result;
     if (result != verdict::kFactored) report.alarms->failed = 1;
@@ -239,9 +241,9 @@ __global__ void __launch_bounds__(kMostThreads)
   for (int s = plan.supernodes - 1; s >= 0; --s) {
     sweep_backward(plan, factors, plan.supernode_start[s], plan.supernode_start[s + 1], w);
   }
-  const bool factored = verdicts[block] == verdict::kFactored;
+  const int block_verdict = verdicts[block];
   for (int k = threadIdx.x; k < plan.n; k += blockDim.x) {
-    x[shape.at(block, plan.order[k])] = factored ? w[k] * factors[k] : kNaN;
+    deliver(block_verdict, w[k] * factors[k], x + shape.at(block, plan.order[k]));
   }
 }
 
@@ -294,9 +296,9 @@ class SupernodalFactor final : public FactorKernels {
         plan_(plan, executor_),
         work_(executor_, blocks_, plan.size()) {}
 
-  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override {
+  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
     launch(*executor_, {blocks_, threads_for(plan_.mean_line() * plan_.mean_line() / 2)},
-           factor_supernodes, plan_.view(), a, pivots, factors, work_.data(), report);
+           factor_supernodes, plan_.view(), a, test, factors, work_.data(), report);
   }
 
   const char* name() const override { return "supernodes"; }

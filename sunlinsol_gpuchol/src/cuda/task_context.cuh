@@ -143,8 +143,8 @@ class TaskContext {
   }
 
   __device__ void deliver(int row, double value) const {
-    const bool factored = __ldg(sweep.verdicts + block_) == verdict::kFactored;
-    sweep.sides.sides[side_].x[place_in_vector(row)] = factored ? value : kNaN;
+    sungpu::deliver(__ldg(sweep.verdicts + block_), value,
+                    sweep.sides.sides[side_].x + place_in_vector(row));
   }
 
   const Sweep& sweep;

@@ -50,14 +50,14 @@ class LaneTile {
 
   // Tests and inverts this lane's pivots. Returns the first that fails, kNotFinite, or INT_MAX.
   __device__ int finish_pivots(const Places* source, const double* values, double implicit,
-                               Pivots pivots) {
+                               PivotTest test) {
     int first_bad = INT_MAX;
     if (r() != c()) return first_bad;
 #pragma unroll
     for (int t = Tile - 1; t >= 0; --t) {
       const int pivot = t * Side + r() - padding_;
       const double before = original(source[t * kLanes + lane()][t], values, implicit);
-      if (pivot >= 0 && !acceptable_pivot(entry_[t][t], before, subtracted_[t], pivots)) {
+      if (pivot >= 0 && !test.accepts(entry_[t][t], before, subtracted_[t])) {
         first_bad = min(first_bad, isfinite(before) ? pivot : verdict::kNotFinite);
       }
       entry_[t][t] = reciprocal(entry_[t][t]);
@@ -172,7 +172,7 @@ __device__ int diagnose(const TileTables& tables, int first_bad, const double* v
 template <int Side, int Tile, bool Symmetric, int Residents>
 __global__ void __launch_bounds__(kFactorThreads, Residents)
     factor_tiles(const __grid_constant__ TileTables tables, const __grid_constant__ MatrixView a,
-                 int batch_blocks, Pivots pivots, double* __restrict__ factors, Report report) {
+                 int batch_blocks, PivotTest test, double* __restrict__ factors, Report report) {
   using Lane = LaneTile<Side, Tile, Symmetric>;
   extern __shared__ __align__(16) double shared[];
 
@@ -192,7 +192,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   Lane lane(tables.n);
   lane.load(source, values, a.implicit_diagonal);
   lane.eliminate();
-  const int first_bad = lane.finish_pivots(tables.source, values, a.implicit_diagonal, pivots);
+  const int first_bad = lane.finish_pivots(tables.source, values, a.implicit_diagonal, test);
 
   int result = verdict::kFactored;
   if (__syncthreads_or(first_bad != INT_MAX)) {

@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(Threads)
   const Stage stage(shared, all_factors + first * tables.factor_entries,
                     blocks * tables.factor_entries);
 
-  const bool factored = __ldca(verdicts + first + group) == verdict::kFactored;
+  const int block_verdict = __ldca(verdicts + first + group);
   const auto pivot_of = [&](int row) { return row * Lanes + lane - (Size - tables.n); };
   const auto exists = [&](int row) { return pivot_of(row) >= 0 && pivot_of(row) < tables.n; };
   std::int64_t at[kRows];
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(Threads)
   if (threadIdx.x / Lanes >= blocks) return;
 #pragma unroll
   for (int row = 0; row < kRows; ++row) {
-    if (exists(row)) x[at[row]] = factored ? v[row] * inverse[row] : kNaN;
+    if (exists(row)) deliver(block_verdict, v[row] * inverse[row], x + at[row]);
   }
 }
 

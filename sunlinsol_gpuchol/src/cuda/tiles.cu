@@ -13,7 +13,7 @@ namespace {
 
 // The kernels for blocks of up to side x tile unknowns.
 struct Shape {
-  using FactorKernel = void (*)(TileTables, MatrixView, int, Pivots, double*, Report);
+  using FactorKernel = void (*)(TileTables, MatrixView, int, PivotTest, double*, Report);
   using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
                                double*);
 
@@ -152,10 +152,10 @@ class TileFactor final : public FactorKernels {
     table_memory_ = upload.commit(executor_);
   }
 
-  void factor(const MatrixView& a, Pivots pivots, double* factors, Report report) override {
+  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
     const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
                     factor_shared_bytes(shape_, a.pattern.slots, tables_.factor_entries)};
-    launch(*executor_, grid, kernel_, tables_, a, blocks_, pivots, factors, report);
+    launch(*executor_, grid, kernel_, tables_, a, blocks_, test, factors, report);
   }
 
   const char* name() const override { return shape_.name; }

@@ -56,6 +56,9 @@ int SUNMatrix_GpuSparse_GetValues(SUNMatrix A, sunrealtype* host_values);
    and SetValues clear it. */
 int SUNMatrix_GpuSparse_GetImplicitDiagonal(SUNMatrix A, sunrealtype* value);
 
+/* Writes one block as a Matrix Market file that keeps every bit, and waits for its values. */
+int SUNMatrix_GpuSparse_WriteBlock(SUNMatrix A, sunindextype block, const char* path);
+
 /* ---- Settings, which a matrix shares with its clones and its solver ---- */
 
 /* Work on the new stream waits for what is queued on the old one. A host matrix ignores it. */

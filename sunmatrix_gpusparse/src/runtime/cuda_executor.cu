@@ -31,6 +31,14 @@ class CudaExecutor final : public Executor {
     check(cudaStreamSynchronize(stream_of(*this)), "finish the work on the stream");
   }
 
+  bool capturing() const override {
+    if (stream() == nullptr) return false;  // the default stream cannot be captured
+    const DeviceScope scope(device());
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(stream_of(*this), &status), "query the stream");
+    return status != cudaStreamCaptureStatusNone;
+  }
+
   void order(void* first, void* then) override {
     if (first == then) return;
     const DeviceScope scope(device());

@@ -38,6 +38,9 @@ class Executor {
   // Blocks until the stream is empty.
   virtual void wait() = 0;
 
+  // Whether work on the stream is being recorded in a graph, rather than run.
+  virtual bool capturing() const { return false; }
+
   // Makes later work on stream `then` follow the work that stream `first` holds now.
   virtual void order(void* first, void* then) = 0;
 

@@ -1,0 +1,39 @@
+#include "memory_estimate.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "factorisation.hpp"
+
+namespace sungpu {
+namespace {
+
+class DryRun final : public Executor {
+ public:
+  explicit DryRun(int device) : Executor(device, nullptr, nullptr) {}
+
+  void copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) override {}
+  void zero(void* /*data*/, std::size_t /*bytes*/) override {}
+  void wait() override {}
+  void order(void* /*first*/, void* /*then*/) override {}
+
+ private:
+  // Nothing is read or written before the first Setup, so any address will do.
+  Allocation try_allocate(std::size_t /*bytes*/) override { return {this}; }
+  void release_allocated(const Allocation& /*allocation*/) noexcept override {}
+};
+
+}  // namespace
+
+SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, SUNMemoryType memory,
+                                 SUNGpuCholMethod method) {
+  const int device = make_executor(memory, nullptr, nullptr)->device();
+  const auto structure =
+      std::make_shared<Structure>(std::move(pattern), blocks, std::make_shared<DryRun>(device));
+  Factorisation factorisation(structure);
+  factorisation.reserve(method);
+  return {Matrix(structure).bytes(), factorisation.bytes(),
+          repair::Repairs::bytes_for_each(structure->pattern())};
+}
+
+}  // namespace sungpu

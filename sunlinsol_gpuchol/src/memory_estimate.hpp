@@ -1,0 +1,15 @@
+#pragma once
+
+#include <sunlinsol/sunlinsol_gpuchol.h>
+
+#include <cstdint>
+
+#include "pattern.hpp"
+
+namespace sungpu {
+
+// Makes a matrix and its factors on an executor that only pretends to allocate, and adds them up.
+SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, SUNMemoryType memory,
+                                 SUNGpuCholMethod method);
+
+}  // namespace sungpu

@@ -1,0 +1,48 @@
+// Iterative refinement of all blocks, for those who ask for it.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "factorisation.hpp"
+#include "row_kernels.hpp"
+
+namespace sungpu {
+
+// It keeps a copy of the values, since the matrix may change between Setup and Solve.
+class Refinement {
+ public:
+  explicit Refinement(std::shared_ptr<Structure> structure)
+      : structure_(std::move(structure)),
+        values_(structure_->executor(), structure_->shape().blocks, structure_->pattern().slots()),
+        b_(structure_->executor(), structure_->shape().length()),
+        residual_(structure_->executor(), structure_->shape().length()) {}
+
+  void remember(const MatrixView& a) {
+    structure_->executor()->copy(values_.data(), a.values, values_.bytes());
+    matrix_ = {a.pattern, values_.data(), a.implicit_diagonal};
+  }
+
+  void solve(Factorisation& factorisation, const RightHandSides& sides, int steps) const {
+    Executor& executor = *structure_->executor();
+    double* r = residual_.data();
+    for (const auto [b, x] : sides) {
+      executor.copy(b_.data(), b, b_.bytes());
+      factorisation.solve({1, {{b, x}}});
+      for (int step = 0; step < steps; ++step) {
+        for_each_row(executor, structure_->shape(), Residual{matrix_, b_.data(), x, r});
+        factorisation.solve({1, {{r, r}}});
+        for_each_row(executor, structure_->shape(), AddCorrection{r, x});
+      }
+    }
+  }
+
+  std::size_t bytes() const { return values_.bytes() + b_.bytes() + residual_.bytes(); }
+
+ private:
+  std::shared_ptr<Structure> structure_;
+  Buffer<double> values_, b_, residual_;
+  MatrixView matrix_;
+};
+
+}  // namespace sungpu

@@ -1,0 +1,126 @@
+#include "repair/repairs.hpp"
+
+#include <utility>
+
+namespace sungpu::repair {
+namespace {
+
+std::int64_t small_reals(const Pattern& pattern) {
+  return reals_before_factors(pattern.n, pattern.entries()) + dense_size(pattern.n);
+}
+std::int64_t small_integers(const Pattern& pattern) {
+  return integers_before_factors(pattern.n) + pattern.n;
+}
+
+// Keeps a buffer that is large enough, unless most of it would lie idle.
+template <class T>
+void fit(Buffer<T>& buffer, const std::shared_ptr<Executor>& executor, std::size_t size) {
+  if (size <= buffer.size() && size * 4 >= buffer.size()) return;
+  buffer = {};
+  if (size > 0) buffer = Buffer<T>(executor, size);
+}
+
+template <class T>
+void copy_to(Executor& executor, T* to, const std::vector<T>& from) {
+  if (!from.empty()) executor.copy(to, from.data(), sizeof(T) * from.size());
+}
+
+}  // namespace
+
+Repairs::Repairs(std::shared_ptr<const Structure> structure, const Backend& backend)
+    : structure_(std::move(structure)), backend_(&backend), set_(structure_->executor(), 1) {
+  set_.zero();
+}
+
+void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+  // Should anything fail below, no kernel may find arrays that are gone.
+  if (std::exchange(count_, 0) > 0) set_.zero();
+  if (blocks.empty()) {
+    records_ = {};
+    reals_ = {};
+    integers_ = {};
+  } else if (structure_->shape().n <= kLargestDense) {
+    factor_small(a, blocks, verdicts);
+  } else {
+    factor_large(a, blocks, verdicts);
+  }
+}
+
+void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+  const Pattern& pattern = structure_->pattern();
+  if (column_tables_.data() == nullptr) {
+    const ColumnTables tables(pattern);
+    TableUpload upload;
+    upload.add(columns_.start, tables.start);
+    upload.add(columns_.row, tables.row);
+    upload.add(columns_.entry, tables.entry);
+    column_tables_ = upload.commit(structure_->executor());
+  }
+  std::vector<Record> records;
+  records.reserve(blocks.size());
+  for (const int block : blocks) {
+    const auto k = static_cast<std::int64_t>(records.size());
+    records.push_back({k * small_reals(pattern), k * small_integers(pattern), block});
+  }
+  publish(records, records.size() * small_reals(pattern), records.size() * small_integers(pattern));
+  backend_->repair_small(*structure_, {set_.data(), count_}, a, columns_, verdicts);
+}
+
+void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+  Executor& executor = *structure_->executor();
+  std::vector<Record> records;
+  std::vector<double> reals;
+  std::vector<int> integers;
+  for (const int block : blocks) {
+    const PivotedBlock pivoted = host_pivoting().factor(a, block);
+    executor.copy(verdicts + block, &pivoted.verdict, sizeof(int));
+    executor.wait();
+    if (pivoted.verdict != verdict::kRepaired) continue;
+    records.push_back({static_cast<std::int64_t>(reals.size()),
+                       static_cast<std::int64_t>(integers.size()), block});
+    reals.insert(reals.end(), pivoted.reals.begin(), pivoted.reals.end());
+    integers.insert(integers.end(), pivoted.integers.begin(), pivoted.integers.end());
+  }
+  publish(records, reals.size(), integers.size());
+  copy_to(executor, reals_.data(), reals);
+  copy_to(executor, integers_.data(), integers);
+  executor.wait();
+}
+
+void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers) {
+  const std::shared_ptr<Executor>& executor = structure_->executor();
+  fit(records_, executor, records.size());
+  fit(reals_, executor, reals);
+  fit(integers_, executor, integers);
+  copy_to(*executor, records_.data(), records);
+  const RepairedSet set{static_cast<int>(records.size()), records_.data(), reals_.data(),
+                        integers_.data()};
+  set_.upload(&set);
+  count_ = set.count;
+}
+
+// A graph may be replayed after later Setups, so it gets the kernel although the set is empty now.
+void Repairs::solve(const int* verdicts, const RightHandSides& sides) const {
+  const bool capturing = structure_->executor()->capturing();
+  if (count_ == 0 && !capturing) return;
+  backend_->solve_repaired(*structure_, {set_.data(), capturing ? RepairedBlocks::kAny : count_},
+                           verdicts, sides);
+}
+
+HostPivoting& Repairs::host_pivoting() {
+  if (!host_pivoting_) host_pivoting_ = std::make_unique<HostPivoting>(structure_);
+  return *host_pivoting_;
+}
+
+std::size_t Repairs::bytes() const {
+  return set_.bytes() + records_.bytes() + reals_.bytes() + integers_.bytes() +
+         column_tables_.bytes();
+}
+
+std::size_t Repairs::bytes_for_each(const Pattern& pattern) {
+  if (pattern.n > kLargestDense) return 0;
+  return sizeof(Record) + sizeof(double) * small_reals(pattern) +
+         sizeof(int) * small_integers(pattern);
+}
+
+}  // namespace sungpu::repair

@@ -1,0 +1,52 @@
+// The blocks that failed the pivot test, factored again with exchanges. Its memory follows their
+// number, and a batch without any pays nothing.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "factors.hpp"
+#include "repair/host_pivoting.hpp"
+#include "repair/repaired_set.hpp"
+
+namespace sungpu::repair {
+
+class Repairs {
+ public:
+  Repairs(std::shared_ptr<const Structure> structure, const Backend& backend);
+
+  // Replaces the set by these blocks, and writes their verdicts: kRepaired, or a bad pivot.
+  void factor(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
+
+  // Writes the unknowns of the repaired blocks alone.
+  void solve(const int* verdicts, const RightHandSides& sides) const;
+
+  HostPivoting& host_pivoting();
+
+  std::size_t bytes() const;
+
+  // Of one small block.
+  static std::size_t bytes_for_each(const Pattern& pattern);
+
+ private:
+  void factor_small(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
+  void factor_large(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
+  void publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers);
+
+  std::shared_ptr<const Structure> structure_;
+  const Backend* backend_;
+  int count_ = 0;
+
+  // Kernels reach the set through this, which never moves: a captured Solve then stays valid.
+  Buffer<RepairedSet> set_;
+  Buffer<Record> records_;
+  Buffer<double> reals_;
+  Buffer<int> integers_;
+
+  // Made when first needed.
+  Columns columns_{};
+  Buffer<std::byte> column_tables_;
+  std::unique_ptr<HostPivoting> host_pivoting_;
+};
+
+}  // namespace sungpu::repair

@@ -1,0 +1,102 @@
+// The host's heap runs out at each allocation in turn. This replaces operator new, so it is a
+// program of its own.
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "solver/solver_test.hpp"
+
+namespace {
+
+thread_local long allocations_left = -1;  // the one that finds 0 here fails
+thread_local long live_allocations = 0;
+
+}  // namespace
+
+[[gnu::noinline]] void* operator new(std::size_t bytes) {
+  void* memory = allocations_left-- == 0 ? nullptr : std::malloc(bytes + 1);
+  if (memory == nullptr) throw std::bad_alloc();
+  ++live_allocations;
+  return memory;
+}
+[[gnu::noinline]] void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  ++live_allocations;
+  return std::malloc(bytes + 1);
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+  if (memory != nullptr) --live_allocations;
+  std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+  operator delete(memory);
+}
+
+namespace tests {
+namespace {
+
+class Heap : public SolverTest {
+ protected:
+  // Makes a call with what is left of the budget. If that ran out, the call is made again.
+  template <class Call>
+  void expect_success_in_the_end(const Call& succeeds) {
+    allocations_left = budget;
+    const bool success = succeeds();
+    budget = std::exchange(allocations_left, -1);
+    if (success) return;
+    EXPECT_THAT(last_error(), HasSubstr("memory"));
+    EXPECT_TRUE(succeeds()) << last_error();
+  }
+
+  void run(const System& system) {
+    const std::vector<double> b = random_vector(system.length());
+    const support::Vector x = vector(b);
+    Factored f;
+    support::Matrix clone;
+    expect_success_in_the_end([&] {
+      f.A.reset(SUNMatrix_GpuSparse(system.blocks, system.n, system.pointers.data(),
+                                    system.indices.data(), memory(), context()));
+      return f.A != nullptr;
+    });
+    expect_success_in_the_end([&] {
+      clone.reset(SUNMatClone(f.A.get()));
+      return SUNMatrix_GpuSparse_SetValues(clone.get(), system.values.data()) == 0;
+    });
+    expect_success_in_the_end([&] {
+      f.S.reset(SUNLinSol_GpuChol(x.get(), f.A.get(), context()));
+      return f.S != nullptr;
+    });
+    expect_success_in_the_end([&] { return SUNLinSolSetup(f.S.get(), clone.get()) == 0; });
+    expect_success_in_the_end(
+        [&] { return SUNLinSolSolve(f.S.get(), nullptr, x.get(), x.get(), 0) == 0; });
+    EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-13);
+  }
+
+  long budget = -1;
+};
+
+TEST_P(Heap, EachAllocationMayFailInTurn) {
+  const auto with_zero_pivots = [](System system, int blocks) {
+    for (int b = 0; b < blocks; ++b) system.block(b)[0] = 0;
+    return system;
+  };
+  for (const System& system : {with_zero_pivots(random_system(9, 5, {1}), 2),
+                               with_zero_pivots(random_system(9, 5, {1}), 9),
+                               with_zero_pivots(grid_system(3, 15, 14, 1), 1)}) {
+    long live_after_failures = 0;
+    for (const bool first_pass : {true, false}) {
+      long failing = 0;
+      do {
+        budget = failing++;
+        run(system);
+      } while (budget < 0 && !HasFailure());
+      EXPECT_GT(failing, 50);
+      if (first_pass) live_after_failures = live_allocations;  // the plans are cached by now
+    }
+    EXPECT_EQ(live_allocations, live_after_failures);
+  }
+}
+
+ON_BOTH_BACKENDS(Heap);
+
+}  // namespace
+}  // namespace tests
