@@ -17,7 +17,7 @@ using support::Place;
 
 struct Options {
   std::vector<std::string> mechanisms;
-  std::vector<int> dense_sizes;
+  std::vector<int> dense_sizes, bad_percents;
   std::vector<std::string> grids;
   std::string backend;
   std::string csv, chart;
@@ -39,6 +39,11 @@ void define(CLI::App& app, Options& o) {
       ->check(CLI::Range(1, 4096));
   app.add_option("--grid", o.grids, "Grids for positive definite blocks, as in 8x8,16x16,8x8x8")
       ->delimiter(',');
+  app.add_option("--bad-pivots", o.bad_percents,
+                 "Also run each batch with these percentages of blocks to repair, as in 1,100")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 100));
   app.add_option("--blocks", o.blocks, "By default from 1 to 262,144, by size and back end")
       ->check(CLI::Range(1, 1 << 24));
   support::add_backend_option(app, o.backend, "auto runs both, if there is a GPU");
@@ -115,6 +120,10 @@ void run(const Options& given) {
   }
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
+  for (std::size_t k = 0, healthy = problems.size(); k < healthy; ++k) {
+    for (const int percent : options.bad_percents)
+      problems.push_back(with_bad_pivots(problems[k], percent));
+  }
   use_one_core();
 
   if constexpr (SUPPORT_HAVE_DEVICE) {

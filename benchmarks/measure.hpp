@@ -36,6 +36,7 @@ struct OurResults {
   SolverTimes solver;
   std::string kernel;
   std::size_t factor_entries = 0;
+  sunindextype repaired = 0;
   std::size_t bytes = 0;  // of matrix and solver
   OperationTime scale_add_identity, copy, product;
 };

@@ -95,6 +95,7 @@ OurResults measure_ours(const Batch& batch, support::Place place) {
   check(SUNLinSol_GpuChol_GetFactorEntries(solver.get(), &results.factor_entries));
   check(SUNLinSol_GpuChol_GetMemoryBytes(solver.get(), &solver_bytes));
   check(SUNMatrix_GpuSparse_GetMemoryBytes(A.get(), &results.bytes));
+  check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver.get(), &results.repaired));
   results.kernel = kernel;
   results.bytes += solver_bytes;
   measure_operations(batch, place, A.get(), results);

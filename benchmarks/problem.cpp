@@ -64,6 +64,33 @@ Problem dense_problem(int n) {
   return problem;
 }
 
+Problem with_bad_pivots(const Problem& problem, int percent) {
+  const Batch hundred{problem, 100};
+  Problem result = problem;
+  result.name += support::concat(", ", percent, "% bad");
+  result.values = hundred.values();
+  result.right_hand_sides = hundred.right_hand_side();
+  result.positive_definite = false;
+
+  const auto entry = [&](int i, int j) {
+    const auto end = problem.column.begin() + problem.row_start[i + 1];
+    const auto found = std::find(problem.column.begin() + problem.row_start[i], end, j);
+    return found == end ? -1 : found - problem.column.begin();
+  };
+  std::vector<int> linked_to_next;
+  for (int i = 0; i + 1 < problem.n; ++i) {
+    if (entry(i, i + 1) >= 0 && entry(i + 1, i) >= 0) linked_to_next.push_back(i);
+  }
+  if (linked_to_next.empty()) throw std::runtime_error(problem.name + " has no rows to exchange");
+  for (std::size_t sample = 0; sample < static_cast<std::size_t>(percent); ++sample) {
+    const int i = linked_to_next[sample % linked_to_next.size()];
+    double* values = &result.values[sample * problem.nnz()];
+    values[entry(i, i)] = values[entry(i + 1, i + 1)] = 1e-12;
+    values[entry(i, i + 1)] = values[entry(i + 1, i)] = 1;
+  }
+  return result;
+}
+
 Problem grid_problem(const std::string& grid) {
   std::vector<int> strides{1};
   std::istringstream sides(grid);

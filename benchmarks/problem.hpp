@@ -31,6 +31,10 @@ Problem dense_problem(int n);
 // I + c L for the Laplacian L of a grid such as "16x16" or "8x8x8", with a c for each sample.
 Problem grid_problem(const std::string& grid);
 
+// A hundred samples, of which `percent` have a tiny pair of diagonal entries and a large pair
+// across from them. Each has another pair, so no one set of row exchanges serves all.
+Problem with_bad_pivots(const Problem& problem, int percent);
+
 struct BackwardError {
   double normwise = 0, componentwise = 0;  // the worst block's; infinite if any is not a number
 };

@@ -58,6 +58,8 @@ void print_solver_rows(const Result& r) {
   std::printf("%s: n %d, nnz %d, factors %zu, %d blocks; %s; memory %.2f x (nnz + factors)\n",
               r.problem.c_str(), r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel.c_str(),
               bytes_per_block(r) / least_bytes);
+  if (r.ours.repaired > 0)
+    std::printf("  %ld blocks repaired\n", static_cast<long>(r.ours.repaired));
   for (const SolverTimes& t : contestants(r)) {
     std::printf("  %-10s %13.2f %13.2f %13.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
                 t.cycle() / r.ours.solver.cycle());
