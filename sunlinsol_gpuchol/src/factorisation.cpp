@@ -216,9 +216,10 @@ bool Factorisation::most_have_bad_pivots() const {
          structure_->shape().blocks;
 }
 
-// Repaired blocks go first, since x may be b; the other kernels leave them alone.
+// Each set of kernels leaves the other's blocks alone, so x may be b.
 void Factorisation::solve(const RightHandSides& sides) {
   repairs_.solve(verdicts_.data(), sides);
+  if (repaired_ == structure_->shape().blocks && !structure_->executor()->capturing()) return;
   current_->solve(structure_->shape(), verdicts_.data(), sides);
 }
 

@@ -61,7 +61,7 @@ struct Backend {
 
   // Factors all blocks of the set with row exchanges, and writes their verdicts.
   void (*repair_small)(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                       repair::Columns columns, int* verdicts);
+                       int* verdicts);
 
   // For the blocks of the set whose verdict is kRepaired, small or large.
   void (*solve_repaired)(const Structure& structure, RepairedBlocks blocks, const int* verdicts,

@@ -214,11 +214,11 @@ TEST_P(Repair, MemoryFollowsTheRepairedBlocksAndMatchesTheEstimate) {
 
     ASSERT_EQ(f.setup(with_repairs(2)), 0);
     const std::size_t with_two = f.solver_bytes();
-    EXPECT_LE(with_two, estimate.solver + 3 * estimate.each_repair);
+    EXPECT_EQ(with_two, estimate.solver + 2 * estimate.each_repair);
     ASSERT_EQ(f.setup(with_repairs(42)), 0);
     EXPECT_EQ(f.solver_bytes(), with_two + 40 * estimate.each_repair);
     ASSERT_EQ(f.setup(system), 0);
-    EXPECT_EQ(f.solver_bytes(), with_two - 2 * estimate.each_repair);
+    EXPECT_EQ(f.solver_bytes(), estimate.solver);
   }
 }
 

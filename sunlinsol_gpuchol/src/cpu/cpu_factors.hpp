@@ -18,7 +18,7 @@ std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Pl
 
 // See Backend.
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  repair::Columns columns, int* verdicts);
+                  int* verdicts);
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
                     const RightHandSides& sides);
 

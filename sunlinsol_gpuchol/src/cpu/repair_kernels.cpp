@@ -24,9 +24,9 @@ void for_each_block(const Structure& structure, const repair::RepairedSet& set, 
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  repair::Columns columns, int* verdicts) {
+                  int* verdicts) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
-    verdicts[index] = block.factor(a, index, columns, nullptr);
+    verdicts[index] = block.factor(a, index, nullptr);
   });
 }
 

@@ -42,7 +42,7 @@ MakeSolveKernels make_supernodal_solve;  // any plan
 
 // See Backend.
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  repair::Columns columns, int* verdicts);
+                  int* verdicts);
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
                     const RightHandSides& sides);
 

@@ -79,11 +79,11 @@ struct Teams {
 template <Venue Where>
 __global__ void __launch_bounds__(kMostThreads)
     factor_with_exchanges(const RepairedSet* set, const __grid_constant__ MatrixView a,
-                          repair::Columns columns, int* verdicts) {
+                          int* verdicts) {
   using These = Teams<Where>;
   These::share(*set, [&](repair::Record record) {
-    const int result = typename These::Block(a.pattern, *set, record)
-                           .factor(a, record.block, columns, These::room());
+    const int result =
+        typename These::Block(a.pattern, *set, record).factor(a, record.block, These::room());
     if (These::kSolo || threadIdx.x == 0) verdicts[record.block] = result;
   });
 }
@@ -128,12 +128,12 @@ void launch_teams(const Structure& structure, int teams, int threads, ForEachVen
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  repair::Columns columns, int* verdicts) {
+                  int* verdicts) {
   launch_teams(
       structure, blocks.count, 2 * structure.shape().n,
       ForEachVenue{factor_with_exchanges<Venue::thread>, factor_with_exchanges<Venue::chip>,
                    factor_with_exchanges<Venue::memory>},
-      blocks.set, a, columns, verdicts);
+      blocks.set, a, verdicts);
 }
 
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,

@@ -23,12 +23,15 @@ class DenseLu {
   SUNGPU_HOST_DEVICE DenseLu(int n, double* values, int* row_of)
       : n_(n), values_(values), row_of_(row_of) {}
 
-  // Returns the block's verdict.
+  // Scales and factors a loaded block, and returns its verdict.
   SUNGPU_HOST_DEVICE int factor(const ScaledBlock<Team>& block, double* work) const {
     Team::for_each(0, dense_size(n_), [&](int k) { values_[k] = 0; });
     Team::for_each(0, n_, [&](int i) { row_of_[i] = i; });
     Team::sync();
-    block.for_each_entry([&](int i, int j, double value) { column(j)[i] = value; });
+    const auto spread = [&](int i, int j, double value) { column(j)[i] = value; };
+    block.for_each_entry(spread);
+    block.scale(Lines{values_, n_, 1, dense_pitch(n_)}, Lines{values_, n_, dense_pitch(n_), 1});
+    block.for_each_entry(spread);
     for (int k = 0; k < n_; ++k) {
       if (!exchange_rows(k)) return verdict::bad_pivot(row_of_[k]);
       eliminate(k);
@@ -58,6 +61,17 @@ class DenseLu {
   }
 
  private:
+  struct Lines {
+    template <class Visit>
+    SUNGPU_HOST_DEVICE void operator()(int line, const Visit& visit) const {
+      for (int k = 0, place = line * between_lines; k < n; ++k, place += within_line)
+        visit(k, values[place]);
+    }
+
+    const double* values;
+    int n, between_lines, within_line;
+  };
+
   SUNGPU_HOST_DEVICE double* column(int j) const {
     return values_ + std::ptrdiff_t{j} * dense_pitch(n_);
   }

@@ -101,20 +101,6 @@ void append_steps(const RowFactors& f, PivotedBlock& block) {
 
 }  // namespace
 
-ColumnTables::ColumnTables(const Pattern& pattern)
-    : start(pattern.n + 1, 0), row(pattern.entries()), entry(pattern.entries()) {
-  for (const int j : pattern.column) ++start[j + 1];
-  std::partial_sum(start.begin(), start.end(), start.begin());
-  std::vector<int> next = start;
-  for (int i = 0; i < pattern.n; ++i) {
-    for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e) {
-      const int place = next[pattern.column[e]]++;
-      row[place] = i;
-      entry[place] = e;
-    }
-  }
-}
-
 // KLU takes columns, so it factors the transpose, and the columns that it returns are our rows.
 class HostPivoting::Klu {
  public:
@@ -176,8 +162,14 @@ class HostPivoting::Klu {
 
 HostPivoting::HostPivoting(std::shared_ptr<const Structure> structure)
     : structure_(std::move(structure)),
-      columns_(structure_->pattern()),
-      klu_(std::make_unique<Klu>(structure_->pattern())) {}
+      columns_(structure_->pattern().n),
+      klu_(std::make_unique<Klu>(structure_->pattern())) {
+  const Pattern& pattern = structure_->pattern();
+  for (int i = 0; i < pattern.n; ++i) {
+    for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e)
+      columns_[pattern.column[e]].emplace_back(i, e);
+  }
+}
 
 HostPivoting::~HostPivoting() = default;
 
@@ -191,8 +183,16 @@ PivotedBlock HostPivoting::factor(const MatrixView& a, std::int64_t block) {
   const auto view = [&] {
     return RepairedBlock<Solo>(pattern, result.reals.data(), result.integers.data());
   };
-  view().scaled.load({pattern, slots.data(), a.implicit_diagonal}, 0,
-                     {columns_.start.data(), columns_.row.data(), columns_.entry.data()});
+  view().scaled.load({pattern, slots.data(), a.implicit_diagonal}, 0);
+  view().scaled.scale(
+      [&](int i, const auto& visit) {
+        for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e) {
+          visit(pattern.column[e], result.reals[e]);
+        }
+      },
+      [&](int j, const auto& visit) {
+        for (const auto& [i, e] : columns_[j]) visit(i, result.reals[e]);
+      });
 
   const auto zeros = std::count_if(pattern.diagonal, pattern.diagonal + pattern.n,
                                    [&](int e) { return result.reals[e] == 0; });

@@ -3,19 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "matrix.hpp"
-#include "repair/scaled_block.hpp"
 
 namespace sungpu::repair {
-
-// The arrays of Columns.
-struct ColumnTables {
-  explicit ColumnTables(const Pattern& pattern);
-
-  std::vector<int> start, row, entry;
-};
 
 struct PivotedBlock {
   int verdict = 0;
@@ -41,7 +34,7 @@ class HostPivoting {
   class Klu;
 
   std::shared_ptr<const Structure> structure_;
-  ColumnTables columns_;
+  std::vector<std::vector<std::pair<int, int>>> columns_;  // the row and number of each entry
   std::unique_ptr<Klu> klu_;
 };
 

@@ -53,9 +53,8 @@ class RepairedBlock {
   // These two work in `room` if it is given, which must then hold dense_room(n) values.
 
   // For a small block. Returns its verdict.
-  SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, Columns columns,
-                                double* room) const {
-    scaled.load(a, block, columns);
+  SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, double* room) const {
+    scaled.load(a, block);
     const int result =
         dense_lu(room != nullptr ? room : work).factor(scaled, room != nullptr ? room : work);
     if (room != nullptr) copy_dense(factors_after(work), factors_after(room));

@@ -48,14 +48,6 @@ void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, int* v
 
 void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
   const Pattern& pattern = structure_->pattern();
-  if (column_tables_.data() == nullptr) {
-    const ColumnTables tables(pattern);
-    TableUpload upload;
-    upload.add(columns_.start, tables.start);
-    upload.add(columns_.row, tables.row);
-    upload.add(columns_.entry, tables.entry);
-    column_tables_ = upload.commit(structure_->executor());
-  }
   std::vector<Record> records;
   records.reserve(blocks.size());
   for (const int block : blocks) {
@@ -63,7 +55,7 @@ void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, 
     records.push_back({k * small_reals(pattern), k * small_integers(pattern), block});
   }
   publish(records, records.size() * small_reals(pattern), records.size() * small_integers(pattern));
-  backend_->repair_small(*structure_, {set_.data(), count_}, a, columns_, verdicts);
+  backend_->repair_small(*structure_, {set_.data(), count_}, a, verdicts);
 }
 
 void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
@@ -113,8 +105,7 @@ HostPivoting& Repairs::host_pivoting() {
 }
 
 std::size_t Repairs::bytes() const {
-  return set_.bytes() + records_.bytes() + reals_.bytes() + integers_.bytes() +
-         column_tables_.bytes();
+  return set_.bytes() + records_.bytes() + reals_.bytes() + integers_.bytes();
 }
 
 std::size_t Repairs::bytes_for_each(const Pattern& pattern) {

@@ -43,10 +43,7 @@ class Repairs {
   Buffer<double> reals_;
   Buffer<int> integers_;
 
-  // Made when first needed.
-  Columns columns_{};
-  Buffer<std::byte> column_tables_;
-  std::unique_ptr<HostPivoting> host_pivoting_;
+  std::unique_ptr<HostPivoting> host_pivoting_;  // made when first needed
 };
 
 }  // namespace sungpu::repair

@@ -18,13 +18,6 @@ namespace sungpu::repair {
 // block.
 inline constexpr double kMostCancellation = 1e11;
 
-// The entries of a pattern, column by column.
-struct Columns {
-  const int* start;
-  const int* row;
-  const int* entry;
-};
-
 // As std::ilogb for a normal number, without a call or a branch.
 SUNGPU_HOST_DEVICE inline int binary_exponent(double value) {
   std::uint64_t bits = 0;
@@ -37,22 +30,23 @@ template <class Team>
 struct ScaledBlock {
   static constexpr int kWorkVectors = 4;
 
-  // Partial pivoting is only as good as the scaling. Geometric means nearly undo whatever units
-  // rows and columns came in, which the largest entries do not. But chemistry's negligible entries
-  // drag them far off, so sweeps by the largest entries follow (Ruiz, 2001).
-  SUNGPU_HOST_DEVICE void load(const MatrixView& a, std::int64_t block, Columns columns) const {
-    constexpr int kSweepsOfEach = 4;
+  SUNGPU_HOST_DEVICE void load(const MatrixView& a, std::int64_t block) const {
     Team::for_each(0, pattern.entries(), [&](int e) { values[e] = a.value(block, e); });
     Team::for_each(0, pattern.n, [&](int k) { row_exponent[k] = column_exponent[k] = 0; });
     Team::sync();
+  }
+
+  // Partial pivoting is only as good as the scaling. Geometric means nearly undo whatever units
+  // rows and columns came in, which the largest entries do not. But chemistry's negligible entries
+  // drag them far off, so sweeps by the largest entries follow (Ruiz, 2001).
+  //
+  // rows(i, visit) calls visit(j, value) along a row of the loaded block; `columns` is its like.
+  template <class Rows, class Columns>
+  SUNGPU_HOST_DEVICE void scale(const Rows& rows, const Columns& columns) const {
+    constexpr int kSweepsOfEach = 4;
     for (int sweep = 0; sweep < 2 * kSweepsOfEach; ++sweep) {
-      const bool by_mean = sweep < kSweepsOfEach;
-      balance(by_mean, row_exponent, pattern.row_start, [&](int e) {
-        return Term{values[e], column_exponent[pattern.column[e]]};
-      });
-      balance(by_mean, column_exponent, columns.start, [&](int k) {
-        return Term{values[columns.entry[k]], row_exponent[columns.row[k]]};
-      });
+      balance(sweep < kSweepsOfEach, rows, row_exponent, column_exponent);
+      balance(sweep < kSweepsOfEach, columns, column_exponent, row_exponent);
     }
     for_each_entry([&](int i, int j, double& value) {
       value = std::ldexp(value, row_exponent[i] + column_exponent[j]);
@@ -114,28 +108,22 @@ struct ScaledBlock {
   int* column_exponent;
 
  private:
-  struct Term {
-    double value;
-    int exponent;
-  };
-
   // Brings the geometric mean of each line's nonzero values to about 1, or else its largest value
   // half of the way there.
-  template <class TermAt>
-  SUNGPU_HOST_DEVICE void balance(bool by_mean, int* exponent, const int* start,
-                                  const TermAt& term_at) const {
+  template <class Lines>
+  SUNGPU_HOST_DEVICE void balance(bool by_mean, const Lines& lines, int* exponent,
+                                  const int* across) const {
     Team::for_each(0, pattern.n, [&](int line) {
       std::int64_t sum = 0;
       int count = 0;
       int largest = INT_MIN;
-      for (int k = start[line]; k < start[line + 1]; ++k) {
-        const Term term = term_at(k);
-        const bool counts = term.value != 0;
-        const int size = binary_exponent(term.value) + term.exponent;
+      lines(line, [&](int other, double value) {
+        const bool counts = value != 0;
+        const int size = binary_exponent(value) + across[other];
         sum += counts ? size : 0;
         count += counts ? 1 : 0;
         largest = counts && size > largest ? size : largest;
-      }
+      });
       if (count == 0) return;
       exponent[line] = by_mean ? -static_cast<int>(std::rint(static_cast<double>(sum) / count))
                                : exponent[line] - (exponent[line] + largest) / 2;
