@@ -88,7 +88,9 @@ Result measure(const Problem& problem, Place place, const Options& options) {
                                                        : measure_cublas(batch));
       if constexpr (KINETICS_HAVE_BATCH_QR) result.peers.push_back(measure_batch_qr(batch));
     }
-    if constexpr (BENCH_HAVE_CUDSS) result.peers.push_back(measure_cudss(batch));
+    if constexpr (BENCH_HAVE_CUDSS) {
+      if (!problem.needs_exchanges) result.peers.push_back(measure_cudss(batch));
+    }
     result.cusparse_product = measure_cusparse_product(batch);
   }
   return result;

@@ -71,6 +71,7 @@ Problem with_bad_pivots(const Problem& problem, int percent) {
   result.values = hundred.values();
   result.right_hand_sides = hundred.right_hand_side();
   result.positive_definite = false;
+  result.needs_exchanges = true;
 
   const auto entry = [&](int i, int j) {
     const auto end = problem.column.begin() + problem.row_start[i + 1];

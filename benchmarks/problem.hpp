@@ -19,6 +19,7 @@ struct Problem {
   std::vector<int> row_start, column;
   std::vector<double> values, right_hand_sides;
   bool positive_definite = false;
+  bool needs_exchanges = false;
 };
 
 // Newton matrices I - hJ at states along ignitions, where h is the integrator's own step there.

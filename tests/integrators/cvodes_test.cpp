@@ -27,7 +27,7 @@ class Cvodes : public DecayTest {
   }
 
   // Of the solution by `speed`, from central differences of its formula.
-  std::vector<double> derivative_at(double t) const {
+  static std::vector<double> derivative_at(double t) {
     std::vector<double> result = Decay{1 + 1e-5}.solution(t);
     const std::vector<double> lower = Decay{1 - 1e-5}.solution(t);
     for (int k = 0; k < Decay::kLength; ++k) result[k] = (result[k] - lower[k]) / 2e-5;

@@ -133,7 +133,7 @@ class Guarantee : public SolverTest {
   void try_random_batch(unsigned seed, int blocks, int n, Tally& tally) const {
     std::mt19937 random(seed);
     const auto one_in = [&](unsigned count) { return random() % count == 0; };
-    RandomOptions options{std::min(1.0, (2.0 + random() % 8) / n),
+    RandomOptions options{std::min(1.0, static_cast<double>(2 + random() % 8) / n),
                           one_in(3)   ? Format::dense
                           : one_in(2) ? Format::csr
                                       : Format::csc,

@@ -43,7 +43,7 @@ class Heap : public SolverTest {
     const bool success = succeeds();
     budget = std::exchange(allocations_left, -1);
     if (success) return;
-    EXPECT_THAT(last_error(), HasSubstr("memory"));
+    EXPECT_NE(last_error().find("memory"), std::string::npos) << last_error();
     EXPECT_TRUE(succeeds()) << last_error();
   }
 

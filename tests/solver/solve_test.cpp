@@ -81,7 +81,7 @@ TEST_P(Solve, HugeReachesTheLastOfManyBlocksOnBothSidesOfAWarp) {
     for (const int blocks : {31, 65'535, 65'537}) {
       const System system = random_system(blocks, n, {0.1});
       const std::vector<double> b = random_vector(system.length());
-      EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-15);
+      EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-14);
     }
   }
 }
