@@ -159,6 +159,17 @@ TEST_P(Repair, ABatchThatNeedsTheSameExchangesStaysOnTheFastPath) {
   }
 }
 
+// An order that counts on diagonal pivots would fill this almost completely.
+TEST_P(Repair, AWeakDiagonalDoesNotMakeTheFillExplode) {
+  System system = grid_system(1, 60, 60, 1);
+  system.for_each_slot([&](int i, int j, std::size_t k) {
+    system.values[k] = i == j ? 1e-3 : i < j ? 1 : -1;
+  });
+  const Factored f = factor(system);
+  EXPECT_LT(f.solver_bytes(), 10e6);
+  expect_solves(f, system, 1e-12);
+}
+
 TEST_P(Repair, ExchangesLeaveRoomForRepairsAndGoWhenTheyHarm) {
   const Factored f = factor(shifted_system(50, 7, [](int) { return 2; }));
   const auto with_diagonal_blocks = [](int count) {

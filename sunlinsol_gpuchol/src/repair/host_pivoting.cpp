@@ -16,6 +16,9 @@
 namespace sungpu::repair {
 namespace {
 
+// A diagonal pivot is kept while it has this share of the largest, which limits the fill.
+constexpr double kDiagonalPreference = 0.1;
+
 // The rows of a triangular factor, diagonal included, in pivot order.
 struct Rows {
   Rows(int n, int entries) : start(n + 1), index(entries), value(entries) {}
@@ -109,7 +112,7 @@ class HostPivoting::Klu {
     klu_defaults(&common_);
     common_.btf = 0;
     common_.scale = 0;
-    common_.tol = 0.1;  // a diagonal pivot is kept while it is this large, which limits the fill
+    common_.tol = kDiagonalPreference;
     common_.halt_if_singular = 0;
   }
   Klu(const Klu&) = delete;
@@ -194,9 +197,11 @@ PivotedBlock HostPivoting::factor(const MatrixView& a, std::int64_t block) {
         for (const auto& [i, e] : columns_[j]) visit(i, result.reals[e]);
       });
 
-  const auto zeros = std::count_if(pattern.diagonal, pattern.diagonal + pattern.n,
-                                   [&](int e) { return result.reals[e] == 0; });
-  RowFactors f = klu_->factor(result.reals.data(), zeros <= pattern.n / 10);
+  // The largest entry of each scaled row is about 1.
+  const auto weak = std::count_if(pattern.diagonal, pattern.diagonal + pattern.n, [&](int e) {
+    return std::fabs(result.reals[e]) < kDiagonalPreference;
+  });
+  RowFactors f = klu_->factor(result.reals.data(), weak <= pattern.n / 10);
   const std::vector<double> subtracted = subtracted_from_pivots(f);
   Bid worst{-HUGE_VAL, 0};
   for (int k = 0; k < pattern.n; ++k) {
