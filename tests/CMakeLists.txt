@@ -44,9 +44,6 @@ sungpu_tests(unit_tests
   kinetics/integration_test.cpp
   kinetics/model_test.cpp
   kinetics/reader_test.cpp
-  matrix/block_norm_test.cpp
-  matrix/construction_test.cpp
-  matrix/operations_test.cpp
   programs/dae_examples_test.cpp
   programs/files_test.cpp
   programs/mtxsolve_test.cpp
@@ -61,6 +58,7 @@ sungpu_tests(unit_tests
   solver/repair_test.cpp
   solver/solve_many_test.cpp
   solver/solve_test.cpp)
+add_subdirectory(matrix)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(unit_tests PRIVATE solver/device_test.cu)
 endif()
