@@ -2,18 +2,24 @@ sungpu_library(sunmatrix_gpusparse
   SOURCES
     src/api.cpp
     src/block_norm.cpp
+    src/conversion.cpp
     src/matrix.cpp
     src/matrix_market.cpp
     src/pattern.cpp
+    src/sundials_sparse.cpp
     src/cpu/block_norm_kernels.cpp
     src/cpu/matrix_kernels.cpp
+    src/cpu/product.cpp
     src/runtime/error.cpp
     src/runtime/executor.cpp
     src/runtime/vector_data.cpp
   CUDA_SOURCES
+    src/cuda/adaptive_product.cu
     src/cuda/block_norm_kernels.cu
+    src/cuda/diagonal_product.cu
     src/cuda/matrix_kernels.cu
-    src/cuda/product.cu
+    src/cuda/row_groups.cpp
+    src/cuda/staged_product.cu
     src/runtime/cuda_executor.cu
     src/runtime/cuda_vector_data.cu)
 target_link_libraries(sunmatrix_gpusparse PUBLIC ${SUNGPU_SUNDIALS_CORE})

@@ -27,10 +27,15 @@ void require_distinct_solutions(const std::vector<VectorData>& x,
   }
 }
 
+std::shared_ptr<Structure> if_square(std::shared_ptr<Structure> structure) {
+  structure->require_square("the solver");
+  return structure;
+}
+
 }  // namespace
 
 Solver::Solver(std::shared_ptr<Structure> structure)
-    : structure_(std::move(structure)),
+    : structure_(if_square(std::move(structure))),
       port_(structure_->executor(), structure_->shape().length()),
       factorisation_(structure_) {}
 
@@ -51,6 +56,7 @@ void Solver::setup(const Matrix& a, Settings settings) {
 
 // The matrix is neither the constructor's nor a clone of it: it may differ in all but its size.
 void Solver::adopt(const std::shared_ptr<Structure>& structure) {
+  structure->require_square("the solver");
   const BatchShape mine = structure_->shape();
   const BatchShape theirs = structure->shape();
   require(mine.blocks == theirs.blocks && mine.n == theirs.n, "the solver was made for ",

@@ -5,11 +5,14 @@
 #include <array>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "block_norm.hpp"
+#include "conversion.hpp"
 #include "matrix.hpp"
 #include "matrix_market.hpp"
 #include "runtime/error.hpp"
+#include "sundials_sparse.hpp"
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
 
@@ -22,6 +25,12 @@ int attempt(const char* function, const Body& body) noexcept {
 }
 
 Structure& structure_of(SUNMatrix A) { return *matrix_of(A).structure(); }
+
+const Structure& dia_structure_of(SUNMatrix A) {
+  const Structure& structure = structure_of(A);
+  require(structure.pattern().format == Format::dia, "the matrix is not stored as DIA");
+  return structure;
+}
 
 SUNMatrix_ID get_id(SUNMatrix /*A*/) { return SUNMATRIX_CUSTOM; }
 
@@ -74,8 +83,8 @@ void set_operations(SUNMatrix A) {
   A->ops->space = space;
 }
 
-SUNMatrix new_handle(const std::shared_ptr<Structure>& structure, SUNContext context) {
-  auto matrix = std::make_unique<Matrix>(structure);
+SUNMatrix new_handle(Matrix content, SUNContext context) {
+  auto matrix = std::make_unique<Matrix>(std::move(content));
   SUNMatrix A = SUNMatNewEmpty(context);
   if (A == nullptr) throw std::bad_alloc();
   set_operations(A);
@@ -95,8 +104,8 @@ SUNMatrix failed_clone() noexcept {
 
 SUNMatrix clone(SUNMatrix A) {
   return guarded_value("SUNMatClone", failed_clone(), [&] {
-    const std::shared_ptr<Structure>& structure = matrix_of(A).structure();
-    return new_handle(structure, A->sunctx);
+    Matrix zeros(matrix_of(A).structure());
+    return new_handle(std::move(zeros), A->sunctx);
   });
 }
 
@@ -112,18 +121,33 @@ void require_matching_sundials() {
           minor, "; build it again");
 }
 
-template <class MakePattern>
-SUNMatrix construct(const char* function, sunindextype nblocks, const MakePattern& make_pattern,
-                    SUNMemoryType memory, SUNMemoryHelper helper, void* stream,
+template <class MakeMatrix>
+SUNMatrix construct(const char* function, const MakeMatrix& make_matrix,
                     SUNContext context) noexcept {
   return guarded_value(function, SUNMatrix{}, [&] {
     require_matching_sundials();
     non_null(context, "sunctx");
-    Pattern pattern = make_pattern();
-    return new_handle(std::make_shared<Structure>(std::move(pattern), nblocks,
-                                                  make_executor(memory, helper, stream)),
-                      context);
+    return new_handle(make_matrix(), context);
   });
+}
+
+template <class MakePattern>
+SUNMatrix construct(const char* function, sunindextype nblocks, const MakePattern& make_pattern,
+                    SUNMemoryType memory, SUNMemoryHelper helper, void* stream,
+                    SUNContext context) noexcept {
+  const auto zeros = [&] {
+    Pattern pattern = make_pattern();
+    return Matrix(std::make_shared<Structure>(std::move(pattern), nblocks,
+                                              make_executor(memory, helper, stream)));
+  };
+  return construct(function, zeros, context);
+}
+
+Format compressed_format(const SUNGpuSparseFormat& format) {
+  const int value = unchecked_value(format);
+  require(value == SUNGPUSPARSE_CSR || value == SUNGPUSPARSE_CSC,
+          "the format must be SUNGPUSPARSE_CSR or SUNGPUSPARSE_CSC, not ", value);
+  return value == SUNGPUSPARSE_CSR ? Format::csr : Format::csc;
 }
 
 }  // namespace
@@ -167,6 +191,64 @@ SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemo
                                    SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
   const auto pattern = [&] { return Pattern::dense(n); };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
+                                        sunindextype columns, SUNGpuSparseFormat format,
+                                        int index_base, const sunindextype* pointers,
+                                        const sunindextype* indices, SUNMemoryType memory,
+                                        SUNMemoryHelper helper, void* cuda_stream,
+                                        SUNContext sunctx) {
+  const auto pattern = [&] {
+    return Pattern::from_compressed(
+        {compressed_format(format), rows, columns, pointers, indices, index_base});
+  };
+  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseDIA(sunindextype nblocks, sunindextype n, sunindextype ndiagonals,
+                                 const sunindextype* offsets, SUNMemoryType memory,
+                                 SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
+  const auto pattern = [&] { return Pattern::from_diagonals(n, ndiagonals, offsets); };
+  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+}
+
+SUNMatrix SUNMatrix_GpuSparseFromSparse(SUNMatrix S, SUNMemoryType memory, SUNMemoryHelper helper,
+                                        void* cuda_stream, SUNContext sunctx) {
+  const auto matrix = [&] { return from_sparse(S, make_executor(memory, helper, cuda_stream)); };
+  return construct(__func__, matrix, sunctx);
+}
+
+int SUNMatrix_GpuSparse_CopyFromSparse(SUNMatrix A, SUNMatrix S) {
+  return attempt(__func__, [&] { copy_from_sparse(matrix_of(A, "A"), S); });
+}
+
+int SUNMatrix_GpuSparse_CopyToSparse(SUNMatrix A, SUNMatrix S) {
+  return attempt(__func__, [&] { copy_to_sparse(matrix_of(A, "A"), S); });
+}
+
+SUNMatrix SUNMatrix_GpuSparse_ToCSR(SUNMatrix A) {
+  return guarded_value(__func__, SUNMatrix{}, [&] {
+    Matrix converted = to_csr(matrix_of(A));
+    return new_handle(std::move(converted), A->sunctx);
+  });
+}
+
+SUNMatrix SUNMatrix_GpuSparse_ToDIA(SUNMatrix A, sunrealtype max_fill) {
+  return guarded_value(__func__, SUNMatrix{}, [&] {
+    Matrix converted = to_dia(matrix_of(A), max_fill == 0 ? kDefaultMaxFill : max_fill);
+    return new_handle(std::move(converted), A->sunctx);
+  });
+}
+
+int SUNMatrix_GpuSparse_Multiply(SUNMatrix A, sunrealtype alpha, N_Vector x, sunrealtype beta,
+                                 N_Vector y) {
+  return attempt(__func__, [&] { matrix_of(A).multiply(alpha, x, beta, y); });
+}
+
+int SUNMatrix_GpuSparse_MultiplyMany(SUNMatrix A, int count, sunrealtype alpha, const N_Vector* x,
+                                     sunrealtype beta, const N_Vector* y) {
+  return attempt(__func__, [&] { matrix_of(A).multiply_many(count, alpha, x, beta, y); });
 }
 
 sunrealtype* SUNMatrix_GpuSparse_Data(SUNMatrix A) {
@@ -218,8 +300,22 @@ sunindextype SUNMatrix_GpuSparse_BlockSize(SUNMatrix A) {
   return guarded_value(__func__, -1, [&] { return structure_of(A).shape().n; });
 }
 
+sunindextype SUNMatrix_GpuSparse_BlockColumns(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return structure_of(A).pattern().columns; });
+}
+
 sunindextype SUNMatrix_GpuSparse_BlockNNZ(SUNMatrix A) {
   return guarded_value(__func__, -1, [&] { return structure_of(A).pattern().slots(); });
+}
+
+SUNGpuSparseFormat SUNMatrix_GpuSparse_Format(SUNMatrix A) {
+  return guarded_value(__func__, SUNGPUSPARSE_CSR, [&] {
+    switch (structure_of(A).pattern().format) {
+      case Format::csc: return SUNGPUSPARSE_CSC;
+      case Format::dia: return SUNGPUSPARSE_DIA;
+      default: return SUNGPUSPARSE_CSR;
+    }
+  });
 }
 
 SUNMemoryType SUNMatrix_GpuSparse_MemoryType(SUNMatrix A) {
@@ -241,8 +337,10 @@ SUNGpuSparseVectorLayout SUNMatrix_GpuSparse_VectorLayout(SUNMatrix A) {
 }
 
 const int* SUNMatrix_GpuSparse_IndexPointers(SUNMatrix A) {
-  return guarded_value<const int*>(__func__, nullptr,
-                                   [&] { return structure_of(A).pattern_view().pointers; });
+  return guarded_value<const int*>(__func__, nullptr, [&] {
+    require(structure_of(A).pattern().format != Format::dia, "a DIA matrix has no index pointers");
+    return structure_of(A).pattern_view().pointers;
+  });
 }
 
 const int* SUNMatrix_GpuSparse_EntryRows(SUNMatrix A) {
@@ -253,6 +351,19 @@ const int* SUNMatrix_GpuSparse_EntryRows(SUNMatrix A) {
 const int* SUNMatrix_GpuSparse_EntryColumns(SUNMatrix A) {
   return guarded_value<const int*>(__func__, nullptr,
                                    [&] { return structure_of(A).pattern_view().slot_column; });
+}
+
+sunindextype SUNMatrix_GpuSparse_NumDiagonals(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return dia_structure_of(A).pattern().diagonals(); });
+}
+
+sunindextype SUNMatrix_GpuSparse_DiagonalPitch(SUNMatrix A) {
+  return guarded_value(__func__, -1, [&] { return dia_structure_of(A).pattern().pitch; });
+}
+
+const int* SUNMatrix_GpuSparse_DiagonalOffsets(SUNMatrix A) {
+  return guarded_value<const int*>(__func__, nullptr,
+                                   [&] { return dia_structure_of(A).pattern_view().offsets; });
 }
 
 int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes) {

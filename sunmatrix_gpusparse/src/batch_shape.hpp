@@ -18,6 +18,9 @@ struct BatchShape {
   SUNGPU_HOST_DEVICE std::int64_t at(std::int64_t block, int i) const {
     return unknown_major ? std::int64_t{i} * blocks + block : block * n + i;
   }
+
+  // From one unknown of a block to its next.
+  SUNGPU_HOST_DEVICE int stride() const { return unknown_major ? blocks : 1; }
 };
 
 }  // namespace sungpu

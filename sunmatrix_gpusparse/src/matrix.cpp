@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -10,10 +12,13 @@
 namespace sungpu {
 namespace {
 
-BatchShape checked_shape(std::int64_t blocks, int n) {
+BatchShape checked_shape(std::int64_t blocks, const Pattern& pattern) {
+  const int n = pattern.n;
   constexpr int kMostBlocks = std::numeric_limits<int>::max();
   require(blocks >= 1, "the number of blocks must be at least 1, not ", blocks);
   require(blocks <= kMostBlocks, blocks, " blocks exceed the limit of ", kMostBlocks);
+  require(blocks == 1 || pattern.square(), "a batch needs square blocks, but these are ", n, " x ",
+          pattern.columns);
   require(blocks * n <= std::numeric_limits<sunindextype>::max(), blocks, " blocks of ", n,
           " rows do not fit this SUNDIALS' 32-bit sunindextype");
   return {static_cast<int>(blocks), n};
@@ -27,11 +32,40 @@ std::unique_ptr<MatrixKernels> make_kernels(const Pattern& pattern, int blocks,
   return cpu::make_matrix_kernels(pattern, blocks);
 }
 
+std::string size_in_words(const Pattern& pattern) {
+  return std::to_string(pattern.n) +
+         (pattern.square() ? "" : " x " + std::to_string(pattern.columns));
+}
+
+void require_room(const Pattern& destination, const Pattern& source) {
+  const PatternView room = destination.host_view();
+  for (int k = 0; k < source.slots(); ++k) {
+    if (source.slot_row[k] == kPadding) continue;
+    const int entry = room.find(source.slot_row[k], source.slot_column[k]);
+    require(entry >= 0 && room.stored(entry), "the source stores entry (", source.slot_row[k], ", ",
+            source.slot_column[k], "), which the destination's pattern lacks");
+  }
+}
+
+void require_distinct_outputs(const std::vector<VectorData>& x, const std::vector<VectorData>& y) {
+  std::unordered_map<const double*, std::size_t> written;
+  for (std::size_t k = 0; k < y.size(); ++k) {
+    const auto [first, is_new] = written.emplace(y[k].values, k);
+    require(is_new, "y[", first->second, "] and y[", k, "] share their values");
+  }
+  for (std::size_t k = 0; k < x.size(); ++k) {
+    const auto found = written.find(x[k].values);
+    if (found == written.end()) continue;
+    fail(Fault::bad_argument, "y[", found->second, "] would overwrite x[", k, "]");
+  }
+}
+
 }  // namespace
 
 Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor)
     : pattern_(std::move(pattern)),
-      shape_(checked_shape(blocks, pattern_.n)),
+      has_implicit_diagonal_(pattern_.has_implicit_diagonal()),
+      shape_(checked_shape(blocks, pattern_)),
       executor_(std::move(executor)),
       kernels_(make_kernels(pattern_, shape_.blocks, executor_)) {
   TableUpload upload;
@@ -39,6 +73,11 @@ Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Execu
     upload.add(pointer, array);
   });
   tables_ = upload.commit(executor_);
+}
+
+void Structure::require_square(const char* who) const {
+  require(pattern_.square(), who, " needs a square matrix, but this one is ", pattern_.n, " x ",
+          pattern_.columns);
 }
 
 std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t block) const {
@@ -51,8 +90,11 @@ std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t 
 Matrix::Matrix(std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
       values_(structure_->executor(), structure_->shape().blocks, structure_->pattern().slots()),
-      port_(structure_->executor(), structure_->shape().length()) {
-  zero();
+      port_(structure_->executor(), structure_->shape().length(),
+            std::int64_t{structure_->shape().blocks} * structure_->pattern().columns) {
+  const std::size_t scratch_size = structure_->kernels().scratch_size();
+  if (scratch_size > 0) scratch_ = Buffer<double>(structure_->executor(), scratch_size);
+  values_.zero();  // through the executor, which in an estimate of memory only pretends
 }
 
 void Matrix::set_values(const double* host) {
@@ -61,32 +103,30 @@ void Matrix::set_values(const double* host) {
 }
 
 void Matrix::zero() {
-  values_.zero();
+  structure_->kernels().zero(data());
   implicit_diagonal_ = 0;
 }
 
-bool Matrix::lines_up_with(const Matrix& other) const {
-  return structure_ == other.structure_ ||
-         structure_->pattern().same_slots(other.structure_->pattern());
-}
+bool Matrix::admit(const Matrix& other) {
+  if (other.structure_ == structure_) return true;
+  if (other.structure_ == admitted_.lock()) return admitted_lines_up_;
 
-void Matrix::require_room_for(const Matrix& other) const {
-  const BatchShape mine = structure_->shape();
-  const BatchShape theirs = other.structure_->shape();
-  require(mine.blocks == theirs.blocks && mine.n == theirs.n, "the destination has ", mine.blocks,
-          " blocks of size ", mine.n, ", but the source has ", theirs.blocks, " of size ",
-          theirs.n);
+  const Pattern& mine = structure_->pattern();
+  const Pattern& theirs = other.structure_->pattern();
+  const int my_blocks = structure_->shape().blocks;
+  const int their_blocks = other.structure_->shape().blocks;
+  if (my_blocks != their_blocks || mine.n != theirs.n || mine.columns != theirs.columns) {
+    fail(Fault::bad_argument, "the destination has ", my_blocks, " blocks of size ",
+         size_in_words(mine), ", but the source has ", their_blocks, " of size ",
+         size_in_words(theirs));
+  }
   require(structure_->executor()->device() == other.structure_->executor()->device(),
           "the two matrices are not in the memory of the same host or device");
-  if (lines_up_with(other)) return;
-
-  const PatternView room = structure_->pattern().host_view();
-  const Pattern& source = other.structure_->pattern();
-  for (int k = 0; k < source.slots(); ++k) {
-    const int entry = room.find(source.slot_row[k], source.slot_column[k]);
-    require(entry >= 0 && room.stored(entry), "the source stores entry (", source.slot_row[k], ", ",
-            source.slot_column[k], "), which the destination's pattern lacks");
-  }
+  const bool lines_up = mine.same_slots(theirs);
+  if (!lines_up) require_room(mine, theirs);
+  admitted_ = other.structure_;
+  admitted_lines_up_ = lines_up;
+  return lines_up;
 }
 
 template <class Work>
@@ -100,8 +140,7 @@ void Matrix::reading(const Matrix& other, const Work& work) {
 
 void Matrix::assign(const Matrix& other) {
   if (&other == this) return;
-  require_room_for(other);
-  if (!lines_up_with(other)) {
+  if (!admit(other)) {
     zero();
     return scale_add(1, other);
   }
@@ -110,26 +149,61 @@ void Matrix::assign(const Matrix& other) {
 }
 
 void Matrix::scale_add(double c, const Matrix& other) {
-  require_room_for(other);
+  const bool lines_up = admit(other);
   reading(other, [&](const MatrixKernels& kernels) {
-    if (lines_up_with(other)) return kernels.scale_add(c, data(), other.data());
+    if (lines_up) return kernels.scale_add(c, data(), other.data());
     kernels.scale_add_subset(c, structure_->pattern_view(), data(), other.view());
   });
   implicit_diagonal_ = c * implicit_diagonal_ + other.implicit_diagonal_;
 }
 
 void Matrix::scale_add_identity(double c) {
+  structure_->require_square("adding the identity");
   structure_->kernels().scale_add_identity(c, data());
   implicit_diagonal_ = c * implicit_diagonal_ + 1;
 }
 
-void Matrix::multiply(N_Vector x, N_Vector y) {
-  const VectorData input = port_.locate(x, "x");
+void Matrix::multiply(double alpha, N_Vector x, double beta, N_Vector y) {
+  const VectorData input = port_.locate_input(x, "x");
   const VectorData output = port_.locate(y, "y");
   require(input.values != output.values, "x and y must be different vectors");
-  port_.apply(input, output, [&](const double* from, double* to) {
-    structure_->kernels().multiply(view(), structure_->shape(), from, to);
+  port_.update(input, output, beta != 0, [&](const double* from, double* to) {
+    queue_product({{alpha, beta}, 1, {{from, to}}});
   });
+}
+
+void Matrix::multiply_many(int count, double alpha, const N_Vector* x, double beta,
+                           const N_Vector* y) {
+  require(count >= 0, "the count of vectors is ", count);
+  std::vector<VectorData> inputs, outputs;
+  for (int k = 0; k < count; ++k) {
+    const std::string index = "[" + std::to_string(k) + "]";
+    inputs.push_back(port_.locate_input(non_null(x, "x")[k], ("x" + index).c_str()));
+    outputs.push_back(port_.locate(non_null(y, "y")[k], ("y" + index).c_str()));
+  }
+  require_distinct_outputs(inputs, outputs);
+
+  Operands waiting{{alpha, beta}};
+  for (int k = 0; k < count; ++k) {
+    // There is one pair of staging buffers, so what goes through them cannot wait.
+    const bool urgent = port_.staged(inputs[k]) || port_.staged(outputs[k]) || k + 1 == count;
+    port_.update(inputs[k], outputs[k], beta != 0, [&](const double* from, double* to) {
+      waiting.pairs[waiting.count++] = {from, to};
+      if (!urgent && waiting.count < Operands::kMost) return;
+      queue_product(waiting);
+      waiting.count = 0;
+    });
+  }
+  for (int k = 0; k < count; ++k) {
+    port_.leave(inputs[k]);
+    port_.leave(outputs[k]);
+  }
+}
+
+void Matrix::queue_product(const Operands& operands) {
+  MatrixView a = view();
+  if (!structure_->has_implicit_diagonal()) a.implicit_diagonal = 0;
+  structure_->kernels().multiply(a, structure_->shape(), operands, scratch_.data());
 }
 
 }  // namespace sungpu

@@ -27,6 +27,12 @@ class Structure {
   BatchShape shape() const { return shape_; }
   std::size_t bytes() const { return tables_.bytes() + kernels_->bytes(); }
 
+  // Refuses a rectangle, in the name of whoever cannot use one.
+  void require_square(const char* who) const;
+
+  // Whether a diagonal entry is not stored.
+  bool has_implicit_diagonal() const { return has_implicit_diagonal_; }
+
   // The stored values of one block of a matrix with this structure. It waits for the stream.
   std::vector<double> download_block(const MatrixView& a, std::int64_t block) const;
 
@@ -34,6 +40,7 @@ class Structure {
 
  private:
   Pattern pattern_;
+  bool has_implicit_diagonal_;
   BatchShape shape_;
   std::shared_ptr<Executor> executor_;
   PatternView pattern_view_;
@@ -49,7 +56,9 @@ class Matrix {
   const std::shared_ptr<Structure>& structure() const { return structure_; }
   MatrixView view() const { return {structure_->pattern_view(), data(), implicit_diagonal_}; }
   double* data() const { return values_.data(); }
-  std::size_t bytes() const { return values_.bytes() + port_.bytes() + structure_->bytes(); }
+  std::size_t bytes() const {
+    return values_.bytes() + scratch_.bytes() + port_.bytes() + structure_->bytes();
+  }
 
   void set_values(const double* host);
   void get_values(double* host) const { values_.download(host); }
@@ -59,11 +68,16 @@ class Matrix {
   void assign(const Matrix& other);
   void scale_add(double c, const Matrix& other);
   void scale_add_identity(double c);
-  void multiply(N_Vector x, N_Vector y);
+
+  // y = alpha A x + beta y, for one pair of vectors or for `count` of them.
+  void multiply(N_Vector x, N_Vector y) { multiply(1, x, 0, y); }
+  void multiply(double alpha, N_Vector x, double beta, N_Vector y);
+  void multiply_many(int count, double alpha, const N_Vector* x, double beta, const N_Vector* y);
 
  private:
-  bool lines_up_with(const Matrix& other) const;
-  void require_room_for(const Matrix& other) const;
+  // Refuses a matrix that this one has no room for, and says whether their slots line up.
+  bool admit(const Matrix& other);
+  void queue_product(const Operands& operands);
 
   // Runs `work`, which reads `other`, in order with the other's stream.
   template <class Work>
@@ -73,6 +87,14 @@ class Matrix {
   Buffer<double> values_;
   double implicit_diagonal_ = 0;
   VectorPort port_;
+
+  // Not the structure's, since graphs captured from two clones may run at the same time.
+  Buffer<double> scratch_;
+
+  // The last other structure that was admitted: comparing two large patterns takes far longer than
+  // the copy that follows.
+  std::weak_ptr<Structure> admitted_;
+  bool admitted_lines_up_ = false;
 };
 
 // The matrix behind a handle. Refuses NULL, other kinds of SUNMatrix, and clones that failed.

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "batch_shape.hpp"
+#include "operands.hpp"
 #include "pattern.hpp"
 #include "runtime/executor.hpp"
 
@@ -15,6 +16,7 @@ class MatrixKernels {
  public:
   virtual ~MatrixKernels() = default;
 
+  virtual void zero(double* a) const = 0;
   virtual void copy(const double* from, double* to) const = 0;
 
   // a = c a + b, slot by slot; b may be a.
@@ -27,9 +29,11 @@ class MatrixKernels {
   // a = c a + I, where the diagonal is stored.
   virtual void scale_add_identity(double c, double* a) const = 0;
 
-  // y = A x.
-  virtual void multiply(const MatrixView& a, BatchShape shape, const double* x,
-                        double* y) const = 0;
+  // A's implicit diagonal is 0 unless its pattern lacks a diagonal entry. `scratch` holds
+  // scratch_size() values, which mean nothing between calls.
+  virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                        double* scratch) const = 0;
+  virtual std::size_t scratch_size() const = 0;
 
   // Of the tables that the kernels keep in the executor's memory.
   virtual std::size_t bytes() const = 0;
@@ -38,6 +42,7 @@ class MatrixKernels {
 // The entry of B that scale_add_subset adds to a slot of `pattern`, or -1.
 SUNGPU_HOST_DEVICE inline int addend_of(const PatternView& pattern, int slot,
                                         const PatternView& b) {
+  if (pattern.padding(slot)) return -1;
   const int i = pattern.slot_row[slot];
   const int j = pattern.slot_column[slot];
   return pattern.first_slot(pattern.find(i, j)) == slot ? b.find(i, j) : -1;

@@ -28,7 +28,7 @@ void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* p
   file.precision(std::numeric_limits<double>::max_digits10);
   file << "%%MatrixMarket matrix coordinate real general\n% block " << block << " of " << blocks
        << '\n'
-       << a.pattern.n << ' ' << a.pattern.n << ' ' << count << '\n';
+       << a.pattern.n << ' ' << structure.pattern().columns << ' ' << count << '\n';
   for (int i = 0; i < a.pattern.n; ++i) {
     for (int entry = a.pattern.row_start[i]; entry < a.pattern.row_start[i + 1]; ++entry) {
       if (!present(entry)) continue;
@@ -36,8 +36,9 @@ void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* p
     }
   }
   if (file.is_open()) file.close();
-  if (!file)
+  if (!file) {
     fail(Fault::external, "cannot write ", path, ": ", std::generic_category().message(errno));
+  }
 }
 
 }  // namespace sungpu

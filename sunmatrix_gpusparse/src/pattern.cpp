@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "runtime/error.hpp"
@@ -15,15 +16,15 @@ namespace {
 constexpr std::int64_t kMostPerBlock = std::numeric_limits<int>::max() / 2;
 
 // The words for the arrays of a compressed format, for messages.
-struct Format {
+struct Words {
   const char *pointers, *indices, *line, *index;
 };
-constexpr Format kCsr{"rowptr", "colind", "row", "column"};
-constexpr Format kCsc{"colptr", "rowind", "column", "row"};
+constexpr Words kCsr{"rowptr", "colind", "row", "column"};
+constexpr Words kCsc{"colptr", "rowind", "column", "row"};
 
-int checked_size(std::int64_t n) {
-  require(n >= 1, "the block size must be at least 1, not ", n);
-  require(n < kMostPerBlock, "the block size ", n, " is not below the limit of ", kMostPerBlock);
+int checked_size(std::int64_t n, const char* name = "the block size") {
+  require(n >= 1, name, " must be at least 1, not ", n);
+  require(n < kMostPerBlock, name, " ", n, " is not below the limit of ", kMostPerBlock);
   return static_cast<int>(n);
 }
 
@@ -32,34 +33,74 @@ void check_slot_count(std::int64_t slots) {
           kMostPerBlock);
 }
 
-// Reads the arrays as CSR, whatever the format calls them.
-Pattern read_slots(sunindextype size, const sunindextype* pointers, const sunindextype* indices,
-                   const Format& format) {
+// Messages count lines as the caller does.
+Pattern read_slots(const Compressed& arrays) {
   Pattern pattern;
-  const int n = pattern.n = checked_size(size);
-  non_null(pointers, format.pointers);
-  require(pointers[0] == 0, format.pointers, "[0] is ", pointers[0],
-          ", but must be 0: patterns are zero-based");
-  for (int i = 0; i < n; ++i) {
-    require(pointers[i] <= pointers[i + 1], format.pointers, " decreases at ", format.line, " ", i,
-            ", from ", pointers[i], " to ", pointers[i + 1]);
-  }
-  check_slot_count(pointers[n]);
-  if (pointers[n] > 0) non_null(indices, format.indices);
+  const bool square = arrays.rows == arrays.columns;
+  pattern.n = square ? checked_size(arrays.rows) : checked_size(arrays.rows, "the number of rows");
+  pattern.columns = checked_size(arrays.columns, "the number of columns");
+  pattern.format = arrays.format;
 
-  pattern.pointers.assign(pointers, pointers + n + 1);
-  pattern.slot_row.reserve(pointers[n]);
-  pattern.slot_column.reserve(pointers[n]);
-  for (int i = 0; i < n; ++i) {
-    for (sunindextype k = pointers[i]; k < pointers[i + 1]; ++k) {
-      require(indices[k] >= 0 && indices[k] < n, format.line, " ", i, " has ", format.index, " ",
-              indices[k], ", outside 0 to ", n - 1,
-              indices[k] == n ? ": patterns are zero-based" : "");
-      pattern.slot_row.push_back(i);
-      pattern.slot_column.push_back(static_cast<int>(indices[k]));
+  const bool by_rows = arrays.format == Format::csr;
+  const Words& words = by_rows ? kCsr : kCsc;
+  const int lines = by_rows ? pattern.n : pattern.columns;
+  const int width = by_rows ? pattern.columns : pattern.n;
+  const int base = arrays.base;
+  require(base == 0 || base == 1, "the index base must be 0 or 1, not ", base);
+  const char* reminder = base == 0 ? ": patterns are zero-based" : ": this pattern is one-based";
+
+  const sunindextype* pointers = non_null(arrays.pointers, words.pointers);
+  require(pointers[0] == base, words.pointers, "[0] is ", pointers[0], ", but must be ", base,
+          reminder);
+  for (int i = 0; i < lines; ++i) {
+    require(pointers[i] <= pointers[i + 1], words.pointers, " decreases at ", words.line, " ",
+            i + base, ", from ", pointers[i], " to ", pointers[i + 1]);
+  }
+  const sunindextype slots = pointers[lines] - base;
+  check_slot_count(slots);
+  if (slots > 0) non_null(arrays.indices, words.indices);
+
+  pattern.pointers.assign(pointers, pointers + lines + 1);
+  for (int& pointer : pattern.pointers) pointer -= base;
+  std::vector<int>& slot_line = by_rows ? pattern.slot_row : pattern.slot_column;
+  std::vector<int>& slot_index = by_rows ? pattern.slot_column : pattern.slot_row;
+  slot_line.reserve(slots);
+  slot_index.reserve(slots);
+  const int other_base_only = base == 0 ? width : 0;
+  for (int i = 0; i < lines; ++i) {
+    for (int k = pattern.pointers[i]; k < pattern.pointers[i + 1]; ++k) {
+      const sunindextype index = arrays.indices[k];
+      require(index >= base && index < width + base, words.line, " ", i + base, " has ",
+              words.index, " ", index, ", outside ", base, " to ", width - 1 + base,
+              index == other_base_only ? reminder : "");
+      slot_line.push_back(i);
+      slot_index.push_back(static_cast<int>(index - base));
     }
   }
   return pattern;
+}
+
+// Long diagonals start on a 128-byte line. Short ones would be largely padding if they did.
+int pitch_for(int n) {
+  constexpr int kLine = 16;
+  return n < 8 * kLine ? n : ceil_div(n, kLine) * kLine;
+}
+
+std::vector<int> checked_offsets(int n, sunindextype count, const sunindextype* offsets) {
+  require(count >= 0 && count < 2 * n, "a block of size ", n, " has from 0 to ", 2 * n - 1,
+          " diagonals, not ", count);
+  check_slot_count(std::int64_t{count} * pitch_for(n));
+  if (count == 0) return {};
+  non_null(offsets, "offsets");
+  for (sunindextype d = 0; d < count; ++d) {
+    require(offsets[d] > -n && offsets[d] < n, "offsets[", d, "] is ", offsets[d], ", outside ",
+            1 - n, " to ", n - 1);
+  }
+  std::vector<int> sorted(offsets, offsets + count);
+  std::sort(sorted.begin(), sorted.end());
+  const auto repeated = std::adjacent_find(sorted.begin(), sorted.end());
+  if (repeated != sorted.end()) fail(Fault::bad_argument, "the offset ", *repeated, " is repeated");
+  return {offsets, offsets + count};
 }
 
 // A stable counting sort of slots by key[slot], which is below n.
@@ -72,10 +113,41 @@ std::vector<int> sorted_by(const std::vector<int>& key, const std::vector<int>& 
   return sorted;
 }
 
+// All but the padding, by row and then by column.
+std::vector<int> sorted_slots(const Pattern& p) {
+  std::vector<int> slots;
+  slots.reserve(p.slots());
+  for (int k = 0; k < p.slots(); ++k) {
+    if (p.slot_row[k] != kPadding) slots.push_back(k);
+  }
+  const auto before = [&](int a, int b) {
+    return std::tie(p.slot_row[a], p.slot_column[a]) < std::tie(p.slot_row[b], p.slot_column[b]);
+  };
+  if (std::is_sorted(slots.begin(), slots.end(), before)) return slots;
+  return sorted_by(p.slot_row, sorted_by(p.slot_column, slots, p.columns), p.n);
+}
+
+// The same for DIA, which needs no sorting of slots.
+std::vector<int> sorted_diagonal_slots(const Pattern& p) {
+  std::vector<int> rising(p.diagonals());
+  std::iota(rising.begin(), rising.end(), 0);
+  std::sort(rising.begin(), rising.end(),
+            [&](int a, int b) { return p.offsets[a] < p.offsets[b]; });
+  std::vector<int> slots;
+  slots.reserve(p.slots());
+  for (int i = 0; i < p.n; ++i) {
+    for (const int d : rising) {
+      if (i + p.offsets[d] >= 0 && i + p.offsets[d] < p.n) slots.push_back(d * p.pitch + i);
+    }
+  }
+  return slots;
+}
+
 Pattern with_entries(Pattern p) {
-  p.slot.resize(p.slots());
-  std::iota(p.slot.begin(), p.slot.end(), 0);
-  p.slot = sorted_by(p.slot_row, sorted_by(p.slot_column, p.slot, p.n), p.n);
+  p.slot = p.format == Format::dia ? sorted_diagonal_slots(p) : sorted_slots(p);
+  const auto terms = static_cast<int>(p.slot.size());
+  p.column.reserve(terms + p.n);
+  p.slot_start.reserve(terms + p.n + 1);
 
   int k = 0;
   const auto add_entry = [&](int j) {
@@ -84,16 +156,18 @@ Pattern with_entries(Pattern p) {
   };
   for (int i = 0; i < p.n; ++i) {
     const auto add_entries_before = [&](int end) {
-      for (; k < p.slots() && p.slot_row[p.slot[k]] == i && p.slot_column[p.slot[k]] < end; ++k) {
+      for (; k < terms && p.slot_row[p.slot[k]] == i && p.slot_column[p.slot[k]] < end; ++k) {
         const int j = p.slot_column[p.slot[k]];
         if (p.entries() == p.row_start[i] || p.column.back() != j) add_entry(j);
       }
     };
     p.row_start.push_back(p.entries());
-    add_entries_before(i);
-    p.diagonal.push_back(p.entries());
-    add_entry(i);
-    add_entries_before(p.n);
+    if (p.square()) {
+      add_entries_before(i);
+      p.diagonal.push_back(p.entries());
+      add_entry(i);
+    }
+    add_entries_before(p.columns);
   }
   p.row_start.push_back(p.entries());
   p.slot_start.push_back(k);
@@ -102,14 +176,16 @@ Pattern with_entries(Pattern p) {
 
 }  // namespace
 
+Pattern Pattern::from_compressed(const Compressed& arrays) {
+  return with_entries(read_slots(arrays));
+}
+
 Pattern Pattern::from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind) {
-  return with_entries(read_slots(n, rowptr, colind, kCsr));
+  return from_compressed({Format::csr, n, n, rowptr, colind});
 }
 
 Pattern Pattern::from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind) {
-  Pattern pattern = read_slots(n, colptr, rowind, kCsc);
-  std::swap(pattern.slot_row, pattern.slot_column);
-  return with_entries(std::move(pattern));
+  return from_compressed({Format::csc, n, n, colptr, rowind});
 }
 
 Pattern Pattern::dense(sunindextype n) {
@@ -123,11 +199,30 @@ Pattern Pattern::dense(sunindextype n) {
   return from_csc(n, colptr.data(), rowind.data());
 }
 
+Pattern Pattern::from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets) {
+  Pattern p;
+  p.n = p.columns = checked_size(n);
+  p.format = Format::dia;
+  p.pitch = pitch_for(p.n);
+  p.offsets = checked_offsets(p.n, count, offsets);
+  p.slot_row.assign(p.offsets.size() * p.pitch, kPadding);
+  p.slot_column = p.slot_row;
+  for (int d = 0; d < p.diagonals(); ++d) {
+    const int offset = p.offsets[d];
+    for (int i = std::max(0, -offset); i < std::min(p.n, p.n - offset); ++i) {
+      p.slot_row[d * p.pitch + i] = i;
+      p.slot_column[d * p.pitch + i] = i + offset;
+    }
+  }
+  return with_entries(std::move(p));
+}
+
 Pattern Pattern::with_rows_renamed(const std::vector<int>& name) const {
   Pattern renamed;
   renamed.n = n;
+  renamed.columns = columns;
   renamed.slot_column = slot_column;
-  for (const int i : slot_row) renamed.slot_row.push_back(name[i]);
+  for (const int i : slot_row) renamed.slot_row.push_back(i == kPadding ? kPadding : name[i]);
   return with_entries(std::move(renamed));
 }
 

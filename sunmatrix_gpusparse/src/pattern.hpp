@@ -4,7 +4,8 @@
 // column). Entries are sorted and include the whole diagonal, so analysis and kernels see one
 // canonical CSR pattern however the caller wrote it: an entry owns one slot, or several
 // (duplicates, which add up), or none (an absent diagonal, whose value is the matrix's implicit
-// diagonal).
+// diagonal). A rectangle has no diagonal, and so only the entries that it stores. In DIA, a slot
+// that falls outside the block is *padding*: it belongs to no entry, and its value means nothing.
 #pragma once
 
 #include <sundials/sundials_types.h>
@@ -16,6 +17,12 @@
 
 namespace sungpu {
 
+// The order of the slots.
+enum class Format { csr, csc, dia, unordered };
+
+// The row and the column of a padding slot.
+inline constexpr int kPadding = -1;
+
 // How a kernel's table names an entry: by its slot if it has exactly one, which saves two dependent
 // loads, and else by the complement of its number.
 struct Source {
@@ -26,6 +33,7 @@ struct Source {
 struct PatternView {
   int n = 0;
   int slots = 0;
+  const int* offsets = nullptr;
   const int* pointers = nullptr;
   const int* slot_row = nullptr;
   const int* slot_column = nullptr;
@@ -39,6 +47,11 @@ struct PatternView {
   SUNGPU_HOST_DEVICE bool stored(int entry) const {
     return slot_start[entry] < slot_start[entry + 1];
   }
+
+  SUNGPU_HOST_DEVICE bool padding(int k) const { return slot_row[k] == kPadding; }
+
+  // Row i owns slot[k] for first_term(i) <= k < first_term(i + 1). In CSR, these k are its slots.
+  SUNGPU_HOST_DEVICE int first_term(int i) const { return slot_start[row_start[i]]; }
 
   // The slot that takes what is added to an entry, or -1.
   SUNGPU_HOST_DEVICE int first_slot(int entry) const {
@@ -61,7 +74,7 @@ struct PatternView {
         high = middle;
       }
     }
-    return column[low] == j ? low : -1;
+    return low == high && column[low] == j ? low : -1;
   }
 };
 
@@ -90,17 +103,29 @@ struct MatrixView {
   }
 };
 
+// A caller's CSR or CSC arrays.
+struct Compressed {
+  Format format;
+  sunindextype rows, columns;
+  const sunindextype *pointers, *indices;
+  int base = 0;  // of both
+};
+
 struct Pattern {
   // These validate what they are given, and name the row or column at fault.
+  static Pattern from_compressed(const Compressed& arrays);
   static Pattern from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind);
   static Pattern from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind);
   static Pattern dense(sunindextype n);
+  static Pattern from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets);
 
   // The same slots, with row i called name[i]. It has no `pointers`.
   Pattern with_rows_renamed(const std::vector<int>& name) const;
 
   int slots() const { return static_cast<int>(slot_row.size()); }
   int entries() const { return static_cast<int>(column.size()); }
+  int diagonals() const { return static_cast<int>(offsets.size()); }
+  bool square() const { return n == columns; }
   bool has_implicit_diagonal() const;
 
   // Whether values of the two line up slot by slot.
@@ -113,6 +138,7 @@ struct Pattern {
   void bind(PatternView& view, const Visit& visit) const {
     view.n = n;
     view.slots = slots();
+    visit(view.offsets, offsets);
     visit(view.pointers, pointers);
     visit(view.slot_row, slot_row);
     visit(view.slot_column, slot_column);
@@ -124,8 +150,12 @@ struct Pattern {
   }
   PatternView host_view() const;
 
-  int n = 0;
-  std::vector<int> pointers;               // the caller's rowptr or colptr
+  int n = 0;  // rows
+  int columns = 0;
+  Format format = Format::unordered;
+  int pitch = 0;  // of DIA: slot d pitch + i is at (i, i + offsets[d])
+  std::vector<int> offsets;
+  std::vector<int> pointers;               // the caller's rowptr or colptr, from 0
   std::vector<int> slot_row, slot_column;  // of each slot
   std::vector<int> row_start, column;      // the entries, as CSR
   std::vector<int> diagonal;               // the entry at (i, i)

@@ -155,13 +155,14 @@ __device__ inline void merge_duplicates(const TileTables& tables, const PatternV
 // The slow path, which the whole thread block takes if any of its pivots failed: a value that is
 // not finite always spoils a pivot, since every entry takes part in updating one.
 template <int Lanes>
-__device__ int diagnose(const TileTables& tables, int first_bad, const double* values, int slots) {
+__device__ int diagnose(const TileTables& tables, int first_bad, const double* values,
+                        const PatternView& pattern) {
   __shared__ int worst[kFactorThreads / Lanes];
   int& group_worst = worst[threadIdx.x / Lanes];
   if (threadIdx.x % Lanes == 0) group_worst = INT_MAX;
   __syncthreads();
-  for (int k = threadIdx.x % Lanes; k < slots; k += Lanes) {
-    if (!isfinite(values[k])) first_bad = verdict::kNotFinite;
+  for (int k = threadIdx.x % Lanes; k < pattern.slots; k += Lanes) {
+    if (!isfinite(values[k]) && !pattern.padding(k)) first_bad = verdict::kNotFinite;
   }
   atomicMin(&group_worst, first_bad);
   __syncthreads();
@@ -196,7 +197,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
 
   int result = verdict::kFactored;
   if (__syncthreads_or(first_bad != INT_MAX)) {
-    result = diagnose<Lane::kLanes>(tables, first_bad, values, slots);
+    result = diagnose<Lane::kLanes>(tables, first_bad, values, a.pattern);
     if (threadIdx.x == 0) report.alarms->failed = 1;
   }
   if (active && Lane::lane() == 0) report.verdicts[first + Lane::group()] = result;

@@ -42,6 +42,57 @@ SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sun
 SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
                                    SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx);
 
+typedef enum {
+  SUNGPUSPARSE_CSR = 0,
+  SUNGPUSPARSE_CSC = 1,
+  SUNGPUSPARSE_DIA = 2
+} SUNGpuSparseFormat;
+
+/* The same from a CSR or CSC pattern whose pointers and indices count from index_base, 0 or 1; the
+   getters count from 0 either way. A single block may be rectangular: it has every operation but
+   ScaleAddI, and no solver. */
+SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
+                                        sunindextype columns, SUNGpuSparseFormat format,
+                                        int index_base, const sunindextype* pointers,
+                                        const sunindextype* indices, SUNMemoryType memory,
+                                        SUNMemoryHelper helper, void* cuda_stream,
+                                        SUNContext sunctx);
+
+/* The same stored by diagonals, whose offsets are distinct, in any order, and from 1 - n to n - 1.
+   Entry (i, i + offsets[d]) is entry d*pitch + i of its block, for the DiagonalPitch below. The
+   rest is padding, which counts in BlockNNZ, may hold anything, and never reaches a result. */
+SUNMatrix SUNMatrix_GpuSparseDIA(sunindextype nblocks, sunindextype n, sunindextype ndiagonals,
+                                 const sunindextype* offsets, SUNMemoryType memory,
+                                 SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx);
+
+/* ---- Conversions. Each waits for its copies. ---- */
+
+/* One block with the format, the pattern and the values of S, a SUNSparseMatrix, in its order. */
+SUNMatrix SUNMatrix_GpuSparseFromSparse(SUNMatrix S, SUNMemoryType memory, SUNMemoryHelper helper,
+                                        void* cuda_stream, SUNContext sunctx);
+
+/* A = S and S = A, for a SUNSparseMatrix in CSR or CSC of the size of all blocks together, ordered
+   as A's vectors are. A keeps its pattern, within which that of S must lie. S keeps its format,
+   takes A's entries in sorted order, and grows if it must. */
+int SUNMatrix_GpuSparse_CopyFromSparse(SUNMatrix A, SUNMatrix S);
+int SUNMatrix_GpuSparse_CopyToSparse(SUNMatrix A, SUNMatrix S);
+
+/* A new matrix equal to A, which starts with A's memory, helper, stream and layout. ToCSR has
+   sorted rows without duplicates or padding. ToDIA has rising offsets, and refuses if its diagonals
+   of n values each would hold over max_fill times A's entries; 0 means 3. */
+SUNMatrix SUNMatrix_GpuSparse_ToCSR(SUNMatrix A);
+SUNMatrix SUNMatrix_GpuSparse_ToDIA(SUNMatrix A, sunrealtype max_fill);
+
+/* ---- Products ---- */
+
+/* y = alpha A x + beta y, for different vectors x and y. With beta = 0, y is not read. */
+int SUNMatrix_GpuSparse_Multiply(SUNMatrix A, sunrealtype alpha, N_Vector x, sunrealtype beta,
+                                 N_Vector y);
+
+/* The same for count pairs, with the bits of one call each. No y may be another y, or any x. */
+int SUNMatrix_GpuSparse_MultiplyMany(SUNMatrix A, int count, sunrealtype alpha, const N_Vector* x,
+                                     sunrealtype beta, const N_Vector* y);
+
 /* ---- Values ---- */
 
 /* Entry k of block b, in the caller's own order, is at [(size_t)b * nnz + k], in the matrix's
@@ -72,20 +123,28 @@ typedef enum {
 
 int SUNMatrix_GpuSparse_SetVectorLayout(SUNMatrix A, SUNGpuSparseVectorLayout layout);
 
-/* ---- What a Jacobian callback needs. A foreign matrix gives -1, NULL or SUNMEMTYPE_HOST. ---- */
+/* ---- What a Jacobian callback needs. A foreign matrix gives -1, NULL or an enum's 0. ---- */
 
 sunindextype SUNMatrix_GpuSparse_NumBlocks(SUNMatrix A);
-sunindextype SUNMatrix_GpuSparse_BlockSize(SUNMatrix A);
+sunindextype SUNMatrix_GpuSparse_BlockSize(SUNMatrix A); /* its rows */
+sunindextype SUNMatrix_GpuSparse_BlockColumns(SUNMatrix A);
 sunindextype SUNMatrix_GpuSparse_BlockNNZ(SUNMatrix A);
+SUNGpuSparseFormat SUNMatrix_GpuSparse_Format(SUNMatrix A);
 SUNMemoryType SUNMatrix_GpuSparse_MemoryType(SUNMatrix A);
 void* SUNMatrix_GpuSparse_Stream(SUNMatrix A);
 SUNGpuSparseVectorLayout SUNMatrix_GpuSparse_VectorLayout(SUNMatrix A);
 
 /* The pattern, in the matrix's memory. IndexPointers is the constructor's rowptr or colptr (dense
-   blocks count as CSC). The others hold the row and the column of each of a block's nnz entries. */
+   blocks count as CSC, and DIA has none). The others hold the row and the column of each of a
+   block's nnz entries, and -1 for padding. */
 const int* SUNMatrix_GpuSparse_IndexPointers(SUNMatrix A);
 const int* SUNMatrix_GpuSparse_EntryRows(SUNMatrix A);
 const int* SUNMatrix_GpuSparse_EntryColumns(SUNMatrix A);
+
+/* Of a DIA matrix; any other gives -1 or NULL. The offsets are in the matrix's memory. */
+sunindextype SUNMatrix_GpuSparse_NumDiagonals(SUNMatrix A);
+sunindextype SUNMatrix_GpuSparse_DiagonalPitch(SUNMatrix A);
+const int* SUNMatrix_GpuSparse_DiagonalOffsets(SUNMatrix A);
 
 /* The bytes that A holds in its memory, for values and pattern. */
 int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes);

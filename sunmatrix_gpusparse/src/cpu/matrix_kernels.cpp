@@ -4,76 +4,96 @@
 #include <vector>
 
 #include "cpu/parallel.hpp"
+#include "cpu/product.hpp"
 
 namespace sungpu::cpu {
 namespace {
 
+// The slots that an elementwise operation takes at a time: 32 KB, which stay in the L1 cache.
+constexpr int kPartSlots = 4096;
+
 class CpuMatrixKernels final : public MatrixKernels {
  public:
-  CpuMatrixKernels(const Pattern& pattern, int blocks) : blocks_(blocks), slots_(pattern.slots()) {
+  CpuMatrixKernels(const Pattern& pattern, int blocks)
+      : blocks_(blocks),
+        slots_(pattern.slots()),
+        diagonal_slots_(ceil_div(slots_, kPartSlots)),
+        product_(pattern) {
     const PatternView view = pattern.host_view();
     for (const int entry : pattern.diagonal) {
-      if (view.stored(entry)) diagonal_slots_.push_back(view.first_slot(entry));
+      const int slot = view.first_slot(entry);
+      if (slot >= 0) diagonal_slots_[slot / kPartSlots].push_back(slot);
     }
   }
 
+  void zero(double* a) const override {
+    for_all_values(
+        [=](std::int64_t first, std::int64_t end) { std::fill(a + first, a + end, 0.0); });
+  }
+
   void copy(const double* from, double* to) const override {
-    for_each_block([&](std::int64_t, std::int64_t at) { std::copy_n(from + at, slots_, to + at); });
+    for_all_values([=](std::int64_t first, std::int64_t end) {
+      std::copy(from + first, from + end, to + first);
+    });
   }
 
   void scale_add(double c, double* a, const double* b) const override {
-    for_each_block([=](std::int64_t, std::int64_t at) {
-      for (std::int64_t k = at; k < at + slots_; ++k) a[k] = c * a[k] + b[k];
+    for_all_values([=](std::int64_t first, std::int64_t end) {
+      for (std::int64_t k = first; k < end; ++k) a[k] = c * a[k] + b[k];
     });
   }
 
   void scale_add_subset(double c, const PatternView& pattern, double* a,
                         const MatrixView& b) const override {
     std::vector<int> addend(slots_);
-    for (int k = 0; k < slots_; ++k) addend[k] = addend_of(pattern, k, b.pattern);
-    for_each_block([&](std::int64_t block, std::int64_t at) {
-      for (int k = 0; k < slots_; ++k) {
-        a[at + k] = c * a[at + k] + (addend[k] < 0 ? 0 : b.value(block, addend[k]));
+    parallel_for(slots_, 1, [&](std::int64_t k) {
+      addend[k] = addend_of(pattern, static_cast<int>(k), b.pattern);
+    });
+    for_all_parts([&](std::int64_t block, int first, int end) {
+      double* values = a + block * slots_;
+      for (int k = first; k < end; ++k) {
+        values[k] = c * values[k] + (addend[k] < 0 ? 0 : b.value(block, addend[k]));
       }
     });
   }
 
   void scale_add_identity(double c, double* a) const override {
-    for_each_block([=](std::int64_t, std::int64_t at) {
-      for (std::int64_t k = at; k < at + slots_; ++k) a[k] *= c;
-      for (const int k : diagonal_slots_) a[at + k] += 1;
+    for_all_parts([=](std::int64_t block, int first, int end) {
+      double* values = a + block * slots_;
+      std::for_each(values + first, values + end, [c](double& value) { value *= c; });
+      for (const int k : diagonal_slots_[first / kPartSlots]) values[k] += 1;
     });
   }
 
-  void multiply(const MatrixView& a, BatchShape shape, const double* x, double* y) const override {
-    const PatternView& pattern = a.pattern;
-    parallel_for(blocks_, pattern.entries(), [&](std::int64_t block) {
-      const double* values = a.block_values(block);
-      for (int i = 0; i < pattern.n; ++i) {
-        const bool implicit = a.implicit_diagonal != 0 && !pattern.stored(pattern.diagonal[i]);
-        double sum = implicit ? a.implicit_diagonal * x[shape.at(block, i)] : 0;
-        const int end = pattern.slot_start[pattern.row_start[i + 1]];
-        for (int k = pattern.slot_start[pattern.row_start[i]]; k < end; ++k) {
-          const int slot = pattern.slot[k];
-          sum += values[slot] * x[shape.at(block, pattern.slot_column[slot])];
-        }
-        y[shape.at(block, i)] = sum;
-      }
-    });
+  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                double* /*scratch*/) const override {
+    product_(a, shape, operands);
   }
 
+  std::size_t scratch_size() const override { return 0; }
   std::size_t bytes() const override { return 0; }
 
  private:
-  // Calls body(block, offset of its first value).
+  // Calls body(first, end) on runs of the whole batch's values.
   template <class Body>
-  void for_each_block(const Body& body) const {
-    parallel_for(blocks_, slots_, [&](std::int64_t block) { body(block, block * slots_); });
+  void for_all_values(const Body& body) const {
+    const std::int64_t count = std::int64_t{blocks_} * slots_;
+    for_each_run(count, threads_for(count, 1),
+                 [&](int, std::int64_t first, std::int64_t end) { body(first, end); });
+  }
+
+  // Calls body(block, first slot, end slot) on each part of each block.
+  template <class Body>
+  void for_all_parts(const Body& body) const {
+    for_each_part(blocks_, ceil_div(slots_, kPartSlots), slots_, [&](std::int64_t block, int part) {
+      body(block, part * kPartSlots, std::min((part + 1) * kPartSlots, slots_));
+    });
   }
 
   int blocks_;
   int slots_;
-  std::vector<int> diagonal_slots_;
+  std::vector<std::vector<int>> diagonal_slots_;  // of each part
+  Product product_;
 };
 
 }  // namespace

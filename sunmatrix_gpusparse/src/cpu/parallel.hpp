@@ -44,4 +44,25 @@ void parallel_for(std::int64_t items, std::int64_t cost, const Body& body) {
   });
 }
 
+// Calls body(block, part) for each of the `parts` parts of each block, so that one large block
+// keeps the threads as busy as many small ones. A block touches about `cost` values.
+template <class Body>
+void for_each_part(int blocks, int parts, std::int64_t cost, const Body& body) {
+  if (parts == 0) return;
+  // Tiny blocks would feel the bookkeeping below.
+  if (parts == 1) return parallel_for(blocks, cost, [&](std::int64_t block) { body(block, 0); });
+  const std::int64_t items = std::int64_t{blocks} * parts;
+  const auto walk = [&](int, std::int64_t first, std::int64_t end) {
+    std::int64_t block = first / parts;
+    auto part = static_cast<int>(first % parts);
+    for (std::int64_t item = first; item < end; ++item) {
+      body(block, part);
+      if (++part < parts) continue;
+      part = 0;
+      ++block;
+    }
+  };
+  for_each_run(items, threads_for(items, cost / parts), walk);
+}
+
 }  // namespace sungpu::cpu

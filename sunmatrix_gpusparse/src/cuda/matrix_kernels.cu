@@ -11,6 +11,13 @@
 namespace sungpu::cuda {
 namespace {
 
+std::unique_ptr<Product> make_product(const Pattern& pattern,
+                                      const std::shared_ptr<Executor>& executor) {
+  if (pattern.format == Format::dia) return make_diagonal_product(pattern, executor);
+  if (auto staged = make_staged_product(pattern, executor)) return staged;
+  return make_adaptive_product(pattern, executor);
+}
+
 class CudaMatrixKernels final : public MatrixKernels {
  public:
   CudaMatrixKernels(const Pattern& pattern, int blocks, std::shared_ptr<Executor> executor)
@@ -18,7 +25,7 @@ class CudaMatrixKernels final : public MatrixKernels {
         blocks_(blocks),
         slots_(pattern.slots()),
         identity_(executor_, slots_),
-        product_(pattern, executor_) {
+        product_(make_product(pattern, executor_)) {
     const PatternView view = pattern.host_view();
     std::vector<std::uint8_t> identity(slots_, 0);
     for (const int entry : pattern.diagonal) {
@@ -26,6 +33,8 @@ class CudaMatrixKernels final : public MatrixKernels {
     }
     identity_.upload(identity.data());
   }
+
+  void zero(double* a) const override { executor_->zero(a, sizeof(double) * count()); }
 
   void copy(const double* from, double* to) const override {
     launch(*executor_, stream_grid(count()), copy_values, count(), from, to);
@@ -49,11 +58,13 @@ class CudaMatrixKernels final : public MatrixKernels {
            identity_.data());
   }
 
-  void multiply(const MatrixView& a, BatchShape shape, const double* x, double* y) const override {
-    product_(a, shape, x, y);
+  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                double* scratch) const override {
+    product_->multiply(a, shape, operands, scratch);
   }
 
-  std::size_t bytes() const override { return identity_.bytes() + product_.bytes(); }
+  std::size_t scratch_size() const override { return product_->scratch_per_block() * blocks_; }
+  std::size_t bytes() const override { return identity_.bytes() + product_->bytes(); }
 
  private:
   std::int64_t count() const { return std::int64_t{blocks_} * slots_; }
@@ -62,7 +73,7 @@ class CudaMatrixKernels final : public MatrixKernels {
   int blocks_;
   int slots_;
   Buffer<std::uint8_t> identity_;
-  Product product_;
+  std::unique_ptr<Product> product_;
 };
 
 }  // namespace

@@ -1,46 +1,37 @@
-// y = A x on the GPU. The pattern comes from cache; only values and vectors stream from memory.
+// y = alpha A x + beta y on the GPU, by the kernel that suits the pattern.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 
 #include "batch_shape.hpp"
+#include "operands.hpp"
 #include "pattern.hpp"
-#include "runtime/buffer.hpp"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
 
-// Consecutive terms of a row, which a thread fetches in one load. Each is slot << 16 | column.
-struct alignas(16) Bundle {
-  static constexpr int kTerms = 4;
-  std::uint32_t terms[kTerms];
-};
-
-// The pattern of a small block in ELLPACK order, so that neighbouring threads read neighbouring
-// bundles. Rows are ranked by length, since a warp takes as long as its longest.
-struct RowTerms {
-  struct alignas(8) Row {
-    int index, count;
-  };
-
-  const Row* rows = nullptr;       // by rank
-  const Bundle* bundle = nullptr;  // bundle k of a row is at k n + rank
-};
-
+// The members keep the contracts of their namesakes in MatrixKernels.
 class Product {
  public:
-  Product(const Pattern& pattern, std::shared_ptr<Executor> executor);
+  virtual ~Product() = default;
 
-  void operator()(const MatrixView& a, BatchShape shape, const double* x, double* y) const;
-  std::size_t bytes() const { return tables_.bytes(); }
-
- private:
-  std::shared_ptr<Executor> executor_;
-  int staged_blocks_ = 0;  // per thread block; none if a block is too large to stage
-  RowTerms terms_;
-  Buffer<std::byte> tables_;
+  virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                        double* scratch) const = 0;
+  virtual std::size_t scratch_per_block() const { return 0; }
+  virtual std::size_t bytes() const { return 0; }
 };
+
+// For DIA.
+std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern,
+                                               const std::shared_ptr<Executor>& executor);
+
+// For square blocks that fit in shared memory; null for others.
+std::unique_ptr<Product> make_staged_product(const Pattern& pattern,
+                                             const std::shared_ptr<Executor>& executor);
+
+// For any pattern.
+std::unique_ptr<Product> make_adaptive_product(const Pattern& pattern,
+                                               const std::shared_ptr<Executor>& executor);
 
 }  // namespace sungpu::cuda

@@ -94,6 +94,11 @@ std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream) {
   return std::make_shared<CudaExecutor>(device, helper, stream);
 }
 
+std::shared_ptr<Executor> make_executor_like(const Executor& model) {
+  const DeviceScope scope(model.device());
+  return std::make_shared<CudaExecutor>(model.device(), model.helper(), model.stream());
+}
+
 bool device_available() noexcept { return find_device() == cudaSuccess; }
 
 }  // namespace sungpu::cuda

@@ -79,6 +79,13 @@ std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper he
   fail(Fault::bad_argument, "SUNMEMTYPE_DEVICE needs CUDA, and this library was built without it");
 }
 
+std::shared_ptr<Executor> make_executor_like(const Executor& model) {
+  if (model.on_device()) {
+    if constexpr (kHaveCuda) return cuda::make_executor_like(model);
+  }
+  return std::make_shared<HostExecutor>(model.helper());
+}
+
 bool device_available() noexcept {
   if constexpr (kHaveCuda) return cuda::device_available();
   return false;

@@ -24,6 +24,7 @@ class Executor {
   int device() const { return device_; }
   bool on_device() const { return device_ != kHost; }
   void* stream() const { return stream_; }
+  SUNMemoryHelper helper() const { return helper_; }
 
   // Work on the new stream follows what the old one holds.
   void set_stream(void* stream);
@@ -65,11 +66,15 @@ class Executor {
 // Refuses memory types other than host and device, and a device that is not there.
 std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper helper, void* stream);
 
+// Another with the same memory, helper and stream, whose stream can be changed on its own.
+std::shared_ptr<Executor> make_executor_like(const Executor& model);
+
 bool device_available() noexcept;
 
 namespace cuda {
 
 std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
+std::shared_ptr<Executor> make_executor_like(const Executor& model);
 bool device_available() noexcept;
 
 }  // namespace cuda

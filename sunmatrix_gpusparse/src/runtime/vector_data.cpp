@@ -16,13 +16,14 @@ bool is_composite(N_Vector vector) {
 }  // namespace
 
 VectorData locate(N_Vector vector, const char* name, std::int64_t length,
-                  [[maybe_unused]] const Executor& executor) {
+                  [[maybe_unused]] const Executor& executor, const char* lines) {
   const auto& ops = *non_null(non_null(vector, name)->ops, "the vector's table of operations");
   require(!is_composite(vector), name, " is a ManyVector or an MPIPlusX vector; ",
           "only vectors with one contiguous array are supported");
   require(ops.nvgetlength != nullptr, name, " does not implement N_VGetLength");
   const std::int64_t actual = N_VGetLength(vector);
-  require(actual == length, name, " has length ", actual, ", but the matrix has ", length, " rows");
+  require(actual == length, name, " has length ", actual, ", but the matrix has ", length, " ",
+          lines);
 
   double* device_pointer =
       ops.nvgetdevicearraypointer != nullptr ? N_VGetDeviceArrayPointer(vector) : nullptr;
@@ -36,10 +37,10 @@ VectorData locate(N_Vector vector, const char* name, std::int64_t length,
   return {host_pointer, false, std::nullopt};
 }
 
-double* VectorPort::enter(const VectorData& vector, Buffer<double>& staging) {
+double* VectorPort::enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length) {
   if (vector.stream) executor_->order(*vector.stream, executor_->stream());
   if (!staged(vector)) return vector.values;
-  if (staging.data() == nullptr) staging = Buffer<double>(executor_, length_);
+  if (staging.data() == nullptr) staging = Buffer<double>(executor_, length);
   return staging.data();
 }
 

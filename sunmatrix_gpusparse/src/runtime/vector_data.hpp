@@ -21,26 +21,44 @@ struct VectorData {
 
 // Finds the live copy of a vector: never the host mirror of device data. Refuses a vector of
 // another length, one that is not contiguous, and one that the executor cannot reach. Users may
-// swap a vector's array at any time, so the result holds for one operation.
-VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor);
+// swap a vector's array at any time, so the result holds for one operation. `length` counts the
+// matrix's `lines`.
+VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
+                  const char* lines = "rows");
 
 // Lends vectors to an executor's kernels: in order with their own streams, and through device
 // buffers if they are host vectors.
 class VectorPort {
  public:
   VectorPort(std::shared_ptr<Executor> executor, std::int64_t length)
-      : executor_(std::move(executor)), length_(length) {}
+      : VectorPort(std::move(executor), length, length) {}
+
+  // For a rectangle, whose outputs have `rows` values and whose inputs have `columns`.
+  VectorPort(std::shared_ptr<Executor> executor, std::int64_t rows, std::int64_t columns)
+      : executor_(std::move(executor)), rows_(rows), columns_(columns) {}
 
   VectorData locate(N_Vector vector, const char* name) const {
-    return sungpu::locate(vector, name, length_, *executor_);
+    return sungpu::locate(vector, name, rows_, *executor_);
+  }
+  VectorData locate_input(N_Vector vector, const char* name) const {
+    return sungpu::locate(vector, name, columns_, *executor_,
+                          rows_ == columns_ ? "rows" : "columns");
   }
 
   // Calls kernel(input, output), which queues work that fills the output.
   template <class Kernel>
   void apply(const VectorData& input, const VectorData& output, const Kernel& kernel) {
-    const double* from = enter(input, staged_input_);
-    double* to = enter(output, staged_output_);
+    update(input, output, false, kernel);
+  }
+
+  // The same for work that may read the output first.
+  template <class Kernel>
+  void update(const VectorData& input, const VectorData& output, bool reads_output,
+              const Kernel& kernel) {
+    const double* from = enter(input, staged_input_, columns_);
+    double* to = enter(output, staged_output_, rows_);
     if (staged(input)) staged_input_.upload(input.values);
+    if (staged(output) && reads_output) staged_output_.upload(output.values);
     kernel(from, to);
     if (staged(output)) staged_output_.download(output.values);
     leave(input);
@@ -58,10 +76,10 @@ class VectorPort {
   void leave(const VectorData& vector);
 
  private:
-  double* enter(const VectorData& vector, Buffer<double>& staging);
+  double* enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length);
 
   std::shared_ptr<Executor> executor_;
-  std::int64_t length_;
+  std::int64_t rows_, columns_;
   Buffer<double> staged_input_, staged_output_;
 };
 

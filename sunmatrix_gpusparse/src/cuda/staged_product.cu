@@ -1,9 +1,10 @@
-#include "cuda/product.cuh"
-
+// The product for small blocks. The pattern comes from cache; only values and vectors stream.
 #include <algorithm>
 #include <utility>
 #include <vector>
 
+#include "cuda/product.cuh"
+#include "runtime/buffer.hpp"
 #include "runtime/staging.cuh"
 
 namespace sungpu::cuda {
@@ -13,23 +14,30 @@ constexpr int kMostThreads = 256;
 constexpr int kBundlesInFlight = 3;
 constexpr int kBanks = 16;  // of shared memory, in doubles
 
-// For blocks too large to stage. On an H100 with 8,496 entries, in ns per block: 38.9 with
-// these, 51.7 with 4 blocks together, and 39.6 or 43.3 with 4 or 16 terms.
-constexpr int kTogether = 2;
-constexpr int kTermsPerLane = 8;  // of the average row
-
 constexpr int kMostTerms = 1 << 16;  // of the padded table, which is meant to stay in cache
 
-__device__ double implicit_term(const MatrixView& a, int row, const double* x_row) {
-  const bool implicit = a.implicit_diagonal != 0 && !a.pattern.stored(a.pattern.diagonal[row]);
-  return implicit ? a.implicit_diagonal * *x_row : 0;
-}
+// Consecutive terms of a row, which a thread fetches in one load. Each is slot << 16 | column.
+struct alignas(16) Bundle {
+  static constexpr int kTerms = 4;
+  std::uint32_t terms[kTerms];
+};
+
+// The pattern of a small block in ELLPACK order, so that neighbouring threads read neighbouring
+// bundles. Rows are ranked by length, since a warp takes as long as its longest.
+struct RowTerms {
+  struct alignas(8) Row {
+    int index, count;
+  };
+
+  const Row* rows = nullptr;       // by rank
+  const Bundle* bundle = nullptr;  // bundle k of a row is at k n + rank
+};
 
 // Thread block: `staged_blocks` blocks, whose values and x it stages in shared memory.
 // Thread:       one row at a time.
 __global__ void __launch_bounds__(kMostThreads, 4)
     multiply_staged(MatrixView a, RowTerms terms, BatchShape shape, int staged_blocks,
-                    const double* __restrict__ x, double* __restrict__ y) {
+                    Scalars scalars, const double* __restrict__ x, double* __restrict__ y) {
   extern __shared__ __align__(16) double shared[];
   const int n = shape.n;
   const int slots = a.pattern.slots;
@@ -68,41 +76,7 @@ __global__ void __launch_bounds__(kMostThreads, 4)
         sum += k + t < count ? product : 0;
       }
     }
-    y[shape.at(first + block, i)] = sum;
-  }
-}
-
-// A run of `lanes` lanes owns one row of Together blocks, and reads it straight from memory. Each
-// lookup in the pattern then puts that many values in flight.
-// Tail: runs past the last row, and blocks past the last, repeat it and store nothing.
-template <int Together>
-__global__ void __launch_bounds__(kMostThreads)
-    multiply_rows(MatrixView a, BatchShape shape, int lanes, const double* __restrict__ x,
-                  double* __restrict__ y) {
-  const PatternView& pattern = a.pattern;
-  const std::int64_t run =
-      (std::int64_t{blockIdx.x} * kMostThreads + threadIdx.x) >> (__ffs(lanes) - 1);
-  const std::int64_t first = run / shape.n * Together;
-  const int i = static_cast<int>(run % shape.n);
-  const int lane = threadIdx.x & (lanes - 1);
-  const auto block = [&](int b) { return min(first + b, std::int64_t{shape.blocks} - 1); };
-
-  double sum[Together] = {};
-  const int end = pattern.slot_start[pattern.row_start[i + 1]];
-#pragma unroll 2
-  for (int k = pattern.slot_start[pattern.row_start[i]] + lane; k < end; k += lanes) {
-    const int slot = pattern.slot[k];
-    const int j = pattern.slot_column[slot];
-#pragma unroll
-    for (int b = 0; b < Together; ++b) {
-      sum[b] += a.block_values(block(b))[slot] * x[shape.at(block(b), j)];
-    }
-  }
-#pragma unroll
-  for (int b = 0; b < Together; ++b) {
-    const double total = sum_over_lanes(sum[b], lanes);
-    const std::int64_t at = shape.at(block(b), i);
-    if (lane == 0 && first + b < shape.blocks) y[at] = total + implicit_term(a, i, x + at);
+    scalars.store(sum, y + shape.at(first + block, i));
   }
 }
 
@@ -125,54 +99,75 @@ std::size_t staged_bytes(int n, int slots, int blocks) {
   return sizeof(double) * (stage_room(blocks * slots) + std::size_t{1} * blocks * n);
 }
 
-}  // namespace
-
-Product::Product(const Pattern& pattern, std::shared_ptr<Executor> executor)
-    : executor_(std::move(executor)) {
-  const int n = pattern.n;
-  const int blocks = blocks_to_stage(n, pattern.slots());
-  if (staged_bytes(n, pattern.slots(), blocks) > allow_staging(*executor_)) return;
-
-  const auto first_term = [&](int i) { return pattern.slot_start[pattern.row_start[i]]; };
-  std::vector<RowTerms::Row> rows(n);
-  for (int i = 0; i < n; ++i) rows[i] = {i, first_term(i + 1) - first_term(i)};
+std::vector<RowTerms::Row> ranked_rows(const PatternView& pattern) {
+  std::vector<RowTerms::Row> rows(pattern.n);
+  for (int i = 0; i < pattern.n; ++i) {
+    rows[i] = {i, pattern.first_term(i + 1) - pattern.first_term(i)};
+  }
   std::stable_sort(rows.begin(), rows.end(), [](auto a, auto b) { return a.count > b.count; });
-  const std::int64_t padded = std::int64_t{n} * rows.front().count;
-  if (padded > kMostTerms) return;
+  return rows;
+}
 
-  std::vector<Bundle> bundles(padded / Bundle::kTerms + n);
+std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTerms::Row>& rows) {
+  const int n = pattern.n;
+  std::vector<Bundle> bundles(n * rows.front().count / Bundle::kTerms + n);
   for (int rank = 0; rank < n; ++rank) {
     const auto [i, count] = rows[rank];
+    const int first = pattern.first_term(i);
     // Rows start at different terms, to stay out of each other's banks. A long one can pick its
     // bank; short ones meet only if their length is even.
     const int rotation =
-        count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first_term(i) % kBanks) % kBanks;
+        count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first % kBanks) % kBanks;
     for (int k = 0; k < count; ++k) {
-      const int slot = pattern.slot[first_term(i) + (k + rotation) % count];
+      const int slot = pattern.slot[first + (k + rotation) % count];
       bundles[k / Bundle::kTerms * n + rank].terms[k % Bundle::kTerms] =
           slot << 16 | pattern.slot_column[slot];
     }
   }
-  TableUpload upload;
-  upload.add(terms_.rows, rows);
-  upload.add(terms_.bundle, bundles);
-  tables_ = upload.commit(executor_);
-  staged_blocks_ = blocks;
+  return bundles;
 }
 
-void Product::operator()(const MatrixView& a, BatchShape shape, const double* x, double* y) const {
-  if (staged_blocks_ > 0) {
+class StagedProduct final : public Product {
+ public:
+  StagedProduct(const PatternView& pattern, const std::vector<RowTerms::Row>& rows,
+                int staged_blocks, std::shared_ptr<Executor> executor)
+      : executor_(std::move(executor)), staged_blocks_(staged_blocks) {
+    TableUpload upload;
+    upload.add(terms_.rows, rows);
+    upload.add(terms_.bundle, bundled(pattern, rows));
+    tables_ = upload.commit(executor_);
+  }
+
+  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                double* /*scratch*/) const override {
     const Grid grid{ceil_div<std::int64_t>(shape.blocks, staged_blocks_),
                     std::min(kMostThreads, ceil_div(staged_blocks_ * shape.n, kWarp) * kWarp),
                     staged_bytes(shape.n, a.pattern.slots, staged_blocks_)};
-    return launch(*executor_, grid, multiply_staged, a, terms_, shape, staged_blocks_, x, y);
+    for (const auto [x, y] : operands) {
+      launch(*executor_, grid, multiply_staged, a, terms_, shape, staged_blocks_, operands.scalars,
+             x, y);
+    }
   }
-  int lanes = 1;
-  while (lanes < kWarp && kTermsPerLane * lanes < a.pattern.slots / shape.n) lanes *= 2;
-  const int together = shape.blocks >= kTogether ? kTogether : 1;
-  const std::int64_t runs = ceil_div<std::int64_t>(shape.blocks, together) * shape.n;
-  launch(*executor_, {ceil_div<std::int64_t>(runs, kMostThreads / lanes), kMostThreads},
-         together == 1 ? multiply_rows<1> : multiply_rows<kTogether>, a, shape, lanes, x, y);
+
+  std::size_t bytes() const override { return tables_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  int staged_blocks_;  // per thread block
+  RowTerms terms_;
+  Buffer<std::byte> tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<Product> make_staged_product(const Pattern& pattern,
+                                             const std::shared_ptr<Executor>& executor) {
+  if (!pattern.square()) return nullptr;
+  const int blocks = blocks_to_stage(pattern.n, pattern.slots());
+  if (staged_bytes(pattern.n, pattern.slots(), blocks) > allow_staging(*executor)) return nullptr;
+  const std::vector<RowTerms::Row> rows = ranked_rows(pattern.host_view());
+  if (std::int64_t{pattern.n} * rows.front().count > kMostTerms) return nullptr;
+  return std::make_unique<StagedProduct>(pattern.host_view(), rows, blocks, executor);
 }
 
 }  // namespace sungpu::cuda

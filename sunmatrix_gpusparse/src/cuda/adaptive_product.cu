@@ -1,0 +1,249 @@
+// The product for large blocks and rectangles: CSR-Adaptive, on the groups of row_groups.hpp.
+#include <cuda_pipeline.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "cuda/product.cuh"
+#include "cuda/row_groups.hpp"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+// Measurements are on an H100, in us, with the benchmark's matrices.
+// Thread blocks on a multiprocessor. grid-27 takes 99; 104 with 4, and 109 with 6, which leave too
+// few registers to have all of a thread's loads in flight.
+constexpr int kResidents = 5;
+
+// Beyond this a row is left to its whole warp. mesh takes 91, and 105 with 16.
+constexpr int kMostTermsPerLane = 32;
+
+// RowGroups, on the device.
+struct GroupTables {
+  int group_count, pieces, long_row_count;
+  const RowGroup* groups;
+  const LongRow* long_rows;
+  const RowStarts* starts;
+  const PackedColumns* packed;
+};
+
+// Where a piece of a long row leaves its sum in the scratch memory.
+__device__ std::int64_t piece_place(const GroupTables& tables, std::int64_t block, int vector,
+                                    int piece) {
+  return (block * Operands::kMost + vector) * tables.pieces + piece;
+}
+
+// Terms threadIdx.x, threadIdx.x + kGroupThreads, ... of a group. Those past its end have a valid
+// column, and belong to no row.
+struct Terms {
+  double value[kTermsPerThread];
+  int column[kTermsPerThread];
+};
+
+// In CSR a term is its own slot, and the values stream: they are loaded as the first to be evicted,
+// which leaves the caches to x (banded: 71 against 82). In any other order they are gathered, and
+// neighbouring rows share their sectors.
+template <bool Csr>
+__device__ Terms load_terms(const PatternView& pattern, const double* values,
+                            const GroupTables& tables, const RowGroup& group) {
+  const int first = group.first_term + threadIdx.x;
+  const int left = group.terms - threadIdx.x;
+  const auto load = [](const auto* from) { return Csr ? __ldcs(from) : __ldg(from); };
+  const auto load_each = [&](const auto* of_slot, auto& loaded) {
+#pragma unroll
+    for (int t = 0; t < kTermsPerThread; ++t) {
+      const int k = t * kGroupThreads;
+      const auto place = [&] {
+        return Csr ? of_slot + first + k : of_slot + __ldg(pattern.slot + first + k);
+      };
+      loaded[t] = k < left ? load(place()) : 0;
+    }
+  };
+
+  Terms terms;
+  load_each(values, terms.value);
+  if (group.packed < 0) {
+    load_each(pattern.slot_column, terms.column);
+    return terms;
+  }
+  const PackedColumns& packed = tables.packed[group.packed];
+  const int page_start = load(packed.page_start + threadIdx.x % PackedColumns::kPages);
+  static_assert(sizeof(PackedColumns::Codes) == sizeof(uint4));
+  const uint4 codes = load(reinterpret_cast<const uint4*>(packed.codes + threadIdx.x));
+  const unsigned pairs[] = {codes.x, codes.y, codes.z, codes.w};
+#pragma unroll
+  for (int t = 0; t < kTermsPerThread; ++t) {
+    const unsigned code = t % 2 == 0 ? pairs[t / 2] & 0xffff : pairs[t / 2] >> 16;
+    terms.column[t] = __shfl_sync(kWholeWarp, page_start, code >> PackedColumns::kPageBits) +
+                      code % PackedColumns::kPageSize;
+  }
+  return terms;
+}
+
+// A group in shared memory.
+struct StagedGroup {
+  // Shuffled within each line of 16, or rows of 8, 16 or 32 terms would all start in one bank (rows
+  // of 16: 76 against 84). The shuffle repeats, so that a thread works out its own place once.
+  static_assert(kGroupThreads % 128 == 0);
+  __device__ static int place(int term) { return term ^ (term >> 4 & 7); }
+
+  __device__ double sum_every(int step, int first, int end) const {
+    double sum = 0;
+#pragma unroll 1
+    for (int term = first; term < end; term += step) sum += products[place(term)];
+    return sum;
+  }
+
+  double products[kGroupTerms];
+  alignas(RowStarts) std::uint16_t row_start[kGroupRows + 1];
+};
+
+// Calls finish(row, sum) once for each row of the group. A row gets as many lanes as there are to
+// go round, and one much longer than its neighbours gets the whole warp afterwards.
+template <class Finish>
+__device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& finish) {
+  // The logarithm of kGroupThreads / rows, rounded down; from one lane to a warp.
+  const int lane_bits = min(max(__clz(rows - 1) - __clz(kGroupThreads - 1), 0), 5);
+  const int lanes = 1 << lane_bits;
+  const int lane = threadIdx.x & (lanes - 1);
+  const int warp_lane = threadIdx.x % kWarp;
+  // Only rows that have one lane each can need a second turn.
+  for (int first_row = (threadIdx.x - warp_lane) >> lane_bits; first_row < rows;
+       first_row += kGroupThreads) {
+    const int row = first_row + (warp_lane >> lane_bits);
+    const int first = staged.row_start[min(row, rows)];
+    const int end = staged.row_start[min(row + 1, rows)];
+    const bool outlier = end - first > kMostTermsPerLane * lanes;
+    double sum = sum_over_lanes(outlier ? 0 : staged.sum_every(lanes, first + lane, end), lanes);
+
+    for (unsigned left = __ballot_sync(kWholeWarp, outlier && lane == 0); left != 0;
+         left &= left - 1) {
+      const int owner = __ffs(left) - 1;
+      const double share =
+          staged.sum_every(kWarp, __shfl_sync(kWholeWarp, first, owner) + warp_lane,
+                           __shfl_sync(kWholeWarp, end, owner));
+      const double total = sum_over_lanes(share, kWarp);
+      if (warp_lane == owner) sum = total;
+    }
+    if (lane == 0 && row < rows) finish(row, sum);
+  }
+}
+
+// Thread block: one group of one block, for one pair of vectors or `Several` in turn.
+// Thread:       first some terms, whatever their rows, so that all loads are coalesced and even;
+//               their products go to shared memory. Then its share of the rows' sums.
+// Long rows:    a piece leaves its sum in `scratch`, for add_pieces.
+template <bool Csr, bool Several>
+__global__ void __launch_bounds__(kGroupThreads, Several || !Csr ? kResidents - 1 : kResidents)
+    multiply_groups(MatrixView a, GroupTables tables, BatchShape shape,
+                    const __grid_constant__ Operands operands, double* scratch) {
+  __shared__ StagedGroup staged;
+  const unsigned block = shape.blocks == 1 ? 0 : blockIdx.x / tables.group_count;
+  const int index = blockIdx.x - block * tables.group_count;
+  const RowGroup group = tables.groups[index];
+  const std::int64_t origin = shape.at(block, 0);
+  const auto apart = [&](int i) { return std::int64_t{i} * shape.stride(); };
+
+  if (threadIdx.x * kStartsPerThread <= group.rows) {
+    __pipeline_memcpy_async(staged.row_start + threadIdx.x * kStartsPerThread,
+                            tables.starts + group.starts + threadIdx.x, sizeof(RowStarts));
+  }
+  __pipeline_commit();
+  const Terms terms = load_terms<Csr>(a.pattern, a.block_values(block), tables, group);
+  for (int v = 0; v < (Several ? operands.count : 1); ++v) {
+    const double* x = operands.pairs[v].x + origin;
+    double* y = operands.pairs[v].y + origin;
+    double factor[kTermsPerThread];
+#pragma unroll
+    for (int t = 0; t < kTermsPerThread; ++t) factor[t] = __ldg(x + apart(terms.column[t]));
+    if (v > 0) __syncthreads();  // the last vector's products have been summed
+    double* products = staged.products + StagedGroup::place(threadIdx.x);
+#pragma unroll
+    for (int t = 0; t < kTermsPerThread; ++t) {
+      products[t * kGroupThreads] = terms.value[t] * factor[t];
+    }
+    __pipeline_wait_prior(0);
+    __syncthreads();
+
+    sum_rows(staged, group.rows, [&](int row, double sum) {
+      const int i = group.first_row + row;
+      if (index < tables.pieces) {
+        scratch[piece_place(tables, block, v, index)] = sum;
+      } else {
+        operands.scalars.store(sum + implicit_term(a, i, x + apart(i)), y + apart(i));
+      }
+    });
+  }
+}
+
+// Warp: one long row of one block, whose pieces it adds in a fixed order.
+// Tail: warps past the last touch nothing.
+__global__ void __launch_bounds__(kGroupThreads)
+    add_pieces(MatrixView a, GroupTables tables, BatchShape shape,
+               const __grid_constant__ Operands operands, const double* __restrict__ scratch) {
+  const std::int64_t warp = (std::int64_t{blockIdx.x} * kGroupThreads + threadIdx.x) / kWarp;
+  const std::int64_t block = warp / tables.long_row_count;
+  if (block >= shape.blocks) return;
+  const LongRow row = tables.long_rows[warp % tables.long_row_count];
+  const std::int64_t at = shape.at(block, row.row);
+  const int lane = threadIdx.x % kWarp;
+  for (int v = 0; v < operands.count; ++v) {
+    const double* pieces = scratch + piece_place(tables, block, v, row.first_piece);
+    double share = 0;
+#pragma unroll 8
+    for (int piece = lane; piece < row.pieces; piece += kWarp) share += pieces[piece];
+    const double sum = sum_over_lanes(share, kWarp);
+    const auto [x, y] = operands.pairs[v];
+    if (lane == 0) operands.scalars.store(sum + implicit_term(a, row.row, x + at), y + at);
+  }
+}
+
+class AdaptiveProduct final : public Product {
+ public:
+  AdaptiveProduct(const Pattern& pattern, std::shared_ptr<Executor> executor)
+      : executor_(std::move(executor)), csr_(pattern.format == Format::csr) {
+    const RowGroups plan(pattern);
+    tables_.group_count = static_cast<int>(plan.groups.size());
+    tables_.pieces = plan.pieces;
+    tables_.long_row_count = static_cast<int>(plan.long_rows.size());
+    TableUpload upload;
+    upload.add(tables_.packed, plan.packed);
+    upload.add(tables_.groups, plan.groups);
+    upload.add(tables_.long_rows, plan.long_rows);
+    upload.add(tables_.starts, plan.starts);
+    memory_ = upload.commit(executor_);
+  }
+
+  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
+                double* scratch) const override {
+    const auto for_one = csr_ ? multiply_groups<true, false> : multiply_groups<false, false>;
+    const auto for_several = csr_ ? multiply_groups<true, true> : multiply_groups<false, true>;
+    launch(*executor_, {std::int64_t{shape.blocks} * tables_.group_count, kGroupThreads},
+           operands.count == 1 ? for_one : for_several, a, tables_, shape, operands, scratch);
+
+    const std::int64_t warps = std::int64_t{shape.blocks} * tables_.long_row_count;
+    launch(*executor_, {ceil_div<std::int64_t>(warps, kGroupThreads / kWarp), kGroupThreads},
+           add_pieces, a, tables_, shape, operands, scratch);
+  }
+
+  std::size_t scratch_per_block() const override {
+    return std::size_t{Operands::kMost} * tables_.pieces;
+  }
+  std::size_t bytes() const override { return memory_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  bool csr_;
+  GroupTables tables_{};
+  Buffer<std::byte> memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Product> make_adaptive_product(const Pattern& pattern,
+                                               const std::shared_ptr<Executor>& executor) {
+  return std::make_unique<AdaptiveProduct>(pattern, executor);
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,48 @@
+// What every kernel for y = alpha A x + beta y is given, and the steps that all of them share.
+#pragma once
+
+#include <cmath>
+
+#include "pattern.hpp"
+#include "runtime/portability.hpp"
+
+namespace sungpu {
+
+struct Scalars {
+  // Finishes a row whose product with x is `sum`. With beta = 0, y is not read.
+  SUNGPU_HOST_DEVICE void store(double sum, double* y) const {
+#ifdef __CUDA_ARCH__
+    // Left to itself, the compiler may fuse either product, and differently in each kernel.
+    *y = beta == 0 ? alpha * sum : fma(beta, *y, alpha * sum);
+#else
+    *y = beta == 0 ? alpha * sum : alpha * sum + beta * *y;
+#endif
+  }
+
+  double alpha = 1, beta = 0;
+};
+
+// The vectors of one pass over the matrix. No y is another y, or any x.
+struct Operands {
+  static constexpr int kMost = 4;
+
+  struct Pair {
+    const double* x;
+    double* y;
+  };
+
+  const Pair* begin() const { return pairs; }
+  const Pair* end() const { return pairs + count; }
+
+  Scalars scalars;
+  int count = 0;
+  Pair pairs[kMost] = {};  // NOLINT(modernize-avoid-c-arrays): std::array is not for the device
+};
+
+// What the implicit diagonal adds to a row. Its x is read only if the row needs it.
+SUNGPU_HOST_DEVICE inline double implicit_term(const MatrixView& a, int row, const double* x_row) {
+  const bool implicit = a.implicit_diagonal != 0 && !a.pattern.stored(a.pattern.diagonal[row]);
+  return implicit ? a.implicit_diagonal * *x_row : 0;
+}
+
+}  // namespace sungpu
