@@ -5,10 +5,18 @@ add_library(large_matrices STATIC large_matrices.cpp)
 target_include_directories(large_matrices PUBLIC .)
 target_link_libraries(large_matrices PRIVATE matrix_market)
 
-add_executable(bench cholmod.cpp klu.cpp main.cpp ours.cpp problem.cpp results.cpp)
+add_executable(bench
+  cholmod.cpp
+  comparison.cpp
+  klu.cpp
+  large_products.cpp
+  main.cpp
+  ours.cpp
+  problem.cpp
+  results.cpp)
 target_link_libraries(bench PRIVATE
   kinetics large_matrices CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
-  ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  SUNDIALS::sunmatrixsparse ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)

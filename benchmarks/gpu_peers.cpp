@@ -3,10 +3,14 @@
 #include <cusolverDn.h>
 #include <cusparse.h>
 
+#include <chrono>
 #include <climits>
+#include <cmath>
 #include <memory>
+#include <utility>
 
 #include "kinetics/integration/linear_system.hpp"
+#include "large_products.hpp"
 #include "measure.hpp"
 #include "peer_handles.hpp"
 
@@ -71,6 +75,55 @@ struct DenseBatch {
   DeviceArray<int> status = make_device_array<int>(batch.blocks);
 };
 
+// y = A x by cuSPARSE, on a copy of A and x.
+class CusparseProduct {
+ public:
+  CusparseProduct(const LargeMatrix& a, const std::vector<double>& x)
+      : rows_(a.rows),
+        columns_(a.columns),
+        nnz_(a.nnz()),
+        row_start_(to_device(a.row_start)),
+        column_(to_device(a.column)),
+        values_(to_device(a.values)),
+        x_(to_device(x)) {}
+
+  // Preprocessed where cuSPARSE can. error_of(y) judges the answer.
+  template <class ErrorOf>
+  Timing time(cusparseSpMVAlg_t algorithm, int calls, const ErrorOf& error_of) const {
+    const auto y = to_device(std::vector<double>(rows_, NAN));
+    const auto handle = make(cusparseCreate, cusparseDestroy);
+    const auto a = make(cusparseCreateCsr, cusparseDestroySpMat, rows_, columns_, nnz_,
+                        row_start_.get(), column_.get(), values_.get(), CUSPARSE_INDEX_32I,
+                        CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
+    const auto in = make(cusparseCreateDnVec, cusparseDestroyDnVec, columns_, x_.get(), CUDA_R_64F);
+    const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows_, y.get(), CUDA_R_64F);
+    const auto call = [&](auto* routine, auto* last) {
+      const double one = 1;
+      const double zero = 0;
+      check(routine(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.get(), in.get(), &zero,
+                    out.get(), CUDA_R_64F, algorithm, last),
+            "multiply with cuSPARSE");
+    };
+
+    const auto start = std::chrono::steady_clock::now();
+    std::size_t work_bytes = 0;
+    call(cusparseSpMV_bufferSize, &work_bytes);
+    const auto work = make_device_array<char>(work_bytes);
+#if CUDART_VERSION >= 12040
+    call(cusparseSpMV_preprocess, work.get());
+#endif
+    check_cuda(cudaDeviceSynchronize(), "preprocess");
+    const double analysis = support::seconds_since(start);
+    return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.get()); }),
+            error_of(to_host(y.get(), rows_)), analysis};
+  }
+
+ private:
+  std::int64_t rows_, columns_, nnz_;
+  DeviceArray<int> row_start_, column_;
+  DeviceArray<double> values_, x_;
+};
+
 }  // namespace
 
 double measure_bandwidth() {
@@ -115,49 +168,36 @@ SolverTimes measure_cusolver(const Batch& batch) {
   return dense.measure("cuSOLVER", factor, solve);
 }
 
-// The whole batch as one CSR matrix, preprocessed where cuSPARSE can.
+// The whole batch as one CSR matrix.
 OperationTime measure_cusparse_product(const Batch& batch) {
   const Problem& p = batch.problem;
   check(batch.blocks > INT_MAX / p.nnz() ? -1 : 0, "index so many values for cuSPARSE");
-  std::vector<int> row_start{0};
-  std::vector<int> column;
-  column.reserve(std::size_t{1} * batch.blocks * p.nnz());
+  const int rows = batch.blocks * p.n;
+  LargeMatrix whole{p.name, rows, rows, {0}, {}, batch.values()};
+  whole.column.reserve(whole.values.size());
   for (int block = 0; block < batch.blocks; ++block) {
-    for (int i = 1; i <= p.n; ++i) row_start.push_back(block * p.nnz() + p.row_start[i]);
-    for (const int j : p.column) column.push_back(block * p.n + j);
+    for (int i = 1; i <= p.n; ++i) whole.row_start.push_back(block * p.nnz() + p.row_start[i]);
+    for (const int j : p.column) whole.column.push_back(block * p.n + j);
   }
   const std::vector<double> x = batch.right_hand_side();
-  const auto rows = static_cast<std::int64_t>(x.size());
-  const auto device_row_start = to_device(row_start);
-  const auto device_column = to_device(column);
-  const auto device_values = to_device(batch.values());
-  const auto device_x = to_device(x);
-  const auto device_y = to_device(x);
+  const auto error_of = [&](const auto& y) { return batch.error(x, y).componentwise; };
+  const Timing timing =
+      CusparseProduct(whole, x).time(CUSPARSE_SPMV_ALG_DEFAULT, kSolvesPerCycle, error_of);
+  return {timing.time / batch.blocks, timing.error};
+}
 
-  const auto handle = make(cusparseCreate, cusparseDestroy);
-  const auto a = make(cusparseCreateCsr, cusparseDestroySpMat, rows, rows,
-                      static_cast<std::int64_t>(column.size()), device_row_start.get(),
-                      device_column.get(), device_values.get(), CUSPARSE_INDEX_32I,
-                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-  const auto in = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows, device_x.get(), CUDA_R_64F);
-  const auto out =
-      make(cusparseCreateDnVec, cusparseDestroyDnVec, rows, device_y.get(), CUDA_R_64F);
-  const auto call = [&](auto* routine, auto* last) {
-    const double one = 1;
-    const double zero = 0;
-    check(routine(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.get(), in.get(), &zero,
-                  out.get(), CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last),
-          "multiply with cuSPARSE");
-  };
-  std::size_t work_bytes = 0;
-  call(cusparseSpMV_bufferSize, &work_bytes);
-  const auto work = make_device_array<char>(work_bytes);
-#if CUDART_VERSION >= 12040
-  call(cusparseSpMV_preprocess, work.get());
-#endif
-  return {
-      median_time(kDevice, batch.blocks, kSolvesPerCycle, [&] { call(cusparseSpMV, work.get()); }),
-      batch.error(x, to_host(device_y.get(), x.size())).componentwise};
+Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x, int calls) {
+  const CusparseProduct product(a, x);
+  const auto error_of = [&](const auto& y) { return backward_error(a, x, y); };
+  Timing fastest{"", HUGE_VAL};
+  for (const auto& [algorithm, name] : {std::pair(CUSPARSE_SPMV_ALG_DEFAULT, "ALG_DEFAULT"),
+                                        std::pair(CUSPARSE_SPMV_CSR_ALG1, "CSR_ALG1"),
+                                        std::pair(CUSPARSE_SPMV_CSR_ALG2, "CSR_ALG2")}) {
+    Timing timing = product.time(algorithm, calls, error_of);
+    timing.method = name;
+    if (timing.time < fastest.time) fastest = timing;
+  }
+  return fastest;
 }
 
 SolverTimes measure_batch_qr(const Batch& batch) {

@@ -4,9 +4,11 @@
 #include <omp.h>
 #endif
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
+#include "large_products.hpp"
 #include "results.hpp"
 #include "support/program.hpp"
 
@@ -19,6 +21,8 @@ struct Options {
   std::vector<std::string> mechanisms;
   std::vector<int> dense_sizes, bad_percents;
   std::vector<std::string> grids;
+  std::vector<std::string> large, matrix_files;
+  double scale = 1;
   std::string backend;
   std::string csv, chart;
   int blocks = 0;
@@ -30,8 +34,7 @@ struct Options {
 void define(CLI::App& app, Options& o) {
   app.description(
       "Times SunGpuSparse beside cuBLAS, cuSOLVER, cuDSS, batchQR and cuSPARSE on the GPU, and "
-      "beside KLU "
-      "and CHOLMOD on one CPU core.");
+      "beside KLU, CHOLMOD and SUNDIALS' sparse matrix on one CPU core.");
   app.add_option("mechanisms", o.mechanisms, "Cantera YAML files, as FILE or FILE:PHASE");
   app.add_flag("--approximate", o.approximate, "Leave out third-body and pressure derivatives");
   app.add_option("--dense", o.dense_sizes, "Sizes of dense random blocks, as in 8,16,32")
@@ -46,6 +49,17 @@ void define(CLI::App& app, Options& o) {
       ->check(CLI::Range(1, 100));
   app.add_option("--blocks", o.blocks, "By default from 1 to 262,144, by size and back end")
       ->check(CLI::Range(1, 1 << 24));
+  std::vector<std::string> large_choices = large_matrix_names();
+  large_choices.emplace_back("all");
+  app.add_option("--large", o.large, "Single large matrices, as in grid-5,mesh; alone it means all")
+      ->delimiter(',')
+      ->expected(0, CLI::detail::expected_max_vector_size)
+      ->default_str("all")
+      ->check(CLI::IsMember(large_choices));
+  app.add_option("--scale", o.scale, "Multiplies the rows of those matrices")
+      ->check(support::between(1e-6, 20));
+  app.add_option("--mtx", o.matrix_files, "A Matrix Market file, as one more large matrix")
+      ->allow_extra_args(false);
   support::add_backend_option(app, o.backend, "auto runs both, if there is a GPU");
   app.add_option("--bandwidth", o.bandwidth, "GB/s for the floor; by default that of a large copy")
       ->check(support::positive());
@@ -53,8 +67,13 @@ void define(CLI::App& app, Options& o) {
   app.add_option("--csv", o.csv, "Write all figures to this file");
   app.add_option("--chart", o.chart, "Write an SVG chart of the cycle to this file");
   app.callback([&o] {
-    if (o.mechanisms.empty() && o.dense_sizes.empty() && o.grids.empty()) {
-      throw CLI::ValidationError("give a mechanism, --dense or --grid");
+    if (std::count(o.large.begin(), o.large.end(), "all") > 0) o.large = large_matrix_names();
+    if (!o.mechanisms.empty() || !o.dense_sizes.empty() || !o.grids.empty()) return;
+    if (o.large.empty() && o.matrix_files.empty()) {
+      throw CLI::ValidationError("give a mechanism, --dense, --grid, --large or --mtx");
+    }
+    if (!o.chart.empty()) {
+      throw CLI::ValidationError("--chart needs a mechanism, --dense or --grid");
     }
   });
 }
@@ -106,14 +125,7 @@ void use_one_core() {
   }
 }
 
-void run(const Options& given) {
-  Options options = given;
-  for (const std::string& path : {options.csv, options.chart}) {
-    support::require_writable(path, options.mechanisms);
-  }
-  std::vector<Place> places{support::place_named(options.backend)};
-  if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
-
+std::vector<Problem> make_problems(const Options& options) {
   std::vector<Problem> problems;
   const auto kind =
       options.approximate ? kinetics::JacobianKind::approximate : kinetics::JacobianKind::exact;
@@ -123,8 +135,61 @@ void run(const Options& given) {
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
   for (std::size_t k = 0, healthy = problems.size(); k < healthy; ++k) {
-    for (const int percent : options.bad_percents)
+    for (const int percent : options.bad_percents) {
       problems.push_back(with_bad_pivots(problems[k], percent));
+    }
+  }
+  return problems;
+}
+
+std::vector<Result> run_batches(const std::vector<Problem>& problems,
+                                const std::vector<Place>& places, const Options& options) {
+  if (problems.empty()) return {};
+  print_solver_header();
+  std::vector<Result> results;
+  for (const Place place : places) {
+    for (const Problem& problem : problems) {
+      print_solver_rows(results.emplace_back(measure(problem, place, options)));
+    }
+  }
+  print_operations(results);
+  return results;
+}
+
+// A generated matrix takes hundreds of megabytes, so each is made when its turn comes.
+std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
+                                  const std::vector<Place>& places, const Options& options) {
+  std::vector<Comparison> comparisons;
+  const auto keep = [&](const std::vector<Comparison>& more) {
+    comparisons.insert(comparisons.end(), more.begin(), more.end());
+  };
+  const auto compare = [&](const LargeMatrix& a) {
+    std::printf("%s%s: %d x %d, nnz %d\n", comparisons.empty() ? "\n" : "", a.name.c_str(), a.rows,
+                a.columns, a.nnz());
+    std::fflush(stdout);
+    for (const Place place : places) {
+      const Arena arena{place, place == Place::device ? options.bandwidth : 0, !options.no_peers};
+      keep(compare_products(a, arena));
+    }
+  };
+  for (const std::string& name : options.large) compare(make_large_matrix(name, options.scale));
+  for (const LargeMatrix& a : from_files) compare(a);
+  return comparisons;
+}
+
+void run(const Options& given) {
+  Options options = given;
+  for (const std::string& path : {options.csv, options.chart}) {
+    support::require_writable(path, options.mechanisms);
+    support::require_writable(path, options.matrix_files);
+  }
+  std::vector<Place> places{support::place_named(options.backend)};
+  if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
+
+  const std::vector<Problem> problems = make_problems(options);
+  std::vector<LargeMatrix> from_files;
+  for (const std::string& path : options.matrix_files) {
+    from_files.push_back(read_large_matrix(path));
   }
   use_one_core();
 
@@ -136,21 +201,23 @@ void run(const Options& given) {
                   support::describe(Place::device).c_str(), measured, options.bandwidth);
     }
   }
-  print_solver_header();
-  std::vector<Result> results;
-  for (const Place place : places) {
-    for (const Problem& problem : problems) {
-      print_solver_rows(results.emplace_back(measure(problem, place, options)));
-    }
-  }
-  print_operations(results);
+  const std::vector<Result> results = run_batches(problems, places, options);
+  const std::vector<Comparison> comparisons = run_large(from_files, places, options);
+  print_comparisons(comparisons);
 
   for (const Result& result : results) {
     if (const auto who = result.wrong_answer()) {
       throw std::runtime_error(*who + " gave a wrong answer on " + result.problem);
     }
   }
-  if (!options.csv.empty()) support::write_file(options.csv, results_csv(results));
+  for (const Comparison& c : comparisons) {
+    if (const auto who = c.wrong_answer()) {
+      throw std::runtime_error(*who + " gave a wrong " + c.operation + " on " + c.matrix);
+    }
+  }
+  if (!options.csv.empty()) {
+    support::write_file(options.csv, results_csv(results) + comparisons_csv(comparisons));
+  }
   if (!options.chart.empty()) support::write_file(options.chart, cycle_chart(results));
 }
 

@@ -1,0 +1,112 @@
+#include "comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <utility>
+
+#include "support/csv.hpp"
+#include "support/text.hpp"
+
+namespace bench {
+namespace {
+
+using support::concat;
+
+void print_row(const Comparison& c) {
+  std::printf("  %-14s %9d %9d %10.1f", c.matrix.c_str(), c.rows, c.nnz, 1e-3 * c.ours.time);
+  c.floor > 0 ? std::printf(" %8.2f", c.ours.time / c.floor) : std::printf(" %8s", "");
+  std::printf(" %6.0e %8.3f", c.ours.error, c.ours.analysis);
+  if (c.peer) {
+    std::printf(" %10.1f %7.2f %8.3f  %s", 1e-3 * c.peer->time, c.peer->time / c.ours.time,
+                c.peer->analysis, c.peer->method.c_str());
+  }
+  std::printf("%s%s\n", c.ours.method.empty() ? "" : "  ours: ", c.ours.method.c_str());
+}
+
+void print_table(const std::vector<Comparison>& table) {
+  const Comparison& first = table.front();
+  std::printf("\n%s, %s. Times are us, and analyses s.\n", first.operation.c_str(),
+              support::describe(first.place).c_str());
+  std::printf("  %-14s %9s %9s %10s %8s %6s %8s", "", "rows", "nnz", first.ours.who.c_str(),
+              first.floor > 0 ? "/ floor" : "", "error", "analysis");
+  if (first.peer) std::printf(" %10s %7s %8s", first.peer->who.c_str(), "/ ours", "analysis");
+  std::printf("\n");
+
+  int ratios = 0;
+  double log_sum = 0;
+  double worst = HUGE_VAL;
+  for (const Comparison& c : table) {
+    print_row(c);
+    if (!c.peer) continue;
+    ++ratios;
+    log_sum += std::log(c.peer->time / c.ours.time);
+    worst = std::min(worst, c.peer->time / c.ours.time);
+  }
+  if (ratios == 0) return;
+  std::printf("  Peer / ours: %.2f in the geometric mean, %.2f at worst\n",
+              std::exp(log_sum / ratios), worst);
+}
+
+}  // namespace
+
+Comparison::Comparison(const LargeMatrix& a, support::Place where, std::string what)
+    : matrix(a.name), rows(a.rows), nnz(a.nnz()), place(where), operation(std::move(what)) {}
+
+std::optional<std::string> Comparison::wrong_answer() const {
+  if (!(ours.error <= error_bound)) return ours.who;
+  if (peer && !(peer->error <= error_bound)) return peer->who;
+  return std::nullopt;
+}
+
+double backward_error(const LargeMatrix& a, const std::vector<double>& x,
+                      const std::vector<double>& b) {
+  double worst = 0;
+  for (int i = 0; i < a.rows; ++i) {
+    long double residual = b[i];
+    double size = std::abs(b[i]);
+    for (int k = a.row_start[i]; k < a.row_start[i + 1]; ++k) {
+      const double term = a.values[k] * x[a.column[k]];
+      residual -= term;
+      size += std::abs(term);
+    }
+    if (!std::isfinite(size)) return HUGE_VAL;
+    if (size > 0) worst = std::max(worst, std::abs(static_cast<double>(residual)) / size);
+  }
+  return worst;
+}
+
+void print_comparisons(const std::vector<Comparison>& comparisons) {
+  std::vector<std::vector<Comparison>> tables;
+  for (const Comparison& c : comparisons) {
+    const auto table = std::find_if(tables.begin(), tables.end(), [&](const auto& rows) {
+      return rows.front().operation == c.operation && rows.front().place == c.place;
+    });
+    (table == tables.end() ? tables.emplace_back() : *table).push_back(c);
+  }
+  for (const std::vector<Comparison>& table : tables) print_table(table);
+}
+
+std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
+  std::string text;
+  for (const Comparison& c : comparisons) {
+    std::string operation = support::lowercase(c.operation);
+    std::replace(operation.begin(), operation.end(), ' ', '_');
+    const auto add = [&](const std::string& who, const char* quantity, double value) {
+      text += support::csv_row({c.matrix, concat(c.rows), concat(c.nnz), "", "1",
+                                c.place == support::Place::host ? "cpu" : "cuda", who,
+                                operation + quantity, concat(value)});
+    };
+    const auto add_timing = [&](const Timing& t) {
+      add(t.who, "_ns", t.time);
+      add(t.who, "_analysis_s", t.analysis);
+      add(t.who, "_error", t.error);
+    };
+    add_timing(c.ours);
+    if (c.peer) add_timing(*c.peer);
+    if (c.floor > 0) add("floor", "_ns", c.floor);
+  }
+  return text;
+}
+
+}  // namespace bench
