@@ -68,6 +68,16 @@ target_compile_definitions(unit_tests PRIVATE
 target_link_libraries(unit_tests PRIVATE
   cases_file matrix_market SUNDIALS::nvecmanyvector SuiteSparseParts::CHOLMOD)
 
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  # Only here: clang-tidy reads the release build's flags, and cannot load GCC's precompiled headers.
+  target_precompile_headers(unit_tests PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>;<cmath$<ANGLE-R>;<filesystem$<ANGLE-R>>")
+  # These are mostly CLI11, which takes longer to optimise than the tests run it.
+  foreach(program battery heat mtxsolve reactors)
+    target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  endforeach()
+endif()
+
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 add_test(NAME Package.ServesAProjectInC COMMAND ${CMAKE_CTEST_COMMAND}
