@@ -41,8 +41,8 @@ gpu_architectures() {
   echo "${found:-80-real;90}"
 }
 
-# build_project TARGET: also leaves the SUNDIALS in use in $sundials.
-build_project() {
+# Also leaves the SUNDIALS in use in $sundials.
+configure_project() {
   install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libmetis-dev libopenblas-dev \
     libyaml-cpp-dev libcli11-dev libgtest-dev libgmock-dev
 
@@ -70,5 +70,10 @@ build_project() {
     quietly "$build/configure.log" env -u SUNDIALS_DIR cmake -S "$root" --preset release "${options[@]}"
     echo "${options[*]}" >"$build/options"
   fi
+}
+
+# build_project TARGET
+build_project() {
+  configure_project
   cmake --build "$build" --target "$1" -- -j "$(nproc)" >&2
 }

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Runs clang-tidy. Needs setup.sh.
+#
+# The distribution's default clang-tidy decides which checks there are. Before release 21 it spends
+# half its time matching them against system headers, so it hands most of them to a newer release
+# where there is one. Each check runs exactly once either way.
+
+newer_tidy=clang-tidy-22
+
+# What the default release keeps: the static analyser, which is slower in the newer one, and the
+# checks that miss findings there or have become stricter.
+kept_checks=(
+  'clang-analyzer-.*'
+  bugprone-{exception-escape,forward-declaration-namespace,macro-parentheses,sizeof-expression}
+  misc-redundant-expression
+  modernize-{deprecated-headers,pass-by-value,use-equals-default}
+  performance-{inefficient-vector-operation,no-automatic-move,noexcept-move-constructor}
+  performance-unnecessary-value-param
+  readability-{const-return-type,implicit-bool-conversion,inconsistent-declaration-parameter-name}
+  readability-simplify-boolean-expr)
+
+install_linters() {
+  install_packages git clang-format clang-tidy libomp-dev shellcheck
+  if apt-cache show "$newer_tidy" &>/dev/null; then (install_packages "$newer_tidy") || true; fi
+}
+
+enabled_checks() { "$1" --list-checks | sed -n 's/^  *//p' | sort; }
+
+# The checks that the newer release takes over, with commas between; none if it is missing.
+handed_checks() {
+  command -v "$newer_tidy" >/dev/null || return 0
+  comm -12 <(enabled_checks clang-tidy) <(enabled_checks "$newer_tidy") |
+    grep -vxf <(printf '%s\n' "${kept_checks[@]}") | paste -sd ,
+}
+
+# on_each_file COMMAND...: on every core, for the files on standard input.
+on_each_file() {
+  # The analyser fills much memory, which is a little quicker in huge pages.
+  GLIBC_TUNABLES=glibc.malloc.hugetlb=1 xargs -r -n 1 -P "$(nproc)" "$@" -p "${build:?}" --quiet \
+    2> >(grep -v ' generated\.$' >&2)
+}
+
+# tidy FILE...: files of the build, from the project's root.
+tidy() {
+  local handed compiler status=0
+  handed=$(handed_checks)
+  if [[ -z $handed ]]; then
+    say "There is no $newer_tidy, so this takes longer"
+    on_each_file clang-tidy <<<"$*"
+    return
+  fi
+  # Only one release's omp.h can be installed, so the newer borrows it. Compiler warnings are left
+  # to the default release.
+  compiler=$(dirname "$(realpath "$(command -v clang-tidy)")")/clang
+  on_each_file "$newer_tidy" "--checks=-*,$handed" --extra-arg=-w \
+    "--extra-arg=-idirafter$("$compiler" -print-resource-dir)/include" <<<"$*" || status=1
+  on_each_file clang-tidy "--checks=-${handed//,/,-}" <<<"$*" || status=1
+  return "$status"
+}
