@@ -1,7 +1,6 @@
 #include "factorisation.hpp"
 
 #include <algorithm>
-
 #include <sstream>
 #include <utility>
 
@@ -150,6 +149,7 @@ void Factorisation::try_exchanges(const MatrixView& a) {
   await();
   if (2 * blocks_with_bad_pivots().size() <= rejected.size()) {
     general_.reset();
+    futile_exchanges_ = setups_until_exchanges_ = 0;
     return;
   }
   exchanged_.reset();

@@ -191,6 +191,12 @@ TEST_P(Repair, ExchangesLeaveRoomForRepairsAndGoWhenTheyHarm) {
   EXPECT_THAT(f.kernel(), Not(HasSubstr("rows exchanged")));
   EXPECT_EQ(f.repaired(), 1);
   expect_solves(f, mostly_diagonal);
+
+  for (int change = 0; change < 3; ++change) {
+    ASSERT_EQ(f.setup(mixed), 0);
+    EXPECT_THAT(f.kernel(), HasSubstr("rows exchanged")) << "a try that helps delays no later one";
+    ASSERT_EQ(f.setup(mostly_diagonal), 0);
+  }
 }
 
 TEST_P(Repair, AutoKeepsCholeskyForTheRestOfASymmetricBatch) {
