@@ -1,6 +1,5 @@
 #include "solver.hpp"
 
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -8,24 +7,6 @@
 
 namespace sungpu {
 namespace {
-
-std::string element_name(const char* array, int k) {
-  return std::string(array) + "[" + std::to_string(k) + "]";
-}
-
-void require_distinct_solutions(const std::vector<VectorData>& x,
-                                const std::vector<VectorData>& b) {
-  std::unordered_map<const double*, std::size_t> written;
-  for (std::size_t k = 0; k < x.size(); ++k) {
-    const auto [first, is_new] = written.emplace(x[k].values, k);
-    require(is_new, "x[", first->second, "] and x[", k, "] share their values");
-  }
-  for (std::size_t k = 0; k < b.size(); ++k) {
-    const auto found = written.find(b[k].values);
-    if (found == written.end()) continue;
-    require(found->second == k, "x[", found->second, "] would overwrite b[", k, "]");
-  }
-}
 
 std::shared_ptr<Structure> if_square(std::shared_ptr<Structure> structure) {
   structure->require_square("the solver");
@@ -77,32 +58,14 @@ void Solver::solve(N_Vector x, N_Vector b) {
 
 void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
   require_factors();
-  require(count >= 0, "the count of right-hand sides is ", count);
-  std::vector<VectorData> inputs, outputs;
-  for (int k = 0; k < count; ++k) {
-    inputs.push_back(port_.locate(non_null(b, "b")[k], element_name("b", k).c_str()));
-    outputs.push_back(port_.locate(non_null(x, "x")[k], element_name("x", k).c_str()));
-  }
-  require_distinct_solutions(outputs, inputs);
-
+  const std::vector<VectorPair> pairs = port_.locate_pairs(count, {b, "b"}, {x, "x"}, true);
   RightHandSides waiting;
-  const auto solve_waiting = [&] {
-    if (waiting.count > 0) queue_solve(waiting);
+  port_.update_all(pairs, false, [&](const double* from, double* to, bool urgent) {
+    waiting.sides[waiting.count++] = {from, to};
+    if (!urgent && waiting.count < RightHandSides::kMost) return;
+    queue_solve(waiting);
     waiting.count = 0;
-  };
-  for (int k = 0; k < count; ++k) {
-    // There is one pair of staging buffers, so what goes through them cannot wait.
-    const bool staged = port_.staged(inputs[k]) || port_.staged(outputs[k]);
-    port_.apply(inputs[k], outputs[k], [&](const double* from, double* to) {
-      waiting.sides[waiting.count++] = {from, to};
-      if (staged || waiting.count == RightHandSides::kMost) solve_waiting();
-    });
-  }
-  solve_waiting();
-  for (int k = 0; k < count; ++k) {
-    port_.leave(inputs[k]);
-    port_.leave(outputs[k]);
-  }
+  });
   report_failure();
 }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <string>
-#include <unordered_map>
+
 #include <utility>
 #include <vector>
 
@@ -44,19 +43,6 @@ void require_room(const Pattern& destination, const Pattern& source) {
     const int entry = room.find(source.slot_row[k], source.slot_column[k]);
     require(entry >= 0 && room.stored(entry), "the source stores entry (", source.slot_row[k], ", ",
             source.slot_column[k], "), which the destination's pattern lacks");
-  }
-}
-
-void require_distinct_outputs(const std::vector<VectorData>& x, const std::vector<VectorData>& y) {
-  std::unordered_map<const double*, std::size_t> written;
-  for (std::size_t k = 0; k < y.size(); ++k) {
-    const auto [first, is_new] = written.emplace(y[k].values, k);
-    require(is_new, "y[", first->second, "] and y[", k, "] share their values");
-  }
-  for (std::size_t k = 0; k < x.size(); ++k) {
-    const auto found = written.find(x[k].values);
-    if (found == written.end()) continue;
-    fail(Fault::bad_argument, "y[", found->second, "] would overwrite x[", k, "]");
   }
 }
 
@@ -174,30 +160,14 @@ void Matrix::multiply(double alpha, N_Vector x, double beta, N_Vector y) {
 
 void Matrix::multiply_many(int count, double alpha, const N_Vector* x, double beta,
                            const N_Vector* y) {
-  require(count >= 0, "the count of vectors is ", count);
-  std::vector<VectorData> inputs, outputs;
-  for (int k = 0; k < count; ++k) {
-    const std::string index = "[" + std::to_string(k) + "]";
-    inputs.push_back(port_.locate_input(non_null(x, "x")[k], ("x" + index).c_str()));
-    outputs.push_back(port_.locate(non_null(y, "y")[k], ("y" + index).c_str()));
-  }
-  require_distinct_outputs(inputs, outputs);
-
+  const std::vector<VectorPair> pairs = port_.locate_pairs(count, {x, "x"}, {y, "y"}, false);
   Operands waiting{{alpha, beta}};
-  for (int k = 0; k < count; ++k) {
-    // There is one pair of staging buffers, so what goes through them cannot wait.
-    const bool urgent = port_.staged(inputs[k]) || port_.staged(outputs[k]) || k + 1 == count;
-    port_.update(inputs[k], outputs[k], beta != 0, [&](const double* from, double* to) {
-      waiting.pairs[waiting.count++] = {from, to};
-      if (!urgent && waiting.count < Operands::kMost) return;
-      queue_product(waiting);
-      waiting.count = 0;
-    });
-  }
-  for (int k = 0; k < count; ++k) {
-    port_.leave(inputs[k]);
-    port_.leave(outputs[k]);
-  }
+  port_.update_all(pairs, beta != 0, [&](const double* from, double* to, bool urgent) {
+    waiting.pairs[waiting.count++] = {from, to};
+    if (!urgent && waiting.count < Operands::kMost) return;
+    queue_product(waiting);
+    waiting.count = 0;
+  });
 }
 
 void Matrix::queue_product(const Operands& operands) {

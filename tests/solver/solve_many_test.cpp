@@ -57,7 +57,7 @@ TEST_P(SolveMany, RefusesBadVectorsBeforeItWritesAny) {
   const Pair good{u.get(), v.get()};
   EXPECT_REFUSED(call(good, good), "there are no factors");
   ASSERT_EQ(f.setup(), 0);
-  EXPECT_REFUSED(call(good, good, -1), "count of right-hand sides is -1");
+  EXPECT_REFUSED(call(good, good, -1), "count of vectors is -1");
   EXPECT_REFUSED(SUNLinSol_GpuChol_SolveMany(f.S.get(), 1, nullptr, nullptr), "b is NULL");
   EXPECT_REFUSED(call({u.get(), nullptr}, good), "x[1] is NULL");
   EXPECT_REFUSED(call(good, {u.get(), too_long.get()}), "b[1]");

@@ -1,5 +1,8 @@
 #include "runtime/vector_data.hpp"
 
+#include <string>
+#include <unordered_map>
+
 #include "runtime/error.hpp"
 #include "runtime/portability.hpp"
 
@@ -35,6 +38,30 @@ VectorData locate(N_Vector vector, const char* name, std::int64_t length,
   double* host_pointer = ops.nvgetarraypointer != nullptr ? N_VGetArrayPointer(vector) : nullptr;
   require(host_pointer != nullptr, name, " has no array of values");
   return {host_pointer, false, std::nullopt};
+}
+
+std::vector<VectorPair> VectorPort::locate_pairs(int count, VectorArray inputs, VectorArray outputs,
+                                                 bool in_place) const {
+  require(count >= 0, "the count of vectors is ", count);
+  const auto name = [](VectorArray array, int k) {
+    return std::string(array.name) + "[" + std::to_string(k) + "]";
+  };
+  std::vector<VectorPair> pairs(count);
+  std::unordered_map<const double*, int> written;
+  for (int k = 0; k < count; ++k) {
+    pairs[k] = {locate_input(non_null(inputs.vectors, inputs.name)[k], name(inputs, k).c_str()),
+                locate(non_null(outputs.vectors, outputs.name)[k], name(outputs, k).c_str())};
+    const auto [first, is_new] = written.emplace(pairs[k].output.values, k);
+    if (is_new) continue;
+    fail(Fault::bad_argument, name(outputs, first->second), " and ", name(outputs, k),
+         " share their values");
+  }
+  for (int k = 0; k < count; ++k) {
+    const auto found = written.find(pairs[k].input.values);
+    if (found == written.end() || (in_place && found->second == k)) continue;
+    fail(Fault::bad_argument, name(outputs, found->second), " would overwrite ", name(inputs, k));
+  }
+  return pairs;
 }
 
 double* VectorPort::enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length) {

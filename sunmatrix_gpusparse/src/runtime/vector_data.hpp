@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "runtime/buffer.hpp"
 #include "runtime/executor.hpp"
@@ -26,6 +27,16 @@ struct VectorData {
 VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
                   const char* lines = "rows");
 
+// A caller's array of vectors, with its name for messages.
+struct VectorArray {
+  const N_Vector* vectors;
+  const char* name;
+};
+
+struct VectorPair {
+  VectorData input, output;
+};
+
 // Lends vectors to an executor's kernels: in order with their own streams, and through device
 // buffers if they are host vectors.
 class VectorPort {
@@ -44,6 +55,11 @@ class VectorPort {
     return sungpu::locate(vector, name, columns_, *executor_,
                           rows_ == columns_ ? "rows" : "columns");
   }
+
+  // Refuses an output that is another output, or an input other than its own; or even that, unless
+  // the work may be in place.
+  std::vector<VectorPair> locate_pairs(int count, VectorArray inputs, VectorArray outputs,
+                                       bool in_place) const;
 
   // Calls kernel(input, output), which queues work that fills the output.
   template <class Kernel>
@@ -65,17 +81,31 @@ class VectorPort {
     leave(output);
   }
 
+  // Calls take(input, output, urgent) for each pair. It may put off the work, to do several pairs
+  // in
+  // one pass, until one is urgent: the last, or one that needs the only staging buffers.
+  template <class Take>
+  void update_all(const std::vector<VectorPair>& pairs, bool reads_output, const Take& take) {
+    for (const VectorPair& pair : pairs) {
+      const bool urgent = staged(pair.input) || staged(pair.output) || &pair == &pairs.back();
+      update(pair.input, pair.output, reads_output,
+             [&](const double* from, double* to) { take(from, to, urgent); });
+    }
+    for (const VectorPair& pair : pairs) {
+      leave(pair.input);
+      leave(pair.output);
+    }
+  }
+
   std::size_t bytes() const { return staged_input_.bytes() + staged_output_.bytes(); }
 
+ private:
   bool staged(const VectorData& vector) const {
     return executor_->on_device() && !vector.on_device;
   }
 
-  // Makes the vector's own stream follow all work so far. Only work queued after apply() needs
-  // this.
+  // Makes the vector's own stream follow all work so far.
   void leave(const VectorData& vector);
-
- private:
   double* enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length);
 
   std::shared_ptr<Executor> executor_;
