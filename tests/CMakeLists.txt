@@ -33,6 +33,7 @@ if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::kins
     integrators/arkode_test.cpp
     integrators/cvodes_test.cpp
     integrators/ida_test.cpp
+    integrators/krylov_test.cpp
     integrators/kinsol_test.cpp)
   target_link_libraries(integrator_tests PRIVATE
     SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
@@ -59,6 +60,7 @@ sungpu_tests(unit_tests
   solver/solve_many_test.cpp
   solver/solve_test.cpp)
 add_subdirectory(matrix)
+add_subdirectory(triangular)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(unit_tests PRIVATE solver/device_test.cu)
 endif()

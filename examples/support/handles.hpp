@@ -2,12 +2,15 @@
 #pragma once
 
 #include <nvector/nvector_serial.h>
+#include <sunlinsol/sungpu_triangle.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>
+#include <sunlinsol/sunlinsol_gpukrylov.h>
 
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -18,6 +21,8 @@ struct Release {
   void operator()(N_Vector vector) const { N_VDestroy(vector); }
   void operator()(SUNMatrix matrix) const { SUNMatDestroy(matrix); }
   void operator()(SUNLinearSolver solver) const { SUNLinSolFree(solver); }
+  void operator()(SUNGpuTriangle triangle) const { SUNGpuTriangle_Destroy(triangle); }
+  void operator()(SUNGpuPrec preconditioner) const { SUNGpuPrec_Destroy(preconditioner); }
 };
 
 template <class Handle>
@@ -27,6 +32,8 @@ using Context = Owned<SUNContext>;
 using Vector = Owned<N_Vector>;
 using Matrix = Owned<SUNMatrix>;
 using LinearSolver = Owned<SUNLinearSolver>;
+using Triangle = Owned<SUNGpuTriangle>;
+using Preconditioner = Owned<SUNGpuPrec>;
 
 // For calls into SunGpuSparse, which explains its failures.
 inline void check(int code) {
@@ -51,6 +58,15 @@ template <class Handle>
 Owned<Handle> own(Handle handle, const char* what) {
   if (handle == nullptr) throw std::runtime_error(std::string("could not create ") + what);
   return Owned<Handle>(handle);
+}
+
+// The result owns both. The preconditioner may be null.
+inline LinearSolver krylov_solver(LinearSolver krylov, Preconditioner preconditioner) {
+  LinearSolver solver =
+      own(SUNLinSol_GpuKrylov(krylov.get(), preconditioner.get(), krylov->sunctx));
+  std::ignore = krylov.release();
+  std::ignore = preconditioner.release();
+  return solver;
 }
 
 inline Context make_context() {

@@ -1,6 +1,9 @@
 #include <nvector/nvector_serial.h>
 #include <stdio.h>
+#include <sunlinsol/sungpu_triangle.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>
+#include <sunlinsol/sunlinsol_gpukrylov.h>
+
 #include <sunmatrix/sunmatrix_gpusparse.h>
 
 #if SUNDIALS_VERSION_MAJOR < 7
@@ -21,11 +24,20 @@ int main(void) {
   SUNLinearSolver S = SUNLinSol_GpuChol(y, A, context);
 
   /* Only C can pass an enumerator that does not exist. */
-  const int failed = S == NULL || SUNLinSol_GpuChol_SetMethod(S, (SUNGpuCholMethod)7) >= 0 ||
-                     SUNMatrix_GpuSparse_SetValues(A, values) != 0 || SUNLinSolSetup(S, A) != 0 ||
-                     SUNLinSolSolve(S, A, y, y, 0) != 0 || x[0] != 1 || x[1] != 2;
+  int failed = S == NULL || SUNLinSol_GpuChol_SetMethod(S, (SUNGpuCholMethod)7) >= 0 ||
+               SUNMatrix_GpuSparse_SetValues(A, values) != 0 || SUNLinSolSetup(S, A) != 0 ||
+               SUNLinSolSolve(S, A, y, y, 0) != 0 || x[0] != 1 || x[1] != 2;
+
+  SUNGpuTriangle T = SUNGpuTriangle_Create(A, SUNGPUTRIANGLE_UPPER | SUNGPUTRIANGLE_UNIT_DIAGONAL);
+  SUNGpuPrec P = SUNGpuPrec_ILU0(A);
+  failed = failed || SUNGpuTriangle_SetMethod(T, (SUNGpuTriangleMethod)99, 0) >= 0 ||
+           SUNGpuTriangle_Update(T, A) != 0 || SUNGpuTriangle_Solve(T, y, y) != 0 ||
+           SUNGpuPrec_Setup(P, A) != 0 || SUNGpuPrec_Apply(P, y, y) != 0 || x[0] != -0.75 ||
+           x[1] != 0.5;
   printf("x = %g, %g; last error: %s\n", x[0], x[1], SUNGpuSparse_LastError());
 
+  SUNGpuPrec_Destroy(P);
+  SUNGpuTriangle_Destroy(T);
   SUNLinSolFree(S);
   SUNMatDestroy(A);
   N_VDestroy(y);

@@ -6,34 +6,14 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
-#include <numeric>
 
+#include "common/collection.hpp"
 #include "common/data.hpp"
 #include "common/dense.hpp"
-#include "mtxsolve/matrix_market.hpp"
 #include "solver/solver_test.hpp"
 
 namespace tests {
 namespace {
-
-// Block b has its diagonal raised by b percent, and the rest lowered by a tenth of that.
-System batch_from(const std::string& path, int blocks) {
-  mtxsolve::Triplets a = mtxsolve::read_matrix_market(path);
-  std::stable_sort(a.entries.begin(), a.entries.end(),
-                   [](const auto& x, const auto& y) { return x.row < y.row; });
-  System system{blocks, a.rows, std::vector<sunindextype>(a.rows + 1), {}, {}};
-  for (const auto& entry : a.entries) {
-    ++system.pointers[entry.row + 1];
-    system.indices.push_back(entry.column);
-  }
-  std::partial_sum(system.pointers.begin(), system.pointers.end(), system.pointers.begin());
-  for (int b = 0; b < blocks; ++b) {
-    for (const auto& [i, j, value] : a.entries) {
-      system.values.push_back(value * (i == j ? 1 + 0.01 * b : 1 - 0.001 * b));
-    }
-  }
-  return system;
-}
 
 double cholmod_factor_entries(const std::string& path) {
   cholmod_common common;

@@ -2,6 +2,7 @@
 #include <nvector/nvector_cuda.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <thread>
 
@@ -143,60 +144,88 @@ __global__ void count_differences(const double* x, const double* expected, std::
     atomicAdd(count, 1);
 }
 
-// Two right-hand sides alternate, so that a value left from the solve before cannot pass.
-TEST_P(Device, TheTaskGraphRepeatsItsBitsBesideABusyStream) {
-  constexpr int kRepeats = 10'000;
+// Calls solve(x, b) again and again. Two right-hand sides alternate, so that a value left from the
+// solve before cannot pass.
+template <class Solve>
+void expect_same_bits_beside_a_busy_stream(int repeats, const std::array<support::Vector, 2>& b,
+                                           const Solve& solve) {
   const Stream busy = make_stream();
   int multiprocessors = 0;
   check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0), "query");
+  const support::Vector x = own(N_VClone(b[0].get()), "a vector");
+  const std::size_t length = N_VGetLength(x.get());
+  std::vector<support::DeviceArray<double>> expected;
+  for (const support::Vector& right : b) {
+    ASSERT_EQ(solve(x.get(), right.get()), 0);
+    expected.push_back(support::to_device(values_of(x.get())));
+  }
+  const auto differences = support::to_device(std::vector{0});
+  int overlapped = 0;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const int thread_blocks = multiprocessors * (1 + repeat % 7);
+    occupy<<<thread_blocks, 256, 32 << 10, busy.get()>>>(100'000 + repeat % 11 * 30'000);
+    ASSERT_EQ(solve(x.get(), b[repeat % 2].get()), 0);
+    count_differences<<<length / 256 + 1, 256>>>(
+        N_VGetDeviceArrayPointer(x.get()), expected[repeat % 2].get(), length, differences.get());
+    overlapped += cudaStreamQuery(busy.get()) == cudaErrorNotReady ? 1 : 0;
+    if (repeat % 4 == 3) check_cuda(cudaDeviceSynchronize(), "keep the two streams in step");
+  }
+  EXPECT_THAT(to_host(differences.get(), 1), ElementsAre(0));
+  EXPECT_GT(overlapped, repeats / 2);
+}
+
+TEST_P(Device, TheTaskGraphRepeatsItsBitsBesideABusyStream) {
   for (const System& system :
        {grid_system(1, 100'000, 1, 1), grid_system(3, 2000, 1, 1), grid_system(2, 18, 18, 18)}) {
     const Factored f = factor(system);
-    std::vector<support::Vector> b;
-    std::vector<support::DeviceArray<double>> expected;
-    for (const unsigned seed : {1, 2}) {
-      const std::vector<double> right = random_vector(system.length(), seed);
-      const std::vector<double> solution = solve(f, right);
-      ASSERT_LE(system.backward_error(solution, right), 1e-14);
-      b.push_back(vector(right));
-      expected.push_back(support::to_device(solution));
-    }
-    const support::Vector x = poisoned(system.length());
-    const auto differences = support::to_device(std::vector{0});
-    int overlapped = 0;
-    for (int repeat = 0; repeat < kRepeats; ++repeat) {
-      occupy<<<multiprocessors*(1 + repeat % 7), 256, 32 << 10, busy.get()>>>(100'000 +
-                                                                              repeat % 11 * 30'000);
-      ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b[repeat % 2].get(), 0), 0);
-      count_differences<<<system.length() / 256 + 1, 256>>>(N_VGetDeviceArrayPointer(x.get()),
-                                                            expected[repeat % 2].get(),
-                                                            system.length(), differences.get());
-      overlapped += cudaStreamQuery(busy.get()) == cudaErrorNotReady ? 1 : 0;
-      if (repeat % 4 == 3) check_cuda(cudaDeviceSynchronize(), "keep the two streams in step");
-    }
-    EXPECT_THAT(to_host(differences.get(), 1), ElementsAre(0));
-    EXPECT_GT(overlapped, kRepeats / 2);
+    const std::vector<double> right = random_vector(system.length());
+    ASSERT_LE(system.backward_error(solve(f, right), right), 1e-14);
+    expect_same_bits_beside_a_busy_stream(
+        10'000, {vector(right), vector(random_vector(system.length(), 2))},
+        [&](N_Vector x, N_Vector b) { return SUNLinSolSolve(f.S.get(), f.A.get(), x, b, 0); });
   }
 }
 
-TEST_P(Device, ATaskGraphSolveCanBeCapturedAndReplayed) {
+TEST_P(Device, IncompleteFactorsRepeatTheirBitsBesideABusyStream) {
+  const System system = grid_system(1, 60, 60, 60);
+  const support::Matrix A = matrix(system);
+  const support::Preconditioner P = own(SUNGpuPrec_ILU0(A.get()));
+  int calls = 0;
+  expect_same_bits_beside_a_busy_stream(
+      2000, {vector(random_vector(system.length())), vector(random_vector(system.length(), 2))},
+      [&](N_Vector z, N_Vector r) {
+        if (calls++ % 9 == 0) support::check(SUNGpuPrec_Setup(P.get(), A.get()));
+        return SUNGpuPrec_Apply(P.get(), z, r);
+      });
+}
+
+TEST_P(Device, SolvesThatWaitOnThemselvesCanBeCapturedAndReplayed) {
   const Stream stream = make_stream();
   const System system = grid_system(3, 12, 12, 12);
   const Factored f = factor(system);
+  const support::Triangle T = own(SUNGpuTriangle_Create(f.A.get(), SUNGPUTRIANGLE_LOWER));
+  ASSERT_EQ(SUNGpuTriangle_SetMethod(T.get(), SUNGPUTRIANGLE_SYNC_FREE, 0), 0);
+  ASSERT_EQ(SUNGpuTriangle_Update(T.get(), f.A.get()), 0);
   const std::vector<double> right = random_vector(system.length());
   const support::Vector b = vector(right);
   const support::Vector x = poisoned(right.size());
-  for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+  const support::Vector y = poisoned(right.size());
+  ASSERT_EQ(SUNGpuTriangle_Solve(T.get(), y.get(), b.get()), 0);
+  const std::vector<double> of_triangle = values_of(y.get());
+  for (N_Vector v : {b.get(), x.get(), y.get()}) put_on_stream(v, stream.get());
   ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
 
   const Capture capture(stream.get(), [&] {
     EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+    EXPECT_EQ(SUNGpuTriangle_Solve(T.get(), y.get(), b.get()), 0);
   });
-  EXPECT_EQ(capture.nodes(), 4);  // repaired blocks, clearing the counters, and the two sweeps
+  // Repaired blocks, clearing the counters and two sweeps; then clearing the solution and one leaf.
+  EXPECT_EQ(capture.nodes(), 6);
   for (int replay = 0; replay < 2; ++replay) {
-    N_VConst(0, x.get());
+    for (N_Vector v : {x.get(), y.get()}) N_VConst(0, v);
     capture.replay();
     EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+    EXPECT_TRUE(values_of(y.get()) == of_triangle);
   }
 }
 

@@ -127,6 +127,36 @@ TEST_P(MemoryHelper, EachAllocationMayFailInTurn) {
   }
 }
 
+// DIA takes the longest way, since its first Setup analyses again.
+TEST_P(MemoryHelper, EachAllocationOfAPreconditionerMayFailInTurn) {
+  const System system = grid_system(1, 30, 1, 1);
+  const std::vector<double> b = random_vector(system.length());
+  const auto one_block =
+      +[](SUNMatrix A) { return SUNGpuPrec_BlockJacobi(A, 30, SUNGPUSPARSE_BLOCK_MAJOR); };
+  for (const auto make : {SUNGpuPrec_IC0, one_block}) {
+    CountingHelper helper(context());
+    const support::Matrix A = own(SUNMatrix_GpuSparse_ToDIA(matrix(system, helper.get()).get(), 0));
+    const int of_matrix = helper.live;
+    for (bool refused = true; refused; refused = helper.requests > helper.refused_request) {
+      EXPECT_EQ(helper.live, of_matrix);
+      helper.requests = 0;
+      ++helper.refused_request;
+      const support::Preconditioner P(make(A.get()));
+      if (!P || SUNGpuPrec_Setup(P.get(), A.get()) != 0) {
+        EXPECT_THAT(last_error(), HasSubstr("memory"));
+        if (!P) continue;
+        ASSERT_EQ(SUNGpuPrec_Setup(P.get(), A.get()), 0);
+      }
+      const int requests = helper.requests;
+      const support::Vector x = vector(b);
+      ASSERT_EQ(SUNGpuPrec_Apply(P.get(), x.get(), x.get()), 0);
+      EXPECT_EQ(helper.requests, requests);
+      EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-14);
+    }
+    EXPECT_GE(helper.refused_request, 6);
+  }
+}
+
 ON_BOTH_BACKENDS(MemoryHelper);
 
 }  // namespace

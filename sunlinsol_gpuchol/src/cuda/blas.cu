@@ -1,11 +1,9 @@
 #include <cublas_v2.h>
 
-#include <map>
-#include <mutex>
 #include <utility>
 
 #include "cuda/blas.cuh"
-#include "runtime/cuda.cuh"
+#include "cuda/library_handle.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -20,20 +18,10 @@ void check_blas(cublasStatus_t status, const char* action) {
        "cuBLAS could not ", action, ": ", cublasGetStatusString(status));
 }
 
-// Making a handle is slow and destroying one waits for the whole device, so each device has one for
-// the life of the process, which solvers borrow for a call.
-template <class Call>
-void with_handle(int device, const Call& call) {
-  static std::mutex mutex;
-  static std::map<int, cublasHandle_t> handles;
-  const std::lock_guard lock(mutex);
-  const DeviceScope scope(device);
-  if (handles.count(device) == 0) {
-    cublasHandle_t handle = nullptr;
-    check_blas(cublasCreate(&handle), "start");
-    handles[device] = handle;
-  }
-  call(handles[device]);
+cublasHandle_t make_handle() {
+  cublasHandle_t handle = nullptr;
+  check_blas(cublasCreate(&handle), "start");
+  return handle;
 }
 
 }  // namespace
@@ -49,19 +37,18 @@ void Blas::subtract(const analysis::Product& product, const Squares& squares) co
   std::size_t room = scratch_.bytes();
   std::align(kScratchAlignment, kScratchBytes, scratch, room);
 
-  with_handle(executor_->device(), [&](cublasHandle_t handle) {
-    check_blas(cublasSetStream(handle, stream_of(*executor_)), "take the stream");
-    check_blas(cublasSetWorkspace(handle, scratch, kScratchBytes), "take its scratch memory");
-    const double minus_one = -1;
-    const double one = 1;
-    check_blas(
-        cublasDgemmStridedBatched(
-            handle, CUBLAS_OP_N, CUBLAS_OP_N, product.rows.size(), product.columns.size(),
-            product.pivots.size(), &minus_one, at(product.rows, product.pivots), squares.pitch,
-            squares.stride, at(product.pivots, product.columns), squares.pitch, squares.stride,
-            &one, at(product.rows, product.columns), squares.pitch, squares.stride, squares.count),
-        "multiply");
-  });
+  const BorrowedHandle<cublasHandle_t, make_handle> handle(executor_->device());
+  check_blas(cublasSetStream(handle, stream_of(*executor_)), "take the stream");
+  check_blas(cublasSetWorkspace(handle, scratch, kScratchBytes), "take its scratch memory");
+  const double minus_one = -1;
+  const double one = 1;
+  check_blas(
+      cublasDgemmStridedBatched(
+          handle, CUBLAS_OP_N, CUBLAS_OP_N, product.rows.size(), product.columns.size(),
+          product.pivots.size(), &minus_one, at(product.rows, product.pivots), squares.pitch,
+          squares.stride, at(product.pivots, product.columns), squares.pitch, squares.stride, &one,
+          at(product.rows, product.columns), squares.pitch, squares.stride, squares.count),
+      "multiply");
 }
 
 }  // namespace sungpu::cuda

@@ -1,0 +1,114 @@
+// Triangular solves and incomplete factors on the CPU.
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "cpu/primitives.hpp"
+#include "triangular/analysis.hpp"
+#include "triangular/incomplete_row.hpp"
+#include "triangular/values.hpp"
+
+namespace sungpu::cpu {
+namespace {
+
+using namespace triangular;
+using On = Backend::On;
+
+// The matrix's own order is the kinder to the cache, and needs no barrier between threads.
+Schedule analyse(On executor, const Entries& entries, Part part, SUNGpuTriangleMethod method) {
+  const Primitives run{executor};
+  Dependencies graph = find_dependencies(run, entries, part);
+  if (method != SUNGPUTRIANGLE_AUTO && method != SUNGPUTRIANGLE_SEQUENTIAL) {
+    return sorted_by_level(run, std::move(graph));
+  }
+  Schedule schedule;
+  schedule.levels = {Level{}, Level{graph.nodes(), graph.terms(), 0, 0, 0}};
+  schedule.row = std::move(graph.row);
+  schedule.start = std::move(graph.start);
+  schedule.column = std::move(graph.needed);
+  schedule.origin = std::move(graph.origin);
+  schedule.unsorted_runs = entries.blocks;
+  return schedule;
+}
+
+// Calls body(rank) for every node, after all that it needs.
+template <class Body>
+void in_order(const Schedule& schedule, const Body& body) {
+  if (const int runs = schedule.unsorted_runs; runs > 0) {
+    const int length = schedule.nodes() / runs;
+    return parallel_for(runs, 3 * length + schedule.terms() / runs, [&](std::int64_t run) {
+      const int first = static_cast<int>(run) * length;
+      for (int r = first; r < first + length; ++r) body(r);
+    });
+  }
+  // Threads that have just finished a level are still awake, so they repay less work than usual.
+  constexpr std::int64_t kEagerness = 8;
+  for (auto level = schedule.levels.begin(); level + 1 != schedule.levels.end(); ++level) {
+    const int nodes = level[1].first_node - level->first_node;
+    const int terms = level[1].first_term - level->first_term;
+    parallel_for(nodes, kEagerness * (3 + terms / nodes),
+                 [&](std::int64_t k) { body(level->first_node + static_cast<int>(k)); });
+  }
+}
+
+class RowSweep final : public Sweep {
+ public:
+  RowSweep(On executor, const Schedule& schedule, std::vector<Leaf> leaves)
+      : schedule_(schedule), leaves_(std::move(leaves)), solution_(executor, schedule.nodes()) {}
+
+  // A strip's terms come first in their rows, so one pass serves product and leaf.
+  void solve(const Unknowns& unknowns) override {
+    in_order(schedule_, [unknowns, t = schedule_.view(), solution = solution_.data()](int r) {
+      double sum = unknowns.right_side(t.row[r]);
+      for (int k = t.start[r]; k < t.start[r + 1]; ++k) sum -= t.value[k] * solution[t.column[k]];
+      if (t.scale != nullptr) sum *= t.scale[r];
+      solution[r] = sum;
+      unknowns.deliver(t.row[r], sum);
+    });
+  }
+
+  const std::vector<Leaf>& leaves() const override { return leaves_; }
+  std::size_t bytes() const override { return solution_.bytes(); }
+
+ private:
+  const Schedule& schedule_;
+  std::vector<Leaf> leaves_;
+
+  Buffer<double> solution_;  // by rank
+};
+
+std::unique_ptr<Sweep> make_sweep(On executor, const Schedule& schedule, BlockingRules rules) {
+  if (rules.method != SUNGPUTRIANGLE_DIAGONAL) rules.method = SUNGPUTRIANGLE_LEVEL_THREAD;
+  return std::make_unique<RowSweep>(executor, schedule,
+                                    schedule.unsorted_runs > 0
+                                        ? std::vector{Leaf{0, 1, SUNGPUTRIANGLE_SEQUENTIAL}}
+                                        : cut_leaves(schedule.levels, rules));
+}
+
+struct OneThread {
+  static constexpr int lane = 0, lanes = 1;
+  static void sync() {}
+  static double sum(double value) { return value; }
+  static void await(int /*row*/) {}
+};
+
+void factor(On /*executor*/, const Schedule& lower, IncompleteFactors factors,
+            Buffer<int>& /*flags*/) {
+  in_order(lower, [&factors, row = lower.row.data()](int r) {
+    if (row[r] != kPiece) factor_row(OneThread{}, factors, row[r]);
+  });
+}
+
+}  // namespace
+
+const Backend& triangular_backend() {
+  static constexpr Backend kBackend{analyse,
+                                    load_values<Primitives>,
+                                    gather_values<Primitives>,
+                                    mark_nonzeros<Primitives>,
+                                    make_sweep,
+                                    factor};
+  return kBackend;
+}
+
+}  // namespace sungpu::cpu

@@ -1,0 +1,32 @@
+// The handles of NVIDIA's libraries.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+// Making a handle is slow and destroying one waits for the whole device, so each device has one of
+// each kind for the life of the process, which solvers borrow for a call.
+template <class Handle, Handle (*Make)()>
+class BorrowedHandle {
+ public:
+  explicit BorrowedHandle(int device) : lock_(mutex_), scope_(device) {
+    static std::map<int, Handle> handles;
+    Handle& kept = handles[device];
+    if (kept == nullptr) kept = Make();
+    handle_ = kept;
+  }
+
+  operator Handle() const { return handle_; }
+
+ private:
+  inline static std::mutex mutex_;
+  std::lock_guard<std::mutex> lock_;
+  DeviceScope scope_;
+  Handle handle_;
+};
+
+}  // namespace sungpu::cuda

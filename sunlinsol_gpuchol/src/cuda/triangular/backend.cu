@@ -1,0 +1,82 @@
+// The GPU's triangular::Backend, and its incomplete factorisations.
+#include "cuda/triangular/node_sums.cuh"
+#include "cuda/triangular/primitives.cuh"
+#include "cuda/triangular/sweep.cuh"
+#include "cuda/triangular/waiting.cuh"
+#include "triangular/analysis.hpp"
+#include "triangular/incomplete_row.hpp"
+#include "triangular/values.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+using triangular::IncompleteFactors;
+
+triangular::Schedule analyse(const std::shared_ptr<Executor>& executor,
+                             const triangular::Entries& entries, triangular::Part part,
+                             SUNGpuTriangleMethod /*method*/) {
+  const Primitives run{executor};
+  return sorted_by_level(run, find_dependencies(run, entries, part));
+}
+
+// The lanes that a node has in the solves. Each run of a warp goes its own way.
+struct LaneCrew {
+  __device__ void sync() const { __syncwarp(mask); }
+
+  __device__ double sum(double value) const {
+    for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask, value, step);
+    return value;
+  }
+
+  __device__ void await(int row) const {
+    while (shared_by_grid(factored[row]).load(::cuda::memory_order_acquire) == kUnset) {
+    }
+  }
+
+  __device__ void publish(int row) const {
+    sync();
+    if (lane == 0) shared_by_grid(factored[row]).store(0, ::cuda::memory_order_release);
+  }
+
+  int lane, lanes;
+  unsigned mask;
+  int* factored;  // by row
+};
+
+// Warp: one task of the lower triangle at a time. A row comes after its pieces, and so after all
+// rows that it needs; the pieces themselves have nothing to do.
+__global__ void __launch_bounds__(kDrawingThreads)
+    factor_rows(const __grid_constant__ IncompleteFactors factors, triangular::ScheduleView lower,
+                int tasks, int* factored, int* counter) {
+  draw_in_order(counter, tasks, [&](int task) {
+    const Seat seat(lower.tasks[task]);
+    const int row = lower.row[seat.rank];
+    if (seat.idle || row == triangular::kPiece) return;
+    const unsigned mask = (kWholeWarp >> (kWarp - seat.lanes)) << (threadIdx.x % kWarp - seat.lane);
+    const LaneCrew crew{seat.lane, seat.lanes, mask, factored};
+    factor_row(crew, factors, row);
+    crew.publish(row);
+  });
+}
+
+void factor(const std::shared_ptr<Executor>& executor, const triangular::Schedule& lower,
+            IncompleteFactors factors, Buffer<int>& flags) {
+  const int tasks = static_cast<int>(lower.tasks.size());
+  unset(*executor, flags.data(), flags.bytes());
+  launch(*executor, look_ahead_grid(*executor, tasks, lower.depth()), factor_rows, factors,
+         lower.view(), tasks, flags.data() + 1, flags.data());
+}
+
+}  // namespace
+
+const triangular::Backend& triangular_backend() {
+  static constexpr triangular::Backend kBackend{analyse,
+                                                triangular::load_values<Primitives>,
+                                                triangular::gather_values<Primitives>,
+                                                triangular::mark_nonzeros<Primitives>,
+                                                make_sweep,
+                                                factor};
+  return kBackend;
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,43 @@
+// A leaf that cuSPARSE's SpSV solves, from a copy of its triangle.
+#pragma once
+
+#include <cusparse.h>
+
+#include <memory>
+
+#include "cuda/triangular/node_sums.cuh"
+#include "cuda/triangular/primitives.cuh"
+
+namespace sungpu::cuda {
+
+class CusparseLeaf {
+ public:
+  // Of `s`, only the unknowns may differ between these calls.
+  CusparseLeaf(const Primitives& run, const Substitution& s, Span nodes);
+
+  // Follows every change of the schedule's values.
+  void refresh(const Substitution& s);
+
+  // Follows subtract_strip.
+  void solve(const Substitution& s) const;
+
+  std::size_t bytes() const;
+
+ private:
+  struct Destroy {
+    void operator()(cusparseSpMatDescr_t matrix) const { cusparseDestroySpMat(matrix); }
+    void operator()(cusparseDnVecDescr_t vector) const { cusparseDestroyDnVec(vector); }
+    void operator()(cusparseSpSVDescr_t analysis) const { cusparseSpSV_destroyDescr(analysis); }
+  };
+
+  Primitives run_;
+  Span nodes_;
+  Buffer<int> start_, column_;
+  Buffer<double> value_;
+  Buffer<std::byte> scratch_;
+  std::unique_ptr<cusparseSpMatDescr, Destroy> matrix_;
+  std::unique_ptr<cusparseDnVecDescr, Destroy> vector_;
+  std::unique_ptr<cusparseSpSVDescr, Destroy> analysis_;
+};
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,175 @@
+// The one step of all row-wise kernels: a run of lanes takes a node's terms from its right side.
+#pragma once
+
+#include "cuda/triangular/waiting.cuh"
+#include "triangular/schedule.hpp"
+
+namespace sungpu::cuda {
+
+using triangular::kTermsPerLane;
+static_assert(triangular::kTaskLanes == kWarp);
+
+// Consecutive nodes or tasks.
+struct Span {
+  __host__ __device__ int size() const { return end - first; }
+
+  int first, end;
+};
+
+// What the kernels of one solve share.
+struct Substitution {
+  __device__ double scale(int rank) const { return t.scale != nullptr ? t.scale[rank] : 1; }
+  __device__ Span terms(int rank) const { return {t.start[rank], t.start[rank + 1]}; }
+  __device__ Span strip_terms(int rank) const { return {t.start[rank], leaf_start[rank]}; }
+  __device__ Span leaf_terms(int rank) const { return {leaf_start[rank], t.start[rank + 1]}; }
+
+  triangular::ScheduleView t;
+
+  triangular::Unknowns unknowns;
+  double* solution;       // by rank
+  const int* leaf_start;  // by rank: the first term that lies within the node's leaf
+};
+
+// A lane's place in a warp's nodes. Runs past the last of them are idle: they get that one's rank,
+// and no terms.
+struct Seat {
+  __device__ Seat(int first, int end, int lanes_per_node) : lanes(lanes_per_node) {
+    const int mine = first + (threadIdx.x % kWarp >> (__ffs(lanes) - 1));
+    rank = min(mine, end - 1);
+    lane = threadIdx.x & (lanes - 1);
+    idle = mine >= end;
+  }
+  __device__ explicit Seat(const triangular::Task& task)
+      : Seat(task.first, task.end, task.key.lanes()) {}
+
+  __device__ bool leads() const { return lane == 0 && !idle; }
+
+  int rank, lane, lanes;
+  bool idle;
+};
+
+// A lane's next terms, in registers.
+struct Terms {
+  static constexpr int kNoColumn = -1;
+
+  __device__ Terms(const triangular::ScheduleView& t, int first, int end, int lanes) {
+#pragma unroll
+    for (int j = 0; j < kTermsPerLane; ++j) {
+      const int term = first + j * lanes;
+      column[j] = term < end ? __ldg(t.column + term) : kNoColumn;
+      value[j] = term < end ? __ldg(t.value + term) : 0;
+    }
+  }
+
+  // fetch(column, x) gets the unknowns, and leaves x alone for kNoColumn.
+  template <class Fetch>
+  __device__ double subtracted_from(double sum, const Fetch& fetch) const {
+    double x[kTermsPerLane] = {};
+    fetch(column, x);
+#pragma unroll
+    for (int j = 0; j < kTermsPerLane; ++j) sum -= value[j] * x[j];
+    return sum;
+  }
+
+  int column[kTermsPerLane];
+  double value[kTermsPerLane];
+};
+
+// A lane's share of `right_side` less some of its node's terms. It loads all that most nodes need
+// when it is made, so that total() is left with only the unknowns to get.
+class Remainder {
+ public:
+  __device__ Remainder(const triangular::ScheduleView& t, const Seat& seat, double right_side,
+                       Span terms)
+      : first_(seat.idle ? terms.end : terms.first + seat.lane),
+        end_(terms.end),
+        lanes_(seat.lanes),
+        right_side_(seat.lane == 0 ? right_side : 0),
+        ahead_(t, first_, end_, lanes_) {}
+
+  // The whole warp calls it, and all lanes of a node get the result.
+  template <class Fetch>
+  __device__ double total(const triangular::ScheduleView& t, const Fetch& fetch) const {
+    double sum = ahead_.subtracted_from(right_side_, fetch);
+    for (int k = first_ + kTermsPerLane * lanes_; k < end_; k += kTermsPerLane * lanes_) {
+      sum = Terms(t, k, end_, lanes_).subtracted_from(sum, fetch);
+    }
+#pragma unroll
+    for (int step = 1; step < kWarp; step *= 2) {
+      if (step == lanes_) break;
+      sum += __shfl_xor_sync(kWholeWarp, sum, step);
+    }
+    return sum;
+  }
+
+ private:
+  int first_, end_, lanes_;
+  double right_side_;
+  Terms ahead_;
+};
+
+// Fetches unknowns that are known to be there.
+struct Known {
+  __device__ void operator()(const int* column, double* x) const {
+#pragma unroll
+    for (int j = 0; j < kTermsPerLane; ++j) {
+      if (column[j] != Terms::kNoColumn) x[j] = unknowns[column[j] - first];
+    }
+  }
+
+  const double* unknowns;
+  int first = 0;  // the rank of unknowns[0]
+};
+
+// Fetches unknowns that this launch may still be finding. Each is its own flag: until it is stored
+// it has all bits set, so a hand-over is one store and one load, with no fence.
+struct Awaited {
+  // That is a NaN, so every kernel passes its results through this.
+  __device__ static double storable(double x) {
+    return __double2hiint(x) == kUnset ? __hiloint2double(INT32_MAX, 0) : x;
+  }
+
+  __device__ void publish(int rank, double x) const {
+    asm volatile("st.relaxed.gpu.global.f64 [%0], %1;" ::"l"(unknowns + rank), "d"(storable(x))
+                 : "memory");
+  }
+
+  __device__ void await(int rank) const {
+    double x = __hiloint2double(kUnset, kUnset);
+    do {
+      load_if_unset(x, unknowns + rank);
+    } while (__double2hiint(x) == kUnset);
+  }
+
+  __device__ void operator()(const int* column, double* x) const {
+#pragma unroll
+    for (int j = 0; j < kTermsPerLane; ++j) {
+      if (column[j] != Terms::kNoColumn) x[j] = __hiloint2double(kUnset, kUnset);
+    }
+    unsigned highest = 0;
+    do {
+      highest = 0;
+#pragma unroll
+      for (int j = 0; j < kTermsPerLane; ++j) load_if_unset(x[j], unknowns + column[j]);
+#pragma unroll
+      for (int j = 0; j < kTermsPerLane; ++j)
+        highest = max(highest, static_cast<unsigned>(__double2hiint(x[j])));
+    } while (highest == static_cast<unsigned>(kUnset));
+  }
+
+  // With atomic_ref the compiler branches around each load, which slows a solve by up to 40%.
+  __device__ static void load_if_unset(double& x, const double* from) {
+    asm volatile(
+        "{ .reg .pred unset; .reg .b32 low, high;\n"
+        "mov.b64 {low, high}, %0;\n"
+        "setp.eq.s32 unset, high, -1;\n"
+        "@unset ld.relaxed.gpu.global.f64 %0, [%1]; }"
+        : "+d"(x)
+        : "l"(from)
+        : "memory");
+  }
+
+  double* unknowns;
+};
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,133 @@
+#include "cuda/triangular/primitives.cuh"
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+#include <utility>
+
+#include "cuda/triangular/waiting.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+// Calls a CUB algorithm twice: to size its scratch memory, and to run.
+template <class Algorithm>
+void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorithm) {
+  const DeviceScope scope(executor->device());
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes, stream_of(*executor)), "size a sort or a scan");
+  const Buffer<std::byte> scratch(executor, bytes);
+  check(algorithm(scratch.data(), bytes, stream_of(*executor)), "sort or scan");
+}
+
+// Warps that poll without pause can starve the few with work. On an H100, a 2000 x 2000 grid takes
+// 7 ms with these, and 900 ms with twice the warps and no nap.
+constexpr unsigned kNapNanoseconds = 200;
+constexpr int kWarpsPerMultiprocessor = 32;
+
+// A node on its way through its terms: first those of other warps, then those of its own.
+struct Climb {
+  // Takes in the levels of other warps' nodes, up to the first that is not known yet.
+  __device__ void read_far(const int* __restrict__ needed, int* level) {
+    constexpr int kInFlight = 4;
+    for (int known = kInFlight; known == kInFlight && next < far_end;
+         next = min(next + known, far_end)) {
+      int found[kInFlight];
+#pragma unroll
+      for (int j = 0; j < kInFlight; ++j) {
+        found[j] = next + j < far_end
+                       ? shared_by_grid(level[needed[next + j]]).load(::cuda::memory_order_relaxed)
+                       : 0;
+      }
+#pragma unroll
+      for (int j = kInFlight - 1; j >= 0; --j) {
+        if (found[j] == kUnset) known = j;
+        deepest = max(deepest, found[j]);
+      }
+    }
+  }
+
+  __device__ bool ready() const { return next == far_end && near == 0; }
+
+  int next, far_end;
+  unsigned near = 0;  // the lanes whose levels it still needs
+  int deepest = -1;
+};
+
+// Thread:    one node. Nodes of one warp may need each other, so no lane ever blocks; and they pass
+//            levels by shuffle, since in a mesh's own order most nodes need the one before.
+// Invariant: a level in memory is kUnset until it is final.
+__global__ void __launch_bounds__(kDrawingThreads)
+    level_nodes(int nodes, const int* __restrict__ start, const int* __restrict__ needed,
+                int* level, int* counter) {
+  const int lane = threadIdx.x % kWarp;
+  draw_in_order(counter, ceil_div(nodes, kWarp), [&](int item) {
+    const int first = item * kWarp;
+    const int node = first + lane;
+    Climb climb{start[min(node, nodes)], start[min(node + 1, nodes)]};
+    while (climb.far_end > climb.next && needed[climb.far_end - 1] >= first) {
+      climb.near |= 1U << (needed[--climb.far_end] - first);
+    }
+
+    for (unsigned open = __ballot_sync(kWholeWarp, node < nodes); open != 0;) {
+      climb.read_far(needed, level);
+      const unsigned open_before = open;
+      while (const unsigned ready = open & __ballot_sync(kWholeWarp, climb.ready())) {
+        open ^= ready;
+        for (unsigned rest = ready; rest != 0; rest &= rest - 1) {
+          const int source = __ffs(rest) - 1;
+          const int found = __shfl_sync(kWholeWarp, climb.deepest + 1, source);
+          if ((climb.near >> source & 1) != 0) climb.deepest = max(climb.deepest, found);
+        }
+        climb.near &= ~ready;
+      }
+      if (((open ^ open_before) >> lane & 1) != 0) {
+        shared_by_grid(level[node]).store(climb.deepest + 1, ::cuda::memory_order_relaxed);
+      }
+      if (open == open_before) __nanosleep(kNapNanoseconds);
+    }
+  });
+}
+
+}  // namespace
+
+int Primitives::scan(Buffer<int>& counts) const {
+  const int size = static_cast<int>(counts.size());
+  run_cub(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, counts.data(), counts.data(), size,
+                                         stream);
+  });
+  return triangular::download_one(*executor, counts.data() + size - 1);
+}
+
+void Primitives::sort(Buffer<int>& keys, Buffer<int>& values, int limit) const {
+  const int size = static_cast<int>(keys.size());
+  if (size == 0) return;
+  int bits = 1;
+  while ((limit - 1) >> bits != 0) ++bits;
+  Buffer<int> other_keys(executor, size);
+  Buffer<int> other_values(executor, size);
+  cub::DoubleBuffer<int> key_pair(keys.data(), other_keys.data());
+  cub::DoubleBuffer<int> value_pair(values.data(), other_values.data());
+  run_cub(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_pair, value_pair, size, 0, bits,
+                                           stream);
+  });
+  if (key_pair.Current() != keys.data()) keys = std::move(other_keys);
+  if (value_pair.Current() != values.data()) values = std::move(other_values);
+}
+
+Buffer<int> Primitives::find_levels(const triangular::Dependencies& graph) const {
+  Buffer<int> levels(executor, graph.nodes());
+
+  const Buffer<int> counter(executor, 1);
+  unset(*executor, levels.data(), levels.bytes());
+  unset(*executor, counter.data(), counter.bytes());
+  const int warps = std::min(
+      ceil_div(graph.nodes(), kWarp),
+      kWarpsPerMultiprocessor * device_attribute(*executor, cudaDevAttrMultiProcessorCount));
+  launch(*executor, drawing_grid(*executor, warps), level_nodes, graph.nodes(), graph.start.data(),
+         graph.needed.data(), levels.data(), counter.data());
+  return levels;
+}
+
+}  // namespace sungpu::cuda

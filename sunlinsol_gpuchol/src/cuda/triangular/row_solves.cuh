@@ -1,0 +1,118 @@
+// The kernels that go through a leaf by rows. Each sums in a fixed order.
+#pragma once
+
+#include "cuda/triangular/node_sums.cuh"
+#include "cuda/triangular/waiting.cuh"
+
+namespace sungpu::cuda {
+
+inline constexpr int kLevelThreads = 256;
+inline constexpr int kChipThreads = 1024;
+
+inline Grid warp_grid(int warps) { return {ceil_div(warps, kLevelThreads / kWarp), kLevelThreads}; }
+__device__ inline int warp_of_grid() {
+  return blockIdx.x * (kLevelThreads / kWarp) + threadIdx.x / kWarp;
+}
+
+// A node with all its terms, the strip's too, loaded as far as can be without the unknowns.
+class LoadedNode {
+ public:
+  __device__ LoadedNode(const Substitution& s, const Seat& seat)
+      : row_(s.t.row[seat.rank]),
+        scale_(s.scale(seat.rank)),
+        seat_(seat),
+        remainder_(s.t, seat, s.unknowns.right_side(row_), s.terms(seat.rank)) {}
+
+  template <class Fetch>
+  __device__ void solve(const Substitution& s, const Fetch& fetch) const {
+    const double x = scale_ * remainder_.total(s.t, fetch);
+    if (!seat_.leads()) return;
+    Awaited{s.solution}.publish(seat_.rank, x);
+    s.unknowns.deliver(row_, x);
+  }
+
+ private:
+  int row_;
+  double scale_;
+  Seat seat_;
+  Remainder remainder_;
+};
+
+// Warp: one task of one level.
+static __global__ void __launch_bounds__(kLevelThreads)
+    solve_diagonal(const __grid_constant__ Substitution s, Span tasks) {
+  const int task = tasks.first + warp_of_grid();
+  if (task < tasks.end) LoadedNode(s, Seat(s.t.tasks[task])).solve(s, Known{s.solution});
+}
+
+// Run of Lanes lanes: one node of one level, however long.
+template <int Lanes>
+__global__ void __launch_bounds__(kLevelThreads)
+    solve_level(const __grid_constant__ Substitution s, Span nodes) {
+  const int first = nodes.first + warp_of_grid() * (kWarp / Lanes);
+  if (first < nodes.end) LoadedNode(s, Seat(first, nodes.end, Lanes)).solve(s, Known{s.solution});
+}
+
+// Warp:      one task at a time, which it loads several levels before its turn. Until its herald is
+//            solved it watches only that, which leaves the memory to the warps whose turn it is.
+// Invariant: the leaf's solution and the counter start unset.
+static __global__ void __launch_bounds__(kDrawingThreads)
+    solve_sync_free(const __grid_constant__ Substitution s, Span tasks, int* counter) {
+  const Awaited solution{s.solution};
+  draw_in_order(counter, tasks.size(), [&](int item) {
+    const triangular::Task task = s.t.tasks[tasks.first + item];
+    const LoadedNode node(s, Seat{task});
+    if (task.herald != triangular::Task::kNoHerald) solution.await(task.herald);
+    node.solve(s, solution);
+  });
+}
+
+// Leaves b less the strip's product in the leaf's part of the solution.
+// Warp: one task.
+static __global__ void __launch_bounds__(kLevelThreads)
+    subtract_strip(const __grid_constant__ Substitution s, Span tasks) {
+  const int task = tasks.first + warp_of_grid();
+  if (task >= tasks.end) return;
+  const Seat seat(s.t.tasks[task]);
+  const Remainder remainder(s.t, seat, s.unknowns.right_side(s.t.row[seat.rank]),
+                            s.strip_terms(seat.rank));
+  const double rest = remainder.total(s.t, Known{s.solution});
+  if (seat.leads()) s.solution[seat.rank] = rest;
+}
+
+// Follows subtract_strip, as one thread block with the leaf's unknowns in shared memory.
+// Warp: one task of each wave. All load theirs at once; then the wave's levels take their turns.
+// Tail: warps past the last task repeat it, and never have a turn.
+static __global__ void __launch_bounds__(kChipThreads)
+    solve_on_chip(const __grid_constant__ Substitution s, Span tasks, Span nodes) {
+  extern __shared__ double on_chip[];
+  for (int k = threadIdx.x; k < nodes.size(); k += blockDim.x)
+    on_chip[k] = s.solution[nodes.first + k];
+  __syncthreads();
+
+  for (int first = tasks.first; first < tasks.end; first += blockDim.x / kWarp) {
+    const int last = min(first + static_cast<int>(blockDim.x) / kWarp, tasks.end) - 1;
+    const int task = first + threadIdx.x / kWarp;
+    const Seat seat(s.t.tasks[min(task, last)]);
+    const int my_level = task <= last ? s.t.tasks[task].key.level() : -1;
+    const int last_level = s.t.tasks[last].key.level();
+    const double scale = s.scale(seat.rank);
+    double& unknown = on_chip[seat.rank - nodes.first];
+    const Remainder remainder(s.t, seat, my_level >= 0 && seat.leads() ? unknown : 0,
+                              s.leaf_terms(seat.rank));
+    for (int level = s.t.tasks[first].key.level(); level <= last_level; ++level) {
+      if (level == my_level) {
+        const double x = scale * remainder.total(s.t, Known{on_chip, nodes.first});
+        if (seat.leads()) unknown = x;
+      }
+      __syncthreads();
+    }
+  }
+
+  for (int k = threadIdx.x; k < nodes.size(); k += blockDim.x) {
+    s.solution[nodes.first + k] = Awaited::storable(on_chip[k]);
+    s.unknowns.deliver(s.t.row[nodes.first + k], on_chip[k]);
+  }
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,126 @@
+// Block Jacobi: the matrix's diagonal blocks, called *cells* here, as a batch for the direct
+// solver.
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "krylov/preconditioner.hpp"
+#include "solver.hpp"
+#include "triangular/triangle.hpp"
+
+namespace sungpu::krylov {
+namespace {
+
+struct Unknown {
+  int block, i;
+};
+
+// The inverse of BatchShape::at, for a vector whose places fit an int.
+Unknown unknown_at(BatchShape shape, std::int64_t place) {
+  const int stride = shape.unknown_major ? shape.blocks : shape.n;
+  const int major = static_cast<int>(place) / stride;
+  const int minor = static_cast<int>(place) % stride;
+
+  return shape.unknown_major ? Unknown{minor, major} : Unknown{major, minor};
+}
+
+// Calls visit(cell, i, j, origin) for each entry of the matrix that lies within a cell.
+template <class Visit>
+void for_each_inner_entry(const Structure& structure, BatchShape cells, const Visit& visit) {
+  const Pattern& pattern = structure.pattern();
+  const BatchShape shape = structure.shape();
+  for (int block = 0; block < shape.blocks; ++block) {
+    for (int i = 0; i < shape.n; ++i) {
+      const Unknown row = unknown_at(cells, shape.at(block, i));
+      for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+        const Unknown column = unknown_at(cells, shape.at(block, pattern.column[entry]));
+        if (column.block != row.block) continue;
+        visit(row.block, row.i, column.i, block * pattern.entries() + entry);
+      }
+    }
+  }
+}
+
+// Cells share the union of their patterns. Its slots are its entries.
+Pattern common_pattern(const Structure& structure, BatchShape cells) {
+  std::vector<std::vector<sunindextype>> rows(cells.n);
+  for_each_inner_entry(structure, cells, [&](int /*cell*/, int i, int j, int /*origin*/) {
+    const auto place = std::lower_bound(rows[i].begin(), rows[i].end(), j);
+    if (place == rows[i].end() || *place != j) rows[i].insert(place, j);
+  });
+  std::vector<sunindextype> rowptr{0};
+  std::vector<sunindextype> colind;
+  for (const std::vector<sunindextype>& row : rows) {
+    colind.insert(colind.end(), row.begin(), row.end());
+    rowptr.push_back(static_cast<sunindextype>(colind.size()));
+  }
+  return Pattern::from_csr(cells.n, rowptr.data(), colind.data());
+}
+
+std::shared_ptr<Structure> structure_of_cells(const Structure& structure, BatchShape cells) {
+  Pattern pattern = common_pattern(structure, cells);
+  const std::int64_t values = std::int64_t{cells.blocks} * pattern.slots();
+  require(values <= std::numeric_limits<int>::max() / 2, "the blocks of ", cells.n,
+          " unknowns differ so much that their common pattern would hold ", values, " values");
+  auto result = std::make_shared<Structure>(std::move(pattern), cells.blocks, structure.executor());
+  result->set_unknown_major(cells.unknown_major);
+  return result;
+}
+
+class BlockJacobi final : public Preconditioner {
+ public:
+  BlockJacobi(const std::shared_ptr<Structure>& structure, BatchShape cells)
+      : structure_(structure),
+        unknown_major_(structure->shape().unknown_major),
+        cells_(structure_of_cells(*structure, cells)),
+        origins_(structure->executor(), cells.blocks, cells_.structure()->pattern().slots()),
+        solver_(cells_.structure()) {
+    const PatternView common = cells_.structure()->pattern().host_view();
+    std::vector<int> origins(origins_.size(), -1);
+    for_each_inner_entry(*structure, cells, [&](int cell, int i, int j, int origin) {
+      origins[cell * common.slots + common.find(i, j)] = origin;
+    });
+    origins_.upload(origins.data());
+  }
+
+  std::string setup(const MatrixView& a) override {
+    require(structure_->shape().unknown_major == unknown_major_,
+            "the matrix's vector layout has changed since the preconditioner was made");
+    const std::shared_ptr<Executor>& executor = structure_->executor();
+    triangular::backend_for(*executor).gather_values(
+        executor, {a}, origins_.data(), static_cast<int>(origins_.size()), cells_.data());
+    try {
+      solver_.setup(cells_, {});
+    } catch (const Error& error) {
+      if (error.fault() != Fault::bad_block) throw;
+      return std::string("block Jacobi breaks down: its ") + error.what();
+    }
+    return {};
+  }
+
+  void apply(N_Vector z, N_Vector r) override { solver_.solve(z, r); }
+
+  std::size_t bytes() const override { return cells_.bytes() + origins_.bytes() + solver_.bytes(); }
+
+ private:
+  std::shared_ptr<Structure> structure_;
+  bool unknown_major_;
+  Matrix cells_;
+  Buffer<int> origins_;  // of each of the cells' values; -1 where a cell lacks the entry
+  Solver solver_;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> make_block_jacobi(const std::shared_ptr<Structure>& structure,
+                                                  std::int64_t block_size, bool unknown_major) {
+  triangular::require_suitable(*structure);
+  const std::int64_t length = structure->shape().length();
+  require(block_size >= 1 && length % block_size == 0, "the block size is ", block_size,
+          ", but must be a positive divisor of the ", length, " rows");
+  return std::make_unique<BlockJacobi>(
+      structure, BatchShape{static_cast<int>(length / block_size), static_cast<int>(block_size),
+                            unknown_major});
+}
+
+}  // namespace sungpu::krylov

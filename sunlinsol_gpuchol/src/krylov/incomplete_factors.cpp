@@ -1,0 +1,94 @@
+// ILU(0) and IC(0): factors on the matrix's own pattern, and a triangular solve with each.
+#include "krylov/preconditioner.hpp"
+#include "triangular/triangle.hpp"
+
+namespace sungpu::krylov {
+namespace {
+
+using triangular::Part;
+using triangular::Triangle;
+
+constexpr Part kUnitLower{false, false, true};
+constexpr Part kUpper{true, false, false};
+constexpr Part kLower{false, false, false};
+constexpr Part kLowerTransposed{false, true, false};
+
+class IncompleteFactors final : public Preconditioner {
+ public:
+  IncompleteFactors(const std::shared_ptr<Structure>& structure, bool cholesky)
+      : structure_(structure),
+        cholesky_(cholesky),
+        live_(structure),
+
+        factors_(structure->executor(), structure->shape().blocks, structure->pattern().entries()),
+        flags_(structure->executor(), structure->shape().length() + 1),
+        flaws_(structure->executor()),
+        port_(structure->executor(), structure->shape().length()) {
+    analyse();
+  }
+
+  // A breakdown spoils only later rows, so the first flaw of the factors is its cause.
+  std::string setup(const MatrixView& a) override {
+    const std::shared_ptr<Executor>& executor = structure_->executor();
+    const triangular::Backend& backend = triangular::backend_for(*executor);
+    live_.follow(a, [&] { analyse(); });
+    backend.gather_values(executor, {a}, nullptr, static_cast<int>(factors_.size()),
+                          factors_.data());
+    backend.factor(executor, forward_->schedule(), {live_.entries(), factors_.data(), cholesky_},
+                   flags_);
+
+    triangular::Flaw* first_flaw = flaws_.cleared();
+    forward_->load({a, factors_.data()}, first_flaw);
+    backward_->load({a, factors_.data()}, first_flaw);
+    if (const triangular::Flaw flaw = flaws_.await(); flaw.found()) return describe(flaw);
+    forward_->refresh();
+    backward_->refresh();
+    return {};
+  }
+
+  void apply(N_Vector z, N_Vector r) override {
+    const VectorData input = port_.locate(r, "r");
+    port_.apply(input, port_.locate(z, "z"), [&](const double* from, double* to) {
+      forward_->solve(from, to);
+      backward_->solve(to, to);
+    });
+  }
+
+  std::size_t bytes() const override {
+    return forward_->bytes() + backward_->bytes() + live_.bytes() + factors_.bytes() +
+           flags_.bytes() + flaws_.bytes() + port_.bytes();
+  }
+
+ private:
+  void analyse() {
+    forward_ =
+        std::make_unique<Triangle>(structure_, live_.entries(), cholesky_ ? kLower : kUnitLower);
+    backward_ = std::make_unique<Triangle>(structure_, live_.entries(),
+                                           cholesky_ ? kLowerTransposed : kUpper);
+  }
+
+  std::string describe(triangular::Flaw flaw) const {
+    const std::string where = std::string(cholesky_ ? "IC(0)" : "ILU(0)") + " breaks down in " +
+                              name_row_of(flaw, *structure_);
+    if (!flaw.is_zero_pivot()) return where + ", which has a value that is not finite";
+    return where + (cholesky_ ? ", whose pivot is not positive" : ", whose pivot is zero");
+  }
+
+  std::shared_ptr<Structure> structure_;
+  bool cholesky_;
+  triangular::LiveEntries live_;
+  std::unique_ptr<Triangle> forward_, backward_;
+  Buffer<double> factors_;  // at each origin
+  Buffer<int> flags_;
+  triangular::FlawReport flaws_;
+  VectorPort port_;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> make_incomplete_factors(const std::shared_ptr<Structure>& structure,
+                                                        bool cholesky) {
+  return std::make_unique<IncompleteFactors>(structure, cholesky);
+}
+
+}  // namespace sungpu::krylov

@@ -1,0 +1,131 @@
+// From a triangle's dependencies to its Schedule, over the Primitives of dependencies.hpp.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "triangular/dependencies.hpp"
+
+namespace sungpu::triangular {
+
+// By rank.
+struct Ranking {
+  Buffer<int> key, node;
+};
+
+template <class Primitives>
+Ranking rank_by_level(const Primitives& run, const Dependencies& graph) {
+  Ranking ranking{run.find_levels(graph), {run.executor, graph.row.size()}};
+  const int* start = graph.start.data();
+  int *key = ranking.key.data(), *node = ranking.node.data();
+  run.for_each(graph.nodes(), [=] SUNGPU_HOST_DEVICE(int k) {
+    key[k] = SortKey::of(key[k], start[k + 1] - start[k]).code;
+    node[k] = k;
+  });
+  run.sort(ranking.key, ranking.node, graph.nodes() * SortKey::kKeysPerLevel);
+  return ranking;
+}
+
+// Fills the schedule's row, start, column and origin.
+template <class Primitives>
+void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
+             Schedule& schedule) {
+  const int nodes = graph.nodes();
+  const int terms = graph.terms();
+  const int *node = ranking.node.data(), *old_start = graph.start.data();
+  const int *old_row = graph.row.data(), *old_origin = graph.origin.data();
+  schedule.start = offsets(run, nodes, [=] SUNGPU_HOST_DEVICE(int r) {
+                     return old_start[node[r] + 1] - old_start[node[r]];
+                   }).first;
+  schedule.row = Buffer<int>(run.executor, nodes);
+  schedule.column = Buffer<int>(run.executor, terms);
+  schedule.origin = Buffer<int>(run.executor, terms);
+  const Buffer<int> ranks(run.executor, nodes);
+
+  const int* start = schedule.start.data();
+  int *rank = ranks.data(), *needed = graph.needed.data(), *row = schedule.row.data();
+  int *column = schedule.column.data(), *origin = schedule.origin.data();
+  run.for_each(nodes, [=] SUNGPU_HOST_DEVICE(int r) {
+    rank[node[r]] = r;
+    row[r] = old_row[node[r]];
+  });
+  run.for_each(terms, [=] SUNGPU_HOST_DEVICE(int k) { needed[k] = rank[needed[k]]; });
+
+  // No node is long, so a term can find its place by counting those that come before it.
+  run.for_each_term(old_start, nodes, terms, [=] SUNGPU_HOST_DEVICE(int i, int k) {
+    const int end = old_start[i + 1];
+    int place = start[rank[i]];
+    for (int other = old_start[i]; other < end; ++other) place += needed[other] < needed[k] ? 1 : 0;
+    column[place] = needed[k];
+    origin[place] = old_origin[k];
+  });
+}
+
+// Follows the latest of the dependencies three steps back. Two are too few: the herald is then
+// noticed late, and a solve on a grid takes 11% longer on an H100. A long node gets none, since it
+// has earlier terms to get through meanwhile.
+SUNGPU_HOST_DEVICE inline int herald_of(const ScheduleView& t, int first, int end) {
+  const auto latest_needed = [&](int r) {
+    return r >= 0 && t.start[r] < t.start[r + 1] ? t.column[t.start[r + 1] - 1] : Task::kNoHerald;
+  };
+  int latest = Task::kNoHerald;
+  if (t.start[first + 1] - t.start[first] > kTermsPerLane * kTaskLanes) return latest;
+  for (int r = first; r < end; ++r) {
+    if (latest_needed(r) > latest) latest = latest_needed(r);
+  }
+  return latest_needed(latest_needed(latest));
+}
+
+// Fills the schedule's tasks, and returns how many begin before each rank. One begins with each
+// key, and at each multiple of the nodes that fill a warp.
+template <class Primitives>
+Buffer<int> form_tasks(const Primitives& run, const Ranking& ranking, Schedule& schedule) {
+  const ScheduleView t = schedule.view();
+  const int* key = ranking.key.data();
+  auto [tasks_before, tasks] = offsets(run, t.nodes, [=] SUNGPU_HOST_DEVICE(int r) {
+    return r % (kTaskLanes / SortKey{key[r]}.lanes()) == 0 || key[r] != key[r - 1] ? 1 : 0;
+  });
+  schedule.tasks = Buffer<Task>(run.executor, tasks);
+
+  const int* before = tasks_before.data();
+  Task* task = schedule.tasks.data();
+  run.for_each(t.nodes, [=] SUNGPU_HOST_DEVICE(int first) {
+    if (before[first + 1] == before[first]) return;
+    int end = first + 1;
+    while (end < t.nodes && before[end + 1] == before[end]) ++end;
+    task[before[first]] = {first, end, {key[first]}, herald_of(t, first, end)};
+  });
+  return std::move(tasks_before);
+}
+
+template <class Primitives>
+std::vector<Level> list_levels(const Primitives& run, const Ranking& ranking, ScheduleView t,
+                               const int* tasks_before) {
+  const int* key = ranking.key.data();
+  const int depth = SortKey{download_one(*run.executor, key + t.nodes - 1)}.level() + 1;
+  const Buffer<Level> levels(run.executor, depth + 1);
+  Level* level = levels.data();
+  run.for_each(t.nodes + 1, [=] SUNGPU_HOST_DEVICE(int r) {
+    const SortKey mine = r < t.nodes ? SortKey{key[r]} : SortKey::of(depth, 0);
+    if (r > 0 && SortKey{key[r - 1]}.level() == mine.level()) return;
+    const int last = first_at_least(key, r, t.nodes, SortKey::of(mine.level() + 1, 0).code) - 1;
+    level[mine.level()] = {r, t.start[r], tasks_before[r], static_cast<std::int16_t>(mine.lanes()),
+                           static_cast<std::int16_t>(SortKey{key[last]}.lanes())};
+  });
+  std::vector<Level> on_host(levels.size());
+  levels.download(on_host.data());
+  return on_host;
+}
+
+template <class Primitives>
+Schedule sorted_by_level(const Primitives& run, Dependencies graph) {
+  const Ranking ranking = rank_by_level(run, graph);
+  Schedule schedule;
+  reorder(run, std::move(graph), ranking, schedule);
+  const Buffer<int> tasks_before = form_tasks(run, ranking, schedule);
+  schedule.levels = list_levels(run, ranking, schedule.view(), tasks_before.data());
+
+  return schedule;
+}
+
+}  // namespace sungpu::triangular

@@ -1,0 +1,136 @@
+#include "triangular/blocking.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sungpu::triangular {
+namespace {
+
+// In microseconds, on an H100.
+constexpr double kLaunch = 4.5;        // of one level after the other
+constexpr double kHandOver = 0.5;      // from level to level through memory, on a 2-D grid
+constexpr double kLevelOnChip = 0.2;   // on a band
+constexpr double kTaskOnChip = 0.055;  // on finite elements
+
+// Estimates from the bytes, at 2.4 TB/s. Polling also clears the solution, and reads it past L1.
+constexpr double kTerm = 5e-6;
+constexpr double kNode = 16e-6;
+constexpr double kPollingFactor = 1.3;
+
+// A leaf while it is being weighed against others.
+struct Candidate {
+  Leaf leaf;
+  int least_lanes, most_lanes;
+  double cost;
+};
+
+class Blocker {
+ public:
+  Blocker(const std::vector<Level>& levels, const BlockingRules& rules)
+      : levels_(levels), rules_(rules) {}
+
+  // Halving can part levels that belong together, so neighbours are joined again where that pays.
+  std::vector<Leaf> leaves() {
+    halve(0, static_cast<int>(levels_.size()) - 1);
+    std::vector<Leaf> result;
+    Candidate last = chosen_.front();
+    for (auto next = chosen_.begin() + 1; next != chosen_.end(); ++next) {
+      const Candidate both = joined(last, *next);
+      if (both.cost <= last.cost + next->cost) {
+        last = both;
+      } else {
+        result.push_back(last.leaf);
+        last = *next;
+      }
+    }
+    result.push_back(last.leaf);
+    return result;
+  }
+
+ private:
+  struct Outcome {
+    Candidate whole;
+    double least_cost;
+  };
+
+  // Appends the cheapest leaves for a run of levels: the run as a whole, or those of its halves.
+  Outcome halve(int first, int end) {  // NOLINT(misc-no-recursion): at most 31 deep
+    if (end - first == 1) {
+      const Level& level = levels_[first];
+      Candidate single{
+          {first, end, SUNGPUTRIANGLE_DIAGONAL}, level.least_lanes, level.most_lanes, 0};
+      single.cost = cost(single, SUNGPUTRIANGLE_DIAGONAL);
+      return {chosen_.emplace_back(single), single.cost};
+    }
+    const std::size_t earlier = chosen_.size();
+    const int middle = first + (end - first) / 2;
+    const Outcome upper = halve(first, middle);
+    const Outcome lower = halve(middle, end);
+    const Candidate whole = joined(upper.whole, lower.whole);
+    const double apart = upper.least_cost + lower.least_cost;
+    if (whole.cost > apart) return {whole, apart};
+    chosen_.resize(earlier);
+    return {chosen_.emplace_back(whole), whole.cost};
+  }
+
+  // With the cheapest method that the rules allow; infinitely dear if there is none. A forced
+  // method is free wherever it fits.
+  Candidate joined(const Candidate& upper, const Candidate& lower) const {
+    Candidate both{{upper.leaf.first_level, lower.leaf.end_level, rules_.method},
+                   std::min(upper.least_lanes, lower.least_lanes),
+                   std::max(upper.most_lanes, lower.most_lanes),
+                   HUGE_VAL};
+    if (rules_.method != SUNGPUTRIANGLE_AUTO) {
+      if (fits(both.leaf, rules_.method)) both.cost = 0;
+      return both;
+    }
+    for (const auto method : {SUNGPUTRIANGLE_LEVEL_THREAD, SUNGPUTRIANGLE_LEVEL_WARP,
+                              SUNGPUTRIANGLE_SYNC_FREE, SUNGPUTRIANGLE_ON_CHIP}) {
+      const double time = fits(both.leaf, method) ? cost(both, method) : HUGE_VAL;
+      if (time >= both.cost) continue;
+      both.cost = time;
+      both.leaf.method = method;
+    }
+    return both;
+  }
+
+  bool fits(const Leaf& leaf, SUNGpuTriangleMethod method) const {
+    const int nodes = levels_[leaf.end_level].first_node - levels_[leaf.first_level].first_node;
+    return method != SUNGPUTRIANGLE_DIAGONAL && nodes <= rules_.most_nodes &&
+           (method != SUNGPUTRIANGLE_ON_CHIP || nodes <= rules_.most_nodes_on_chip);
+  }
+
+  double cost(const Candidate& run, SUNGpuTriangleMethod method) const {
+    const Level& first = levels_[run.leaf.first_level];
+    const Level& end = levels_[run.leaf.end_level];
+    const int depth = run.leaf.end_level - run.leaf.first_level;
+    const double streaming =
+        kTerm * (end.first_term - first.first_term) + kNode * (end.first_node - first.first_node);
+
+    // Where all rows suit one width, a level is spared the look at its tasks.
+    const double level_by_level = 0.9 * kLaunch * depth + streaming;
+    switch (method) {
+      case SUNGPUTRIANGLE_LEVEL_THREAD: return run.most_lanes == 1 ? level_by_level : HUGE_VAL;
+      case SUNGPUTRIANGLE_LEVEL_WARP:
+        return run.least_lanes == kTaskLanes ? level_by_level : HUGE_VAL;
+      case SUNGPUTRIANGLE_SYNC_FREE:
+        return kLaunch + kHandOver * depth + kPollingFactor * streaming;
+      case SUNGPUTRIANGLE_ON_CHIP:
+        return 2 * kLaunch + streaming + kLevelOnChip * depth +
+               kTaskOnChip * (end.first_task - first.first_task);
+      default: return kLaunch + streaming;
+    }
+  }
+
+  const std::vector<Level>& levels_;
+  BlockingRules rules_;
+  std::vector<Candidate> chosen_;
+};
+
+}  // namespace
+
+std::vector<Leaf> cut_leaves(const std::vector<Level>& levels, const BlockingRules& rules) {
+  return Blocker(levels, rules).leaves();
+}
+
+}  // namespace sungpu::triangular

@@ -1,0 +1,32 @@
+// Whether values are fit to solve with, and if not, why.
+#pragma once
+
+#include <string>
+
+#include "runtime/error.hpp"
+
+namespace sungpu::triangular {
+
+class LastUpdate {
+ public:
+  // Runs `update`, which returns what is wrong with the values, if anything; and throws that.
+  template <class Update>
+  void run(const Update& update) {
+    ended_ = false;
+    failure_ = update();
+    ended_ = true;
+    require_sound("");
+  }
+
+  void require_sound(const char* update_function) const {
+    require(ended_, "there are no values: ", update_function,
+            " has not been called, or its last call returned a negative code");
+    if (!failure_.empty()) throw Error(Fault::bad_block, failure_);
+  }
+
+ private:
+  bool ended_ = false;
+  std::string failure_;
+};
+
+}  // namespace sungpu::triangular

@@ -1,0 +1,144 @@
+// A triangle as the solves see it: lower triangular, with its rows sorted by level.
+//
+// A *node* is a row of some block, or a *piece* of a long one. A piece is an unknown of its own,
+// minus the sum of its terms, which its row then takes with the coefficient -1. So no node is long,
+// and no method needs to know about long rows. A node's *rank* is its place in the sorted order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "batch_shape.hpp"
+#include "pattern.hpp"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::triangular {
+
+struct Part {
+  bool upper = false, transposed = false, unit_diagonal = false;
+};
+
+// The entries that count, in all blocks. An entry's *origin* is block * entries + its number.
+struct Entries {
+  PatternView pattern;
+  int blocks;
+  const bool* live;  // at each origin; null if all count
+};
+
+inline constexpr int kPiece = -1;  // in place of a row
+inline constexpr int kLink = -1;   // in place of an origin: the term that a row takes from a piece
+
+// A node gets the fewest lanes, a power of two, that leave each at most kTermsPerLane terms.
+inline constexpr int kTermsPerLane = 4;
+inline constexpr int kTaskLanes = 32;
+
+// What nodes are sorted by: their level, then their lanes.
+struct SortKey {
+  static constexpr int kKeysPerLevel = 8;
+
+  SUNGPU_HOST_DEVICE static SortKey of(int level, int terms) {
+    int doublings = 0;
+    while ((1 << doublings) < kTaskLanes && (kTermsPerLane << doublings) < terms) ++doublings;
+    return {level * kKeysPerLevel + doublings};
+  }
+  SUNGPU_HOST_DEVICE int level() const { return code / kKeysPerLevel; }
+  SUNGPU_HOST_DEVICE int lanes() const { return 1 << code % kKeysPerLevel; }
+
+  int code;
+};
+
+// A warp's work: consecutive nodes with one key.
+struct alignas(16) Task {
+  static constexpr int kNoHerald = -1;
+
+  int first, end;
+  SortKey key;
+  int herald;  // a node that it needs through others, whose solution says that its turn is near
+};
+
+// A level ends where the next begins. Its nodes are sorted by their lanes.
+struct Level {
+  int first_node, first_term, first_task;
+  std::int16_t least_lanes, most_lanes;
+};
+
+// The arrays of a Schedule. All but `tasks` are by rank or by term.
+struct ScheduleView {
+  int nodes;
+  const int* row;     // block * n + i, or kPiece
+  const int* start;   // of the node's terms, which leave out the diagonal
+  const int* column;  // the rank that a term needs, rising within a node
+  const int* origin;  // of a term's entry, or kLink
+  const Task* tasks;
+  double* value;
+  double* scale;  // one over the diagonal; null if that is a unit one
+};
+
+struct Schedule {
+  ScheduleView view() const {
+    return {nodes(),       row.data(),   start.data(), column.data(),
+            origin.data(), tasks.data(), value.data(), scale.data()};
+  }
+  int nodes() const { return static_cast<int>(row.size()); }
+  int terms() const { return static_cast<int>(column.size()); }
+  int depth() const { return static_cast<int>(levels.size()) - 1; }
+  std::size_t bytes() const {
+    return row.bytes() + start.bytes() + column.bytes() + origin.bytes() + tasks.bytes() +
+           value.bytes() + scale.bytes();
+  }
+
+  Buffer<int> row, start, column, origin;
+  Buffer<Task> tasks;
+  std::vector<Level> levels;  // with one more, which marks the end
+  Buffer<double> value, scale;
+
+  // If not 0, the nodes are left in their own order, as this many equal runs that do not need each
+  // other. There are then no tasks, and one level stands for all.
+  int unsorted_runs = 0;
+};
+
+// The vectors of one solve. A node reads its own b before it writes its own x, so x may be b.
+struct Unknowns {
+  SUNGPU_HOST_DEVICE std::int64_t place_of(int row) const {
+    return shape.unknown_major ? shape.at(row / shape.n, row % shape.n) : row;
+  }
+  SUNGPU_HOST_DEVICE double right_side(int row) const {
+    return row == kPiece ? 0 : b[place_of(row)];
+  }
+  SUNGPU_HOST_DEVICE void deliver(int row, double value) const {
+    if (row != kPiece) x[place_of(row)] = value;
+  }
+
+  BatchShape shape;
+  const double* b;
+  double* x;
+};
+
+// The value at each origin: a matrix's, or those of incomplete factors on its pattern.
+struct EntryValues {
+  SUNGPU_HOST_DEVICE double operator[](int origin) const {
+    if (factors != nullptr) return factors[origin];
+    const int entries = matrix.pattern.entries();
+    return matrix.value(origin / entries, origin % entries);
+  }
+
+  MatrixView matrix;
+  const double* factors = nullptr;
+};
+
+// The first entry that a solve cannot work with, coded so that the least code is the first.
+struct Flaw {
+  static constexpr int kNone = INT32_MAX;
+
+  SUNGPU_HOST_DEVICE static Flaw zero_pivot(int origin) { return {2 * origin}; }
+  SUNGPU_HOST_DEVICE static Flaw not_finite(int origin) { return {2 * origin + 1}; }
+
+  bool found() const { return code != kNone; }
+  bool is_zero_pivot() const { return code % 2 == 0; }
+  int origin() const { return code / 2; }
+
+  int code = kNone;
+};
+
+}  // namespace sungpu::triangular

@@ -1,0 +1,69 @@
+#include "triangular/triangle.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sungpu::triangular {
+
+const Backend& backend_for(const Executor& executor) {
+  if (executor.on_device()) {
+    if constexpr (kHaveCuda) return cuda::triangular_backend();
+  }
+  return cpu::triangular_backend();
+}
+
+// Sort keys take three bits beside a level, and flaws one beside an origin. Pieces add less than a
+// hundredth to the entries.
+void require_suitable(const Structure& structure) {
+  constexpr std::int64_t kMostRows = 250'000'000;
+  constexpr std::int64_t kMostEntries = 1'000'000'000;
+  structure.require_square("a triangular solve or a preconditioner");
+  const BatchShape shape = structure.shape();
+  const std::int64_t entries = std::int64_t{shape.blocks} * structure.pattern().entries();
+  require(shape.length() <= kMostRows && entries <= kMostEntries, "all blocks together have ",
+          shape.length(), " rows and ", entries, " entries, but the limits are ", kMostRows,
+          " and ", kMostEntries);
+}
+
+MatrixView view_of_clone(const Matrix& a, const Structure& structure) {
+  require(a.structure().get() == &structure,
+          "the matrix is neither the one that was analysed nor a clone of it");
+  return a.view();
+}
+
+Flaw* FlawReport::cleared() {
+  static constexpr Flaw kNoFlaw;
+  executor_->copy(first_.data(), &kNoFlaw, sizeof kNoFlaw);
+  return first_.data();
+}
+
+Flaw FlawReport::await() const {
+  Flaw flaw;
+  first_.download(&flaw);
+  return flaw;
+}
+
+std::string name_row_of(Flaw flaw, const Structure& structure) {
+  const Pattern& pattern = structure.pattern();
+  const auto next_row = std::upper_bound(pattern.row_start.begin(), pattern.row_start.end(),
+                                         flaw.origin() % pattern.entries());
+  std::string row = "row " + std::to_string(next_row - pattern.row_start.begin() - 1);
+  if (structure.shape().blocks == 1) return row;
+  return row + " of block " + std::to_string(flaw.origin() / pattern.entries());
+}
+
+Triangle::Triangle(std::shared_ptr<Structure> structure, const Entries& entries, Part part,
+                   const BlockingRules& rules)
+    : structure_(std::move(structure)), backend_(backend_for(*structure_->executor())) {
+  const std::shared_ptr<Executor>& executor = structure_->executor();
+  schedule_ = backend_.analyse(executor, entries, part, rules.method);
+  schedule_.value = Buffer<double>(executor, schedule_.terms());
+  if (!part.unit_diagonal) schedule_.scale = Buffer<double>(executor, schedule_.nodes());
+  sweep_ = backend_.make_sweep(executor, schedule_, rules);
+}
+
+void Triangle::load(const EntryValues& values, Flaw* first_flaw) {
+  backend_.load_values(structure_->executor(), schedule_, values, first_flaw);
+}
+
+}  // namespace sungpu::triangular

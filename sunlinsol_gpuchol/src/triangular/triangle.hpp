@@ -1,0 +1,65 @@
+// One triangle of a matrix, analysed for solves, on either back end.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "matrix.hpp"
+#include "triangular/backend.hpp"
+#include "triangular/live_entries.hpp"
+
+namespace sungpu::triangular {
+
+// Refuses a structure that is not square, or too large to number its entries in an int.
+void require_suitable(const Structure& structure);
+
+// Refuses a matrix that does not share the structure.
+MatrixView view_of_clone(const Matrix& a, const Structure& structure);
+
+// Where the flaws of one or more triangles' values are collected.
+class FlawReport {
+ public:
+  explicit FlawReport(std::shared_ptr<Executor> executor)
+      : executor_(std::move(executor)), first_(executor_, 1) {}
+
+  // For the kernels of one update, which await() then waits for.
+  Flaw* cleared();
+  Flaw await() const;
+
+  std::size_t bytes() const { return first_.bytes(); }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  Buffer<Flaw> first_;
+};
+
+// As in "row 7", or "row 7 of block 2" in a batch.
+std::string name_row_of(Flaw flaw, const Structure& structure);
+
+class Triangle {
+ public:
+  Triangle(std::shared_ptr<Structure> structure, const Entries& entries, Part part,
+           const BlockingRules& rules = {});
+  Triangle(const Triangle&) = delete;  // the sweep points at the schedule
+  Triangle& operator=(const Triangle&) = delete;
+
+  // Once the report shows no flaw, refresh() must follow.
+  void load(const EntryValues& values, Flaw* first_flaw);
+  void refresh() { sweep_->refresh(); }
+
+  void solve(const double* b, double* x) { sweep_->solve({structure_->shape(), b, x}); }
+
+  const Schedule& schedule() const { return schedule_; }
+  const std::vector<Leaf>& leaves() const { return sweep_->leaves(); }
+  std::size_t bytes() const { return schedule_.bytes() + sweep_->bytes(); }
+
+ private:
+  std::shared_ptr<Structure> structure_;
+  const Backend& backend_;
+  Schedule schedule_;
+  std::unique_ptr<Sweep> sweep_;
+};
+
+}  // namespace sungpu::triangular

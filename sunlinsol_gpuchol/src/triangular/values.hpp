@@ -1,0 +1,68 @@
+// Moving values from a matrix into a schedule or a preconditioner, over a back end's Primitives.
+#pragma once
+
+#include <cmath>
+
+#include "triangular/backend.hpp"
+
+namespace sungpu::triangular {
+
+// Many threads may call it at once, mostly in vain.
+SUNGPU_HOST_DEVICE inline void lower_to(int& least, int value) {
+#ifdef __CUDA_ARCH__
+  if (value < __ldcg(&least)) atomicMin(&least, value);
+#else
+  int seen = __atomic_load_n(&least, __ATOMIC_RELAXED);
+  while (value < seen && !__atomic_compare_exchange_n(&least, &seen, value, true, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
+SUNGPU_HOST_DEVICE inline void note(Flaw* first, Flaw flaw) { lower_to(first->code, flaw.code); }
+
+template <class Primitives>
+void load_values(Backend::On executor, const Schedule& schedule, EntryValues values, Flaw* first) {
+  const Primitives run{executor};
+  const ScheduleView t = schedule.view();
+  run.for_each(schedule.terms(), [=] SUNGPU_HOST_DEVICE(int k) {
+    const double value = t.origin[k] == kLink ? -1 : values[t.origin[k]];
+    if (!std::isfinite(value)) note(first, Flaw::not_finite(t.origin[k]));
+    t.value[k] = value;
+  });
+  if (t.scale == nullptr) return;
+
+  run.for_each(t.nodes, [=] SUNGPU_HOST_DEVICE(int r) {
+    t.scale[r] = 1;
+    if (t.row[r] == kPiece) return;
+    constexpr double kLeastWithInverse = 0x1p-1023;
+    const PatternView& pattern = values.matrix.pattern;
+    const int origin =
+        t.row[r] / pattern.n * pattern.entries() + pattern.diagonal[t.row[r] % pattern.n];
+    const double pivot = values[origin];
+    if (!std::isfinite(pivot)) return note(first, Flaw::not_finite(origin));
+    if (std::fabs(pivot) < kLeastWithInverse) return note(first, Flaw::zero_pivot(origin));
+    t.scale[r] = 1 / pivot;
+  });
+}
+
+template <class Primitives>
+void gather_values(Backend::On executor, EntryValues values, const int* origins, int count,
+                   double* to) {
+  Primitives{executor}.for_each(count, [=] SUNGPU_HOST_DEVICE(int k) {
+    const int origin = origins != nullptr ? origins[k] : k;
+    to[k] = origin < 0 ? 0 : values[origin];
+  });
+}
+
+template <class Primitives>
+void mark_nonzeros(Backend::On executor, EntryValues values, const Buffer<bool>& marks, int* news) {
+  bool* live = marks.data();
+  Primitives{executor}.for_each(static_cast<int>(marks.size()), [=] SUNGPU_HOST_DEVICE(int origin) {
+    if (live[origin] || values[origin] == 0) return;
+    live[origin] = true;
+    lower_to(*news, -1);
+  });
+}
+
+}  // namespace sungpu::triangular
