@@ -51,6 +51,9 @@ target_link_libraries(heat PRIVATE support CLI11::CLI11)
 add_executable(battery battery/discharge.cpp battery/main.cpp)
 target_link_libraries(battery PRIVATE support CLI11::CLI11 SUNDIALS::sunlinsoldense)
 
+add_executable(fronts fronts/cube.cpp fronts/integration.cpp fronts/main.cpp fronts/picture.cpp)
+target_link_libraries(fronts PRIVATE support CLI11::CLI11 SUNDIALS::cvode SUNDIALS::sunlinsolspgmr)
+
 add_library(matrix_market STATIC mtxsolve/matrix_market.cpp)
 target_link_libraries(matrix_market PUBLIC support)
 add_executable(mtxsolve mtxsolve/main.cpp)
@@ -64,6 +67,8 @@ if(SUNGPU_NVECTOR_CUDA)
   target_link_libraries(support PUBLIC SUNDIALS::nveccuda CUDA::cudart)
   target_sources(kinetics PRIVATE kinetics/model/cuda_chemistry.cu)
   target_sources(battery PRIVATE battery/cell.cu)
+  target_sources(fronts PRIVATE fronts/chemistry.cu)
+
 
   add_executable(robertson_cuda robertson/robertson_cuda.cu)
   target_link_libraries(robertson_cuda PRIVATE

@@ -1,0 +1,102 @@
+#include "fronts/integration.hpp"
+
+#include <cvode/cvode.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
+
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "support/progress.hpp"
+#include "support/relay.hpp"
+#include "support/stopwatch.hpp"
+
+namespace fronts {
+namespace {
+
+using support::check;
+using support::own;
+
+constexpr double kRelativeTolerance = 1e-5;
+constexpr double kAbsoluteTolerance = 1e-7;
+constexpr int kOutputs = 20;
+
+struct UserData {
+  const Cube& cube;
+  support::Relay relay;
+};
+
+int rates(sunrealtype time, N_Vector y, N_Vector result, void* user_data) {
+  UserData& data = *static_cast<UserData*>(user_data);
+  return data.relay.guard(-1, [&] {
+    data.cube.rates(time, y, result);
+    return 0;
+  });
+}
+
+int jacobian(sunrealtype /*time*/, N_Vector y, N_Vector /*rates*/, SUNMatrix J, void* user_data,
+             N_Vector /*scratch1*/, N_Vector /*scratch2*/, N_Vector /*scratch3*/) {
+  UserData& data = *static_cast<UserData*>(user_data);
+  return data.relay.guard(-1, [&] {
+    data.cube.jacobian(y, J);
+    return 0;
+  });
+}
+
+// A Jacobi block is the two species of one cell, which lie half a vector apart.
+support::Preconditioner make_preconditioner(const std::string& name, SUNMatrix A) {
+  if (name == "ilu0") return own(SUNGpuPrec_ILU0(A));
+  if (name == "ic0") return own(SUNGpuPrec_IC0(A));
+  if (name == "jacobi") return own(SUNGpuPrec_BlockJacobi(A, 2, SUNGPUSPARSE_UNKNOWN_MAJOR));
+  return nullptr;
+}
+
+support::LinearSolver make_solver(support::Preconditioner P, N_Vector y, int krylov_vectors) {
+  support::LinearSolver gmres = own(
+      SUNLinSol_SPGMR(y, P ? SUN_PREC_LEFT : SUN_PREC_NONE, krylov_vectors, y->sunctx), "GMRES");
+  return support::krylov_solver(std::move(gmres), std::move(P));
+}
+
+}  // namespace
+
+Integration integrate(const Cube& cube, const std::string& preconditioner, int krylov_vectors) {
+  SUNContext context = cube.linear_terms()->sunctx;
+  Integration result{{cube.start()}};
+  const support::Vector y = support::make_vector(cube.place(), result.states[0], context);
+  const support::Matrix A = own(SUNMatClone(cube.linear_terms()));
+
+  const auto start = std::chrono::steady_clock::now();
+  const support::LinearSolver solver =
+      make_solver(make_preconditioner(preconditioner, A.get()), y.get(), krylov_vectors);
+  UserData data{cube, support::Relay(context)};
+  const std::shared_ptr<void> owner(CVodeCreate(CV_BDF, context),
+                                    [](void* memory) { CVodeFree(&memory); });
+  void* cvode = owner.get();
+#if SUNDIALS_VERSION_MAJOR < 7
+  check(CVodeSetErrHandlerFn(cvode, support::Relay::keep, &data.relay), "set an error handler");
+#endif
+  check(CVodeInit(cvode, rates, 0, y.get()), "start CVODE");
+  check(CVodeSetUserData(cvode, &data), "set CVODE's data");
+  check(CVodeSStolerances(cvode, kRelativeTolerance, kAbsoluteTolerance), "set the tolerances");
+  check(CVodeSetMaxNumSteps(cvode, -1), "lift the limit on steps");
+  check(CVodeSetLinearSolver(cvode, solver.get(), A.get()), "attach the solver");
+  check(CVodeSetJacFn(cvode, jacobian), "attach the Jacobian");
+
+  support::ProgressLine progress(kOutputs);
+  for (int output = 1; output <= kOutputs; ++output) {
+    sunrealtype reached = 0;
+    if (CVode(cvode, cube.end_time() * output / kOutputs, y.get(), &reached, CV_NORMAL) < 0) {
+      data.relay.rethrow();
+      throw std::runtime_error("CVODE failed. " + data.relay.message());
+    }
+    if (output % (kOutputs / 2) == 0) result.states.push_back(support::values_of(y.get()));
+    progress.advance(1);
+  }
+  result.seconds = support::seconds_since(start);
+  check(CVodeGetNumSteps(cvode, &result.steps), "count the steps");
+  check(CVodeGetNumLinIters(cvode, &result.iterations), "count the iterations");
+  check(CVodeGetNumLinSolvSetups(cvode, &result.setups), "count the setups");
+  return result;
+}
+
+}  // namespace fronts
