@@ -12,13 +12,16 @@ add_executable(bench
   large_products.cpp
   main.cpp
   ours.cpp
+    preconditioners.cpp
   problem.cpp
-  results.cpp)
+  results.cpp
+  triangles.cpp)
 target_link_libraries(bench PRIVATE
   kinetics large_matrices CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
-  SUNDIALS::sunmatrixsparse ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+    SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
+   ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
-  target_sources(bench PRIVATE gpu_peers.cpp)
+  target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)
 endif()
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <random>
 #include <utility>
 
 #include "support/csv.hpp"
@@ -16,9 +17,9 @@ using support::concat;
 void print_row(const Comparison& c) {
   std::printf("  %-14s %9d %9d %10.1f", c.matrix.c_str(), c.rows, c.nnz, 1e-3 * c.ours.time);
   c.floor > 0 ? std::printf(" %8.2f", c.ours.time / c.floor) : std::printf(" %8s", "");
-  std::printf(" %6.0e %8.3f", c.ours.error, c.ours.analysis);
+  std::printf(" %6.0e %8.4f", c.ours.error, c.ours.analysis);
   if (c.peer) {
-    std::printf(" %10.1f %7.2f %8.3f  %s", 1e-3 * c.peer->time, c.peer->time / c.ours.time,
+    std::printf(" %10.1f %7.2f %8.4f  %s", 1e-3 * c.peer->time, c.peer->time / c.ours.time,
                 c.peer->analysis, c.peer->method.c_str());
   }
   std::printf("%s%s\n", c.ours.method.empty() ? "" : "  ours: ", c.ours.method.c_str());
@@ -57,6 +58,22 @@ std::optional<std::string> Comparison::wrong_answer() const {
   if (!(ours.error <= error_bound)) return ours.who;
   if (peer && !(peer->error <= error_bound)) return peer->who;
   return std::nullopt;
+}
+
+support::Matrix to_library(const LargeMatrix& a, support::Place place, SUNContext context) {
+  const std::vector<sunindextype> rowptr(a.row_start.begin(), a.row_start.end());
+  const std::vector<sunindextype> colind(a.column.begin(), a.column.end());
+  support::Matrix A = support::own(SUNMatrix_GpuSparse(1, a.rows, rowptr.data(), colind.data(),
+                                                       support::memory_type(place), context));
+  support::check(SUNMatrix_GpuSparse_SetValues(A.get(), a.values.data()));
+  return A;
+}
+
+std::vector<double> random_vector(int length) {
+  std::mt19937 random(length);
+  std::vector<double> x(length);
+  for (double& value : x) value = std::uniform_real_distribution<>(-1, 1)(random);
+  return x;
 }
 
 double backward_error(const LargeMatrix& a, const std::vector<double>& x,

@@ -47,6 +47,12 @@ struct Comparison {
   std::optional<Timing> peer;
 };
 
+// A square one, as one block of CSR.
+support::Matrix to_library(const LargeMatrix& a, support::Place place, SUNContext context);
+
+// Seeded, from -1 to 1.
+std::vector<double> random_vector(int length);
+
 // The worst |b - A x| / (|A| |x| + |b|) of any row; infinite if one is not a number.
 double backward_error(const LargeMatrix& a, const std::vector<double>& x,
                       const std::vector<double>& b);

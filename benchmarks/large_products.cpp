@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <random>
 
 #include "measure.hpp"
 
@@ -17,13 +16,6 @@ using support::Place;
 
 // With more padding, DIA would move more bytes than CSR's 12 for each entry.
 constexpr double kMostFill = 1.5;
-
-std::vector<double> random_vector(int length) {
-  std::mt19937 random(length);
-  std::vector<double> x(length);
-  for (double& value : x) value = std::uniform_real_distribution<>(-1, 1)(random);
-  return x;
-}
 
 support::Matrix sundials_matrix(const LargeMatrix& a, SUNContext context) {
   support::Matrix S =

@@ -9,8 +9,10 @@
 #include <stdexcept>
 
 #include "large_products.hpp"
+#include "preconditioners.hpp"
 #include "results.hpp"
 #include "support/program.hpp"
+#include "triangles.hpp"
 
 namespace bench {
 namespace {
@@ -18,10 +20,14 @@ namespace {
 using support::Place;
 
 struct Options {
+  bool times(const char* kind) const { return std::count(kinds.begin(), kinds.end(), kind) > 0; }
+
   std::vector<std::string> mechanisms;
   std::vector<int> dense_sizes, bad_percents;
   std::vector<std::string> grids;
   std::vector<std::string> large, matrix_files;
+  std::vector<std::string> kinds{"products", "triangles", "preconditioners"};
+  bool every_method = false;
   double scale = 1;
   std::string backend;
   std::string csv, chart;
@@ -60,6 +66,11 @@ void define(CLI::App& app, Options& o) {
       ->check(support::between(1e-6, 20));
   app.add_option("--mtx", o.matrix_files, "A Matrix Market file, as one more large matrix")
       ->allow_extra_args(false);
+  app.add_option("--only", o.kinds, "What to time on large matrices; by default all")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(o.kinds));
+  app.add_flag("--every-method", o.every_method, "Also force each method of triangular solve");
   support::add_backend_option(app, o.backend, "auto runs both, if there is a GPU");
   app.add_option("--bandwidth", o.bandwidth, "GB/s for the floor; by default that of a large copy")
       ->check(support::positive());
@@ -169,7 +180,9 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
     std::fflush(stdout);
     for (const Place place : places) {
       const Arena arena{place, place == Place::device ? options.bandwidth : 0, !options.no_peers};
-      keep(compare_products(a, arena));
+      if (options.times("products")) keep(compare_products(a, arena));
+      if (options.times("triangles")) keep(compare_triangles(a, arena, options.every_method));
+      if (options.times("preconditioners")) keep(compare_preconditioners(a, arena));
     }
   };
   for (const std::string& name : options.large) compare(make_large_matrix(name, options.scale));

@@ -283,12 +283,16 @@ using ProductBenchmark = ProgramTest;
 TEST_P(ProductBenchmark, AcceptsEveryAnswer) {
   scratch.write("wide.mtx",
                 "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 3 4\n1 1 2\n1 3 1\n");
-  const Run result = run_here("bench", "--large --scale 0.001 --mtx wide.mtx --csv bench.csv");
+  const Run result =
+      run_here("bench", "--large --scale 0.001 --every-method --mtx wide.mtx --csv bench.csv");
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr("geometric mean"));
   const std::string csv = support::read_file(scratch.path("bench.csv"));
   EXPECT_THAT(csv, HasSubstr("banded,500,20080,,1," + backend() + ",GpuSparse,dia_product_ns,"));
   EXPECT_THAT(csv, HasSubstr("wide,2,2,,1," + backend() + ",GpuSparse,csr_product_ns,"));
+  for (const char* row : {",GpuSparse,triangular_solve_ns,", ",ILU(0),bicgstab_with_ilu(0)_ns,"}) {
+    EXPECT_THAT(csv, HasSubstr(backend() + row));
+  }
   expect_one_line(run_here("bench", "--large grid-5,grid-6"), "grid-6");
 }
 

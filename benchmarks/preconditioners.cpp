@@ -1,0 +1,84 @@
+#include "preconditioners.hpp"
+
+#include <sunlinsol/sunlinsol_spbcgs.h>
+
+#include <chrono>
+#include <cstdio>
+#include <optional>
+#include <utility>
+
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+#include "triangles.hpp"
+
+namespace bench {
+namespace {
+
+using support::own;
+
+constexpr int kMostIterations = 1000;
+constexpr double kTolerance = 1e-9;  // of the residual's 2-norm, where b is of order 1 in each row
+constexpr double kErrorBound = 1e-8;
+
+// The first size from 3 down that divides the rows: a node of a solid has three unknowns.
+SUNGpuPrec block_jacobi(SUNMatrix A) {
+  sunindextype size = 3;
+  while (SUNMatrix_GpuSparse_BlockSize(A) % size != 0) --size;
+  return SUNGpuPrec_BlockJacobi(A, size, SUNGPUSPARSE_BLOCK_MAJOR);
+}
+
+std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, support::Place place,
+                                 const char* name, SUNGpuPrec (*make)(SUNMatrix)) {
+  const std::vector<double> b = random_vector(a.rows);
+  const support::Vector in = support::make_vector(place, b, A->sunctx);
+  const support::Vector out = support::make_vector(place, b, A->sunctx);
+  const int side = make != nullptr ? SUN_PREC_RIGHT : SUN_PREC_NONE;
+  support::LinearSolver krylov =
+      own(SUNLinSol_SPBCGS(in.get(), side, kMostIterations, A->sunctx), "BiCGStab");
+
+  const auto start = std::chrono::steady_clock::now();
+  const support::LinearSolver solver = support::krylov_solver(
+      std::move(krylov), make != nullptr ? own(make(A)) : support::Preconditioner());
+  const double analysis = support::seconds_since(start);
+
+  int status = SUNLinSolInitialize(solver.get());
+  const double time = time_per_call(place, [&] {
+    if (status == 0) status = SUNLinSolSetup(solver.get(), A);
+    if (status == 0) status = SUNLinSolSetZeroGuess(solver.get(), SUNTRUE);
+    if (status == 0) status = SUNLinSolSolve(solver.get(), A, out.get(), in.get(), kTolerance);
+  });
+  if (status < 0) support::check(status, "iterate");
+  if (status > 0) {
+    std::printf("  No BiCGStab with %s. %s\n", name,
+                status == SUNLS_LUFACT_FAIL ? SUNGpuSparse_LastError() : "It does not converge.");
+    return std::nullopt;
+  }
+  return Timing{name, time, backward_error(a, support::values_of(out.get()), b), analysis,
+                support::concat(SUNLinSolNumIters(solver.get()), " iterations")};
+}
+
+}  // namespace
+
+std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Arena& arena) {
+  if (a.rows != a.columns) return {};
+  const support::Context context = support::make_context();
+  const support::Matrix A = to_library(a, arena.place, context.get());
+  std::optional<Timing> plain;
+  if (arena.with_peers) plain = time_solve(a, A.get(), arena.place, "none", nullptr);
+
+  std::vector<Comparison> comparisons;
+  for (const auto& [name, make] : {std::pair{"ILU(0)", SUNGpuPrec_ILU0},
+                                   {"IC(0)", SUNGpuPrec_IC0},
+                                   {"Jacobi", block_jacobi}}) {
+    const std::optional<Timing> ours = time_solve(a, A.get(), arena.place, name, make);
+    if (!ours) continue;
+    Comparison& comparison =
+        comparisons.emplace_back(a, arena.place, support::concat("BiCGStab with ", name));
+    comparison.error_bound = kErrorBound;
+    comparison.ours = *ours;
+    comparison.peer = plain;
+  }
+  return comparisons;
+}
+
+}  // namespace bench

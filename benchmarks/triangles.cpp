@@ -1,0 +1,170 @@
+#include "triangles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <map>
+
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace bench {
+namespace {
+
+using support::check;
+using support::concat;
+using support::Place;
+
+constexpr std::array kMethodNames{"auto",      "diagonal", "level-thread", "level-warp", "on-chip",
+                                  "sync-free", "atomic",   "cusparse",     "sequential"};
+
+LargeMatrix lower_triangle(const LargeMatrix& a) {
+  LargeMatrix lower{a.name, a.rows, a.columns, {0}, {}, {}};
+  for (int i = 0; i < a.rows; ++i) {
+    for (int k = a.row_start[i]; k < a.row_start[i + 1] && a.column[k] <= i; ++k) {
+      lower.column.push_back(a.column[k]);
+      lower.values.push_back(a.values[k]);
+    }
+    lower.row_start.push_back(lower.nnz());
+  }
+  return lower;
+}
+
+// As in "478 levels in 1 on-chip, 1 sync-free".
+std::string describe_leaves(SUNGpuTriangle triangle) {
+  sunindextype count = 0;
+  sunindextype levels = 0;
+  check(SUNGpuTriangle_GetNumLeaves(triangle, &count));
+  std::map<int, int> leaves_by_method;
+  for (sunindextype k = 0; k < count; ++k) {
+    SUNGpuTriangleLeaf leaf{};
+    check(SUNGpuTriangle_GetLeaf(triangle, k, &leaf));
+    if (leaf.method == SUNGPUTRIANGLE_SEQUENTIAL) return kMethodNames.at(leaf.method);
+    ++leaves_by_method[leaf.method];
+    levels += leaf.levels;
+  }
+  std::string text;
+  for (const auto& [method, leaves] : leaves_by_method) {
+    text += concat(text.empty() ? "" : ", ", leaves, " ", kMethodNames.at(method));
+  }
+  return concat(levels, " levels in ", text);
+}
+
+Timing time_plain_loop(const LargeMatrix& lower, const std::vector<double>& b) {
+  std::vector<double> x(lower.rows, NAN);
+  const double time = time_per_call(Place::host, [&] {
+    for (int i = 0; i < lower.rows; ++i) {
+      const int diagonal = lower.row_start[i + 1] - 1;
+      double sum = b[i];
+      for (int k = lower.row_start[i]; k < diagonal; ++k)
+        sum -= lower.values[k] * x[lower.column[k]];
+      x[i] = sum / lower.values[diagonal];
+    }
+  });
+  return {"plain loop", time, backward_error(lower, x, b)};
+}
+
+std::vector<SUNGpuTriangleMethod> methods_to_force(Place place) {
+  if (place == Place::host) return {SUNGPUTRIANGLE_LEVEL_THREAD};
+  return {SUNGPUTRIANGLE_DIAGONAL, SUNGPUTRIANGLE_LEVEL_THREAD, SUNGPUTRIANGLE_LEVEL_WARP,
+          SUNGPUTRIANGLE_ON_CHIP,  SUNGPUTRIANGLE_SYNC_FREE,    SUNGPUTRIANGLE_SYNC_FREE_ATOMIC,
+          SUNGPUTRIANGLE_CUSPARSE};
+}
+
+}  // namespace
+
+double time_per_call(Place place, const std::function<void()>& work) {
+  constexpr double kSecondsPerRun = 0.005;
+  constexpr double kSlow = 0.1;
+  constexpr double kMostCalls = 20;
+  const auto run = [&](int calls) {
+    const auto stopwatch = support::make_stopwatch(place);
+    stopwatch->time([&] {
+      for (int call = 0; call < calls; ++call) work();
+    });
+    return stopwatch->seconds() / calls;
+  };
+  const double first = run(1);
+  std::vector<double> seconds(first < kSlow ? 5 : 1);
+  for (double& one : seconds) {
+    one = run(static_cast<int>(std::min(1 + kSecondsPerRun / first, kMostCalls)));
+  }
+  std::sort(seconds.begin(), seconds.end());
+  return 1e9 * seconds[seconds.size() / 2];
+}
+
+double seconds_once(const std::function<void()>& work, const std::function<void()>& undo) {
+  constexpr double kSlow = 1;
+  const auto run = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return support::seconds_since(start);
+  };
+  const double first = run();
+  if (first > kSlow) return first;
+  undo();
+  return run();
+}
+
+// We get the whole matrix, as from a user, and the peers only its triangle.
+std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& arena,
+                                          bool every_method) {
+  if (a.rows != a.columns) return {};
+  const support::Context context = support::make_context();
+  const support::Matrix A = to_library(a, arena.place, context.get());
+  const LargeMatrix lower = lower_triangle(a);
+  const std::vector<double> b = random_vector(a.rows);
+  const support::Vector in = support::make_vector(arena.place, b, context.get());
+
+  support::Triangle triangle;
+  int status = 0;
+  const double analysis = seconds_once(
+      [&] {
+        triangle = support::own(SUNGpuTriangle_Create(A.get(), SUNGPUTRIANGLE_LOWER));
+        status = SUNGpuTriangle_Update(triangle.get(), A.get());
+      },
+      [&] {
+        triangle.reset();
+        support::set_values(in.get(), b);  // which waits until the memory is returned
+      });
+  if (status == SUNLS_LUFACT_FAIL) {
+    std::printf("  No triangular solve. %s\n", SUNGpuSparse_LastError());
+    return {};
+  }
+  check(status);
+
+  Comparison model(lower, arena.place, "");
+  model.floor = arena.floor(12.0 * lower.nnz() + 16.0 * a.rows);
+  if (arena.with_peers && arena.place == Place::host) {
+    model.peer = time_plain_loop(lower, b);
+  } else if (arena.with_peers) {
+    if constexpr (SUPPORT_HAVE_DEVICE) model.peer = time_cusparse_triangle(lower, b);
+  }
+
+  std::vector<Comparison> comparisons;
+  const auto time_solves = [&](const std::string& operation, double seconds_before) {
+    const support::Vector out =
+        support::make_vector(arena.place, std::vector<double>(a.rows, NAN), context.get());
+    const double time = time_per_call(
+        arena.place, [&] { check(SUNGpuTriangle_Solve(triangle.get(), out.get(), in.get())); });
+    Comparison& comparison = comparisons.emplace_back(model);
+    comparison.operation = operation;
+    comparison.ours = {"GpuSparse", time, backward_error(lower, support::values_of(out.get()), b),
+                       seconds_before, describe_leaves(triangle.get())};
+  };
+  time_solves("Triangular solve", analysis);
+  if (!every_method) return comparisons;
+
+  for (const SUNGpuTriangleMethod method : methods_to_force(arena.place)) {
+    const auto start = std::chrono::steady_clock::now();
+    check(SUNGpuTriangle_SetMethod(triangle.get(), method, 0));
+    check(SUNGpuTriangle_Update(triangle.get(), A.get()));
+    time_solves(concat("Triangular solve by ", kMethodNames.at(method)),
+                support::seconds_since(start));
+  }
+  return comparisons;
+}
+
+}  // namespace bench
