@@ -48,7 +48,6 @@ sungpu_tests(unit_tests
   programs/dae_examples_test.cpp
   programs/files_test.cpp
   programs/fronts_test.cpp
-
   programs/mtxsolve_test.cpp
   programs/programs_test.cpp
   solver/analysis_test.cpp
