@@ -177,9 +177,13 @@ TEST_P(Preconditioners, ABreakdownNamesItsRowAndIsRecoverable) {
   expect_breakdown(SUNGpuPrec_IC0(A.get()), A, "row 1 of block 1, whose pivot is not positive");
   A = second_block({1, 0, 0, 0, 1, 0, 0, NAN, 1});
   expect_breakdown(SUNGpuPrec_IC0(A.get()), A, "row 2 of block 1, which has a value that is not");
+  A = second_block({1, 0, 0, 0, 1, 0, 0, 0, 0});
+  expect_breakdown(SUNGpuPrec_BlockJacobi(A.get(), 2, SUNGPUSPARSE_BLOCK_MAJOR), A,
+                   "row 2 of block 1, whose Jacobi block is singular");
   A = second_block({1, 1, 1, 1, 1, 1, 1, 1, 1});
+
   expect_breakdown(SUNGpuPrec_BlockJacobi(A.get(), 3, SUNGPUSPARSE_BLOCK_MAJOR), A,
-                   "its block 1 is singular");
+                   "row 1 of block 1, whose Jacobi block is singular");
 }
 
 TEST_P(Preconditioners, CutTheIterationsOfEveryKrylovSolver) {
@@ -192,7 +196,7 @@ TEST_P(Preconditioners, CutTheIterationsOfEveryKrylovSolver) {
       return expect_convergence(make(y.get(), side, 80, context()), P, system, A);
     };
     const int plain = iterations(nullptr, SUN_PREC_NONE);
-    EXPECT_EQ(iterations(nullptr), plain);
+
     EXPECT_LT(iterations(SUNGpuPrec_ILU0(A.get()), SUN_PREC_RIGHT), 0.6 * plain);
     EXPECT_LT(iterations(SUNGpuPrec_IC0(A.get())), 0.6 * plain);
     EXPECT_LT(iterations(SUNGpuPrec_BlockJacobi(A.get(), 64, SUNGPUSPARSE_BLOCK_MAJOR)), plain);
@@ -220,12 +224,16 @@ TEST_P(Preconditioners, RefuseBadArguments) {
   EXPECT_GT(bytes, 12 * sizeof(double));
   EXPECT_REFUSED(SUNGpuPrec_Apply(P.get(), y.get(), y.get()), "Setup has not been called");
   EXPECT_REFUSED(SUNGpuPrec_Setup(P.get(), matrix(system).get()), "nor a clone");
+  ASSERT_EQ(SUNGpuPrec_Setup(P.get(), A.get()), 0);
+  EXPECT_REFUSED(SUNGpuPrec_Apply(P.get(), y.get(), nullptr), "r is NULL");
   support::check(SUNMatrix_GpuSparse_SetVectorLayout(A.get(), SUNGPUSPARSE_UNKNOWN_MAJOR));
   EXPECT_REFUSED(SUNGpuPrec_Setup(P.get(), A.get()), "layout has changed");
 
   support::LinearSolver krylov = own(SUNLinSol_SPGMR(y.get(), SUN_PREC_NONE, 0, context()));
   const support::LinearSolver direct = own(SUNLinSol_GpuChol(y.get(), A.get(), context()));
   expect_null(SUNLinSol_GpuKrylov(krylov.get(), P.get(), context()), "SUN_PREC_LEFT");
+  const support::LinearSolver left = own(SUNLinSol_PCG(y.get(), SUN_PREC_LEFT, 0, context()));
+  expect_null(SUNLinSol_GpuKrylov(left.get(), nullptr, context()), "P is NULL");
   expect_null(SUNLinSol_GpuKrylov(direct.get(), P.get(), context()), "none of SPGMR");
   expect_null(SUNLinSol_GpuKrylov(nullptr, P.get(), context()), "krylov is NULL");
   EXPECT_REFUSED(SUNLinSol_GpuKrylov_UseIntegratorProducts(direct.get()),
@@ -236,6 +244,11 @@ TEST_P(Preconditioners, RefuseBadArguments) {
   ASSERT_EQ(SUNLinSolInitialize(S.get()), 0);
   EXPECT_REFUSED(SUNLinSolSolve(S.get(), nullptr, y.get(), y.get(), 1), "the matrix is NULL");
   EXPECT_REFUSED(SUNLinSol_GpuKrylov_UseIntegratorProducts(S.get()), "already in use");
+
+  const support::LinearSolver late =
+      support::krylov_solver(own(SUNLinSol_PCG(y.get(), SUN_PREC_NONE, 0, context())), nullptr);
+  ASSERT_EQ(SUNLinSol_GpuKrylov_UseIntegratorProducts(late.get()), 0);
+  EXPECT_REFUSED(SUNLinSolInitialize(late.get()), "before the solver is attached");
 }
 
 ON_BOTH_BACKENDS(Preconditioners);

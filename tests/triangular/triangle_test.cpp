@@ -223,6 +223,19 @@ TEST_P(Triangles, InDiaHeedOnlyEntriesThatHaveNotBeenZero) {
   EXPECT_EQ(leaves_of(T).at(0).levels, 100);
 }
 
+TEST_P(Triangles, InDiaARowMayBeLongInOneBlockOnly) {
+  System system = banded_system(300, 300);
+  system.blocks = 3;
+  system.values.resize(3 * system.nnz());
+  system.for_each_slot([&](int i, int j, std::size_t k) {
+    system.block(1)[k] = system.block(2)[k] = i == j ? 2 : 0;
+    if (i != j && i != 299) system.block(0)[k] = 0;
+  });
+  const support::Matrix A = own(SUNMatrix_GpuSparse_ToDIA(matrix(system).get(), 0));
+  const std::vector<double> b = random_vector(system.length());
+  EXPECT_LE(triangle_error(system, kLower, solve(updated(A, kLower), b), b), 1e-14);
+}
+
 TEST_P(Triangles, NameTheFirstRowWithABadDiagonalOrValue) {
   const support::Matrix holed = matrix({1, 3, {0, 1, 2, 4}, {0, 0, 1, 2}, {1, 1, 1, 1}});
   for (const int flags : {kLower, kUpper, kLower | kTranspose}) {

@@ -63,7 +63,7 @@ typedef enum {
 
    So that one program serves both back ends, the CPU runs the GPU's methods as LEVEL_THREAD, and
    the GPU runs SEQUENTIAL as ON_CHIP. AUTO is SEQUENTIAL on the CPU, which makes one leaf that
-   counts as one level. It never takes SYNC_FREE_ATOMIC or CUSPARSE. */
+   counts as one level. AUTO never takes SYNC_FREE_ATOMIC or CUSPARSE. */
 int SUNGpuTriangle_SetMethod(SUNGpuTriangle T, SUNGpuTriangleMethod method,
                              sunindextype max_leaf_rows);
 

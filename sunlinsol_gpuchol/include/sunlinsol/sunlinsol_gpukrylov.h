@@ -1,9 +1,10 @@
 /* Preconditioners for a SUNMatrix_GpuSparse, and SUNLinSol_GpuKrylov, which attaches one to a
    Krylov solver of SUNDIALS:
 
-     SUNGpuPrec P = SUNGpuPrec_ILU0(A);
-     SUNLinearSolver S = SUNLinSol_GpuKrylov(SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx), P,
-   sunctx); CVodeSetLinearSolver(cvode, S, A); CVodeSetJacFn(cvode, jacobian);
+     SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx);
+     SUNLinearSolver S = SUNLinSol_GpuKrylov(gmres, SUNGpuPrec_ILU0(A), sunctx);
+     CVodeSetLinearSolver(cvode, S, A);
+     CVodeSetJacFn(cvode, jacobian);
 
    All work is on the matrix's back end and stream. A constructor returns NULL on failure, and
    SUNGpuSparse_LastError names the cause of every failure. */
@@ -18,8 +19,7 @@
 extern "C" {
 #endif
 
-/* ---- Preconditioners. The constructors read the pattern of a square matrix, and no values. ----
- */
+/* ---- Preconditioners. The constructors read only the pattern of a square matrix. ---- */
 
 typedef struct SUNGpuPrec_* SUNGpuPrec;
 
@@ -50,11 +50,14 @@ void SUNGpuPrec_Destroy(SUNGpuPrec P);
 /* ---- The solver ---- */
 
 /* A matrix-iterative solver, which any integrator takes together with the matrix. krylov (SPGMR,
-   SPFGMR, SPBCGS, SPTFQMR or PCG) iterates with that matrix's product and with P, which may be
-   NULL. With a P, krylov must not have been made with SUN_PREC_NONE.
+   SPFGMR, SPBCGS, SPTFQMR or PCG) iterates with that matrix's product and with P. P is NULL exactly
+   if krylov was made with SUN_PREC_NONE.
 
-   On success the new solver owns both, and SUNLinSolFree frees them; until then they may still be
-   given settings. On failure they remain the caller's. */
+   SUNDIALS does not check the side, and the wrong one can give a wrong answer. IDA needs
+   SUN_PREC_LEFT, in SPGMR, SPBCGS or SPTFQMR; KINSOL needs SUN_PREC_RIGHT.
+
+   On success the new solver owns both, and SUNLinSolFree frees them; on failure they remain the
+   caller's. Settings such as SUNLinSol_SPGMRSetMaxRestarts still go to krylov itself. */
 SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNContext sunctx);
 
 /* Takes products from the integrator (your Jacobian-times-vector function, or differences), so that

@@ -27,7 +27,10 @@ Schedule analyse(On executor, const Entries& entries, Part part, SUNGpuTriangleM
   schedule.start = std::move(graph.start);
   schedule.column = std::move(graph.needed);
   schedule.origin = std::move(graph.origin);
-  schedule.unsorted_runs = entries.blocks;
+  // Each block has live entries of its own, and so may have more pieces than another.
+  const bool alike =
+      entries.live == nullptr || schedule.nodes() == entries.blocks * entries.pattern.n;
+  schedule.unsorted_runs = alike ? entries.blocks : 1;
   return schedule;
 }
 

@@ -93,16 +93,33 @@ class BlockJacobi final : public Preconditioner {
       solver_.setup(cells_, {});
     } catch (const Error& error) {
       if (error.fault() != Fault::bad_block) throw;
-      return std::string("block Jacobi breaks down: its ") + error.what();
+      return describe_failure();
     }
     return {};
   }
 
-  void apply(N_Vector z, N_Vector r) override { solver_.solve(z, r); }
+  void apply(N_Vector z, N_Vector r) override {
+    solver_.check_vector(r, "r");
+    solver_.check_vector(z, "z");
+    solver_.solve(z, r);
+  }
 
   std::size_t bytes() const override { return cells_.bytes() + origins_.bytes() + solver_.bytes(); }
 
  private:
+  // In the matrix's own rows, rather than the cells'.
+  std::string describe_failure() const {
+    const BatchShape cells = cells_.structure()->shape();
+    std::vector<int> status(cells.blocks);
+    solver_.get_block_status(status.data());
+    const auto failed = std::find_if(status.begin(), status.end(), [](int s) { return s != 0; });
+    const Unknown row = unknown_at(structure_->shape(),
+                                   cells.at(failed - status.begin(), std::max(*failed - 1, 0)));
+    return "block Jacobi breaks down in " + triangular::name_row(row.block, row.i, *structure_) +
+           (*failed > 0 ? ", whose Jacobi block is singular"
+                        : ", whose Jacobi block has a value that is not finite");
+  }
+
   std::shared_ptr<Structure> structure_;
   bool unknown_major_;
   Matrix cells_;

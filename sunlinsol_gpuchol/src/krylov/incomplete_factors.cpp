@@ -18,7 +18,7 @@ class IncompleteFactors final : public Preconditioner {
   IncompleteFactors(const std::shared_ptr<Structure>& structure, bool cholesky)
       : structure_(structure),
         cholesky_(cholesky),
-        live_(structure),
+        live_(structure, {true, !cholesky}),
 
         factors_(structure->executor(), structure->shape().blocks, structure->pattern().entries()),
         flags_(structure->executor(), structure->shape().length() + 1),

@@ -49,10 +49,7 @@ int multiply(void* content, N_Vector x, N_Vector y) {
 }
 
 int precondition(void* content, N_Vector r, N_Vector z, sunrealtype /*tolerance*/, int /*side*/) {
-  SUNGpuPrec preconditioner = static_cast<Content*>(content)->preconditioner;
-  if (preconditioner != nullptr) return SUNGpuPrec_Apply(preconditioner, z, r);
-  N_VScale(1, r, z);
-  return 0;
+  return SUNGpuPrec_Apply(static_cast<Content*>(content)->preconditioner, z, r);
 }
 
 SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_MATRIX_ITERATIVE; }
@@ -74,7 +71,13 @@ int set_zero_guess(SUNLinearSolver S, sunbooleantype zero) {
 
 int initialize(SUNLinearSolver S) {
   Content& content = content_of(S);
-  content.last_flag = SUNLinSolInitialize(content.krylov);
+  content.last_flag = guarded("SUNLinSolInitialize", kSolverCodes, [&] {
+    require(
+        S->ops->setatimes == nullptr || !content.own_products,
+        "SUNLinSol_GpuKrylov_UseIntegratorProducts must be called before the solver is attached");
+  });
+  if (content.last_flag == 0) content.last_flag = SUNLinSolInitialize(content.krylov);
+
   content.initialized = content.last_flag == 0;
   return content.last_flag;
 }
@@ -117,9 +120,13 @@ using namespace sungpu::krylov;
 SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNContext sunctx) {
   return guarded_value(__func__, SUNLinearSolver{}, [&] {
     const int side = preconditioned_side(non_null(krylov, "krylov"));
-    require(
-        P == nullptr || side == SUN_PREC_LEFT || side == SUN_PREC_RIGHT,
-        "krylov must be made with SUN_PREC_LEFT or SUN_PREC_RIGHT to apply a preconditioner once");
+    if (P == nullptr) {
+      // This catches the result of a constructor that has failed.
+      require(side == SUN_PREC_NONE, "P is NULL, but krylov was not made with SUN_PREC_NONE");
+    } else {
+      require(side == SUN_PREC_LEFT || side == SUN_PREC_RIGHT,
+              "krylov must be made with SUN_PREC_LEFT or SUN_PREC_RIGHT to apply P once");
+    }
     auto content = std::make_unique<Content>(Content{krylov, P});
 
     SUNLinearSolver S = SUNLinSolNewEmpty(non_null(sunctx, "sunctx"));

@@ -16,7 +16,7 @@ struct SUNGpuTriangle_ {
   SUNGpuTriangle_(std::shared_ptr<Structure> of_matrix, Part which)
       : structure(std::move(of_matrix)),
         part(which),
-        live(structure),
+        live(structure, {!part.upper, part.upper}),
         port(structure->executor(), structure->shape().length()),
         flaws(structure->executor()) {
     analyse({});

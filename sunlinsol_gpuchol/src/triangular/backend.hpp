@@ -46,8 +46,10 @@ struct Backend {
 
   void (*gather_values)(On executor, EntryValues values, const int* origins, int count, double* to);
 
-  // Marks the origins whose value is not zero, and sets `news` to -1 if one had no mark yet.
-  void (*mark_nonzeros)(On executor, EntryValues values, const Buffer<bool>& marks, int* news);
+  // Marks the origins on these sides of the diagonal whose value is not zero, and sets `news` to -1
+  // if one had no mark yet. `rows` counts all blocks'.
+  void (*mark_nonzeros)(On executor, EntryValues values, int rows, Sides sides, bool* live,
+                        int* news);
 
   std::unique_ptr<Sweep> (*make_sweep)(On executor, const Schedule& schedule, BlockingRules rules);
 

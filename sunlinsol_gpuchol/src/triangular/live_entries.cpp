@@ -6,7 +6,8 @@
 
 namespace sungpu::triangular {
 
-LiveEntries::LiveEntries(std::shared_ptr<Structure> structure) : structure_(std::move(structure)) {
+LiveEntries::LiveEntries(std::shared_ptr<Structure> structure, Sides sides)
+    : structure_(std::move(structure)), sides_(sides) {
   require_suitable(*structure_);
   const Pattern& pattern = structure_->pattern();
   if (pattern.format != Format::dia) return;
@@ -18,7 +19,8 @@ LiveEntries::LiveEntries(std::shared_ptr<Structure> structure) : structure_(std:
 
 bool LiveEntries::has_news(const MatrixView& a) {
   backend_for(*structure_->executor())
-      .mark_nonzeros(structure_->executor(), {a}, live_, news_.data());
+      .mark_nonzeros(structure_->executor(), {a}, static_cast<int>(structure_->shape().length()),
+                     sides_, live_.data(), news_.data());
   int news = 0;
   news_.download(&news);
   return news != 0;

@@ -15,7 +15,7 @@ namespace sungpu::triangular {
 class LiveEntries {
  public:
   // Refuses a structure that is not suitable.
-  explicit LiveEntries(std::shared_ptr<Structure> structure);
+  LiveEntries(std::shared_ptr<Structure> structure, Sides sides);
 
   Entries entries() const {
     return {structure_->pattern_view(), structure_->shape().blocks, live_.data()};
@@ -35,6 +35,7 @@ class LiveEntries {
   bool has_news(const MatrixView& a);
 
   std::shared_ptr<Structure> structure_;
+  Sides sides_;
   Buffer<bool> live_;
   Buffer<int> news_;
 };

@@ -19,11 +19,15 @@ struct Part {
   bool upper = false, transposed = false, unit_diagonal = false;
 };
 
+struct Sides {
+  bool lower, upper;
+};
+
 // The entries that count, in all blocks. An entry's *origin* is block * entries + its number.
 struct Entries {
   PatternView pattern;
   int blocks;
-  const bool* live;  // at each origin; null if all count
+  const bool* live;  // at each origin off the diagonal; null if all count
 };
 
 inline constexpr int kPiece = -1;  // in place of a row

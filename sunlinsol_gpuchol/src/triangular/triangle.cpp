@@ -1,7 +1,8 @@
 #include "triangular/triangle.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "triangular/dependencies.hpp"
 
 namespace sungpu::triangular {
 
@@ -43,13 +44,16 @@ Flaw FlawReport::await() const {
   return flaw;
 }
 
+std::string name_row(int block, int i, const Structure& structure) {
+  return "row " + std::to_string(i) +
+         (structure.shape().blocks == 1 ? "" : " of block " + std::to_string(block));
+}
+
 std::string name_row_of(Flaw flaw, const Structure& structure) {
   const Pattern& pattern = structure.pattern();
-  const auto next_row = std::upper_bound(pattern.row_start.begin(), pattern.row_start.end(),
-                                         flaw.origin() % pattern.entries());
-  std::string row = "row " + std::to_string(next_row - pattern.row_start.begin() - 1);
-  if (structure.shape().blocks == 1) return row;
-  return row + " of block " + std::to_string(flaw.origin() / pattern.entries());
+  const int entry = flaw.origin() % pattern.entries();
+  const int i = first_at_least(pattern.row_start.data(), 0, pattern.n, entry + 1) - 1;
+  return name_row(flaw.origin() / pattern.entries(), i, structure);
 }
 
 Triangle::Triangle(std::shared_ptr<Structure> structure, const Entries& entries, Part part,

@@ -36,6 +36,7 @@ class FlawReport {
 };
 
 // As in "row 7", or "row 7 of block 2" in a batch.
+std::string name_row(int block, int i, const Structure& structure);
 std::string name_row_of(Flaw flaw, const Structure& structure);
 
 class Triangle {

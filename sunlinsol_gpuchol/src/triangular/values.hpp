@@ -56,12 +56,20 @@ void gather_values(Backend::On executor, EntryValues values, const int* origins,
 }
 
 template <class Primitives>
-void mark_nonzeros(Backend::On executor, EntryValues values, const Buffer<bool>& marks, int* news) {
-  bool* live = marks.data();
-  Primitives{executor}.for_each(static_cast<int>(marks.size()), [=] SUNGPU_HOST_DEVICE(int origin) {
-    if (live[origin] || values[origin] == 0) return;
-    live[origin] = true;
-    lower_to(*news, -1);
+void mark_nonzeros(Backend::On executor, EntryValues values, int rows, Sides sides, bool* live,
+                   int* news) {
+  Primitives{executor}.for_each(rows, [=] SUNGPU_HOST_DEVICE(int row) {
+    const PatternView& pattern = values.matrix.pattern;
+    const int first = row / pattern.n * pattern.entries();
+    const int i = row % pattern.n;
+    const int end = sides.upper ? pattern.row_start[i + 1] : pattern.diagonal[i];
+    for (int entry = sides.lower ? pattern.row_start[i] : pattern.diagonal[i]; entry < end;
+         ++entry) {
+      if (entry == pattern.diagonal[i] || live[first + entry] || values[first + entry] == 0)
+        continue;
+      live[first + entry] = true;
+      lower_to(*news, -1);
+    }
   });
 }
 

@@ -86,8 +86,9 @@ static __global__ void __launch_bounds__(kLevelThreads)
 static __global__ void __launch_bounds__(kChipThreads)
     solve_on_chip(const __grid_constant__ Substitution s, Span tasks, Span nodes) {
   extern __shared__ double on_chip[];
-  for (int k = threadIdx.x; k < nodes.size(); k += blockDim.x)
+  for (int k = threadIdx.x; k < nodes.size(); k += blockDim.x) {
     on_chip[k] = s.solution[nodes.first + k];
+  }
   __syncthreads();
 
   for (int first = tasks.first; first < tasks.end; first += blockDim.x / kWarp) {

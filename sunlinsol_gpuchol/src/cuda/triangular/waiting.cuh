@@ -47,7 +47,6 @@ __device__ void draw_in_order(int* counter, int count, const Body& body) {
 inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
   const std::int64_t room = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
                             device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
-
   return {ceil_div<std::int64_t>(std::min(warps * kWarp, room), kDrawingThreads), kDrawingThreads};
 }
 
