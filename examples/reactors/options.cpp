@@ -45,6 +45,10 @@ void define_options(CLI::App& app, Options& o) {
   app.add_option("--fuel", o.fuel, "As in CH4:9,H2:1; by default guessed from the species")
       ->needs(cells);
   app.add_option("--seed", o.seed, "For drawing the cells")->needs(cells);
+  app.add_flag_callback(
+         "--no-grouping", [&o] { o.settings.group_cells = false; },
+         "Batch the cells as they come, not by stiffness")
+      ->needs(cells);
 
   app.callback([&o] {
     if (o.cases.empty() && o.cells == 0) throw CLI::ValidationError("give --cases or --cells");

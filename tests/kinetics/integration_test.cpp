@@ -129,5 +129,21 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
 
 ON_BOTH_BACKENDS(Integration);
 
+TEST(Flow, GroupingLikeCellsSavesStepsAndKeepsTheirOrder) {
+  const kinetics::Mechanism mechanism = kinetics::read_mechanism(carried_file("h2o2.yaml"));
+  const kinetics::Model model = kinetics::build_model(mechanism, kinetics::JacobianKind::exact);
+  const auto chemistry = kinetics::make_chemistry(model, Place::host);
+  std::vector<double> grouped = kinetics::draw_cells(mechanism, model, "H2:1", 203, 1).states;
+  std::vector<double> as_they_come = grouped;
+
+  Settings settings;
+  const std::int64_t fewer = kinetics::advance(*chemistry, settings, grouped, 1e-7).steps;
+  settings.group_cells = false;
+  EXPECT_LT(3 * fewer, 2 * kinetics::advance(*chemistry, settings, as_they_come, 1e-7).steps);
+  for (std::size_t k = 0; k < grouped.size(); ++k) {
+    ASSERT_NEAR(grouped[k], as_they_come[k], 1e-3 * as_they_come[k] + 1e-13);
+  }
+}
+
 }  // namespace
 }  // namespace tests

@@ -19,7 +19,8 @@ struct Settings {
   double relative_tolerance = 1e-6;
   double absolute_tolerance = 1e-15;  // kmol/m^3; ignition hangs on radicals this scarce
   SolverKind solver = SolverKind::gpuchol;
-  int batch_size = 0;  // the most cells that share a step; 0 leaves it to the job
+  int batch_size = 0;       // the most cells that share a step; 0 leaves it to the job
+  bool group_cells = true;  // of a flow on the CPU, by their stiffness
 };
 
 // Sums over batches.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <stdexcept>
@@ -79,6 +80,33 @@ std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   return steps;
 }
 
+// A batch takes the steps of its hardest cell. This tells those from the rest by one evaluation of
+// the rates: how many tolerances a cell would move at its first speed, squared and summed. Adding
+// the acceleration predicts the steps no more than 10% better, and the temperature is far worse.
+std::vector<double> hardness_of(const Chemistry& on_host, const Settings& settings,
+                                const std::vector<double>& states, double duration) {
+  constexpr std::size_t kCellsPerTurn = 256;
+  const std::size_t n = on_host.model().size.unknowns();
+  std::vector<double> hardness(states.size() / n);
+  const auto judge = [&](std::size_t first, std::size_t end) {
+    std::vector<double> change(n);
+    for (std::size_t cell = first; cell < end; ++cell) {
+      const double* y = &states[cell * n];
+      on_host.rates({1, y, &duration}, change.data());
+      double sum = 0;
+      for (std::size_t i = 0; i < n; ++i) {
+        const double tolerance =
+            settings.absolute_tolerance + settings.relative_tolerance * std::abs(y[i]);
+        sum += std::pow(change[i] / tolerance, 2);
+      }
+      hardness[cell] = std::isnan(sum) ? HUGE_VAL : sum;
+    }
+    return Statistics{};
+  };
+  for_each_batch(support::Place::host, hardness.size(), kCellsPerTurn, judge);
+  return hardness;
+}
+
 // The standard fixes the engine's bits, but not those of its distributions.
 double uniform(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
@@ -138,21 +166,35 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
 Statistics advance(const Chemistry& chemistry, const Settings& settings,
                    std::vector<double>& states, double duration, const Progress& progress) {
   const std::size_t n = chemistry.model().size.unknowns();
+  const std::size_t count = states.size() / n;
+  const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  if (settings.group_cells && chemistry.place() == support::Place::host && count > most) {
+    // The hardest come first, so that no thread is left alone with one at the end.
+    const std::vector<double> hardness = hardness_of(chemistry, settings, states, duration);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return hardness[a] > hardness[b]; });
+  }
+
   const auto run_batch = [&](std::size_t first, std::size_t end) {
-    double* mine = states.data() + first * n;
-    Batch batch(chemistry, settings, {mine, states.data() + end * n},
-                std::vector<double>(end - first, duration));
+    std::vector<double> mine((end - first) * n);
+    for (std::size_t k = first; k < end; ++k) {
+      std::copy_n(&states[order[k] * n], n, &mine[(k - first) * n]);
+    }
+    Batch batch(chemistry, settings, mine, std::vector<double>(end - first, duration));
     while (!batch.finished()) {
       const double before = batch.time();
       batch.step();
       progress(static_cast<double>(end - first) * (batch.time() - before));
     }
-    const std::vector<double> result = support::values_of(batch.state());
-    std::copy(result.begin(), result.end(), mine);
+    mine = support::values_of(batch.state());
+    for (std::size_t k = first; k < end; ++k) {
+      std::copy_n(&mine[(k - first) * n], n, &states[order[k] * n]);
+    }
     return batch.statistics();
   };
-  return for_each_batch(chemistry.place(), states.size() / n,
-                        batch_size(chemistry, settings, kHostBatch, kDeviceBatch), run_batch);
+  return for_each_batch(chemistry.place(), count, most, run_batch);
 }
 
 }  // namespace kinetics

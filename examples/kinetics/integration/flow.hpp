@@ -24,6 +24,7 @@ std::string default_fuel(const Mechanism& mechanism);
 FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::string& fuel,
                      std::size_t count, std::uint64_t seed);
 
+// `states` keeps its order, however the cells are grouped.
 Statistics advance(
     const Chemistry& chemistry, const Settings& settings, std::vector<double>& states,
     double duration, const Progress& progress = [](double) {});
