@@ -28,7 +28,7 @@ struct Timing {
   double time = 0;      // of one call, in nanoseconds
   double error = 0;     // componentwise backward error
   double analysis = 0;  // all that precedes the first call, in seconds
-  std::string method{};
+  std::string method;
 };
 
 struct Comparison {

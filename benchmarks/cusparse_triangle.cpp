@@ -39,7 +39,7 @@ Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double
                    output.get(), CUDA_R_64F, CUSPARSE_SPSV_ALG_DEFAULT, analysis.get(), rest...),
           "run cuSPARSE's SpSV");
   };
-  Timing times{"cuSPARSE"};
+  Timing times{"cuSPARSE", 0, 0, 0, ""};
   times.analysis = seconds_once(
       [&] {
         std::size_t bytes = 0;

@@ -115,7 +115,7 @@ class CusparseProduct {
     check_cuda(cudaDeviceSynchronize(), "preprocess");
     const double analysis = support::seconds_since(start);
     return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.get()); }),
-            error_of(to_host(y.get(), rows_)), analysis};
+            error_of(to_host(y.get(), rows_)), analysis, ""};
   }
 
  private:
@@ -189,7 +189,7 @@ OperationTime measure_cusparse_product(const Batch& batch) {
 Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x, int calls) {
   const CusparseProduct product(a, x);
   const auto error_of = [&](const auto& y) { return backward_error(a, x, y); };
-  Timing fastest{"", HUGE_VAL};
+  Timing fastest{"", HUGE_VAL, 0, 0, ""};
   for (const auto& [algorithm, name] : {std::pair(CUSPARSE_SPMV_ALG_DEFAULT, "ALG_DEFAULT"),
                                         std::pair(CUSPARSE_SPMV_CSR_ALG1, "CSR_ALG1"),
                                         std::pair(CUSPARSE_SPMV_CSR_ALG2, "CSR_ALG2")}) {

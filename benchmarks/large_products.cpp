@@ -39,7 +39,7 @@ std::vector<Comparison> compare_products(const LargeMatrix& a, const Arena& aren
     const double time = median_time(arena.place, 1, arena.calls(), [&] {
       support::check(SUNMatMatvec(A, in.get(), out.get()), "multiply");
     });
-    return Timing{who, time, backward_error(a, x, support::values_of(out.get())), analysis};
+    return Timing{who, time, backward_error(a, x, support::values_of(out.get())), analysis, ""};
   };
   const double vector_bytes = 8.0 * a.rows + 8.0 * a.columns;
 

@@ -67,7 +67,7 @@ std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Aren
   if (arena.with_peers) plain = time_solve(a, A.get(), arena.place, "none", nullptr);
 
   std::vector<Comparison> comparisons;
-  for (const auto& [name, make] : {std::pair{"ILU(0)", SUNGpuPrec_ILU0},
+  for (const auto& [name, make] : {std::pair{"ILU(0)", &SUNGpuPrec_ILU0},
                                    {"IC(0)", SUNGpuPrec_IC0},
                                    {"Jacobi", block_jacobi}}) {
     const std::optional<Timing> ours = time_solve(a, A.get(), arena.place, name, make);

@@ -63,7 +63,7 @@ Timing time_plain_loop(const LargeMatrix& lower, const std::vector<double>& b) {
       x[i] = sum / lower.values[diagonal];
     }
   });
-  return {"plain loop", time, backward_error(lower, x, b)};
+  return {"plain loop", time, backward_error(lower, x, b), 0, ""};
 }
 
 std::vector<SUNGpuTriangleMethod> methods_to_force(Place place) {
