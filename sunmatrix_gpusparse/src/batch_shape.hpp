@@ -7,6 +7,10 @@
 
 namespace sungpu {
 
+struct Unknown {
+  int block, i;
+};
+
 struct BatchShape {
   int blocks = 0;
   int n = 0;
@@ -21,6 +25,15 @@ struct BatchShape {
 
   // From one unknown of a block to its next.
   SUNGPU_HOST_DEVICE int stride() const { return unknown_major ? blocks : 1; }
+
+  // The inverse of at(). A rectangle's columns may pass n, but it has only one block.
+  Unknown unknown_at(std::int64_t place) const {
+    if (blocks == 1) return {0, static_cast<int>(place)};
+    const int period = unknown_major ? blocks : n;
+    const auto major = static_cast<int>(place / period);
+    const auto minor = static_cast<int>(place % period);
+    return unknown_major ? Unknown{minor, major} : Unknown{major, minor};
+  }
 };
 
 }  // namespace sungpu

@@ -42,16 +42,6 @@ void require_same_size(const Structure& structure, const Sparse& s) {
           s.N);
 }
 
-struct Unknown {
-  int block, index;
-};
-
-// The inverse of BatchShape::at. A rectangle's columns may pass n, but it has only one block.
-Unknown unknown_at(BatchShape shape, int place) {
-  if (shape.unknown_major || shape.blocks == 1) return {place % shape.blocks, place / shape.blocks};
-  return {place / shape.n, place % shape.n};
-}
-
 // SUNDIALS takes these arrays from malloc, and gives them back to free.
 template <class T>
 void grow(T*& array, std::int64_t count) {
@@ -101,9 +91,9 @@ void copy_from_sparse(Matrix& a, SUNMatrix sparse) {
 
   std::vector<double> values(std::size_t{1} * shape.blocks * room.slots);
   for (int k = 0; k < source.slots(); ++k) {
-    const Unknown row = unknown_at(shape, source.slot_row[k]);
-    const Unknown column = unknown_at(shape, source.slot_column[k]);
-    const int entry = row.block == column.block ? room.find(row.index, column.index) : -1;
+    const Unknown row = shape.unknown_at(source.slot_row[k]);
+    const Unknown column = shape.unknown_at(source.slot_column[k]);
+    const int entry = row.block == column.block ? room.find(row.i, column.i) : -1;
     require(entry >= 0 && room.stored(entry), "S stores entry (", source.slot_row[k], ", ",
             source.slot_column[k], "), which A's pattern lacks");
     values[std::size_t{1} * row.block * room.slots + room.first_slot(entry)] += s.data[k];

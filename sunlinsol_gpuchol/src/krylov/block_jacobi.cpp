@@ -11,19 +11,6 @@
 namespace sungpu::krylov {
 namespace {
 
-struct Unknown {
-  int block, i;
-};
-
-// The inverse of BatchShape::at, for a vector whose places fit an int.
-Unknown unknown_at(BatchShape shape, std::int64_t place) {
-  const int stride = shape.unknown_major ? shape.blocks : shape.n;
-  const int major = static_cast<int>(place) / stride;
-  const int minor = static_cast<int>(place) % stride;
-
-  return shape.unknown_major ? Unknown{minor, major} : Unknown{major, minor};
-}
-
 // Calls visit(cell, i, j, origin) for each entry of the matrix that lies within a cell.
 template <class Visit>
 void for_each_inner_entry(const Structure& structure, BatchShape cells, const Visit& visit) {
@@ -31,9 +18,9 @@ void for_each_inner_entry(const Structure& structure, BatchShape cells, const Vi
   const BatchShape shape = structure.shape();
   for (int block = 0; block < shape.blocks; ++block) {
     for (int i = 0; i < shape.n; ++i) {
-      const Unknown row = unknown_at(cells, shape.at(block, i));
+      const Unknown row = cells.unknown_at(shape.at(block, i));
       for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
-        const Unknown column = unknown_at(cells, shape.at(block, pattern.column[entry]));
+        const Unknown column = cells.unknown_at(shape.at(block, pattern.column[entry]));
         if (column.block != row.block) continue;
         visit(row.block, row.i, column.i, block * pattern.entries() + entry);
       }
@@ -113,8 +100,8 @@ class BlockJacobi final : public Preconditioner {
     std::vector<int> status(cells.blocks);
     solver_.get_block_status(status.data());
     const auto failed = std::find_if(status.begin(), status.end(), [](int s) { return s != 0; });
-    const Unknown row = unknown_at(structure_->shape(),
-                                   cells.at(failed - status.begin(), std::max(*failed - 1, 0)));
+    const Unknown row =
+        structure_->shape().unknown_at(cells.at(failed - status.begin(), std::max(*failed - 1, 0)));
     return "block Jacobi breaks down in " + triangular::name_row(row.block, row.i, *structure_) +
            (*failed > 0 ? ", whose Jacobi block is singular"
                         : ", whose Jacobi block has a value that is not finite");
