@@ -49,7 +49,6 @@ Factorisation::Factorisation(std::shared_ptr<Structure> structure)
       backend_(&backend_for(*structure_->executor())),
       pattern_{structure_->pattern().row_start, structure_->pattern().column},
       symmetric_pattern_(pattern_ == analysis::transposed(pattern_)),
-      has_implicit_diagonal_(structure_->pattern().has_implicit_diagonal()),
       verdicts_(structure_->executor(), structure_->shape().blocks),
       alarms_(structure_->executor(), 1),
       repairs_(structure_, *backend_) {
@@ -109,7 +108,7 @@ void Factorisation::factor_by_lu(const MatrixView& a) {
 }
 
 void Factorisation::queue_lu(const MatrixView& a) {
-  if (has_implicit_diagonal_ && a.implicit_diagonal != 0) exchanged_.reset();
+  if (uses_implicit_diagonal(a)) exchanged_.reset();
   queue(exchanged_ ? *exchanged_ : planned(Symmetry::general), a, SUNGPUCHOL_LU);
 }
 
@@ -122,7 +121,7 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
     await();
   }
   const BatchShape shape = structure_->shape();
-  if (!most_have_bad_pivots() || (has_implicit_diagonal_ && a.implicit_diagonal != 0) ||
+  if (!most_have_bad_pivots() || uses_implicit_diagonal(a) ||
       (shape.blocks < kLeastBlocksToExchange && shape.n <= repair::kLargestDense)) {
     return;
   }
@@ -271,6 +270,10 @@ double* Factorisation::probe_room() {
 
 bool Factorisation::probes_every_setup() const {
   return structure_->shape().blocks <= kMostBlocksToProbe;
+}
+
+bool Factorisation::uses_implicit_diagonal(const MatrixView& a) const {
+  return structure_->has_implicit_diagonal() && a.implicit_diagonal != 0;
 }
 
 std::size_t Factorisation::bytes() const {

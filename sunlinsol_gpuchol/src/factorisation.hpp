@@ -55,12 +55,12 @@ class Factorisation {
   const Buffer<MirrorPair>& mirror_pairs();
   double* probe_room();
   bool probes_every_setup() const;
+  bool uses_implicit_diagonal(const MatrixView& a) const;
 
   std::shared_ptr<Structure> structure_;
   const Backend* backend_;
   analysis::Graph pattern_;
   bool symmetric_pattern_;
-  bool has_implicit_diagonal_;
   Buffer<int> verdicts_;
   Buffer<Alarms> alarms_;
   repair::Repairs repairs_;

@@ -13,6 +13,7 @@
 #include "matrix_market.hpp"
 #include "runtime/error.hpp"
 #include "sundials_sparse.hpp"
+#include "vector_layout.hpp"
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
 
@@ -285,10 +286,8 @@ int SUNMatrix_GpuSparse_SetStream(SUNMatrix A, void* cuda_stream) {
 
 int SUNMatrix_GpuSparse_SetVectorLayout(SUNMatrix A, SUNGpuSparseVectorLayout layout) {
   return attempt(__func__, [&] {
-    const int value = unchecked_value(layout);
-    require(value == SUNGPUSPARSE_BLOCK_MAJOR || value == SUNGPUSPARSE_UNKNOWN_MAJOR, value,
-            " is not a SUNGpuSparseVectorLayout");
-    structure_of(A).set_unknown_major(value == SUNGPUSPARSE_UNKNOWN_MAJOR);
+    const bool unknown_major = is_unknown_major(layout);
+    structure_of(A).set_unknown_major(unknown_major);
   });
 }
 

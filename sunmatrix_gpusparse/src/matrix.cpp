@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-
+#include <string>
 #include <utility>
 #include <vector>
 

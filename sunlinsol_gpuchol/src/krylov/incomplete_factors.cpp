@@ -19,7 +19,6 @@ class IncompleteFactors final : public Preconditioner {
       : structure_(structure),
         cholesky_(cholesky),
         live_(structure, {true, !cholesky}),
-
         factors_(structure->executor(), structure->shape().blocks, structure->pattern().entries()),
         flags_(structure->executor(), structure->shape().length() + 1),
         flaws_(structure->executor()),

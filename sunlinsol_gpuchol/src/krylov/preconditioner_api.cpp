@@ -2,6 +2,7 @@
 #include "krylov/preconditioner.hpp"
 #include "triangular/last_update.hpp"
 #include "triangular/triangle.hpp"
+#include "vector_layout.hpp"
 
 using namespace sungpu;
 
@@ -43,10 +44,7 @@ SUNGpuPrec SUNGpuPrec_IC0(SUNMatrix A) {
 SUNGpuPrec SUNGpuPrec_BlockJacobi(SUNMatrix A, sunindextype block_size,
                                   SUNGpuSparseVectorLayout layout) {
   return construct(__func__, A, [&](const auto& structure) {
-    const int value = unchecked_value(layout);
-    require(value == SUNGPUSPARSE_BLOCK_MAJOR || value == SUNGPUSPARSE_UNKNOWN_MAJOR, value,
-            " is not a SUNGpuSparseVectorLayout");
-    return krylov::make_block_jacobi(structure, block_size, value == SUNGPUSPARSE_UNKNOWN_MAJOR);
+    return krylov::make_block_jacobi(structure, block_size, is_unknown_major(layout));
   });
 }
 
