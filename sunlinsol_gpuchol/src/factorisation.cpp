@@ -161,7 +161,7 @@ void Factorisation::queue(Factors& factors, const MatrixView& a, SUNGpuCholMetho
   const bool cholesky = method == SUNGPUCHOL_CHOLESKY;
   current_ = &factors;
   method_ = method;
-  factors.factor(a, pivot_test(structure_->shape().n, cholesky, may_repair_),
+  factors.factor(a, {}, pivot_test(structure_->shape().n, cholesky, may_repair_),
                  {verdicts_.data(), alarms_.data()});
   if (method != SUNGPUCHOL_LU) queue_symmetry_check(a, verdicts_.data());
   if (!cholesky && (current_ == exchanged_.get() || probes_every_setup())) queue_probes(a);
@@ -246,8 +246,8 @@ Factors& Factorisation::planned(Symmetry symmetry) {
   std::unique_ptr<Factors>& factors = symmetry == Symmetry::general ? general_ : symmetric_;
   if (!factors) {
     factors = backend_->make_factors(
-        analysis::PlanCache::instance().plan_for(pattern_, symmetry, backend_->target),
-        *structure_);
+        analysis::PlanCache::instance().plan_for(pattern_, symmetry, backend_->target), *structure_,
+        Precision::full);
   }
   return *factors;
 }

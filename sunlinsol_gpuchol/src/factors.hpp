@@ -12,6 +12,7 @@
 #include "matrix.hpp"
 #include "repair/repaired_set.hpp"
 #include "right_hand_sides.hpp"
+#include "single_precision.hpp"
 #include "symmetry.hpp"
 
 namespace sungpu {
@@ -22,13 +23,14 @@ class Factors {
   virtual ~Factors() = default;
 
   // Writes every block's verdict, and raises `failed` if any is not kFactored. Under a symmetric
-  // plan it reads one triangle only.
-  virtual void factor(const MatrixView& a, PivotTest test, Report report) = 0;
+  // plan it reads one triangle only. Only single precision reads the weights.
+  virtual void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) = 0;
 
   // Failed blocks get NaN, and repaired ones are left alone. With one right-hand side it must
   // neither allocate nor wait.
   virtual void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) = 0;
 
+  virtual Precision precision() const { return Precision::full; }
   virtual std::string kernel_name() const = 0;
   virtual std::size_t bytes() const = 0;
 
@@ -51,8 +53,9 @@ struct RepairedBlocks {
 struct Backend {
   analysis::Target target;
 
+  // Kernels that have no single precision keep the full one.
   std::unique_ptr<Factors> (*make_factors)(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure);
+                                           const Structure& structure, Precision wanted);
 
   // Raises `unsymmetric` if any pair of a block differs, and fails the blocks where one differs or
   // is not finite. Given no verdicts, it fails nothing and stops at the first.

@@ -84,6 +84,9 @@ struct MatrixView {
   const double* values = nullptr;
   double implicit_diagonal = 0;
 
+  // The solver factors  scale A + shift I  without storing it. All else leaves these as they are.
+  double scale = 1, shift = 0;
+
   SUNGPU_HOST_DEVICE const double* block_values(std::int64_t block) const {
     return values + block * pattern.slots;
   }

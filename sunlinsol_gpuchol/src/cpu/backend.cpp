@@ -23,7 +23,7 @@ double typical_line(const analysis::Plan& plan) {
 }
 
 std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan,
-                                      const Structure& structure) {
+                                      const Structure& structure, Precision /*wanted*/) {
   // Where the two families were level on grids, on one core with AVX2 and OpenBLAS.
   const int blocks = structure.shape().blocks;
   const double shortest_for_fronts = blocks == 1 ? 10 : blocks == 2 ? 60 : 200;

@@ -24,7 +24,7 @@ class FrontalFactors final : public Factors {
     work_.zero();  // products run over unused parts of a front, where a denormal would be slow
   }
 
-  void factor(const MatrixView& a, PivotTest test, Report report) override {
+  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
     for_each_block([&](std::int64_t block, FrontKernels& kernels) {
       report.verdicts[block] = kernels.factor(a, test);
     });

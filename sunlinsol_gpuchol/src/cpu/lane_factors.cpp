@@ -27,7 +27,7 @@ class LaneFactors final : public Factors {
     if (!plan().symmetric()) upper_schedule_ = Schedule(plan(), plan().upper(), plan().lower);
   }
 
-  void factor(const MatrixView& a, PivotTest test, Report report) override {
+  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
     for_each_group([&](Kernels& kernels) {
       kernels.factor(a, lower_schedule_, upper_schedule_, test, report.verdicts);
     });

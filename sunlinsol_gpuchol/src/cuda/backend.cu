@@ -60,7 +60,7 @@ class CudaFactors final : public Factors {
             {make_listed_solve, make_tile_solve, make_task_graph_solve, make_supernodal_solve},
             plan(), structure)) {}
 
-  void factor(const MatrixView& a, PivotTest test, Report report) override {
+  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
     factor_->factor(a, test, factors_.data(), report);
   }
 
@@ -83,7 +83,7 @@ class CudaFactors final : public Factors {
 };
 
 std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan,
-                                      const Structure& structure) {
+                                      const Structure& structure, Precision /*wanted*/) {
   return std::make_unique<CudaFactors>(std::move(plan), structure);
 }
 

@@ -17,15 +17,15 @@ class ExchangedFactors final : public Factors {
                    const Backend& backend)
       : Factors(shared_plan),
         structure_(std::move(structure)),
-        inner_(backend.make_factors(std::move(shared_plan), *structure_)),
+        inner_(backend.make_factors(std::move(shared_plan), *structure_, Precision::full)),
         old_row_(structure_->executor(), old_row.size()),
         moved_(structure_->executor(), structure_->shape().length()) {
     old_row_.upload(old_row.data());
   }
 
-  void factor(const MatrixView& a, PivotTest test, Report report) override {
+  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
     test.fill_may_pivot = true;
-    inner_->factor({structure_->pattern_view(), a.values, 0}, test, report);
+    inner_->factor({structure_->pattern_view(), a.values, 0}, {}, test, report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
