@@ -33,6 +33,7 @@ function(sungpu_library name)
     target_link_libraries(${name} PRIVATE ${cxx_runtime})
   endif()
 
+  set_property(GLOBAL APPEND PROPERTY SUNGPU_LIBRARIES ${name})
   install(TARGETS ${name} EXPORT SunGpuSparseTargets)
   install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()

@@ -2,6 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/SunGpuSparse)
+get_property(libraries GLOBAL PROPERTY SUNGPU_LIBRARIES)
 
 configure_package_config_file(cmake/SunGpuSparseConfig.cmake.in SunGpuSparseConfig.cmake
   INSTALL_DESTINATION ${package_dir})

@@ -21,6 +21,7 @@ sungpu_library(sunlinsol_gpuchol
     src/cpu/repair_kernels.cpp
         src/cpu/schedule.cpp
     src/cpu/triangular_backend.cpp
+    src/integrators/fused_setup.cpp
     src/krylov/block_jacobi.cpp
     src/krylov/incomplete_factors.cpp
     src/krylov/krylov_solver.cpp
@@ -58,3 +59,15 @@ if(SUNGPU_CUDA)
   target_link_libraries(sunlinsol_gpuchol PRIVATE CUDA::cublas CUDA::cusparse)
   target_compile_options(sunlinsol_gpuchol PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
 endif()
+
+# The fused set-up: a small library for each integrator that this SUNDIALS has.
+foreach(integrator arkode cvode cvodes)
+  if(TARGET SUNDIALS::${integrator})
+    set(name sunlinsol_gpuchol_${integrator})
+    string(REPLACE cvodes cvode source ${integrator})
+    sungpu_library(${name} SOURCES src/integrators/${source}.cpp)
+    target_compile_definitions(${name} PRIVATE SUNGPU_CVODES=$<STREQUAL:${integrator},cvodes>)
+    target_link_libraries(${name} PUBLIC sunlinsol_gpuchol SUNDIALS::${integrator}
+      PRIVATE $<BUILD_INTERFACE:sunlinsol_gpuchol_internals>)
+  endif()
+endforeach()

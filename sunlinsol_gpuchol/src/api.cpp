@@ -1,12 +1,14 @@
 // The C interface of the solver, and its table of SUNDIALS operations.
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
+#include <cmath>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "integrators/fused_setup.hpp"
 #include "memory_estimate.hpp"
 #include "runtime/error.hpp"
 #include "solver.hpp"
@@ -15,8 +17,15 @@ namespace sungpu {
 namespace {
 
 struct Content {
+  // Integrators hand their weights over just before a Solve, and KINSOL just before Initialize. By
+  // the time that the solver starts afresh those may be gone; an owner that lives gives them again.
+  void forget_served_weights() {
+    if (weights_have_served) settings.weights = nullptr;
+  }
+
   Solver solver;
   Settings settings{};
+  bool weights_have_served = false;
   int last_flag = 0;
 };
 
@@ -27,10 +36,8 @@ int free_solver(SUNLinearSolver S) {
   return 0;
 }
 
-// Every third-party solver has the same ID, so ours is known by one of its operations.
 Content& content_of(SUNLinearSolver S) {
-  require(non_null(S, "the solver")->ops != nullptr && S->ops->free == free_solver,
-          "the solver is not a SUNLinSol_GpuChol");
+  require_gpuchol(S);
   return *static_cast<Content*>(S->content);
 }
 
@@ -39,10 +46,13 @@ int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept 
   return guarded(function, kSolverCodes, [&] { body(content_of(S)); });
 }
 
-// For the operations, which SUNDIALS reaches through a solver that is ours.
+// For the calls whose result is the solver's last flag.
 template <class Body>
 int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& body) noexcept {
-  return static_cast<Content*>(S->content)->last_flag = attempt(function, S, body);
+  Content* found = nullptr;
+  const int flag = attempt(function, S, [&](Content& content) { body(*(found = &content)); });
+  if (found != nullptr) found->last_flag = flag;
+  return flag;
 }
 
 SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_DIRECT; }
@@ -51,19 +61,36 @@ SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM
 
 // Keeps the factors: KINSOL may solve with them after this, without a Setup.
 int initialize(SUNLinearSolver S) {
-  return attempt_and_remember("SUNLinSolInitialize", S, [](Content&) {});
+  return attempt_and_remember("SUNLinSolInitialize", S, [](Content& content) {
+    content.forget_served_weights();
+    content.weights_have_served = true;
+  });
+}
+
+// Integrators call this before every Solve, so it must cost nothing. s2 scales the unknowns, and s1
+// the equations.
+int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
+  return attempt("SUNLinSolSetScalingVectors", S, [&](Content& content) {
+    content.settings.weights = s2 != nullptr ? s2 : s1;
+    content.weights_have_served = false;
+  });
 }
 
 int setup(SUNLinearSolver S, SUNMatrix A) {
   return attempt_and_remember("SUNLinSolSetup", S, [&](Content& content) {
-    content.solver.setup(matrix_of(A), content.settings);
+    Matrix& a = matrix_of(A);
+    Settings settings = content.settings;
+    const Coefficients coefficients = fused::complete_setup(a, settings);
+    content.solver.setup(a, settings, coefficients);
   });
 }
 
 // Ignores the matrix, which may have changed since Setup.
 int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtype /*tolerance*/) {
-  return attempt_and_remember("SUNLinSolSolve", S,
-                              [&](Content& content) { content.solver.solve(x, b); });
+  return attempt_and_remember("SUNLinSolSolve", S, [&](Content& content) {
+    content.weights_have_served = true;
+    content.solver.solve(x, b);
+  });
 }
 
 sunindextype last_flag(SUNLinearSolver S) { return static_cast<Content*>(S->content)->last_flag; }
@@ -90,6 +117,13 @@ const char* kept_for_ever(std::string text) {
 }
 
 }  // namespace
+
+// Every third-party solver has the same ID, so ours is known by one of its operations.
+void require_gpuchol(SUNLinearSolver handle) {
+  require(non_null(handle, "the solver")->ops != nullptr && handle->ops->free == free_solver,
+          "the solver is not a SUNLinSol_GpuChol");
+}
+
 }  // namespace sungpu
 
 using namespace sungpu;
@@ -105,6 +139,7 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
     S->ops->gettype = get_type;
     S->ops->getid = get_id;
     S->ops->initialize = initialize;
+    S->ops->setscalingvectors = set_scaling_vectors;
     S->ops->setup = setup;
     S->ops->solve = solve;
     S->ops->lastflag = last_flag;
@@ -125,6 +160,25 @@ int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps) {
     require(steps >= 0 && steps <= kMost, "the refinement steps must be from 0 to ", kMost,
             ", not ", steps);
     content.settings.refinement_steps = steps;
+  });
+}
+
+int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precision) {
+  return attempt(__func__, S, [&](Content& content) {
+    const int value = unchecked_value(precision);
+    require(value == SUNGPUCHOL_DOUBLE || value == SUNGPUCHOL_SINGLE, value,
+            " is not a SUNGpuCholPrecision");
+    if (content.settings.precision == Precision::full) content.forget_served_weights();
+    content.settings.precision = value == SUNGPUCHOL_SINGLE ? Precision::single : Precision::full;
+  });
+}
+
+int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
+                                   sunrealtype scale) {
+  return attempt_and_remember(__func__, S, [&](Content& content) {
+    require(std::isfinite(shift) && std::isfinite(scale),
+            "the shift and the scale must be finite, not ", shift, " and ", scale);
+    content.solver.setup(matrix_of(J), content.settings, {shift, scale});
   });
 }
 
@@ -164,6 +218,13 @@ int SUNLinSol_GpuChol_GetNumFailedBlocks(SUNLinearSolver S, sunindextype* count)
 int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method) {
   return attempt(__func__, S, [&](const Content& content) {
     *non_null(method, "method") = content.solver.factorisation().method();
+  });
+}
+
+int SUNLinSol_GpuChol_GetPrecisionUsed(SUNLinearSolver S, SUNGpuCholPrecision* precision) {
+  return attempt(__func__, S, [&](const Content& content) {
+    const bool single = content.solver.factorisation().factors().precision() == Precision::single;
+    *non_null(precision, "precision") = single ? SUNGPUCHOL_SINGLE : SUNGPUCHOL_DOUBLE;
   });
 }
 

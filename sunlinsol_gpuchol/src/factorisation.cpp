@@ -65,9 +65,38 @@ void Factorisation::reserve(SUNGpuCholMethod method) {
   if (method != SUNGPUCHOL_CHOLESKY && probes_every_setup()) probe_room();
 }
 
-void Factorisation::factor(const MatrixView& a, SUNGpuCholMethod method) {
+void Factorisation::factor(const MatrixView& a, SUNGpuCholMethod method, Precision wanted,
+                           Weights weights) {
   // Those who ask for Cholesky ask to be told of a block that is not positive definite.
   may_repair_ = method != SUNGPUCHOL_CHOLESKY;
+  weights_ = weights;
+  set_precision(setups_until_single_ > 0 ? Precision::full : wanted);
+  if (setups_until_single_ > 0) --setups_until_single_;
+  factor_fast(a, method);
+  if (needs_full_precision()) {
+    // Trying costs a second factorisation, so each failure in a row doubles the wait.
+    setups_until_single_ = (1 << futile_singles_) - 1;
+    futile_singles_ = std::min(futile_singles_ + 1, 6);
+    set_precision(Precision::full);
+    factor_fast(a, method);
+  } else if (precision_ == Precision::single) {
+    futile_singles_ = 0;
+  }
+
+  const std::vector<int> rejected = may_repair_ ? blocks_with_bad_pivots() : std::vector<int>();
+  repairs_.factor(a, rejected, verdicts_.data());
+  if (!rejected.empty()) verdicts_.download(outcome_.data());
+  repaired_ = static_cast<int>(std::count(outcome_.begin(), outcome_.end(), verdict::kRepaired));
+  failed_ = static_cast<int>(std::count_if(outcome_.begin(), outcome_.end(), verdict::failed));
+}
+
+void Factorisation::set_precision(Precision precision) {
+  if (std::exchange(precision_, precision) == precision) return;
+  general_.reset();
+  symmetric_.reset();
+}
+
+void Factorisation::factor_fast(const MatrixView& a, SUNGpuCholMethod method) {
   if (method == SUNGPUCHOL_AUTO && symmetric_pattern_) {
     factor_automatically(a);
   } else if (method == SUNGPUCHOL_AUTO || method == SUNGPUCHOL_LU) {
@@ -76,12 +105,13 @@ void Factorisation::factor(const MatrixView& a, SUNGpuCholMethod method) {
     queue(planned(Symmetry::symmetric), a, method);
     await();
   }
+}
 
-  const std::vector<int> rejected = may_repair_ ? blocks_with_bad_pivots() : std::vector<int>();
-  repairs_.factor(a, rejected, verdicts_.data());
-  if (!rejected.empty()) verdicts_.download(outcome_.data());
-  repaired_ = static_cast<int>(std::count(outcome_.begin(), outcome_.end(), verdict::kRepaired));
-  failed_ = static_cast<int>(std::count_if(outcome_.begin(), outcome_.end(), verdict::failed));
+// A block that does not fit a float looks like one with a bad pivot. Only full precision tells them
+// apart, which matters before a block is failed, or rows are exchanged for the whole batch.
+bool Factorisation::needs_full_precision() const {
+  return current_->precision() == Precision::single &&
+         (may_repair_ ? too_many_to_repair() : !blocks_with_bad_pivots().empty());
 }
 
 // The method depends on the values alone. The last Setup only suggests what to try first, so that a
@@ -120,9 +150,7 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
     queue_lu(a);
     await();
   }
-  const BatchShape shape = structure_->shape();
-  if (!most_have_bad_pivots() || uses_implicit_diagonal(a) ||
-      (shape.blocks < kLeastBlocksToExchange && shape.n <= repair::kLargestDense)) {
+  if (!too_many_to_repair() || uses_implicit_diagonal(a) || needs_full_precision()) {
     return;
   }
   if (setups_until_exchanges_ > 0) {
@@ -161,7 +189,9 @@ void Factorisation::queue(Factors& factors, const MatrixView& a, SUNGpuCholMetho
   const bool cholesky = method == SUNGPUCHOL_CHOLESKY;
   current_ = &factors;
   method_ = method;
-  factors.factor(a, {}, pivot_test(structure_->shape().n, cholesky, may_repair_),
+  // Scaled by weights, a symmetric block would be so no longer.
+  const Weights weights = method == SUNGPUCHOL_LU ? weights_ : Weights{};
+  factors.factor(a, weights, pivot_test(structure_->shape().n, cholesky, may_repair_),
                  {verdicts_.data(), alarms_.data()});
   if (method != SUNGPUCHOL_LU) queue_symmetry_check(a, verdicts_.data());
   if (!cholesky && (current_ == exchanged_.get() || probes_every_setup())) queue_probes(a);
@@ -182,7 +212,9 @@ void Factorisation::queue_probes(const MatrixView& a) {
     current_->solve(shape, verdicts_.data(), {1, {{x, x}}});
   };
   solve_for({nullptr});
-  for_each_row(executor, shape, JudgeBackwardError{a, x, norms, report});
+  // Either is 180 units in the last place.
+  const double tolerance = current_->precision() == Precision::single ? 2e-5 : 4e-14;
+  for_each_row(executor, shape, JudgeBackwardError{a, x, norms, tolerance, report});
   if (current_ != exchanged_.get()) return;
   solve_for({natural_exponents_.data()});
   for_each_row(executor, shape, JudgeForwardError{{natural_exponents_.data()}, x, report});
@@ -213,6 +245,12 @@ std::vector<int> Factorisation::blocks_with_bad_pivots() const {
 bool Factorisation::most_have_bad_pivots() const {
   return 2 * std::count_if(outcome_.begin(), outcome_.end(), verdict::is_bad_pivot) >
          structure_->shape().blocks;
+}
+
+bool Factorisation::too_many_to_repair() const {
+  const BatchShape shape = structure_->shape();
+  return most_have_bad_pivots() &&
+         (shape.blocks >= kLeastBlocksToExchange || shape.n > repair::kLargestDense);
 }
 
 // Each set of kernels leaves the other's blocks alone, so x may be b.
@@ -247,7 +285,7 @@ Factors& Factorisation::planned(Symmetry symmetry) {
   if (!factors) {
     factors = backend_->make_factors(
         analysis::PlanCache::instance().plan_for(pattern_, symmetry, backend_->target), *structure_,
-        Precision::full);
+        precision_);
   }
   return *factors;
 }
@@ -273,7 +311,7 @@ bool Factorisation::probes_every_setup() const {
 }
 
 bool Factorisation::uses_implicit_diagonal(const MatrixView& a) const {
-  return structure_->has_implicit_diagonal() && a.implicit_diagonal != 0;
+  return structure_->has_implicit_diagonal() && (a.implicit_diagonal != 0 || a.shift != 0);
 }
 
 std::size_t Factorisation::bytes() const {

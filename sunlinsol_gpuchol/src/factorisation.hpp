@@ -21,7 +21,7 @@ class Factorisation {
   // Allocates all that a Setup by this method could, if no block fails the pivot test.
   void reserve(SUNGpuCholMethod method);
 
-  void factor(const MatrixView& a, SUNGpuCholMethod method);
+  void factor(const MatrixView& a, SUNGpuCholMethod method, Precision wanted, Weights weights);
 
   // Failed blocks get NaN.
   void solve(const RightHandSides& sides);
@@ -39,6 +39,9 @@ class Factorisation {
   std::size_t bytes() const;
 
  private:
+  void set_precision(Precision precision);
+  void factor_fast(const MatrixView& a, SUNGpuCholMethod method);
+  bool needs_full_precision() const;
   void factor_automatically(const MatrixView& a);
   void factor_by_lu(const MatrixView& a);
   void queue_lu(const MatrixView& a);
@@ -50,6 +53,7 @@ class Factorisation {
   Alarms await();
   std::vector<int> blocks_with_bad_pivots() const;
   bool most_have_bad_pivots() const;
+  bool too_many_to_repair() const;
 
   Factors& planned(analysis::Symmetry symmetry);
   const Buffer<MirrorPair>& mirror_pairs();
@@ -67,6 +71,7 @@ class Factorisation {
 
   // Each is made when first needed.
   std::unique_ptr<Factors> general_, symmetric_, exchanged_;
+  Precision precision_ = Precision::full;  // that the first two are asked for
   std::optional<Buffer<MirrorPair>> mirror_pairs_;
   Buffer<double> probe_;
   Buffer<int> natural_exponents_;
@@ -75,9 +80,12 @@ class Factorisation {
   bool was_symmetric_ = false;
   int futile_exchanges_ = 0;
   int setups_until_exchanges_ = 0;
+  int futile_singles_ = 0;
+  int setups_until_single_ = 0;
 
   // Of this Setup, then of the last.
   bool may_repair_ = false;
+  Weights weights_;
   Factors* current_ = nullptr;
   SUNGpuCholMethod method_ = SUNGPUCHOL_AUTO;
   std::vector<int> outcome_;  // the verdicts; empty if all are kFactored

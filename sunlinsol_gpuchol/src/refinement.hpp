@@ -20,7 +20,7 @@ class Refinement {
 
   void remember(const MatrixView& a) {
     structure_->executor()->copy(values_.data(), a.values, values_.bytes());
-    matrix_ = {a.pattern, values_.data(), a.implicit_diagonal};
+    matrix_ = a.from(a.pattern, values_.data());
   }
 
   void solve(Factorisation& factorisation, const RightHandSides& sides, int steps) const {

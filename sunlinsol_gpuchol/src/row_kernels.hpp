@@ -21,7 +21,7 @@ struct Row {
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_entry(const MatrixView& a, const Visit& visit) const {
     for (int e = a.pattern.row_start[i]; e < a.pattern.row_start[i + 1]; ++e) {
-      visit(a.pattern.column[e], a.value(block, e));
+      visit(a.pattern.column[e], a.shifted(block, e, a.pattern.column[e] == i));
     }
   }
 
@@ -38,6 +38,21 @@ struct MoveRows {
   const int* old_row;
   const double* from;
   double* to;
+};
+
+// Writes out  scale A + shift I, slot for slot. The whole diagonal must be stored.
+struct StoreShifted {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    const PatternView& pattern = a.pattern;
+    double* to = values + row.block * pattern.slots;
+    for (int k = pattern.first_term(row.i); k < pattern.first_term(row.i + 1); ++k) {
+      to[pattern.slot[k]] = a.scale * a.block_values(row.block)[pattern.slot[k]];
+    }
+    to[pattern.first_slot(pattern.diagonal[row.i])] += a.shift;
+  }
+
+  MatrixView a;
+  double* values;
 };
 
 struct AddCorrection {
@@ -110,7 +125,6 @@ struct ProbeProduct {
 
 struct JudgeBackwardError {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    constexpr double kTolerance = 4e-14;
     CompensatedSum residual(0);
     double largest = 1;
     row.for_each_entry(a, [&](int j, double value) {
@@ -118,13 +132,14 @@ struct JudgeBackwardError {
       residual.subtract(value, unknown - probe_value(j));
       largest = std::fmax(largest, std::fabs(unknown));
     });
-    if (!(std::fabs(residual.value()) <= kTolerance * norms[row.block] * largest))
+    if (!(std::fabs(residual.value()) <= tolerance * norms[row.block] * largest))
       reject(row.block, report);
   }
 
   MatrixView a;
   const double* x;
   const double* norms;
+  double tolerance;
   Report report;
 };
 

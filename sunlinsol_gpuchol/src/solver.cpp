@@ -20,16 +20,28 @@ Solver::Solver(std::shared_ptr<Structure> structure)
       port_(structure_->executor(), structure_->shape().length()),
       factorisation_(structure_) {}
 
-void Solver::setup(const Matrix& a, Settings settings) {
+void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients) {
   factored_ = false;
   if (a.structure() != structure_) adopt(a.structure());
+  MatrixView view = a.view();
+  view.shift = coefficients.shift;
+  view.scale = coefficients.scale;
+
   refinement_steps_ = settings.refinement_steps;
   if (refinement_steps_ == 0) {
     refinement_.reset();
   } else {
-    (refinement_ ? *refinement_ : refinement_.emplace(structure_)).remember(a.view());
+    (refinement_ ? *refinement_ : refinement_.emplace(structure_)).remember(view);
   }
-  factorisation_.factor(a.view(), settings.method);
+  const auto factor = [&](const double* weights) {
+    factorisation_.factor(view, settings.method, settings.precision,
+                          {weights, structure_->shape()});
+  };
+  if (settings.precision == Precision::single && settings.weights != nullptr) {
+    port_.read(port_.locate(settings.weights, "the scaling vector"), factor);
+  } else {
+    factor(nullptr);
+  }
   failure_ = factorisation_.failed_blocks() > 0 ? factorisation_.describe_failure() : std::string();
   factored_ = true;
   report_failure();

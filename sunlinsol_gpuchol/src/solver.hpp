@@ -16,6 +16,13 @@ namespace sungpu {
 struct Settings {
   SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
   int refinement_steps = 0;
+  Precision precision = Precision::full;
+  N_Vector weights = nullptr;  // only single precision touches it
+};
+
+// Of  shift I + scale A.
+struct Coefficients {
+  double shift = 0, scale = 1;
 };
 
 class Solver {
@@ -25,7 +32,7 @@ class Solver {
   void check_vector(N_Vector vector, const char* name) const { port_.locate(vector, name); }
 
   // These throw Fault::bad_block, after doing their work, if some block has failed.
-  void setup(const Matrix& a, Settings settings);
+  void setup(const Matrix& a, Settings settings, Coefficients coefficients = {});
   void solve(N_Vector x, N_Vector b);
   void solve_many(int count, const N_Vector* x, const N_Vector* b);
 
@@ -51,5 +58,8 @@ class Solver {
   int refinement_steps_ = 0;
   std::string failure_;
 };
+
+// Refuses NULL, and other kinds of SUNLinearSolver.
+void require_gpuchol(SUNLinearSolver handle);
 
 }  // namespace sungpu

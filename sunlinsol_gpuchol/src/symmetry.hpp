@@ -16,8 +16,8 @@ struct MirrorPair {
   // their own size: against the diagonal, I - gamma J would pass for any small gamma.
   SUNGPU_HOST_DEVICE int judge(const MatrixView& a, std::int64_t block) const {
     constexpr double kTolerance = 8 * 0x1p-52;
-    const double x = a.value(block, entry);
-    const double y = has_image ? a.value(block, image) : 0;
+    const double x = a.shifted(block, entry, false);
+    const double y = has_image ? a.shifted(block, image, false) : 0;
     if (!std::isfinite(x) || !std::isfinite(y)) return verdict::kNotFinite;
     return std::fabs(x - y) > kTolerance * std::fabs(x) ? verdict::unsymmetric(row)
                                                         : verdict::kFactored;

@@ -3,6 +3,7 @@
 
 #include <sundials/sundials_matrix.h>
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -74,6 +75,9 @@ class Matrix {
   void multiply(double alpha, N_Vector x, double beta, N_Vector y);
   void multiply_many(int count, double alpha, const N_Vector* x, double beta, const N_Vector* y);
 
+  // For what an integrator's callback needs, which is handed only the matrix. Clones have none.
+  std::any& attachment() { return attachment_; }
+
  private:
   // Refuses a matrix that this one has no room for, and says whether their slots line up.
   bool admit(const Matrix& other);
@@ -87,6 +91,7 @@ class Matrix {
   Buffer<double> values_;
   double implicit_diagonal_ = 0;
   VectorPort port_;
+  std::any attachment_;
 
   // Not the structure's, since graphs captured from two clones may run at the same time.
   Buffer<double> scratch_;

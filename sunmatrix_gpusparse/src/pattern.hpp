@@ -104,6 +104,17 @@ struct MatrixView {
   SUNGPU_HOST_DEVICE double value(std::int64_t block, Source source) const {
     return source.code >= 0 ? block_values(block)[source.code] : value(block, ~source.code);
   }
+
+  // What the solver factors, for an entry or a Source: that of  scale A + shift I.
+  template <class Entry>
+  SUNGPU_HOST_DEVICE double shifted(std::int64_t block, Entry entry, bool on_diagonal) const {
+    return scale * value(block, entry) + (on_diagonal ? shift : 0);
+  }
+
+  // The same matrix, read from a copy of its pattern or of its values.
+  MatrixView from(const PatternView& other_pattern, const double* other_values) const {
+    return {other_pattern, other_values, implicit_diagonal, scale, shift};
+  }
 };
 
 // A caller's CSR or CSC arrays.

@@ -23,6 +23,12 @@ typedef enum {
   SUNGPUCHOL_LU = 3
 } SUNGpuCholMethod;
 
+/* How the factors are stored. They are computed in double precision either way. */
+typedef enum {
+  SUNGPUCHOL_DOUBLE = 0, /* the default */
+  SUNGPUCHOL_SINGLE = 1  /* Solve reads half as much, and is good to about seven digits */
+} SUNGpuCholPrecision;
+
 /* y is a model of the vectors that Solve will get. NULL on failure. The pattern is analysed, and
    the factors are allocated, by the first Setup. */
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
@@ -31,6 +37,16 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
    blocks by 1 to 10 steps, from a copy of the matrix that Setup keeps. */
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
 int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps);
+
+/* Takes effect at the next Setup. A block whose factors do not fit a float is repaired. To make
+   them fit, each single-precision Setup reads the weights last given to SUNLinSolSetScalingVectors
+   (s2, or else s1), as integrators do by themselves. Give yours after this call and after
+   SUNLinSolInitialize, and give NULL before a Setup that they do not live to see. */
+int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precision);
+
+/* SUNLinSolSetup for shift I + scale J, which is formed while J is read. J is left as it is. */
+int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
+                                   sunrealtype scale);
 
 /* SUNLinSolSolve for count right-hand sides: x[k] solves b[k], with the bits and the status that
    one call each would give. x[k] may be b[k], but no other of the vectors. Large blocks on a GPU
@@ -49,6 +65,10 @@ int SUNLinSol_GpuChol_GetNumFailedBlocks(SUNLinearSolver S, sunindextype* count)
 
 /* The method that ran; never SUNGPUCHOL_AUTO. */
 int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method);
+
+/* Double where the kernels have no single precision, as for large fronts, or where most blocks do
+   not fit a float. */
+int SUNLinSol_GpuChol_GetPrecisionUsed(SUNLinearSolver S, SUNGpuCholPrecision* precision);
 
 /* The kernel that ran, as a static string for logs; its wording may change. */
 int SUNLinSol_GpuChol_GetKernelName(SUNLinearSolver S, const char** name);

@@ -78,7 +78,7 @@ class FrontKernels {
   void add_entries(int s, const DenseFront& dense, const MatrixView& a) {
     for (int k = tree_.entry_start[s]; k < tree_.entry_start[s + 1]; ++k) {
       const auto [entry, row, column] = tree_.entries[k];
-      const double value = a.value(block_, entry);
+      const double value = a.shifted(block_, entry, row == column);
       if (!std::isfinite(value)) verdict_ = verdict::kNotFinite;
       dense(row, column) = value;
       if (row == column) factors_[tree_.fronts[s].pivot_at(row)] = value;

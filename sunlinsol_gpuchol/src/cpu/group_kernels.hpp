@@ -125,8 +125,9 @@ class GroupKernels {
         gather(value, [&](std::int64_t block) { return a.block_values(block)[a.pattern.slot[k]]; });
         sum += value;
       }
-      factors_[plan_.entry_position[entry]] = sum;
+      factors_[plan_.entry_position[entry]] = a.scale * sum;
     }
+    for (int k = 0; k < plan_.size(); ++k) factors_[k] += a.shift;
   }
 
   void flag_non_finite(std::array<int, Width>& result, int as) const {

@@ -203,7 +203,7 @@ __global__ void __launch_bounds__(Threads, Threads == kWarp ? 32 : 768 / Threads
 #pragma unroll 1
     for (int k = record.entries.begin + threadIdx.x; k < record.entries.end; k += Threads) {
       const auto [source, row, column] = batch.entries[k];
-      const double value = block.value(source);
+      const double value = block.value(source, row == column);
       front(row, column) = value;
       if (row == column) front.original[row] = value;
     }

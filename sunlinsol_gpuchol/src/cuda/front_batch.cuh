@@ -73,8 +73,8 @@ struct FrontBlock {
 
   // A value that is not finite needs no other test than here: whatever its origin, it spoils a
   // pivot, since every entry takes part in updating one.
-  __device__ double value(Source source) const {
-    const double result = batch.a.value(index, source);
+  __device__ double value(Source source, bool on_diagonal) const {
+    const double result = batch.a.shifted(index, source, on_diagonal);
     if (!isfinite(result)) atomicMin(batch.verdicts + index, verdict::kNotFinite);
     return result;
   }

@@ -105,7 +105,7 @@ __global__ void __launch_bounds__(kEntriesToAdd)
   const int k = mine.item * kEntriesToAdd + threadIdx.x;
   if (k >= mine.record.entries.size()) return;
   const auto [source, row, column] = batch.entries[mine.record.entries.begin + k];
-  const double value = mine.block.value(source);
+  const double value = mine.block.value(source, row == column);
   mine.front.in_square(row, column) += value;
   if (row == column) mine.block.factors[mine.record.front.pivot_at(row)] = value;
 }

@@ -23,6 +23,7 @@ void for_each_row(const Executor& executor, BatchShape shape, const Kernel& kern
 }
 
 template void for_each_row(const Executor&, BatchShape, const MoveRows&);
+template void for_each_row(const Executor&, BatchShape, const StoreShifted&);
 template void for_each_row(const Executor&, BatchShape, const AddCorrection&);
 template void for_each_row(const Executor&, BatchShape, const Residual&);
 template void for_each_row(const Executor&, BatchShape, const ProbeProduct&);

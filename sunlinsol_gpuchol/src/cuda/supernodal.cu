@@ -141,7 +141,8 @@ __global__ void __launch_bounds__(kMostThreads, 3)
   __syncthreads();
   for (int entry = threadIdx.x; entry < a.pattern.entries(); entry += blockDim.x) {
     if (plan.entry_position[entry] >= 0) {
-      factors[plan.entry_position[entry]] = a.value(block, entry);
+      factors[plan.entry_position[entry]] =
+          a.shifted(block, entry, plan.entry_position[entry] < plan.n);
     }
   }
   __syncthreads();
@@ -154,7 +155,7 @@ __global__ void __launch_bounds__(kMostThreads, 3)
       if (p > first) elimination.complete_lines(first, p);
       if (threadIdx.x == 0) {
         const int row = plan.order[p];
-        const double original = a.value(block, a.pattern.diagonal[row]);
+        const double original = a.shifted(block, a.pattern.diagonal[row], true);
         if (!test.accepts(factors[p], original, elimination.subtracted(p)) &&
             result == verdict::kFactored) {
           result = verdict::bad_pivot(row);

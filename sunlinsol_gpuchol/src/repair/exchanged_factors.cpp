@@ -10,6 +10,7 @@ namespace {
 
 // Each pivot's row is renamed after its column. That puts the pivots on the diagonal of a pattern
 // over the same stored values, and leaves the unknowns where they are; only b must be moved.
+// The factors are in full precision: weights say little about rows that have changed places.
 class ExchangedFactors final : public Factors {
  public:
   ExchangedFactors(std::shared_ptr<const analysis::Plan> shared_plan,
@@ -25,7 +26,9 @@ class ExchangedFactors final : public Factors {
 
   void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
     test.fill_may_pivot = true;
-    inner_->factor({structure_->pattern_view(), a.values, 0}, {}, test, report);
+    MatrixView renamed{structure_->pattern_view(), a.values, 0, a.scale};
+    if (a.shift != 0) renamed = {renamed.pattern, store_shifted(a)};
+    inner_->factor(renamed, {}, test, report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
@@ -37,14 +40,25 @@ class ExchangedFactors final : public Factors {
 
   std::string kernel_name() const override { return inner_->kernel_name() + ", rows exchanged"; }
   std::size_t bytes() const override {
-    return structure_->bytes() + inner_->bytes() + old_row_.bytes() + moved_.bytes();
+    return structure_->bytes() + inner_->bytes() + old_row_.bytes() + moved_.bytes() +
+           shifted_.bytes();
   }
 
  private:
+  // The kernels would shift the renamed diagonal, which is not the matrix's.
+  const double* store_shifted(const MatrixView& a) {
+    if (shifted_.data() == nullptr) {
+      shifted_ =
+          Buffer<double>(structure_->executor(), structure_->shape().blocks, a.pattern.slots);
+    }
+    for_each_row(*structure_->executor(), structure_->shape(), StoreShifted{a, shifted_.data()});
+    return shifted_.data();
+  }
+
   std::unique_ptr<Structure> structure_;
   std::unique_ptr<Factors> inner_;
   Buffer<int> old_row_;
-  Buffer<double> moved_;
+  Buffer<double> moved_, shifted_;
 };
 
 }  // namespace

@@ -186,7 +186,7 @@ PivotedBlock HostPivoting::factor(const MatrixView& a, std::int64_t block) {
   const auto view = [&] {
     return RepairedBlock<Solo>(pattern, result.reals.data(), result.integers.data());
   };
-  view().scaled.load({pattern, slots.data(), a.implicit_diagonal}, 0);
+  view().scaled.load(a.from(pattern, slots.data()), 0);
   view().scaled.scale(
       [&](int i, const auto& visit) {
         for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e) {

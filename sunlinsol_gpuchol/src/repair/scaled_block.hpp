@@ -31,8 +31,12 @@ struct ScaledBlock {
   static constexpr int kWorkVectors = 4;
 
   SUNGPU_HOST_DEVICE void load(const MatrixView& a, std::int64_t block) const {
-    Team::for_each(0, pattern.entries(), [&](int e) { values[e] = a.value(block, e); });
-    Team::for_each(0, pattern.n, [&](int k) { row_exponent[k] = column_exponent[k] = 0; });
+    Team::for_each(0, pattern.entries(), [&](int e) { values[e] = a.shifted(block, e, false); });
+    Team::sync();
+    Team::for_each(0, pattern.n, [&](int k) {
+      values[pattern.diagonal[k]] = a.shifted(block, pattern.diagonal[k], true);
+      row_exponent[k] = column_exponent[k] = 0;
+    });
     Team::sync();
   }
 

@@ -61,6 +61,15 @@ class VectorPort {
   std::vector<VectorPair> locate_pairs(int count, VectorArray inputs, VectorArray outputs,
                                        bool in_place) const;
 
+  // Calls kernel(input), which queues work that only reads.
+  template <class Kernel>
+  void read(const VectorData& input, const Kernel& kernel) {
+    const double* from = enter(input, staged_input_, columns_);
+    if (staged(input)) staged_input_.upload(input.values);
+    kernel(from);
+    leave(input);
+  }
+
   // Calls kernel(input, output), which queues work that fills the output.
   template <class Kernel>
   void apply(const VectorData& input, const VectorData& output, const Kernel& kernel) {

@@ -1,0 +1,42 @@
+// The fused set-up for ARKODE.
+#include <sunlinsol/sunlinsol_gpuchol_arkode.h>
+
+#include "integrators/fused_setup.hpp"
+#include "runtime/error.hpp"
+
+// Before SUNDIALS 7.1 each stepper has functions of its own.
+#if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR < 701
+#include <arkode/arkode_arkstep.h>
+#define SUNGPU_ARKODE(function) ARKStep##function
+#else
+#define SUNGPU_ARKODE(function) ARKode##function
+#endif
+
+using namespace sungpu;
+
+namespace {
+
+// A mass matrix may be set after the solver is attached, so it is only here that one shows.
+int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, SUNMatrix M,
+                  sunbooleantype jok, sunbooleantype* jcur, sunrealtype gamma, void* user_data,
+                  N_Vector tmp1, N_Vector tmp2, N_Vector tmp3) {
+  if (M != nullptr) {
+    return report("SUNLinSol_GpuChol_AttachARKode",
+                  "the fused set-up takes no mass matrix; attach the solver with ARKODE's own "
+                  "SetLinearSolver and SetJacFn",
+                  Fault::bad_argument, kSolverCodes);
+  }
+  return fused::linear_system(t, y, fy, J, jok, jcur, gamma, user_data, tmp1, tmp2, tmp3);
+}
+
+int set_callback(void* memory) { return SUNGPU_ARKODE(SetLinSysFn)(memory, linear_system); }
+
+}  // namespace
+
+int SUNLinSol_GpuChol_AttachARKode(void* arkode_mem, SUNLinearSolver S, SUNMatrix J,
+                                   ARKLsJacFn jac) {
+  return fused::attach(__func__,
+                       {"ARKODE", arkode_mem, SUNGPU_ARKODE(SetLinearSolver), set_callback,
+                        SUNGPU_ARKODE(GetErrWeights)},
+                       S, J, jac);
+}

@@ -1,0 +1,79 @@
+#include "integrators/fused_setup.hpp"
+
+#include <any>
+#include <optional>
+#include <utility>
+
+#include "runtime/error.hpp"
+
+namespace sungpu::fused {
+namespace {
+
+// From the callback to the Setup that follows it.
+struct Request {
+  double gamma;
+  N_Vector scratch;
+};
+
+struct Attachment {
+  Integrator integrator;
+  JacobianFn jacobian;
+  bool holds_jacobian = false;
+  std::optional<Request> request{};
+};
+
+Attachment* attachment_of(Matrix& a) { return std::any_cast<Attachment>(&a.attachment()); }
+
+}  // namespace
+
+int attach(const char* function, const Integrator& integrator, SUNLinearSolver S, SUNMatrix J,
+           JacobianFn jacobian) noexcept {
+  return guarded(function, kSolverCodes, [&] {
+    require_gpuchol(S);
+    Matrix& matrix = matrix_of(J, "J");
+    void* memory = non_null(integrator.memory, "the integrator's memory");
+    std::any attachment = Attachment{integrator, non_null(jacobian, "jac")};
+    int flag = integrator.set_linear_solver(memory, S, J);
+    if (flag == 0) flag = integrator.set_callback(memory);
+    require(flag == 0, integrator.name, " refused the linear solver, with flag ", flag);
+    matrix.attachment() = std::move(attachment);
+  });
+}
+
+int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, sunbooleantype jok,
+                  sunbooleantype* jcur, sunrealtype gamma, void* user_data, N_Vector tmp1,
+                  N_Vector tmp2, N_Vector tmp3) noexcept {
+  int users_flag = 0;
+  const int flag = guarded("the fused set-up", kSolverCodes, [&] {
+    Matrix& matrix = matrix_of(J);
+    Attachment& attached = *non_null(attachment_of(matrix), "the matrix's attachment");
+    const bool evaluate = jok == SUNFALSE || !attached.holds_jacobian;
+    *jcur = evaluate ? SUNTRUE : SUNFALSE;
+    if (evaluate) {
+      attached.holds_jacobian = false;
+      matrix.zero();
+      users_flag = attached.jacobian(t, y, fy, J, user_data, tmp1, tmp2, tmp3);
+      if (users_flag != 0) return;
+      attached.holds_jacobian = true;
+    }
+    attached.request = Request{gamma, tmp1};
+  });
+  return flag != 0 ? flag : users_flag;
+}
+
+Coefficients complete_setup(Matrix& a, Settings& settings) {
+  Attachment* attached = attachment_of(a);
+  if (attached == nullptr || !attached->request) return {};
+  const Request request = *attached->request;
+  attached->request.reset();
+
+  // An integrator hands its weights over with each Solve, so they are missing before the first.
+  const Integrator& integrator = attached->integrator;
+  if (settings.precision == Precision::single && settings.weights == nullptr &&
+      integrator.get_weights(integrator.memory, request.scratch) == 0) {
+    settings.weights = request.scratch;
+  }
+  return {1, -request.gamma};
+}
+
+}  // namespace sungpu::fused
