@@ -22,7 +22,9 @@ struct Weights {
   SUNGPU_HOST_DEVICE float unit(std::int64_t block, int i) const {
     const double weight = values != nullptr ? values[shape.at(block, i)] : 1;
     if (!(weight > 0 && weight < HUGE_VAL)) return 1;
-    auto unit = static_cast<float>(std::fmin(std::fmax(weight, 0x1p-126), 0x1p126));
+    if (weight < 0x1p-126) return 0x1p-126F;
+    if (weight > 0x1p126) return 0x1p126F;
+    auto unit = static_cast<float>(weight);
     std::uint32_t bits = 0;
     std::memcpy(&bits, &unit, sizeof bits);
     bits &= 0x7f800000U;

@@ -23,12 +23,13 @@ double typical_line(const analysis::Plan& plan) {
 }
 
 std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan,
-                                      const Structure& structure, Precision /*wanted*/) {
+                                      const Structure& structure, Precision wanted) {
   // Where the two families were level on grids, on one core with AVX2 and OpenBLAS.
   const int blocks = structure.shape().blocks;
   const double shortest_for_fronts = blocks == 1 ? 10 : blocks == 2 ? 60 : 200;
   const bool frontal = plan->tree && typical_line(*plan) >= shortest_for_fronts;
-  return (frontal ? make_frontal_factors : make_lane_factors)(std::move(plan), structure);
+  return frontal ? make_frontal_factors(std::move(plan), structure)
+                 : make_lane_factors(std::move(plan), structure, wanted);
 }
 
 void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,

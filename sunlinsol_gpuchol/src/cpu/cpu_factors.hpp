@@ -10,9 +10,9 @@ namespace sungpu::cpu {
 
 // For any plan: several blocks at once, one in each SIMD lane.
 std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure);
+                                           const Structure& structure, Precision precision);
 
-// For a plan with a tree: block by block and front by front, on BLAS.
+// For a plan with a tree: block by block and front by front, on BLAS, in full precision.
 std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,
                                               const Structure& structure);
 

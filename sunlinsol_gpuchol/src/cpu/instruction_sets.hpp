@@ -38,12 +38,24 @@ struct Avx2 {
     body();
   }
 };
+
+struct Avx512 {
+  static bool available() { return Avx2::available() && __builtin_cpu_supports("avx512f"); }
+
+  template <class Body>
+  [[gnu::flatten, gnu::target("avx512f,avx2,fma")]] static void run(const Body& body) {
+    const NoTraps no_traps;
+    body();
+  }
+};
 #else
 struct Avx2 : Portable {
   static bool available() { return false; }
 };
+using Avx512 = Avx2;
 #endif
 
+// For scalar code, which gains the fused multiply-add but nothing from AVX-512.
 template <class Body>
 void run_widest(const Body& body) {
   Avx2::available() ? Avx2::run(body) : Portable::run(body);

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "analysis/plan.hpp"
+#include "pattern.hpp"
 
 namespace sungpu::cpu {
 
 // What the pivots first..end of one supernode subtract from a later line j. Places are counted back
 // from the end of a line, where they are the same for all lines of the supernode.
 struct Update {
+  std::int64_t first_index;  // of the tail, in the parallel triangle
   int first;
   int end;
   int multiplier_from_end;  // of index j in the crossing lines
@@ -26,6 +28,14 @@ struct Schedule {
 
   std::vector<std::int64_t> start;
   std::vector<Update> updates;
+};
+
+// All that the factorisation of a group follows.
+struct Script {
+  Script(const analysis::Plan& plan, const Pattern& pattern);
+
+  std::vector<std::int64_t> slot_position;  // in the factors, or kNowhere
+  Schedule lower, upper;                    // the second is empty if the plan is symmetric
 };
 
 }  // namespace sungpu::cpu

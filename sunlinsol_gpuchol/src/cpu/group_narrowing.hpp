@@ -1,0 +1,57 @@
+// From a group's factors to their stored form in single precision; see single_precision.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "analysis/plan.hpp"
+#include "block_health.hpp"
+#include "cpu/lanes.hpp"
+#include "single_precision.hpp"
+
+namespace sungpu::cpu {
+
+// `stored` gets the factors, and after them the n units in pivot order. `work` holds 2 n wide
+// values. A block that does not fit is rejected.
+template <int Width, class Lanes, class Floats>
+void narrow(const analysis::Plan& plan, const Group<Width>& group, Weights weights,
+            const Lanes* factors, Floats* stored, Lanes* work,
+            int* verdicts) {  // NOLINT(readability-non-const-parameter): a dependent index
+  const int n = plan.size();
+  Lanes* unit = work;
+  Lanes* inverse_unit = work + n;
+  Sizes<Width> sizes;
+  const auto store = [&](std::int64_t position, const Lanes& value, double limit) {
+    sizes.bound(value, limit);
+    stored[position] = __builtin_convertvector(value, Floats);
+  };
+
+  for (int k = 0; k < n; ++k) {
+    group.gather(unit[k], [&](std::int64_t block) { return weights.unit(block, plan.order[k]); });
+    inverse_unit[k] = 1 / unit[k];
+    stored[plan.factor_entries() + k] = __builtin_convertvector(unit[k], Floats);
+    store(k, factors[k], 1 / single::kLeastPivot);
+    sizes.bound(1 / factors[k], single::kLargestEntry);
+  }
+
+  const auto store_lines = [&](const analysis::Triangle& triangle, const Lanes* along,
+                               const Lanes* across) {
+    for (int k = 0; k < n; ++k) {
+      std::int64_t position = triangle.value_start[k];
+      for (const int i : triangle.line(k)) {
+        store(position, factors[position] * (along[i] * across[k]), single::kLargestEntry);
+        ++position;
+      }
+    }
+  };
+  store_lines(plan.lower, unit, inverse_unit);
+  if (!plan.symmetric()) store_lines(plan.upper(), inverse_unit, unit);
+
+  for (int lane = 0; lane < group.blocks(); ++lane) {
+    int& result = verdicts[group.block(lane)];
+    if (result == verdict::kFactored && sizes.exceeded(lane)) {
+      result = verdict::bad_pivot(plan.order.back());
+    }
+  }
+}
+
+}  // namespace sungpu::cpu

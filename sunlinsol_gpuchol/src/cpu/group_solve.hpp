@@ -1,0 +1,150 @@
+// The two sweeps for one group of blocks, in double precision, on factors stored in either.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "analysis/plan.hpp"
+#include "batch_shape.hpp"
+#include "block_health.hpp"
+#include "cpu/lanes.hpp"
+
+namespace sungpu::cpu {
+
+// How many bytes from a value that it reads each sweep asks memory for another.
+struct Lookahead {
+  std::ptrdiff_t forward, backward;
+};
+
+template <int Width, class Real>
+class GroupSolve {
+ public:
+  using Lanes = typename Group<Width>::Lanes;
+  using Stored = typename Simd<Real, Width>::Type;
+
+  // `work` holds n wide values.
+  GroupSolve(const analysis::Plan& plan, const Group<Width>& group, const Stored* factors,
+             Lanes* work, Lookahead lookahead)
+      : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): it misses stores at dependent indices
+  void run(BatchShape shape, const int* verdicts, const double* b, double* x) {
+    const int n = plan_.size();
+    for (int k = 0; k < n; ++k) {
+      group_.gather(work_[k],
+                    [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
+    }
+    for_each_unit([&](int k, const Lanes& unit) { work_[k] *= unit; });
+    for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
+    for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
+    for_each_unit([&](int k, const Lanes& unit) { work_[k] /= unit; });
+    for (int lane = 0; lane < group_.blocks(); ++lane) {
+      const std::int64_t block = group_.block(lane);
+      const int block_verdict = verdicts[block];
+      for (int k = 0; k < n; ++k) {
+        deliver(block_verdict, work_[k][lane], x + shape.at(block, plan_.order[k]));
+      }
+    }
+  }
+
+ private:
+  // The processor's own prefetcher stops at each page, and at each turn from one sweep to the next.
+  static void load(Lanes& value, const Stored* place, std::ptrdiff_t lookahead) {
+    if constexpr (Width >= 4) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside the factors
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<std::intptr_t>(place) + lookahead), 0, 2);
+    }
+    Group<Width>::widen(value, *place);
+  }
+
+  template <class Visit>
+  void for_each_unit(const Visit& visit) const {
+    if constexpr (std::is_same_v<Real, float>) {
+      for (int k = 0; k < plan_.size(); ++k) {
+        Lanes unit;
+        load(unit, factors_ + plan_.factor_entries() + k, lookahead_.forward);
+        visit(k, unit);
+      }
+    }
+  }
+
+  // The supernode's part of (I + L D^-1) w = b. Columns go in pairs, which halves the stores.
+  void forward(int supernode) {
+    const int end = plan_.supernode_start[supernode + 1];
+    const auto read = [&](Lanes& value, const Stored* place) {
+      load(value, place, lookahead_.forward);
+    };
+    const auto known = [&](Lanes& value, int k) {
+      read(value, factors_ + k);
+      value *= work_[k];
+    };
+    Lanes w0, w1, l0, l1;
+    int k = plan_.supernode_start[supernode];
+    for (; k + 2 <= end; k += 2) {
+      const Stored* first = factors_ + plan_.lower.value_start[k];
+      const Stored* second = factors_ + plan_.lower.value_start[k + 1];
+      known(w0, k);
+      read(l0, first++);
+      work_[k + 1] -= l0 * w0;
+      known(w1, k + 1);
+      for (const int i : plan_.lower.line(k + 1)) {
+        read(l0, first++), read(l1, second++);
+        work_[i] = work_[i] - l0 * w0 - l1 * w1;
+      }
+    }
+    if (k == end) return;
+    const Stored* last = factors_ + plan_.lower.value_start[k];
+    known(w0, k);
+    for (const int i : plan_.lower.line(k)) {
+      read(l0, last++);
+      work_[i] -= l0 * w0;
+    }
+  }
+
+  // The supernode's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream,
+  // and in pairs, whose sums do not wait for each other.
+  void backward(int supernode) {
+    const analysis::Triangle& upper = plan_.upper();
+    const int first = plan_.supernode_start[supernode];
+    const auto subtract = [&](Lanes& sum, const Stored* place, const Lanes& unknown) {
+      Lanes entry;
+      load(entry, place, lookahead_.backward);
+      sum -= entry * unknown;
+    };
+    const auto finish = [&](int k, const Lanes& sum) {
+      Lanes inverse;
+      Group<Width>::widen(inverse, factors_[k]);
+      work_[k] = sum * inverse;
+    };
+    int k = plan_.supernode_start[supernode + 1] - 1;
+    for (; k > first; k -= 2) {
+      const analysis::Indices line = upper.line(k);
+      const Stored* row = factors_ + upper.value_start[k + 1];
+      const Stored* above = factors_ + upper.value_start[k];
+      Lanes sum = work_[k], sum_above = work_[k - 1];
+      for (const int* j = line.end(); j != line.begin();) {
+        const Lanes& unknown = work_[*--j];
+        subtract(sum, --row, unknown), subtract(sum_above, --above, unknown);
+      }
+      finish(k, sum);
+      subtract(sum_above, --above, work_[k]);
+      finish(k - 1, sum_above);
+    }
+    if (k < first) return;
+    const analysis::Indices line = upper.line(k);
+    const Stored* row = factors_ + upper.value_start[k + 1];
+    Lanes sum = work_[k];
+    for (const int* j = line.end(); j != line.begin();) subtract(sum, --row, work_[*--j]);
+    finish(k, sum);
+  }
+
+  const analysis::Plan& plan_;
+  const Group<Width>& group_;
+  const Stored* factors_;
+  Lanes* work_;
+  Lookahead lookahead_;
+};
+
+}  // namespace sungpu::cpu

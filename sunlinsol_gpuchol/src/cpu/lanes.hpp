@@ -1,0 +1,92 @@
+// A group of blocks, with a SIMD lane for each.
+// Layout: the plan's, with every value widened to the group's lanes.
+// Tail:   lanes past the last block repeat it, so that they raise no floating-point exception of
+//         their own, and store no solution.
+//
+// Wide values pass by reference throughout: by value, their convention depends on the instruction
+// set.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+namespace sungpu::cpu {
+
+// The compiler's own vector type: it takes on the instruction set of the function that it is
+// inlined into, which lets one source serve all that are chosen at run time.
+template <class T, int Width>
+struct Simd {
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias
+  typedef T Type __attribute__((vector_size(Width * sizeof(T))));
+};
+
+template <int Width>
+class Group {
+ public:
+  using Lanes = typename Simd<double, Width>::Type;
+  using Floats = typename Simd<float, Width>::Type;
+
+  Group(std::int64_t index, int all_blocks)
+      : blocks_(static_cast<int>(std::min<std::int64_t>(Width, all_blocks - index * Width))) {
+    for (int lane = 0; lane < Width; ++lane) {
+      block_[lane] = index * Width + std::min(lane, blocks_ - 1);
+    }
+  }
+
+  int blocks() const { return blocks_; }
+  std::int64_t block(int lane) const { return block_[lane]; }
+
+  // Gives each lane read(its block).
+  template <class Read>
+  void gather(Lanes& lanes, const Read& read) const {
+    fill(
+        lanes, [&](int lane) { return read(block_[lane]); }, kAll);
+  }
+
+  static void widen(Lanes& to, const Lanes& from) { to = from; }
+  static void widen(Lanes& to, const Floats& from) {
+    fill(
+        to, [&](int lane) { return from[lane]; }, kAll);
+  }
+
+ private:
+  static constexpr std::make_integer_sequence<int, Width> kAll{};
+
+  template <class Read, int... Lane>
+  static void fill(Lanes& lanes, const Read& read, std::integer_sequence<int, Lane...> /*all*/) {
+    lanes = Lanes{read(Lane)...};
+  }
+
+  int blocks_;
+  std::array<std::int64_t, Width> block_{};
+};
+
+// Sizes are taken from the bits, which order as the sizes do, with NaN last. Comparisons of vectors
+// would be compiled for the baseline's masks, before they are inlined.
+template <int Width>
+class Sizes {
+ public:
+  using Lanes = typename Group<Width>::Lanes;
+
+  static void add_size(Lanes& sum, const Lanes& value) {
+    sum += reinterpret_cast<Lanes>(reinterpret_cast<Bits>(value) & INT64_MAX);
+  }
+
+  // Notes the lanes where the value is larger in size than the limit, or is not a number.
+  void bound(const Lanes& value, double limit) {
+    std::int64_t limit_bits = 0;
+    std::memcpy(&limit_bits, &limit, sizeof limit);
+    margins_ |= limit_bits - (reinterpret_cast<Bits>(value) & INT64_MAX);
+  }
+  bool exceeded(int lane) const { return margins_[lane] < 0; }
+
+ private:
+  using Bits = typename Simd<std::int64_t, Width>::Type;
+
+  Bits margins_{};
+};
+
+}  // namespace sungpu::cpu
