@@ -32,11 +32,13 @@ if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::kins
   sungpu_tests(integrator_tests
     integrators/arkode_test.cpp
     integrators/cvodes_test.cpp
+    integrators/fused_test.cpp
     integrators/ida_test.cpp
     integrators/krylov_test.cpp
     integrators/kinsol_test.cpp)
   target_link_libraries(integrator_tests PRIVATE
-    SUNDIALS::arkode SUNDIALS::cvodes SUNDIALS::ida SUNDIALS::kinsol)
+    SunGpuSparse::sunlinsol_gpuchol_arkode SunGpuSparse::sunlinsol_gpuchol_cvodes
+    SUNDIALS::ida SUNDIALS::kinsol)
 else()
   message(STATUS "This SUNDIALS lacks ARKODE, CVODES or KINSOL: the integrators' tests are left out")
 endif()
@@ -57,6 +59,7 @@ sungpu_tests(unit_tests
   solver/guarantee_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp
+  solver/precision_test.cpp
   solver/repair_test.cpp
   solver/solve_many_test.cpp
   solver/solve_test.cpp)

@@ -3,13 +3,6 @@
 #include "integrators/decay.hpp"
 #include "runtime/error.hpp"
 
-// Release 7.1 renamed these functions.
-#if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR >= 701
-#define ARK(name) ARKode##name
-#else
-#define ARK(name) ARKStep##name
-#endif
-
 namespace tests {
 namespace {
 

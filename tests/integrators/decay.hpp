@@ -7,6 +7,13 @@
 
 #include "solver/solver_test.hpp"
 
+// Release 7.1 renamed ARKODE's functions.
+#if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR >= 701
+#define ARK(name) ARKode##name
+#else
+#define ARK(name) ARKStep##name
+#endif
+
 namespace tests {
 
 // In each block u' = -k u and v' = 1000 (u - v), with its own k, from u = 1 and v = 0.

@@ -8,4 +8,5 @@ add_executable(consumer consumer.c)
 set_target_properties(consumer PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
 target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(consumer PRIVATE
-  SunGpuSparse::sunmatrix_gpusparse SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial)
+  SunGpuSparse::sunmatrix_gpusparse SunGpuSparse::sunlinsol_gpuchol
+  SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)
