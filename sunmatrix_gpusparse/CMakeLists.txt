@@ -6,12 +6,15 @@ sungpu_library(sunmatrix_gpusparse
     src/matrix.cpp
     src/matrix_market.cpp
     src/pattern.cpp
+    src/pattern_cache.cpp
     src/sundials_sparse.cpp
     src/cpu/block_norm_kernels.cpp
     src/cpu/matrix_kernels.cpp
     src/cpu/product.cpp
     src/runtime/error.cpp
     src/runtime/executor.cpp
+    src/runtime/serial.cpp
+    src/runtime/tables.cpp
     src/runtime/vector_data.cpp
   CUDA_SOURCES
     src/cuda/adaptive_product.cu

@@ -11,6 +11,7 @@
 #include "conversion.hpp"
 #include "matrix.hpp"
 #include "matrix_market.hpp"
+#include "pattern_cache.hpp"
 #include "runtime/error.hpp"
 #include "sundials_sparse.hpp"
 #include "vector_layout.hpp"
@@ -137,7 +138,7 @@ SUNMatrix construct(const char* function, sunindextype nblocks, const MakePatter
                     SUNMemoryType memory, SUNMemoryHelper helper, void* stream,
                     SUNContext context) noexcept {
   const auto zeros = [&] {
-    Pattern pattern = make_pattern();
+    std::shared_ptr<const Pattern> pattern = make_pattern();
     return Matrix(std::make_shared<Structure>(std::move(pattern), nblocks,
                                               make_executor(memory, helper, stream)));
   };
@@ -169,7 +170,7 @@ using namespace sungpu;
 
 SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunindextype* rowptr,
                               const sunindextype* colind, SUNMemoryType memory, SUNContext sunctx) {
-  const auto pattern = [&] { return Pattern::from_csr(n, rowptr, colind); };
+  const auto pattern = [&] { return cached::from_compressed({Format::csr, n, n, rowptr, colind}); };
   return construct(__func__, nblocks, pattern, memory, nullptr, nullptr, sunctx);
 }
 
@@ -177,20 +178,20 @@ SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
                                          const sunindextype* rowptr, const sunindextype* colind,
                                          SUNMemoryType memory, SUNMemoryHelper helper,
                                          void* cuda_stream, SUNContext sunctx) {
-  const auto pattern = [&] { return Pattern::from_csr(n, rowptr, colind); };
+  const auto pattern = [&] { return cached::from_compressed({Format::csr, n, n, rowptr, colind}); };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sunindextype* colptr,
                                  const sunindextype* rowind, SUNMemoryType memory,
                                  SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
-  const auto pattern = [&] { return Pattern::from_csc(n, colptr, rowind); };
+  const auto pattern = [&] { return cached::from_compressed({Format::csc, n, n, colptr, rowind}); };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
                                    SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
-  const auto pattern = [&] { return Pattern::dense(n); };
+  const auto pattern = [&] { return cached::dense(n); };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
 }
 
@@ -201,7 +202,7 @@ SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
                                         SUNMemoryHelper helper, void* cuda_stream,
                                         SUNContext sunctx) {
   const auto pattern = [&] {
-    return Pattern::from_compressed(
+    return cached::from_compressed(
         {compressed_format(format), rows, columns, pointers, indices, index_base});
   };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
@@ -210,7 +211,7 @@ SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
 SUNMatrix SUNMatrix_GpuSparseDIA(sunindextype nblocks, sunindextype n, sunindextype ndiagonals,
                                  const sunindextype* offsets, SUNMemoryType memory,
                                  SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
-  const auto pattern = [&] { return Pattern::from_diagonals(n, ndiagonals, offsets); };
+  const auto pattern = [&] { return cached::from_diagonals(n, ndiagonals, offsets); };
   return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
 }
 

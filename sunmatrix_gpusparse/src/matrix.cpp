@@ -23,6 +23,15 @@ BatchShape checked_shape(std::int64_t blocks, const Pattern& pattern) {
   return {static_cast<int>(blocks), n};
 }
 
+Tables<PatternView> tables_of(const Pattern& pattern, const std::shared_ptr<Executor>& executor) {
+  const auto build = [&](PatternView& view, TableUpload& upload) {
+    pattern.bind(view, [&](const int*& pointer, const std::vector<int>& array) {
+      upload.add(pointer, array);
+    });
+  };
+  return {executor, {pattern.serial}, build};
+}
+
 std::unique_ptr<MatrixKernels> make_kernels(const Pattern& pattern, int blocks,
                                             const std::shared_ptr<Executor>& executor) {
   if (executor->on_device()) {
@@ -48,28 +57,26 @@ void require_room(const Pattern& destination, const Pattern& source) {
 
 }  // namespace
 
-Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor)
+Structure::Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks,
+                     std::shared_ptr<Executor> executor)
     : pattern_(std::move(pattern)),
-      has_implicit_diagonal_(pattern_.has_implicit_diagonal()),
-      shape_(checked_shape(blocks, pattern_)),
+      has_implicit_diagonal_(pattern_->has_implicit_diagonal()),
+      shape_(checked_shape(blocks, *pattern_)),
       executor_(std::move(executor)),
-      kernels_(make_kernels(pattern_, shape_.blocks, executor_)) {
-  TableUpload upload;
-  pattern_.bind(pattern_view_, [&](const int*& pointer, const std::vector<int>& array) {
-    upload.add(pointer, array);
-  });
-  tables_ = upload.commit(executor_);
-}
+      tables_(tables_of(*pattern_, executor_)),
+      kernels_(make_kernels(*pattern_, shape_.blocks, executor_)) {}
+
+Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor)
+    : Structure(std::make_shared<const Pattern>(std::move(pattern)), blocks, std::move(executor)) {}
 
 void Structure::require_square(const char* who) const {
-  require(pattern_.square(), who, " needs a square matrix, but this one is ", pattern_.n, " x ",
-          pattern_.columns);
+  require(pattern_->square(), who, " needs a square matrix, but this one is ", pattern_->n, " x ",
+          pattern_->columns);
 }
 
 std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t block) const {
-  std::vector<double> values(pattern_.slots());
-  executor_->copy(values.data(), a.block_values(block), sizeof(double) * values.size());
-  executor_->wait();
+  std::vector<double> values(pattern_->slots());
+  executor_->download(values.data(), a.block_values(block), sizeof(double) * values.size());
   return values;
 }
 

@@ -12,6 +12,7 @@
 #include "matrix_kernels.hpp"
 #include "pattern.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/tables.hpp"
 #include "runtime/vector_data.hpp"
 
 namespace sungpu {
@@ -19,10 +20,12 @@ namespace sungpu {
 // All of a matrix but its values. Its clones and its solver share it, and so follow its settings.
 class Structure {
  public:
+  Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks,
+            std::shared_ptr<Executor> executor);
   Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor);
 
-  const Pattern& pattern() const { return pattern_; }
-  const PatternView& pattern_view() const { return pattern_view_; }  // in the executor's memory
+  const Pattern& pattern() const { return *pattern_; }
+  const PatternView& pattern_view() const { return *tables_; }  // in the executor's memory
   const std::shared_ptr<Executor>& executor() const { return executor_; }
   const MatrixKernels& kernels() const { return *kernels_; }
   BatchShape shape() const { return shape_; }
@@ -40,12 +43,11 @@ class Structure {
   void set_unknown_major(bool unknown_major) { shape_.unknown_major = unknown_major; }
 
  private:
-  Pattern pattern_;
+  std::shared_ptr<const Pattern> pattern_;
   bool has_implicit_diagonal_;
   BatchShape shape_;
   std::shared_ptr<Executor> executor_;
-  PatternView pattern_view_;
-  Buffer<std::byte> tables_;
+  Tables<PatternView> tables_;
   std::unique_ptr<MatrixKernels> kernels_;
 };
 

@@ -231,6 +231,15 @@ bool Pattern::has_implicit_diagonal() const {
   return !std::all_of(diagonal.begin(), diagonal.end(), [&](int e) { return view.stored(e); });
 }
 
+std::size_t Pattern::bytes() const {
+  PatternView view;
+  std::size_t total = 0;
+  bind(view, [&](const int*& /*pointer*/, const std::vector<int>& array) {
+    total += sizeof(int) * array.size();
+  });
+  return total;
+}
+
 PatternView Pattern::host_view() const {
   PatternView view;
   bind(view, [](const int*& pointer, const std::vector<int>& array) { pointer = array.data(); });

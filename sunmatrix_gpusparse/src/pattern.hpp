@@ -10,10 +10,12 @@
 
 #include <sundials/sundials_types.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "runtime/portability.hpp"
+#include "runtime/serial.hpp"
 
 namespace sungpu {
 
@@ -141,6 +143,7 @@ struct Pattern {
   int diagonals() const { return static_cast<int>(offsets.size()); }
   bool square() const { return n == columns; }
   bool has_implicit_diagonal() const;
+  std::size_t bytes() const;
 
   // Whether values of the two line up slot by slot.
   bool same_slots(const Pattern& other) const {
@@ -164,7 +167,8 @@ struct Pattern {
   }
   PatternView host_view() const;
 
-  int n = 0;  // rows
+  Serial serial = Serial::none;  // given by pattern_cache.hpp
+  int n = 0;                     // rows
   int columns = 0;
   Format format = Format::unordered;
   int pitch = 0;  // of DIA: slot d pitch + i is at (i, i + offsets[d])

@@ -71,29 +71,47 @@ class Heap : public SolverTest {
     EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-13);
   }
 
+  // Pushes what the library remembers of earlier patterns out of its caches, except for the plans.
+  void meet_other_patterns(int count) const {
+    for (sunindextype n = 1; n <= count; ++n) {
+      own(SUNMatrix_GpuSparseDIA(1, n, 0, nullptr, SUNMEMTYPE_HOST, nullptr, nullptr, context()));
+    }
+  }
+
+  // Fails each allocation in turn, and returns how many are live in the end.
+  long fail_each(const System& system, bool known_pattern) {
+    long failing = 0;
+    do {
+      if (!known_pattern) meet_other_patterns(32);
+      budget = failing++;
+      run(system);
+    } while (budget < 0 && !HasFailure());
+    EXPECT_GT(failing, known_pattern ? 25 : 50);
+    if (!known_pattern) meet_other_patterns(300);
+    return live_allocations;
+  }
+
+  void expect_no_harm(const System& system, bool known_pattern) {
+    const long live_after_failures = fail_each(system, known_pattern);  // the caches are full now
+    const long live = fail_each(system, known_pattern);
+    // A GPU keeps a list of the tables of every pattern that it has met, up to a limit.
+    if (!known_pattern && on_device()) return;
+    EXPECT_EQ(live, live_after_failures);
+  }
+
   long budget = -1;
 };
 
+System with_zero_pivots(System system, int blocks) {
+  for (int b = 0; b < blocks; ++b) system.block(b)[0] = 0;
+  return system;
+}
+
 TEST_P(Heap, EachAllocationMayFailInTurn) {
-  const auto with_zero_pivots = [](System system, int blocks) {
-    for (int b = 0; b < blocks; ++b) system.block(b)[0] = 0;
-    return system;
-  };
-  for (const System& system : {with_zero_pivots(random_system(9, 5, {1}), 2),
-                               with_zero_pivots(random_system(9, 5, {1}), 9),
-                               with_zero_pivots(grid_system(3, 15, 14, 1), 1)}) {
-    long live_after_failures = 0;
-    for (const bool first_pass : {true, false}) {
-      long failing = 0;
-      do {
-        budget = failing++;
-        run(system);
-      } while (budget < 0 && !HasFailure());
-      EXPECT_GT(failing, 50);
-      if (first_pass) live_after_failures = live_allocations;  // the plans are cached by now
-    }
-    EXPECT_EQ(live_allocations, live_after_failures);
-  }
+  expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 2), /*known_pattern=*/false);
+  expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 2), /*known_pattern=*/true);
+  expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 9), /*known_pattern=*/false);
+  expect_no_harm(with_zero_pivots(grid_system(3, 15, 14, 1), 1), /*known_pattern=*/false);
 }
 
 ON_BOTH_BACKENDS(Heap);

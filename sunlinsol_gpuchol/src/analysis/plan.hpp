@@ -16,6 +16,7 @@
 
 #include "analysis/front_tree.hpp"
 #include "analysis/graph.hpp"
+#include "runtime/serial.hpp"
 
 namespace sungpu::analysis {
 
@@ -56,6 +57,7 @@ struct Plan {
   // Fills `entry_position`, once the lines are known.
   void place_entries(const Graph& pattern);
 
+  Serial serial = Serial::none;  // given by PlanCache
   Symmetry symmetry = Symmetry::general;
   std::vector<int> order;            // the unknown of each pivot
   std::vector<int> supernode_start;  // the first pivot of each supernode, then n

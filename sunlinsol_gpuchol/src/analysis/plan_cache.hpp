@@ -2,19 +2,17 @@
 #pragma once
 
 #include <cstddef>
-#include <list>
 #include <memory>
-#include <mutex>
 
 #include "analysis/graph.hpp"
 #include "analysis/plan.hpp"
+#include "runtime/recent.hpp"
 
 namespace sungpu::analysis {
 
 class PlanCache {
  public:
-  PlanCache(std::size_t most_plans, std::size_t most_bytes)
-      : most_plans_(most_plans), most_bytes_(most_bytes) {}
+  PlanCache(std::size_t most_plans, std::size_t most_bytes) : items_(most_plans, most_bytes) {}
 
   // The one that all solvers share.
   static PlanCache& instance();
@@ -24,20 +22,16 @@ class PlanCache {
 
  private:
   struct Item {
+    std::size_t bytes() const {
+      return plan.bytes() + sizeof(int) * (pattern.start.size() + pattern.target.size());
+    }
+
+    Plan plan;
     Graph pattern;
     Target target;
-    std::shared_ptr<const Plan> plan;
-    std::size_t bytes;
   };
 
-  std::shared_ptr<const Plan> find_and_refresh(const Graph& pattern, Symmetry symmetry,
-                                               Target target);
-
-  std::size_t most_plans_;
-  std::size_t most_bytes_;
-  std::mutex mutex_;
-  std::list<Item> items_;  // the most recently used first
-  std::size_t bytes_ = 0;
+  Recent<Item> items_;
 };
 
 }  // namespace sungpu::analysis

@@ -1,7 +1,7 @@
 // Kernels for any plan: a thread block works through one block's supernodes in memory.
 #include "cuda/kernel_families.hpp"
 
-#include "runtime/buffer.hpp"
+#include "plan_tables.hpp"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
@@ -248,27 +248,32 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 }
 
+void describe(const analysis::Plan& plan, PlanView& view, TableUpload& upload) {
+  view.n = plan.size();
+  view.supernodes = plan.supernodes();
+  view.symmetric = plan.symmetric();
+  view.factor_entries = plan.factor_entries();
+
+  const auto add_triangle = [&](TriangleView& lines, const analysis::Triangle& triangle) {
+    upload.add(lines.value_start, triangle.value_start);
+    upload.add(lines.index_start, triangle.index_start);
+    upload.add(lines.index, triangle.index);
+  };
+  upload.add(view.order, plan.order);
+  upload.add(view.supernode_start, plan.supernode_start);
+  upload.add(view.entry_position, plan.entry_position);
+  add_triangle(view.lower, plan.lower);
+  add_triangle(view.upper, plan.general_upper);
+}
+
 class DevicePlan {
  public:
-  DevicePlan(const analysis::Plan& plan, const std::shared_ptr<Executor>& executor)
-      : mean_line_(plan.lower.value_start.back() / plan.size()) {
-    view_.n = plan.size();
-    view_.supernodes = plan.supernodes();
-    view_.symmetric = plan.symmetric();
-    view_.factor_entries = plan.factor_entries();
-
-    TableUpload upload;
-    const auto add_triangle = [&](TriangleView& view, const analysis::Triangle& triangle) {
-      upload.add(view.value_start, triangle.value_start);
-      upload.add(view.index_start, triangle.index_start);
-      upload.add(view.index, triangle.index);
-    };
-    upload.add(view_.order, plan.order);
-    upload.add(view_.supernode_start, plan.supernode_start);
-    upload.add(view_.entry_position, plan.entry_position);
-    add_triangle(view_.lower, plan.lower);
-    add_triangle(view_.upper, plan.general_upper);
-    tables_ = upload.commit(executor);
+  DevicePlan(const analysis::Plan& plan, const Structure& structure)
+      : mean_line_(plan.lower.value_start.back() / plan.size()),
+        tables_(plan_tables<PlanView>(
+            plan, structure,
+            [&](PlanView& view, TableUpload& upload) { describe(plan, view, upload); })),
+        view_(*tables_) {
     if (view_.symmetric) view_.upper = view_.lower;
   }
 
@@ -278,8 +283,8 @@ class DevicePlan {
 
  private:
   std::int64_t mean_line_;
-  PlanView view_{};
-  Buffer<std::byte> tables_;
+  Tables<PlanView> tables_;
+  PlanView view_;
 };
 
 // Enough for the items of a typical step between two barriers.
@@ -294,7 +299,7 @@ class SupernodalFactor final : public FactorKernels {
   SupernodalFactor(const analysis::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         blocks_(structure.shape().blocks),
-        plan_(plan, executor_),
+        plan_(plan, structure),
         work_(executor_, blocks_, plan.size()) {}
 
   void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
@@ -316,7 +321,7 @@ class SupernodalSolve final : public SolveKernels {
  public:
   SupernodalSolve(const analysis::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
-        plan_(plan, executor_),
+        plan_(plan, structure),
         shared_bytes_(sizeof(double) * plan.size()) {
     if (shared_bytes_ <= kSharedBytes) return;
     shared_bytes_ = 0;

@@ -6,7 +6,7 @@
 
 #include "cuda/product.cuh"
 #include "cuda/row_groups.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -203,40 +203,40 @@ class AdaptiveProduct final : public Product {
  public:
   AdaptiveProduct(const Pattern& pattern, std::shared_ptr<Executor> executor)
       : executor_(std::move(executor)), csr_(pattern.format == Format::csr) {
-    const RowGroups plan(pattern);
-    tables_.group_count = static_cast<int>(plan.groups.size());
-    tables_.pieces = plan.pieces;
-    tables_.long_row_count = static_cast<int>(plan.long_rows.size());
-    TableUpload upload;
-    upload.add(tables_.packed, plan.packed);
-    upload.add(tables_.groups, plan.groups);
-    upload.add(tables_.long_rows, plan.long_rows);
-    upload.add(tables_.starts, plan.starts);
-    memory_ = upload.commit(executor_);
+    const auto build = [&](GroupTables& view, TableUpload& upload) {
+      const RowGroups plan(pattern);
+      view.group_count = static_cast<int>(plan.groups.size());
+      view.pieces = plan.pieces;
+      view.long_row_count = static_cast<int>(plan.long_rows.size());
+      upload.add(view.packed, plan.packed);
+      upload.add(view.groups, plan.groups);
+      upload.add(view.long_rows, plan.long_rows);
+      upload.add(view.starts, plan.starts);
+    };
+    tables_ = {executor_, {pattern.serial}, build};
   }
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
                 double* scratch) const override {
     const auto for_one = csr_ ? multiply_groups<true, false> : multiply_groups<false, false>;
     const auto for_several = csr_ ? multiply_groups<true, true> : multiply_groups<false, true>;
-    launch(*executor_, {std::int64_t{shape.blocks} * tables_.group_count, kGroupThreads},
-           operands.count == 1 ? for_one : for_several, a, tables_, shape, operands, scratch);
+    launch(*executor_, {std::int64_t{shape.blocks} * tables_->group_count, kGroupThreads},
+           operands.count == 1 ? for_one : for_several, a, *tables_, shape, operands, scratch);
 
-    const std::int64_t warps = std::int64_t{shape.blocks} * tables_.long_row_count;
+    const std::int64_t warps = std::int64_t{shape.blocks} * tables_->long_row_count;
     launch(*executor_, {ceil_div<std::int64_t>(warps, kGroupThreads / kWarp), kGroupThreads},
-           add_pieces, a, tables_, shape, operands, scratch);
+           add_pieces, a, *tables_, shape, operands, scratch);
   }
 
   std::size_t scratch_per_block() const override {
-    return std::size_t{Operands::kMost} * tables_.pieces;
+    return std::size_t{Operands::kMost} * tables_->pieces;
   }
-  std::size_t bytes() const override { return memory_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
   bool csr_;
-  GroupTables tables_{};
-  Buffer<std::byte> memory_;
+  Tables<GroupTables> tables_;
 };
 
 }  // namespace

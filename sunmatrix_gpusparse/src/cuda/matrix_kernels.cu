@@ -6,7 +6,7 @@
 
 #include "cuda/elementwise.cuh"
 #include "cuda/product.cuh"
-#include "runtime/buffer.hpp"
+#include "runtime/tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -18,21 +18,25 @@ std::unique_ptr<Product> make_product(const Pattern& pattern,
   return make_adaptive_product(pattern, executor);
 }
 
+// The identity's value in each slot.
+std::vector<std::uint8_t> identity_in(const Pattern& pattern) {
+  const PatternView view = pattern.host_view();
+  std::vector<std::uint8_t> identity(pattern.slots(), 0);
+  for (const int entry : pattern.diagonal) {
+    if (view.stored(entry)) identity[view.first_slot(entry)] = 1;
+  }
+  return identity;
+}
+
 class CudaMatrixKernels final : public MatrixKernels {
  public:
   CudaMatrixKernels(const Pattern& pattern, int blocks, std::shared_ptr<Executor> executor)
       : executor_(std::move(executor)),
         blocks_(blocks),
         slots_(pattern.slots()),
-        identity_(executor_, slots_),
-        product_(make_product(pattern, executor_)) {
-    const PatternView view = pattern.host_view();
-    std::vector<std::uint8_t> identity(slots_, 0);
-    for (const int entry : pattern.diagonal) {
-      if (view.stored(entry)) identity[view.first_slot(entry)] = 1;
-    }
-    identity_.upload(identity.data());
-  }
+        identity_(constant_array<std::uint8_t>(executor_, {pattern.serial},
+                                               [&] { return identity_in(pattern); })),
+        product_(make_product(pattern, executor_)) {}
 
   void zero(double* a) const override { executor_->zero(a, sizeof(double) * count()); }
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cuda/product.cuh"
-#include "runtime/buffer.hpp"
 #include "runtime/staging.cuh"
+#include "runtime/tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -129,14 +129,8 @@ std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTer
 
 class StagedProduct final : public Product {
  public:
-  StagedProduct(const PatternView& pattern, const std::vector<RowTerms::Row>& rows,
-                int staged_blocks, std::shared_ptr<Executor> executor)
-      : executor_(std::move(executor)), staged_blocks_(staged_blocks) {
-    TableUpload upload;
-    upload.add(terms_.rows, rows);
-    upload.add(terms_.bundle, bundled(pattern, rows));
-    tables_ = upload.commit(executor_);
-  }
+  StagedProduct(Tables<RowTerms> terms, int staged_blocks, std::shared_ptr<Executor> executor)
+      : executor_(std::move(executor)), staged_blocks_(staged_blocks), terms_(std::move(terms)) {}
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
                 double* /*scratch*/) const override {
@@ -144,18 +138,17 @@ class StagedProduct final : public Product {
                     std::min(kMostThreads, ceil_div(staged_blocks_ * shape.n, kWarp) * kWarp),
                     staged_bytes(shape.n, a.pattern.slots, staged_blocks_)};
     for (const auto [x, y] : operands) {
-      launch(*executor_, grid, multiply_staged, a, terms_, shape, staged_blocks_, operands.scalars,
+      launch(*executor_, grid, multiply_staged, a, *terms_, shape, staged_blocks_, operands.scalars,
              x, y);
     }
   }
 
-  std::size_t bytes() const override { return tables_.bytes(); }
+  std::size_t bytes() const override { return terms_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
   int staged_blocks_;  // per thread block
-  RowTerms terms_;
-  Buffer<std::byte> tables_;
+  Tables<RowTerms> terms_;
 };
 
 }  // namespace
@@ -165,9 +158,14 @@ std::unique_ptr<Product> make_staged_product(const Pattern& pattern,
   if (!pattern.square()) return nullptr;
   const int blocks = blocks_to_stage(pattern.n, pattern.slots());
   if (staged_bytes(pattern.n, pattern.slots(), blocks) > allow_staging(*executor)) return nullptr;
-  const std::vector<RowTerms::Row> rows = ranked_rows(pattern.host_view());
-  if (std::int64_t{pattern.n} * rows.front().count > kMostTerms) return nullptr;
-  return std::make_unique<StagedProduct>(pattern.host_view(), rows, blocks, executor);
+  Tables<RowTerms> terms(executor, {pattern.serial}, [&](RowTerms& view, TableUpload& upload) {
+    const std::vector<RowTerms::Row> rows = ranked_rows(pattern.host_view());
+    if (std::int64_t{pattern.n} * rows.front().count > kMostTerms) return;
+    upload.add(view.rows, rows);
+    upload.add(view.bundle, bundled(pattern.host_view(), rows));
+  });
+  if (terms->rows == nullptr) return nullptr;
+  return std::make_unique<StagedProduct>(std::move(terms), blocks, executor);
 }
 
 }  // namespace sungpu::cuda

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
+#include <cstdint>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -30,6 +31,14 @@ class Buffer {
     allocation_ = executor_->allocate(bytes());
   }
 
+  // An array in memory that outlives the buffer. It has no executor, and so can only be pointed to.
+  static Buffer borrowed(T* data, std::size_t size) {
+    Buffer buffer;
+    buffer.allocation_.data = data;
+    buffer.size_ = size;
+    return buffer;
+  }
+
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     Buffer(std::move(other)).swap(*this);
@@ -52,10 +61,7 @@ class Buffer {
     executor_->copy(data(), host, bytes());
     executor_->wait();
   }
-  void download(T* host) const {
-    executor_->copy(host, data(), bytes());
-    executor_->wait();
-  }
+  void download(T* host) const { executor_->download(host, data(), bytes()); }
 
  private:
   void swap(Buffer& other) noexcept {
@@ -70,6 +76,7 @@ class Buffer {
 };
 
 // Gathers constant host arrays, so that they reach an executor in one allocation and one copy.
+// Tables that later matrices or solvers could use again go through runtime/tables.hpp.
 class TableUpload {
  public:
   // commit() points `destination` at the copy of `table`, which is aligned for 16-byte loads.
@@ -79,23 +86,46 @@ class TableUpload {
     const auto* first = reinterpret_cast<const std::byte*>(table.data());
     bytes_.resize(offset);
     bytes_.insert(bytes_.end(), first, first + table.size() * sizeof(T));
-    bindings_.emplace_back([&destination, offset](const std::byte* base) {
-      destination = reinterpret_cast<const T*>(base + offset);
-    });
+    bindings_.push_back({reinterpret_cast<std::byte*>(&destination), offset});
   }
 
   Buffer<std::byte> commit(std::shared_ptr<Executor> executor) const {
     Buffer<std::byte> buffer(std::move(executor), bytes_.size());
     buffer.upload(bytes_.data());
-    for (const auto& bind : bindings_) bind(buffer.data());
+    for (const auto& [pointer, offset] : bindings_) point(pointer, buffer.data() + offset);
     return buffer;
   }
+
+  // For destinations that are all members of `view`: its like for a copy of data() at `base`.
+  template <class View>
+  View pointing_into(const std::byte* base, const View& view) const {
+    View result = view;
+    for (const auto& [pointer, offset] : bindings_) {
+      const std::uintptr_t member =
+          reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(&view);
+      require(member < sizeof(View), "the pointer to a table is not a member of its view");
+      point(reinterpret_cast<std::byte*>(&result) + member, base + offset);
+    }
+    return result;
+  }
+
+  const std::byte* data() const { return bytes_.data(); }
+  std::size_t bytes() const { return bytes_.size(); }
 
  private:
   static constexpr std::size_t kAlignment = 16;
 
+  struct Binding {
+    std::byte* pointer;
+    std::size_t offset;
+  };
+
+  static void point(std::byte* pointer, const std::byte* at) {
+    std::memcpy(pointer, &at, sizeof at);
+  }
+
   std::vector<std::byte> bytes_;
-  std::vector<std::function<void(const std::byte*)>> bindings_;
+  std::vector<Binding> bindings_;
 };
 
 }  // namespace sungpu

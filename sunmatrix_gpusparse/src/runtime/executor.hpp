@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <memory>
 
+#include "runtime/serial.hpp"
+
 namespace sungpu {
 
 class Executor {
@@ -38,6 +40,18 @@ class Executor {
 
   // Blocks until the stream is empty.
   virtual void wait() = 0;
+
+  // Copies to the host what the work on the stream leaves, and blocks until that work is done.
+  virtual void download(void* host, const void* from, std::size_t bytes) {
+    copy(host, from, bytes);
+    wait();
+  }
+
+  // A complete copy of constant host data, which all executors of the device share, and which
+  // outlives them. Null if there is none to be had.
+  virtual void* shared_copy(Serial /*name*/, const void* /*host*/, std::size_t /*bytes*/) {
+    return nullptr;
+  }
 
   // Whether work on the stream is being recorded in a graph, rather than run.
   virtual bool capturing() const { return false; }

@@ -1,0 +1,79 @@
+#include "pattern_cache.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "runtime/recent.hpp"
+
+namespace sungpu::cached {
+namespace {
+
+// A larger pattern is someone's one matrix rather than the block of a box's cells.
+constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+
+struct Known {
+  std::size_t bytes() const { return pattern.bytes(); }
+
+  Pattern pattern;
+  bool made_dense;
+};
+
+// Never destroyed: other threads, and the user's own destructors, may still come here at exit.
+Recent<Known>& patterns() {
+  static auto* const recent = new Recent<Known>(/*most_items=*/32, kMostBytes);
+  return *recent;
+}
+
+template <class Matches, class Make>
+std::shared_ptr<const Pattern> find_or_make(const Matches& matches, const Make& make) {
+  const auto known = patterns().find_or_make(matches, [&] {
+    auto made = std::make_shared<Known>(make());
+    if (made->bytes() <= kMostBytes) made->pattern.serial = next_serial();
+    return made;
+  });
+  return {known, &known->pattern};
+}
+
+// Whether the caller's array, counted from `base`, starts with ours.
+bool agrees(const std::vector<int>& ours, const sunindextype* theirs, int base) {
+  if (theirs == nullptr) return ours.empty();
+  if (base == 0) return std::equal(ours.begin(), ours.end(), theirs);
+  return base == 1 && std::equal(ours.begin(), ours.end(), theirs,
+                                 [](int our, sunindextype their) { return our + 1 == their; });
+}
+
+}  // namespace
+
+// The arrays are not validated yet, so each is read only once its length is known to be ours.
+std::shared_ptr<const Pattern> from_compressed(const Compressed& arrays) {
+  const auto matches = [&](const Known& known) {
+    const Pattern& p = known.pattern;
+    return p.format == arrays.format && p.n == arrays.rows && p.columns == arrays.columns &&
+           agrees(p.pointers, arrays.pointers, arrays.base) &&
+           agrees(p.format == Format::csr ? p.slot_column : p.slot_row, arrays.indices,
+                  arrays.base);
+  };
+  return find_or_make(matches, [&] { return Known{Pattern::from_compressed(arrays), false}; });
+}
+
+std::shared_ptr<const Pattern> dense(sunindextype n) {
+  return find_or_make([&](const Known& known) { return known.made_dense && known.pattern.n == n; },
+                      [&] {
+                        return Known{Pattern::dense(n), true};
+                      });
+}
+
+std::shared_ptr<const Pattern> from_diagonals(sunindextype n, sunindextype count,
+                                              const sunindextype* offsets) {
+  const auto matches = [&](const Known& known) {
+    const Pattern& p = known.pattern;
+    return p.format == Format::dia && p.n == n && p.diagonals() == count &&
+           agrees(p.offsets, offsets, 0);
+  };
+  return find_or_make(matches, [&] {
+    return Known{Pattern::from_diagonals(n, count, offsets), false};
+  });
+}
+
+}  // namespace sungpu::cached

@@ -1,0 +1,62 @@
+// The store behind every cache of the library. CFD codes make a new matrix and solver for every box
+// of cells, from many threads.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace sungpu {
+
+// The items that were used last, within a limit on their number and on the sum of their bytes().
+// An item outlives its eviction while it is in use.
+template <class Item>
+class Recent {
+ public:
+  Recent(std::size_t most_items, std::size_t most_bytes)
+      : most_items_(most_items), most_bytes_(most_bytes) {}
+
+  // The item for which matches(item) holds, or else the one that make() returns.
+  template <class Matches, class Make>
+  std::shared_ptr<const Item> find_or_make(const Matches& matches, const Make& make) {
+    std::unique_lock lock(mutex_);
+    if (refresh(matches)) return items_.front();
+
+    // Making one must not hold up the users of others. If two threads race, the first one's is
+    // kept.
+    lock.unlock();
+    std::shared_ptr<const Item> item = make();
+    lock.lock();
+    if (refresh(matches)) return items_.front();
+
+    if (item->bytes() > most_bytes_) return item;
+    items_.push_front(item);
+    bytes_ += item->bytes();
+    while (items_.size() > most_items_ || bytes_ > most_bytes_) {
+      bytes_ -= items_.back()->bytes();
+      items_.pop_back();
+    }
+    return item;
+  }
+
+ private:
+  // Moves the matching item to the front, if there is one.
+  template <class Matches>
+  bool refresh(const Matches& matches) {
+    const auto found = std::find_if(items_.begin(), items_.end(),
+                                    [&](const auto& item) { return matches(*item); });
+    if (found == items_.end()) return false;
+    items_.splice(items_.begin(), items_, found);
+    return true;
+  }
+
+  std::size_t most_items_;
+  std::size_t most_bytes_;
+  std::mutex mutex_;
+  std::list<std::shared_ptr<const Item>> items_;  // the most recently used first
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace sungpu

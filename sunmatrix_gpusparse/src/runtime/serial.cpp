@@ -1,0 +1,12 @@
+#include "runtime/serial.hpp"
+
+#include <atomic>
+
+namespace sungpu {
+
+Serial next_serial() noexcept {
+  static std::atomic<std::uint64_t> last{0};
+  return Serial{++last};
+}
+
+}  // namespace sungpu

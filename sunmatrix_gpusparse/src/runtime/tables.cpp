@@ -1,0 +1,44 @@
+#include "runtime/tables.hpp"
+
+#include <tuple>
+
+#include "runtime/recent.hpp"
+
+namespace sungpu {
+namespace {
+
+using Name = std::tuple<Serial, std::optional<Serial>, std::int64_t, int, const void*>;
+
+struct NamedImage {
+  std::size_t bytes() const { return image.bytes(); }
+
+  Name name;
+  TableImage image;
+};
+
+// Never destroyed: other threads, and the user's own destructors, may still come here at exit.
+Recent<NamedImage>& images() {
+  static auto* const recent =
+      new Recent<NamedImage>(/*most_items=*/256, /*most_bytes=*/std::size_t{64} << 20);
+  return *recent;
+}
+
+}  // namespace
+
+std::shared_ptr<const TableImage> find_image(const void* recipe, int device, TableKey key,
+                                             const std::function<TableImage()>& make) {
+  if (key.pattern == Serial::none || key.plan == Serial::none) {
+    return std::make_shared<TableImage>(make());
+  }
+  const Name name{key.pattern, key.plan, key.variant, device, recipe};
+  const auto make_named = [&] {
+    auto named = std::make_shared<NamedImage>(NamedImage{name, make()});
+    named->image.serial = next_serial();
+    return named;
+  };
+  const auto named = images().find_or_make(
+      [&](const NamedImage& known) { return known.name == name; }, make_named);
+  return {named, &named->image};
+}
+
+}  // namespace sungpu
