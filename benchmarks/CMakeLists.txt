@@ -8,18 +8,21 @@ target_link_libraries(large_matrices PRIVATE matrix_market)
 add_executable(bench
   cholmod.cpp
   comparison.cpp
+  contest.cpp
   klu.cpp
   large_products.cpp
   main.cpp
   ours.cpp
-    preconditioners.cpp
+  placement.cpp
+  preconditioners.cpp
   problem.cpp
   results.cpp
+  summary.cpp
   triangles.cpp)
 target_link_libraries(bench PRIVATE
   kinetics large_matrices CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
-    SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
-   ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
+  Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)

@@ -52,8 +52,10 @@ struct DenseBatch {
 
   template <class Factor, class Solve>
   SolverTimes measure(const char* who, const Factor& factor, const Solve& solve) const {
-    const auto reset_matrix = [&] { copy(factors.get(), original.get(), square * batch.blocks); };
-    const auto reset_vector = [&] { copy(x.get(), b.data(), b.size()); };
+    const auto reset_matrix = [&] {
+      repeat_into(kDevice, factors.get(), square * batch.blocks, samples);
+    };
+    const auto reset_vector = [&] { copy(x.get(), original_b.get(), b.size()); };
     const auto run_factor = [&] { check(factor(), "factor with a dense peer"); };
     const auto run_solve = [&] { check(solve(), "solve with a dense peer"); };
     const double setup_time = median_time(kDevice, batch.blocks, 1, reset_matrix, run_factor);
@@ -67,7 +69,8 @@ struct DenseBatch {
   const Batch& batch;
   std::size_t square = std::size_t{1} * batch.problem.n * batch.problem.n;
   std::vector<double> b = batch.right_hand_side();
-  DeviceArray<double> original = to_device(batch.repeated(dense_samples(batch.problem), square));
+  std::vector<double> samples = dense_samples(batch.problem);
+  DeviceArray<double> original_b = to_device(b);
   DeviceArray<double> factors = make_device_array<double>(square * batch.blocks);
   DeviceArray<double> x = make_device_array<double>(b.size());
   DeviceArray<double*> each_matrix = pointer_per_block(factors.get(), batch.blocks, square);
@@ -202,14 +205,16 @@ Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x,
 
 SolverTimes measure_batch_qr(const Batch& batch) {
   const support::Context context = support::make_context();
-  const support::Vector model =
-      support::make_vector(kDevice, batch.right_hand_side(), context.get());
+  const Sides sides(batch, kDevice, context.get());
   const kinetics::LinearSystem system =
       kinetics::make_linear_system(kinetics::SolverKind::batch_qr, kDevice, batch.problem.row_start,
-                                   batch.problem.column, model.get());
-  const std::vector<double> values = batch.values();
-  copy(system.values_of(system.matrix.get()), values.data(), values.size());
-  return measure_solver("batchQR", batch, kDevice, system.solver.get(), system.matrix.get());
+                                   batch.problem.column, sides.x.get());
+  repeat_into(kDevice, system.values_of(system.matrix.get()), batch.stored_values(),
+              batch.problem.values);
+  check(SUNLinSolInitialize(system.solver.get()), "initialise batchQR");
+  // Each Solve factors anew, and may take seconds.
+  return measure_solver("batchQR", sides, system.solver.get(), system.matrix.get(),
+                        /*solves_per_run=*/1);
 }
 
 }  // namespace bench

@@ -6,11 +6,14 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <future>
 #include <stdexcept>
+#include <utility>
 
+#include "contest.hpp"
 #include "large_products.hpp"
 #include "preconditioners.hpp"
-#include "results.hpp"
+#include "summary.hpp"
 #include "support/program.hpp"
 #include "triangles.hpp"
 
@@ -18,6 +21,8 @@ namespace bench {
 namespace {
 
 using support::Place;
+
+constexpr int kDefaultBlocks = 0;
 
 struct Options {
   bool times(const char* kind) const { return std::count(kinds.begin(), kinds.end(), kind) > 0; }
@@ -31,11 +36,20 @@ struct Options {
   double scale = 1;
   std::string backend;
   std::string csv, chart;
-  int blocks = 0;
-  double bandwidth = 0;
-  bool approximate = false;
+  std::vector<int> blocks{kDefaultBlocks};
+  Contest contest;
+  bool approximate = false, both_jacobians = false;
   bool no_peers = false;
 };
+
+CLI::Validator block_count() {
+  const auto read = [](std::string& text) {
+    if (text != "default") return CLI::Range(1, 1 << 24)(text);
+    text = std::to_string(kDefaultBlocks);
+    return std::string();
+  };
+  return {read, ""};
+}
 
 void define(CLI::App& app, Options& o) {
   app.description(
@@ -43,6 +57,8 @@ void define(CLI::App& app, Options& o) {
       "beside KLU, CHOLMOD and SUNDIALS' sparse matrix on one CPU core.");
   app.add_option("mechanisms", o.mechanisms, "Cantera YAML files, as FILE or FILE:PHASE");
   app.add_flag("--approximate", o.approximate, "Leave out third-body and pressure derivatives");
+  app.add_flag("--both-jacobians", o.both_jacobians, "Time each mechanism with and without those")
+      ->excludes("--approximate");
   app.add_option("--dense", o.dense_sizes, "Sizes of dense random blocks, as in 8,16,32")
       ->delimiter(',')
       ->check(CLI::Range(1, 4096));
@@ -53,8 +69,18 @@ void define(CLI::App& app, Options& o) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 100));
-  app.add_option("--blocks", o.blocks, "By default from 1 to 262,144, by size and back end")
-      ->check(CLI::Range(1, 1 << 24));
+  app.add_option(
+         "--blocks", o.blocks,
+         "Batch sizes, as in default,1024; the default is from 1 to 262,144, by size and back end")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(block_count());
+  app.add_flag("--single", o.contest.single, "Also time single-precision factors");
+  app.add_flag("--species-major", o.contest.species_major, "Also time that layout of the vectors");
+  app.add_flag("--creation", o.contest.creation,
+               "Also time making and destroying matrix and solver, for up to 4,096 blocks");
+  app.add_flag("--no-operations{false}", o.contest.operations,
+               "Leave out the batches' ScaleAddI, Copy and Matvec, which take long to check");
   std::vector<std::string> large_choices = large_matrix_names();
   large_choices.emplace_back("all");
   app.add_option("--large", o.large, "Single large matrices, as in grid-5,mesh; alone it means all")
@@ -72,12 +98,19 @@ void define(CLI::App& app, Options& o) {
       ->check(CLI::IsMember(o.kinds));
   app.add_flag("--every-method", o.every_method, "Also force each method of triangular solve");
   support::add_backend_option(app, o.backend, "auto runs both, if there is a GPU");
-  app.add_option("--bandwidth", o.bandwidth, "GB/s for the floor; by default that of a large copy")
+  app.add_option("--bandwidth", o.contest.bandwidth,
+                 "GB/s for the floor; by default that of a large copy")
       ->check(support::positive());
   app.add_flag("--no-peers", o.no_peers, "Time only SunGpuSparse");
+  app.add_option("--peers", o.contest.peers, "The peers to time on batches; by default all")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(peer_names()))
+      ->excludes("--no-peers");
   app.add_option("--csv", o.csv, "Write all figures to this file");
   app.add_option("--chart", o.chart, "Write an SVG chart of the cycle to this file");
   app.callback([&o] {
+    if (o.no_peers) o.contest.peers.clear();
     if (std::count(o.large.begin(), o.large.end(), "all") > 0) o.large = large_matrix_names();
     if (!o.mechanisms.empty() || !o.dense_sizes.empty() || !o.grids.empty()) return;
     if (o.large.empty() && o.matrix_files.empty()) {
@@ -87,43 +120,6 @@ void define(CLI::App& app, Options& o) {
       throw CLI::ValidationError("--chart needs a mechanism, --dense or --grid");
     }
   });
-}
-
-// On the GPU, enough that the factors are many times the size of its cache.
-int default_blocks(Place place, int n) {
-  if (n > 10'000) return 1;
-  if (place == Place::host) return n <= 1000 ? 1024 : 64;
-  return n <= 16 ? 262'144 : n <= 32 ? 131'072 : n <= 128 ? 32'768 : n <= 256 ? 8'192 : 1'024;
-}
-
-Result measure(const Problem& problem, Place place, const Options& options) {
-  const Batch batch{problem,
-                    options.blocks > 0 ? options.blocks : default_blocks(place, problem.n)};
-  Result result{problem.name,
-                problem.n,
-                problem.nnz(),
-                batch.blocks,
-                place,
-                place == Place::device ? options.bandwidth : 0,
-                measure_ours(batch, place),
-                {},
-                {}};
-  if (options.no_peers) return result;
-  if (place == Place::host) {
-    result.peers.push_back(problem.positive_definite ? measure_cholmod(batch) : measure_klu(batch));
-  } else if constexpr (SUPPORT_HAVE_DEVICE) {
-    // Beyond this size their batches outgrow a GPU's memory.
-    if (problem.n <= 1000) {
-      result.peers.push_back(problem.positive_definite ? measure_cusolver(batch)
-                                                       : measure_cublas(batch));
-      if constexpr (KINETICS_HAVE_BATCH_QR) result.peers.push_back(measure_batch_qr(batch));
-    }
-    if constexpr (BENCH_HAVE_CUDSS) {
-      if (!problem.needs_exchanges) result.peers.push_back(measure_cudss(batch));
-    }
-    result.cusparse_product = measure_cusparse_product(batch);
-  }
-  return result;
 }
 
 // OpenBLAS may have threads of its own, which CHOLMOD and large fronts would use.
@@ -137,11 +133,17 @@ void use_one_core() {
 }
 
 std::vector<Problem> make_problems(const Options& options) {
-  std::vector<Problem> problems;
-  const auto kind =
-      options.approximate ? kinetics::JacobianKind::approximate : kinetics::JacobianKind::exact;
+  using kinetics::JacobianKind;
+  std::vector kinds{options.approximate ? JacobianKind::approximate : JacobianKind::exact};
+  if (options.both_jacobians) kinds.push_back(JacobianKind::approximate);
+  std::vector<std::future<std::vector<Problem>>> drawn;
+  drawn.reserve(options.mechanisms.size());
   for (const std::string& mechanism : options.mechanisms) {
-    problems.push_back(chemistry_problem(mechanism, kind));
+    drawn.push_back(std::async(std::launch::async, chemistry_problems, mechanism, kinds));
+  }
+  std::vector<Problem> problems;
+  for (auto& future : drawn) {
+    for (Problem& problem : future.get()) problems.push_back(std::move(problem));
   }
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
@@ -153,6 +155,16 @@ std::vector<Problem> make_problems(const Options& options) {
   return problems;
 }
 
+// In the order given, and each once.
+std::vector<int> batch_sizes(const Options& options, int by_default) {
+  std::vector<int> sizes;
+  for (const int given : options.blocks) {
+    const int blocks = given == kDefaultBlocks ? by_default : given;
+    if (std::count(sizes.begin(), sizes.end(), blocks) == 0) sizes.push_back(blocks);
+  }
+  return sizes;
+}
+
 std::vector<Result> run_batches(const std::vector<Problem>& problems,
                                 const std::vector<Place>& places, const Options& options) {
   if (problems.empty()) return {};
@@ -160,10 +172,15 @@ std::vector<Result> run_batches(const std::vector<Problem>& problems,
   std::vector<Result> results;
   for (const Place place : places) {
     for (const Problem& problem : problems) {
-      print_solver_rows(results.emplace_back(measure(problem, place, options)));
+      Contest contest = options.contest;
+      for (const int blocks : batch_sizes(options, default_blocks(place, problem.n))) {
+        print_solver_rows(results.emplace_back(run_contest(contest, {problem, blocks}, place)));
+        contest.creation = false;  // it has a batch size of its own
+      }
     }
   }
   print_operations(results);
+  print_summary(results);
   return results;
 }
 
@@ -179,7 +196,8 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
                 a.columns, a.nnz());
     std::fflush(stdout);
     for (const Place place : places) {
-      const Arena arena{place, place == Place::device ? options.bandwidth : 0, !options.no_peers};
+      const Arena arena{place, place == Place::device ? options.contest.bandwidth : 0,
+                        !options.no_peers};
       if (options.times("products")) keep(compare_products(a, arena));
       if (options.times("triangles")) keep(compare_triangles(a, arena, options.every_method));
       if (options.times("preconditioners")) keep(compare_preconditioners(a, arena));
@@ -209,9 +227,9 @@ void run(const Options& given) {
   if constexpr (SUPPORT_HAVE_DEVICE) {
     if (places[0] == Place::device) {
       const double measured = measure_bandwidth();
-      if (options.bandwidth == 0) options.bandwidth = measured;
+      if (options.contest.bandwidth == 0) options.contest.bandwidth = measured;
       std::printf("%s copies at %.0f GB/s; floors assume %.0f.\n",
-                  support::describe(Place::device).c_str(), measured, options.bandwidth);
+                  support::describe(Place::device).c_str(), measured, options.contest.bandwidth);
     }
   }
   const std::vector<Result> results = run_batches(problems, places, options);

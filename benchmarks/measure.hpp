@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
+#include <stdexcept>
 #include <string>
 
+#include "placement.hpp"
 #include "problem.hpp"
 #include "support/place.hpp"
 #include "support/stopwatch.hpp"
@@ -32,16 +33,6 @@ struct OperationTime {
   double error = 0;
 };
 
-struct OurResults {
-  SolverTimes solver;
-  std::string kernel;
-  std::size_t factor_entries = 0;
-  sunindextype repaired = 0;
-  std::size_t bytes = 0;  // of matrix and solver
-  OperationTime scale_add_identity, copy, product;
-};
-
-OurResults measure_ours(const Batch& batch, support::Place place);
 SolverTimes measure_klu(const Batch& batch);
 SolverTimes measure_cholmod(const Batch& batch);
 
@@ -52,10 +43,6 @@ SolverTimes measure_cusolver(const Batch& batch);
 OperationTime measure_cusparse_product(const Batch& batch);
 SolverTimes measure_batch_qr(const Batch& batch);
 SolverTimes measure_cudss(const Batch& batch);
-
-// Times Setup and Solve of any SUNDIALS solver, on a matrix that holds the batch.
-SolverTimes measure_solver(const std::string& who, const Batch& batch, support::Place place,
-                           SUNLinearSolver solver, SUNMatrix matrix);
 
 // Nanoseconds per block of one call of `work`: the median of five runs of `calls` calls, after one
 // to warm up. `prepare` precedes each run, untimed.
@@ -79,6 +66,21 @@ template <class Work>
 double median_time(support::Place place, int blocks, int calls, const Work& work) {
   return median_time(
       place, blocks, calls, [] {}, work);
+}
+
+// Times Setup and Solve of any SUNDIALS solver, initialised, on a matrix that holds the batch.
+inline SolverTimes measure_solver(const std::string& who, const Sides& sides,
+                                  SUNLinearSolver solver, SUNMatrix matrix,
+                                  int solves_per_run = kSolvesPerCycle) {
+  const auto time = [&](int calls, const auto& call) {
+    return median_time(sides.place, sides.batch.blocks, calls, [&] {
+      if (call() != 0) throw std::runtime_error(who + " failed. " + SUNGpuSparse_LastError());
+    });
+  };
+  return {who, time(1, [&] { return SUNLinSolSetup(solver, matrix); }),
+          time(solves_per_run,
+               [&] { return SUNLinSolSolve(solver, matrix, sides.x.get(), sides.b.get(), 0); }),
+          sides.error()};
 }
 
 }  // namespace bench

@@ -1,25 +1,93 @@
-// SunGpuSparse, through its public interface.
+#include "ours.hpp"
+
 #include <chrono>
 #include <cmath>
+#include <vector>
 
-#include "measure.hpp"
+#include "placement.hpp"
 
 namespace bench {
 namespace {
 
 using support::check;
 using support::own;
+using support::Place;
 
-// An output that nobody writes must not pass.
-support::Vector poisoned_vector(const Batch& batch, support::Place place, SUNContext context) {
-  const std::size_t length = std::size_t{1} * batch.blocks * batch.problem.n;
-  return support::make_vector(place, std::vector<double>(length, NAN), context);
+// The pattern as a caller holds it.
+class MatrixMaker {
+ public:
+  MatrixMaker(const Batch& batch, Place place)
+      : batch_(batch),
+        place_(place),
+        rowptr_(batch.problem.row_start.begin(), batch.problem.row_start.end()),
+        colind_(batch.problem.column.begin(), batch.problem.column.end()) {}
+
+  SUNContext context() const { return context_.get(); }
+
+  support::Matrix zeros() const {
+    return own(SUNMatrix_GpuSparse(batch_.blocks, batch_.problem.n, rowptr_.data(), colind_.data(),
+                                   support::memory_type(place_), context()));
+  }
+  void fill(SUNMatrix A) const {
+    repeat_into(place_, SUNMatrix_GpuSparse_Data(A), batch_.stored_values(), batch_.problem.values);
+  }
+  support::Matrix filled() const {
+    support::Matrix A = zeros();
+    fill(A.get());
+    return A;
+  }
+
+ private:
+  const Batch& batch_;
+  Place place_;
+  std::vector<sunindextype> rowptr_, colind_;
+  support::Context context_ = support::make_context();
+};
+
+OurSolver describe(SUNLinearSolver solver, SUNMatrix A) {
+  OurSolver ours;
+  const char* kernel = nullptr;
+  std::size_t solver_bytes = 0;
+  SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
+  check(SUNLinSol_GpuChol_GetKernelName(solver, &kernel));
+  check(SUNLinSol_GpuChol_GetFactorEntries(solver, &ours.factor_entries));
+  check(SUNLinSol_GpuChol_GetMemoryBytes(solver, &solver_bytes));
+  check(SUNMatrix_GpuSparse_GetMemoryBytes(A, &ours.bytes));
+  check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver, &ours.repaired));
+  check(SUNLinSol_GpuChol_GetPrecisionUsed(solver, &precision));
+  ours.kernel = kernel;
+  ours.bytes += solver_bytes;
+  ours.single = precision == SUNGPUCHOL_SINGLE;
+  return ours;
+}
+
+// `configure` gets the solver and its matrix before the first Setup.
+template <class Configure>
+OurSolver measure_configured(const char* who, const Batch& batch, Place place,
+                             const Configure& configure) {
+  const MatrixMaker maker(batch, place);
+  const support::Matrix A = maker.filled();
+  const Sides sides(batch, place, maker.context());
+
+  const auto start = std::chrono::steady_clock::now();
+  const support::LinearSolver solver =
+      own(SUNLinSol_GpuChol(sides.x.get(), A.get(), maker.context()));
+  check(SUNLinSolInitialize(solver.get()));
+  configure(solver.get(), A.get());
+  check(SUNLinSolSetup(solver.get(), A.get()));
+  const double first_setup = support::seconds_since(start);
+
+  const SolverTimes times = measure_solver(who, sides, solver.get(), A.get());
+  OurSolver ours = describe(solver.get(), A.get());
+  ours.times = times;
+  ours.times.analysis = std::max(0.0, first_setup - 1e-9 * times.setup * batch.blocks);
+  return ours;
 }
 
 // The worst relative difference between the matrix and c A + shift I.
 double distance(const Batch& batch, SUNMatrix matrix, double c, double shift) {
   const Problem& p = batch.problem;
-  std::vector<double> actual(std::size_t{1} * batch.blocks * p.nnz());
+  std::vector<double> actual(batch.stored_values());
   check(SUNMatrix_GpuSparse_GetValues(matrix, actual.data()));
   double worst = 0;
   auto value = actual.begin();
@@ -36,70 +104,109 @@ double distance(const Batch& batch, SUNMatrix matrix, double c, double shift) {
   return worst;
 }
 
-void measure_operations(const Batch& batch, support::Place place, SUNMatrix A,
-                        OurResults& results) {
+// From an idle GPU to an idle GPU.
+template <class Work>
+double microseconds_of(Place place, const Work& work) {
+  finish_work(place);
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  finish_work(place);
+  return 1e6 * support::seconds_since(start);
+}
+
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+}  // namespace
+
+OurSolver measure_ours(const Batch& batch, Place place) {
+  return measure_configured("GpuChol", batch, place, [](SUNLinearSolver, SUNMatrix) {});
+}
+
+OurSolver measure_single(const Batch& batch, Place place) {
+  const Problem problem = in_units_of_weights(batch.problem);
+  const Batch weighted{problem, batch.blocks};
+  const support::Context context = support::make_context();
+  const support::Vector weights =
+      support::make_vector(place, weighted.repeated(problem.weights, problem.n), context.get());
+  return measure_configured("single", weighted, place, [&](SUNLinearSolver solver, SUNMatrix) {
+    check(SUNLinSol_GpuChol_SetPrecision(solver, SUNGPUCHOL_SINGLE));
+    check(SUNLinSolSetScalingVectors(solver, weights.get(), weights.get()));
+  });
+}
+
+OurSolver measure_species_major(const Batch& batch, Place place) {
+  const Batch by_species{batch.problem, batch.blocks, /*species_major=*/true};
+  return measure_configured("species-major", by_species, place, [](SUNLinearSolver, SUNMatrix A) {
+    check(SUNMatrix_GpuSparse_SetVectorLayout(A, SUNGPUSPARSE_UNKNOWN_MAJOR));
+  });
+}
+
+Operations measure_operations(const Batch& batch, Place place) {
   const auto time = [&](const auto& call) {
     return median_time(place, batch.blocks, kSolvesPerCycle, [&] { check(call()); });
   };
-  const support::Matrix B = own(SUNMatClone(A));
-  results.copy = {time([&] { return SUNMatCopy(A, B.get()); }), distance(batch, B.get(), 1, 0)};
+  const MatrixMaker maker(batch, place);
+  const support::Matrix A = maker.filled();
+  const support::Matrix B = own(SUNMatClone(A.get()));
+  Operations results;
+  results.copy = {time([&] { return SUNMatCopy(A.get(), B.get()); }),
+                  distance(batch, B.get(), 1, 0)};
 
   check(SUNMatScaleAddI(-0.5, B.get()));
   results.scale_add_identity.error = distance(batch, B.get(), -0.5, 1);
   results.scale_add_identity.time = time([&] { return SUNMatScaleAddI(-1, B.get()); });
 
-  const support::Vector x = support::make_vector(place, batch.right_hand_side(), A->sunctx);
-  const support::Vector y = poisoned_vector(batch, place, A->sunctx);
+  const Sides sides(batch, place, maker.context());
   results.product = {
-      time([&] { return SUNMatMatvec(A, x.get(), y.get()); }),
-      batch.error(batch.right_hand_side(), support::values_of(y.get())).componentwise};
-}
-
-}  // namespace
-
-SolverTimes measure_solver(const std::string& who, const Batch& batch, support::Place place,
-                           SUNLinearSolver solver, SUNMatrix matrix) {
-  const support::Vector b = support::make_vector(place, batch.right_hand_side(), matrix->sunctx);
-  const support::Vector x = poisoned_vector(batch, place, matrix->sunctx);
-  const auto run = [&](int code) {
-    if (code != 0) throw std::runtime_error(who + " failed. " + SUNGpuSparse_LastError());
-  };
-  run(SUNLinSolInitialize(solver));
-  return {who, median_time(place, batch.blocks, 1, [&] { run(SUNLinSolSetup(solver, matrix)); }),
-          median_time(place, batch.blocks, kSolvesPerCycle,
-                      [&] { run(SUNLinSolSolve(solver, matrix, x.get(), b.get(), 0)); }),
-          batch.error(support::values_of(x.get()), batch.right_hand_side())};
-}
-
-OurResults measure_ours(const Batch& batch, support::Place place) {
-  const Problem& p = batch.problem;
-  const std::vector<sunindextype> rowptr(p.row_start.begin(), p.row_start.end());
-  const std::vector<sunindextype> colind(p.column.begin(), p.column.end());
-  const support::Context context = support::make_context();
-  const support::Matrix A = own(SUNMatrix_GpuSparse(batch.blocks, p.n, rowptr.data(), colind.data(),
-                                                    support::memory_type(place), context.get()));
-  check(SUNMatrix_GpuSparse_SetValues(A.get(), batch.values().data()));
-  const support::Vector model = poisoned_vector(batch, place, context.get());
-
-  const auto start = std::chrono::steady_clock::now();
-  const support::LinearSolver solver = own(SUNLinSol_GpuChol(model.get(), A.get(), context.get()));
-  check(SUNLinSolSetup(solver.get(), A.get()));
-  const double first_setup = support::seconds_since(start);
-
-  OurResults results;
-  results.solver = measure_solver("GpuChol", batch, place, solver.get(), A.get());
-  results.solver.analysis = std::max(0.0, first_setup - 1e-9 * results.solver.setup * batch.blocks);
-  const char* kernel = nullptr;
-  std::size_t solver_bytes = 0;
-  check(SUNLinSol_GpuChol_GetKernelName(solver.get(), &kernel));
-  check(SUNLinSol_GpuChol_GetFactorEntries(solver.get(), &results.factor_entries));
-  check(SUNLinSol_GpuChol_GetMemoryBytes(solver.get(), &solver_bytes));
-  check(SUNMatrix_GpuSparse_GetMemoryBytes(A.get(), &results.bytes));
-  check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver.get(), &results.repaired));
-  results.kernel = kernel;
-  results.bytes += solver_bytes;
-  measure_operations(batch, place, A.get(), results);
+      time([&] { return SUNMatMatvec(A.get(), sides.b.get(), sides.x.get()); }),
+      batch.error(batch.right_hand_side(), support::values_of(sides.x.get())).componentwise};
   return results;
+}
+
+// The clock stops while the values are written, so that no cost of creation can hide behind that.
+Creation measure_creation(const Batch& batch, Place place) {
+  constexpr int kRuns = 15;
+  const MatrixMaker maker(batch, place);
+  const Sides sides(batch, place, maker.context());
+  support::Matrix A;
+  support::LinearSolver solver;
+  const auto create = [&] {
+    A = maker.zeros();
+    solver = own(SUNLinSol_GpuChol(sides.x.get(), A.get(), maker.context()));
+    check(SUNLinSolInitialize(solver.get()));
+  };
+  const auto use = [&] {
+    check(SUNLinSolSetup(solver.get(), A.get()));
+    check(SUNLinSolSolve(solver.get(), A.get(), sides.x.get(), sides.b.get(), 0));
+  };
+  const auto use_and_destroy = [&] {
+    use();
+    solver.reset();
+    A.reset();
+  };
+  const auto prepare = [&] {
+    maker.fill(A.get());
+    N_VConst(NAN, sides.x.get());
+  };
+
+  std::vector<double> alone(kRuns);
+  create();
+  for (double& run : alone) {
+    prepare();
+    run = microseconds_of(place, use);
+  }
+  use_and_destroy();
+
+  std::vector<double> with_creation(kRuns);
+  for (double& run : with_creation) {
+    run = microseconds_of(place, create);
+    prepare();
+    run += microseconds_of(place, use_and_destroy);
+  }
+  return {batch.blocks, median(alone), median(with_creation), sides.error()};
 }
 
 }  // namespace bench

@@ -23,20 +23,10 @@ std::vector<double> random_values(std::size_t count) {
   return values;
 }
 
-}  // namespace
-
-Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind kind) {
-  const std::size_t colon = mechanism.rfind(':');
-  const std::string path = mechanism.substr(0, colon);
-  const kinetics::Mechanism parsed =
-      kinetics::read_mechanism(path, colon == std::string::npos ? "" : mechanism.substr(colon + 1));
-  const kinetics::Model model = kinetics::build_model(parsed, kind);
-  const kinetics::FlowCells cells =
-      kinetics::draw_cells(parsed, model, kinetics::default_fuel(parsed), kSamples, /*seed=*/1);
-
+Problem newton_problem(const std::string& name, const kinetics::Model& model,
+                       const kinetics::FlowCells& cells) {
   const int n = model.size.unknowns();
-  Problem problem{std::filesystem::path(path).stem().string() +
-                      (kind == kinetics::JacobianKind::exact ? "" : "_approx"),
+  Problem problem{name,
                   n,
                   model.row_start,
                   model.column,
@@ -50,12 +40,64 @@ Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind k
       *value = (problem.column[k] == row % n ? 1 : 0) - *value;
     }
   }
+  const kinetics::Settings settings;
+  for (const double y : cells.states) {
+    problem.weights.push_back(1 / (settings.absolute_tolerance + settings.relative_tolerance * y));
+  }
   return problem;
+}
+
+// x and b are those of one block.
+BackwardError error_of_block(const Problem& problem, std::size_t sample, const double* x,
+                             const double* b) {
+  const double* a = &problem.values[sample * problem.nnz()];
+  BackwardError error;
+  double largest_residual = 0;
+  double largest_size = 0;
+  for (int i = 0; i < problem.n; ++i) {
+    double residual = b[i];
+    double size = std::abs(residual);
+    for (int k = problem.row_start[i]; k < problem.row_start[i + 1]; ++k) {
+      const double term = a[k] * x[problem.column[k]];
+      residual -= term;
+      size += std::abs(term);
+    }
+    if (!std::isfinite(residual)) return {HUGE_VAL, HUGE_VAL};
+    const double weight = problem.judged_by_weights ? problem.weights[sample * problem.n + i] : 1;
+    error.componentwise = std::max(error.componentwise, std::abs(residual) / size);
+    largest_residual = std::max(largest_residual, weight * std::abs(residual));
+    largest_size = std::max(largest_size, weight * size);
+  }
+  error.normwise = largest_residual / largest_size;
+  return error;
+}
+
+}  // namespace
+
+std::vector<Problem> chemistry_problems(const std::string& mechanism,
+                                        const std::vector<kinetics::JacobianKind>& kinds) {
+  const std::size_t colon = mechanism.rfind(':');
+  const std::string path = mechanism.substr(0, colon);
+  const std::string name = std::filesystem::path(path).stem().string();
+  const kinetics::Mechanism parsed =
+      kinetics::read_mechanism(path, colon == std::string::npos ? "" : mechanism.substr(colon + 1));
+  kinetics::FlowCells cells;
+  std::vector<Problem> problems;
+  for (const kinetics::JacobianKind kind : kinds) {
+    const kinetics::Model model = kinetics::build_model(parsed, kind);
+    if (problems.empty()) {
+      cells =
+          kinetics::draw_cells(parsed, model, kinetics::default_fuel(parsed), kSamples, /*seed=*/1);
+    }
+    problems.push_back(newton_problem(
+        kind == kinetics::JacobianKind::exact ? name : name + "_approx", model, cells));
+  }
+  return problems;
 }
 
 Problem dense_problem(int n) {
   const std::size_t rows = std::size_t{kSamples} * n;
-  Problem problem{"dense", n, {0}, {}, random_values(rows * n), random_values(rows)};
+  Problem problem{kDenseName, n, {0}, {}, random_values(rows * n), random_values(rows)};
   for (int i = 0; i < n; ++i) {
     for (int j = 0; j < n; ++j) problem.column.push_back(j);
     problem.row_start.push_back(problem.nnz());
@@ -70,6 +112,7 @@ Problem with_bad_pivots(const Problem& problem, int percent) {
   result.name += support::concat(", ", percent, "% bad");
   result.values = hundred.values();
   result.right_hand_sides = hundred.right_hand_side();
+  if (!problem.weights.empty()) result.weights = hundred.repeated(problem.weights, problem.n);
   result.positive_definite = false;
   result.needs_exchanges = true;
 
@@ -131,6 +174,25 @@ Problem grid_problem(const std::string& grid) {
   return problem;
 }
 
+Problem in_units_of_weights(Problem problem) {
+  problem.weights.resize(problem.right_hand_sides.size(), 1);
+  for (std::size_t k = 0; k < problem.weights.size(); ++k) {
+    problem.right_hand_sides[k] /= problem.weights[k];
+  }
+  problem.judged_by_weights = true;
+  return problem;
+}
+
+std::vector<double> Batch::right_hand_side() const {
+  const std::size_t n = problem.n;
+  std::vector<double> b(blocks * n);
+  for (int block = 0; block < blocks; ++block) {
+    const double* sample = &problem.right_hand_sides[block % problem.samples() * n];
+    for (std::size_t i = 0; i < n; ++i) b[at(block, i)] = sample[i];
+  }
+  return b;
+}
+
 std::vector<double> Batch::repeated(const std::vector<double>& samples, std::size_t length) const {
   std::vector<double> result;
   result.reserve(blocks * length);
@@ -141,27 +203,23 @@ std::vector<double> Batch::repeated(const std::vector<double>& samples, std::siz
   return result;
 }
 
+// A block with the x and b of its sample's last has the same error, which saves most of the work.
 BackwardError Batch::error(const std::vector<double>& x, const std::vector<double>& b) const {
   const std::size_t n = problem.n;
+  std::vector<std::vector<double>> judged(problem.samples());
+  std::vector<double> both(2 * n);
   BackwardError worst;
   for (int block = 0; block < blocks; ++block) {
-    const double* a = &problem.values[block % problem.samples() * problem.nnz()];
-    double largest_residual = 0;
-    double largest_size = 0;
     for (std::size_t i = 0; i < n; ++i) {
-      double residual = b[block * n + i];
-      double size = std::abs(residual);
-      for (int k = problem.row_start[i]; k < problem.row_start[i + 1]; ++k) {
-        const double term = a[k] * x[block * n + problem.column[k]];
-        residual -= term;
-        size += std::abs(term);
-      }
-      if (!std::isfinite(residual)) return {HUGE_VAL, HUGE_VAL};
-      worst.componentwise = std::max(worst.componentwise, std::abs(residual) / size);
-      largest_residual = std::max(largest_residual, std::abs(residual));
-      largest_size = std::max(largest_size, size);
+      both[i] = x[at(block, i)];
+      both[n + i] = b[at(block, i)];
     }
-    worst.normwise = std::max(worst.normwise, largest_residual / largest_size);
+    const std::size_t sample = block % problem.samples();
+    if (both == judged[sample]) continue;
+    judged[sample] = both;
+    const BackwardError error = error_of_block(problem, sample, both.data(), both.data() + n);
+    worst.normwise = std::max(worst.normwise, error.normwise);
+    worst.componentwise = std::max(worst.componentwise, error.componentwise);
   }
   return worst;
 }

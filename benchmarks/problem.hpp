@@ -20,13 +20,17 @@ struct Problem {
   std::vector<double> values, right_hand_sides;
   bool positive_definite = false;
   bool needs_exchanges = false;
+  std::vector<double> weights{};  // of an integrator's error norm, for each unknown; or none
+  bool judged_by_weights = false;
 };
 
 // Newton matrices I - hJ at states along ignitions, where h is the integrator's own step there.
-// `mechanism` is FILE.yaml or FILE.yaml:PHASE.
-Problem chemistry_problem(const std::string& mechanism, kinetics::JacobianKind kind);
+// `mechanism` is FILE.yaml or FILE.yaml:PHASE. There is one for each kind, all at the same states.
+std::vector<Problem> chemistry_problems(const std::string& mechanism,
+                                        const std::vector<kinetics::JacobianKind>& kinds);
 
 // Random, with a dominant diagonal.
+inline constexpr const char* kDenseName = "dense";
 Problem dense_problem(int n);
 
 // I + c L for the Laplacian L of a grid such as "16x16" or "8x8x8", with a c for each sample.
@@ -36,14 +40,22 @@ Problem grid_problem(const std::string& grid);
 // across from them. Each has another pair, so no one set of row exchanges serves all.
 Problem with_bad_pivots(const Problem& problem, int percent);
 
+// As Newton's method meets it: each b is of the size of its tolerance, and the normwise error
+// counts each row in that unit. A problem without weights gets ones.
+Problem in_units_of_weights(Problem problem);
+
 struct BackwardError {
   double normwise = 0, componentwise = 0;  // the worst block's; infinite if any is not a number
 };
 
 struct Batch {
   std::vector<double> values() const { return repeated(problem.values, problem.nnz()); }
-  std::vector<double> right_hand_side() const {
-    return repeated(problem.right_hand_sides, problem.n);
+  std::size_t stored_values() const { return std::size_t{1} * blocks * problem.nnz(); }
+  std::vector<double> right_hand_side() const;
+
+  // Where a vector holds unknown i of a block.
+  std::size_t at(std::size_t block, std::size_t i) const {
+    return species_major ? i * blocks + block : block * problem.n + i;
   }
 
   // `samples` holds a run of `length` for each sample.
@@ -54,6 +66,7 @@ struct Batch {
 
   const Problem& problem;
   int blocks;
+  bool species_major = false;
 };
 
 }  // namespace bench

@@ -1,10 +1,7 @@
 #include "results.hpp"
 
-#include <algorithm>
 #include <cstdio>
-#include <map>
 
-#include "support/chart.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
@@ -13,16 +10,33 @@ namespace {
 
 using support::concat;
 
-std::vector<SolverTimes> contestants(const Result& result) {
-  std::vector<SolverTimes> all{result.ours.solver};
-  all.insert(all.end(), result.peers.begin(), result.peers.end());
-  if (result.bandwidth > 0) all.push_back(result.solver_floor());
-  return all;
-}
-
 double bytes_per_block(const Result& r) { return static_cast<double>(r.ours.bytes) / r.blocks; }
 
+// What sets a run with other settings apart from the default one.
+void print_remarks(const OurSolver& other, const OurSolver& ours) {
+  if (other.kernel == ours.kernel && other.repaired == ours.repaired) return;
+  std::printf("  %s: %s; %ld blocks repaired\n", other.times.who.c_str(), other.kernel.c_str(),
+              static_cast<long>(other.repaired));
+}
+
 }  // namespace
+
+Result::Result(const Batch& batch, support::Place where, double bytes_per_nanosecond)
+    : problem(batch.problem.name),
+      n(batch.problem.n),
+      nnz(batch.problem.nnz()),
+      blocks(batch.blocks),
+      place(where),
+      bandwidth(bytes_per_nanosecond) {}
+
+std::vector<SolverTimes> Result::contestants() const {
+  std::vector<SolverTimes> all{ours.times};
+  if (single) all.push_back(single->times);
+  if (species_major) all.push_back(species_major->times);
+  all.insert(all.end(), peers.begin(), peers.end());
+  if (bandwidth > 0) all.push_back(solver_floor());
+  return all;
+}
 
 SolverTimes Result::solver_floor() const {
   const auto factors = static_cast<double>(ours.factor_entries);
@@ -30,17 +44,27 @@ SolverTimes Result::solver_floor() const {
 }
 
 // On chemistry the temperature's row swamps any norm, so we are held to the componentwise error.
-// The peers' pivoting aims at the normwise one, and they are held to that.
+// The peers' pivoting aims at the normwise one, and they are held to that. So are floats, in the
+// units of the weights, where no row swamps the others.
 std::optional<std::string> Result::wrong_answer() const {
   constexpr double kSolverBound = 1e-8;
+  constexpr double kSingleBound = 1e-4;
   constexpr double kOperationBound = 1e-13;
-  if (ours.solver.error.componentwise > kSolverBound) return ours.solver.who;
+  if (ours.times.error.componentwise > kSolverBound) return ours.times.who;
+  if (single && single->times.error.normwise > (single->single ? kSingleBound : kSolverBound)) {
+    return single->times.who;
+  }
+  if (species_major && species_major->times.error.componentwise > kSolverBound) {
+    return species_major->times.who;
+  }
+  if (creation && creation->error.componentwise > kSolverBound) return "A new solver";
   for (const SolverTimes& peer : peers) {
     if (peer.error.normwise > kSolverBound) return peer.who;
   }
-  if (ours.scale_add_identity.error > kOperationBound) return "ScaleAddI";
-  if (ours.copy.error > 0) return "Copy";
-  if (ours.product.error > kOperationBound) return "Matvec";
+  if (!operations) return std::nullopt;
+  if (operations->scale_add_identity.error > kOperationBound) return "ScaleAddI";
+  if (operations->copy.error > 0) return "Copy";
+  if (operations->product.error > kOperationBound) return "Matvec";
   if (cusparse_product && cusparse_product->error > kOperationBound) return "cuSPARSE";
   return std::nullopt;
 }
@@ -48,7 +72,7 @@ std::optional<std::string> Result::wrong_answer() const {
 void print_solver_header() {
   std::printf(
       "Times are ns per block. A cycle is one Setup and %d Solves. Errors are backward errors.\n\n"
-      "  %-10s %13s %13s %13s %8s %10s %14s %12s\n",
+      "  %-13s %13s %13s %13s %8s %10s %14s %12s\n",
       kSolvesPerCycle, "", "Setup", "Solve", "cycle", "/ ours", "normwise", "componentwise",
       "analysis, s");
 }
@@ -58,14 +82,22 @@ void print_solver_rows(const Result& r) {
   std::printf("%s: n %d, nnz %d, factors %zu, %d blocks; %s; memory %.2f x (nnz + factors)\n",
               r.problem.c_str(), r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel.c_str(),
               bytes_per_block(r) / least_bytes);
-  if (r.ours.repaired > 0)
+  if (r.ours.repaired > 0) {
     std::printf("  %ld blocks repaired\n", static_cast<long>(r.ours.repaired));
-  for (const SolverTimes& t : contestants(r)) {
-    std::printf("  %-10s %13.2f %13.2f %13.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
-                t.cycle() / r.ours.solver.cycle());
+  }
+  for (const SolverTimes& t : r.contestants()) {
+    std::printf("  %-13s %13.2f %13.2f %13.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
+                t.cycle() / r.ours.times.cycle());
     if (t.who != "floor") std::printf(" %10.0e %14.0e", t.error.normwise, t.error.componentwise);
     if (t.analysis > 0) std::printf(" %12.3f", t.analysis);
     std::printf("\n");
+  }
+  if (r.single && !r.single->single) std::printf("  single: the factors stayed double\n");
+  if (r.single) print_remarks(*r.single, r.ours);
+  if (r.species_major) print_remarks(*r.species_major, r.ours);
+  if (r.creation) {
+    std::printf("  Setup and Solve of %d blocks take %.0f us, and %.0f us with creation\n",
+                r.creation->blocks, r.creation->alone, r.creation->with_creation);
   }
   std::fflush(stdout);
 }
@@ -73,7 +105,7 @@ void print_solver_rows(const Result& r) {
 void print_operations(const std::vector<Result>& results) {
   bool first = true;
   for (const Result& r : results) {
-    if (r.bandwidth == 0) continue;
+    if (r.bandwidth == 0 || !r.operations) continue;
     if (first) {
       std::printf("\n%-28s %16s %16s %16s %10s\n", "GPU, with (time / floor)", "ScaleAddI", "Copy",
                   "Matvec", "cuSPARSE");
@@ -83,9 +115,9 @@ void print_operations(const std::vector<Result>& results) {
     const auto cell = [](OperationTime op, double floor) {
       std::printf(" %9.2f (%4.2f)", op.time, op.time / floor);
     };
-    cell(r.ours.scale_add_identity, r.copy_floor());
-    cell(r.ours.copy, r.copy_floor());
-    cell(r.ours.product, r.product_floor());
+    cell(r.operations->scale_add_identity, r.copy_floor());
+    cell(r.operations->copy, r.copy_floor());
+    cell(r.operations->product, r.product_floor());
     if (r.cusparse_product) std::printf(" %10.2f", r.cusparse_product->time);
     std::printf("\n");
   }
@@ -95,11 +127,11 @@ std::string results_csv(const std::vector<Result>& results) {
   std::string text = "problem,n,nnz,factor_entries,blocks,backend,who,quantity,value\n";
   for (const Result& r : results) {
     const auto add = [&](const std::string& who, const char* quantity, double value) {
-      text += support::csv_row(
-          {r.problem, concat(r.n), concat(r.nnz), concat(r.ours.factor_entries), concat(r.blocks),
-           r.place == support::Place::host ? "cpu" : "cuda", who, quantity, concat(value)});
+      text +=
+          support::csv_row({r.problem, concat(r.n), concat(r.nnz), concat(r.ours.factor_entries),
+                            concat(r.blocks), r.backend(), who, quantity, concat(value)});
     };
-    for (const SolverTimes& t : contestants(r)) {
+    for (const SolverTimes& t : r.contestants()) {
       add(t.who, "setup_ns", t.setup);
       add(t.who, "solve_ns", t.solve);
       add(t.who, "cycle_ns", t.cycle());
@@ -109,9 +141,15 @@ std::string results_csv(const std::vector<Result>& results) {
       add(t.who, "componentwise_error", t.error.componentwise);
     }
     add("GpuChol", "bytes", bytes_per_block(r));
-    add("GpuSparse", "scaleaddi_ns", r.ours.scale_add_identity.time);
-    add("GpuSparse", "copy_ns", r.ours.copy.time);
-    add("GpuSparse", "matvec_ns", r.ours.product.time);
+    if (r.creation) {
+      add("GpuChol", "creation_blocks", r.creation->blocks);
+      add("GpuChol", "without_creation_us", r.creation->alone);
+      add("GpuChol", "with_creation_us", r.creation->with_creation);
+    }
+    if (!r.operations) continue;
+    add("GpuSparse", "scaleaddi_ns", r.operations->scale_add_identity.time);
+    add("GpuSparse", "copy_ns", r.operations->copy.time);
+    add("GpuSparse", "matvec_ns", r.operations->product.time);
     if (r.cusparse_product) add("cuSPARSE", "matvec_ns", r.cusparse_product->time);
     if (r.bandwidth == 0) continue;
     add("floor", "scaleaddi_ns", r.copy_floor());
@@ -119,28 +157,6 @@ std::string results_csv(const std::vector<Result>& results) {
     add("floor", "matvec_ns", r.product_floor());
   }
   return text;
-}
-
-std::string cycle_chart(const std::vector<Result>& results) {
-  const support::Place place = results.front().place;
-  support::Chart chart{
-      concat("One Setup and ", kSolvesPerCycle, " Solves, ", support::describe(place)),
-      {"unknowns per block"},
-      {"ns per block", true},
-      {}};
-  std::map<std::string, std::size_t> index;
-  for (const Result& result : results) {
-    if (result.place != place) continue;
-    for (const SolverTimes& t : contestants(result)) {
-      if (index.emplace(t.who, index.size()).second) chart.series.push_back({t.who, {}, {}});
-      chart.series[index[t.who]].marks.emplace_back(result.n, t.cycle());
-    }
-  }
-  for (support::Chart::Series& series : chart.series) {
-    series.line = series.marks;
-    std::sort(series.line.begin(), series.line.end());
-  }
-  return chart.svg();
 }
 
 }  // namespace bench

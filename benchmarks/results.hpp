@@ -1,16 +1,23 @@
-// The benchmark's findings, as a table, as CSV and as a chart.
+// The benchmark's findings, in full, as tables and as CSV.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "measure.hpp"
+#include "ours.hpp"
 
 namespace bench {
 
 // One batch in one place.
 struct Result {
+  Result(const Batch& batch, support::Place where, double bytes_per_nanosecond);
+
+  const char* backend() const { return place == support::Place::host ? "cpu" : "cuda"; }
+
+  // Ours with default settings, then with others, the peers, and the floor if it is known.
+  std::vector<SolverTimes> contestants() const;
+
   // Each operation's least traffic over the memory's bandwidth.
   SolverTimes solver_floor() const;
   double copy_floor() const { return floor(2.0 * nnz); }
@@ -24,7 +31,10 @@ struct Result {
   int n, nnz, blocks;
   support::Place place;
   double bandwidth;  // bytes per nanosecond; 0 where no floor is known
-  OurResults ours;
+  OurSolver ours;
+  std::optional<OurSolver> single, species_major;
+  std::optional<Operations> operations;
+  std::optional<Creation> creation;
   std::vector<SolverTimes> peers;
   std::optional<OperationTime> cusparse_product;
 };
@@ -34,8 +44,5 @@ void print_solver_rows(const Result& result);
 void print_operations(const std::vector<Result>& results);
 
 std::string results_csv(const std::vector<Result>& results);
-
-// The cycle over the block size, for the results from the first one's place.
-std::string cycle_chart(const std::vector<Result>& results);
 
 }  // namespace bench

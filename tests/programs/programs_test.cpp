@@ -100,6 +100,33 @@ TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
   EXPECT_THAT(support::read_file(scratch.path("bench.csv")),
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
 }
+
+TEST_P(Programs, TheBenchmarkTimesEveryVariantOfEachBatchInOneRun) {
+  const Run result = run_on_hydrogen(
+      "bench",
+      "--both-jacobians --dense 2,9 --blocks 40,100 --single --species-major "
+      "--creation --no-operations --peers cublas,klu --csv bench.csv --chart c.svg");
+  ASSERT_EQ(result.code, 0) << result.err;
+  const std::string peer = on_device() ? "cuBLAS" : "KLU";
+  const std::string csv = support::read_file(scratch.path("bench.csv"));
+  for (const char* problem : {"h2o2,11,103,103,", "h2o2_approx,11,", "dense,2,4,4,", "dense,9,"}) {
+    EXPECT_THAT(csv, HasSubstr(problem));
+  }
+  for (const int blocks : {40, 100}) {
+    for (const char* who : {"GpuChol", "single", "species-major", peer.c_str()}) {
+      EXPECT_THAT(csv, HasSubstr(concat("103,", blocks, ",", backend(), ",", who, ",cycle_ns,")));
+    }
+  }
+  EXPECT_THAT(csv, HasSubstr("GpuChol,with_creation_us,"));
+  for (const char* left_out : {"batchQR", "matvec_ns"}) {
+    EXPECT_EQ(csv.find(left_out), std::string::npos) << left_out;
+  }
+  EXPECT_THAT(result.out, HasSubstr("\nSummary"));
+  EXPECT_THAT(support::read_file(scratch.path("c.svg")), HasSubstr(">" + peer + "<"));
+
+  expect_one_line(run_here("bench", "--dense 2 --blocks default,0"), "--blocks");
+  expect_one_line(run_here("bench", "--dense 2 --peers magma"), "magma");
+}
 #endif
 
 ON_BOTH_BACKENDS(Programs);

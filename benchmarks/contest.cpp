@@ -1,0 +1,63 @@
+#include "contest.hpp"
+
+#include <algorithm>
+
+namespace bench {
+namespace {
+
+using support::Place;
+
+// One box of a CFD code.
+constexpr int kBlocksInBox = 4096;
+
+void add_peers(const Contest& contest, const Batch& batch, Result& result) {
+  const auto wanted = [&](const char* name) {
+    return std::count(contest.peers.begin(), contest.peers.end(), name) > 0;
+  };
+  const auto add = [&](const char* name, bool suits, SolverTimes (*measure)(const Batch&)) {
+    if (suits && wanted(name)) result.peers.push_back(measure(batch));
+  };
+  const Problem& problem = batch.problem;
+  if (result.place == Place::host) {
+    add("cholmod", problem.positive_definite, measure_cholmod);
+    add("klu", !problem.positive_definite, measure_klu);
+  } else if constexpr (SUPPORT_HAVE_DEVICE) {
+    const bool fits = problem.n <= 1000;  // beyond, their batches outgrow a GPU's memory
+    add("cusolver", fits && problem.positive_definite, measure_cusolver);
+    add("cublas", fits && !problem.positive_definite, measure_cublas);
+    if constexpr (KINETICS_HAVE_BATCH_QR) add("batchqr", fits, measure_batch_qr);
+    if constexpr (BENCH_HAVE_CUDSS) add("cudss", !problem.needs_exchanges, measure_cudss);
+    if (contest.operations && wanted("cusparse")) {
+      result.cusparse_product = measure_cusparse_product(batch);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> peer_names() {
+  return {"cublas", "cusolver", "batchqr", "cudss", "cusparse", "klu", "cholmod"};
+}
+
+int default_blocks(Place place, int n) {
+  if (n > 10'000) return 1;
+  if (place == Place::host) return n <= 1000 ? 1024 : 64;
+  return n <= 16 ? 262'144 : n <= 32 ? 131'072 : n <= 128 ? 32'768 : n <= 256 ? 8'192 : 1'024;
+}
+
+Result run_contest(const Contest& contest, const Batch& batch, Place place) {
+  const Problem& problem = batch.problem;
+  Result result(batch, place, place == Place::device ? contest.bandwidth : 0);
+  result.ours = measure_ours(batch, place);
+  if (contest.single) result.single = measure_single(batch, place);
+  if (contest.species_major) result.species_major = measure_species_major(batch, place);
+  if (contest.operations) result.operations = measure_operations(batch, place);
+  if (contest.creation) {
+    const int blocks = std::min(kBlocksInBox, default_blocks(place, problem.n));
+    result.creation = measure_creation({problem, blocks}, place);
+  }
+  add_peers(contest, batch, result);
+  return result;
+}
+
+}  // namespace bench

@@ -1,0 +1,27 @@
+// One batch in one place, through ours and the peers that suit it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results.hpp"
+
+namespace bench {
+
+// As the command line knows them.
+std::vector<std::string> peer_names();
+
+// What to time besides our Setup and Solve with default settings.
+struct Contest {
+  std::vector<std::string> peers = peer_names();
+  bool single = false, species_major = false, creation = false;
+  bool operations = true;  // of the matrix
+  double bandwidth = 0;    // of the GPU
+};
+
+// On the GPU, enough that the factors are many times the size of its cache.
+int default_blocks(support::Place place, int n);
+
+Result run_contest(const Contest& contest, const Batch& batch, support::Place place);
+
+}  // namespace bench

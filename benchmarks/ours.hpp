@@ -1,0 +1,46 @@
+// SunGpuSparse, through its public interface.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "measure.hpp"
+
+namespace bench {
+
+struct OurSolver {
+  SolverTimes times;
+  std::string kernel;
+  std::size_t factor_entries = 0;
+  sunindextype repaired = 0;
+  std::size_t bytes = 0;  // of matrix and solver
+  bool single = false;    // whether its factors were floats
+};
+
+struct Operations {
+  OperationTime scale_add_identity, copy, product;
+};
+
+// Microseconds by the host's clock, for the whole batch.
+struct Creation {
+  double extra() const { return with_creation - alone; }
+
+  int blocks = 0;
+  double alone = 0;          // one Setup and one Solve
+  double with_creation = 0;  // those, and making and destroying matrix and solver
+  BackwardError error;
+};
+
+// With default settings.
+OurSolver measure_ours(const Batch& batch, support::Place place);
+
+// With the problem's weights, and right-hand sides of their size; the errors are in those units.
+OurSolver measure_single(const Batch& batch, support::Place place);
+
+OurSolver measure_species_major(const Batch& batch, support::Place place);
+Operations measure_operations(const Batch& batch, support::Place place);
+
+// For a pattern that the process has seen before.
+Creation measure_creation(const Batch& batch, support::Place place);
+
+}  // namespace bench

@@ -1,0 +1,96 @@
+#include "summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "support/chart.hpp"
+#include "support/text.hpp"
+
+namespace bench {
+namespace {
+
+// A figure that was not measured is NaN, and stays so in every ratio.
+void print_cell(int width, int decimals, double value) {
+  std::isfinite(value) ? std::printf(" %*.*f", width, decimals, value)
+                       : std::printf(" %*s", width, "-");
+}
+
+double cycle_of(const std::optional<OurSolver>& ours) { return ours ? ours->times.cycle() : NAN; }
+
+SolverTimes fastest_peer(const Result& result) {
+  if (result.peers.empty()) return {"-", NAN, NAN, {}};
+  return *std::min_element(result.peers.begin(), result.peers.end(),
+                           [](const auto& a, const auto& b) { return a.cycle() < b.cycle(); });
+}
+
+void print_line(const Result& r) {
+  const SolverTimes& ours = r.ours.times;
+  const SolverTimes peer = fastest_peer(r);
+  const SolverTimes floor = r.bandwidth > 0 ? r.solver_floor() : SolverTimes{"", NAN, NAN, {}};
+  std::printf("%-24s %5d %7d %-4s", r.problem.c_str(), r.n, r.blocks, r.backend());
+  print_cell(10, 2, ours.cycle());
+  std::printf(" %-8s", peer.who.c_str());
+  print_cell(7, 2, peer.cycle() / ours.cycle());
+  print_cell(8, 2, peer.cycle() / cycle_of(r.single));
+  print_cell(7, 2, ours.setup / floor.setup);
+  print_cell(7, 2, ours.solve / floor.solve);
+  print_cell(9, 2, cycle_of(r.species_major) / ours.cycle());
+  print_cell(9, 0, r.creation ? r.creation->extra() : NAN);
+  std::printf("\n");
+}
+
+bool is_largest_batch(const Result& result, const std::vector<Result>& results) {
+  return std::none_of(results.begin(), results.end(), [&](const Result& other) {
+    return other.problem == result.problem && other.n == result.n && other.place == result.place &&
+           other.blocks > result.blocks;
+  });
+}
+
+support::Chart::Series& series_named(support::Chart& chart, const std::string& name) {
+  const auto found = std::find_if(chart.series.begin(), chart.series.end(),
+                                  [&](const auto& series) { return series.name == name; });
+  return found != chart.series.end()
+             ? *found
+             : chart.series.emplace_back(support::Chart::Series{name, {}, {}});
+}
+
+}  // namespace
+
+void print_summary(const std::vector<Result>& results) {
+  constexpr const char* kHeading = "%-24s %5s %7s %-4s %10s %-8s %7s %8s %7s %7s %9s %9s\n";
+  std::printf("\n");
+  std::printf(kHeading, "", "", "", "", "cycle,", "fastest", "peer", "peer", "Setup", "Solve",
+              "species", "creation,");
+  std::printf(kHeading, "Summary", "n", "blocks", "", "ns", "peer", "/ ours", "/ single", "/ floor",
+              "/ floor", "/ ours", "us");
+  for (const Result& result : results) print_line(result);
+}
+
+// Time follows n smoothly only among like patterns. So where there are dense blocks, the lines are
+// theirs alone, and other patterns are marks.
+std::string cycle_chart(const std::vector<Result>& results) {
+  const support::Place place = results.front().place;
+  const auto is_dense = [](const Result& result) { return result.problem == kDenseName; };
+  const bool any_dense = std::any_of(results.begin(), results.end(), is_dense);
+  const bool mixed = any_dense && !std::all_of(results.begin(), results.end(), is_dense);
+  support::Chart chart{
+      support::concat("One Setup and ", kSolvesPerCycle, " Solves, ", support::describe(place)),
+      {mixed ? "unknowns per block (lines: dense blocks; circles: sparse ones)"
+             : "unknowns per block",
+       true},
+      {"ns per block", true},
+      {}};
+  for (const Result& result : results) {
+    if (result.place != place || !is_largest_batch(result, results)) continue;
+    for (const SolverTimes& t : result.contestants()) {
+      support::Chart::Series& series = series_named(chart, t.who);
+      if (!mixed || is_dense(result)) series.line.emplace_back(result.n, t.cycle());
+      if (!mixed || !is_dense(result)) series.marks.emplace_back(result.n, t.cycle());
+    }
+  }
+  for (auto& series : chart.series) std::sort(series.line.begin(), series.line.end());
+  return chart.svg();
+}
+
+}  // namespace bench
