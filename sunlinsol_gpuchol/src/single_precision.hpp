@@ -43,5 +43,10 @@ namespace single {
 inline constexpr double kLargestEntry = 0x1p60;  // pivots too
 inline constexpr double kLeastPivot = 0x1p-30;
 
+SUNGPU_HOST_DEVICE inline bool holds(double entry) { return std::fabs(entry) <= kLargestEntry; }
+SUNGPU_HOST_DEVICE inline bool holds_pivot(double pivot) {
+  return holds(pivot) && std::fabs(pivot) >= kLeastPivot;
+}
+
 }  // namespace single
 }  // namespace sungpu

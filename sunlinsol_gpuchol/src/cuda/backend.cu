@@ -1,7 +1,6 @@
 // The CUDA back end: which kernels serve a plan, and the symmetry check.
 #include <algorithm>
 #include <initializer_list>
-
 #include <string>
 #include <utility>
 
@@ -41,17 +40,16 @@ void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
 }
 
 // The last maker must take any plan.
-template <class Make>
-auto first_that_suits(std::initializer_list<Make*> makers, const analysis::Plan& plan,
-                      const Structure& structure) {
+template <class Make, class... Arguments>
+auto first_that_suits(std::initializer_list<Make*> makers, const Arguments&... arguments) {
   for (auto make = makers.begin();; ++make) {
-    if (auto kernels = (*make)(plan, structure)) return kernels;
+    if (auto kernels = (*make)(arguments...)) return kernels;
   }
 }
 
-class CudaFactors final : public Factors {
+class PairedFamilies final : public Factors {
  public:
-  CudaFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure)
+  PairedFamilies(SharedPlan shared_plan, const Structure& structure)
       : Factors(std::move(shared_plan)),
         factors_(structure.executor(), structure.shape().blocks, plan().factor_entries()),
         factor_(first_that_suits({make_tile_factor, make_multifrontal, make_supernodal_factor},
@@ -68,9 +66,7 @@ class CudaFactors final : public Factors {
     solve_->solve(shape, factors_.data(), verdicts, sides);
   }
 
-  std::string kernel_name() const override {
-    return std::string("cuda ") + factor_->name() + ", solve by " + solve_->name();
-  }
+  std::string kernel_name() const override { return name_of(*factor_, *solve_); }
 
   std::size_t bytes() const override {
     return factors_.bytes() + factor_->bytes() + solve_->bytes();
@@ -82,9 +78,14 @@ class CudaFactors final : public Factors {
   std::unique_ptr<SolveKernels> solve_;
 };
 
-std::unique_ptr<Factors> make_factors(std::shared_ptr<const analysis::Plan> plan,
-                                      const Structure& structure, Precision /*wanted*/) {
-  return std::make_unique<CudaFactors>(std::move(plan), structure);
+std::unique_ptr<Factors> pair_families(const SharedPlan& plan, const Structure& structure,
+                                       Precision /*wanted*/) {
+  return std::make_unique<PairedFamilies>(plan, structure);
+}
+
+std::unique_ptr<Factors> make_factors(SharedPlan plan, const Structure& structure,
+                                      Precision wanted) {
+  return first_that_suits({make_single_tiles, pair_families}, plan, structure, wanted);
 }
 
 }  // namespace

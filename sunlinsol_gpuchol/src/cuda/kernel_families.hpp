@@ -1,10 +1,11 @@
-// The CUDA kernels. All keep each block's factors as the plan lays them out, block after block, so
-// that any way to factor goes with any way to solve. A maker returns null if the plan does not
-// suit.
+// The CUDA kernels. A *family* keeps each block's factors as the plan lays them out, block after
+// block, so that any way to factor goes with any way to solve. Kernels with a layout of their own
+// come as whole Factors. A maker returns null if the plan does not suit.
 #pragma once
 
 #include <cstddef>
 #include <memory>
+#include <string>
 
 #include "factors.hpp"
 
@@ -28,8 +29,16 @@ class SolveKernels : public Family {
                      const RightHandSides& sides) = 0;
 };
 
+inline std::string name_of(const FactorKernels& factor, const SolveKernels& solve) {
+  return std::string("cuda ") + factor.name() + ", solve by " + solve.name();
+}
+
+using SharedPlan = std::shared_ptr<const analysis::Plan>;
+using MakeFactors = std::unique_ptr<Factors>(const SharedPlan&, const Structure&, Precision wanted);
 using MakeFactorKernels = std::unique_ptr<FactorKernels>(const analysis::Plan&, const Structure&);
 using MakeSolveKernels = std::unique_ptr<SolveKernels>(const analysis::Plan&, const Structure&);
+
+MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
 MakeFactorKernels make_multifrontal;       // a plan with a tree

@@ -2,6 +2,7 @@
 // x = D^-1 v, by the steps of term_list.hpp.
 #include "cuda/kernel_families.hpp"
 #include "cuda/term_list.hpp"
+#include "plan_tables.hpp"
 #include "runtime/cuda.cuh"
 #include "runtime/staging.cuh"
 
@@ -84,32 +85,32 @@ bool wins(const analysis::Plan& plan) {
 class ListedSolve final : public SolveKernels {
  public:
   ListedSolve(const analysis::Plan& plan, const Structure& structure)
-      : executor_(structure.executor()), shared_bytes_(shared_bytes(plan)) {
-    std::vector<TermQuad> terms = list_terms(plan);
-    tables_.n = plan.size();
-    tables_.factor_entries = static_cast<int>(plan.factor_entries());
-    tables_.quads = static_cast<int>(terms.size()) / kWarp;
-    terms.resize(terms.size() + kWarp);
-    TableUpload upload;
-    upload.add(tables_.pivot_of, analysis::inverse(plan.order));
-    upload.add(tables_.terms, terms);
-    table_memory_ = upload.commit(executor_);
-  }
+      : executor_(structure.executor()),
+        shared_bytes_(shared_bytes(plan)),
+        tables_(
+            plan_tables<TermTables>(plan, structure, [&](TermTables& tables, TableUpload& upload) {
+              std::vector<TermQuad> terms = list_terms(plan);
+              tables.n = plan.size();
+              tables.factor_entries = static_cast<int>(plan.factor_entries());
+              tables.quads = static_cast<int>(terms.size()) / kWarp;
+              terms.resize(terms.size() + kWarp);
+              upload.add(tables.pivot_of, analysis::inverse(plan.order));
+              upload.add(tables.terms, terms);
+            })) {}
 
   void solve(BatchShape shape, const double* factors, const int* verdicts,
              const RightHandSides& sides) override {
-    launch(*executor_, {shape.blocks, kWarp, shared_bytes_}, solve_listed, tables_, shape, factors,
+    launch(*executor_, {shape.blocks, kWarp, shared_bytes_}, solve_listed, *tables_, shape, factors,
            verdicts, sides);
   }
 
   const char* name() const override { return "listed terms"; }
-  std::size_t bytes() const override { return table_memory_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
   std::size_t shared_bytes_;
-  TermTables tables_{};
-  Buffer<std::byte> table_memory_;
+  Tables<TermTables> tables_;
 };
 
 }  // namespace

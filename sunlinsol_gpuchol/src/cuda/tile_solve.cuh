@@ -7,19 +7,23 @@
 // Tail:    groups past the last block repeat it, to stay in the shuffles, and store nothing.
 #pragma once
 
+#include <type_traits>
+
 #include "batch_shape.hpp"
 #include "block_health.hpp"
+#include "cuda/reciprocal.cuh"
 #include "cuda/tile_tables.cuh"
 #include "runtime/cuda.cuh"
 #include "runtime/staging.cuh"
 
 namespace sungpu::cuda {
 
-template <int Size, int Lanes, int Threads>
+template <class Real, int Size, int Lanes, int Threads>
 __global__ void __launch_bounds__(Threads)
     solve_tiles(const __grid_constant__ TileTables tables, BatchShape shape,
                 const double* __restrict__ all_factors, const int* __restrict__ verdicts,
                 const double* b, double* x) {
+  constexpr bool kSingle = std::is_same_v<Real, float>;
   constexpr int kGroups = Threads / Lanes;
   constexpr int kRows = ceil_div(Size, Lanes);
   constexpr int kChunks = ceil_div(Size, Places::kCount);
@@ -29,8 +33,8 @@ __global__ void __launch_bounds__(Threads)
   const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
   const int blocks = static_cast<int>(min(std::int64_t{kGroups}, shape.blocks - first));
   const int group = min(static_cast<int>(threadIdx.x / Lanes), blocks - 1);
-  const Stage stage(shared, all_factors + first * tables.factor_entries,
-                    blocks * tables.factor_entries);
+  const int stride = tables.stride(kSingle);
+  const Stage stage(shared, all_factors + first * stride, blocks * stride);
 
   const int block_verdict = __ldca(verdicts + first + group);
   const auto pivot_of = [&](int row) { return row * Lanes + lane - (Size - tables.n); };
@@ -47,11 +51,15 @@ __global__ void __launch_bounds__(Threads)
       places[row][chunk] = fetch(tables.row + (row * kChunks + chunk) * Lanes + lane);
     }
   }
-  const double* factors = stage.await() + group * tables.factor_entries;
+  const auto* factors = reinterpret_cast<const Real*>(stage.await() + group * stride);
+  const auto unit = [&](int row) { return factors[tables.factor_entries + pivot_of(row)]; };
 
   double inverse[kRows];
 #pragma unroll
-  for (int row = 0; row < kRows; ++row) inverse[row] = exists(row) ? factors[pivot_of(row)] : 0;
+  for (int row = 0; row < kRows; ++row) {
+    inverse[row] = exists(row) ? factors[pivot_of(row)] : 0;
+    if (kSingle && exists(row)) v[row] *= unit(row);
+  }
 
   // Unknown j is final: its owner shares it, and rows on one side of it subtract their column j.
   const auto step = [&](int j, bool downward) {
@@ -73,7 +81,10 @@ __global__ void __launch_bounds__(Threads)
   if (threadIdx.x / Lanes >= blocks) return;
 #pragma unroll
   for (int row = 0; row < kRows; ++row) {
-    if (exists(row)) deliver(block_verdict, v[row] * inverse[row], x + at[row]);
+    if (!exists(row)) continue;
+    double unknown = v[row] * inverse[row];
+    if constexpr (kSingle) unknown *= inverse_unit(unit(row));
+    deliver(block_verdict, unknown, x + at[row]);
   }
 }
 

@@ -6,23 +6,22 @@
 #include "cuda/kernel_families.hpp"
 #include "cuda/tile_factor.cuh"
 #include "cuda/tile_solve.cuh"
-#include "runtime/buffer.hpp"
+#include "plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
 
 // The kernels for blocks of up to side x tile unknowns.
 struct Shape {
-  using FactorKernel = void (*)(TileTables, MatrixView, int, PivotTest, double*, Report);
+  using FactorKernel = void (*)(TileTables, MatrixView, int, PivotTest, TileOutput, Report);
   using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
                                double*);
 
   const char* name;
   int side, tile;
   int solve_lanes, solve_threads;
-
   FactorKernel general, symmetric;
-  SolveKernel solve;
+  SolveKernel solve_full, solve_single;
 
   int size() const { return side * tile; }
   int factor_groups() const { return kFactorThreads / (side * side); }
@@ -38,10 +37,10 @@ constexpr Shape shape(const char* name) {
           Tile,
           SolveLanes,
           SolveThreads,
-
           factor_tiles<Side, Tile, false, Residents>,
           factor_tiles<Side, Tile, true, Residents>,
-          solve_tiles<Side * Tile, SolveLanes, SolveThreads>};
+          solve_tiles<double, Side * Tile, SolveLanes, SolveThreads>,
+          solve_tiles<float, Side * Tile, SolveLanes, SolveThreads>};
 }
 
 // The tuning table, by rising size. A smaller side exchanges less, until its tile crowds out too
@@ -62,8 +61,8 @@ constexpr Shape kShapes[] = {
 std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
 
 // The values and then the factors of a thread block's blocks pass through the same room.
-std::size_t factor_shared_bytes(const Shape& shape, int slots, int factor_entries) {
-  return staged_bytes(shape.factor_groups() * std::max(slots, factor_entries));
+std::size_t factor_shared_bytes(const Shape& shape, int slots, int stride) {
+  return staged_bytes(shape.factor_groups() * std::max(slots, stride));
 }
 
 // Fills the tables of one shape, from functions of (i, j) in pivot order that give a place or -1.
@@ -75,9 +74,10 @@ class TableWriter {
   std::vector<Places> by_tile(const Place& place) const {
     std::vector<Places> table;
     const int side = shape_.side;
+    const LaneGrid grid{side};
     for (int a = 0; a < shape_.tile; ++a) {
       for (int lane = 0; lane < side * side; ++lane) {
-        table.push_back(pack(place, a * side + lane % side, lane / side, side));
+        table.push_back(pack(place, a * side + grid.row(lane), grid.column(lane), side));
       }
     }
     return table;
@@ -104,8 +104,7 @@ class TableWriter {
     for (int k = 0; k < Places::kCount; ++k, j += step) {
       const bool inside = std::min(i, j) >= padding_ && std::max(i, j) < shape_.size();
       const std::int64_t found = inside ? place(i - padding_, j - padding_) : -1;
-      places.pairs[k / 2] |= (found < 0 ? Places::kNone : static_cast<unsigned>(found))
-                             << (k % 2 * 16);
+      places.set(k, found < 0 ? Places::kNone : static_cast<unsigned>(found));
     }
     return places;
   }
@@ -114,21 +113,15 @@ class TableWriter {
   int padding_;
 };
 
-TileTables sizes_of(const analysis::Plan& plan) {
-  TileTables tables{};
+void describe(const analysis::Plan& plan, TileTables& tables, TableUpload& upload) {
   tables.n = plan.size();
   tables.factor_entries = static_cast<int>(plan.factor_entries());
-  return tables;
+  upload.add(tables.order, plan.order);
 }
 
-class TileFactor final : public FactorKernels {
- public:
-  TileFactor(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
-      : shape_(shape),
-        kernel_(plan.symmetric() ? shape.symmetric : shape.general),
-        executor_(structure.executor()),
-        blocks_(structure.shape().blocks),
-        tables_(sizes_of(plan)) {
+Tables<TileTables> factor_tables(const analysis::Plan& plan, const Structure& structure,
+                                 const Shape& shape) {
+  return plan_tables<TileTables>(plan, structure, [&](TileTables& tables, TableUpload& upload) {
     const PatternView pattern = structure.pattern().host_view();
     const auto is_mirror = [&](int i, int j) { return plan.symmetric() && i < j; };
     const auto slot = [&](int i, int j) {
@@ -141,64 +134,109 @@ class TileFactor final : public FactorKernels {
     for (int entry = 0; entry < pattern.entries(); ++entry) {
       if (pattern.slot_start[entry + 1] - pattern.slot_start[entry] > 1) repeated.push_back(entry);
     }
-    tables_.repeated_count = static_cast<int>(repeated.size());
+    describe(plan, tables, upload);
+    const TableWriter writer(shape, plan.size());
+    upload.add(tables.source, writer.by_tile(slot));
+    upload.add(tables.destination, writer.by_tile(position));
+    upload.add(tables.repeated, repeated);
+    tables.repeated_count = static_cast<int>(repeated.size());
+  });
+}
 
-    const TableWriter writer(shape_, plan.size());
-    TableUpload upload;
-    upload.add(tables_.order, plan.order);
-    upload.add(tables_.source, writer.by_tile(slot));
-    upload.add(tables_.destination, writer.by_tile(position));
-    upload.add(tables_.repeated, repeated);
-    table_memory_ = upload.commit(executor_);
-  }
+Tables<TileTables> solve_tables(const analysis::Plan& plan, const Structure& structure,
+                                const Shape& shape) {
+  return plan_tables<TileTables>(plan, structure, [&](TileTables& tables, TableUpload& upload) {
+    const auto position = [&](int i, int j) { return plan.position(i, j); };
+    describe(plan, tables, upload);
+    upload.add(tables.row, TableWriter(shape, plan.size()).by_row(position));
+  });
+}
+
+class TileFactor final : public FactorKernels {
+ public:
+  TileFactor(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
+      : shape_(shape),
+        kernel_(plan.symmetric() ? shape.symmetric : shape.general),
+        executor_(structure.executor()),
+        blocks_(structure.shape().blocks),
+        tables_(factor_tables(plan, structure, shape)) {}
 
   void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
-    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
-                    factor_shared_bytes(shape_, a.pattern.slots, tables_.factor_entries)};
-    launch(*executor_, grid, kernel_, tables_, a, blocks_, test, factors, report);
+    factor(a, test, {factors, false, {}}, report);
   }
 
+  void factor(const MatrixView& a, PivotTest test, const TileOutput& output, Report report) {
+    const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
+                    factor_shared_bytes(shape_, a.pattern.slots, stride(output.single))};
+    launch(*executor_, grid, kernel_, *tables_, a, blocks_, test, output, report);
+  }
+
+  int stride(bool single) const { return tables_->stride(single); }
   const char* name() const override { return shape_.name; }
-  std::size_t bytes() const override { return table_memory_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
   const Shape& shape_;
   Shape::FactorKernel kernel_;
   std::shared_ptr<Executor> executor_;
   int blocks_;
-  TileTables tables_;
-  Buffer<std::byte> table_memory_;
+  Tables<TileTables> tables_;
 };
 
 class TileSolve final : public SolveKernels {
  public:
-  TileSolve(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
-      : shape_(shape), executor_(structure.executor()), tables_(sizes_of(plan)) {
-    const auto position = [&](int i, int j) { return plan.position(i, j); };
-    TableUpload upload;
-    upload.add(tables_.order, plan.order);
-    upload.add(tables_.row, TableWriter(shape_, plan.size()).by_row(position));
-    table_memory_ = upload.commit(executor_);
-  }
+  TileSolve(const analysis::Plan& plan, const Structure& structure, const Shape& shape, bool single)
+      : shape_(shape),
+        single_(single),
+        executor_(structure.executor()),
+        tables_(solve_tables(plan, structure, shape)) {}
 
   void solve(BatchShape shape, const double* factors, const int* verdicts,
              const RightHandSides& sides) override {
     const Grid grid{ceil_div<std::int64_t>(shape.blocks, shape_.solve_groups()),
                     shape_.solve_threads,
-                    staged_bytes(shape_.solve_groups() * tables_.factor_entries)};
+                    staged_bytes(shape_.solve_groups() * tables_->stride(single_))};
     for (const auto [b, x] : sides) {
-      launch(*executor_, grid, shape_.solve, tables_, shape, factors, verdicts, b, x);
+      launch(*executor_, grid, single_ ? shape_.solve_single : shape_.solve_full, *tables_, shape,
+             factors, verdicts, b, x);
     }
   }
 
   const char* name() const override { return "tiles"; }
-  std::size_t bytes() const override { return table_memory_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
   const Shape& shape_;
+  bool single_;
   std::shared_ptr<Executor> executor_;
-  TileTables tables_;
-  Buffer<std::byte> table_memory_;
+  Tables<TileTables> tables_;
+};
+
+// In single precision the two kernels go only with each other.
+class SingleTiles final : public Factors {
+ public:
+  SingleTiles(SharedPlan shared_plan, const Structure& structure, const Shape& shape)
+      : Factors(std::move(shared_plan)),
+        factor_(plan(), structure, shape),
+        solve_(plan(), structure, shape, true),
+        factors_(structure.executor(), structure.shape().blocks, factor_.stride(true)) {}
+
+  void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) override {
+    factor_.factor(a, test, {factors_.data(), true, weights}, report);
+  }
+
+  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
+    solve_.solve(shape, factors_.data(), verdicts, sides);
+  }
+
+  Precision precision() const override { return Precision::single; }
+  std::string kernel_name() const override { return name_of(factor_, solve_); }
+  std::size_t bytes() const override { return factors_.bytes() + factor_.bytes() + solve_.bytes(); }
+
+ private:
+  TileFactor factor_;
+  TileSolve solve_;
+  Buffer<double> factors_;
 };
 
 const Shape* shape_for(const analysis::Plan& plan) {
@@ -207,27 +245,35 @@ const Shape* shape_for(const analysis::Plan& plan) {
   return shape == std::end(kShapes) ? nullptr : shape;
 }
 
+// Only a pattern with very many duplicates has a shape that cannot stage it.
+const Shape* shape_to_factor(const analysis::Plan& plan, const Structure& structure) {
+  const Shape* shape = shape_for(plan);
+  const int slots = structure.pattern().slots();
+  if (shape == nullptr || slots >= static_cast<int>(Places::kNone)) return nullptr;
+  const int entries = static_cast<int>(plan.factor_entries());
+  return factor_shared_bytes(*shape, slots, entries) + kOverheadBytes <= kSharedBytes ? shape
+                                                                                      : nullptr;
+}
+
 }  // namespace
 
 std::unique_ptr<FactorKernels> make_tile_factor(const analysis::Plan& plan,
                                                 const Structure& structure) {
-  const Shape* shape = shape_for(plan);
-  if (shape == nullptr) return nullptr;
-
-  // Only a pattern with very many duplicates fails this.
-  const int slots = structure.pattern().slots();
-  const int entries = static_cast<int>(plan.factor_entries());
-  if (slots >= static_cast<int>(Places::kNone) ||
-      factor_shared_bytes(*shape, slots, entries) + kOverheadBytes > kSharedBytes) {
-    return nullptr;
-  }
-  return std::make_unique<TileFactor>(plan, structure, *shape);
+  const Shape* shape = shape_to_factor(plan, structure);
+  return shape != nullptr ? std::make_unique<TileFactor>(plan, structure, *shape) : nullptr;
 }
 
 std::unique_ptr<SolveKernels> make_tile_solve(const analysis::Plan& plan,
                                               const Structure& structure) {
   const Shape* shape = shape_for(plan);
-  return shape != nullptr ? std::make_unique<TileSolve>(plan, structure, *shape) : nullptr;
+  return shape != nullptr ? std::make_unique<TileSolve>(plan, structure, *shape, false) : nullptr;
+}
+
+std::unique_ptr<Factors> make_single_tiles(const SharedPlan& plan, const Structure& structure,
+                                           Precision wanted) {
+  const Shape* shape = shape_to_factor(*plan, structure);
+  if (shape == nullptr || plan->symmetric() || wanted != Precision::single) return nullptr;
+  return std::make_unique<SingleTiles>(plan, structure, *shape);
 }
 
 }  // namespace sungpu::cuda

@@ -1,0 +1,130 @@
+// Dense elimination in registers.
+//
+// Side x Side lanes own a square. Lane (r, c) holds the entries (r + a Side, c + b Side), a, b <
+// Tile. Being cyclic, that keeps all lanes busy to the last pivot. Being square, it has a lane
+// receive 2 Tile values for Tile^2 updates; a lane per row receives one each.
+#pragma once
+
+#include "cuda/reciprocal.cuh"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+// Where the lanes stand. From a side of 8 on, a warp covers 8 rows by 4 columns, as it does in the
+// result of a tensor core.
+struct LaneGrid {
+  __host__ __device__ constexpr int row(int lane) const {
+    return side < 8 ? lane % side : lane / 4 % side;
+  }
+  __host__ __device__ constexpr int column(int lane) const {
+    return side < 8 ? lane / side : lane % 4 + lane / (4 * side) * 4;
+  }
+
+  int side;
+};
+
+// One lane's share. A smaller square is padded in front. If Symmetric, the tiles above the diagonal
+// are never touched, and so take no registers. More than a warp of lanes must be a thread block.
+template <int Side, int Tile, bool Symmetric = false>
+class LaneTile {
+ public:
+  static constexpr int kLanes = Side * Side;
+
+  __device__ explicit LaneTile(int n) : padding_(Side * Tile - n) {}
+
+  __device__ static int lane() { return threadIdx.x % kLanes; }
+  __device__ static int r() { return LaneGrid{Side}.row(lane()); }
+  __device__ static int c() { return LaneGrid{Side}.column(lane()); }
+  __device__ static constexpr int columns_in(int a) { return Symmetric ? a + 1 : Tile; }
+
+  // Of tile t, within the square without its padding; negative in the padding.
+  __device__ int row(int t) const { return t * Side + r() - padding_; }
+  __device__ int column(int t) const { return t * Side + c() - padding_; }
+
+  // Leaves D, L and U, unscaled.
+  __device__ void eliminate() {
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) {
+#pragma unroll 2
+      for (int q = max(0, padding_ - t * Side); q < Side; ++q) subtract(t, q);
+    }
+  }
+
+  double entry[Tile][Tile];
+  double subtracted[Tile] = {};  // for the pivot test; meaningful where r = c
+
+ private:
+  // A line on its way between warps: in pairs, for wide loads, and in two copies that alternate, so
+  // that one barrier a pivot is enough.
+  struct Line {
+    __device__ double& operator()(int tile, int lane) { return pairs[tile / 2][lane][tile % 2]; }
+
+    alignas(16) double pairs[(Tile + 1) / 2][Side][2];
+  };
+
+  // Returns row(b): what lane (q, c) holds in tile (t, b). If it has to pass between warps, it is
+  // ready after share_column().
+  __device__ auto share_row(int t, int q) const {
+    if constexpr (Side < 8) {
+      return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], q, Side); };
+    } else if constexpr (Side == 8) {
+      return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], 4 * q + lane() % 4); };
+    } else {
+      __shared__ Line copies[2];
+      Line& copy = copies[q % 2];
+      if (r() == q) {
+#pragma unroll
+        for (int b = t; b < Tile; ++b) copy(b, c()) = entry[t][b];
+      }
+      return [&copy](int b) { return copy(b, c()); };
+    }
+  }
+
+  // Returns column(a, i): what lane (i, q) holds in tile (a, t).
+  __device__ auto share_column(int t, int q) const {
+    if constexpr (kLanes <= kWarp) {
+      return
+          [=](int a, int i) { return __shfl_sync(kWholeWarp, entry[a][t], q * Side + i, kLanes); };
+    } else {
+      __shared__ Line copies[2];
+      Line& copy = copies[q % 2];
+      if (c() == q) {
+#pragma unroll
+        for (int a = t; a < Tile; ++a) copy(a, r()) = entry[a][t];
+      }
+      __syncthreads();
+      return [&copy](int a, int i) { return copy(a, i); };
+    }
+  }
+
+  // The rank-one update by pivot t Side + q. In tile t, rows and columns up to q are final, and get
+  // a factor of zero.
+  __device__ void subtract(int t, int q) {
+    constexpr bool kRowByShuffle = !Symmetric && Side <= 8;  // so it can overlap the barrier
+    double u[Tile];
+    const auto pivot_row = share_row(t, q);
+    if constexpr (kRowByShuffle) {
+#pragma unroll
+      for (int b = t; b < Tile; ++b) u[b] = pivot_row(b);
+    }
+    const auto pivot_column = share_column(t, q);
+    const double inverse = reciprocal(pivot_column(t, q));
+#pragma unroll
+    for (int b = t; b < Tile; ++b) {
+      u[b] = (kRowByShuffle ? u[b] : Symmetric ? pivot_column(b, c()) : pivot_row(b)) * inverse;
+    }
+    if (c() <= q) u[t] = 0;
+#pragma unroll
+    for (int a = t; a < Tile; ++a) {
+      double l = pivot_column(a, r());
+      if (a == t && r() <= q) l = 0;
+#pragma unroll
+      for (int b = t; b < columns_in(a); ++b) entry[a][b] -= l * u[b];
+      subtracted[a] += fabs(l) * fabs(u[a]);
+    }
+  }
+
+  int padding_;
+};
+
+}  // namespace sungpu::cuda
