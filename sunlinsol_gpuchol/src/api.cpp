@@ -17,15 +17,15 @@ namespace sungpu {
 namespace {
 
 struct Content {
-  // Integrators hand their weights over just before a Solve, and KINSOL just before Initialize. By
-  // the time that the solver starts afresh those may be gone; an owner that lives gives them again.
-  void forget_served_weights() {
-    if (weights_have_served) settings.weights = nullptr;
+  // Weights serve the one call that follows them: after that, their owner may be gone.
+  Settings take_settings() {
+    const Settings taken = settings;
+    settings.weights = nullptr;
+    return taken;
   }
 
   Solver solver;
   Settings settings{};
-  bool weights_have_served = false;
   int last_flag = 0;
 };
 
@@ -59,11 +59,14 @@ SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_DI
 
 SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM; }
 
-// Keeps the factors: KINSOL may solve with them after this, without a Setup.
+// Keeps the factors: KINSOL may solve with them after this, without a Setup. It has just handed
+// over its only weights.
 int initialize(SUNLinearSolver S) {
   return attempt_and_remember("SUNLinSolInitialize", S, [](Content& content) {
-    content.forget_served_weights();
-    content.weights_have_served = true;
+    const Settings settings = content.take_settings();
+    if (settings.precision == Precision::single && settings.weights != nullptr) {
+      content.solver.keep_weights(settings.weights);
+    }
   });
 }
 
@@ -72,14 +75,14 @@ int initialize(SUNLinearSolver S) {
 int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   return attempt("SUNLinSolSetScalingVectors", S, [&](Content& content) {
     content.settings.weights = s2 != nullptr ? s2 : s1;
-    content.weights_have_served = false;
+    if (content.settings.weights == nullptr) content.solver.forget_weights();
   });
 }
 
 int setup(SUNLinearSolver S, SUNMatrix A) {
   return attempt_and_remember("SUNLinSolSetup", S, [&](Content& content) {
+    Settings settings = content.take_settings();
     Matrix& a = matrix_of(A);
-    Settings settings = content.settings;
     const Coefficients coefficients = fused::complete_setup(a, settings);
     content.solver.setup(a, settings, coefficients);
   });
@@ -88,7 +91,7 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
 // Ignores the matrix, which may have changed since Setup.
 int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtype /*tolerance*/) {
   return attempt_and_remember("SUNLinSolSolve", S, [&](Content& content) {
-    content.weights_have_served = true;
+    if (N_Vector weights = content.take_settings().weights) content.solver.offer_weights(weights);
     content.solver.solve(x, b);
   });
 }
@@ -168,7 +171,6 @@ int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precis
     const int value = unchecked_value(precision);
     require(value == SUNGPUCHOL_DOUBLE || value == SUNGPUCHOL_SINGLE, value,
             " is not a SUNGpuCholPrecision");
-    if (content.settings.precision == Precision::full) content.forget_served_weights();
     content.settings.precision = value == SUNGPUCHOL_SINGLE ? Precision::single : Precision::full;
   });
 }
@@ -176,9 +178,10 @@ int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precis
 int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
                                    sunrealtype scale) {
   return attempt_and_remember(__func__, S, [&](Content& content) {
+    const Settings settings = content.take_settings();
     require(std::isfinite(shift) && std::isfinite(scale),
             "the shift and the scale must be finite, not ", shift, " and ", scale);
-    content.solver.setup(matrix_of(J), content.settings, {shift, scale});
+    content.solver.setup(matrix_of(J), settings, {shift, scale});
   });
 }
 

@@ -33,15 +33,13 @@ void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients
   } else {
     (refinement_ ? *refinement_ : refinement_.emplace(structure_)).remember(view);
   }
-  const auto factor = [&](const double* weights) {
-    factorisation_.factor(view, settings.method, settings.precision,
-                          {weights, structure_->shape()});
-  };
-  if (settings.precision == Precision::single && settings.weights != nullptr) {
-    port_.read(port_.locate(settings.weights, "the scaling vector"), factor);
+  const double* weights = nullptr;
+  if (settings.precision == Precision::single) {
+    weights = kept_weights().for_setup(port_, settings.weights);
   } else {
-    factor(nullptr);
+    weights_.reset();
   }
+  factorisation_.factor(view, settings.method, settings.precision, {weights, structure_->shape()});
   failure_ = factorisation_.failed_blocks() > 0 ? factorisation_.describe_failure() : std::string();
   factored_ = true;
   report_failure();
@@ -113,7 +111,8 @@ void Solver::get_block_status(int* status) const {
 }
 
 std::size_t Solver::bytes() const {
-  return port_.bytes() + factorisation_.bytes() + (refinement_ ? refinement_->bytes() : 0);
+  return port_.bytes() + factorisation_.bytes() + (refinement_ ? refinement_->bytes() : 0) +
+         (weights_ ? weights_->bytes() : 0);
 }
 
 }  // namespace sungpu

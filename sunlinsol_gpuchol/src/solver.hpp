@@ -8,6 +8,7 @@
 #include <string>
 
 #include "factorisation.hpp"
+#include "kept_weights.hpp"
 #include "matrix.hpp"
 #include "refinement.hpp"
 
@@ -17,7 +18,7 @@ struct Settings {
   SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
   int refinement_steps = 0;
   Precision precision = Precision::full;
-  N_Vector weights = nullptr;  // only single precision touches it
+  N_Vector weights = nullptr;  // newly given ones; only single precision reads them
 };
 
 // Of  shift I + scale A.
@@ -30,6 +31,15 @@ class Solver {
   explicit Solver(std::shared_ptr<Structure> structure);
 
   void check_vector(N_Vector vector, const char* name) const { port_.locate(vector, name); }
+
+  // Weights that come between Setups. A Solve's are only offered, since they come with every one.
+  void keep_weights(N_Vector weights) { kept_weights().copy(port_, weights); }
+  void offer_weights(N_Vector weights) {
+    if (weights_) weights_->offer(port_, weights);
+  }
+  void forget_weights() {
+    if (weights_) weights_->forget();
+  }
 
   // These throw Fault::bad_block, after doing their work, if some block has failed.
   void setup(const Matrix& a, Settings settings, Coefficients coefficients = {});
@@ -44,6 +54,7 @@ class Solver {
 
  private:
   void adopt(const std::shared_ptr<Structure>& structure);
+  KeptWeights& kept_weights() { return weights_ ? *weights_ : weights_.emplace(structure_); }
   void queue_solve(const RightHandSides& sides);
   void require_factors() const;
   void report_failure() const;
@@ -52,6 +63,7 @@ class Solver {
   VectorPort port_;
   Factorisation factorisation_;
   std::optional<Refinement> refinement_;
+  std::optional<KeptWeights> weights_;  // only for single precision
 
   // From the last Setup.
   bool factored_ = false;  // whether it ran to its end

@@ -86,6 +86,22 @@ TEST_P(Cvodes, ForwardSensitivitiesInEachMode) {
   }
 }
 
+// The last weights that the solver was given are then those of the sensitivities.
+TEST_P(Cvodes, SinglePrecisionGoesOnOnceTheSensitivitiesAreFreed) {
+  ASSERT_EQ(SUNLinSol_GpuChol_SetPrecision(f.S.get(), SUNGPUCHOL_SINGLE), 0);
+  const Integrator cvode = start();
+  const support::Vector sensitivity = host(std::vector<double>(Decay::kLength));
+  N_Vector list = sensitivity.get();
+  ASSERT_EQ(CVodeSensInit1(cvode.get(), 1, CV_STAGGERED, nullptr, &list), 0);
+  ASSERT_EQ(CVodeSensEEtolerances(cvode.get()), 0);
+  ASSERT_EQ(CVodeSetSensParams(cvode.get(), &decay.speed, nullptr, nullptr), 0);
+  ASSERT_EQ(CVodeSetLSetupFrequency(cvode.get(), 1), 0);
+  ASSERT_EQ(advance(cvode, 0.01), 0);
+  CVodeSensFree(cvode.get());
+  ASSERT_EQ(advance(cvode), 0) << last_error();
+  expect_solution_at(1);
+}
+
 // The adjoint of the sum of all v at t = 1. At t = 0 it is that sum's derivative by the start, and
 // for u that is v(1) itself, since the system is linear.
 TEST_P(Cvodes, AnAdjointRunWithASecondSolver) {

@@ -115,9 +115,9 @@ void Fused::run_cvode(bool fused) {
 }
 
 void Fused::run_arkode(bool fused) {
+  const auto release = ARK(Free);
   const Integrator owner(ARKStepCreate(nullptr, ScaledDecay::rates, 0, y.get(), context()),
-                         [](void* memory) { ARK(Free)
-                                            (&memory); });
+                         [=](void* memory) { release(&memory); });
   void* ark = owner.get();
   check(ARK(SVtolerances)(ark, 1e-8, tolerances.get()));
   check(ARK(SetMaxNumSteps)(ark, 10'000));
@@ -172,9 +172,9 @@ TEST_P(Fused, PassesOnFailuresAndRefusesWhatItCannotDo) {
   for (const bool arkode : {false, true}) {
     ASSERT_EQ(run(arkode, true, SUNGPUCHOL_DOUBLE, 1).flag, 0);
     expect_solution_at(kEnd);
-    EXPECT_EQ(run(arkode, true, SUNGPUCHOL_DOUBLE, -1).flag,
-              arkode ? ARK_LSETUP_FAIL : CV_LSETUP_FAIL);
   }
+  EXPECT_EQ(run(false, true, SUNGPUCHOL_DOUBLE, -1).flag, CV_LSETUP_FAIL);
+  EXPECT_EQ(run(true, true, SUNGPUCHOL_DOUBLE, -1).flag, ARK_LSETUP_FAIL);
 
   // A Setup of the user's own factors J itself, once the integrator is gone.
   run(false, true, SUNGPUCHOL_DOUBLE);

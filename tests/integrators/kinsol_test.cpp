@@ -42,6 +42,13 @@ TEST_P(Kinsol, ASecondRunUsesTheFactorsOfTheFirst) {
   }
 }
 
+TEST_P(Kinsol, ConvergesInSinglePrecisionAndLeavesNoWeightsBehind) {
+  ASSERT_EQ(SUNLinSol_GpuChol_SetPrecision(f.S.get(), SUNGPUCHOL_SINGLE), 0);
+  ASSERT_EQ(run(start(), KIN_NONE), 0) << last_error();
+  EXPECT_LE(N_VMaxNorm(y.get()), 1e-7);
+  EXPECT_EQ(f.setup(), 0) << last_error();
+}
+
 TEST_P(Kinsol, StopsAtTheFirstFailedSetup) {
   decay.bad_jacobians = 1;
   EXPECT_EQ(run(start(), KIN_NONE), KIN_LSETUP_FAIL);

@@ -148,7 +148,8 @@ TEST_P(Precision, AShiftedSetupMatchesKluInBoth) {
     check_both_precisions(system, has_single, unknown_major);
   };
   for (const System& system : general) {
-    const bool like_chemistry = system.n >= 22 && (system.n <= 64 || system.nnz() < 20U * system.n);
+    const bool sparse = system.nnz() < std::size_t{20} * system.n;
+    const bool like_chemistry = system.n >= 22 && (system.n <= 64 || sparse);
     run(system, on_device() ? like_chemistry : system.blocks > 2);
   }
   for (const System& system : others) run(system, !on_device() && system.blocks > 2);
@@ -157,7 +158,8 @@ TEST_P(Precision, AShiftedSetupMatchesKluInBoth) {
 // The blocks are W^-1 A W, whose entries span 2^-160 to 2^160.
 TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
   enum Block { kBadWeights = 3, kTiny = 8, kHuge = 9, kPoisoned = 36, kBlocks };
-  for (const auto& [n, tail] : {std::pair(22, 20), {54, 46}, {101, 33}, {200, 40}}) {
+  for (const auto& sizes : {std::pair(22, 20), {54, 46}, {101, 33}, {200, 40}}) {
+    const int n = sizes.first, tail = sizes.second;
     SCOPED_TRACE(n);
     const System plain = head_and_tail(kBlocks, n, tail);
     std::vector<double> b = random_vector(plain.length()), w = random_vector(plain.length(), 2);
@@ -203,6 +205,39 @@ TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
   }
 }
 
+// As integrators do, which may destroy their vector before the next Setup.
+TEST_P(Precision, WeightsOutliveTheirVector) {
+  System system = random_system(40, 22, {1});
+  std::vector<double> weights(system.length(), 1);
+  for (int block = 0; block < system.blocks; ++block) {
+    weights[std::size_t{1} * block * system.n] = 0x1p-100;
+    system.for_each_slot([&](int i, int j, std::size_t k) {
+      system.block(block)[k] *= (i == 0 ? 0x1p100 : 1) / (j == 0 ? 0x1p100 : 1);
+    });
+  }
+  const std::vector<double> b = random_vector(system.length());
+
+  enum Reader { kInitialize, kSetup, kSolve };
+  for (const Reader reader : {kInitialize, kSetup, kSolve}) {
+    SCOPED_TRACE(reader);
+    const Factored f = prepare(system);
+    ask_for(f, SUNGPUCHOL_SINGLE);
+    check(f.setup());
+    EXPECT_FALSE(is_single(f));
+
+    support::Vector given = vector(weights);
+    check(SUNLinSolSetScalingVectors(f.S.get(), given.get(), nullptr));
+    if (reader == kInitialize) check(SUNLinSolInitialize(f.S.get()));
+    if (reader == kSetup) check(f.setup());
+    if (reader == kSolve) solve(f, b);
+    N_VConst(1, given.get());
+    given.reset();
+    check(f.setup());
+    EXPECT_TRUE(is_single(f));
+    EXPECT_EQ(f.repaired(), 0);
+  }
+}
+
 // In the chosen blocks, 2 I - J / 2 has two zeros on its diagonal, and large entries across.
 TEST_P(Precision, ShiftedBlocksAreRepairedOrExchanged) {
   for (const auto& [blocks, n, chosen] :
@@ -240,18 +275,17 @@ TEST_P(Precision, BadInputIsNamedAndStaleWeightsAreNeverRead) {
   EXPECT_EQ(setup_shifted(f, 1, 1e308), SUNLS_LUFACT_FAIL);
   EXPECT_THAT(f.status(), ElementsAre(-1));
 
-  // A Setup that looked at this vector would refuse it.
+  // Whatever read this vector would refuse it.
   const support::Vector wrong = vector({1, 1, 1});
   const auto hand_over = [&] { check(SUNLinSolSetScalingVectors(S, wrong.get(), wrong.get())); };
   hand_over();
   EXPECT_EQ(f.setup(), 0);
+  hand_over();
   solve(f, {3, 3});
   ask_for(f, SUNGPUCHOL_SINGLE);
   EXPECT_EQ(f.setup(), 0);
   hand_over();
-  solve(f, {3, 3});
   EXPECT_REFUSED(f.setup(), "the scaling vector has length 3");
-  check(SUNLinSolInitialize(S));
   EXPECT_EQ(f.setup(), 0);
 
   // Cholesky repairs nothing, but a block that misses a float's range is still positive definite.

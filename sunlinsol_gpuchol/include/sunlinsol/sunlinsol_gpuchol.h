@@ -26,7 +26,7 @@ typedef enum {
 /* How the factors are stored. They are computed in double precision either way. */
 typedef enum {
   SUNGPUCHOL_DOUBLE = 0, /* the default */
-  SUNGPUCHOL_SINGLE = 1  /* Solve reads half as much, and is good to about seven digits */
+  SUNGPUCHOL_SINGLE = 1  /* Solve reads half as much, and keeps at most seven digits */
 } SUNGpuCholPrecision;
 
 /* y is a model of the vectors that Solve will get. NULL on failure. The pattern is analysed, and
@@ -39,9 +39,9 @@ int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
 int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps);
 
 /* Takes effect at the next Setup. A block whose factors do not fit a float is repaired. To make
-   them fit, each single-precision Setup reads the weights last given to SUNLinSolSetScalingVectors
-   (s2, or else s1), as integrators do by themselves. Give yours after this call and after
-   SUNLinSolInitialize, and give NULL before a Setup that they do not live to see. */
+   them fit, Setup scales by the weights of SUNLinSolSetScalingVectors (s2, or else s1), which
+   integrators give by themselves. Give yours after this call and before a Setup, which copies them
+   for later ones too. No vector is read after the next Initialize, Setup or Solve. */
 int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precision);
 
 /* SUNLinSolSetup for shift I + scale J, which is formed while J is read. J is left as it is. */

@@ -18,8 +18,8 @@ struct Request {
 struct Attachment {
   Integrator integrator;
   JacobianFn jacobian;
-  bool holds_jacobian = false;
-  std::optional<Request> request{};
+  bool holds_jacobian;
+  std::optional<Request> request;
 };
 
 Attachment* attachment_of(Matrix& a) { return std::any_cast<Attachment>(&a.attachment()); }
@@ -32,7 +32,7 @@ int attach(const char* function, const Integrator& integrator, SUNLinearSolver S
     require_gpuchol(S);
     Matrix& matrix = matrix_of(J, "J");
     void* memory = non_null(integrator.memory, "the integrator's memory");
-    std::any attachment = Attachment{integrator, non_null(jacobian, "jac")};
+    std::any attachment = Attachment{integrator, non_null(jacobian, "jac"), false, std::nullopt};
     int flag = integrator.set_linear_solver(memory, S, J);
     if (flag == 0) flag = integrator.set_callback(memory);
     require(flag == 0, integrator.name, " refused the linear solver, with flag ", flag);
@@ -67,7 +67,7 @@ Coefficients complete_setup(Matrix& a, Settings& settings) {
   const Request request = *attached->request;
   attached->request.reset();
 
-  // An integrator hands its weights over with each Solve, so they are missing before the first.
+  // An integrator hands its weights over only with a Solve, which is too late for the first Setup.
   const Integrator& integrator = attached->integrator;
   if (settings.precision == Precision::single && settings.weights == nullptr &&
       integrator.get_weights(integrator.memory, request.scratch) == 0) {

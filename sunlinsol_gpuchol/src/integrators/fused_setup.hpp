@@ -30,7 +30,7 @@ int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, sunboolea
                   N_Vector tmp2, N_Vector tmp3) noexcept;
 
 // What a Setup on `a` is to factor: I - gamma J right after the callback, and else `a` as it is.
-// Where the settings want weights and have none, it adds the integrator's, for this Setup alone.
+// Where the settings want weights and have none, it adds the integrator's.
 Coefficients complete_setup(Matrix& a, Settings& settings);
 
 }  // namespace sungpu::fused

@@ -1,0 +1,49 @@
+// The solver's own copy of the weights that scale single-precision factors.
+//
+// Integrators hand theirs over just before a Solve, and may destroy them before the next Setup, as
+// CVodeSensFree does. So no pointer to a caller's vector outlives the call that reads it.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "matrix.hpp"
+
+namespace sungpu {
+
+class KeptWeights {
+ public:
+  explicit KeptWeights(std::shared_ptr<Structure> structure)
+      : structure_(std::move(structure)),
+        values_(structure_->executor(), structure_->shape().length()) {}
+
+  void copy(VectorPort& port, N_Vector weights) {
+    port.read(port.locate(weights, "the scaling vector"), [&](const double* from) {
+      structure_->executor()->copy(values_.data(), from, values_.bytes());
+    });
+    present_ = true;
+    wanted_ = false;
+  }
+
+  // Null if there are none. A Setup that brings none asks a Solve for newer ones.
+  const double* for_setup(VectorPort& port, N_Vector weights) {
+    wanted_ = true;
+    if (weights != nullptr) copy(port, weights);
+    return present_ ? values_.data() : nullptr;
+  }
+
+  // At most one copy between two Setups, and none that a graph would repeat.
+  void offer(VectorPort& port, N_Vector weights) {
+    if (wanted_ && !structure_->executor()->capturing()) copy(port, weights);
+  }
+
+  void forget() { present_ = false; }
+  std::size_t bytes() const { return values_.bytes(); }
+
+ private:
+  std::shared_ptr<Structure> structure_;
+  Buffer<double> values_;
+  bool present_ = false, wanted_ = false;
+};
+
+}  // namespace sungpu
