@@ -16,11 +16,13 @@ class Refinement {
       : structure_(std::move(structure)),
         values_(structure_->executor(), structure_->shape().blocks, structure_->pattern().slots()),
         b_(structure_->executor(), structure_->shape().length()),
-        residual_(structure_->executor(), structure_->shape().length()) {}
+        residual_(structure_->executor(), structure_->shape().length()),
+        matrix_(structure_->executor(), 1) {}
 
   void remember(const MatrixView& a) {
     structure_->executor()->copy(values_.data(), a.values, values_.bytes());
-    matrix_ = a.from(a.pattern, values_.data());
+    outgoing_ = a.from(a.pattern, values_.data());
+    structure_->executor()->copy(matrix_.data(), &outgoing_, sizeof outgoing_);
   }
 
   void solve(Factorisation& factorisation, const RightHandSides& sides, int steps) const {
@@ -30,19 +32,24 @@ class Refinement {
       executor.copy(b_.data(), b, b_.bytes());
       factorisation.solve({1, {{b, x}}});
       for (int step = 0; step < steps; ++step) {
-        for_each_row(executor, structure_->shape(), Residual{matrix_, b_.data(), x, r});
+        for_each_row(executor, structure_->shape(), Residual{matrix_.data(), b_.data(), x, r});
         factorisation.solve({1, {{r, r}}});
         for_each_row(executor, structure_->shape(), AddCorrection{r, x});
       }
     }
   }
 
-  std::size_t bytes() const { return values_.bytes() + b_.bytes() + residual_.bytes(); }
+  std::size_t bytes() const {
+    return values_.bytes() + b_.bytes() + residual_.bytes() + matrix_.bytes();
+  }
 
  private:
   std::shared_ptr<Structure> structure_;
   Buffer<double> values_, b_, residual_;
-  MatrixView matrix_;
+
+  // In the executor's memory, so that a captured Solve follows the shift of a later Setup.
+  Buffer<MatrixView> matrix_;
+  MatrixView outgoing_;  // outlives its copy, for which Setup's own wait serves
 };
 
 }  // namespace sungpu

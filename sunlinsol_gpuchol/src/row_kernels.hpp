@@ -66,11 +66,11 @@ struct AddCorrection {
 struct Residual {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     CompensatedSum sum(b[row.place()]);
-    row.for_each_entry(a, [&](int j, double value) { sum.subtract(value, x[row.place_of(j)]); });
+    row.for_each_entry(*a, [&](int j, double value) { sum.subtract(value, x[row.place_of(j)]); });
     r[row.place()] = sum.value();
   }
 
-  MatrixView a;
+  const MatrixView* a;
   const double* b;
   const double* x;
   double* r;

@@ -254,6 +254,26 @@ TEST_P(Device, ACapturedSolveFollowsLaterRepairs) {
   }
 }
 
+TEST_P(Device, ACapturedSolveRefinesAgainstTheLatestShift) {
+  const Stream stream = make_stream();
+  const System system = random_system(40, 12, {1});
+  const Factored f = prepare(system);
+  ASSERT_EQ(SUNLinSol_GpuChol_SetRefinementSteps(f.S.get(), 1), 0);
+  ASSERT_EQ(f.setup(), 0);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector b = vector(right);
+  const support::Vector x = poisoned(right.size());
+  for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+  const Capture capture(stream.get(), [&] {
+    EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+  });
+
+  ASSERT_EQ(SUNLinSol_GpuChol_SetupShifted(f.S.get(), f.A.get(), 5, 1), 0);
+  capture.replay();
+  EXPECT_LE(relative_error(values_of(x.get()), system.solve_with_klu(right, 5)), 1e-13);
+}
+
 TEST_P(Device, ABatchWhoseFrontsOutgrowTheWorkSpaceIsFactoredInParts) {
   const System system = grid_system(1501, 12, 12, 12);
   const std::vector<double> b = random_vector(system.length());
