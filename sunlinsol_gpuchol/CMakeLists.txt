@@ -19,22 +19,20 @@ sungpu_library(sunlinsol_gpuchol
     src/cpu/frontal_factors.cpp
     src/cpu/lane_factors.cpp
     src/cpu/repair_kernels.cpp
-        src/cpu/schedule.cpp
+    src/cpu/schedule.cpp
     src/cpu/triangular_backend.cpp
     src/integrators/fused_setup.cpp
     src/krylov/block_jacobi.cpp
     src/krylov/incomplete_factors.cpp
     src/krylov/krylov_solver.cpp
     src/krylov/preconditioner_api.cpp
-
     src/repair/exchanged_factors.cpp
     src/repair/host_pivoting.cpp
-        src/repair/repairs.cpp
+    src/repair/repairs.cpp
     src/triangular/api.cpp
     src/triangular/blocking.cpp
-        src/triangular/live_entries.cpp
+    src/triangular/live_entries.cpp
     src/triangular/triangle.cpp
-
   CUDA_SOURCES
     src/cuda/backend.cu
     src/cuda/blas.cu
@@ -47,7 +45,7 @@ sungpu_library(sunlinsol_gpuchol
     src/cuda/sweeps.cu
     src/cuda/task_graph.cpp
     src/cuda/term_list.cpp
-        src/cuda/tiles.cu
+    src/cuda/tiles.cu
     src/cuda/triangular/backend.cu
     src/cuda/triangular/cusparse_leaf.cu
     src/cuda/triangular/primitives.cu

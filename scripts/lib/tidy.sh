@@ -54,6 +54,13 @@ tidy() {
   compiler=$(dirname "$(realpath "$(command -v clang-tidy)")")/clang
   on_each_file "$newer_tidy" "--checks=-*,$handed" --extra-arg=-w \
     "--extra-arg=-idirafter$("$compiler" -print-resource-dir)/include" <<<"$*" || status=1
-  on_each_file clang-tidy "--checks=-${handed//,/,-}" <<<"$*" || status=1
+  # The analyser gets through a test only if it need not follow GoogleTest's ways to print a failure.
+  local kept=(clang-tidy "--checks=-${handed//,/,-}") file tests=() others=()
+  for file; do
+    if [[ $file == *_test.cpp ]]; then tests+=("$file"); else others+=("$file"); fi
+  done
+  on_each_file "${kept[@]}" "--extra-arg=-include$PWD/tests/common/plain_assertions.hpp" \
+    <<<"${tests[*]}" || status=1
+  on_each_file "${kept[@]}" <<<"${others[*]}" || status=1
   return "$status"
 }
