@@ -57,6 +57,7 @@ sungpu_tests(unit_tests
   solver/failure_test.cpp
   solver/fronts_test.cpp
   solver/guarantee_test.cpp
+  solver/lanes_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp
   solver/precision_test.cpp
@@ -83,6 +84,12 @@ if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
     target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   endforeach()
 endif()
+
+# Never built: it gives clang-tidy the flags for the fuzzers, which only clang can link.
+add_library(fuzzers_to_lint OBJECT EXCLUDE_FROM_ALL
+  fuzz/cases.cpp fuzz/matrix_market.cpp fuzz/mechanism.cpp fuzz/pattern.cpp)
+target_include_directories(fuzzers_to_lint PRIVATE .)
+target_link_libraries(fuzzers_to_lint PRIVATE cases_file matrix_market)
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})

@@ -19,8 +19,6 @@ namespace {
 using Format = System::Format;
 using Vector = std::vector<double>;
 
-constexpr double kMostForwardError = 1e-6;
-
 struct Tally {
   void report() const {
     std::cout << blocks << " blocks, " << repaired << " repaired, " << failed
@@ -118,9 +116,15 @@ class Guarantee : public SolverTest {
     Vector x;
   };
 
+  double most_forward_error() const { return precision == SUNGPUCHOL_DOUBLE ? 1e-6 : 1e-2; }
+
+  // With more, single precision would mostly give way to double.
+  double decades() const { return precision == SUNGPUCHOL_DOUBLE ? 30 : 2; }
+
   Outcome run(const System& system, const Scaling& scaling, const Vector& b,
               SUNGpuCholMethod method, Tally& tally) const {
     const Factored f = prepare(scaling.scaled(system), method);
+    support::check(SUNLinSol_GpuChol_SetPrecision(f.S.get(), precision));
     const int code = f.setup();
     EXPECT_EQ(code, f.failed() > 0 ? SUNLS_LUFACT_FAIL : 0) << last_error();
     tally.blocks += system.blocks;
@@ -148,7 +152,7 @@ class Guarantee : public SolverTest {
     System system = random_system(blocks, n, options);
     const std::vector<Kind> kinds =
         RandomBlocks(system, options.symmetric, seed).fill(one_in(6) ? 0.01 : 0.9);
-    Scaling scaling(system, 30, seed);
+    Scaling scaling(system, decades(), seed);
     for (int block = 0; block < blocks; ++block) {
       if (options.symmetric || one_in(2)) scaling.exempt(block);
     }
@@ -168,15 +172,20 @@ class Guarantee : public SolverTest {
         if (status[block] != 0 && kinds[block] == Kind::ill_conditioned) continue;
         const double error = relative_error(part_of(x, block, n), exact);
         tally.worst = std::max(tally.worst, error);
-        EXPECT_LE(error, kMostForwardError)
+        EXPECT_LE(error, most_forward_error())
             << "block " << block << " of kind " << static_cast<int>(kinds[block]) << ", status "
             << status[block];
       }
     }
   }
+
+  void try_some_batches() const;
+  void try_a_million_blocks() const;
+
+  SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
 };
 
-TEST_P(Guarantee, HoldsForRandomPatternsScalingsCountsAndMethods) {
+void Guarantee::try_some_batches() const {
   Tally tally;
   for (unsigned seed = 0; seed < 240; ++seed) {
     const int n = seed % 40 == 0  ? 161 + static_cast<int>(seed) / 4
@@ -188,7 +197,7 @@ TEST_P(Guarantee, HoldsForRandomPatternsScalingsCountsAndMethods) {
   tally.report();
 }
 
-TEST_P(Guarantee, HugeHoldsForAMillionBlocks) {
+void Guarantee::try_a_million_blocks() const {
   Tally tally;
   for (unsigned seed = 1000; tally.blocks < 1'000'000; ++seed) {
     const bool large = seed % 10 == 0;
@@ -197,6 +206,20 @@ TEST_P(Guarantee, HugeHoldsForAMillionBlocks) {
                      tally);
   }
   tally.report();
+}
+
+TEST_P(Guarantee, HoldsForRandomPatternsScalingsCountsAndMethods) { try_some_batches(); }
+
+TEST_P(Guarantee, HugeHoldsForAMillionBlocks) { try_a_million_blocks(); }
+
+TEST_P(Guarantee, HoldsInSinglePrecision) {
+  precision = SUNGPUCHOL_SINGLE;
+  try_some_batches();
+}
+
+TEST_P(Guarantee, HugeHoldsInSinglePrecision) {
+  precision = SUNGPUCHOL_SINGLE;
+  try_a_million_blocks();
 }
 
 // One Jacobian, and the first step size at which a pivot of the planned order changes its sign.
@@ -304,8 +327,9 @@ class NearACrossing : public Guarantee {
     const int n = system.n;
     Vector b = random_vector(system.length(), seed);
     for (std::size_t k = 0; k < b.size(); ++k) b[k] *= weights[k % n];
-    const std::vector outcomes{run(system, Scaling(system, 0, seed), b, SUNGPUCHOL_AUTO, tally),
-                               run(system, Scaling(system, 30, seed), b, SUNGPUCHOL_AUTO, tally)};
+    const std::vector outcomes{
+        run(system, Scaling(system, 0, seed), b, SUNGPUCHOL_AUTO, tally),
+        run(system, Scaling(system, decades(), seed), b, SUNGPUCHOL_AUTO, tally)};
     for (int block = 0; block < system.blocks; ++block) {
       const Dense a(system, block);
       const Vector exact = a.solve_exactly(part_of(b, block, n));
@@ -320,7 +344,7 @@ class NearACrossing : public Guarantee {
         }
         const double error = weighted_error(part_of(x, block, n), exact, weights);
         tally.worst = std::max(tally.worst, error);
-        EXPECT_LE(error, kMostForwardError);
+        EXPECT_LE(error, most_forward_error());
       }
     }
   }
@@ -342,6 +366,40 @@ TEST_P(NearACrossing, HugeIsAccurateOrRefusedAtEveryState) {
   }
   EXPECT_GT(tally.repaired, 1000);
   tally.report();
+}
+
+TEST_P(Guarantee, ChemistryFitsSinglePrecisionUnderItsWeights) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  double worst = 0;
+  for (const Published& mechanism : published_mechanisms()) {
+    SCOPED_TRACE(mechanism.name);
+    const std::string path = outside_file("jacobians/" + mechanism.name);
+    const System system = JacobianSamples(path + ".bin").newton_matrices();
+    const int n = system.n;
+    const std::vector<Vector> tolerances = weights_of_states(path + "_states.csv", n);
+    Vector b = random_vector(system.length()), weights(b.size());
+    for (std::size_t k = 0; k < b.size(); ++k) {
+      weights[k] = 1 / tolerances[k / n][k % n];
+      b[k] /= weights[k];
+    }
+
+    const Factored f = prepare(system);
+    const support::Vector given = vector(weights);
+    support::check(SUNLinSol_GpuChol_SetPrecision(f.S.get(), SUNGPUCHOL_SINGLE));
+    support::check(SUNLinSolSetScalingVectors(f.S.get(), given.get(), given.get()));
+    ASSERT_EQ(f.setup(), 0);
+    EXPECT_EQ(f.repaired(), 0);
+    EXPECT_TRUE(on_device() ||
+                get(SUNLinSol_GpuChol_GetPrecisionUsed, f.S.get()) == SUNGPUCHOL_SINGLE);
+    const Vector x = solve(f, b), expected = system.solve_with_klu(b);
+    for (int block = 0; block < system.blocks; ++block) {
+      const double error =
+          weighted_error(part_of(x, block, n), part_of(expected, block, n), tolerances[block]);
+      EXPECT_LE(error, 1e-4) << "block " << block;
+      worst = std::max(worst, error);
+    }
+  }
+  std::cout << "the worst weighted error is " << worst << '\n';
 }
 
 ON_BOTH_BACKENDS(Guarantee);

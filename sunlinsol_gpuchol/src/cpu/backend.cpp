@@ -1,12 +1,10 @@
 // The CPU back end: which kernels serve a plan, and the symmetry check.
 #include <algorithm>
 #include <atomic>
-
 #include <memory>
 #include <utility>
 
 #include "cpu/cpu_factors.hpp"
-
 #include "cpu/parallel.hpp"
 
 namespace sungpu::cpu {

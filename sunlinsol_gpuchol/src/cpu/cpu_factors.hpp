@@ -8,9 +8,13 @@
 
 namespace sungpu::cpu {
 
-// For any plan: several blocks at once, one in each SIMD lane.
+enum class Instructions { portable, avx2, avx512 };
+
+// For any plan: several blocks at once, one in each SIMD lane. `widest` lets a test reach the
+// kernels of lesser processors.
 std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure, Precision precision);
+                                           const Structure& structure, Precision precision,
+                                           Instructions widest = Instructions::avx512);
 
 // For a plan with a tree: block by block and front by front, on BLAS, in full precision.
 std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,

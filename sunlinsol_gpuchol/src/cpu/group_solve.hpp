@@ -52,9 +52,9 @@ class GroupSolve {
   // The processor's own prefetcher stops at each page, and at each turn from one sweep to the next.
   static void load(Lanes& value, const Stored* place, std::ptrdiff_t lookahead) {
     if constexpr (Width >= 4) {
+      const std::intptr_t ahead = reinterpret_cast<std::intptr_t>(place) + lookahead;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside the factors
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(reinterpret_cast<std::intptr_t>(place) + lookahead), 0, 2);
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
     }
     Group<Width>::widen(value, *place);
   }

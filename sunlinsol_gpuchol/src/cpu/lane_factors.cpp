@@ -126,13 +126,14 @@ class LaneFactors final : public Factors {
 // The widest lanes that the processor has and that the batch mostly fills. Eight would leave a
 // small batch too few groups to share among threads.
 std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure, Precision precision) {
+                                           const Structure& structure, Precision precision,
+                                           Instructions widest) {
   const int blocks = structure.shape().blocks;
-  if (blocks >= 32 && Avx512::available()) {
+  if (blocks >= 32 && widest == Instructions::avx512 && Avx512::available()) {
     return std::make_unique<LaneFactors<Avx512, 8>>(std::move(plan), structure, precision,
                                                     "cpu supernodal, 8 lanes of AVX-512");
   }
-  if (blocks > 2 && Avx2::available()) {
+  if (blocks > 2 && widest != Instructions::portable && Avx2::available()) {
     return std::make_unique<LaneFactors<Avx2, 4>>(std::move(plan), structure, precision,
                                                   "cpu supernodal, 4 lanes of AVX2");
   }
