@@ -16,8 +16,6 @@ void print_cell(int width, int decimals, double value) {
                        : std::printf(" %*s", width, "-");
 }
 
-double cycle_of(const std::optional<OurSolver>& ours) { return ours ? ours->times.cycle() : NAN; }
-
 SolverTimes fastest_peer(const Result& result) {
   if (result.peers.empty()) return {"-", NAN, NAN, {}};
   return *std::min_element(result.peers.begin(), result.peers.end(),
@@ -32,10 +30,10 @@ void print_line(const Result& r) {
   print_cell(10, 2, ours.cycle());
   std::printf(" %-8s", peer.who.c_str());
   print_cell(7, 2, peer.cycle() / ours.cycle());
-  print_cell(8, 2, peer.cycle() / cycle_of(r.single));
+  print_cell(8, 2, r.single && r.single->single ? peer.cycle() / r.single->times.cycle() : NAN);
   print_cell(7, 2, ours.setup / floor.setup);
   print_cell(7, 2, ours.solve / floor.solve);
-  print_cell(9, 2, cycle_of(r.species_major) / ours.cycle());
+  print_cell(9, 2, r.species_major ? r.species_major->times.cycle() / ours.cycle() : NAN);
   print_cell(9, 0, r.creation ? r.creation->extra() : NAN);
   std::printf("\n");
 }
