@@ -29,6 +29,19 @@ const Backend& backend_for(const Executor& executor) {
   return cpu::backend();
 }
 
+// Rows are sorted, so going down them meets the mirrors of each row's entries in order.
+bool is_symmetric(const Pattern& pattern) {
+  std::vector<int> next_mirror = pattern.row_start;
+  for (int i = 0; i < pattern.n; ++i) {
+    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+      const int j = pattern.column[entry];
+      const int mirror = next_mirror[j]++;
+      if (mirror == pattern.row_start[j + 1] || pattern.column[mirror] != i) return false;
+    }
+  }
+  return true;
+}
+
 // Cancellation in several pivots multiplies up, so no single limit on it is safe. Where a false
 // alarm costs only an affordable repair, the limit is as strict as real chemistry allows: near
 // equilibrium a pivot of GRI-Mech 3.0 keeps less than 1e-5, while hydrogen's factors go wrong at
@@ -48,7 +61,7 @@ Factorisation::Factorisation(std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
       backend_(&backend_for(*structure_->executor())),
       pattern_{structure_->pattern().row_start, structure_->pattern().column},
-      symmetric_pattern_(pattern_ == analysis::transposed(pattern_)),
+      symmetric_pattern_(is_symmetric(structure_->pattern())),
       verdicts_(structure_->executor(), structure_->shape().blocks),
       alarms_(structure_->executor(), 1),
       repairs_(structure_, *backend_) {
@@ -292,10 +305,10 @@ Factors& Factorisation::planned(Symmetry symmetry) {
 
 const Buffer<MirrorPair>& Factorisation::mirror_pairs() {
   if (mirror_pairs_) return *mirror_pairs_;
-  const std::vector<MirrorPair> pairs = find_mirror_pairs(structure_->pattern().host_view());
-  Buffer<MirrorPair> buffer(structure_->executor(), pairs.size());
-  if (!pairs.empty()) buffer.upload(pairs.data());
-  return mirror_pairs_.emplace(std::move(buffer));
+  const Pattern& pattern = structure_->pattern();
+  const auto find = [&] { return find_mirror_pairs(pattern.host_view()); };
+  return mirror_pairs_.emplace(
+      constant_array<MirrorPair>(structure_->executor(), {pattern.serial}, find));
 }
 
 double* Factorisation::probe_room() {

@@ -1,20 +1,53 @@
+#include <cudaTypedefs.h>
+
 #include "runtime/cuda.cuh"
 #include "runtime/executor.hpp"
+#include "runtime/memory_pool.cuh"
+#include "runtime/registry.hpp"
+#include "runtime/shared_copies.cuh"
 
 namespace sungpu::cuda {
 namespace {
 
+// Through the runtime, so that the library loads where there is no driver.
+void* driver_function(const char* name) {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault),
+        "reach the driver");
+#else
+  check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), "reach the driver");
+#endif
+  if (function == nullptr) fail(Fault::external, "the CUDA driver has no ", name);
+  return function;
+}
+
+// No two contexts of a process have the same, not even a device's before and after cudaDeviceReset.
+// So what is kept under it is never used once CUDA has freed it.
+std::uint64_t current_context_id() {
+  static const auto get_id = reinterpret_cast<PFN_cuCtxGetId_v12000>(driver_function("cuCtxGetId"));
+  unsigned long long id = 0;
+  if (get_id(nullptr, &id) != CUDA_SUCCESS) {
+    fail(Fault::external, "CUDA could not name its context");
+  }
+  return id;
+}
+
+// The first such call of a thread also makes its context current.
+std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+  return {event, cudaEventDestroy};
+}
+
 class CudaExecutor final : public Executor {
  public:
+  // The device must be current.
   CudaExecutor(int device, SUNMemoryHelper helper, void* stream)
-      : Executor(device, helper, stream) {
-    int pools = 0;
-    check(cudaDeviceGetAttribute(&pools, cudaDevAttrMemoryPoolsSupported, device),
-          "query the device");
-    stream_ordered_ = pools != 0;
-    check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "create an event");
-  }
-  ~CudaExecutor() override { cudaEventDestroy(event_); }
+      : Executor(device, helper, stream),
+        event_(make_event()),
+        pool_(has_helper() ? nullptr : &MemoryPool::of(device)),
+        copies_(has_helper() ? nullptr : &lasting<SharedCopies>(current_context_id())) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     const DeviceScope scope(device());
@@ -31,6 +64,10 @@ class CudaExecutor final : public Executor {
     check(cudaStreamSynchronize(stream_of(*this)), "finish the work on the stream");
   }
 
+  void* shared_copy(Serial name, const void* host, std::size_t bytes) override {
+    return has_helper() ? nullptr : copies_->find_or_make(name, host, bytes, *this);
+  }
+
   bool capturing() const override {
     if (stream() == nullptr) return false;  // the default stream cannot be captured
     const DeviceScope scope(device());
@@ -42,23 +79,15 @@ class CudaExecutor final : public Executor {
   void order(void* first, void* then) override {
     if (first == then) return;
     const DeviceScope scope(device());
-    check(cudaEventRecord(event_, static_cast<cudaStream_t>(first)), "record an event");
-    check(cudaStreamWaitEvent(static_cast<cudaStream_t>(then), event_), "order two streams");
+    check(cudaEventRecord(event_.get(), static_cast<cudaStream_t>(first)), "record an event");
+    check(cudaStreamWaitEvent(static_cast<cudaStream_t>(then), event_.get()), "order two streams");
   }
 
  private:
   Allocation try_allocate(std::size_t bytes) override {
     const DeviceScope scope(device());
     if (has_helper()) return allocate_from_helper(bytes);
-    void* data = nullptr;
-    const cudaError_t status = stream_ordered_ ? cudaMallocAsync(&data, bytes, stream_of(*this))
-                                               : cudaMalloc(&data, bytes);
-    if (status == cudaErrorMemoryAllocation) {
-      cudaGetLastError();
-      return {};
-    }
-    check(status, "allocate memory");
-    return {data};
+    return {pool_->allocate(bytes, stream_of(*this))};
   }
 
   void release_allocated(const Allocation& allocation) noexcept override {
@@ -67,15 +96,16 @@ class CudaExecutor final : public Executor {
       // A pooling helper may hand the memory to another stream at once, so our work must be done.
       cudaStreamSynchronize(stream_of(*this));
       release_to_helper(allocation);
-    } else if (stream_ordered_) {
-      cudaFreeAsync(allocation.data, stream_of(*this));
     } else {
-      cudaFree(allocation.data);
+      pool_->release(allocation.data, stream_of(*this));
     }
   }
 
-  bool stream_ordered_ = false;
-  cudaEvent_t event_ = nullptr;
+  decltype(make_event()) event_;
+
+  // Null with a helper, from which all device memory must come.
+  const MemoryPool* pool_;
+  SharedCopies* copies_;
 };
 
 cudaError_t find_device() noexcept {

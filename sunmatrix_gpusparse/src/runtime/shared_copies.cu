@@ -1,0 +1,47 @@
+#include "runtime/shared_copies.cuh"
+
+#include <algorithm>
+#include <memory>
+
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+constexpr std::size_t kMostBytes = std::size_t{32} << 20;
+constexpr std::size_t kLargestCopy = kMostBytes / 8;
+constexpr std::size_t kLeastAllocation = 512;  // of cudaMalloc
+
+// Not from the pool, where one lasting table would hold a far larger piece of memory in place.
+void* copy_to_device(const void* host, std::size_t bytes, Executor& executor) {
+  const DeviceScope scope(executor.device());
+  void* data = nullptr;
+  if (cudaMalloc(&data, bytes) != cudaSuccess) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  std::unique_ptr<void, decltype(&cudaFree)> owner(data, cudaFree);
+  executor.copy(data, host, bytes);
+  executor.wait();
+  return owner.release();
+}
+
+}  // namespace
+
+void* SharedCopies::find_or_make(Serial name, const void* host, std::size_t bytes,
+                                 Executor& executor) {
+  std::unique_lock lock(mutex_);
+  if (const auto known = copies_.find(name); known != copies_.end()) return known->second;
+  const std::size_t room = std::max(bytes, kLeastAllocation);
+  if (room > kLargestCopy || bytes_ + room > kMostBytes) return nullptr;
+  void*& copy = copies_[name];
+  bytes_ += room;
+
+  // No thread may have to wait for another's stream. Those who ask meanwhile make their own copy.
+  lock.unlock();
+  void* made = copy_to_device(host, bytes, executor);
+  lock.lock();
+  return copy = made;
+}
+
+}  // namespace sungpu::cuda
