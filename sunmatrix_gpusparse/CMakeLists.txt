@@ -25,6 +25,7 @@ sungpu_library(sunmatrix_gpusparse
     src/cuda/staged_product.cu
     src/runtime/cuda_executor.cu
     src/runtime/cuda_vector_data.cu
+    src/runtime/mailboxes.cu
     src/runtime/memory_pool.cu
     src/runtime/shared_copies.cu)
 target_link_libraries(sunmatrix_gpusparse PUBLIC ${SUNGPU_SUNDIALS_CORE})

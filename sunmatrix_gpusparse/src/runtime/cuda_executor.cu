@@ -2,6 +2,7 @@
 
 #include "runtime/cuda.cuh"
 #include "runtime/executor.hpp"
+#include "runtime/mailboxes.cuh"
 #include "runtime/memory_pool.cuh"
 #include "runtime/registry.hpp"
 #include "runtime/shared_copies.cuh"
@@ -47,7 +48,8 @@ class CudaExecutor final : public Executor {
       : Executor(device, helper, stream),
         event_(make_event()),
         pool_(has_helper() ? nullptr : &MemoryPool::of(device)),
-        copies_(has_helper() ? nullptr : &lasting<SharedCopies>(current_context_id())) {}
+        copies_(has_helper() ? nullptr : &lasting<SharedCopies>(current_context_id())),
+        mailboxes_(lasting<Mailboxes>(current_context_id())) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     const DeviceScope scope(device());
@@ -62,6 +64,10 @@ class CudaExecutor final : public Executor {
   void wait() override {
     const DeviceScope scope(device());
     check(cudaStreamSynchronize(stream_of(*this)), "finish the work on the stream");
+  }
+
+  void download(void* host, const void* from, std::size_t bytes) override {
+    if (!mailboxes_.download(host, from, bytes, *this)) Executor::download(host, from, bytes);
   }
 
   void* shared_copy(Serial name, const void* host, std::size_t bytes) override {
@@ -106,6 +112,8 @@ class CudaExecutor final : public Executor {
   // Null with a helper, from which all device memory must come.
   const MemoryPool* pool_;
   SharedCopies* copies_;
+
+  Mailboxes& mailboxes_;
 };
 
 cudaError_t find_device() noexcept {
