@@ -59,7 +59,8 @@ void Solver::adopt(const std::shared_ptr<Structure>& structure) {
 void Solver::solve(N_Vector x, N_Vector b) {
   require_factors();
   const VectorData input = port_.locate(b, "b");
-  const VectorData output = port_.locate(x, "x");
+  VectorData output = port_.locate(x, "x");
+  if (output.stream == input.stream) output.stream.reset();  // ordering with it once serves both
   port_.apply(input, output, [&](const double* from, double* to) {
     queue_solve({1, {{from, to}}});
   });
