@@ -54,6 +54,7 @@ sungpu_tests(unit_tests
   programs/programs_test.cpp
   solver/analysis_test.cpp
   solver/collection_test.cpp
+  solver/creation_test.cpp
   solver/failure_test.cpp
   solver/fronts_test.cpp
   solver/guarantee_test.cpp

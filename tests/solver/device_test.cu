@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "solver/solver_test.hpp"
@@ -229,6 +231,46 @@ TEST_P(Device, SolvesThatWaitOnThemselvesCanBeCapturedAndReplayed) {
   }
 }
 
+TEST_P(Device, ACapturedSolveGivesTheBitsOfADirectOneAfterLaterSetups) {
+  const Stream stream = make_stream();
+  const auto check_replay = [&](System system, SUNGpuCholPrecision precision,
+                                SUNGpuSparseVectorLayout layout) {
+    SCOPED_TRACE(testing::Message()
+                 << "n " << system.n << ", precision " << precision << ", layout " << layout);
+    const Factored f = prepare(system);
+    const support::Vector b = poisoned(system.length());
+    const support::Vector x = poisoned(system.length());
+    for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+    support::check(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()));
+    support::check(SUNMatrix_GpuSparse_SetVectorLayout(f.A.get(), layout));
+    support::check(SUNLinSol_GpuChol_SetPrecision(f.S.get(), precision));
+    support::check(f.setup());
+    const Capture capture(stream.get(), [&] {
+      EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0) << last_error();
+    });
+    // The second is for the blocks that a later Setup may repair.
+    if (system.n <= 64) {
+      EXPECT_EQ(capture.nodes(), 2);
+    }
+
+    for (const unsigned seed : {2, 3}) {
+      for (double& value : system.values) value *= 1.5;
+      ASSERT_EQ(f.setup(system), 0);
+      const std::vector<double> right = random_vector(system.length(), seed);
+      support::set_values(b.get(), right);
+      capture.replay();
+      EXPECT_TRUE(values_of(x.get()) == solve(f, right));
+    }
+  };
+  for (const int n : {2, 11, 54, 101, 300}) {
+    for (const auto precision : {SUNGPUCHOL_DOUBLE, SUNGPUCHOL_SINGLE}) {
+      for (const auto layout : {SUNGPUSPARSE_BLOCK_MAJOR, SUNGPUSPARSE_UNKNOWN_MAJOR}) {
+        check_replay(random_system(40, n), precision, layout);
+      }
+    }
+  }
+}
+
 TEST_P(Device, ACapturedSolveFollowsLaterRepairs) {
   for (const int n : {12, 170}) {
     const Stream stream = make_stream();
@@ -333,13 +375,103 @@ TEST_P(Device, AnErrorThatTheUserLeftPendingIsNotOurs) {
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
 }
 
+std::size_t free_memory() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check_cuda(cudaDeviceSynchronize(), "finish its work");
+  check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "ask for free memory");
+  return free_bytes;
+}
+
+TEST_P(Device, HugeMatricesLeaveLittleInThePoolAndThatYieldsToTheUser) {
+  const auto matrix_of_size = [&](std::size_t bytes) {
+    constexpr int kN = 64;
+    const auto blocks = static_cast<sunindextype>(bytes / (sizeof(double) * kN * kN));
+    return support::Matrix(
+        SUNMatrix_GpuSparseDense(blocks, kN, SUNMEMTYPE_DEVICE, nullptr, nullptr, context()));
+  };
+  const std::size_t at_first = free_memory();
+  EXPECT_EQ(matrix_of_size(2 * at_first), nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("cannot allocate"));
+  const std::size_t with_empty_pool = free_memory();
+  EXPECT_GE(with_empty_pool, at_first - at_first / 100);
+
+  ASSERT_NE(matrix_of_size(at_first / 4), nullptr);
+  const std::size_t kept = with_empty_pool - free_memory();
+  EXPECT_LE(kept, at_first / 16);
+  ASSERT_NE(matrix_of_size(at_first / 64), nullptr);
+  const std::size_t left = free_memory();
+  EXPECT_GE(with_empty_pool - left, at_first / 100);
+  EXPECT_NO_THROW(support::make_device_array<char>(left + at_first / 200));
+
+  cudaMemPool_t users = nullptr;
+  std::uint64_t threshold = 1;
+  check_cuda(cudaDeviceGetDefaultMemPool(&users, 0), "name the default pool");
+  check_cuda(cudaMemPoolGetAttribute(users, cudaMemPoolAttrReleaseThreshold, &threshold), "query");
+  EXPECT_EQ(threshold, 0);
+}
+
+TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
+  const Stream stream = make_stream();
+  const System system = random_system(4096, 12, {1, System::Format::dense});
+  const Factored known = factor(system);
+  const support::Vector y = poisoned(system.length());
+
+  // The stream stands still until the test is over, or has plainly waited for it.
+  std::promise<void> over;
+  std::future<void> gate = over.get_future();
+  const auto stand_still = [](void* future) {
+    static_cast<std::future<void>*>(future)->wait_for(std::chrono::seconds(20));
+  };
+  check_cuda(cudaLaunchHostFunc(stream.get(), stand_still, &gate), "hold a stream");
+  for (int box = 0; box < 3; ++box) {
+    const support::Matrix A(SUNMatrix_GpuSparseDense(system.blocks, system.n, SUNMEMTYPE_DEVICE,
+                                                     nullptr, stream.get(), context()));
+    const support::LinearSolver S(SUNLinSol_GpuChol(y.get(), A.get(), context()));
+    EXPECT_NE(S, nullptr) << last_error();
+    EXPECT_EQ(SUNMatrix_GpuSparse_EntryRows(A.get()), SUNMatrix_GpuSparse_EntryRows(known.A.get()));
+  }
+  EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
+  over.set_value();
+  check_cuda(cudaStreamSynchronize(stream.get()), "finish its work");
+}
+
+// In a process of its own, since a reset would take from later tests what they share.
+TEST_P(Device, WhatIsKeptForLaterMatricesSurvivesAReset) {
+  const auto solve_between_resets = [&] {
+    for (int round = 0; round < 3; ++round) {
+      for (const System& system : {random_system(40, 12), random_system(40, 70)}) {
+        expect_solves_like_klu(factor(system), system);
+      }
+      check_cuda(cudaDeviceReset(), "reset the device");
+    }
+    std::_Exit(HasFailure() ? 1 : 0);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(solve_between_resets(), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(Device, SetupReportsItsOwnOutcomeBehindASlowStream) {
+  const Stream stream = make_stream();
+  const System healthy = random_system(40, 12);
+  System spoilt = healthy;
+  spoilt.block(7)[0] = NAN;
+  const Factored f = factor(healthy);
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+  for (const bool slow : {false, true}) {
+    for (const bool fails : {true, false}) {
+      ASSERT_EQ(SUNMatrix_GpuSparse_SetValues(f.A.get(), (fails ? spoilt : healthy).values.data()),
+                0);
+      if (slow) delay(stream.get());
+      EXPECT_EQ(f.setup(), fails ? SUNLS_LUFACT_FAIL : 0);
+    }
+  }
+}
+
 TEST_P(Device, HugeOffsetsPassTwoToTheThirtyFirst) {
   constexpr int kBlocks = 736'449;
   constexpr std::size_t kN = 54;
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "ask for free memory");
-  if (free_bytes < std::size_t{40} << 30) GTEST_SKIP() << "this needs 40 GiB on the GPU";
+  if (free_memory() < std::size_t{40} << 30) GTEST_SKIP() << "this needs 40 GiB on the GPU";
 
   // Every block is the identity but the last.
   System last = random_system(1, kN, {1, System::Format::dense});
