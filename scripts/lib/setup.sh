@@ -4,6 +4,7 @@
 #   SUNDIALS_DIR     an installed SUNDIALS to use (its prefix, or the folder of SUNDIALSConfig.cmake)
 #   SUNDIALS_SOURCE  a SUNDIALS source folder or tarball to build, in place of the distribution's
 #   SUNGPU_CUDA=OFF  build without CUDA although nvcc is there
+#   SUNGPU_MPI=ON    install Open MPI, and build SUNDIALS, reactors and the tests of ranks with it
 #   CUDAARCHS        the GPU architectures to compile for; by default those of this machine
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -53,13 +54,20 @@ configure_project() {
     options+=("-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
   fi
 
+  local mpi=${SUNGPU_MPI:-OFF}
+  [[ $mpi == ON || $mpi == OFF ]] || die "SUNGPU_MPI must be ON or OFF, not '$mpi'"
+  # A machine's own MPI, such as a cluster's, comes first.
+  if [[ $mpi == ON ]] && ! { mpicc -show && command -v mpiexec; } &>/dev/null; then
+    install_packages openmpi-bin libopenmpi-dev
+  fi
+
   sundials=${SUNDIALS_DIR:-}
   if [[ -z $sundials ]]; then
-    sundials=$root/.deps/sundials-$(cksum <<<"$cuda ${CUDAARCHS:-} ${SUNDIALS_SOURCE:-}" | cut -d ' ' -f 1)
-    [[ -f $sundials/complete ]] || build_sundials "$sundials" "$cuda"
+    sundials=$root/.deps/sundials-$(cksum <<<"$cuda $mpi ${CUDAARCHS:-} ${SUNDIALS_SOURCE:-}" | cut -d ' ' -f 1)
+    [[ -f $sundials/complete ]] || build_sundials "$sundials" "$cuda" "$mpi"
   fi
   [[ -d $sundials ]] || die "SUNDIALS_DIR is '$sundials', which is not a folder"
-  options+=("-DSUNGPU_CUDA=$cuda" "-DSUNDIALS_ROOT=$(realpath "$sundials")"
+  options+=("-DSUNGPU_CUDA=$cuda" "-DSUNGPU_MPI=$mpi" "-DSUNDIALS_ROOT=$(realpath "$sundials")"
     "-DSUNGPU_WERROR=${SUNGPU_WERROR:-OFF}")
 
   if [[ ! -f $build/build.ninja || $(cat "$build/options" 2>/dev/null) != "${options[*]}" ]]; then
