@@ -5,7 +5,10 @@
 
 #include <utility>
 
+#include <tuple>
 #include "analysis/elimination_tree.hpp"
+
+#include "runtime/recent.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -224,6 +227,33 @@ FrontSchedule::FrontSchedule(const analysis::Plan& plan, const PatternView& patt
   }
   Scheduler(*this, plan, limits).run();
   for (const int child : tree.children.target) children.push_back(fronts[child].update);
+}
+
+std::shared_ptr<const FrontSchedule> FrontSchedule::cached(const analysis::Plan& plan,
+                                                           const Pattern& pattern, Limits limits) {
+  struct Item {
+    std::size_t bytes() const {
+      const auto of = [](const auto& array) { return array.size() * sizeof array.front(); };
+      return of(schedule.fronts) + of(schedule.children) + of(schedule.entries) +
+             of(schedule.jobs) + of(schedule.launches);
+    }
+
+    std::tuple<Serial, Serial, std::size_t, int> key;
+    FrontSchedule schedule;
+  };
+  // Never destroyed, as the other caches are not.
+  static auto* const recent =
+      new Recent<Item>(/*most_items=*/32, /*most_bytes=*/std::size_t{16} << 20);
+
+  const std::tuple key(pattern.serial, plan.serial, limits.shared_bytes, limits.blocks);
+  const auto make = [&] {
+    return std::make_shared<const Item>(Item{key, {plan, pattern.host_view(), limits}});
+  };
+  const auto item =
+      pattern.serial == Serial::none || plan.serial == Serial::none
+          ? make()
+          : recent->find_or_make([&](const Item& known) { return known.key == key; }, make);
+  return {item, &item->schedule};
 }
 
 }  // namespace sungpu::cuda

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "analysis/dense_steps.hpp"
@@ -82,6 +83,10 @@ struct FrontSchedule {
   };
 
   FrontSchedule(const analysis::Plan& plan, const PatternView& pattern, Limits limits);
+
+  // The same, or one that was made for them not long ago.
+  static std::shared_ptr<const FrontSchedule> cached(const analysis::Plan& plan,
+                                                     const Pattern& pattern, Limits limits);
 
   std::vector<FrontRecord> fronts;
   std::vector<Update> children;

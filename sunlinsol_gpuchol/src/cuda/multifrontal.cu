@@ -6,6 +6,7 @@
 #include "cuda/chip_front.cuh"
 #include "cuda/kernel_families.hpp"
 #include "cuda/large_front.cuh"
+#include "plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -33,6 +34,19 @@ int blocks_at_once(int blocks, std::int64_t work_size) {
   return static_cast<int>(ceil_div<std::int64_t>(blocks, ceil_div<std::int64_t>(blocks, most)));
 }
 
+// The schedule asks only roughly for the number of blocks, so like batches can share one.
+int rounded_down(int blocks) {
+  int power = 1;
+  while (power <= blocks / 2) power *= 2;
+  return power;
+}
+
+struct FrontTables {
+  FrontBatch batch;  // as far as the schedule determines it
+  const Job* jobs;
+  const int* order;
+};
+
 class Multifrontal final : public FactorKernels {
  public:
   Multifrontal(const analysis::Plan& plan, const Structure& structure);
@@ -51,41 +65,41 @@ class Multifrontal final : public FactorKernels {
   std::shared_ptr<Executor> executor_;
   bool symmetric_;
   int blocks_;
-  FrontSchedule schedule_;
+  std::shared_ptr<const FrontSchedule> schedule_;
   int blocks_at_once_;
   Buffer<double> work_;
-  Buffer<std::byte> tables_;
+  Tables<FrontTables> tables_;
   std::optional<Blas> blas_;
-
   FrontBatch batch_{};
-  const Job* jobs_ = nullptr;
-  const int* order_ = nullptr;
 };
 
 Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structure)
     : executor_(structure.executor()),
       symmetric_(plan.symmetric()),
       blocks_(structure.shape().blocks),
-      schedule_(plan, structure.pattern().host_view(),
-                {grant_shared_memory(*executor_,
-                                     symmetric_ ? factor_runs<true, 128> : factor_runs<false, 128>),
-                 blocks_}),
-      blocks_at_once_(blocks_at_once(blocks_, schedule_.work_size)),
-      work_(executor_, blocks_at_once_, schedule_.work_size) {
-  TableUpload upload;
-  upload.add(batch_.fronts, schedule_.fronts);
-  upload.add(batch_.children, schedule_.children);
-  upload.add(batch_.entries, schedule_.entries);
-  upload.add(batch_.row_in_parent, plan.tree->row_in_parent);
-  upload.add(jobs_, schedule_.jobs);
-  upload.add(order_, plan.order);
-  tables_ = upload.commit(executor_);
+      schedule_(FrontSchedule::cached(
+          plan, structure.pattern(),
+          {grant_shared_memory(*executor_,
+                               symmetric_ ? factor_runs<true, 128> : factor_runs<false, 128>),
+           rounded_down(blocks_)})),
+      blocks_at_once_(blocks_at_once(blocks_, schedule_->work_size)),
+      work_(executor_, blocks_at_once_, schedule_->work_size) {
+  const auto build = [&](FrontTables& tables, TableUpload& upload) {
+    upload.add(tables.batch.fronts, schedule_->fronts);
+    upload.add(tables.batch.children, schedule_->children);
+    upload.add(tables.batch.entries, schedule_->entries);
+    upload.add(tables.batch.row_in_parent, plan.tree->row_in_parent);
+    upload.add(tables.jobs, schedule_->jobs);
+    upload.add(tables.order, plan.order);
+  };
+  tables_ = plan_tables<FrontTables>(plan, structure, build, rounded_down(blocks_));
+  batch_ = tables_->batch;
   batch_.factor_entries = plan.factor_entries();
   batch_.upper_shift = plan.upper_shift();
-  batch_.work_size = schedule_.work_size;
+  batch_.work_size = schedule_->work_size;
   batch_.work = work_.data();
 
-  if (std::any_of(schedule_.launches.begin(), schedule_.launches.end(),
+  if (std::any_of(schedule_->launches.begin(), schedule_->launches.end(),
                   [](const Launch& step) { return step.kind == Launch::Kind::library_product; })) {
     blas_.emplace(executor_);
   }
@@ -101,18 +115,18 @@ void Multifrontal::factor(const MatrixView& a, PivotTest test, double* factors, 
   for (std::int64_t first = 0; first < blocks_; first += blocks_at_once_) {
     batch_.first_block = first;
     batch_.blocks = static_cast<unsigned>(std::min<std::int64_t>(blocks_at_once_, blocks_ - first));
-    for (const Launch& step : schedule_.launches) {
+    for (const Launch& step : schedule_->launches) {
       symmetric_ ? queue<true>(step) : queue<false>(step);
     }
   }
   launch(*executor_, {ceil_div<std::int64_t>(blocks_, kVerdictThreads), kVerdictThreads},
-         settle_verdicts, order_, blocks_, report);
+         settle_verdicts, tables_->order, blocks_, report);
 }
 
 template <bool Symmetric>
 void Multifrontal::queue(const Launch& step) const {
   const std::int64_t thread_blocks = std::int64_t{step.items} * batch_.blocks;
-  const Job* jobs = jobs_ + step.jobs.begin;
+  const Job* jobs = tables_->jobs + step.jobs.begin;
   const auto on_large_fronts = [&](auto kernel, int threads) {
     launch(*executor_, {thread_blocks, threads}, kernel, batch_, jobs, step.jobs.size());
   };
@@ -131,11 +145,11 @@ void Multifrontal::queue(const Launch& step) const {
     case Launch::Kind::product:
       return on_large_fronts(subtract_products<Symmetric>, kProductThreads);
     case Launch::Kind::library_product: {
-      const Job& job = schedule_.jobs[step.jobs.begin];
-      const Update& square = schedule_.fronts[job.fronts.begin].update;
+      const Job& job = schedule_->jobs[step.jobs.begin];
+      const Update& square = schedule_->fronts[job.fronts.begin].update;
       return blas_->subtract(job.product,
                              {work_.data() + square.offset + square.pitch, square.pitch,
-                              schedule_.work_size, static_cast<int>(batch_.blocks)});
+                              schedule_->work_size, static_cast<int>(batch_.blocks)});
     }
   }
 }

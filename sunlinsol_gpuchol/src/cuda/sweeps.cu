@@ -4,6 +4,7 @@
 #include "cuda/bundle_task.cuh"
 #include "cuda/kernel_families.hpp"
 #include "cuda/strip_task.cuh"
+#include "plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -35,6 +36,34 @@ __global__ void __launch_bounds__(kWarp, kWarpsPerMultiprocessor)
   }
 }
 
+struct TaskList {
+  const Task* tasks;
+  std::int64_t count;
+};
+
+struct GraphTables {
+  void build(const analysis::Plan& plan, TableUpload& upload) {
+    const TaskGraph graph(plan);
+    upload.add(forward.tasks, graph.forward);
+    upload.add(backward.tasks, graph.backward);
+    upload.add(sweep.order, plan.order);
+    upload.add(sweep.border, graph.border);
+    upload.add(sweep.term_start, graph.terms.start);
+    upload.add(sweep.term, graph.terms.target);
+    upload.add(sweep.bundle_tables, graph.bundle_tables);
+    forward.count = static_cast<std::int64_t>(graph.forward.size());
+    backward.count = static_cast<std::int64_t>(graph.backward.size());
+    nodes = graph.nodes;
+    sweep.factor_entries = plan.factor_entries();
+    sweep.upper_shift = plan.upper_shift();
+    sweep.work_size = plan.size() + static_cast<std::int64_t>(graph.border.size());
+  }
+
+  Sweep sweep;  // as far as the plan determines it
+  TaskList forward, backward;
+  int nodes;
+};
+
 class Sweeps final : public SolveKernels {
  public:
   Sweeps(const analysis::Plan& plan, const Structure& structure);
@@ -46,22 +75,15 @@ class Sweeps final : public SolveKernels {
   std::size_t bytes() const override { return tables_.bytes() + work_.bytes() + counters_.bytes(); }
 
  private:
-  struct TaskList {
-    const Task* tasks;
-    std::int64_t count;
-  };
-
   std::size_t counter_words(int sides) const;
   void make_room(int sides);
 
   std::shared_ptr<Executor> executor_;
   std::int64_t blocks_;
   std::int64_t resident_warps_;
-  int nodes_ = 0;
   int sides_with_room_ = 0;
-  Sweep sweep_{};
-  TaskList forward_{}, backward_{};
-  Buffer<std::byte> tables_;
+  Tables<GraphTables> tables_;
+  Sweep sweep_;
   Buffer<double> work_;
   Buffer<unsigned long long> counters_;  // both tickets, then the nodes' counters for both sweeps
 };
@@ -70,29 +92,17 @@ Sweeps::Sweeps(const analysis::Plan& plan, const Structure& structure)
     : executor_(structure.executor()),
       blocks_(structure.shape().blocks),
       resident_warps_(kWarpsPerMultiprocessor *
-                      device_attribute(*executor_, cudaDevAttrMultiProcessorCount)) {
-  const TaskGraph graph(plan);
-  TableUpload upload;
-  upload.add(forward_.tasks, graph.forward);
-  upload.add(backward_.tasks, graph.backward);
-  upload.add(sweep_.order, plan.order);
-  upload.add(sweep_.border, graph.border);
-  upload.add(sweep_.term_start, graph.terms.start);
-  upload.add(sweep_.term, graph.terms.target);
-  upload.add(sweep_.bundle_tables, graph.bundle_tables);
-  tables_ = upload.commit(executor_);
-  forward_.count = static_cast<std::int64_t>(graph.forward.size());
-  backward_.count = static_cast<std::int64_t>(graph.backward.size());
-  nodes_ = graph.nodes;
-  sweep_.factor_entries = plan.factor_entries();
-  sweep_.upper_shift = plan.upper_shift();
-  sweep_.work_size = plan.size() + static_cast<std::int64_t>(graph.border.size());
+                      device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
+      tables_(plan_tables<GraphTables>(
+          plan, structure,
+          [&](GraphTables& tables, TableUpload& upload) { tables.build(plan, upload); })),
+      sweep_(tables_->sweep) {
   make_room(1);
 }
 
 std::size_t Sweeps::counter_words(int sides) const {
   static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
-  return 2 + nodes_ * blocks_ * sides;
+  return 2 + tables_->nodes * blocks_ * sides;
 }
 
 // If either allocation fails, the room that there was remains.
@@ -118,11 +128,12 @@ void Sweeps::solve(BatchShape shape, const double* factors, const int* verdicts,
     sweep_.tasks = list.tasks;
     sweep_.task_count = list.count;
     sweep_.ticket = counters_.data() + which;
-    sweep_.counters = reinterpret_cast<int*>(counters_.data() + 2) + which * nodes_ * systems;
+    sweep_.counters =
+        reinterpret_cast<int*>(counters_.data() + 2) + which * tables_->nodes * systems;
     launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
   };
-  queue(run_tasks<true>, forward_, 0);
-  queue(run_tasks<false>, backward_, 1);
+  queue(run_tasks<true>, tables_->forward, 0);
+  queue(run_tasks<false>, tables_->backward, 1);
 }
 
 }  // namespace
