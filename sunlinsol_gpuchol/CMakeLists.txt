@@ -11,6 +11,8 @@ sungpu_library(sunlinsol_gpuchol
     src/analysis/front_tree.cpp
     src/analysis/frontal_plan.cpp
     src/analysis/graph.cpp
+    src/analysis/head_tail.cpp
+    src/analysis/list_schedule.cpp
     src/analysis/nested_dissection.cpp
     src/analysis/ordering.cpp
     src/analysis/plan.cpp
@@ -37,6 +39,9 @@ sungpu_library(sunlinsol_gpuchol
     src/cuda/backend.cu
     src/cuda/blas.cu
     src/cuda/front_schedule.cpp
+    src/cuda/head_tail/factors.cu
+    src/cuda/head_tail/stream.cpp
+    src/cuda/head_tail/tables.cu
     src/cuda/listed_solve.cu
     src/cuda/multifrontal.cu
     src/cuda/repair_kernels.cu

@@ -58,6 +58,7 @@ sungpu_tests(unit_tests
   solver/failure_test.cpp
   solver/fronts_test.cpp
   solver/guarantee_test.cpp
+  solver/head_tail_test.cpp
   solver/lanes_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp

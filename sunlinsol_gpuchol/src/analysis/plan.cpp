@@ -17,6 +17,15 @@ constexpr int kLargestForMarkowitz = 2048;
 // Beyond this many entries, dense fronts gain more than a symmetrised pattern costs.
 constexpr std::int64_t kMostExactEntries = 100'000;
 
+// On a GPU they gain already on factors that are mostly dense, if those do not fit on the chip.
+bool wants_fronts(const Plan& exact, Target target) {
+  constexpr std::int64_t kMostOnChip = 28'000;
+  const std::int64_t entries = exact.factor_entries();
+  const std::int64_t n = exact.size();
+  return entries > kMostExactEntries ||
+         (target == Target::gpu && entries > std::max(kMostOnChip, n * n / 2));
+}
+
 template <class T>
 std::size_t bytes_of(const std::vector<T>& array) {
   return array.size() * sizeof(T);
@@ -67,7 +76,7 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   } else if (small ||
              (pattern.size() <= kLargestForMarkowitz && !(pattern == transposed(pattern)))) {
     Plan exact = exact_plan(pattern, symmetry, markowitz_order(pattern));
-    if (exact.factor_entries() <= kMostExactEntries) return exact;
+    if (!wants_fronts(exact, target)) return exact;
   }
   const Graph graph = symmetrized(pattern);
   return frontal_plan(pattern, symmetry, graph, best_elimination(graph, target));

@@ -85,7 +85,8 @@ std::unique_ptr<Factors> pair_families(const SharedPlan& plan, const Structure& 
 
 std::unique_ptr<Factors> make_factors(SharedPlan plan, const Structure& structure,
                                       Precision wanted) {
-  return first_that_suits({make_single_tiles, pair_families}, plan, structure, wanted);
+  return first_that_suits({make_head_and_tail, make_single_tiles, pair_families}, plan, structure,
+                          wanted);
 }
 
 }  // namespace

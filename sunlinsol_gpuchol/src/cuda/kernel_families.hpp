@@ -38,7 +38,10 @@ using MakeFactors = std::unique_ptr<Factors>(const SharedPlan&, const Structure&
 using MakeFactorKernels = std::unique_ptr<FactorKernels>(const analysis::Plan&, const Structure&);
 using MakeSolveKernels = std::unique_ptr<SolveKernels>(const analysis::Plan&, const Structure&);
 
-MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
+inline constexpr int kLargestForTiles = 64;
+
+MakeFactors make_head_and_tail;  // LU of some tens to some hundreds of unknowns
+MakeFactors make_single_tiles;   // LU up to 64 unknowns, in single precision
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
 MakeFactorKernels make_multifrontal;       // a plan with a tree

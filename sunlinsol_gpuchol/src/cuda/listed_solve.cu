@@ -70,14 +70,13 @@ std::size_t shared_bytes(const analysis::Plan& plan) {
 
 // Against the kernel that would run otherwise, on an H100, in ns a block:
 //   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
-//   dense, n = 65: 29 and 23      dodecane: 26 and 49        8,496 entries of chemistry: 88 and 106
+//   dense, n = 65: 29 and 23
 // Many entries leave room for few warps, and dense factors need no list.
 bool wins(const analysis::Plan& plan) {
   const std::int64_t n = plan.size();
   const std::int64_t entries = plan.factor_entries();
   if (n <= 36 || n > Term::kMostUnknowns) return false;
-  static_assert(Term::kMostEntries >= 10'000);
-  if (n > 64 && !plan.tree) return entries <= 10'000;
+  static_assert(Term::kMostEntries >= 6'000);
   const std::int64_t terms = (plan.symmetric() ? 2 : 1) * (entries - n);
   return entries <= 6'000 && terms <= n * n / 4;
 }

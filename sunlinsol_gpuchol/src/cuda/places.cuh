@@ -3,7 +3,11 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
+
+#include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
 
@@ -24,6 +28,19 @@ struct alignas(16) PlacesOf {
 };
 
 using Places = PlacesOf<std::uint16_t>;
+
+// A long list of places, for warps that go through it *run* by run, side by side: place j of a lane
+// in run r belongs to element  r kRun + j kWarp + lane.
+inline constexpr int kRun = Places::kCount * kWarp;
+
+template <class Index, class Element>
+std::vector<PlacesOf<Index>> in_runs(const std::vector<Element>& list, unsigned padding) {
+  std::vector<PlacesOf<Index>> table(ceil_div<std::size_t>(list.size(), kRun) * kWarp);
+  for (std::size_t k = 0; k < table.size() * Places::kCount; ++k) {
+    table[k / kRun * kWarp + k % kWarp].set(k % kRun / kWarp, k < list.size() ? list[k] : padding);
+  }
+  return table;
+}
 
 // Not through the read-only path, whose loads the compiler may sink past a barrier to their uses:
 // these are meant to overlap a wait.

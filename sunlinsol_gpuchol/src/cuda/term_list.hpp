@@ -1,4 +1,4 @@
-// Both sweeps of a solve as one list of steps, for a warp that has a whole block in shared memory.
+// Both sweeps of a solve as one list of steps, for a warp that has its unknowns in shared memory.
 //
 // A *term* is one entry's part in a sweep:  v[target] -= entry v[source] / d[source].  A *step* is
 // up to 32 terms with different targets, whose sources have taken all their own terms before it.
@@ -8,20 +8,22 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/list_schedule.hpp"
 #include "analysis/plan.hpp"
 #include "runtime/portability.hpp"
 
 namespace sungpu::cuda {
 
 // In 32 bits, all zero for an idle lane.
-class Term {
+template <int UnknownBits>
+class TermOf {
  public:
-  static constexpr int kUnknownBits = 9;
+  static constexpr int kUnknownBits = UnknownBits;
   static constexpr int kMostUnknowns = 1 << kUnknownBits;
   static constexpr int kMostEntries = 1 << (32 - 2 * kUnknownBits);
 
-  Term() = default;
-  Term(std::int64_t position, unsigned source, unsigned target)
+  TermOf() = default;
+  TermOf(std::int64_t position, unsigned source, unsigned target)
       : bits_((static_cast<unsigned>(position) << kUnknownBits | source) << kUnknownBits | target) {
   }
 
@@ -35,14 +37,20 @@ class Term {
 };
 
 // One lane's terms in four steps, for one load.
-struct alignas(16) TermQuad {
+template <class Term>
+struct alignas(16) QuadOf {
   static constexpr int kSteps = 4;
   Term step[kSteps];  // NOLINT(modernize-avoid-c-arrays): kernels index it
 };
 
 inline constexpr int kTermLanes = 32;
 
-// A quad for each lane, for every four steps.
+// The updates have their source as every operand.
+std::vector<analysis::Step> sweep_steps(const analysis::Plan& plan);
+
+// For factors in the plan's layout: a quad for each lane, for every four steps.
+using Term = TermOf<9>;
+using TermQuad = QuadOf<Term>;
 std::vector<TermQuad> list_terms(const analysis::Plan& plan);
 
 }  // namespace sungpu::cuda

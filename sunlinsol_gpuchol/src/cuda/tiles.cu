@@ -57,6 +57,7 @@ constexpr Shape kShapes[] = {
     shape<8, 6, 8, 32>("tiles up to 48"),     shape<8, 7, 6, 32>("tiles up to 56"),
     shape<8, 8, 4, 32>("tiles up to 64"),
 };
+static_assert(std::rbegin(kShapes)->side * std::rbegin(kShapes)->tile == kLargestForTiles);
 
 std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
 

@@ -42,6 +42,18 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+// Starts a run on its way into the L2 cache, where the device can. One thread makes the call.
+template <class T>
+__device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int count) {
+#if __CUDA_ARCH__ >= 900
+  const auto begin = (reinterpret_cast<std::uintptr_t>(first) + 15) / 16 * 16;
+  const auto end = reinterpret_cast<std::uintptr_t>(first + count) / 16 * 16;
+  if (end <= begin) return;
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+               "r"(static_cast<unsigned>(end - begin)));
+#endif
+}
+
 // One copy into shared memory; a kernel may make only one.
 class Stage {
  public:

@@ -1,0 +1,66 @@
+#include "analysis/head_tail.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace sungpu::analysis {
+namespace {
+
+// The length of the longest chain of dependence that each pivot ends.
+std::vector<int> levels_of(const Plan& plan) {
+  std::vector<int> level(plan.size(), 1);
+  for (int k = 0; k < plan.size(); ++k) {
+    for (const Indices line : {plan.lower.line(k), plan.upper().line(k)}) {
+      for (const int later : line) level[later] = std::max(level[later], level[k] + 1);
+    }
+  }
+  return level;
+}
+
+}  // namespace
+
+HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
+    : plan_(plan), in_tail_(plan.size(), false) {
+  const std::vector<int> level = levels_of(plan);
+  std::vector<int> pivots(plan.size());
+  std::iota(pivots.begin(), pivots.end(), 0);
+  std::stable_sort(pivots.begin(), pivots.end(), [&](int a, int b) { return level[a] < level[b]; });
+  tail_.assign(pivots.end() - std::min(most_in_tail, plan.size()), pivots.end());
+  std::sort(tail_.begin(), tail_.end());
+  for (const int k : tail_) in_tail_[k] = true;
+
+  const auto reach = [&](Indices line) -> std::int64_t {
+    return std::count_if(line.begin(), line.end(), [&](int i) { return in_tail_[i]; });
+  };
+  for (int k = 0; k < plan.size(); ++k) {
+    if (in_tail_[k]) continue;
+    const Indices rows = plan.lower.line(k);
+    const Indices columns = plan.upper().line(k);
+    const std::int64_t in_square = reach(rows) * reach(columns);
+    if (in_square > 0) reaching_.push_back(k);
+    update_count_ += std::int64_t{rows.size()} * columns.size() - in_square;
+    levels_ = std::max(levels_, level[k]);
+  }
+}
+
+std::vector<Update> HeadAndTail::updates() const {
+  std::vector<Update> updates;
+  updates.reserve(update_count_);
+  for (int k = 0; k < plan_.size(); ++k) {
+    if (in_tail_[k]) continue;
+    auto in_row = static_cast<int>(plan_.upper().value_start[k]);
+    for (const int j : plan_.upper().line(k)) {
+      auto in_column = static_cast<int>(plan_.lower.value_start[k]);
+      for (const int i : plan_.lower.line(k)) {
+        if (!in_tail_[i] || !in_tail_[j]) {
+          updates.push_back({static_cast<int>(plan_.position(i, j)), {in_column, in_row, k}});
+        }
+        ++in_column;
+      }
+      ++in_row;
+    }
+  }
+  return updates;
+}
+
+}  // namespace sungpu::analysis

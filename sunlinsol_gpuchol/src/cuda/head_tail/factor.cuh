@@ -1,0 +1,349 @@
+// Factors blocks that have a sparse head and a dense tail; see analysis/head_tail.hpp.
+//
+// A thread block owns a block, and keeps it in its *room*, in the plan's layout. It
+//   1. scatters the values into the room,
+//   2. finishes the head's rows and columns, by a list of updates,
+//   3. takes the tail's square into registers, and subtracts the head's product on tensor cores,
+//   4. eliminates the tail there, as a LaneTile,
+//   5. tests the pivots, and writes the factors as a stream.
+// Step 3 multiplies mostly zeros, but reads each operand once, where a list would go to the room
+// five times for every update.
+#pragma once
+
+#include <climits>
+#include <type_traits>
+
+#include "block_health.hpp"
+#include "cuda/head_tail/idioms.cuh"
+#include "cuda/head_tail/tables.cuh"
+#include "cuda/head_tail/tensor_core.cuh"
+#include "cuda/lane_tile.cuh"
+#include "runtime/staging.cuh"
+#include "single_precision.hpp"
+
+namespace sungpu::cuda {
+
+// The room is in shared memory where it fits, and then positions take 16 bits.
+template <class Index>
+inline constexpr bool kRoomOnChip = std::is_same_v<Index, std::uint16_t>;
+
+// The doubles of shared memory for each pivot, beside the room.
+inline constexpr int kPivotScratch = 2;
+
+template <class Index>
+struct HeadTailJob {
+  HeadTailTables<Index> tables;
+  StreamTables stream;
+  MatrixView a;
+  Weights weights;
+  PivotTest test;
+  Report report;
+  std::int64_t first_block = 0;
+  double* rooms = nullptr;  // one for each thread block, unless they are on chip
+  void* streams = nullptr;
+  bool single = false;
+};
+
+template <class Index, int Side, int Tile>
+class BlockFactoriser {
+ public:
+  __device__ BlockFactoriser(const HeadTailJob<Index>& job, double* shared)
+      : job_(job),
+        tables_(job.tables),
+        block_(job.first_block + blockIdx.x),
+        room_(kRoomOnChip<Index> ? shared
+                                 : job.rooms + std::int64_t{blockIdx.x} * (tables_.zero + 1)),
+        original_(shared + (kRoomOnChip<Index> ? tables_.zero + 1 : 0)),
+        subtracted_(original_ + tables_.n) {}
+
+  // Returns this thread's part of the verdict, for taking the minimum; INT_MAX if all is well.
+  __device__ int run() {
+    load();
+    finish_head();
+    Tail tail(tables_.tail_size);
+    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = room_[place]; });
+    subtract_head(tail);
+    tail.eliminate();
+    put_back(tail);
+    if (job_.single) {
+      write(static_cast<float*>(job_.streams));
+    } else {
+      write(static_cast<double*>(job_.streams));
+    }
+    return verdict_;
+  }
+
+ private:
+  static constexpr int kThreads = Side * Side;
+  static constexpr int kRunsAtOnce = Tile >= 5 && Side == 8 ? 3 : 2;
+  static constexpr int kPairs = (Tile + 1) / 2;
+  using Tail = LaneTile<Side, Tile>;
+  using Places = PlacesOf<Index>;
+
+  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.zero); }
+
+  __device__ bool is_pivot(unsigned place) const { return place < unsigned(tables_.n); }
+
+  __device__ void store_if(bool wanted, unsigned place, double value) {
+    if constexpr (kRoomOnChip<Index>) {
+      store_shared_if(wanted, room_ + place, value);
+    } else if (wanted) {
+      room_[place] = value;
+    }
+  }
+
+  // use(load(where this lane's places are, its first element)) for this warp's runs of a list.
+  template <class Load, class Use>
+  __device__ static void for_each_run(int elements, const Load& load, const Use& use) {
+    const int lane = threadIdx.x % kWarp;
+    loading_ahead<kRunsAtOnce>(
+        threadIdx.x / kWarp, ceil_div(elements, kRun), kThreads / kWarp,
+        [&](int run) { return load(run * kWarp + lane, run * kRun + lane); }, use);
+  }
+
+  __device__ void reject(int unknown) { verdict_ = min(verdict_, verdict::bad_pivot(unknown)); }
+
+  __device__ void load() {
+    const MatrixView& a = job_.a;
+    const double* values = a.block_values(block_);
+    if (threadIdx.x == 0) prefetch(values, a.pattern.slots);
+    for (int k = threadIdx.x; k <= tables_.zero; k += kThreads) room_[k] = 0;
+    __syncthreads();
+
+    struct Slots {
+      Places positions;
+      double values[Places::kCount];
+    };
+    for_each_run(
+        a.pattern.slots,
+        [&](int places, int first) {
+          Slots slots{fetch(tables_.slot_position + places)};
+#pragma unroll
+          for (int j = 0; j < Places::kCount; ++j) {
+            if (j * kWarp < a.pattern.slots - first) {
+              slots.values[j] = __ldcs(values + first + j * kWarp);
+            }
+          }
+          return slots;
+        },
+        [&](const Slots& slots) {
+#pragma unroll
+          for (int j = 0; j < Places::kCount; ++j) {
+            store_if(exists(slots.positions[j]), slots.positions[j], a.scale * slots.values[j]);
+          }
+        });
+    for (int k = threadIdx.x; k < tables_.irregular_count; k += kThreads) {
+      const auto [entry, position] = tables_.irregular[k];
+      room_[position] = a.scale * a.value(block_, entry);
+    }
+    __syncthreads();
+
+    for (int k = threadIdx.x; k < tables_.n; k += kThreads) {
+      original_[k] = room_[k] += a.shift;
+      subtracted_[k] = 0;
+    }
+    __syncthreads();
+  }
+
+  __device__ void finish_head() {
+    loading_ahead<3>(
+        0, tables_.head_steps, 1,
+        [&](int step) { return fetch(tables_.head + step * kThreads + threadIdx.x); },
+        [&](const Places& places) {
+          double term[kUpdatesForEachThread];
+          double before[kUpdatesForEachThread];
+          double sum[kUpdatesForEachThread];
+#pragma unroll
+          for (int j = 0; j < kUpdatesForEachThread; ++j) {
+            const auto cell = [&](int k) { return room_[places[4 * j + k]]; };
+            before[j] = cell(0);
+            sum[j] = load_shared_if(is_pivot(places[4 * j]), subtracted_ + places[4 * j]);
+            term[j] = cell(1) * (cell(2) * reciprocal(cell(3)));
+          }
+#pragma unroll
+          for (int j = 0; j < kUpdatesForEachThread; ++j) {
+            const unsigned target = places[4 * j];
+            store_if(exists(target), target, before[j] - term[j]);
+            store_shared_if(is_pivot(target), subtracted_ + target, sum[j] + fabs(term[j]));
+          }
+          __syncthreads();
+        });
+  }
+
+  template <class Visit>
+  __device__ void for_each_in_square(Tail& tail, const Visit& visit) const {
+#pragma unroll
+    for (int a = 0; a < Tile; ++a) {
+      const Places places = fetch(tables_.square + a * kThreads + threadIdx.x);
+#pragma unroll
+      for (int b = 0; b < Tile; ++b) visit(tail.entry[a][b], places[b]);
+    }
+  }
+
+  // Adds l0 u to row a of the tiles, and l1 u to the next. The pivot test's sums are the diagonal
+  // of the same product in absolute values.
+  __device__ static void multiply_rows(Tail& tail, int a, double l0, double l1,
+                                       const double (&u)[kPairs]) {
+    const auto both = [&](double upper, double lower, double b, Sums first, Sums second) {
+      a + 1 < Tile ? multiply_add(upper, lower, b, first, second) : multiply_add(upper, b, first);
+    };
+    const int next = min(a + 1, Tile - 1);
+#pragma unroll
+    for (int p = 0; p < kPairs; ++p) {
+      double unused[2] = {};
+      const auto sums = [&](int row, double& spare) {
+        return Sums{tail.entry[row][2 * p], 2 * p + 1 < Tile ? tail.entry[row][2 * p + 1] : spare};
+      };
+      both(l0, l1, u[p], sums(a, unused[0]), sums(next, unused[1]));
+    }
+    double unused[2] = {};
+    both(fabs(l0), fabs(l1), fabs(u[a / 2]), {tail.subtracted[a], unused[0]},
+         {unused[1], tail.subtracted[next]});
+  }
+
+  __device__ void subtract_head(Tail& tail) const {
+    const int row_lane = Tail::r() * kPanelPivots + threadIdx.x % kPanelPivots;
+    const int column_lane = Tail::c() / 4 * kWarp + threadIdx.x % kWarp;
+    struct Panel {
+      Places rows, columns;
+    };
+    loading_ahead<2>(
+        0, tables_.panels, 1,
+        [&](int panel) {
+          return Panel{
+              fetch(tables_.panel_rows + panel * Side * kPanelPivots + row_lane),
+              fetch(tables_.panel_columns + panel * 2 * Side * kPanelPivots + column_lane)};
+        },
+        [&](const Panel& panel) {
+          const double factor = -reciprocal(room_[panel.columns[kPanelPivotPlace]]);
+          double u[kPairs];
+#pragma unroll
+          for (int p = 0; p < kPairs; ++p) u[p] = room_[panel.columns[p]] * factor;
+#pragma unroll
+          for (int a = 0; a < Tile; a += 2) {
+            multiply_rows(tail, a, room_[panel.rows[a]],
+                          a + 1 < Tile ? room_[panel.rows[a + 1]] : 0, u);
+          }
+        });
+  }
+
+  __device__ void put_back(Tail& tail) {
+    for_each_in_square(
+        tail, [&](double entry, unsigned place) { store_if(exists(place), place, entry); });
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) {
+      if (Tail::r() == Tail::c() && tail.row(t) >= 0) {
+        subtracted_[tables_.tail_pivot[tail.row(t)]] = tail.subtracted[t];
+      }
+    }
+    __syncthreads();
+  }
+
+  template <class Real>
+  __device__ void write(Real* streams) {
+    constexpr bool kSingle = std::is_same_v<Real, float>;
+    const StreamTables& layout = job_.stream;
+    Real* stream = streams + block_ * layout.length<Real>();
+    double* column_factor = original_;  // each replaces what its pivot's test has just read
+    double* row_factor = subtracted_;
+
+    for (int i = threadIdx.x; i < tables_.n; i += kThreads) {
+      const int k = layout.pivot_of[i];
+      const double pivot = room_[k];
+      if (!job_.test.accepts(pivot, original_[k], subtracted_[k])) reject(i);
+      column_factor[k] = reciprocal(pivot);
+      stream[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
+      if constexpr (kSingle) {
+        if (!single::holds_pivot(pivot)) reject(i);
+        const float unit = job_.weights.unit(block_, i);
+        stream[layout.multipliers + tables_.n + i] = unit;
+        row_factor[k] = unit;
+        column_factor[k] *= inverse_unit(unit);
+      }
+    }
+    __syncthreads();
+    write_multipliers(stream, column_factor, row_factor);
+  }
+
+  // The stores are marked as not to be read soon. Otherwise they drive the values that other thread
+  // blocks have prefetched from the L2 cache: with 159 unknowns, Setup takes 153 ns instead of 117.
+  template <class Real>
+  __device__ void write_multipliers(Real* stream, const double* column_factor,
+                                    const double* row_factor) {
+    constexpr bool kSingle = std::is_same_v<Real, float>;
+    const StreamTables& layout = job_.stream;
+    struct Entries {
+      int first;
+      PlacesOf<std::uint32_t> origins;
+      PlacesOf<std::uint16_t> rows;
+    };
+    bool fits = true;
+    for_each_run(
+        layout.multipliers,
+        [&](int places, int first) {
+          Entries entries{first, fetch(layout.origin + places)};
+          if constexpr (kSingle) entries.rows = fetch(layout.row + places);
+          return entries;
+        },
+        [&](const Entries& entries) {
+          double multipliers[Places::kCount];
+#pragma unroll
+          for (int j = 0; j < Places::kCount; ++j) {
+            const unsigned origin = entries.origins[j];
+            multipliers[j] = room_[origin / StreamTerm::kMostUnknowns] *
+                             column_factor[origin % StreamTerm::kMostUnknowns];
+            if constexpr (kSingle) multipliers[j] *= row_factor[entries.rows[j]];
+            fits &= kSingle ? single::holds(multipliers[j]) : isfinite(multipliers[j]);
+          }
+          Real* first = stream + entries.first;
+#pragma unroll
+          for (int j = 0; j < Places::kCount; ++j) {
+            if (j * kWarp < layout.multipliers - entries.first) {
+              __stcs(first + j * kWarp, static_cast<Real>(multipliers[j]));
+            }
+          }
+        });
+    if (!fits) reject(tables_.n - 1);  // an entry that overflows need not meet any pivot
+  }
+
+  const HeadTailJob<Index>& job_;
+  const HeadTailTables<Index>& tables_;
+  std::int64_t block_;
+  double* room_;
+  double* original_;    // the diagonal, and
+  double* subtracted_;  // what was taken from it: for the pivot test
+  int verdict_ = INT_MAX;
+};
+
+// Whether this thread's rows are finite. That need only be asked of a block that failed, since
+// every entry ends in a pivot or a multiplier.
+__device__ inline bool has_finite_share(const MatrixView& a, std::int64_t block) {
+  const PatternView& pattern = a.pattern;
+  for (int i = threadIdx.x; i < pattern.n; i += blockDim.x) {
+#pragma unroll 1
+    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+      if (!isfinite(a.shifted(block, entry, pattern.column[entry] == i))) return false;
+    }
+  }
+  return true;
+}
+
+template <class Index, int Side, int Tile, int Residents>
+__global__ void __launch_bounds__(Side* Side, Residents)
+    factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
+  extern __shared__ __align__(16) double shared[];
+  __shared__ int worst;
+  if (threadIdx.x == 0) worst = INT_MAX;
+  const int own = BlockFactoriser<Index, Side, Tile>(job, shared).run();
+  const std::int64_t block = job.first_block + blockIdx.x;
+  const bool failed = __syncthreads_or(own != INT_MAX);
+  if (failed) {
+    atomicMin(&worst, has_finite_share(job.a, block) ? own : verdict::kNotFinite);
+    __syncthreads();
+  }
+  if (threadIdx.x != 0) return;
+  job.report.verdicts[block] = failed ? worst : verdict::kFactored;
+  if (failed) job.report.alarms->failed = 1;
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,204 @@
+// The kernels for a sparse head and a dense tail: their sizes, and the choice among them.
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "cuda/head_tail/factor.cuh"
+#include "cuda/head_tail/solve.cuh"
+#include "cuda/kernel_families.hpp"
+#include "plan_tables.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+template <class Index>
+struct Shape {
+  int side, tile;
+  void (*kernel)(HeadTailJob<Index>);
+
+  int threads() const { return side * side; }
+  int tail() const { return side * tile; }
+};
+
+// Residents is the number of thread blocks that must fit a multiprocessor, which caps the
+// registers.
+template <class Index, int Side, int Tile, int Residents>
+constexpr Shape<Index> kShape{Side, Tile, factor_head_and_tail<Index, Side, Tile, Residents>};
+
+using OnChip = std::uint16_t;
+using InMemory = std::uint32_t;
+
+// Tails of 24 and 56, and 256 threads for those up to 64, gained at most 4% on any mechanism.
+constexpr Shape<OnChip> kOnChip[] = {kShape<OnChip, 8, 4, 12>, kShape<OnChip, 8, 5, 8>,
+                                     kShape<OnChip, 8, 6, 6>,  kShape<OnChip, 8, 8, 4>,
+                                     kShape<OnChip, 16, 5, 2>, kShape<OnChip, 16, 6, 2>,
+                                     kShape<OnChip, 16, 8, 1>};
+constexpr Shape<InMemory> kInMemory = kShape<InMemory, 16, 8, 1>;
+
+// Bounds the tables at 16 MiB, and their making at some tenths of a second.
+constexpr std::int64_t kMostUpdates = 1 << 20;
+
+template <class Index>
+std::size_t shared_bytes(const analysis::Plan& plan) {
+  const std::int64_t room = kRoomOnChip<Index> ? plan.factor_entries() + 1 : 0;
+  return sizeof(double) * (room + kPivotScratch * plan.size());
+}
+
+// The thread blocks that fit a multiprocessor; 0 if none does.
+template <class Index>
+int residents(const Shape<Index>& shape, const analysis::Plan& plan, const Executor& executor) {
+  if (shared_bytes<Index>(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
+  const DeviceScope scope(executor.device());
+  int count = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, shape.kernel, shape.threads(),
+                                                      shared_bytes<Index>(plan)),
+        "query a kernel");
+  return count;
+}
+
+// The time of a Setup on an H100, in ns a block, fitted to chemistry and to dense blocks. A thread
+// block mostly waits, for a time that each step, panel and pivot adds to; others fill those waits,
+// though less and less well.
+double estimate(const Shape<OnChip>& shape, const analysis::Plan& plan, int residents) {
+  const analysis::HeadAndTail split(plan, shape.tail());
+  const bool wide = shape.threads() > 64;
+  const double steps =
+      split.levels() + 1.0 * split.update_count() / (kUpdatesForEachThread * shape.threads());
+  const double panels = 1.0 * split.reaching().size() / kPanelPivots;
+  const double wait = (wide ? 2 : 1.2) * steps + (wide ? 0.5 : 0.3) * shape.tile * panels +
+                      (wide ? 1.4 : 1.0) * split.tail().size() +
+                      (wide ? 0.005 : 0.012) * plan.factor_entries() + 25;
+  return wait * (1.0 / residents + 0.06);
+}
+
+// The same for the dense tiles.
+double estimate_for_tiles(int n) {
+  const int padded = ceil_div(n, 8) * 8;
+  return n <= kLargestForTiles ? 1e-4 * padded * padded * padded : HUGE_VAL;
+}
+
+struct Choice {
+  const Shape<OnChip>* on_chip;  // or null
+  int rooms;                     // in memory, for each multiprocessor; 0 if that does not suit
+};
+
+Choice choose(const analysis::Plan& plan, const Executor& executor) {
+  Choice choice{};
+  double least = estimate_for_tiles(plan.size());
+  for (const Shape<OnChip>& shape : kOnChip) {
+    const int count = residents(shape, plan, executor);
+    const double time = count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
+    if (time >= least) continue;
+    least = time;
+    choice.on_chip = &shape;
+  }
+  // Off the chip, fronts are better where the plan has them.
+  if (least == HUGE_VAL && !plan.tree &&
+      analysis::HeadAndTail(plan, kInMemory.tail()).update_count() <= kMostUpdates) {
+    choice.rooms = residents(kInMemory, plan, executor);
+  }
+  return choice;
+}
+
+Tables<StreamTables> stream_tables(const analysis::Plan& plan, const Structure& structure) {
+  return plan_tables<StreamTables>(plan, structure, [&](StreamTables& tables, TableUpload& upload) {
+    tables.build(plan, upload);
+  });
+}
+
+template <class Index>
+class HeadTailFactors final : public Factors {
+ public:
+  HeadTailFactors(SharedPlan shared_plan, const Structure& structure, const Shape<Index>& shape,
+                  int rooms, Precision precision)
+      : Factors(std::move(shared_plan)),
+        shape_(shape),
+        single_(precision == Precision::single),
+        executor_(structure.executor()),
+        blocks_(structure.shape().blocks),
+        blocks_at_once_(blocks_),
+        tables_(plan_tables<HeadTailTables<Index>>(
+            plan(), structure,
+            [&](HeadTailTables<Index>& tables, TableUpload& upload) {
+              tables.build(plan(), structure.pattern().host_view(), shape.side, shape.tile, upload);
+            })),
+        stream_(stream_tables(plan(), structure)),
+        streams_(executor_, blocks_,
+                 single_ ? sizeof(float) * stream_->length<float>()
+                         : sizeof(double) * stream_->length<double>()) {
+    grant_shared_memory(*executor_, shape.kernel);  // again, since a reset of the device undoes it
+    if constexpr (!kRoomOnChip<Index>) {
+      const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
+      blocks_at_once_ = std::min(blocks_, rooms * processors);
+      rooms_ = Buffer<double>(executor_, blocks_at_once_, plan().factor_entries() + 1);
+    }
+  }
+
+  void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) override {
+    HeadTailJob<Index> job{*tables_, *stream_, a, weights, test, report};
+    job.rooms = rooms_.data();
+    job.streams = streams_.data();
+    job.single = single_;
+    for (; job.first_block < blocks_; job.first_block += blocks_at_once_) {
+      const Grid grid{std::min<std::int64_t>(blocks_at_once_, blocks_ - job.first_block),
+                      shape_.threads(), shared_bytes<Index>(plan())};
+      launch(*executor_, grid, shape_.kernel, job);
+    }
+  }
+
+  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
+    single_ ? solve_in<float>(shape, verdicts, sides) : solve_in<double>(shape, verdicts, sides);
+  }
+
+  Precision precision() const override { return single_ ? Precision::single : Precision::full; }
+
+  std::string kernel_name() const override {
+    return std::string("cuda head ") + (kRoomOnChip<Index> ? "on chip" : "in memory") +
+           " and tail up to " + std::to_string(shape_.tail()) + ", solve by streams";
+  }
+
+  std::size_t bytes() const override {
+    return tables_.bytes() + stream_.bytes() + streams_.bytes() + rooms_.bytes();
+  }
+
+ private:
+  template <class Real>
+  void solve_in(BatchShape shape, const int* verdicts, const RightHandSides& sides) const {
+    const Grid grid{shape.blocks, kWarp, sizeof(double) * shape.n};
+    for (const auto [b, x] : sides) {
+      launch(*executor_, grid, solve_streams<Real>, *stream_, shape,
+             reinterpret_cast<const Real*>(streams_.data()), verdicts, b, x);
+    }
+  }
+
+  const Shape<Index>& shape_;
+  bool single_;
+  std::shared_ptr<Executor> executor_;
+  int blocks_, blocks_at_once_;
+  Tables<HeadTailTables<Index>> tables_;
+  Tables<StreamTables> stream_;
+  Buffer<std::byte> streams_;
+  Buffer<double> rooms_;
+};
+
+}  // namespace
+
+std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
+                                            Precision wanted) {
+  const int n = plan->size();
+  if (plan->symmetric() || n <= kOnChip[0].tail() || n > StreamTerm::kMostUnknowns ||
+      plan->factor_entries() > kMostStreamEntries) {
+    return nullptr;
+  }
+  const Choice choice = *plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
+    made = choose(*plan, *structure.executor());
+  });
+  if (choice.on_chip != nullptr) {
+    return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, *choice.on_chip, 0, wanted);
+  }
+  if (choice.rooms == 0) return nullptr;
+  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, choice.rooms,
+                                                     wanted);
+}
+
+}  // namespace sungpu::cuda

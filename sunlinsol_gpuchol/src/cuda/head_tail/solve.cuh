@@ -1,0 +1,118 @@
+// Solves with factors laid out as a stream.
+//
+// Warp:    one block, with its unknowns in shared memory.
+// Memory:  each chunk's multipliers are loaded while the chunk before it is applied. With 32 warps
+//          on a multiprocessor that keeps memory busy; prefetching into the L2 cache only slowed
+//          it.
+#pragma once
+
+#include <type_traits>
+
+#include "batch_shape.hpp"
+#include "block_health.hpp"
+#include "cuda/head_tail/idioms.cuh"
+#include "cuda/head_tail/tables.cuh"
+#include "cuda/reciprocal.cuh"
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+
+// The thread blocks that a multiprocessor can hold: 32 on the GPUs for computing, else 16 or more.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int kMostResidents = 32;
+#else
+inline constexpr int kMostResidents = 16;
+#endif
+
+// One lane's share of a chunk.
+template <class Real>
+class Chunk {
+ public:
+  Chunk() = default;
+
+  // An idle term loads the chunk's first multiplier.
+  __device__ Chunk(const StreamTables& tables, const Real* stream, int chunk) {
+    const Real* first = stream + __ldg(tables.chunk_start + chunk);
+#pragma unroll
+    for (int q = 0; q < kQuads; ++q) {
+      quads_[q] = tables.terms[(chunk * kQuads + q) * kWarp + threadIdx.x];
+    }
+#pragma unroll
+    for (int s = 0; s < kChunkSteps; ++s) multipliers_[s] = __ldcs(first + term(s).position());
+  }
+
+  __device__ void apply(double* v) const {
+#pragma unroll
+    for (int s = 0; s < kChunkSteps; ++s) {
+      const bool busy = !term(s).idle();
+      const double known = load_shared_if(busy, v + term(s).source());
+      const double before = load_shared_if(busy, v + term(s).target());
+      store_shared_if(busy, v + term(s).target(), before - multipliers_[s] * known);
+      __syncwarp();
+    }
+  }
+
+ private:
+  static constexpr int kQuads = kChunkSteps / StreamQuad::kSteps;
+
+  __device__ StreamTerm term(int s) const {
+    return quads_[s / StreamQuad::kSteps].step[s % StreamQuad::kSteps];
+  }
+
+  StreamQuad quads_[kQuads];
+  Real multipliers_[kChunkSteps];
+};
+
+// use(i, its pivot, load(i), its unit) for this lane's unknowns, with several loads at a time.
+template <class Real, class Load, class Use>
+__device__ void for_each_unknown(const StreamTables& tables, const Real* units, const Load& load,
+                                 const Use& use) {
+  constexpr int kBatch = 4;
+#pragma unroll 1
+  for (int first = threadIdx.x; first < tables.n; first += kBatch * kWarp) {
+    int pivot[kBatch];
+    decltype(load(0)) value[kBatch];
+    float unit[kBatch];
+#pragma unroll
+    for (int j = 0; j < kBatch; ++j) {
+      const int i = min(first + j * kWarp, tables.n - 1);
+      pivot[j] = __ldg(tables.pivot_of + i);
+      value[j] = load(i);
+      unit[j] = std::is_same_v<Real, float> ? units[i] : 1;
+    }
+#pragma unroll
+    for (int j = 0; j < kBatch; ++j) {
+      if (first + j * kWarp < tables.n) use(first + j * kWarp, pivot[j], value[j], unit[j]);
+    }
+  }
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kWarp, kMostResidents)
+    solve_streams(const __grid_constant__ StreamTables tables, BatchShape shape,
+                  const Real* __restrict__ streams, const int* __restrict__ verdicts,
+                  const double* b, double* x) {
+  extern __shared__ __align__(16) double v[];
+  const std::int64_t block = blockIdx.x;
+  const Real* stream = streams + block * tables.length<Real>();
+  const Real* inverses = stream + tables.multipliers;
+  const Real* units = inverses + tables.n;
+
+  for_each_unknown(
+      tables, units, [&](int i) { return b[shape.at(block, i)]; },
+      [&](int, int pivot, double given, float unit) { v[pivot] = given * unit; });
+  __syncwarp();
+
+  loading_ahead<2>(
+      0, tables.chunks, 1, [&](int chunk) { return Chunk<Real>(tables, stream, chunk); },
+      [&](const Chunk<Real>& chunk) { chunk.apply(v); });
+
+  const int block_verdict = verdicts[block];
+  for_each_unknown(
+      tables, units, [&](int i) { return inverses[i]; },
+      [&](int i, int pivot, double inverse, float unit) {
+        deliver(block_verdict, v[pivot] * inverse * inverse_unit(unit), x + shape.at(block, i));
+      });
+}
+
+}  // namespace sungpu::cuda

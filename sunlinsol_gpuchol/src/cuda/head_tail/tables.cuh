@@ -1,0 +1,72 @@
+// What the kernels for a head and a tail know of a plan.
+#pragma once
+
+#include "analysis/head_tail.hpp"
+#include "cuda/head_tail/stream.hpp"
+#include "cuda/places.cuh"
+#include "pattern.hpp"
+#include "runtime/buffer.hpp"
+
+namespace sungpu::cuda {
+
+// A StreamLayout on the device.
+struct StreamTables {
+  void build(const analysis::Plan& plan, TableUpload& upload);
+
+  template <class Real>
+  __host__ __device__ int length() const {
+    return multipliers + (sizeof(Real) == sizeof(float) ? 2 : 1) * n;
+  }
+
+  int n, multipliers, chunks;
+  const int* pivot_of;
+  const StreamQuad* terms;
+  const int* chunk_start;
+  const PlacesOf<std::uint32_t>* origin;  // in runs
+  const Places* row;                      // in runs
+};
+
+// The pivots of one product on the tensor cores.
+inline constexpr int kPanelPivots = 4;
+
+// Where a panel's column Places hold their pivot, after at most four pairs of tiles.
+inline constexpr int kPanelPivotPlace = 4;
+
+inline constexpr int kUpdatesForEachThread = 2;
+
+// These tables hold positions in the plan's layout. One more position follows that layout and holds
+// zero: it stands for all that is absent, padding or idle.
+template <class Index>
+struct HeadTailTables {
+  using Places = PlacesOf<Index>;
+
+  // An entry that has no slot, or several.
+  struct Irregular {
+    int entry, position;
+  };
+
+  // For a tail of side x tile pivots, on side x side threads.
+  void build(const analysis::Plan& plan, const PatternView& pattern, int side, int tile,
+             TableUpload& upload);
+
+  int n, zero;
+
+  const Places* slot_position;  // in runs
+  int irregular_count;
+  const Irregular* irregular;
+
+  // [step][thread]: for each of its updates, the target and the three operands.
+  int head_steps;
+  const Places* head;
+
+  // The head's pivots that reach the tail, as fragments for the tensor cores.
+  int panels;
+  const Places* panel_rows;     // [panel][lane's row][pivot]: of L, over the tiles
+  const Places* panel_columns;  // [panel][4 lanes' columns][lane of a warp]: of U, over tile pairs
+
+  int tail_size;
+  const int* tail_pivot;
+  const Places* square;  // [row of the lane's tile][lane], over the columns of the tile
+};
+
+}  // namespace sungpu::cuda
