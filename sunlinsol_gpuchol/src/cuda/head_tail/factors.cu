@@ -164,11 +164,9 @@ class HeadTailFactors final : public Factors {
  private:
   template <class Real>
   void solve_in(BatchShape shape, const int* verdicts, const RightHandSides& sides) const {
-    const Grid grid{shape.blocks, kWarp, sizeof(double) * shape.n};
-    for (const auto [b, x] : sides) {
-      launch(*executor_, grid, solve_streams<Real>, *stream_, shape,
-             reinterpret_cast<const Real*>(streams_.data()), verdicts, b, x);
-    }
+    const Grid grid{std::int64_t{shape.blocks} * sides.count, kWarp, sizeof(double) * shape.n};
+    launch(*executor_, grid, solve_streams<Real>, *stream_, shape,
+           reinterpret_cast<const Real*>(streams_.data()), verdicts, sides);
   }
 
   const Shape<Index>& shape_;

@@ -1,6 +1,7 @@
 // Solves with factors laid out as a stream.
 //
-// Warp:    one block, with its unknowns in shared memory.
+// Warp:    one right-hand side of one block, with its unknowns in shared memory. Those of a block
+//          are neighbours, so that all but one find its stream in the L2 cache.
 // Memory:  each chunk's multipliers are loaded while the chunk before it is applied. With 32 warps
 //          on a multiprocessor that keeps memory busy; prefetching into the L2 cache only slowed
 //          it.
@@ -13,6 +14,7 @@
 #include "cuda/head_tail/idioms.cuh"
 #include "cuda/head_tail/tables.cuh"
 #include "cuda/reciprocal.cuh"
+#include "right_hand_sides.hpp"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
@@ -91,15 +93,16 @@ template <class Real>
 __global__ void __launch_bounds__(kWarp, kMostResidents)
     solve_streams(const __grid_constant__ StreamTables tables, BatchShape shape,
                   const Real* __restrict__ streams, const int* __restrict__ verdicts,
-                  const double* b, double* x) {
+                  const __grid_constant__ RightHandSides sides) {
   extern __shared__ __align__(16) double v[];
-  const std::int64_t block = blockIdx.x;
+  const std::int64_t block = blockIdx.x / sides.count;
+  const RightHandSides::Side& side = sides.sides[blockIdx.x % sides.count];
   const Real* stream = streams + block * tables.length<Real>();
   const Real* inverses = stream + tables.multipliers;
   const Real* units = inverses + tables.n;
 
   for_each_unknown(
-      tables, units, [&](int i) { return b[shape.at(block, i)]; },
+      tables, units, [&](int i) { return side.b[shape.at(block, i)]; },
       [&](int, int pivot, double given, float unit) { v[pivot] = given * unit; });
   __syncwarp();
 
@@ -111,7 +114,8 @@ __global__ void __launch_bounds__(kWarp, kMostResidents)
   for_each_unknown(
       tables, units, [&](int i) { return inverses[i]; },
       [&](int i, int pivot, double inverse, float unit) {
-        deliver(block_verdict, v[pivot] * inverse * inverse_unit(unit), x + shape.at(block, i));
+        deliver(block_verdict, v[pivot] * inverse * inverse_unit(unit),
+                side.x + shape.at(block, i));
       });
 }
 
