@@ -13,6 +13,7 @@ sungpu_library(sunmatrix_gpusparse
     src/cpu/product.cpp
     src/runtime/error.cpp
     src/runtime/executor.cpp
+    src/runtime/ranks.cpp
     src/runtime/serial.cpp
     src/runtime/tables.cpp
     src/runtime/vector_data.cpp

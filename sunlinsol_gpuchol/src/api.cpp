@@ -11,6 +11,7 @@
 #include "integrators/fused_setup.hpp"
 #include "memory_estimate.hpp"
 #include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
 #include "solver.hpp"
 
 namespace sungpu {
@@ -24,7 +25,14 @@ struct Content {
     return taken;
   }
 
+  // Setup has no vector, so ranks agree in it only if the constructor has told of them.
+  void require_ranks_known(N_Vector x) const {
+    require(ranks != nullptr || !is_distributed(x),
+            "x is an MPIPlusX vector, but the solver was not made with one");
+  }
+
   Solver solver;
+  OwnedVector ranks{};
   Settings settings{};
   int last_flag = 0;
 };
@@ -46,11 +54,19 @@ int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept 
   return guarded(function, kSolverCodes, [&] { body(content_of(S)); });
 }
 
-// For the calls whose result is the solver's last flag.
+// For the calls that have one result on all ranks. `found` is null if S is not our solver.
+template <class Body>
+int attempt_together(const char* function, SUNLinearSolver S, Content*& found,
+                     const Body& body) noexcept {
+  const int flag = attempt(function, S, [&](Content& content) { body(*(found = &content)); });
+  return found != nullptr ? agree(function, found->ranks.get(), flag) : flag;
+}
+
+// For those of them whose result is the solver's last flag.
 template <class Body>
 int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& body) noexcept {
   Content* found = nullptr;
-  const int flag = attempt(function, S, [&](Content& content) { body(*(found = &content)); });
+  const int flag = attempt_together(function, S, found, body);
   if (found != nullptr) found->last_flag = flag;
   return flag;
 }
@@ -92,6 +108,7 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
 int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtype /*tolerance*/) {
   return attempt_and_remember("SUNLinSolSolve", S, [&](Content& content) {
     if (N_Vector weights = content.take_settings().weights) content.solver.offer_weights(weights);
+    content.require_ranks_known(x);
     content.solver.solve(x, b);
   });
 }
@@ -132,12 +149,16 @@ void require_gpuchol(SUNLinearSolver handle) {
 using namespace sungpu;
 
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  return guarded_value(__func__, SUNLinearSolver{}, [&] {
+  // Making and destroying it are collective, so all ranks do both, whatever fails in between.
+  OwnedVector ranks;
+  SUNLinearSolver S = nullptr;
+  const int flag = guarded(__func__, kSolverCodes, [&] {
+    ranks = keep_ranks_of(y);
     non_null(sunctx, "sunctx");
     auto content = std::make_unique<Content>(Content{Solver(matrix_of(A).structure())});
     content->solver.check_vector(y, "y");
 
-    SUNLinearSolver S = SUNLinSolNewEmpty(sunctx);
+    S = SUNLinSolNewEmpty(sunctx);
     if (S == nullptr) throw std::bad_alloc();
     S->ops->gettype = get_type;
     S->ops->getid = get_id;
@@ -149,8 +170,13 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
     S->ops->space = space;
     S->ops->free = free_solver;
     S->content = content.release();
-    return S;
   });
+  if (agree(__func__, y, flag) != 0 || S == nullptr) {
+    free_solver(S);
+    return nullptr;
+  }
+  static_cast<Content*>(S->content)->ranks = std::move(ranks);
+  return S;
 }
 
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method) {
@@ -197,7 +223,11 @@ int SUNLinSol_GpuChol_EstimateMemory(sunindextype nblocks, sunindextype n,
 }
 
 int SUNLinSol_GpuChol_SolveMany(SUNLinearSolver S, int count, N_Vector* x, N_Vector* b) {
-  return attempt(__func__, S, [&](Content& content) { content.solver.solve_many(count, x, b); });
+  Content* found = nullptr;
+  return attempt_together(__func__, S, found, [&](Content& content) {
+    if (count > 0 && x != nullptr) content.require_ranks_known(x[0]);
+    content.solver.solve_many(count, x, b);
+  });
 }
 
 int SUNLinSol_GpuChol_GetBlockStatus(SUNLinearSolver S, int* status) {

@@ -13,6 +13,7 @@
 #include "matrix_market.hpp"
 #include "pattern_cache.hpp"
 #include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
 #include "sundials_sparse.hpp"
 #include "vector_layout.hpp"
 
@@ -24,6 +25,12 @@ namespace {
 template <class Body>
 int attempt(const char* function, const Body& body) noexcept {
   return guarded(function, kMatrixCodes, body);
+}
+
+// With one result on all of the vector's ranks.
+template <class Body>
+int attempt_together(const char* function, N_Vector vector, const Body& body) noexcept {
+  return agree(function, vector, attempt(function, body));
 }
 
 Structure& structure_of(SUNMatrix A) { return *matrix_of(A).structure(); }
@@ -54,7 +61,7 @@ int scale_add_identity(sunrealtype c, SUNMatrix A) {
 }
 
 int multiply(SUNMatrix A, N_Vector x, N_Vector y) {
-  return attempt("SUNMatMatvec", [&] { matrix_of(A).multiply(x, y); });
+  return attempt_together("SUNMatMatvec", y, [&] { matrix_of(A).multiply(x, y); });
 }
 
 int space(SUNMatrix A, long* reals, long* integers) {
@@ -371,14 +378,20 @@ int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes) {
 }
 
 int SUNGpuSparse_UseWorstBlockNorm(N_Vector y, SUNMatrix A) {
-  return attempt(__func__, [&] {
+  return attempt_together(__func__, y, [&] {
     const Structure& structure = structure_of(A);
     use_worst_block_norm(y, structure.shape(), structure.executor());
   });
 }
 
 int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block) {
-  return attempt(__func__, [&] { *non_null(block, "block") = worst_block(x, weights); });
+  WorstBlock worst{};
+  const int code = attempt_together(__func__, x, [&] {
+    non_null(block, "block");
+    worst = worst_block(x, weights);
+  });
+  if (code == 0) *block = is_worst_among_ranks(x, worst.norm) ? worst.block : -1;
+  return code;
 }
 
 sunbooleantype SUNGpuSparse_DeviceAvailable(void) {

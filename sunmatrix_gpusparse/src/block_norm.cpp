@@ -3,6 +3,7 @@
 // and the vector's clone and destroy operations are replaced too, to keep the registry current.
 #include "block_norm.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -12,6 +13,7 @@
 
 #include "block_norm_kernels.hpp"
 #include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/vector_data.hpp"
 
 namespace sungpu {
@@ -29,7 +31,13 @@ class BlockNorm {
     parts_.zero();
   }
 
-  BlockScore find_worst(N_Vector x, N_Vector weights, N_Vector mask) {
+  WorstBlock find_worst(N_Vector x, N_Vector weights, N_Vector mask) {
+    const BlockScore score = highest_score(x, weights, mask);
+    return {score.block, std::sqrt(score.sum_of_squares / shape_.n)};
+  }
+
+ private:
+  BlockScore highest_score(N_Vector x, N_Vector weights, N_Vector mask) {
     const std::lock_guard lock(mutex_);
     const WeightedVector vector{reach(x, "x"), reach(weights, "the weight vector"),
                                 mask != nullptr ? reach(mask, "the mask") : nullptr};
@@ -39,11 +47,6 @@ class BlockNorm {
     return cpu::find_worst_block(shape_, vector);
   }
 
-  double rms(N_Vector x, N_Vector weights, N_Vector mask) {
-    return std::sqrt(find_worst(x, weights, mask).sum_of_squares / shape_.n);
-  }
-
- private:
   bool on_device() const { return parts_.data() != nullptr; }
 
   const double* reach(N_Vector vector, const char* name) {
@@ -103,17 +106,40 @@ class Registry {
 // A norm has no error code. Integrators reject a step whose norm is infinite; some accept a NaN.
 constexpr double kFailedNorm = std::numeric_limits<double>::infinity();
 
-sunrealtype rms_norm(N_Vector x, N_Vector weights) {
-  return guarded_value("N_VWrmsNorm", kFailedNorm, [&] {
+// MPI's maximum is not defined for a NaN, so ranks compare these. No finite norm, being a square
+// root, comes near the largest double.
+double ordered(double norm) {
+  return std::isnan(norm) ? kFailedNorm : std::min(norm, std::numeric_limits<double>::max());
+}
+
+double worst_among_ranks(N_Vector x, double norm) {
+  if (!is_distributed(x)) return norm;
+  const double worst = largest_among_ranks(x, ordered(norm));
+  if (worst == ordered(NAN)) return NAN;
+  return worst == ordered(kFailedNorm) ? kFailedNorm : worst;
+}
+
+// `plain` takes the original norm. A rank that fails still joins the others' reduction.
+template <class Plain>
+double take_norm(const char* function, N_Vector x, N_Vector weights, N_Vector mask,
+                 const Plain& plain) {
+  bool is_plain = false;
+  const double result = guarded_value(function, kFailedNorm, [&] {
     const auto [original, norm] = Registry::instance().find(x);
-    return norm ? norm->rms(x, weights, nullptr) : original->nvwrmsnorm(x, weights);
+    is_plain = !norm;
+    return is_plain ? plain(*original) : norm->find_worst(x, weights, mask).norm;
   });
+  return is_plain ? result : worst_among_ranks(x, result);
+}
+
+sunrealtype rms_norm(N_Vector x, N_Vector weights) {
+  return take_norm("N_VWrmsNorm", x, weights, nullptr,
+                   [&](const Operations& original) { return original.nvwrmsnorm(x, weights); });
 }
 
 sunrealtype masked_rms_norm(N_Vector x, N_Vector weights, N_Vector mask) {
-  return guarded_value("N_VWrmsNormMask", kFailedNorm, [&] {
-    const auto [original, norm] = Registry::instance().find(x);
-    return norm ? norm->rms(x, weights, mask) : original->nvwrmsnormmask(x, weights, mask);
+  return take_norm("N_VWrmsNormMask", x, weights, mask, [&](const Operations& original) {
+    return original.nvwrmsnormmask(x, weights, mask);
   });
 }
 
@@ -164,12 +190,16 @@ void use_worst_block_norm(N_Vector vector, BatchShape shape,
   operations.nvwrmsnormmaskvectorarray = nullptr;
 }
 
-int worst_block(N_Vector x, N_Vector weights) {
+WorstBlock worst_block(N_Vector x, N_Vector weights) {
   const auto norm =
       has_our_operations(non_null(x, "x")) ? Registry::instance().find(x).norm : nullptr;
   require(norm != nullptr, "x does not have the worst-block norm; pass it, or the vector that it ",
           "is cloned from, to SUNGpuSparse_UseWorstBlockNorm first");
-  return norm->find_worst(x, weights, nullptr).block;
+  return norm->find_worst(x, weights, nullptr);
+}
+
+bool is_worst_among_ranks(N_Vector x, double norm) noexcept {
+  return largest_among_ranks(x, ordered(norm)) == ordered(norm);
 }
 
 }  // namespace sungpu

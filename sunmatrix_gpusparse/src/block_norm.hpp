@@ -15,6 +15,15 @@ namespace sungpu {
 void use_worst_block_norm(N_Vector vector, BatchShape shape,
                           const std::shared_ptr<Executor>& executor);
 
-int worst_block(N_Vector x, N_Vector weights);
+struct WorstBlock {
+  int block;
+  double norm;
+};
+
+// Among this rank's blocks.
+WorstBlock worst_block(N_Vector x, N_Vector weights);
+
+// Whether no other rank of x has a larger norm. It is collective.
+bool is_worst_among_ranks(N_Vector x, double norm) noexcept;
 
 }  // namespace sungpu

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
 
 namespace sungpu::fused {
 namespace {
@@ -43,10 +44,13 @@ int attach(const char* function, const Integrator& integrator, SUNLinearSolver S
 int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, sunbooleantype jok,
                   sunbooleantype* jcur, sunrealtype gamma, void* user_data, N_Vector tmp1,
                   N_Vector tmp2, N_Vector tmp3) noexcept {
+  constexpr const char* kName = "the fused set-up";
+  Attachment* found = nullptr;
   int users_flag = 0;
-  const int flag = guarded("the fused set-up", kSolverCodes, [&] {
+  const int flag = guarded(kName, kSolverCodes, [&] {
     Matrix& matrix = matrix_of(J);
     Attachment& attached = *non_null(attachment_of(matrix), "the matrix's attachment");
+    found = &attached;
     const bool evaluate = jok == SUNFALSE || !attached.holds_jacobian;
     *jcur = evaluate ? SUNTRUE : SUNFALSE;
     if (evaluate) {
@@ -58,7 +62,13 @@ int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, sunboolea
     }
     attached.request = Request{gamma, tmp1};
   });
-  return flag != 0 ? flag : users_flag;
+  // A failure here skips Setup, in which the other ranks would wait. All then evaluate anew.
+  const int agreed = agree(kName, y, flag != 0 ? flag : users_flag);
+  if (agreed != 0 && found != nullptr) {
+    found->holds_jacobian = false;
+    found->request.reset();
+  }
+  return agreed;
 }
 
 Coefficients complete_setup(Matrix& a, Settings& settings) {

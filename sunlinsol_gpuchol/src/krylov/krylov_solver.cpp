@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
 
 namespace sungpu::krylov {
 namespace {
@@ -49,7 +50,8 @@ int multiply(void* content, N_Vector x, N_Vector y) {
 }
 
 int precondition(void* content, N_Vector r, N_Vector z, sunrealtype /*tolerance*/, int /*side*/) {
-  return SUNGpuPrec_Apply(static_cast<Content*>(content)->preconditioner, z, r);
+  SUNGpuPrec preconditioner = static_cast<Content*>(content)->preconditioner;
+  return agree("SUNGpuPrec_Apply", z, SUNGpuPrec_Apply(preconditioner, z, r));
 }
 
 SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_MATRIX_ITERATIVE; }
@@ -84,8 +86,10 @@ int initialize(SUNLinearSolver S) {
 
 int setup(SUNLinearSolver S, SUNMatrix A) {
   Content& content = content_of(S);
-  return content.last_flag =
-             content.preconditioner != nullptr ? SUNGpuPrec_Setup(content.preconditioner, A) : 0;
+  const int flag =
+      content.preconditioner != nullptr ? SUNGpuPrec_Setup(content.preconditioner, A) : 0;
+  // The residual is a clone of the user's vector, and so knows its ranks.
+  return content.last_flag = agree("SUNLinSolSetup", SUNLinSolResid(content.krylov), flag);
 }
 
 int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype tolerance) {
@@ -94,6 +98,7 @@ int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype to
     require(content.initialized, "SUNLinSolInitialize has not been called");
     content.matrix = content.own_products ? non_null(A, "the matrix") : nullptr;
   });
+  content.last_flag = agree("SUNLinSolSolve", SUNLinSolResid(content.krylov), content.last_flag);
   if (content.last_flag != 0) return content.last_flag;
   return content.last_flag = SUNLinSolSolve(content.krylov, A, x, b, tolerance);
 }

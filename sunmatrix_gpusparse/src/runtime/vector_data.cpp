@@ -5,6 +5,7 @@
 
 #include "runtime/error.hpp"
 #include "runtime/portability.hpp"
+#include "runtime/ranks.hpp"
 
 namespace sungpu {
 namespace {
@@ -20,13 +21,15 @@ bool is_composite(N_Vector vector) {
 
 VectorData locate(N_Vector vector, const char* name, std::int64_t length,
                   [[maybe_unused]] const Executor& executor, const char* lines) {
-  const auto& ops = *non_null(non_null(vector, name)->ops, "the vector's table of operations");
-  require(!is_composite(vector), name, " is a ManyVector or an MPIPlusX vector; ",
-          "only vectors with one contiguous array are supported");
+  const bool distributed = is_distributed(vector);
+  vector = non_null(local_part(vector), name);
+  const auto& ops = *non_null(vector->ops, "the vector's table of operations");
+  require(!is_composite(vector), name, distributed ? " wraps" : " is", " a ManyVector; ",
+          "only vectors with one contiguous array on each rank are supported");
   require(ops.nvgetlength != nullptr, name, " does not implement N_VGetLength");
   const std::int64_t actual = N_VGetLength(vector);
-  require(actual == length, name, " has length ", actual, ", but the matrix has ", length, " ",
-          lines);
+  require(actual == length, name, distributed ? " has local length " : " has length ", actual,
+          ", but the matrix has ", length, " ", lines);
 
   double* device_pointer =
       ops.nvgetdevicearraypointer != nullptr ? N_VGetDeviceArrayPointer(vector) : nullptr;

@@ -23,7 +23,7 @@ struct VectorData {
 // Finds the live copy of a vector: never the host mirror of device data. Refuses a vector of
 // another length, one that is not contiguous, and one that the executor cannot reach. Users may
 // swap a vector's array at any time, so the result holds for one operation. `length` counts the
-// matrix's `lines`.
+// matrix's `lines`. An MPIPlusX vector stands for its local part.
 VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
                   const char* lines = "rows");
 
