@@ -37,6 +37,9 @@ TEST_P(MatrixConstruction, NamesWhatIsWrongWithAPattern) {
   EXPECT_THAT(refusal(1, 3, {0, 2, 1, 3}, {0, 1, 2}), HasSubstr("rowptr decreases at row 1"));
   EXPECT_THAT(refusal(1, 2, {0, 1, 2}, {0, 2}), HasSubstr("row 1 has column 2"));
   EXPECT_THAT(refusal(1, 2, {0, 1, 2}, {-1, 0}), HasSubstr("row 0 has column -1"));
+  // Cut to 32 bits, this column would be 0.
+  constexpr sunindextype kWide = std::numeric_limits<sunindextype>::max() / 2 + 1;
+  EXPECT_THAT(refusal(1, 1, {0, 1}, {kWide}), HasSubstr("has column " + std::to_string(kWide)));
   EXPECT_THAT(refusal(1, 1, {}, {0}), HasSubstr("rowptr is NULL"));
   EXPECT_THAT(refusal(1, 1, {0, 1}, {}), HasSubstr("colind is NULL"));
 
@@ -87,6 +90,8 @@ TEST_P(MatrixConstruction, RefusesForeignAndMissingObjects) {
   const support::Matrix foreign(SUNMatNewEmpty(context()));
   EXPECT_REFUSED(SUNMatScaleAdd(1, A.get(), foreign.get()), "B is not a SUNMatrix_GpuSparse");
   EXPECT_REFUSED(SUNMatrix_GpuSparse_NumBlocks(foreign.get()), "not a SUNMatrix_GpuSparse");
+  EXPECT_EQ(SUNLinSol_GpuChol(poisoned(4).get(), foreign.get(), context()), nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("not a SUNMatrix_GpuSparse"));
   EXPECT_REFUSED(SUNMatrix_GpuSparse_SetValues(A.get(), nullptr), "host_values is NULL");
   EXPECT_EQ(SUNMatrix_GpuSparse_Data(nullptr), nullptr);
   EXPECT_EQ(last_error(), "SUNMatrix_GpuSparse_Data: the matrix is NULL");
@@ -105,6 +110,8 @@ TEST_P(MatrixConstruction, RefusesUnsuitableVectors) {
   N_Vector part = x.get();
   const support::Vector many(N_VNew_ManyVector(1, &part, context()));
   EXPECT_REFUSED(SUNMatMatvec(A.get(), many.get(), x.get()), "ManyVector");
+  EXPECT_EQ(SUNLinSol_GpuChol(many.get(), A.get(), context()), nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("y is a ManyVector"));
 }
 
 TEST_P(MatrixConstruction, EachThreadHasItsOwnLastError) {

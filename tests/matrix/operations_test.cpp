@@ -102,6 +102,20 @@ TEST_P(MatrixOperations, ScaleAddIAddsOnceToADuplicatedDiagonal) {
   EXPECT_THAT(multiply(A.get(), {1}), ElementsAre(4));
 }
 
+TEST_P(MatrixOperations, TheFactorScalesTheFirstOperandAlone) {
+  const support::Matrix A = matrix(full_system(1, 1, {3}));
+  const support::Matrix shifted = matrix(full_system(1, 1, {3}));
+  ASSERT_EQ(SUNMatScaleAddI(2, shifted.get()), 0);
+  ASSERT_EQ(SUNMatScaleAdd(2, A.get(), matrix(full_system(1, 1, {5})).get()), 0);
+  EXPECT_THAT(stored_values(shifted.get()), ElementsAre(7));
+  EXPECT_THAT(stored_values(A.get()), ElementsAre(11));
+}
+
+TEST_P(MatrixOperations, AProductOverwritesNaNInAnEmptyRow) {
+  const support::Matrix A = matrix({1, 3, {0, 1, 1, 2}, {0, 2}, {2, 3}});
+  EXPECT_THAT(multiply(A.get(), {1, 1, 1}), ElementsAre(2, 0, 3));
+}
+
 TEST_P(MatrixOperations, AnEmptyPatternCanBecomeTheIdentity) {
   const support::Matrix A = matrix({2, 3, {0, 0, 0, 0}, {}, {}});
   const std::vector<double> x{1, 2, 3, 4, 5, 6};

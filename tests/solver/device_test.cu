@@ -1,4 +1,4 @@
-// What only the CUDA back end has: streams, device vectors, and room for over 2^31 values.
+// What only the CUDA back end has: streams, graphs, device vectors and the memory pool.
 #include <nvector/nvector_cuda.h>
 
 #include <algorithm>
@@ -36,6 +36,27 @@ void delay(cudaStream_t stream) {
   const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
   check_cuda(cudaLaunchHostFunc(stream, sleep, nullptr), "delay a stream");
 }
+
+// Holds a stream still until it is opened, or until the test has plainly waited for that stream.
+class Gate {
+ public:
+  explicit Gate(cudaStream_t stream) : stream_(stream) {
+    const auto stand_still = [](void* opened) {
+      static_cast<std::future<void>*>(opened)->wait_for(std::chrono::seconds(20));
+    };
+    check_cuda(cudaLaunchHostFunc(stream, stand_still, &opened_), "hold a stream");
+  }
+
+  void open() {
+    opening_.set_value();
+    check_cuda(cudaStreamSynchronize(stream_), "finish its work");
+  }
+
+ private:
+  cudaStream_t stream_;
+  std::promise<void> opening_;
+  std::future<void> opened_ = opening_.get_future();
+};
 
 template <class T>
 std::vector<T> to_host(const T* device, std::size_t count) {
@@ -106,6 +127,69 @@ TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
     ASSERT_EQ(SUNLinSolSolve(f.S.get(), clone.get(), x.get(), b.get(), 0), 0);
     EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
   }
+}
+
+TEST_P(Device, SetupAndSolveDoNotWaitForAnUnrelatedStream) {
+  const Stream own_stream = make_stream();
+  const Stream unrelated = make_stream();
+  const System system = random_system(500, 12);
+  const Factored f = factor(system);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector x = vector(right);
+  put_on_stream(x.get(), own_stream.get());
+  solve(f, right);  // loading a kernel may wait for the device
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), own_stream.get()), 0);
+
+  Gate gate(unrelated.get());
+  EXPECT_EQ(f.setup(), 0);
+  EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+  check_cuda(cudaStreamSynchronize(own_stream.get()), "finish its work");
+  EXPECT_EQ(cudaStreamQuery(unrelated.get()), cudaErrorNotReady);
+  gate.open();
+  EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
+}
+
+TEST_P(Device, ThreadsWithAStreamEachGetTheBitsOfOneAlone) {
+  for (const int n : {23, 71}) {
+    const System system = random_system(500, n);
+    const std::vector<double> right = random_vector(system.length());
+    const auto work = [&] {
+      const Stream stream = make_stream();
+      const support::Context mine = support::make_context();
+      const support::Matrix A = system.matrix(memory(), mine.get());
+      const support::Vector x = support::make_vector(Place::device, right, mine.get());
+      put_on_stream(x.get(), stream.get());
+      support::check(SUNMatrix_GpuSparse_SetStream(A.get(), stream.get()));
+      const support::LinearSolver S = own(SUNLinSol_GpuChol(x.get(), A.get(), mine.get()));
+      support::check(SUNLinSolSetup(S.get(), A.get()));
+      support::check(SUNLinSolSolve(S.get(), A.get(), x.get(), x.get(), 0));
+      return values_of(x.get());
+    };
+    std::array<std::future<std::vector<double>>, 8> results;
+    for (auto& result : results) result = std::async(std::launch::async, work);
+    for (auto& result : results) result.wait();
+    const std::vector<double> alone = solve(factor(system), right);
+    for (auto& result : results) EXPECT_TRUE(result.get() == alone);
+  }
+}
+
+TEST_P(Device, AnotherDeviceMayBeCurrentAndStaysSo) {
+  int devices = 0;
+  check_cuda(cudaGetDeviceCount(&devices), "count the GPUs");
+  if (devices < 2) GTEST_SKIP() << "this needs two GPUs";
+  const System system = random_system(40, 12);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector x = vector(right);
+  const Factored f = prepare(system);
+
+  check_cuda(cudaSetDevice(1), "change the GPU");
+  EXPECT_EQ(f.setup(), 0) << last_error();
+  EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0) << last_error();
+  int current = 0;
+  check_cuda(cudaGetDevice(&current), "name the current GPU");
+  EXPECT_EQ(current, 1);
+  check_cuda(cudaSetDevice(0), "change the GPU");
+  EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
 }
 
 TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
@@ -417,13 +501,7 @@ TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
   const Factored known = factor(system);
   const support::Vector y = poisoned(system.length());
 
-  // The stream stands still until the test is over, or has plainly waited for it.
-  std::promise<void> over;
-  std::future<void> gate = over.get_future();
-  const auto stand_still = [](void* future) {
-    static_cast<std::future<void>*>(future)->wait_for(std::chrono::seconds(20));
-  };
-  check_cuda(cudaLaunchHostFunc(stream.get(), stand_still, &gate), "hold a stream");
+  Gate gate(stream.get());
   for (int box = 0; box < 3; ++box) {
     const support::Matrix A(SUNMatrix_GpuSparseDense(system.blocks, system.n, SUNMEMTYPE_DEVICE,
                                                      nullptr, stream.get(), context()));
@@ -432,8 +510,7 @@ TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
     EXPECT_EQ(SUNMatrix_GpuSparse_EntryRows(A.get()), SUNMatrix_GpuSparse_EntryRows(known.A.get()));
   }
   EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
-  over.set_value();
-  check_cuda(cudaStreamSynchronize(stream.get()), "finish its work");
+  gate.open();
 }
 
 // In a process of its own, since a reset would take from later tests what they share.
@@ -466,32 +543,6 @@ TEST_P(Device, SetupReportsItsOwnOutcomeBehindASlowStream) {
       EXPECT_EQ(f.setup(), fails ? SUNLS_LUFACT_FAIL : 0);
     }
   }
-}
-
-TEST_P(Device, HugeOffsetsPassTwoToTheThirtyFirst) {
-  constexpr int kBlocks = 736'449;
-  constexpr std::size_t kN = 54;
-  if (free_memory() < std::size_t{40} << 30) GTEST_SKIP() << "this needs 40 GiB on the GPU";
-
-  // Every block is the identity but the last.
-  System last = random_system(1, kN, {1, System::Format::dense});
-  Factored f{
-      own(SUNMatrix_GpuSparseDense(kBlocks, kN, SUNMEMTYPE_DEVICE, nullptr, nullptr, context())),
-      nullptr};
-  check_cuda(cudaMemcpy(SUNMatrix_GpuSparse_Data(f.A.get()) + (kBlocks - 1) * kN * kN,
-                        last.values.data(), kN * kN * sizeof(double), cudaMemcpyDefault),
-             "copy");
-  ASSERT_EQ(SUNMatScaleAddI(1, f.A.get()), 0);
-  const std::vector<double> b = random_vector(kBlocks * kN);
-  f.S = own(SUNLinSol_GpuChol(vector(b).get(), f.A.get(), context()));
-  ASSERT_EQ(f.setup(), 0) << last_error();
-
-  const std::vector<double> x = solve(f, b);
-  EXPECT_TRUE(std::equal(x.begin(), x.end() - kN, b.begin()));
-  EXPECT_LE(
-      relative_error({x.end() - kN, x.end()}, last.solve_with_klu({b.end() - kN, b.end()}, 1)),
-      1e-14);
-  EXPECT_LE(relative_error(multiply(f.A.get(), x), b), 1e-14);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Device, testing::Values(Place::device), backend_name);

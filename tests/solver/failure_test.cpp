@@ -78,9 +78,15 @@ TEST_P(Failure, AValueThatIsNotFiniteIsFoundAnywhere) {
 TEST_P(Failure, ABadRightHandSideStaysInItsBlock) {
   const System system = random_system(9, 6, {1});
   std::vector<double> b = random_vector(system.length());
-  b[4 * 6 + 2] = NAN;
-  const std::vector<double> x = solve(factor(system), b);
-  for (std::size_t k = 0; k < x.size(); ++k) EXPECT_EQ(std::isnan(x[k]), k / 6 == 4) << k;
+  const Factored f = factor(system);
+  const std::vector<double> healthy = solve(f, b);
+  for (const double value : {double{NAN}, HUGE_VAL}) {
+    b[4 * 6 + 2] = value;
+    const std::vector<double> x = solve(f, b);
+    for (std::size_t k = 0; k < x.size(); ++k) {
+      EXPECT_TRUE(k / 6 == 4 ? !std::isfinite(x[k]) : x[k] == healthy[k]) << k;
+    }
+  }
 }
 
 // The 2 x 2 case sits in the corner of an identity, so that every kernel meets it. It is the first

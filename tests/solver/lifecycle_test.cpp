@@ -1,3 +1,7 @@
+#include <cvode/cvode.h>
+#include <malloc.h>
+
+#include <cmath>
 #include <thread>
 
 #include "analysis/plan_cache.hpp"
@@ -146,6 +150,41 @@ TEST_P(Lifecycle, AThousandSolversWithOnePatternShareOneAnalysis) {
   }
   EXPECT_EQ(plan.use_count(), holders);
 }
+
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
+TEST_P(Lifecycle, AThousandIntegrationsFromScratchLeaveTheHeapAsItWas) {
+  const auto decay = [](double, N_Vector y, N_Vector slope, void*) {
+    N_VScale(-1, y, slope);
+    return 0;
+  };
+  const auto jacobian = [](double, N_Vector, N_Vector, SUNMatrix J, void*, N_Vector, N_Vector,
+                           N_Vector) { return SUNMatScaleAddI(0, J) + SUNMatScaleAdd(-2, J, J); };
+  const auto integrate = [&](int blocks) {
+    const Factored f = prepare(grid_system(blocks, 6, 1, 1));
+    const support::Vector y =
+        support::make_host_vector(std::vector<double>(std::size_t{6} * blocks, 1), context());
+    void* cvode = CVodeCreate(CV_BDF, context());
+    double time = 0;
+    EXPECT_EQ(CVodeInit(cvode, decay, 0, y.get()), 0);
+    EXPECT_EQ(CVodeSStolerances(cvode, 1e-5, 1e-9), 0);
+    EXPECT_EQ(CVodeSetLinearSolver(cvode, f.S.get(), f.A.get()), 0);
+    EXPECT_EQ(CVodeSetJacFn(cvode, jacobian), 0);
+    EXPECT_EQ(CVode(cvode, 0.1, y.get(), &time, CV_NORMAL), 0);
+    EXPECT_THAT(values_of(y.get()), testing::Each(testing::DoubleNear(std::exp(-0.1), 1e-4)));
+    CVodeFree(&cvode);
+  };
+  // The first hundred fill the caches. A leak of one small allocation a cycle would exceed the
+  // bound.
+  std::size_t in_use = 0;
+  for (int cycle = 0; cycle < 1100 && !HasFailure(); ++cycle) {
+    if (cycle == 100) in_use = mallinfo2().uordblks;
+    integrate(1 + cycle % 37);
+  }
+  if (!on_device()) {  // CUDA's driver has a use of the heap of its own
+    EXPECT_LT(mallinfo2().uordblks, in_use + 32'000);
+  }
+}
+#endif
 
 TEST_P(Lifecycle, AVectorsArrayMayBeSwappedBetweenSolves) {
   const Factored f = factor(full_system(1, 1, {2}));

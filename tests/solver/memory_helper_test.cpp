@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,7 +11,7 @@
 namespace tests {
 namespace {
 
-// Counts what it hands out, fills it with NaN, and refuses one chosen request.
+// Counts what it hands out, fills it with NaN, and refuses one chosen request and any above 8 GiB.
 class CountingHelper {
  public:
   explicit CountingHelper(SUNContext context) : helper_(SUNMemoryHelper_NewEmpty(context)) {
@@ -31,6 +32,7 @@ class CountingHelper {
   int live = 0;
   int refused_request = -1;
   std::size_t bytes = 0;
+  std::size_t largest_request = 0;
 
  private:
   static CountingHelper& self(SUNMemoryHelper helper) {
@@ -39,6 +41,8 @@ class CountingHelper {
 
   static int allocate(SUNMemoryHelper helper, SUNMemory* memory, std::size_t size,
                       SUNMemoryType type, void* /*queue*/) {
+    self(helper).largest_request = std::max(self(helper).largest_request, size);
+    if (size > std::size_t{8} << 30) return -1;
     if (self(helper).requests++ == self(helper).refused_request) return -1;
     *memory = new std::remove_pointer_t<SUNMemory>{};
     (*memory)->type = type;
@@ -125,6 +129,22 @@ TEST_P(MemoryHelper, EachAllocationMayFailInTurn) {
       EXPECT_GE(helper.refused_request, 6);
     }
   }
+}
+
+// A random pattern fills in so much that the matrix itself stays small.
+TEST_P(MemoryHelper, FactorsBeyondTwoToTheThirtyFirstAreAskedForInFull) {
+  const System one = random_system(1, 3000, {0.002, System::Format::csr, true});
+  const std::size_t entries = factor(one, SUNGPUCHOL_LU).factor_entries();
+  const auto blocks = static_cast<sunindextype>((std::size_t{1} << 31) / entries + 1);
+  CountingHelper helper(context());
+  const support::Matrix A =
+      own(SUNMatrix_GpuSparseWithMemHelp(blocks, one.n, one.pointers.data(), one.indices.data(),
+                                         memory(), helper.get(), nullptr, context()));
+  const support::LinearSolver S =
+      own(SUNLinSol_GpuChol(poisoned(one.length() * blocks).get(), A.get(), context()));
+  ASSERT_EQ(SUNLinSol_GpuChol_SetMethod(S.get(), SUNGPUCHOL_LU), 0);
+  EXPECT_REFUSED(SUNLinSolSetup(S.get(), A.get()), "memory");
+  EXPECT_GE(helper.largest_request, sizeof(double) * entries * blocks);
 }
 
 // DIA takes the longest way, since its first Setup analyses again.

@@ -1,7 +1,14 @@
+#include <unistd.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "common/data.hpp"
 #include "solver/solver_test.hpp"
+
+#if SUPPORT_HAVE_DEVICE
+#include "support/device.hpp"
+#endif
 
 namespace tests {
 namespace {
@@ -61,6 +68,27 @@ TEST_P(Solve, SeesTheImplicitDiagonal) {
   }
 }
 
+TEST_P(Solve, LeavesTheWordsAroundAHostVectorAlone) {
+  constexpr int kGuards = 67;  // more than a group of lanes, and odd, which misaligns the array
+  for (const int n : kSizes) {
+    for (const int blocks : {1, 31, 33}) {
+      const System system = random_system(blocks, n);
+      const Factored f = factor(system);
+      const std::vector<double> b = random_vector(system.length());
+      std::vector<double> guarded(2 * std::size_t{kGuards}, 7);
+      guarded.insert(guarded.begin() + kGuards, b.begin(), b.end());
+      const support::Vector x(
+          N_VMake_Serial(static_cast<sunindextype>(b.size()), &guarded[kGuards], context()));
+
+      ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
+      EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-14);
+      ASSERT_EQ(SUNMatMatvec(f.A.get(), vector(b).get(), x.get()), 0);
+      guarded.erase(guarded.begin() + kGuards, guarded.end() - kGuards);
+      EXPECT_THAT(guarded, testing::Each(7)) << blocks << " blocks of " << n;
+    }
+  }
+}
+
 TEST_P(Solve, TakesMoreDuplicatesThanFitOnAChip) {
   const System system{
       3, 1, {0, 70'000}, std::vector<sunindextype>(70'000), std::vector<double>(210'000, 0.5)};
@@ -69,7 +97,7 @@ TEST_P(Solve, TakesMoreDuplicatesThanFitOnAChip) {
 
 TEST_P(Solve, ReachesTheLastOfManyBlocks) {
   for (const auto& [blocks, n] :
-       {std::pair(1'000'000, 1), {65'535, 2}, {262'141, 2}, {65'537, 5}}) {
+       {std::pair(1'000'000, 1), {65'535, 2}, {65'536, 2}, {262'141, 2}, {65'537, 5}}) {
     const System system = random_system(blocks, n, {1});
     const std::vector<double> b = random_vector(system.length());
     EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-15);
@@ -84,6 +112,51 @@ TEST_P(Solve, HugeReachesTheLastOfManyBlocksOnBothSidesOfAWarp) {
       EXPECT_LE(system.backward_error(solve(factor(system), b), b), 1e-14);
     }
   }
+}
+
+// Zero for a device that this build reaches only through the library.
+std::size_t free_bytes(Place place) {
+  if (place == Place::host) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  std::size_t bytes = 0;
+#if SUPPORT_HAVE_DEVICE
+  std::size_t total = 0;
+  support::check_cuda(cudaDeviceSynchronize(), "finish its work");
+  support::check_cuda(cudaMemGetInfo(&bytes, &total), "ask for free memory");
+#endif
+  return bytes;
+}
+
+void copy_to([[maybe_unused]] Place place, const std::vector<double>& values, double* to) {
+#if SUPPORT_HAVE_DEVICE
+  if (place == Place::device) {
+    return support::check_cuda(
+        cudaMemcpy(to, values.data(), sizeof(double) * values.size(), cudaMemcpyDefault), "copy");
+  }
+#endif
+  std::copy(values.begin(), values.end(), to);
+}
+
+TEST_P(Solve, HugeOffsetsPassTwoToTheThirtyFirst) {
+  constexpr int kBlocks = 736'449;
+  constexpr std::size_t kN = 54;
+  if (free_bytes(GetParam()) < std::size_t{40} << 30) GTEST_SKIP() << "this needs 40 GiB";
+
+  // Every block is the identity but the last.
+  const System last = random_system(1, kN, {1, Format::dense});
+  Factored f{own(SUNMatrix_GpuSparseDense(kBlocks, kN, memory(), nullptr, nullptr, context())),
+             nullptr};
+  copy_to(GetParam(), last.values, SUNMatrix_GpuSparse_Data(f.A.get()) + (kBlocks - 1) * kN * kN);
+  ASSERT_EQ(SUNMatScaleAddI(1, f.A.get()), 0);
+  const std::vector<double> b = random_vector(kBlocks * kN);
+  f.S = own(SUNLinSol_GpuChol(vector(b).get(), f.A.get(), context()));
+  ASSERT_EQ(f.setup(), 0) << last_error();
+
+  const std::vector<double> x = solve(f, b);
+  EXPECT_TRUE(std::equal(x.begin(), x.end() - kN, b.begin()));
+  EXPECT_LE(
+      relative_error({x.end() - kN, x.end()}, last.solve_with_klu({b.end() - kN, b.end()}, 1)),
+      1e-14);
+  EXPECT_LE(relative_error(multiply(f.A.get(), x), b), 1e-14);
 }
 
 TEST_P(Solve, TakesLargeBlocks) {
