@@ -9,16 +9,7 @@ if(SUNGPU_CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
 endif()
 
-# SUNDIALS 6 rejects a version range that spans two major releases, so none is requested.
-find_package(SUNDIALS CONFIG REQUIRED)
-if(SUNDIALS_VERSION VERSION_LESS 6.4)
-  message(FATAL_ERROR "SUNDIALS 6.4 or later is needed, but ${SUNDIALS_DIR} has ${SUNDIALS_VERSION}")
-endif()
-
-set(SUNGPU_SUNDIALS_CORE SUNDIALS::core)
-if(SUNDIALS_VERSION VERSION_LESS 7)
-  set(SUNGPU_SUNDIALS_CORE SUNDIALS::generic)
-endif()
+include(Sundials)
 
 # The parts of SUNDIALS that only a build with CUDA has.
 set(SUNGPU_NVECTOR_CUDA OFF)

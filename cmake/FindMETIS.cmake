@@ -1,7 +1,7 @@
 # Finds METIS 5 as METIS::METIS; it ships no CMake package of its own.
 
-find_path(METIS_INCLUDE_DIR metis.h)
-find_library(METIS_LIBRARY metis)
+find_path(METIS_INCLUDE_DIR metis.h HINTS ${SunGpuSparse_PREFIX_HINTS} PATH_SUFFIXES include)
+find_library(METIS_LIBRARY metis HINTS ${SunGpuSparse_PREFIX_HINTS} PATH_SUFFIXES lib lib64)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(METIS REQUIRED_VARS METIS_LIBRARY METIS_INCLUDE_DIR

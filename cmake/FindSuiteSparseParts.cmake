@@ -3,8 +3,9 @@
 
 foreach(part IN LISTS SuiteSparseParts_FIND_COMPONENTS)
   string(TOLOWER ${part} name)
-  find_path(${part}_INCLUDE_DIR ${name}.h PATH_SUFFIXES suitesparse)
-  find_library(${part}_LIBRARY ${name})
+  find_path(${part}_INCLUDE_DIR ${name}.h HINTS ${SunGpuSparse_PREFIX_HINTS}
+    PATH_SUFFIXES suitesparse include/suitesparse include)
+  find_library(${part}_LIBRARY ${name} HINTS ${SunGpuSparse_PREFIX_HINTS} PATH_SUFFIXES lib lib64)
   if(${part}_INCLUDE_DIR AND ${part}_LIBRARY)
     set(SuiteSparseParts_${part}_FOUND TRUE)
     if(NOT TARGET SuiteSparseParts::${part})

@@ -1,15 +1,24 @@
-# sungpu_library(<name> SOURCES ... CUDA_SOURCES ...): one of the installed libraries, from the
-# include/ and src/ of the current folder. <name>_internals adds its private headers, for the other
-# library and for tests.
+include(PkgConfigFile)
+include(SharedLibrary)
+
+# sungpu_library(<name> SOURCES ... [CUDA_SOURCES ...] [OWN_INCLUDE_FOLDER]): one of the installed
+# libraries, from the include/ and src/ of the current folder. OWN_INCLUDE_FOLDER installs the headers
+# under SunGpuSparse/<name>/, where they replace no others of the same name. It makes these targets:
+#
+#   <name>                the static library; give it options and dependencies in this same folder
+#   <name>_shared         the shared library, of the same objects and with the same dependencies
+#   SunGpuSparse::<name>  the one of the two that BUILD_SHARED_LIBS chooses
+#   <name>_internals      its private headers, for the other libraries and for tests
 function(sungpu_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES")
-  add_library(${name} ${arg_SOURCES})
-  add_library(SunGpuSparse::${name} ALIAS ${name})
-  set_target_properties(${name} PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  cmake_parse_arguments(PARSE_ARGV 1 arg OWN_INCLUDE_FOLDER "" "SOURCES;CUDA_SOURCES")
+  set(include_folder ${CMAKE_INSTALL_INCLUDEDIR})
+  if(arg_OWN_INCLUDE_FOLDER)
+    string(APPEND include_folder /SunGpuSparse/${name})
+  endif()
+  add_library(${name} STATIC ${arg_SOURCES})
   target_include_directories(${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    $<INSTALL_INTERFACE:${include_folder}>)
 
   add_library(${name}_internals INTERFACE)
   target_include_directories(${name}_internals INTERFACE src)
@@ -27,13 +36,48 @@ function(sungpu_library name)
     target_link_libraries(${name} PRIVATE CUDA::cudart)
   endif()
   # A C program is linked by the C driver, which leaves out the C++ runtime.
-  if(NOT BUILD_SHARED_LIBS)
-    set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-    list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
-    target_link_libraries(${name} PRIVATE ${cxx_runtime})
-  endif()
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  target_link_libraries(${name} PRIVATE ${cxx_runtime})
 
   set_property(GLOBAL APPEND PROPERTY SUNGPU_LIBRARIES ${name})
-  install(TARGETS ${name} EXPORT SunGpuSparseTargets)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  install(TARGETS ${name} EXPORT SunGpuSparse-static)
+  install(DIRECTORY include/ DESTINATION ${include_folder})
+  if(SUNGPU_SHARED)
+    sungpu_add_shared(${name})
+  endif()
+  sungpu_add_alias(${name})
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL sungpu_finish_library ${name})")
+endfunction()
+
+function(sungpu_add_alias name)
+  set(chosen ${name})
+  if(BUILD_SHARED_LIBS AND SUNGPU_TESTS)
+    # A test that calls internal functions says so, and gets the static libraries throughout.
+    set(chosen ${name}_either)
+    add_library(${chosen} INTERFACE)
+    target_link_libraries(${chosen} INTERFACE
+      $<IF:$<BOOL:$<TARGET_PROPERTY:SUNGPU_CALLS_INTERNALS>>,${name},${name}_shared>)
+  elseif(BUILD_SHARED_LIBS)
+    set(chosen ${name}_shared)
+  endif()
+  add_library(SunGpuSparse::${name} ALIAS ${chosen})
+endfunction()
+
+# Runs at the end of the library's folder, when its dependencies are all known.
+function(sungpu_finish_library name)
+  # A static library links the static ones, whatever their aliases stand for.
+  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    get_property(items TARGET ${name} PROPERTY ${property})
+    string(REPLACE "SunGpuSparse::" "" items "${items}")
+    set_property(TARGET ${name} PROPERTY ${property} ${items})
+  endforeach()
+  # CMake marks a private dependency as such only if it is a name. Public ones are all targets.
+  get_property(items TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM items REPLACE "^/.*" "$<LINK_ONLY:\\0>")
+  set_property(TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES ${items})
+  if(SUNGPU_SHARED)
+    sungpu_finish_shared(${name})
+  endif()
+  sungpu_install_pkg_config(${name})
 endfunction()

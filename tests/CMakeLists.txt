@@ -18,6 +18,7 @@ target_link_libraries(test_common
 function(sungpu_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_common)
+  set_property(TARGET ${name} PROPERTY SUNGPU_CALLS_INTERNALS ON)
   set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   gtest_discover_tests(${name} TEST_FILTER "-*.Huge*" ${discovery} PROPERTIES TIMEOUT 900)
   gtest_discover_tests(${name} TEST_FILTER "*.Huge*" ${discovery} PROPERTIES TIMEOUT 3600 LABELS huge)
@@ -98,16 +99,4 @@ add_library(fuzzers_to_lint OBJECT EXCLUDE_FROM_ALL
 target_include_directories(fuzzers_to_lint PRIVATE .)
 target_link_libraries(fuzzers_to_lint PRIVATE cases_file matrix_market)
 
-set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
-add_test(NAME Package.Installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
-add_test(NAME Package.ServesAProjectInC COMMAND ${CMAKE_CTEST_COMMAND}
-  --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package ${CMAKE_CURRENT_BINARY_DIR}/package
-  --build-generator ${CMAKE_GENERATOR}
-  --build-options -DSunGpuSparse_ROOT=${prefix} -DCMAKE_C_FLAGS=${CMAKE_C_FLAGS}
-                  -DAMD_INCLUDE_DIR=${AMD_INCLUDE_DIR} -DAMD_LIBRARY=${AMD_LIBRARY}
-                  -DCAMD_INCLUDE_DIR=${CAMD_INCLUDE_DIR} -DCAMD_LIBRARY=${CAMD_LIBRARY}
-                  -DKLU_INCLUDE_DIR=${KLU_INCLUDE_DIR} -DKLU_LIBRARY=${KLU_LIBRARY}
-                  -DMETIS_INCLUDE_DIR=${METIS_INCLUDE_DIR} -DMETIS_LIBRARY=${METIS_LIBRARY}
-  --test-command consumer)
-set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(Package.ServesAProjectInC PROPERTIES FIXTURES_REQUIRED installed)
+add_subdirectory(package)

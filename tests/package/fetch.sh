@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds and runs a user's project that takes the libraries through FetchContent, from a git
+# repository of the working tree, so that what is not yet committed is tested too.
+# Usage: fetch.sh static|shared [CMake's options]
+set -euo pipefail
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+skip_without git
+
+mkdir repository
+cp -r "$source_dir"/{CMakeLists.txt,LICENSE,README.md,cmake,docs,sun*_gpu*} repository
+git -C repository init --quiet --initial-branch=main
+git -C repository add .
+git -C repository -c user.name=test -c user.email= -c commit.gpgSign=false commit --quiet -m Snapshot
+
+shared=OFF
+if [[ $1 == shared ]]; then shared=ON; fi
+build_and_run_project "-DREPOSITORY=file://$work/repository" "-DBUILD_SHARED_LIBS=$shared" "${@:2}"
+expect_linked "$1" built/robertson
