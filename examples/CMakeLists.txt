@@ -11,6 +11,7 @@ add_library(support STATIC
   support/ida.cpp
   support/place.cpp
   support/stopwatch.cpp
+  support/stream.cpp
   support/text.cpp)
 target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
@@ -21,6 +22,7 @@ add_library(kinetics STATIC
   kinetics/mechanism.cpp
   kinetics/integration/batch.cpp
   kinetics/integration/flow.cpp
+  kinetics/integration/grouping.cpp
   kinetics/integration/ignition.cpp
   kinetics/integration/job.cpp
   kinetics/integration/linear_system.cpp
@@ -35,7 +37,7 @@ add_library(kinetics STATIC
   kinetics/reader/units.cpp)
 target_compile_definitions(kinetics PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGPU_BATCH_QR}>)
 target_link_libraries(kinetics PUBLIC support SUNDIALS::cvode
-  PRIVATE yaml-cpp::yaml-cpp $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  PRIVATE SunGpuSparse::sunlinsol_gpuchol_cvode yaml-cpp::yaml-cpp $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 add_library(cases_file STATIC reactors/cases_file.cpp)
 target_link_libraries(cases_file PUBLIC kinetics)
@@ -65,10 +67,11 @@ target_link_libraries(robertson_cpu PRIVATE
 
 if(SUNGPU_NVECTOR_CUDA)
   target_link_libraries(support PUBLIC SUNDIALS::nveccuda CUDA::cudart)
-  target_sources(kinetics PRIVATE kinetics/model/cuda_chemistry.cu)
+  target_sources(support PRIVATE support/vector_fusion.cu)
+  target_sources(kinetics PRIVATE kinetics/integration/dense_lu.cpp kinetics/model/cuda_chemistry.cu)
+  target_link_libraries(kinetics PRIVATE CUDA::cublas)
   target_sources(battery PRIVATE battery/cell.cu)
   target_sources(fronts PRIVATE fronts/chemistry.cu)
-
 
   add_executable(robertson_cuda robertson/robertson_cuda.cu)
   target_link_libraries(robertson_cuda PRIVATE

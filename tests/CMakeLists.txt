@@ -75,7 +75,7 @@ else()
   message(STATUS "SUNGPU_MPI is off: the tests of several ranks are left out")
 endif()
 if(SUNGPU_NVECTOR_CUDA)
-  target_sources(unit_tests PRIVATE solver/device_test.cu)
+  target_sources(unit_tests PRIVATE programs/vector_fusion_test.cpp solver/device_test.cu)
 endif()
 target_compile_definitions(unit_tests PRIVATE
   SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"

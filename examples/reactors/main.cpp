@@ -31,7 +31,9 @@ class Program {
         starting_(std::async(std::launch::async, [this] {
           const support::Place place = support::place_named(options_.backend);
           kinetics::require_solver(options_.settings.solver, place);
-          return kinetics::make_chemistry(model_, place);
+          auto chemistry = kinetics::make_chemistry(model_, place);
+          kinetics::warm_up(*chemistry, options_.settings);
+          return chemistry;
         })) {}
 
   void run_cases() {
@@ -102,7 +104,7 @@ class Program {
       support::ProgressLine line(static_cast<double>(cells));
       return job(*chemistry, [&](double done) { line.advance(done); });
     }();
-    print_statistics(statistics, cells, support::seconds_since(start));
+    print_statistics(statistics, options_.settings.precision, cells, support::seconds_since(start));
   }
 
   double mean_temperature(const std::vector<double>& states) const {

@@ -15,8 +15,13 @@ void define_options(CLI::App& app, Options& o) {
   auto* out =
       app.add_option("--out", o.out, "The CSV file of results, or of the cells' final states");
   support::add_backend_option(app, o.backend);
-  app.add_option("--solver", o.solver, "Ours, or SUNDIALS' cuSolverSp_batchQR")
-      ->transform(CLI::IsMember({"gpuchol", "batchqr"}, CLI::ignore_case));
+  app.add_option("--solver", o.solver, "Ours, SUNDIALS' cuSolverSp_batchQR, or cuBLAS's dense LU")
+      ->transform(CLI::IsMember({"gpuchol", "batchqr", "dense"}, CLI::ignore_case));
+  app.add_option("--precision", o.precision, "Of gpuchol's factors; vectors are always double")
+      ->transform(CLI::IsMember({"double", "single"}, CLI::ignore_case));
+  app.add_flag_callback(
+      "--no-fused-setup", [&o] { o.settings.fused_setup = false; },
+      "Let CVODE form I - gamma J in a copy of J, as it does for the other solvers");
   app.add_option("--jacobian", o.jacobian, "approximate omits third-body and pressure derivatives")
       ->check(CLI::IsMember({"exact", "approximate"}));
   app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
@@ -53,6 +58,13 @@ void define_options(CLI::App& app, Options& o) {
   app.callback([&o] {
     if (o.cases.empty() && o.cells == 0) throw CLI::ValidationError("give --cases or --cells");
     if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
+    if (o.solver == "dense") o.settings.solver = kinetics::SolverKind::dense;
+    if (o.precision == "single") {
+      if (o.solver != "gpuchol") {
+        throw CLI::ValidationError("--precision single needs --solver gpuchol");
+      }
+      o.settings.precision = SUNGPUCHOL_SINGLE;
+    }
   });
 }
 

@@ -14,6 +14,7 @@ struct Options {
   std::string mechanism, phase;
   std::string backend;
   std::string solver = "gpuchol";
+  std::string precision = "double";
   std::string jacobian = "exact";
   kinetics::Settings settings;
   std::string out;

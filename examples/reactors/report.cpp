@@ -7,7 +7,8 @@
 
 namespace reactors {
 
-void print_statistics(const kinetics::Statistics& s, std::size_t cells, double seconds) {
+void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precision,
+                      std::size_t cells, double seconds) {
   if (s.batches == 0) return;
   std::printf("speed       %zu cells in %.3g s: %.*f cells per second\n", cells, seconds,
               static_cast<double>(cells) < 100 * seconds ? 1 : 0,
@@ -18,6 +19,16 @@ void print_statistics(const kinetics::Statistics& s, std::size_t cells, double s
   std::printf("work        %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
               support::concat(s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
               mean(s.steps), mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
+  const auto per_cell = [&](std::int64_t sum) {
+    return static_cast<double>(sum) / static_cast<double>(cells);
+  };
+  std::printf("newton      %.1f iterations in %.1f steps for the average cell\n",
+              per_cell(s.cell_iterations), per_cell(s.cell_steps));
+  if (precision == SUNGPUCHOL_SINGLE) {
+    std::printf("precision   %s\n",
+                support::concat(s.single_setups, " of ", s.setups, " setups were single").c_str());
+  }
+  if (s.seconds == 0) return;
   const auto share = [&](double part) { return 100 * part / s.seconds; };
   const double timed = s.rates_seconds + s.jacobian_seconds + s.setup_seconds + s.solve_seconds;
   std::printf(

@@ -9,7 +9,9 @@
 
 namespace reactors {
 
-void print_statistics(const kinetics::Statistics& statistics, std::size_t cells, double seconds);
+// `precision` is the one that was asked for.
+void print_statistics(const kinetics::Statistics& statistics, SUNGpuCholPrecision precision,
+                      std::size_t cells, double seconds);
 
 // Temperature over time, with a ring at each reference delay; `reference` may be empty.
 std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,

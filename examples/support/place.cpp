@@ -87,10 +87,10 @@ void set_values(N_Vector vector, const std::vector<double>& values) {
 }
 
 std::vector<double> values_of(N_Vector vector) {
+  const double* host = N_VGetArrayPointer(vector);  // first, as it launches fused operations
 #if SUPPORT_HAVE_DEVICE
   if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) N_VCopyFromDevice_Cuda(vector);
 #endif
-  const double* host = N_VGetArrayPointer(vector);
   return {host, host + N_VGetLength(vector)};
 }
 

@@ -31,7 +31,7 @@ Vector make_vector(Place place, const std::vector<double>& values, SUNContext co
 // The array that kernels work on: a CUDA vector's is on the device.
 double* data_of(N_Vector vector);
 
-// Both wait for the vector's stream.
+// These wait for the vector's stream.
 void set_values(N_Vector vector, const std::vector<double>& values);
 std::vector<double> values_of(N_Vector vector);
 

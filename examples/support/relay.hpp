@@ -8,6 +8,14 @@
 
 namespace support {
 
+// The result of a linear solver's operation that ends the integration. Most other codes count as
+// success.
+#if SUNDIALS_VERSION_MAJOR >= 7
+inline constexpr int kSolverFailed = SUN_ERR_EXT_FAIL;
+#else
+inline constexpr int kSolverFailed = SUNLS_PACKAGE_FAIL_UNREC;
+#endif
+
 // It keeps the last message, which SUNDIALS would print, and the exception of a callback, which
 // must not cross its C frames. It must outlive the integrator, and the context must outlive it.
 class Relay {

@@ -23,6 +23,8 @@ class HostStopwatch final : public Stopwatch {
 #if SUPPORT_HAVE_DEVICE
 class DeviceStopwatch final : public Stopwatch {
  public:
+  explicit DeviceStopwatch(void* stream) : stream_(static_cast<cudaStream_t>(stream)) {}
+
   void start() override {
     if (recorded_ >= kMostPending) seconds();
     record();
@@ -46,9 +48,10 @@ class DeviceStopwatch final : public Stopwatch {
 
   void record() {
     if (recorded_ == events_.size()) events_.push_back(make_event());
-    check_cuda(cudaEventRecord(events_[recorded_++].get()), "record an event");
+    check_cuda(cudaEventRecord(events_[recorded_++].get(), stream_), "record an event");
   }
 
+  cudaStream_t stream_;
   std::vector<Event> events_;
   std::size_t recorded_ = 0;
   double total_ = 0;
@@ -57,9 +60,10 @@ class DeviceStopwatch final : public Stopwatch {
 
 }  // namespace
 
-std::unique_ptr<Stopwatch> make_stopwatch([[maybe_unused]] Place place) {
+std::unique_ptr<Stopwatch> make_stopwatch([[maybe_unused]] Place place,
+                                          [[maybe_unused]] void* cuda_stream) {
 #if SUPPORT_HAVE_DEVICE
-  if (place == Place::device) return std::make_unique<DeviceStopwatch>();
+  if (place == Place::device) return std::make_unique<DeviceStopwatch>(cuda_stream);
 #endif
   return std::make_unique<HostStopwatch>();
 }

@@ -12,7 +12,7 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  // On the device these mark the default stream, and seldom wait for it.
+  // On the device these mark its stream, and seldom wait for it.
   virtual void start() = 0;
   virtual void stop() = 0;
 
@@ -26,7 +26,7 @@ class Stopwatch {
   }
 };
 
-std::unique_ptr<Stopwatch> make_stopwatch(Place place);
+std::unique_ptr<Stopwatch> make_stopwatch(Place place, void* cuda_stream = nullptr);
 
 inline double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -27,8 +27,8 @@ class BlockNorm {
   BlockNorm(BatchShape shape, std::shared_ptr<Executor> executor, bool on_device)
       : shape_(shape), executor_(std::move(executor)) {
     if (!on_device) return;
-    parts_ = Buffer<BlockScore>(executor_, kNormParts);
-    parts_.zero();
+    room_ = Buffer<NormRoom>(executor_, 1);
+    room_.zero();
   }
 
   WorstBlock find_worst(N_Vector x, N_Vector weights, N_Vector mask) {
@@ -42,12 +42,14 @@ class BlockNorm {
     const WeightedVector vector{reach(x, "x"), reach(weights, "the weight vector"),
                                 mask != nullptr ? reach(mask, "the mask") : nullptr};
     if (on_device()) {
-      if constexpr (kHaveCuda) return cuda::find_worst_block(*executor_, shape_, vector, parts_);
+      if constexpr (kHaveCuda) {
+        return cuda::find_worst_block(*executor_, shape_, vector, room_.data());
+      }
     }
     return cpu::find_worst_block(shape_, vector);
   }
 
-  bool on_device() const { return parts_.data() != nullptr; }
+  bool on_device() const { return room_.data() != nullptr; }
 
   const double* reach(N_Vector vector, const char* name) {
     const VectorData data = locate(vector, name, shape_.length(), *executor_);
@@ -58,7 +60,7 @@ class BlockNorm {
 
   BatchShape shape_;
   std::shared_ptr<Executor> executor_;
-  Buffer<BlockScore> parts_;
+  Buffer<NormRoom> room_;
   std::mutex mutex_;  // SUNDIALS lets threads take norms of different clones at once
 };
 

@@ -35,17 +35,24 @@ SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
   return a.sum_of_squares > b.sum_of_squares ? a : b;
 }
 
-// A search is cut into at most this many parts, whose results the host combines.
+// A search is cut into at most this many parts.
 inline constexpr int kNormParts = 384;
+
+// Where the parts of a search on the device meet. It starts as zeros.
+struct NormRoom {
+  BlockScore worst;
+  BlockScore parts[kNormParts];  // NOLINT(modernize-avoid-c-arrays): device code writes it
+  unsigned finished;             // parts; zero between searches
+};
 
 namespace cpu {
 BlockScore find_worst_block(BatchShape shape, WeightedVector vector);
 }
 
 namespace cuda {
-// Waits for the stream. `parts` holds kNormParts scores.
-BlockScore find_worst_block(const Executor& executor, BatchShape shape, WeightedVector vector,
-                            Buffer<BlockScore>& parts);
+// Waits for the stream.
+BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
+                            NormRoom* room);
 }  // namespace cuda
 
 }  // namespace sungpu

@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "kinetics/integration/flow.hpp"
+#include "kinetics/integration/grouping.hpp"
 #include "kinetics/integration/ignition.hpp"
 #include "kinetics/loaded.hpp"
 #include "support/csv.hpp"
@@ -19,7 +22,14 @@ class Integration : public DeviceVectorTest {
             end_time};
   }
 
-  static void expect_canteras_ignitions(const Loaded& m, const std::string& path) {
+  static Settings single_precision() {
+    Settings settings;
+    settings.precision = SUNGPUCHOL_SINGLE;
+    return settings;
+  }
+
+  static kinetics::Statistics expect_canteras_ignitions(const Loaded& m, const std::string& path,
+                                                        const Settings& settings = {}) {
     SCOPED_TRACE(path);
     const support::CsvTable table(path);
     std::vector<Case> cases;
@@ -28,20 +38,27 @@ class Integration : public DeviceVectorTest {
                        m.mechanism.mole_fractions(table.text(row, "X0")),
                        table.number(row, "t_end")});
     }
-    ASSERT_EQ(cases.size(), 24);
-    const std::vector<Outcome> outcomes = kinetics::ignite(*m.chemistry, {}, cases).outcomes;
+    EXPECT_EQ(cases.size(), 24);
+    const auto [outcomes, statistics] = kinetics::ignite(*m.chemistry, settings, cases);
     for (std::size_t row = 0; row < table.rows(); ++row) {
       EXPECT_NEAR(outcomes[row].ignition_delay / table.number(row, "ignition_delay"), 1, 1e-3)
           << row;
       EXPECT_NEAR(outcomes[row].final_temperature, table.number(row, "T_end"), 0.5) << row;
     }
+    return statistics;
   }
 };
 
-TEST_P(Integration, TheCarriedMechanismsIgniteAsInCantera) {
+TEST_P(Integration, TheCarriedMechanismsIgniteAsInCanteraInBothPrecisions) {
   for (const std::string name : {"h2o2", "gri30"}) {
-    expect_canteras_ignitions({GetParam(), carried_file(name + ".yaml")},
-                              carried_file(name + "_ignition.csv"));
+    const Loaded m(GetParam(), carried_file(name + ".yaml"));
+    const std::string reference = carried_file(name + "_ignition.csv");
+    const kinetics::Statistics full = expect_canteras_ignitions(m, reference);
+    const kinetics::Statistics single = expect_canteras_ignitions(m, reference, single_precision());
+    EXPECT_EQ(full.single_setups, 0);
+    if (name != "gri30") continue;  // blocks as small as hydrogen's may have no such kernels
+    EXPECT_GT(10 * single.single_setups, 9 * single.setups);
+    EXPECT_LE(10 * single.cell_iterations, 11 * full.cell_iterations);
   }
 }
 
@@ -114,11 +131,14 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
                     {1e-10, 1e-20, kinetics::SolverKind::gpuchol, 1}, expected, 1e-7);
   EXPECT_GT(relative_error(start, expected), 1e-2);
 
-  std::vector<kinetics::SolverKind> solvers{kinetics::SolverKind::gpuchol};
-  if (on_device() && KINETICS_HAVE_BATCH_QR) solvers.push_back(kinetics::SolverKind::batch_qr);
-  for (const kinetics::SolverKind solver : solvers) {
-    Settings settings;
-    settings.solver = solver;
+  std::vector<Settings> variants{{}, single_precision()};
+  variants.emplace_back().fused_setup = false;
+  if (on_device()) variants.emplace_back().solver = kinetics::SolverKind::dense;
+  if (on_device() && KINETICS_HAVE_BATCH_QR) {
+    variants.emplace_back().solver = kinetics::SolverKind::batch_qr;
+  }
+  for (const Settings& settings : variants) {
+    SCOPED_TRACE(&settings - variants.data());
     std::vector<double> actual = start;
     kinetics::advance(*m.chemistry, settings, actual, 1e-7);
     for (std::size_t k = 0; k < actual.size(); ++k) {
@@ -127,23 +147,61 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
   }
 }
 
-ON_BOTH_BACKENDS(Integration);
-
-TEST(Flow, GroupingLikeCellsSavesStepsAndKeepsTheirOrder) {
-  const kinetics::Mechanism mechanism = kinetics::read_mechanism(carried_file("h2o2.yaml"));
-  const kinetics::Model model = kinetics::build_model(mechanism, kinetics::JacobianKind::exact);
-  const auto chemistry = kinetics::make_chemistry(model, Place::host);
-  std::vector<double> grouped = kinetics::draw_cells(mechanism, model, "H2:1", 203, 1).states;
-  std::vector<double> as_they_come = grouped;
-
+TEST_P(Integration, GroupingLikeCellsSavesStepsAndKeepsTheirOrder) {
+  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
+  const std::vector<double> start =
+      kinetics::draw_cells(m.mechanism, m.model, "H2:1", on_device() ? 100'003 : 203, 1).states;
   Settings settings;
-  const std::int64_t fewer = kinetics::advance(*chemistry, settings, grouped, 1e-7).steps;
+  std::vector<double> grouped = start;
+  const kinetics::Statistics fewer = kinetics::advance(*m.chemistry, settings, grouped, 1e-7);
+  EXPECT_GT(fewer.batches, 1);
+
+  // The batches run side by side, in an order that varies.
+  std::vector<double> again = start;
+  kinetics::advance(*m.chemistry, settings, again, 1e-7);
+  EXPECT_TRUE(again == grouped);
+
   settings.group_cells = false;
-  EXPECT_LT(3 * fewer, 2 * kinetics::advance(*chemistry, settings, as_they_come, 1e-7).steps);
+  std::vector<double> as_they_come = start;
+  const kinetics::Statistics more = kinetics::advance(*m.chemistry, settings, as_they_come, 1e-7);
+  EXPECT_LT(3 * fewer.cell_steps, 2 * more.cell_steps);
   for (std::size_t k = 0; k < grouped.size(); ++k) {
     ASSERT_NEAR(grouped[k], as_they_come[k], 1e-3 * as_they_come[k] + 1e-13);
   }
 }
+
+TEST_P(Integration, GroupedBatchesHoldEveryCellOnceAndKeepToTheBatchSize) {
+  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
+  for (const auto& [cells, most] : {std::pair(1, 0), {9, 1}, {5000, 0}, {50'001, 7000}}) {
+    SCOPED_TRACE(cells);
+    Settings settings;
+    settings.batch_size = most;
+    const auto [order, schedule] = kinetics::group_cells(
+        *m.chemistry, settings, kinetics::draw_cells(m.mechanism, m.model, "H2:1", cells, 1).states,
+        1e-7);
+    EXPECT_EQ(std::set(order.begin(), order.end()).size(), cells);
+    EXPECT_EQ(*std::max_element(order.begin(), order.end()), cells - 1);
+    std::size_t first = 0;
+    for (const std::size_t end : schedule.ends) {
+      EXPECT_GT(end, first);
+      EXPECT_LE(end - first, most > 0 ? most : cells);
+      first = end;
+    }
+    EXPECT_EQ(first, cells);
+  }
+}
+
+TEST_P(Integration, ACellThatCannotBeIntegratedEndsAFlowStepWithItsCause) {
+  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
+  std::vector<double> states = kinetics::draw_cells(m.mechanism, m.model, "H2:1", 40, 1).states;
+  states[20 * m.n()] = NAN;
+  Settings settings;
+  settings.batch_size = 8;
+  EXPECT_THAT([&] { kinetics::advance(*m.chemistry, settings, states, 1e-7); },
+              testing::ThrowsMessage<kinetics::IntegrationError>(HasSubstr("CVODE")));
+}
+
+ON_BOTH_BACKENDS(Integration);
 
 }  // namespace
 }  // namespace tests

@@ -178,6 +178,22 @@ TEST_P(Model, ACellsResultDoesNotDependOnItsBatch) {
   expect_repeats(jacobians(m, many).values, jacobians(m, few).values);
 }
 
+TEST_P(Model, TheDenseJacobianHasTheSparseOnesEntriesAndWritesNoOthers) {
+  const Loaded m(GetParam(), carried_file("gri30.yaml"));
+  const std::size_t n = m.n();
+  const std::vector<double> states =
+      states_of_rates_file(CsvTable(carried_file("gri30_rates.csv")), n - 1);
+  const System sparse = jacobians(m, states, 2);
+  std::vector<double> expected(sparse.blocks * n * n, NAN);
+  for (std::size_t b = 0; b < states.size() / n; ++b) {
+    sparse.for_each_slot([&](int i, int j, std::size_t k) {
+      expected[(b * n + j) * n + i] = sparse.values[b * sparse.nnz() + k];
+    });
+  }
+  EXPECT_THAT(evaluate(m, &kinetics::Chemistry::dense_jacobian, n * n, states, 2),
+              testing::Pointwise(testing::NanSensitiveDoubleEq(), expected));
+}
+
 TEST_P(Model, AColdCellWithoutRadicalsHasFiniteRatesAndJacobian) {
   for (const std::string& path :
        {carried_file("gri30.yaml"), project_file("tests/kinetics/data/rate_laws.yaml")}) {

@@ -45,6 +45,19 @@ TEST_P(BlockNorm, IsTheLargestOfTheBlocksOwnNorms) {
   }
 }
 
+TEST_P(BlockNorm, ForgetsEachSearchBeforeTheNext) {
+  constexpr int kBlocks = 300'000;
+  std::vector<double> values(kBlocks, 1);
+  const support::Vector x = normed(values, 1);
+  const support::Vector ones = vector(values);
+  for (const int block : {kBlocks - 1, 0, 123'456}) {
+    values[block] = 2;
+    support::set_values(x.get(), values);
+    EXPECT_EQ(worst_block(x.get(), ones.get()), block);
+    values[block] = 1;
+  }
+}
+
 TEST_P(BlockNorm, HonoursAMask) {
   const support::Vector x = normed({100, 1, 2, 2}, 2);
   EXPECT_DOUBLE_EQ(N_VWrmsNormMask(x.get(), vector({1, 1, 1, 1}).get(), vector({0, 1, 1, 1}).get()),

@@ -45,6 +45,26 @@ TEST_P(Programs, ReactorsAdvancesCells) {
   EXPECT_GT(table.number(49, "T"), 890);
 }
 
+TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
+  const auto last_temperature = [&](const std::string& options, const std::string& report) {
+    const Run result = run_here("reactors", concat("'", carried_file("gri30.yaml"),
+                                                   "' --cells 20 --out cells.csv ", options));
+    EXPECT_EQ(result.code, 0) << result.err;
+    EXPECT_THAT(result.out, testing::ContainsRegex(report));
+    EXPECT_GE(result.figure("newton"), 1);
+    return support::CsvTable(scratch.path("cells.csv")).number(19, "T");
+  };
+  const double expected = last_temperature("", "solver gpuchol");
+  EXPECT_NEAR(last_temperature("--precision single", "precision +[1-9][0-9]* of"), expected, 0.01);
+  EXPECT_NEAR(last_temperature("--no-fused-setup --no-grouping", "gpuchol"), expected, 0.01);
+  if (on_device()) {
+    EXPECT_NEAR(last_temperature("--solver dense", "solver dense"), expected, 0.01);
+  } else {
+    expect_one_line(run_on_hydrogen("reactors", "--cells 5 --solver dense"),
+                    "dense LU needs the cuda back end");
+  }
+}
+
 TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
   const std::string header = "T0,P0,X0,t_end\n";
   scratch.write("out.csv", "earlier results");
@@ -73,6 +93,9 @@ TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {
                   "--cells: '0' is not a positive number");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --dt nan"), "--dt");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --solver magic"), "--solver");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --precision half"), "--precision");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --precision single --solver dense"),
+                  "--precision single needs --solver gpuchol");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --fuel N2:1"), "does not burn");
   expect_one_line(run_on_hydrogen("reactors", "--cases in.csv"), "--out");
   expect_one_line(run_on_hydrogen("reactors", "--cases in.csv --out in.csv"), "is an input");

@@ -1,8 +1,13 @@
 #include "kinetics/integration/batch.hpp"
 
 #include <cvode/cvode.h>
+#include <sunlinsol/sunlinsol_gpuchol_cvode.h>
+
+#include <chrono>
+#include <type_traits>
 
 #include "support/text.hpp"
+#include "support/vector_fusion.hpp"
 
 namespace kinetics {
 
@@ -15,6 +20,9 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   newton_iterations += other.newton_iterations;
   setups += other.setups;
   jacobians += other.jacobians;
+  cell_steps += other.cell_steps;
+  cell_iterations += other.cell_iterations;
+  single_setups += other.single_setups;
   seconds += other.seconds;
   rates_seconds += other.rates_seconds;
   jacobian_seconds += other.jacobian_seconds;
@@ -23,27 +31,34 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   return *this;
 }
 
+struct Batch::Stopwatches {
+  Stopwatches(support::Place place, void* stream)
+      : rates(support::make_stopwatch(place, stream)),
+        jacobian(support::make_stopwatch(place, stream)),
+        setup(support::make_stopwatch(place, stream)),
+        solve(support::make_stopwatch(place, stream)) {}
+
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  std::unique_ptr<support::Stopwatch> rates, jacobian, setup, solve;
+};
+
 // What SUNDIALS calls.
 struct Batch::Callbacks {
-#if SUNDIALS_VERSION_MAJOR >= 7
-  static constexpr int kFatal = SUN_ERR_EXT_FAIL;
-#else
-  static constexpr int kFatal = SUNLS_PACKAGE_FAIL_UNREC;
-#endif
-
   template <class Work>
-  static int timed(void* self, std::unique_ptr<support::Stopwatch> Batch::*watch,
+  static int timed(void* self, std::unique_ptr<support::Stopwatch> Stopwatches::*watch,
                    const Work& work) {
     Batch& batch = *static_cast<Batch*>(self);
-    return batch.relay_.guard(kFatal, [&] {
+    return batch.relay_.guard(support::kSolverFailed, [&] {
+      if (!batch.stopwatches_) return work(batch);
+      support::data_of(batch.state());  // launches the fused operations, which are CVODE's time
       int code = 0;
-      (batch.*watch)->time([&] { code = work(batch); });
+      (*batch.stopwatches_.*watch)->time([&] { code = work(batch); });
       return code;
     });
   }
 
   static int rates(sunrealtype /*t*/, N_Vector y, N_Vector ydot, void* self) {
-    return timed(self, &Batch::rates_time_, [&](const Batch& batch) {
+    return timed(self, &Stopwatches::rates, [&](const Batch& batch) {
       batch.chemistry_.rates(batch.cells(y), support::data_of(ydot));
       return 0;
     });
@@ -51,65 +66,82 @@ struct Batch::Callbacks {
 
   static int jacobian(sunrealtype /*t*/, N_Vector y, N_Vector /*ydot*/, SUNMatrix J, void* self,
                       N_Vector /*scratch1*/, N_Vector /*scratch2*/, N_Vector /*scratch3*/) {
-    return timed(self, &Batch::jacobian_time_, [&](const Batch& batch) {
-      batch.chemistry_.jacobian(batch.cells(y), batch.system_.values_of(J));
+    return timed(self, &Stopwatches::jacobian, [&](const Batch& batch) {
+      const auto evaluate = batch.solver_kind_ == SolverKind::dense ? &Chemistry::dense_jacobian
+                                                                    : &Chemistry::jacobian;
+      (batch.chemistry_.*evaluate)(batch.cells(y), batch.system_.values_of(J));
       return 0;
     });
   }
+};
 
-  // A linear solver that only times the real one, so that every kind is measured alike.
-  static support::LinearSolver make_timed_solver(Batch& owner) {
-    support::LinearSolver timer = own(SUNLinSolNewEmpty(owner.context()), "a linear solver");
-    timer->content = &owner;
-    timer->ops->gettype = [](SUNLinearSolver) { return SUNLINEARSOLVER_DIRECT; };
-    timer->ops->initialize = [](SUNLinearSolver S) {
-      return SUNLinSolInitialize(static_cast<Batch*>(S->content)->system_.solver.get());
-    };
-    timer->ops->setup = [](SUNLinearSolver S, SUNMatrix A) {
-      return timed(S->content, &Batch::setup_time_, [&](const Batch& batch) {
-        return SUNLinSolSetup(batch.system_.solver.get(), A);
+using SolverOperations = std::remove_pointer_t<SUNLinearSolver_Ops>;
+
+// Times a solver of any kind, so that all are measured alike. It stands in for the solver's table
+// of operations rather than for the solver, which so stays the object that its own library knows.
+class Batch::SolverTimer : SolverOperations {
+ public:
+  SolverTimer(Batch& batch, SUNLinearSolver solver)
+      : SolverOperations(*solver->ops), batch_(batch), solver_(solver), original_(solver->ops) {
+    setup = [](SUNLinearSolver S, SUNMatrix A) {
+      return Callbacks::timed(&of(S).batch_, &Stopwatches::setup, [&](Batch& timed) {
+        const int code = of(S).original_->setup(S, A);
+        if (code == 0) timed.count_precision();
+        return code;
       });
     };
-    timer->ops->solve = [](SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b,
-                           sunrealtype tol) {
-      return timed(S->content, &Batch::solve_time_, [&](const Batch& batch) {
-        return SUNLinSolSolve(batch.system_.solver.get(), A, x, b, tol);
+    solve = [](SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype tol) {
+      return Callbacks::timed(&of(S).batch_, &Stopwatches::solve, [&](const Batch&) {
+        return of(S).original_->solve(S, A, x, b, tol);
       });
     };
-    timer->ops->free = [](SUNLinearSolver S) {
-      SUNLinSolFreeEmpty(S);
-      return 0;
-    };
-    return timer;
+    solver->ops = this;
   }
+  SolverTimer(const SolverTimer&) = delete;
+  SolverTimer& operator=(const SolverTimer&) = delete;
+  ~SolverTimer() { solver_->ops = original_; }
+
+ private:
+  static SolverTimer& of(SUNLinearSolver S) { return *static_cast<SolverTimer*>(S->ops); }
+
+  Batch& batch_;
+  SUNLinearSolver solver_;
+  SUNLinearSolver_Ops original_;
 };
 
 void Batch::FreeCvode::operator()(void* memory) const { CVodeFree(&memory); }
 
 Batch::Batch(const Chemistry& chemistry, const Settings& settings,
-             const std::vector<double>& states, const std::vector<double>& durations)
+             const std::vector<double>& states, const std::vector<double>& durations, Turn turn)
     : chemistry_(chemistry),
       count_(static_cast<int>(durations.size())),
-      rates_time_(support::make_stopwatch(chemistry.place())),
-      jacobian_time_(support::make_stopwatch(chemistry.place())),
-      setup_time_(support::make_stopwatch(chemistry.place())),
-      solve_time_(support::make_stopwatch(chemistry.place())),
+      solver_kind_(settings.solver),
+      stream_(chemistry.place(), turn.rank),
+      stopwatches_(turn.alone || chemistry.place() == support::Place::host
+                       ? std::make_unique<Stopwatches>(chemistry.place(), stream_.handle())
+                       : nullptr),
       context_(support::make_context()),
-      y_(support::make_vector(chemistry.place(), states, context())),
-      time_scale_(support::make_vector(chemistry.place(), durations, context())),
-      system_(make_linear_system(settings.solver, chemistry.place(), chemistry.model().row_start,
-                                 chemistry.model().column, y_.get())),
-      timed_solver_(Callbacks::make_timed_solver(*this)) {
+      y_(stream_.make_vector(states, context())),
+      time_scale_(stream_.make_vector(durations, context())) {
+  if constexpr (SUPPORT_HAVE_DEVICE) {
+    if (chemistry.place() == support::Place::device) support::fuse_operations(y_.get());
+  }
   use_worst_cell_norm();
+  system_ = make_linear_system(settings.solver, chemistry.place(), chemistry.model().row_start,
+                               chemistry.model().column, y_.get());
   start_cvode(settings);
+  attach_solver(settings);
 }
+
+Batch::~Batch() = default;
 
 // The norm takes only its shape from the matrix, so an empty one serves whichever solver runs.
 void Batch::use_worst_cell_norm() {
   const int n = chemistry_.model().size.unknowns();
   const std::vector<sunindextype> no_entries(n + 1, 0);
-  const support::Matrix shape = own(SUNMatrix_GpuSparse(
-      count_, n, no_entries.data(), nullptr, support::memory_type(chemistry_.place()), context()));
+  const support::Matrix shape = own(SUNMatrix_GpuSparseWithMemHelp(
+      count_, n, no_entries.data(), nullptr, support::memory_type(chemistry_.place()), nullptr,
+      stream_.handle(), context()));
   check(SUNGpuSparse_UseWorstBlockNorm(y_.get(), shape.get()));
 }
 
@@ -126,14 +158,33 @@ void Batch::start_cvode(const Settings& settings) {
   check(CVodeSetUserData(cvode, this), "set CVODE's user data");
   check(CVodeSStolerances(cvode, settings.relative_tolerance, settings.absolute_tolerance),
         "set the tolerances");
-  check(CVodeSetLinearSolver(cvode, timed_solver_.get(), system_.matrix.get()),
-        "attach the solver");
-  check(CVodeSetJacFn(cvode, Callbacks::jacobian), "attach the Jacobian");
   check(CVodeSetStopTime(cvode, 1), "set the end time");
 }
 
+void Batch::attach_solver(const Settings& settings) {
+  SUNLinearSolver solver = system_.solver.get();
+  SUNMatrix matrix = system_.matrix.get();
+  const bool ours = solver_kind_ == SolverKind::gpuchol;
+  if (ours) check(SUNLinSol_GpuChol_SetPrecision(solver, settings.precision));
+  if (ours && settings.fused_setup) {
+    check(SUNLinSol_GpuChol_AttachCVode(cvode_.get(), solver, matrix, Callbacks::jacobian));
+  } else {
+    check(CVodeSetLinearSolver(cvode_.get(), solver, matrix), "attach the solver");
+    check(CVodeSetJacFn(cvode_.get(), Callbacks::jacobian), "attach the Jacobian");
+  }
+  solver_timer_ = std::make_unique<SolverTimer>(*this, solver);
+}
+
+// After a Setup. The solver falls back on double precision where it has to.
+void Batch::count_precision() {
+  if (solver_kind_ != SolverKind::gpuchol) return;
+  SUNGpuCholPrecision used = SUNGPUCHOL_DOUBLE;
+  check(SUNLinSol_GpuChol_GetPrecisionUsed(system_.solver.get(), &used));
+  if (used == SUNGPUCHOL_SINGLE) ++single_setups_;
+}
+
 Cells Batch::cells(N_Vector y) const {
-  return {count_, support::data_of(y), support::data_of(time_scale_.get())};
+  return {count_, support::data_of(y), support::data_of(time_scale_.get()), stream_.handle()};
 }
 
 void Batch::step() {
@@ -164,12 +215,27 @@ Statistics Batch::statistics() const {
   result.newton_iterations = counter(CVodeGetNumNonlinSolvIters);
   result.setups = counter(CVodeGetNumLinSolvSetups);
   result.jacobians = counter(CVodeGetNumJacEvals);
-  result.rates_seconds = rates_time_->seconds();
-  result.jacobian_seconds = jacobian_time_->seconds();
-  result.setup_seconds = setup_time_->seconds();
-  result.solve_seconds = solve_time_->seconds();
-  result.seconds = support::seconds_since(start_);
+  result.cell_steps = count_ * result.steps;
+  result.cell_iterations = count_ * result.newton_iterations;
+  result.single_setups = single_setups_;
+  if (!stopwatches_) return result;
+  result.rates_seconds = stopwatches_->rates->seconds();
+  result.jacobian_seconds = stopwatches_->jacobian->seconds();
+  result.setup_seconds = stopwatches_->setup->seconds();
+  result.solve_seconds = stopwatches_->solve->seconds();
+  result.seconds = support::seconds_since(stopwatches_->start);
   return result;
+}
+
+void warm_up(const Chemistry& chemistry, const Settings& settings) {
+  if (chemistry.place() == support::Place::host) return;
+  std::vector<double> state(chemistry.model().size.species, 1e-6);
+  state.push_back(1000);
+  try {
+    Batch(chemistry, settings, state, {1e-12}).step();
+  } catch (const IntegrationError&) {
+    return;  // the cell is made up, and the user's may fare better
+  }
 }
 
 }  // namespace kinetics

@@ -12,6 +12,7 @@
 #include "kinetics/model/chemistry.hpp"
 #include "support/relay.hpp"
 #include "support/stopwatch.hpp"
+#include "support/stream.hpp"
 
 namespace kinetics {
 
@@ -20,7 +21,11 @@ struct Settings {
   double absolute_tolerance = 1e-15;  // kmol/m^3; ignition hangs on radicals this scarce
   SolverKind solver = SolverKind::gpuchol;
   int batch_size = 0;       // the most cells that share a step; 0 leaves it to the job
-  bool group_cells = true;  // of a flow on the CPU, by their stiffness
+  bool group_cells = true;  // of a flow, by their stiffness
+
+  // For gpuchol alone.
+  SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
+  bool fused_setup = true;
 };
 
 // Sums over batches.
@@ -28,7 +33,17 @@ struct Statistics {
   Statistics& operator+=(const Statistics& other);
 
   std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
+  std::int64_t cell_steps = 0, cell_iterations = 0;  // a batch's count once for each of its cells
+  std::int64_t single_setups = 0;                    // that left single-precision factors
+
+  // All zero where batches shared a GPU: the time of a kernel would include that of others.
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
+};
+
+// How a batch shares its place with others.
+struct Turn {
+  int rank = 0;  // on a GPU, the lowest goes first
+  bool alone = true;
 };
 
 // CVODE gave up on the problem; the machine is fine.
@@ -39,18 +54,20 @@ struct IntegrationError : std::runtime_error {
 class Batch {
  public:
   // Each cell is to run for its own duration. The integrator's time goes from 0 to 1 for all, so
-  // cells whose durations suit them pass through their hard phases together.
+  // cells whose durations suit them pass through their hard phases together. Each batch has a
+  // stream of its own.
   Batch(const Chemistry& chemistry, const Settings& settings, const std::vector<double>& states,
-        const std::vector<double>& durations);
+        const std::vector<double>& durations, Turn turn = {});
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
-  ~Batch() = default;
+  ~Batch();
 
   bool finished() const { return time_ >= 1; }
   double time() const { return time_; }
   void step();
 
   N_Vector state() const { return y_.get(); }
+  const support::Stream& stream() const { return stream_; }
   SUNContext context() const { return context_.get(); }
   Statistics statistics() const;
 
@@ -58,26 +75,35 @@ class Batch {
   struct FreeCvode {
     void operator()(void* memory) const;
   };
+  struct Stopwatches;
   struct Callbacks;
+  class SolverTimer;
 
   void use_worst_cell_norm();
   void start_cvode(const Settings& settings);
+  void attach_solver(const Settings& settings);
+  void count_precision();
   Cells cells(N_Vector y) const;
 
   const Chemistry& chemistry_;
   int count_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::unique_ptr<support::Stopwatch> rates_time_, jacobian_time_, setup_time_, solve_time_;
+  SolverKind solver_kind_;
+  support::Stream stream_;
+  std::unique_ptr<Stopwatches> stopwatches_;  // or null
 
   support::Context context_;
   support::Relay relay_{context_.get()};
   support::Vector y_, time_scale_;
   LinearSystem system_;
-  support::LinearSolver timed_solver_;
+  std::unique_ptr<SolverTimer> solver_timer_;
   std::unique_ptr<void, FreeCvode> cvode_;
 
   double time_ = 0;
-  std::int64_t steps_ = 0;
+  std::int64_t steps_ = 0, single_setups_ = 0;
 };
+
+// CUDA loads a library or a kernel at its first use, which can take longer than a whole flow step.
+// This has it done now, by one step of one cell.
+void warm_up(const Chemistry& chemistry, const Settings& settings);
 
 }  // namespace kinetics

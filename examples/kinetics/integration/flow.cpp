@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <random>
 #include <stdexcept>
 
+#include "kinetics/integration/grouping.hpp"
 #include "kinetics/integration/ignition.hpp"
 
 namespace kinetics {
 namespace {
-
-// A CPU batch stays in its core's cache; a GPU batch must fill the chip many times over.
-constexpr std::size_t kHostBatch = 8;
-constexpr std::size_t kDeviceBatch = 1 << 18;
 
 constexpr int kIgnitions = 16;
 constexpr double kLongestIgnition = 1e4;  // s
@@ -80,33 +76,6 @@ std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   return steps;
 }
 
-// A batch takes the steps of its hardest cell. This tells those from the rest by one evaluation of
-// the rates: how many tolerances a cell would move at its first speed, squared and summed. Adding
-// the acceleration predicts the steps no more than 10% better, and the temperature is far worse.
-std::vector<double> hardness_of(const Chemistry& on_host, const Settings& settings,
-                                const std::vector<double>& states, double duration) {
-  constexpr std::size_t kCellsPerTurn = 256;
-  const std::size_t n = on_host.model().size.unknowns();
-  std::vector<double> hardness(states.size() / n);
-  const auto judge = [&](std::size_t first, std::size_t end) {
-    std::vector<double> change(n);
-    for (std::size_t cell = first; cell < end; ++cell) {
-      const double* y = &states[cell * n];
-      on_host.rates({1, y, &duration}, change.data());
-      double sum = 0;
-      for (std::size_t i = 0; i < n; ++i) {
-        const double tolerance =
-            settings.absolute_tolerance + settings.relative_tolerance * std::abs(y[i]);
-        sum += std::pow(change[i] / tolerance, 2);
-      }
-      hardness[cell] = std::isnan(sum) ? HUGE_VAL : sum;
-    }
-    return Statistics{};
-  };
-  for_each_batch(support::Place::host, hardness.size(), kCellsPerTurn, judge);
-  return hardness;
-}
-
 // The standard fixes the engine's bits, but not those of its distributions.
 double uniform(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
@@ -144,8 +113,9 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
 
   const auto chemistry = make_chemistry(model, support::Place::host);
   std::vector<std::vector<Step>> trajectories(kIgnitions);
-  for_each_batch(support::Place::host, kIgnitions, 1, [&](std::size_t k, std::size_t) {
-    trajectories[k] = trajectory(*chemistry, cases[k]);
+  const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(support::Place::host)};
+  for_each_batch(one_by_one, [&](const Share& share) {
+    trajectories[share.first] = trajectory(*chemistry, cases[share.first]);
     return Statistics{};
   });
 
@@ -166,35 +136,26 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
 Statistics advance(const Chemistry& chemistry, const Settings& settings,
                    std::vector<double>& states, double duration, const Progress& progress) {
   const std::size_t n = chemistry.model().size.unknowns();
-  const std::size_t count = states.size() / n;
-  const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
-  std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  if (settings.group_cells && chemistry.place() == support::Place::host && count > most) {
-    // The hardest come first, so that no thread is left alone with one at the end.
-    const std::vector<double> hardness = hardness_of(chemistry, settings, states, duration);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return hardness[a] > hardness[b]; });
-  }
-
-  const auto run_batch = [&](std::size_t first, std::size_t end) {
-    std::vector<double> mine((end - first) * n);
-    for (std::size_t k = first; k < end; ++k) {
-      std::copy_n(&states[order[k] * n], n, &mine[(k - first) * n]);
+  const Grouping grouping = group_cells(chemistry, settings, states, duration);
+  return for_each_batch(grouping.schedule, [&](const Share& share) {
+    const auto state_of = [&](std::size_t k) {
+      return &states[grouping.order[share.first + k] * n];
+    };
+    std::vector<double> mine;
+    mine.reserve(share.size() * n);
+    for (std::size_t k = 0; k < share.size(); ++k) {
+      mine.insert(mine.end(), state_of(k), state_of(k) + n);
     }
-    Batch batch(chemistry, settings, mine, std::vector<double>(end - first, duration));
+    Batch batch(chemistry, settings, mine, std::vector<double>(share.size(), duration), share.turn);
     while (!batch.finished()) {
       const double before = batch.time();
       batch.step();
-      progress(static_cast<double>(end - first) * (batch.time() - before));
+      progress(static_cast<double>(share.size()) * (batch.time() - before));
     }
-    mine = support::values_of(batch.state());
-    for (std::size_t k = first; k < end; ++k) {
-      std::copy_n(&mine[(k - first) * n], n, &states[order[k] * n]);
-    }
+    support::copy_out(batch.state(), mine.data());
+    for (std::size_t k = 0; k < share.size(); ++k) std::copy_n(&mine[k * n], n, state_of(k));
     return batch.statistics();
-  };
-  return for_each_batch(chemistry.place(), count, most, run_batch);
+  });
 }
 
 }  // namespace kinetics

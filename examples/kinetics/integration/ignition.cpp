@@ -35,22 +35,22 @@ class IgnitionJob {
   }
 
   Ignitions run() && {
-    const Statistics statistics = for_each_batch(
-        chemistry_.place(), cases_.size(),
-        batch_size(chemistry_, settings_, kHostBatch, kDeviceBatch),
-        [&](std::size_t first, std::size_t end) { return run_or_split(first, end); });
+    const std::size_t most = batch_size(chemistry_, settings_, kHostBatch, kDeviceBatch);
+    const Statistics statistics =
+        for_each_batch(schedule(chemistry_, settings_, even_ends(cases_.size(), most)),
+                       [&](const Share& share) { return run_or_split(share); });
     return {std::move(outcomes_), statistics};
   }
 
  private:
   // Halves a batch that fails until the cases at fault are alone.
-  Statistics run_or_split(std::size_t first, std::size_t end) {
+  Statistics run_or_split(const Share& share) {
     Statistics total;
-    for (std::vector pending{std::pair(first, end)}; !pending.empty();) {
+    for (std::vector pending{std::pair(share.first, share.end)}; !pending.empty();) {
       const auto [low, high] = pending.back();
       pending.pop_back();
       try {
-        total += run_batch(low, high);
+        total += run_batch(low, high, share.turn);
       } catch (const IntegrationError& error) {
         if (high - low == 1) {
           outcomes_[order_[low]].error = error.what();
@@ -62,7 +62,7 @@ class IgnitionJob {
     return total;
   }
 
-  Statistics run_batch(std::size_t first, std::size_t end) {
+  Statistics run_batch(std::size_t first, std::size_t end, Turn turn) {
     const std::size_t count = end - first;
     const int n = chemistry_.model().size.unknowns();
     std::vector<double> states, durations, memory;
@@ -75,19 +75,20 @@ class IgnitionJob {
                                    IgnitionWatch::kNotYet});
     }
 
-    Batch batch(chemistry_, settings_, states, durations);
+    Batch batch(chemistry_, settings_, states, durations, turn);
     const auto vector = [&](const std::vector<double>& values) {
-      return support::make_vector(chemistry_.place(), values, batch.context());
+      return batch.stream().make_vector(values, batch.context());
     };
     const support::Vector kept = vector(memory);
     const support::Vector curves = vector(std::vector<double>(count * samples_ + 1));
     IgnitionWatch watch{
-        static_cast<int>(count),      n,        support::data_of(batch.state()), 0, 0, 0,
-        support::data_of(kept.get()), samples_, support::data_of(curves.get())};
+        static_cast<int>(count),       n, nullptr, 0, 0, 0, support::data_of(kept.get()), samples_,
+        support::data_of(curves.get())};
     while (!batch.finished()) {
       batch.step();
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
-      chemistry_.observe(watch);
+      watch.state = support::data_of(batch.state());
+      chemistry_.observe(watch, batch.stream().handle());
       progress_(static_cast<double>(count) * (watch.now - watch.previous));
     }
 

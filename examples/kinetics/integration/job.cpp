@@ -4,25 +4,32 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <numeric>
+#include <utility>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 namespace kinetics {
 
-Statistics for_each_batch([[maybe_unused]] support::Place place, std::size_t count,
-                          std::size_t most,
-                          const std::function<Statistics(std::size_t, std::size_t)>& body) {
-  const std::size_t batches = (count + most - 1) / most;
+Statistics for_each_batch(const Schedule& schedule,
+                          const std::function<Statistics(const Share&)>& body) {
+  const auto batches = static_cast<int>(schedule.ends.size());
+  const bool alone = batches == 1 || schedule.at_once == 1;
   Statistics total;
   std::exception_ptr error;
   std::atomic<bool> failed{false};
   std::mutex mutex;
 
 #ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic) if (place == support::Place::host && batches > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(schedule.at_once) if (batches > 1)
 #endif
-  for (std::size_t b = 0; b < batches; ++b) {
+  for (int b = 0; b < batches; ++b) {
     if (failed) continue;
     try {
-      const Statistics statistics = body(count * b / batches, count * (b + 1) / batches);
+      const Statistics statistics =
+          body({b == 0 ? 0 : schedule.ends[b - 1], schedule.ends[b], {b, alone}});
       const std::lock_guard lock(mutex);
       total += statistics;
     } catch (...) {
@@ -33,17 +40,50 @@ Statistics for_each_batch([[maybe_unused]] support::Place place, std::size_t cou
   return total;
 }
 
+std::vector<std::size_t> even_ends(std::size_t count, std::size_t most) {
+  std::vector<std::size_t> ends((count + most - 1) / most);
+  for (std::size_t b = 0; b < ends.size(); ++b) ends[b] = count * (b + 1) / ends.size();
+  return ends;
+}
+
+int most_at_once([[maybe_unused]] support::Place place) {
+#ifdef _OPENMP
+  // A thread that waits for its stream keeps a core busy.
+  return place == support::Place::host ? omp_get_max_threads()
+                                       : std::min(kStreams, omp_get_num_procs());
+#else
+  return 1;
+#endif
+}
+
+std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings) {
+  constexpr std::size_t kBudget = std::size_t{4} << 30;
+  const std::size_t n = chemistry.model().size.unknowns();
+  // The matrix, CVODE's copy of it, and sparse factors with some fill; then CVODE's vectors.
+  const std::size_t values = settings.solver == SolverKind::dense
+                                 ? 2 * n * n
+                                 : std::size_t{4} * chemistry.model().size.entries;
+  return std::max<std::size_t>(kBudget / (sizeof(double) * (values + 20 * n)), 1);
+}
+
+Schedule schedule(const Chemistry& chemistry, const Settings& settings,
+                  std::vector<std::size_t> ends) {
+  std::size_t at_once = most_at_once(chemistry.place());
+  const std::size_t room = cells_that_fit(chemistry, settings);
+  if (chemistry.place() == support::Place::device && !ends.empty() && ends.back() > room) {
+    std::vector<std::size_t> sizes(ends.size());
+    std::adjacent_difference(ends.begin(), ends.end(), sizes.begin());
+    const std::size_t largest = *std::max_element(sizes.begin(), sizes.end());
+    at_once = std::clamp<std::size_t>(room / largest, 1, at_once);
+  }
+  return {std::move(ends), static_cast<int>(at_once)};
+}
+
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device) {
   if (settings.batch_size > 0) return settings.batch_size;
   if (chemistry.place() == support::Place::host) return on_host;
-
-  // The matrix, CVODE's copy of it, factors with some fill, and CVODE's vectors.
-  constexpr std::size_t kBudget = std::size_t{4} << 30;
-  const Sizes& size = chemistry.model().size;
-  const std::size_t bytes =
-      sizeof(double) * (std::size_t{4} * size.entries + std::size_t{20} * size.unknowns());
-  return std::clamp<std::size_t>(kBudget / bytes, 1, on_device);
+  return std::min(cells_that_fit(chemistry, settings), on_device);
 }
 
 }  // namespace kinetics

@@ -2,7 +2,11 @@
 
 #include <limits>
 #include <stdexcept>
+#include <string>
 #include <vector>
+
+#include "kinetics/integration/dense_lu.hpp"
+#include "support/stream.hpp"
 
 #if KINETICS_HAVE_BATCH_QR
 #include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
@@ -23,12 +27,24 @@ LinearSystem make_gpuchol(support::Place place, const std::vector<int>& row_star
   const std::vector<sunindextype> rowptr(row_start.begin(), row_start.end());
   const std::vector<sunindextype> colind(column.begin(), column.end());
   LinearSystem system;
-  system.matrix = own(SUNMatrix_GpuSparse(N_VGetLength(y) / n, n, rowptr.data(), colind.data(),
-                                          support::memory_type(place), y->sunctx));
+  system.matrix = own(SUNMatrix_GpuSparseWithMemHelp(N_VGetLength(y) / n, n, rowptr.data(),
+                                                     colind.data(), support::memory_type(place),
+                                                     nullptr, support::stream_of(y), y->sunctx));
   system.solver = own(SUNLinSol_GpuChol(y, system.matrix.get(), y->sunctx));
   system.values_of = SUNMatrix_GpuSparse_Data;
   return system;
 }
+
+#if SUPPORT_HAVE_DEVICE
+LinearSystem make_dense(int n, N_Vector y) {
+  LinearSystem system;
+  system.matrix = own(SUNMatrix_GpuSparseDense(N_VGetLength(y) / n, n, SUNMEMTYPE_DEVICE, nullptr,
+                                               support::stream_of(y), y->sunctx));
+  system.solver = make_dense_lu(y, n);
+  system.values_of = SUNMatrix_GpuSparse_Data;
+  return system;
+}
+#endif
 
 #if KINETICS_HAVE_BATCH_QR
 struct CudaHandles {
@@ -53,6 +69,9 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
   const auto handles = std::make_shared<CudaHandles>();
   check(cusparseCreate(&handles->sparse), "start cuSPARSE");
   check(cusolverSpCreate(&handles->solver), "start cuSOLVER");
+  auto* stream = static_cast<cudaStream_t>(support::stream_of(y));
+  check(cusparseSetStream(handles->sparse, stream), "give cuSPARSE its stream");
+  check(cusolverSpSetStream(handles->solver, stream), "give cuSOLVER its stream");
 
   LinearSystem system;
   system.library_handles = handles;
@@ -62,7 +81,7 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
   check(SUNMatrix_cuSparse_SetFixedPattern(system.matrix.get(), SUNTRUE), "fix the pattern");
   check(SUNMatrix_cuSparse_CopyToDevice(system.matrix.get(), nullptr, rowptr.data(), colind.data()),
         "upload the pattern");
-  support::check_cuda(cudaStreamSynchronize(nullptr), "upload the pattern");
+  support::check_cuda(cudaStreamSynchronize(stream), "upload the pattern");
   system.solver =
       own(SUNLinSol_cuSolverSp_batchQR(y, system.matrix.get(), handles->solver, y->sunctx),
           "the batchQR solver");
@@ -74,11 +93,13 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
 }  // namespace
 
 void require_solver(SolverKind kind, support::Place place) {
-  if (kind != SolverKind::batch_qr) return;
-  if (!KINETICS_HAVE_BATCH_QR) {
+  if (kind == SolverKind::batch_qr && !KINETICS_HAVE_BATCH_QR) {
     throw std::runtime_error("this build's SUNDIALS has no batchQR solver");
   }
-  if (place != support::Place::device) throw std::runtime_error("batchQR needs the cuda back end");
+  if (kind != SolverKind::gpuchol && place != support::Place::device) {
+    throw std::runtime_error(std::string(kind == SolverKind::dense ? "dense LU" : "batchQR") +
+                             " needs the cuda back end");
+  }
 }
 
 LinearSystem make_linear_system(SolverKind kind, support::Place place,
@@ -87,6 +108,9 @@ LinearSystem make_linear_system(SolverKind kind, support::Place place,
   require_solver(kind, place);
 #if KINETICS_HAVE_BATCH_QR
   if (kind == SolverKind::batch_qr) return make_batch_qr(row_start, column, y);
+#endif
+#if SUPPORT_HAVE_DEVICE
+  if (kind == SolverKind::dense) return make_dense(static_cast<int>(row_start.size()) - 1, y);
 #endif
   return make_gpuchol(place, row_start, column, y);
 }

@@ -8,19 +8,19 @@
 
 namespace kinetics {
 
-enum class SolverKind { gpuchol, batch_qr };
+enum class SolverKind { gpuchol, batch_qr, dense };
 
 struct LinearSystem {
   std::shared_ptr<void> library_handles;  // that the two below borrow
   support::Matrix matrix;
   support::LinearSolver solver;
-  double* (*values_of)(SUNMatrix) = nullptr;  // block after block, in the pattern's order
+  double* (*values_of)(SUNMatrix) = nullptr;  // block after block: dense, or as the pattern
 };
 
 // Throws unless that solver is built, and runs in that place.
 void require_solver(SolverKind kind, support::Place place);
 
-// For as many blocks with this CSR pattern as y has room for.
+// For as many blocks with this CSR pattern as y has room for, on y's stream.
 LinearSystem make_linear_system(SolverKind kind, support::Place place,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y);

@@ -23,20 +23,28 @@ class CpuChemistry final : public Chemistry {
         view_(view_of(tables, [](const auto& array) { return array.data(); })) {}
 
   void rates(const Cells& cells, double* rates) const override {
-    evaluate<Quantity::rates>(cells, rates);
+    evaluate<Quantity::rates>(cells, {rates});
   }
 
   void jacobian(const Cells& cells, double* values) const override {
-    evaluate<Quantity::jacobian>(cells, values);
+    evaluate<Quantity::jacobian>(cells, {values});
   }
 
-  void observe(const IgnitionWatch& watch) const override {
+  void dense_jacobian(const Cells& cells, double* blocks) const override {
+    evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
+  }
+
+  void observe(const IgnitionWatch& watch, void* /*cuda_stream*/) const override {
     for (int cell = 0; cell < watch.cells; ++cell) watch.observe(cell);
+  }
+
+  void observe(const HardnessGauge& gauge, void* /*cuda_stream*/) const override {
+    for (int cell = 0; cell < gauge.cells; ++cell) gauge.observe(cell);
   }
 
  private:
   template <Quantity What>
-  [[gnu::flatten]] void evaluate(const Cells& cells, double* out) const {
+  [[gnu::flatten]] void evaluate(const Cells& cells, Output out) const {
     std::vector<double> work(work_size(view_.size, What));
     const OneThread team{work.data()};
     for (int cell = 0; cell < cells.count; ++cell) {

@@ -8,6 +8,8 @@ namespace kinetics {
 namespace {
 
 constexpr int kThreads = 256;
+// The Jacobian's registers leave room for twice as many cells in thread blocks of this size.
+constexpr int kJacobianThreads = 128;
 constexpr int kMostCells = 8;  // in a thread block
 constexpr std::size_t kSharedBytes = 48 << 10;
 
@@ -29,7 +31,7 @@ struct Interleaved {
 
   template <class Body>
   __device__ void each(int count, const Body& body) const {
-    for (int k = threadIdx.x >> shift; k < count; k += kThreads >> shift) body(k);
+    for (int k = threadIdx.x >> shift; k < count; k += blockDim.x >> shift) body(k);
     __syncthreads();
   }
 };
@@ -39,7 +41,7 @@ struct Interleaved {
 template <Quantity What, bool OnChip>
 __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
     evaluate_cells(const __grid_constant__ ModelView model, Cells cells, int shift, double* spill,
-                   double* out) {
+                   Output out) {
   extern __shared__ double shared[];
   const Interleaved team{
       OnChip ? shared : spill + std::size_t{blockIdx.x} * work_size(model.size, What), shift};
@@ -50,9 +52,19 @@ __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
   }
 }
 
-__global__ void observe_cells(IgnitionWatch watch) {
-  const std::int64_t cell = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
-  if (cell < watch.cells) watch.observe(cell);
+// Thread: one cell.
+template <class Observer>
+__global__ void observe_cells(Observer observer) {
+  const std::int64_t cell = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (cell < observer.cells) observer.observe(cell);
+}
+
+template <class Observer>
+void launch_observer(const Observer& observer, void* cuda_stream) {
+  constexpr int kObservers = 64;
+  observe_cells<<<(observer.cells - 1) / kObservers + 1, kObservers, 0,
+                  static_cast<cudaStream_t>(cuda_stream)>>>(observer);
+  support::check_cuda(cudaGetLastError(), "launch a kernel over the cells");
 }
 
 class CudaChemistry final : public Chemistry {
@@ -69,23 +81,28 @@ class CudaChemistry final : public Chemistry {
     support::check_cuda(
         cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device),
         "query the GPU");
-    if (work_bytes(Quantity::jacobian) > kSharedBytes) {
-      spill_ = support::make_device_array<double>(std::size_t{1} * busy_grid() *
-                                                  work_size(view_.size, Quantity::jacobian));
-    }
+    // The streams that will read the tables do not wait for the one that copies them.
+    support::check_cuda(cudaStreamSynchronize(nullptr), "copy to the GPU");
   }
 
   void rates(const Cells& cells, double* rates) const override {
-    evaluate<Quantity::rates>(cells, rates);
+    evaluate<Quantity::rates>(cells, {rates});
   }
 
   void jacobian(const Cells& cells, double* values) const override {
-    evaluate<Quantity::jacobian>(cells, values);
+    evaluate<Quantity::jacobian>(cells, {values});
   }
 
-  void observe(const IgnitionWatch& watch) const override {
-    observe_cells<<<(watch.cells - 1) / kThreads + 1, kThreads>>>(watch);
-    support::check_cuda(cudaGetLastError(), "launch the ignition watch");
+  void dense_jacobian(const Cells& cells, double* blocks) const override {
+    evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
+  }
+
+  void observe(const IgnitionWatch& watch, void* cuda_stream) const override {
+    launch_observer(watch, cuda_stream);
+  }
+
+  void observe(const HardnessGauge& gauge, void* cuda_stream) const override {
+    launch_observer(gauge, cuda_stream);
   }
 
  private:
@@ -95,19 +112,23 @@ class CudaChemistry final : public Chemistry {
   int busy_grid() const { return 4 * multiprocessors_; }
 
   template <Quantity What>
-  void evaluate(const Cells& cells, double* out) const {
+  void evaluate(const Cells& cells, Output out) const {
+    const auto stream = static_cast<cudaStream_t>(cells.cuda_stream);
     if (work_bytes(What) > kSharedBytes) {
-      evaluate_cells<What, false>
-          <<<std::min(cells.count, busy_grid()), kThreads>>>(view_, cells, 0, spill_.get(), out);
+      const int grid = std::min(cells.count, busy_grid());
+      const auto spill = support::make_stream_array<double>(
+          std::size_t{1} * grid * work_size(view_.size, What), stream);
+      evaluate_cells<What, false><<<grid, kThreads, 0, stream>>>(view_, cells, 0, spill.get(), out);
     } else {
       // As many cells together as fit, unless that would leave the GPU idle.
       int shift = 0;
       while ((2 << shift) <= kMostCells && (work_bytes(What) << (shift + 1)) <= kSharedBytes &&
-             (cells.count >> (shift + 1)) >= busy_grid()) {
+             (cells.count >> (shift + 1)) >= multiprocessors_) {
         ++shift;
       }
+      const int threads = What == Quantity::jacobian && shift > 0 ? kJacobianThreads : kThreads;
       evaluate_cells<What, true>
-          <<<((cells.count - 1) >> shift) + 1, kThreads, work_bytes(What) << shift>>>(
+          <<<((cells.count - 1) >> shift) + 1, threads, work_bytes(What) << shift, stream>>>(
               view_, cells, shift, nullptr, out);
     }
     support::check_cuda(cudaGetLastError(), "launch the chemistry");
@@ -116,7 +137,6 @@ class CudaChemistry final : public Chemistry {
   std::vector<support::DeviceArray<void>> arrays_;
   ModelView view_{};
   int multiprocessors_ = 0;
-  support::DeviceArray<double> spill_;
 };
 
 }  // namespace

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
 #include <tuple>
 
 namespace kinetics {
 namespace {
 
 using Lists = TermLists<Storage>;
+
+constexpr int kTermsInPiece = 12;
 
 template <class T>
 int count_of(const std::vector<T>& array) {
@@ -20,9 +24,12 @@ void append(Lists& lists, const std::vector<Term>& terms) {
   lists.start.push_back(count_of(lists.terms));
 }
 
-std::vector<Term> list(const Lists& lists, int k) {
-  return {lists.terms.begin() + lists.start[k], lists.terms.begin() + lists.start[k + 1]};
+std::vector<Term> joined(const Lists& lists, int first, int end) {
+  if (first == end) return {};
+  return {lists.terms.begin() + lists.start[first], lists.terms.begin() + lists.start[end]};
 }
+
+std::vector<Term> list(const Lists& lists, int k) { return joined(lists, k, k + 1); }
 
 // A small whole power becomes repeated factors: cheaper than pow, and defined for the slightly
 // negative concentrations that an integrator produces.
@@ -73,9 +80,25 @@ void append_parameters(std::vector<double>& out, const Reaction& reaction) {
   }
 }
 
+std::optional<Side> side_of(const Amounts& amounts, int nothing) {
+  Side side{{nothing, nothing, nothing}};
+  int used = 0;
+  for (const auto& [k, amount] : amounts) {
+    if (amount != std::floor(amount) || amount < 0 || used + amount > Side::kMost) return {};
+    for (int copy = 0; copy < static_cast<int>(amount); ++copy) side.species[used++] = k;
+  }
+  return side;
+}
+
 void add_reaction(Model& model, const Reaction& reaction) {
+  const int nothing = model.size.nothing();
+  const std::optional<Side> reactants = side_of(reaction.reactants, nothing);
+  const std::optional<Side> products =
+      side_of(reaction.reversible ? reaction.products : Amounts(), nothing);
   model.reactions.push_back({reaction.rate, reaction.law, reaction.broadening,
-                             count_of(model.parameters), reaction.reversible});
+                             count_of(model.parameters), reaction.reversible,
+                             reactants && products && reaction.orders == reaction.reactants,
+                             reactants.value_or(Side{}), products.value_or(Side{})});
   append_parameters(model.parameters, reaction);
   append(model.factors, factors_of(reaction.orders));
   append(model.factors, reaction.reversible ? factors_of(reaction.products) : std::vector<Term>());
@@ -90,11 +113,28 @@ void add_reaction(Model& model, const Reaction& reaction) {
   append(model.extra_efficiency, extra);
 }
 
+void add_production(Model& model) {
+  std::vector<std::vector<Term>> by_species(model.size.species);
+  for (int r = 0; r < model.size.reactions; ++r) {
+    for (const auto& [change, k] : list(model.net_change, r)) by_species[k].push_back({change, r});
+  }
+  model.piece_start.push_back(0);
+  for (const std::vector<Term>& terms : by_species) {
+    for (int first = 0; first < count_of(terms); first += kTermsInPiece) {
+      const int end = std::min(first + kTermsInPiece, count_of(terms));
+      append(model.production, {terms.begin() + first, terms.begin() + end});
+      ++model.size.pieces;
+    }
+    model.piece_start.push_back(model.size.pieces);
+  }
+}
+
 // The slopes that make up each entry of a species' row, by column.
 std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianKind kind) {
   const Sizes& size = model.size;
   std::vector<std::vector<Term>> row(size.unknowns());
-  for (const auto& [change, r] : list(model.production, i)) {
+  for (const auto& [change, r] :
+       joined(model.production, model.piece_start[i], model.piece_start[i + 1])) {
     for (int f = model.factors.start[Sizes::forward(r)];
          f < model.factors.start[Sizes::forward(r + 1)]; ++f) {
       row[model.factors.terms[f].index].push_back({change, f});
@@ -111,9 +151,18 @@ std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianK
   return row;
 }
 
+void add_entry_sums(Model& model, const std::vector<std::vector<Term>>& by_entry) {
+  model.entry_of_sum.resize(by_entry.size());
+  std::iota(model.entry_of_sum.begin(), model.entry_of_sum.end(), 0);
+  std::stable_sort(model.entry_of_sum.begin(), model.entry_of_sum.end(),
+                   [&](int a, int b) { return by_entry[a].size() > by_entry[b].size(); });
+  for (const int entry : model.entry_of_sum) append(model.entry_sums, by_entry[entry]);
+}
+
 void add_jacobian(Model& model, JacobianKind kind) {
   const int n = model.size.unknowns();
   std::vector<std::vector<std::pair<int, int>>> by_column(n);
+  std::vector<std::vector<Term>> sums;
   for (int i = 0; i < model.size.species; ++i) {
     model.row_start.push_back(count_of(model.column));
     const auto row = jacobian_row(model, i, kind);
@@ -121,12 +170,15 @@ void add_jacobian(Model& model, JacobianKind kind) {
       if (row[j].empty() && j != i && j != n - 1) continue;
       by_column[j].emplace_back(i, count_of(model.column));
       model.column.push_back(j);
-      append(model.entry, row[j]);
+      model.dense_position.push_back(j * n + i);
+      sums.push_back(row[j]);
     }
   }
+  add_entry_sums(model, sums);
   model.row_start.push_back(count_of(model.column));
   for (int j = 0; j < n; ++j) {
     model.column.push_back(j);
+    model.dense_position.push_back(j * n + n - 1);
     model.column_start.push_back(count_of(model.column_row));
     for (const auto& [i, entry] : by_column[j]) {
       model.column_row.push_back(i);
@@ -154,16 +206,13 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
     return std::tie(a.law, a.broadening, a.reversible) <
            std::tie(b.law, b.broadening, b.reversible);
   });
+  model.size.species = count_of(mechanism.species);
   for (const Reaction& reaction : reactions) add_reaction(model, reaction);
-  model.size = {count_of(mechanism.species), count_of(reactions),
-                count_of(model.default_efficiency), count_of(model.factors.terms), 0};
+  model.size.reactions = count_of(reactions);
+  model.size.collider_reactions = count_of(model.default_efficiency);
+  model.size.factors = count_of(model.factors.terms);
 
-  std::vector<std::vector<Term>> production(model.size.species);
-  for (int r = 0; r < model.size.reactions; ++r) {
-    for (const auto& [change, k] : list(model.net_change, r)) production[k].push_back({change, r});
-  }
-  for (const std::vector<Term>& terms : production) append(model.production, terms);
-
+  add_production(model);
   add_jacobian(model, kind);
   return model;
 }

@@ -11,7 +11,7 @@
 namespace kinetics {
 
 // One term of a weighted sum, or one factor c[index]^weight of a product.
-struct Term {
+struct alignas(16) Term {
   double weight;
   int index;
 };
@@ -28,12 +28,24 @@ struct TermLists {
   Array<Term> terms;
 };
 
-struct RateEntry {
+// The molecules on one side of a reaction, by species. Places that are left over hold
+// Sizes::nothing().
+struct Side {
+  static constexpr int kMost = 3;
+  int species[kMost];  // NOLINT(modernize-avoid-c-arrays): device code reads it
+};
+
+struct alignas(16) RateEntry {
   Arrhenius rate;
   RateLaw law;
   Broadening broadening;
   int parameters;  // where those of its law start; see rate_laws.hpp
   bool reversible;
+
+  // Nearly every reaction follows the law of mass action with a few whole molecules. Its sides then
+  // say all that the lists of terms do, and take no loop to read.
+  bool has_sides;
+  Side reactants, products;
 };
 
 struct Sizes {
@@ -41,9 +53,13 @@ struct Sizes {
   int reactions;
   int collider_reactions;  // these come first
   int factors;             // of all rates of progress
+  int pieces;              // of all species' production
   int entries;             // of the Jacobian
 
   HOST_DEVICE int unknowns() const { return species + 1; }
+
+  // Counts as a species, with a concentration of 1 and a potential of 0.
+  HOST_DEVICE int nothing() const { return species; }
 
   // The lists of factors of a reaction's two directions, which are neighbours.
   HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
@@ -69,12 +85,21 @@ struct Tables {
   TermLists<Array> extra_efficiency;  // over species, beyond the default
   TermLists<Array> factors;           // by direction of a reaction
   TermLists<Array> net_change;        // by reaction, over species
-  TermLists<Array> production;        // by species, over reactions
+
+  // A radical's production has a hundred terms and another species' five, so the sums are cut into
+  // pieces of like length for a team to share.
+  TermLists<Array> production;  // by piece, over reactions
+  Array<int> piece_start;       // by species
 
   // The Jacobian's CSR pattern. The temperature's row is the last, and it and its column are full.
   Array<int> row_start;
   Array<int> column;
-  TermLists<Array> entry;               // by entry of a species' row, over slopes
+  Array<int> dense_position;  // of each entry, in a column-major block
+
+  // The entries of the species' rows, the longest sums first, so that a warp's are of like length.
+  TermLists<Array> entry_sums;  // over slopes
+  Array<int> entry_of_sum;
+
   Array<int> column_start;              // of the species' rows, transposed:
   Array<int> column_row, column_entry;  // the row and the entry of each
 };
@@ -104,9 +129,12 @@ ModelView view_of(const Model& m, const Place& place) {
           lists(m.factors),
           lists(m.net_change),
           lists(m.production),
+          place(m.piece_start),
           place(m.row_start),
           place(m.column),
-          lists(m.entry),
+          place(m.dense_position),
+          lists(m.entry_sums),
+          place(m.entry_of_sum),
           place(m.column_start),
           place(m.column_row),
           place(m.column_entry)};

@@ -20,13 +20,23 @@ struct Cells {
   int count;
   const double* state;
   const double* time_scale;
+  void* cuda_stream = nullptr;
+};
+
+// The batch's array of results.
+struct Output {
+  double* values;
+  bool dense = false;  // whether a Jacobian goes into column-major blocks
 };
 
 enum class Quantity { rates, jacobian };
 
+// A sum over the species is kept in this many parts, for as many members to work on.
+inline constexpr int kSumParts = 8;
+
 // The doubles that a team needs; Reactor lays them out.
 HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
-  return 3 + 5 * size.species + size.reactions +
+  return 3 * kSumParts + 5 * size.unknowns() + size.pieces + size.reactions +
          (quantity == Quantity::jacobian ? size.slopes() : 0);
 }
 
@@ -40,24 +50,29 @@ class Reactor {
         cell_(cell),
         state_(cells.state + cell * model.size.unknowns()),
         time_scale_(cells.time_scale[cell]),
-        temperature_(state_[model.size.species]),
-        sums_(team.array(0)),
-        concentration_(team.array(3)),
-        potential_(team.array(3 + model.size.species)),
-        energy_(team.array(3 + 2 * model.size.species)),
-        capacity_(team.array(3 + 3 * model.size.species)),
-        production_(team.array(3 + 4 * model.size.species)),
-        progress_(team.array(3 + 5 * model.size.species)),
-        slope_(team.array(3 + 5 * model.size.species + model.size.reactions)) {}
+        temperature_(state_[model.size.species]) {
+    int used = 0;
+    const auto take = [&](int count) { return team.array((used += count) - count); };
+    parts_ = take(3 * kSumParts);
+    concentration_ = take(model.size.unknowns());
+    potential_ = take(model.size.unknowns());
+    energy_ = take(model.size.unknowns());
+    capacity_ = take(model.size.unknowns());
+    production_ = take(model.size.unknowns());
+    piece_ = take(model.size.pieces);
+    progress_ = take(model.size.reactions);
+    slope_ = team.array(used);
+  }
 
   // Writes this cell's part of the batch's array.
   template <Quantity What>
-  HOST_DEVICE void evaluate(double* out) {
+  HOST_DEVICE void evaluate(Output out) {
     const Sizes& size = model_.size;
-    team_.each(size.species, [&](int k) { load_species(k); });
-    team_.each(2, [&](int which) {
-      sums_[which] = over_species(
-          [&](int k) { return concentration_[k] * (which == kTotal ? 1 : capacity_[k]); });
+    team_.each(size.unknowns(), [&](int k) { load_species(k); });
+    team_.each(2 * kSumParts, [&](int part) {
+      sum_part(part, [&](int k) {
+        return concentration_[k] * (part / kSumParts == kTotal ? 1 : capacity_[k]);
+      });
     });
     team_.each(size.reactions, [&](int r) {
       if constexpr (What == Quantity::rates) {
@@ -66,44 +81,77 @@ class Reactor {
         differentiate(r);
       }
     });
-    team_.each(size.species, [&](int k) { production_[k] = sum(model_.production, k, progress_); });
-    team_.each(1, [&](int) {
-      const double heat = over_species([&](int k) { return energy_[k] * production_[k]; });
-      sums_[kHeating] = -temperature_.value * heat / sums_[kCapacity];
+    team_.each(size.pieces, [&](int p) { piece_[p] = sum(model_.production, p, progress_); });
+    team_.each(size.species, [&](int k) {
+      production_[k] = total(piece_, model_.piece_start[k], model_.piece_start[k + 1]);
+    });
+    team_.each(kSumParts, [&](int part) {
+      sum_part(kHeat * kSumParts + part, [&](int k) { return energy_[k] * production_[k]; });
     });
 
     if constexpr (What == Quantity::rates) {
-      double* rates = out + cell_ * size.unknowns();
+      double* rates = out.values + cell_ * size.unknowns();
       team_.each(size.unknowns(), [&](int k) {
-        rates[k] = time_scale_ * (k < size.species ? production_[k] : sums_[kHeating]);
+        rates[k] = time_scale_ * (k < size.species ? production_[k] : heating());
       });
     } else {
-      double* jacobian = out + cell_ * size.entries;
+      double* block =
+          out.values + cell_ * (out.dense ? size.unknowns() * size.unknowns() : size.entries);
+      const auto entry = [&](int e) -> double& {
+        return block[out.dense ? model_.dense_position[e] : e];
+      };
       const int last_row = model_.row_start[size.species];
-      team_.each(last_row,
-                 [&](int e) { jacobian[e] = time_scale_ * sum(model_.entry, e, slope_); });
+      team_.each(last_row, [&](int s) {
+        entry(model_.entry_of_sum[s]) = time_scale_ * sum(model_.entry_sums, s, slope_);
+      });
+      // Nothing needs the potentials any more.
+      const Array direct = potential_;
+      team_.each(size.species, [&](int k) {
+        direct[k] =
+            capacity_[k] * production_[k] + heating() * concentration_[k] * capacity_slope(k);
+      });
       team_.each(size.unknowns(),
-                 [&](int j) { jacobian[last_row + j] = heating_slope(j, jacobian); });
+                 [&](int j) { entry(last_row + j) = heating_slope(j, entry, direct); });
     }
   }
 
  private:
   using Array = decltype(std::declval<const Team&>().array(0));
-  enum Sum { kTotal, kCapacity, kHeating };  // concentration, c_v / R per volume, dT/dt
+  enum Sum {
+    kTotal,
+    kCapacity,
+    kHeat
+  };  // per volume: moles, c_v / R, and their energy's rate / RT
 
   template <class Summand>
-  HOST_DEVICE double over_species(const Summand& summand) const {
-    double total = 0;
-    for (int k = 0; k < model_.size.species; ++k) total += summand(k);
-    return total;
+  HOST_DEVICE void sum_part(int part, const Summand& summand) {
+    double result = 0;
+    for (int k = part % kSumParts; k < model_.size.species; k += kSumParts) result += summand(k);
+    parts_[part] = result;
+  }
+
+  HOST_DEVICE static double total(Array values, int first, int end) {
+    double result = 0;
+    for (int k = first; k < end; ++k) result += values[k];
+    return result;
+  }
+
+  HOST_DEVICE double total(Sum which) const {
+    return total(parts_, which * kSumParts, (which + 1) * kSumParts);
+  }
+
+  // dT/dt
+  HOST_DEVICE double heating() const {
+    return -temperature_.value * total(kHeat) / total(kCapacity);
   }
 
   HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
-    double total = 0;
+    double result = 0;
     for (int t = lists.start[list]; t < lists.start[list + 1]; ++t) {
-      total += lists.terms[t].weight * values[lists.terms[t].index];
+      const Term term = lists.terms[t];
+      result += term.weight * values[term.index];
     }
-    return total;
+    return result;
   }
 
   HOST_DEVICE const double* thermo_fit(int k) const {
@@ -115,6 +163,11 @@ class Reactor {
   }
 
   HOST_DEVICE void load_species(int k) {
+    if (k == model_.size.nothing()) {
+      concentration_[k] = 1;
+      potential_[k] = 0;
+      return;
+    }
     const double* a = thermo_fit(k);
     const double t = temperature_.value;
     const double u = temperature_.inverse;
@@ -140,16 +193,26 @@ class Reactor {
 
   HOST_DEVICE double collider(int r) const {
     if (r >= model_.size.collider_reactions) return 0;
-    return model_.default_efficiency[r] * sums_[kTotal] +
+    return model_.default_efficiency[r] * total(kTotal) +
            sum(model_.extra_efficiency, r, concentration_);
   }
 
-  // The reverse over the forward rate coefficient. It is capped, since in a cold cell it may
-  // overflow while the forward one underflows.
+  // The reverse over the forward rate coefficient, from the change in potential. It is capped,
+  // since in a cold cell it may overflow while the forward one underflows.
+  HOST_DEVICE static double capped_ratio(double change) { return exp(change > 600 ? 600 : change); }
+
   HOST_DEVICE double reverse_ratio(int r) const {
     if (!model_.reactions[r].reversible) return 0;
-    const double exponent = sum(model_.net_change, r, potential_);
-    return exp(exponent > 600 ? 600 : exponent);
+    return capped_ratio(sum(model_.net_change, r, potential_));
+  }
+
+  HOST_DEVICE double potential(const Side& side) const {
+    return potential_[side.species[0]] + potential_[side.species[1]] + potential_[side.species[2]];
+  }
+
+  HOST_DEVICE double product(const Side& side) const {
+    return concentration_[side.species[0]] * concentration_[side.species[1]] *
+           concentration_[side.species[2]];
   }
 
   // The product of a list of factors, differentiated by the one at `by`, if any. As in Cantera, a
@@ -169,9 +232,15 @@ class Reactor {
   }
 
   HOST_DEVICE double rate_of_progress(int r) const {
-    const double k =
-        rate_coefficient(model_.reactions[r], model_.parameters, temperature_, collider(r));
-    return k * product(Sizes::forward(r)) - k * reverse_ratio(r) * product(Sizes::reverse(r));
+    const RateEntry entry = model_.reactions[r];
+    const double k = rate_coefficient(entry, model_.parameters, temperature_, collider(r));
+    if (!entry.has_sides) {
+      return k * product(Sizes::forward(r)) - k * reverse_ratio(r) * product(Sizes::reverse(r));
+    }
+    const double forward = k * product(entry.reactants);
+    if (!entry.reversible) return forward;
+    const double ratio = capped_ratio(potential(entry.products) - potential(entry.reactants));
+    return forward - k * ratio * product(entry.products);
   }
 
   HOST_DEVICE void differentiate(int r) {
@@ -197,18 +266,17 @@ class Reactor {
     }
   }
 
-  // Entry j of the temperature's row, from the species' rows.
-  HOST_DEVICE double heating_slope(int j, const double* jacobian) const {
+  // Entry j of the temperature's row, from the species' rows. `by_temperature` has each species'
+  // part in the slope of its last entry that does not pass through those rows.
+  template <class Entry>
+  HOST_DEVICE double heating_slope(int j, const Entry& entry, Array by_temperature) const {
     double heat = 0;
     for (int t = model_.column_start[j]; t < model_.column_start[j + 1]; ++t) {
-      heat += energy_[model_.column_row[t]] * jacobian[model_.column_entry[t]];
+      heat += energy_[model_.column_row[t]] * entry(model_.column_entry[t]);
     }
-    const double heating = sums_[kHeating];
-    const double direct =
-        j < model_.size.species ? heating * capacity_[j] : over_species([&](int k) {
-          return capacity_[k] * production_[k] + heating * concentration_[k] * capacity_slope(k);
-        });
-    return -(temperature_.value * heat + time_scale_ * direct) / sums_[kCapacity];
+    const double direct = j < model_.size.species ? heating() * capacity_[j]
+                                                  : total(by_temperature, 0, model_.size.species);
+    return -(temperature_.value * heat + time_scale_ * direct) / total(kCapacity);
   }
 
   const ModelView& model_;
@@ -218,12 +286,13 @@ class Reactor {
   double time_scale_;
   Temperature<double> temperature_;
 
-  Array sums_;
+  Array parts_;  // of each Sum
   Array concentration_;
   Array potential_;  // chemical potential over RT, at unit concentration
   Array energy_;     // molar internal energy over RT
   Array capacity_;   // molar c_v over R
   Array production_;
+  Array piece_;
   Array progress_;
   Array slope_;
 };

@@ -1,9 +1,7 @@
 #include "block_norm_kernels.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cub/block/block_reduce.cuh>
-#include <numeric>
 
 #include "runtime/cuda.cuh"
 
@@ -12,10 +10,18 @@ namespace {
 
 constexpr int kThreads = 512;
 
-// A run of `lanes` lanes sums one block at a time; each thread block writes the worst that it saw.
+// In thread 0, the worst of the thread block's scores.
+__device__ BlockScore worst_of(BlockScore score) {
+  using Reduce = cub::BlockReduce<BlockScore, kThreads>;
+  __shared__ Reduce::TempStorage storage;
+  return Reduce(storage).Reduce(score, [](BlockScore a, BlockScore b) { return worse(a, b); });
+}
+
+// A run of `lanes` lanes sums one block at a time; each thread block writes the worst that it saw,
+// and the last to finish combines those, so that the host has only one score to fetch.
 // Tail: runs past the last block repeat it, to stay in the shuffles.
 __global__ void __launch_bounds__(kThreads)
-    score_blocks(BatchShape shape, WeightedVector vector, int lanes, BlockScore* parts) {
+    score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormRoom* room) {
   const int runs = kThreads / lanes;
   BlockScore worst = BlockScore::none();
   for (std::int64_t first = std::int64_t{blockIdx.x} * runs; first < shape.blocks;
@@ -29,27 +35,37 @@ __global__ void __launch_bounds__(kThreads)
     worst = worse(worst, {sum_over_lanes(sum, lanes), static_cast<int>(block)});
   }
 
-  using Reduce = cub::BlockReduce<BlockScore, kThreads>;
-  __shared__ Reduce::TempStorage room;
-  worst = Reduce(room).Reduce(worst, [](BlockScore a, BlockScore b) { return worse(a, b); });
-  if (threadIdx.x == 0) parts[blockIdx.x] = worst;
+  worst = worst_of(worst);
+  bool last = false;
+  if (threadIdx.x == 0) {
+    room->parts[blockIdx.x] = worst;
+    __threadfence();
+    last = atomicInc(&room->finished, gridDim.x - 1) == gridDim.x - 1;  // which wraps it to zero
+    __threadfence();
+  }
+  if (__syncthreads_or(last) == 0) return;
+
+  static_assert(kNormParts <= kThreads);
+  const volatile BlockScore& part = room->parts[threadIdx.x % gridDim.x];
+  worst = worst_of({part.sum_of_squares, part.block});
+  if (threadIdx.x == 0) room->worst = worst;
 }
 
 }  // namespace
 
-BlockScore find_worst_block(const Executor& executor, BatchShape shape, WeightedVector vector,
-                            Buffer<BlockScore>& parts) {
+BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
+                            NormRoom* room) {
   // Where neighbouring blocks are neighbours in memory, a lane per block reads best.
   const bool lane_per_block = shape.unknown_major && shape.blocks >= kThreads;
   int lanes = 1;
   while (!lane_per_block && lanes < kWarp && 4 * lanes < shape.n) lanes *= 2;
   const std::int64_t used =
       std::min<std::int64_t>(kNormParts, ceil_div<std::int64_t>(shape.blocks, kThreads / lanes));
-  launch(executor, {used, kThreads}, score_blocks, shape, vector, lanes, parts.data());
+  launch(executor, {used, kThreads}, score_blocks, shape, vector, lanes, room);
 
-  std::array<BlockScore, kNormParts> scores;
-  parts.download(scores.data());
-  return std::accumulate(scores.begin(), scores.begin() + used, BlockScore::none(), worse);
+  BlockScore worst = BlockScore::none();
+  executor.download(&worst, &room->worst, sizeof(worst));
+  return worst;
 }
 
 }  // namespace sungpu::cuda

@@ -1,0 +1,113 @@
+#include "kinetics/integration/grouping.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "support/stream.hpp"
+
+namespace kinetics {
+namespace {
+
+using support::Place;
+
+// A CPU batch stays in its core's cache; a GPU batch must fill the chip many times over.
+constexpr std::size_t kHostBatch = 8;
+constexpr std::size_t kDeviceBatch = 1 << 18;
+
+// Where the GPU's batches end, as shares of the cells from the hardest on. Few cells are very hard,
+// so the first batches are small.
+constexpr std::array kDeviceShares{0.05, 0.1, 0.17, 0.3, 0.55, 0.8, 1.0};
+
+// With fewer unknowns than this, a batch's step is all latency, and costs no less for being split.
+constexpr std::size_t kFewestUnknowns = 1 << 14;
+
+// By one evaluation of the rates.
+std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& settings,
+                                const std::vector<double>& states, double duration) {
+  const int n = chemistry.model().size.unknowns();
+  std::vector<double> hardness(states.size() / n);
+  const auto judge = [&](const Share& share) {
+    const support::Context context = support::make_context();
+    const support::Stream stream(chemistry.place());
+    const int count = static_cast<int>(share.size());
+    const support::Vector y =
+        stream.make_vector(&states[share.first * n], share.size() * n, context.get());
+    const support::Vector durations =
+        stream.make_vector(std::vector<double>(count, duration), context.get());
+    const support::Vector change = support::own(N_VClone(y.get()), "a vector");
+    const support::Vector result = support::own(N_VClone(durations.get()), "a vector");
+    const auto data = [](const support::Vector& vector) { return support::data_of(vector.get()); };
+
+    chemistry.rates({count, data(y), data(durations), stream.handle()}, data(change));
+    chemistry.observe(HardnessGauge{count, n, data(y), data(change), settings.relative_tolerance,
+                                    settings.absolute_tolerance, data(result)},
+                      stream.handle());
+    support::copy_out(result.get(), &hardness[share.first]);
+    return Statistics{};
+  };
+  const std::size_t at_a_time = chemistry.place() == Place::host ? 256 : 8192;
+  for_each_batch({even_ends(hardness.size(), at_a_time), most_at_once(chemistry.place())}, judge);
+  return hardness;
+}
+
+// The hardest come first, so that no thread is left alone with one at the end. A radix sort on the
+// leading bits, which order positive doubles: a GPU would stand idle for 3 ms of std::sort.
+void sort_by(const std::vector<double>& hardness, std::vector<std::size_t>& order) {
+  constexpr int kDigitBits = 11;
+  std::vector<std::size_t> sorted(order.size());
+  for (const int shift : {63 - 2 * kDigitBits, 63 - kDigitBits}) {
+    const auto digit = [&](std::size_t cell) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &hardness[cell], sizeof(bits));
+      return (~bits >> shift) % (1U << kDigitBits);
+    };
+    std::vector<std::size_t> next(1U << kDigitBits);
+    for (const std::size_t cell : order) ++next[digit(cell)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    for (const std::size_t cell : order) sorted[next[digit(cell)]++] = cell;
+    order.swap(sorted);
+  }
+}
+
+// Batches by kDeviceShares, joined or split to have from about `fewest` to `most` cells.
+std::vector<std::size_t> graded_ends(std::size_t count, std::size_t fewest, std::size_t most) {
+  std::vector<std::size_t> ends;
+  std::size_t first = 0;
+  for (const double share : kDeviceShares) {
+    const auto end = static_cast<std::size_t>(share * static_cast<double>(count));
+    if (end < count && end - first < fewest) continue;
+    for (const std::size_t part : even_ends(end - first, most)) ends.push_back(first + part);
+    first = end;
+  }
+  return ends;
+}
+
+}  // namespace
+
+Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
+                     const std::vector<double>& states, double duration) {
+  const std::size_t n = chemistry.model().size.unknowns();
+  const std::size_t count = states.size() / n;
+  const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
+  std::vector<std::size_t> ends = even_ends(count, most);
+  if (settings.group_cells && chemistry.place() == Place::device) {
+    // If the cells do not fit all at once, a batch on every stream should.
+    const std::size_t room = cells_that_fit(chemistry, settings);
+    const std::size_t each = count <= room ? room : std::max<std::size_t>(room / kStreams, 1);
+    ends = graded_ends(count, kFewestUnknowns / n, std::min(most, each));
+  }
+
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  if (settings.group_cells && ends.size() > 1) {
+    const std::vector<double> hardness = hardness_of(chemistry, settings, states, duration);
+    sort_by(hardness, order);
+  }
+  return {std::move(order), schedule(chemistry, settings, std::move(ends))};
+}
+
+}  // namespace kinetics

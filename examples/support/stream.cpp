@@ -1,0 +1,144 @@
+#include "support/stream.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+#if SUPPORT_HAVE_DEVICE
+#include <nvector/nvector_cuda.h>
+#include <sunmemory/sunmemory_cuda.h>
+
+#include "support/device.hpp"
+#endif
+
+namespace support {
+
+#if SUPPORT_HAVE_DEVICE
+namespace {
+
+// SUNDIALS' own memory helper calls cudaMalloc, cudaFree and their like for pinned memory, and each
+// of those stalls every stream. This one keeps only its copies. It has no use for pinned memory,
+// of which a vector wants a few bytes for a rare reduction.
+struct PooledMemory {
+  static SUNMemoryHelper make(SUNContext context) {
+    SUNMemoryHelper helper = SUNMemoryHelper_Cuda(context);
+    if (helper == nullptr) return nullptr;
+    helper->ops->alloc = allocate;
+    helper->ops->dealloc = release;
+    helper->ops->clone = [](SUNMemoryHelper model) { return make(model->sunctx); };
+    return helper;
+  }
+
+  static int allocate(SUNMemoryHelper helper, SUNMemory* result, std::size_t bytes,
+                      SUNMemoryType type, void* queue) {
+    const bool on_device = type == SUNMEMTYPE_DEVICE;
+    void* data = on_device ? try_allocate_on(stream_in(queue), bytes) : std::malloc(bytes);
+    if (data == nullptr) return -1;
+    *result = wrap(helper, data, on_device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST);
+    return 0;
+  }
+
+  static int release(SUNMemoryHelper /*helper*/, SUNMemory memory, void* queue) {
+    if (memory == nullptr) return 0;
+    if (memory->type == SUNMEMTYPE_DEVICE) {
+      StreamRelease{stream_in(queue)}(memory->ptr);
+    } else {
+      std::free(memory->ptr);
+    }
+    std::free(memory);
+    return 0;
+  }
+
+  static cudaStream_t stream_in(void* queue) { return *static_cast<cudaStream_t*>(queue); }
+
+  static SUNMemory wrap([[maybe_unused]] SUNMemoryHelper helper, void* data, SUNMemoryType type) {
+#if SUNDIALS_VERSION_MAJOR >= 7
+    return SUNMemoryHelper_Wrap(helper, data, type);
+#else
+    return SUNMemoryHelper_Wrap(data, type);
+#endif
+  }
+};
+
+// A vector takes its memory before it can be given a stream, and a clone after. So the result is
+// the clone of a vector that has the right stream and length, and no memory.
+Vector make_device_vector(std::size_t length, cudaStream_t stream, SUNContext context) {
+  const Vector model = own(N_VNewEmpty_Cuda(context), "a CUDA vector");
+  auto& content = *static_cast<N_VectorContent_Cuda>(model->content);
+  content.length = static_cast<sunindextype>(length);
+  content.mem_helper = PooledMemory::make(context);
+  content.own_helper = SUNTRUE;
+  check(content.mem_helper == nullptr ? -1 : 0, "create a memory helper");
+
+  constexpr int kThreads = 256;  // as SUNDIALS has it
+  SUNCudaThreadDirectExecPolicy elementwise(kThreads, stream);
+  SUNCudaBlockReduceAtomicExecPolicy reduction(kThreads, 0, stream);
+  check(N_VSetKernelExecPolicy_Cuda(model.get(), &elementwise, &reduction), "set a stream");
+  return own(N_VClone(model.get()), "a CUDA vector");
+}
+
+// As many values as the vector has, on its stream.
+void copy_and_wait(double* to, const double* from, N_Vector vector) {
+  auto* stream = static_cast<cudaStream_t>(stream_of(vector));
+  check_cuda(
+      cudaMemcpyAsync(to, from, sizeof(double) * N_VGetLength(vector), cudaMemcpyDefault, stream),
+      "copy a vector");
+  check_cuda(cudaStreamSynchronize(stream), "finish its work");
+}
+
+}  // namespace
+
+Stream::Stream(Place place, int rank) {
+  if (place == Place::host) return;
+  int last = 0;
+  int first = 0;
+  check_cuda(cudaDeviceGetStreamPriorityRange(&last, &first), "query the GPU");
+  cudaStream_t stream = nullptr;
+  check_cuda(
+      cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, std::min(first + rank, last)),
+      "create a stream");
+  handle_.reset(stream, CudaRelease());
+}
+
+// A CUDA vector's own array on the host is bypassed: touching its fresh pages takes longer than the
+// copy to or from the GPU.
+Vector Stream::make_vector(const double* values, std::size_t length, SUNContext context) const {
+  if (!handle_) return make_host_vector({values, values + length}, context);
+  Vector vector = make_device_vector(length, static_cast<cudaStream_t>(handle()), context);
+  copy_and_wait(data_of(vector.get()), values, vector.get());
+  return vector;
+}
+
+void copy_out(N_Vector vector, double* to) {
+  if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) {
+    copy_and_wait(to, data_of(vector), vector);
+  } else {
+    std::copy_n(data_of(vector), N_VGetLength(vector), to);
+  }
+}
+
+void* stream_of(N_Vector vector) {
+  if (N_VGetVectorID(vector) != SUNDIALS_NVEC_CUDA) return nullptr;
+  return *static_cast<N_VectorContent_Cuda>(vector->content)->stream_exec_policy->stream();
+}
+
+#else
+
+Stream::Stream(Place place, int /*rank*/) {
+  if (place == Place::device) throw std::runtime_error(why_no_device());
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): not so with CUDA
+Vector Stream::make_vector(const double* values, std::size_t length, SUNContext context) const {
+  return make_host_vector({values, values + length}, context);
+}
+
+void copy_out(N_Vector vector, double* to) {
+  std::copy_n(data_of(vector), N_VGetLength(vector), to);
+}
+
+void* stream_of(N_Vector /*vector*/) { return nullptr; }
+
+#endif
+
+}  // namespace support

@@ -1,0 +1,188 @@
+#include "support/vector_fusion.hpp"
+
+#include <cuda_pipeline_primitives.h>
+#include <nvector/nvector_cuda.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace support {
+namespace {
+
+constexpr int kThreads = 256;
+
+// CVODE has 16 vectors, and at order 5 its longest run of operations is 25.
+constexpr int kMostVectors = 16;
+constexpr int kMostOperations = 32;
+
+enum class Formula : std::uint8_t { sum, scale, constant, shift, product, quotient, abs, inverse };
+
+// z = formula(a, x, b, y), where x, y and z count the program's vectors.
+struct Operation {
+  double a, b;
+  Formula formula;
+  std::uint8_t x, y, z;
+
+  __device__ double operator()(double u, double v) const {
+    if (formula == Formula::sum) return a * u + b * v;
+    if (formula == Formula::scale) return a * u;
+    if (formula == Formula::constant) return a;
+    if (formula == Formula::shift) return u + b;
+    if (formula == Formula::product) return u * v;
+    if (formula == Formula::abs) return fabs(u);
+    return formula == Formula::quotient ? u / v : 1 / u;
+  }
+};
+
+struct Program {
+  int vectors = 0, operations = 0;
+  unsigned inputs = 0, outputs = 0;  // a bit for each vector: read before it is written; written
+  double* vector[kMostVectors];
+  Operation operation[kMostOperations];
+};
+
+// Thread: one element of every vector, which it keeps in its own column of shared memory, since
+//         registers cannot be indexed. Threads share nothing.
+__global__ void __launch_bounds__(kThreads)
+    run_program(const __grid_constant__ Program program, std::int64_t length) {
+  extern __shared__ double columns[];
+  const std::int64_t i = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (i >= length) return;
+  const auto element = [&](int v) -> double& { return columns[v * kThreads + threadIdx.x]; };
+
+  for (unsigned rest = program.inputs; rest != 0; rest &= rest - 1) {
+    const int v = __ffs(rest) - 1;
+    __pipeline_memcpy_async(&element(v), program.vector[v] + i, sizeof(double));
+  }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  for (int k = 0; k < program.operations; ++k) {
+    const Operation& operation = program.operation[k];
+    element(operation.z) = operation(element(operation.x), element(operation.y));
+  }
+  for (unsigned rest = program.outputs; rest != 0; rest &= rest - 1) {
+    const int v = __ffs(rest) - 1;
+    program.vector[v][i] = element(v);
+  }
+}
+
+// What has been asked of a vector and its clones, and not yet launched.
+class Backlog {
+ public:
+  Backlog(std::int64_t length, cudaStream_t stream) : length_(length), stream_(stream) {}
+
+  // x and y are null where the formula has none.
+  void note(Formula formula, double a, N_Vector x, double b, N_Vector y, N_Vector z) {
+    if (program_.operations == kMostOperations || program_.vectors + 3 > kMostVectors) launch();
+    const std::uint8_t result = number_of(z);
+    program_.operation[program_.operations++] = {
+        a, b, formula, x != nullptr ? read(x) : result, y != nullptr ? read(y) : result, result};
+    program_.outputs |= 1U << result;
+  }
+
+  // Vector operations cannot report a failure. As with SUNDIALS' own, the next check finds it.
+  void launch() {
+    if (program_.operations == 0) return;
+    run_program<<<(length_ - 1) / kThreads + 1, kThreads,
+                  sizeof(double) * kThreads * program_.vectors, stream_>>>(program_, length_);
+    program_ = {};
+  }
+
+ private:
+  std::uint8_t number_of(N_Vector vector) {
+    double* const data = N_VGetDeviceArrayPointer_Cuda(vector);
+    const int v =
+        std::find(program_.vector, program_.vector + program_.vectors, data) - program_.vector;
+    if (v == program_.vectors) program_.vector[program_.vectors++] = data;
+    return v;
+  }
+
+  std::uint8_t read(N_Vector vector) {
+    const std::uint8_t v = number_of(vector);
+    program_.inputs |= (1U << v) & ~program_.outputs;
+    return v;
+  }
+
+  std::int64_t length_;
+  cudaStream_t stream_;
+  Program program_{};
+};
+
+// A vector's table of operations has no room for data, but its launch policy has, and clones
+// inherit it.
+struct FusingPolicy final : SUNCudaThreadDirectExecPolicy {
+  FusingPolicy(std::int64_t length, cudaStream_t stream)
+      : SUNCudaThreadDirectExecPolicy(kThreads, stream),
+        backlog(std::make_shared<Backlog>(length, stream)) {}
+
+  SUNCudaExecPolicy* clone() const override { return new FusingPolicy(*this); }
+
+  std::shared_ptr<Backlog> backlog;
+};
+
+SUNCudaExecPolicy*& policy_of(N_Vector vector) {
+  return static_cast<N_VectorContent_Cuda>(vector->content)->stream_exec_policy;
+}
+
+Backlog& backlog_of(N_Vector vector) {
+  return *static_cast<FusingPolicy*>(policy_of(vector))->backlog;
+}
+
+void note(Formula formula, double a, N_Vector x, double b, N_Vector y, N_Vector z) {
+  backlog_of(z).note(formula, a, x, b, y, z);
+}
+
+template <Formula F>
+void unary(N_Vector x, N_Vector z) {
+  note(F, 0, x, 0, nullptr, z);
+}
+
+template <Formula F>
+void binary(N_Vector x, N_Vector y, N_Vector z) {
+  note(F, 0, x, 0, y, z);
+}
+
+// One of SUNDIALS' own operations, once the vectors are up to date.
+template <auto Original, class... Others>
+auto after_backlog(N_Vector x, Others... others) {
+  backlog_of(x).launch();
+  return Original(x, others...);
+}
+
+}  // namespace
+
+void fuse_operations(N_Vector vector) {
+  SUNCudaExecPolicy*& policy = policy_of(vector);
+  delete std::exchange(policy, new FusingPolicy(N_VGetLength(vector), *policy->stream()));
+
+  // Any operation that is not named here would overtake the backlog.
+  auto& ops = *vector->ops;
+  const auto original = std::exchange(ops, {});
+  ops.nvgetvectorid = original.nvgetvectorid;
+  ops.nvgetlength = original.nvgetlength;
+  ops.nvclone = original.nvclone;
+
+  ops.nvlinearsum = [](double a, N_Vector x, double b, N_Vector y, N_Vector z) {
+    note(Formula::sum, a, x, b, y, z);
+  };
+  ops.nvscale = [](double a, N_Vector x, N_Vector z) { note(Formula::scale, a, x, 0, nullptr, z); };
+  ops.nvconst = [](double a, N_Vector z) { note(Formula::constant, a, nullptr, 0, nullptr, z); };
+  ops.nvaddconst = [](N_Vector x, double b, N_Vector z) {
+    note(Formula::shift, 0, x, b, nullptr, z);
+  };
+  ops.nvprod = binary<Formula::product>;
+  ops.nvdiv = binary<Formula::quotient>;
+  ops.nvabs = unary<Formula::abs>;
+  ops.nvinv = unary<Formula::inverse>;
+
+  ops.nvgetarraypointer = after_backlog<N_VGetHostArrayPointer_Cuda>;
+  ops.nvgetdevicearraypointer = after_backlog<N_VGetDeviceArrayPointer_Cuda>;
+  ops.nvmin = after_backlog<N_VMin_Cuda>;
+  ops.nvmaxnorm = after_backlog<N_VMaxNorm_Cuda>;
+  ops.nvwrmsnorm = after_backlog<N_VWrmsNorm_Cuda, N_Vector>;
+  ops.nvdestroy = after_backlog<N_VDestroy_Cuda>;
+}
+
+}  // namespace support
