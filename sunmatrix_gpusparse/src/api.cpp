@@ -118,18 +118,6 @@ SUNMatrix clone(SUNMatrix A) {
   });
 }
 
-// Minor releases of SUNDIALS rearrange the tables of operations under one library name.
-void require_matching_sundials() {
-  int major = 0;
-  int minor = 0;
-  int patch = 0;
-  std::array<char, 64> label{};
-  SUNDIALSGetVersionNumber(&major, &minor, &patch, label.data(), static_cast<int>(label.size()));
-  require(major == SUNDIALS_VERSION_MAJOR && minor == SUNDIALS_VERSION_MINOR,
-          "this library was built for SUNDIALS " SUNDIALS_VERSION ", but runs with ", major, ".",
-          minor, "; build it again");
-}
-
 template <class MakeMatrix>
 SUNMatrix construct(const char* function, const MakeMatrix& make_matrix,
                     SUNContext context) noexcept {
@@ -160,6 +148,17 @@ Format compressed_format(const SUNGpuSparseFormat& format) {
 }
 
 }  // namespace
+
+void require_matching_sundials() {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  std::array<char, 64> label{};
+  SUNDIALSGetVersionNumber(&major, &minor, &patch, label.data(), static_cast<int>(label.size()));
+  require(major == SUNDIALS_VERSION_MAJOR && minor == SUNDIALS_VERSION_MINOR,
+          "this library was built for SUNDIALS " SUNDIALS_VERSION ", but runs with ", major, ".",
+          minor, "; build it again");
+}
 
 Matrix& matrix_of(SUNMatrix handle, const char* name) {
   // Every third-party matrix has the same ID, so ours is known by one of its operations.

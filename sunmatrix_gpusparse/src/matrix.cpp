@@ -80,19 +80,38 @@ std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t 
   return values;
 }
 
-Matrix::Matrix(std::shared_ptr<Structure> structure)
+Matrix::Matrix(Buffer<double> values, std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
-      values_(structure_->executor(), structure_->shape().blocks, structure_->pattern().slots()),
+      values_(std::move(values)),
       port_(structure_->executor(), structure_->shape().length(),
             std::int64_t{structure_->shape().blocks} * structure_->pattern().columns) {
   const std::size_t scratch_size = structure_->kernels().scratch_size();
   if (scratch_size > 0) scratch_ = Buffer<double>(structure_->executor(), scratch_size);
+}
+
+Matrix::Matrix(const std::shared_ptr<Structure>& structure)
+    : Matrix(Buffer<double>(structure->executor(), structure->shape().blocks,
+                            structure->pattern().slots()),
+             structure) {
   values_.zero();  // through the executor, which in an estimate of memory only pretends
 }
 
+Matrix::Matrix(const std::shared_ptr<Structure>& structure, double* values,
+               double implicit_diagonal)
+    : Matrix(Buffer<double>::borrowed(
+                 values, std::size_t{1} * structure->shape().blocks * structure->pattern().slots()),
+             structure) {
+  implicit_diagonal_ = implicit_diagonal;
+}
+
 void Matrix::set_values(const double* host) {
-  values_.upload(host);
+  structure_->executor()->copy(data(), host, values_.bytes());
+  structure_->executor()->wait();
   implicit_diagonal_ = 0;
+}
+
+void Matrix::get_values(double* host) const {
+  structure_->executor()->download(host, data(), values_.bytes());
 }
 
 void Matrix::zero() {

@@ -54,7 +54,10 @@ class Structure {
 class Matrix {
  public:
   // A matrix of zeros.
-  explicit Matrix(std::shared_ptr<Structure> structure);
+  explicit Matrix(const std::shared_ptr<Structure>& structure);
+
+  // Around the caller's values, which are in the executor's memory and outlive it.
+  Matrix(const std::shared_ptr<Structure>& structure, double* values, double implicit_diagonal);
 
   const std::shared_ptr<Structure>& structure() const { return structure_; }
   MatrixView view() const { return {structure_->pattern_view(), data(), implicit_diagonal_}; }
@@ -64,7 +67,7 @@ class Matrix {
   }
 
   void set_values(const double* host);
-  void get_values(double* host) const { values_.download(host); }
+  void get_values(double* host) const;
 
   // Those that read another matrix take any whose stored entries are stored in this one too.
   void zero();
@@ -81,6 +84,8 @@ class Matrix {
   std::any& attachment() { return attachment_; }
 
  private:
+  Matrix(Buffer<double> values, std::shared_ptr<Structure> structure);
+
   // Refuses a matrix that this one has no room for, and says whether their slots line up.
   bool admit(const Matrix& other);
   void queue_product(const Operands& operands);
@@ -106,5 +111,8 @@ class Matrix {
 
 // The matrix behind a handle. Refuses NULL, other kinds of SUNMatrix, and clones that failed.
 Matrix& matrix_of(SUNMatrix handle, const char* name = "the matrix");
+
+// Minor releases of SUNDIALS rearrange the tables of operations under one library name.
+void require_matching_sundials();
 
 }  // namespace sungpu
