@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 skip_without git
 
 mkdir repository
-cp -r "$source_dir"/{CMakeLists.txt,LICENSE,README.md,cmake,docs,sun*_gpu*} repository
+cp -r "$source_dir"/{CMakeLists.txt,LICENSE,README.md,cmake,compat,docs,sun*_gpu*} repository
 git -C repository init --quiet --initial-branch=main
 git -C repository add .
 git -C repository -c user.name=test -c user.email= -c commit.gpgSign=false commit --quiet -m Snapshot

@@ -2,74 +2,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "common/counting_helper.hpp"
 #include "solver/solver_test.hpp"
-
-#if SUPPORT_HAVE_DEVICE
-#include <cuda_runtime_api.h>
-#endif
 
 namespace tests {
 namespace {
-
-// Counts what it hands out, fills it with NaN, and refuses one chosen request and any above 8 GiB.
-class CountingHelper {
- public:
-  explicit CountingHelper(SUNContext context) : helper_(SUNMemoryHelper_NewEmpty(context)) {
-    helper_->content = this;
-    helper_->ops->alloc = allocate;
-    helper_->ops->dealloc = release;
-  }
-  CountingHelper(const CountingHelper&) = delete;
-  CountingHelper& operator=(const CountingHelper&) = delete;
-  ~CountingHelper() {
-    helper_->content = nullptr;
-    SUNMemoryHelper_Destroy(helper_);
-  }
-
-  SUNMemoryHelper get() const { return helper_; }
-
-  int requests = 0;
-  int live = 0;
-  int refused_request = -1;
-  std::size_t bytes = 0;
-  std::size_t largest_request = 0;
-
- private:
-  static CountingHelper& self(SUNMemoryHelper helper) {
-    return *static_cast<CountingHelper*>(helper->content);
-  }
-
-  static int allocate(SUNMemoryHelper helper, SUNMemory* memory, std::size_t size,
-                      SUNMemoryType type, void* /*queue*/) {
-    self(helper).largest_request = std::max(self(helper).largest_request, size);
-    if (size > std::size_t{8} << 30) return -1;
-    if (self(helper).requests++ == self(helper).refused_request) return -1;
-    *memory = new std::remove_pointer_t<SUNMemory>{};
-    (*memory)->type = type;
-    if (type == SUNMEMTYPE_HOST) (*memory)->ptr = std::memset(::operator new(size), 0xff, size);
-#if SUPPORT_HAVE_DEVICE
-    if (type == SUNMEMTYPE_DEVICE) {
-      cudaMalloc(&(*memory)->ptr, size);
-      cudaMemset((*memory)->ptr, 0xff, size);
-    }
-#endif
-    ++self(helper).live;
-    self(helper).bytes += size;
-    return 0;
-  }
-
-  static int release(SUNMemoryHelper helper, SUNMemory memory, void* /*queue*/) {
-    if (memory->type == SUNMEMTYPE_HOST) ::operator delete(memory->ptr);
-#if SUPPORT_HAVE_DEVICE
-    if (memory->type == SUNMEMTYPE_DEVICE) cudaFree(memory->ptr);
-#endif
-    delete memory;
-    --self(helper).live;
-    return 0;
-  }
-
-  SUNMemoryHelper helper_;
-};
 
 class MemoryHelper : public SolverTest {
  protected:
