@@ -495,37 +495,44 @@ TEST_P(Device, HugeMatricesLeaveLittleInThePoolAndThatYieldsToTheUser) {
   EXPECT_EQ(threshold, 0);
 }
 
-TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
-  const Stream stream = make_stream();
-  const System system = random_system(4096, 12, {1, System::Format::dense});
-  const Factored known = factor(system);
-  const support::Vector y = poisoned(system.length());
-
-  Gate gate(stream.get());
-  for (int box = 0; box < 3; ++box) {
-    const support::Matrix A(SUNMatrix_GpuSparseDense(system.blocks, system.n, SUNMEMTYPE_DEVICE,
-                                                     nullptr, stream.get(), context()));
-    const support::LinearSolver S(SUNLinSol_GpuChol(y.get(), A.get(), context()));
-    EXPECT_NE(S, nullptr) << last_error();
-    EXPECT_EQ(SUNMatrix_GpuSparse_EntryRows(A.get()), SUNMatrix_GpuSparse_EntryRows(known.A.get()));
-  }
-  EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
-  gate.open();
+// What a process keeps for later matrices depends on the tests that it has run.
+template <class Body>
+void in_a_new_process(const Body& body) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT((body(), std::_Exit(testing::Test::HasFailure() ? 1 : 0)), testing::ExitedWithCode(0),
+              "");
 }
 
-// In a process of its own, since a reset would take from later tests what they share.
+TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
+  in_a_new_process([&] {
+    const Stream stream = make_stream();
+    const System system = random_system(4096, 12, {1, System::Format::dense});
+    const Factored known = factor(system);
+    const support::Vector y = poisoned(system.length());
+
+    Gate gate(stream.get());
+    for (int box = 0; box < 3; ++box) {
+      const support::Matrix A(SUNMatrix_GpuSparseDense(system.blocks, system.n, SUNMEMTYPE_DEVICE,
+                                                       nullptr, stream.get(), context()));
+      const support::LinearSolver S(SUNLinSol_GpuChol(y.get(), A.get(), context()));
+      EXPECT_NE(S, nullptr) << last_error();
+      EXPECT_EQ(SUNMatrix_GpuSparse_EntryRows(A.get()),
+                SUNMatrix_GpuSparse_EntryRows(known.A.get()));
+    }
+    EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
+    gate.open();
+  });
+}
+
 TEST_P(Device, WhatIsKeptForLaterMatricesSurvivesAReset) {
-  const auto solve_between_resets = [&] {
+  in_a_new_process([&] {
     for (int round = 0; round < 3; ++round) {
       for (const System& system : {random_system(40, 12), random_system(40, 70)}) {
         expect_solves_like_klu(factor(system), system);
       }
       check_cuda(cudaDeviceReset(), "reset the device");
     }
-    std::_Exit(HasFailure() ? 1 : 0);
-  };
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(solve_between_resets(), testing::ExitedWithCode(0), "");
+  });
 }
 
 TEST_P(Device, SetupReportsItsOwnOutcomeBehindASlowStream) {

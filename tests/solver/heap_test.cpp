@@ -86,7 +86,9 @@ class Heap : public SolverTest {
       budget = failing++;
       run(system);
     } while (budget < 0 && !HasFailure());
-    EXPECT_GT(failing, known_pattern ? 25 : 50);
+    // A GPU finds its kernels' tables with the pattern, and has little left to allocate.
+    const long fewest_if_known = on_device() ? 15 : 25;
+    EXPECT_GT(failing, known_pattern ? fewest_if_known : 50);
     if (!known_pattern) meet_other_patterns(300);
     return live_allocations;
   }
