@@ -82,6 +82,9 @@ std::string cycle_chart(const std::vector<Result>& results) {
   for (const Result& result : results) {
     if (result.place != place || !is_largest_batch(result, results)) continue;
     for (const SolverTimes& t : result.contestants()) {
+      const bool stayed_double =
+          result.single && t.who == result.single->times.who && !result.single->single;
+      if (stayed_double) continue;
       support::Chart::Series& series = series_named(chart, t.who);
       if (!mixed || is_dense(result)) series.line.emplace_back(result.n, t.cycle());
       if (!mixed || !is_dense(result)) series.marks.emplace_back(result.n, t.cycle());
