@@ -26,6 +26,7 @@ target_link_libraries(bench PRIVATE
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)
+  add_subdirectory(migration)
 endif()
 
 # cuDSS is a separate download: name its folder in cudss_ROOT.

@@ -10,10 +10,10 @@ namespace {
 
 std::shared_ptr<const Pattern> full_pattern(const Shape& shape) {
   if (shape.rows == shape.columns) return cached::dense(shape.rows);
-  std::vector<sunindextype> colptr;
-  std::vector<sunindextype> rowind;
-  for (sunindextype j = 0; j <= shape.columns; ++j) colptr.push_back(j * shape.rows);
-  for (int k = 0; k < shape.slots; ++k) rowind.push_back(k % shape.rows);
+  std::vector<sunindextype> colptr(std::size_t{1} + shape.columns);
+  std::vector<sunindextype> rowind(shape.slots);
+  for (std::size_t j = 0; j < colptr.size(); ++j) colptr[j] = static_cast<int>(j) * shape.rows;
+  for (int k = 0; k < shape.slots; ++k) rowind[k] = k % shape.rows;
   return cached::from_compressed(
       {Format::csc, shape.rows, shape.columns, colptr.data(), rowind.data()});
 }

@@ -1,5 +1,5 @@
 # Apart from the rest, which link the modules of SUNDIALS that these libraries stand in for.
-sungpu_tests(compat_tests cusparse_test.cpp magma_test.cpp upstream_test.cpp)
+sungpu_tests(compat_tests cusparse_test.cpp magma_test.cpp programs_test.cpp)
 target_link_libraries(compat_tests PRIVATE
   cusparse_compat cusparse_compat_internals magma_compat SUNDIALS::cvode)
 target_compile_definitions(compat_tests PRIVATE

@@ -474,6 +474,7 @@ TEST_P(CusparseStreams, SolverFollowsItsHandleAndTheMatrix) {
     double_late(A.get(), stream);
     expect_factors(S.get(), A.get(), scaled(system, 2));
   }
+  check(cusolverSpSetStream(handles().solver, handles().stream), "give cuSOLVER its stream back");
 }
 
 TEST_P(CusparseStreams, APolicyMovesOneMatrixAndCopiesKeepTheirOrder) {

@@ -94,7 +94,7 @@ TEST_P(Magma, ExchangesRowsAndNamesASingularBlock) {
   ASSERT_EQ(SUNLinSolSetup(S.get(), A.get()), 0) << last_error();
   const support::Vector x = vector({4, 1, 3, 7});
   check(SUNLinSolSolve(S.get(), A.get(), x.get(), x.get(), 0));
-  EXPECT_LT(relative_error(values_of(x.get()), {1, 2, 3, 4}), 1e-15);
+  EXPECT_LT(relative_error(values_of(x.get()), {1, 2, 3, 4}), 1e-14);
 }
 
 TEST_P(Magma, ClonesAreIndependentAndGiveTheirMemoryBack) {

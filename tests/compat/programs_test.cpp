@@ -1,4 +1,4 @@
-// SUNDIALS' own examples and tests of the modules, compiled unchanged against the stand-ins.
+// Whole programs on the stand-ins: SUNDIALS' own examples and tests, unchanged, and our benchmark.
 #include <array>
 #include <cstdio>
 #include <filesystem>
@@ -95,6 +95,19 @@ TEST_P(Upstream, MagmaMatrixConforms) {
 TEST_P(Upstream, MagmaSolverConforms) {
   SKIP_UNLESS_BUILT("magma_solver");
   expect_passes("magma_solver", {"100 1 0", "10 1000 0"});
+}
+
+using Migration = ProgramTest;
+INSTANTIATE_TEST_SUITE_P(, Migration, testing::Values(Place::device), backend_name);
+
+// It compares its answers with the CPU's, and exits with 1 if they differ.
+TEST_P(Migration, AdvancesOneBatchAndManyBoxes) {
+  if (!std::filesystem::exists(SUNGPU_BINARY_DIR "/migration_after")) {
+    GTEST_SKIP() << "the benchmarks are not built";
+  }
+  const Run result = run("migration_after", "'" + carried_file("gri30.yaml") + "'");
+  EXPECT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("Boxes: 16 x 4096 cells"));
 }
 
 }  // namespace

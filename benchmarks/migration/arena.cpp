@@ -1,0 +1,54 @@
+#include "arena.hpp"
+
+#include <sunmemory/sunmemory_cuda.h>
+
+#include <new>
+
+namespace migration {
+
+// Vectors clone and destroy their helper, so here a clone is the helper itself.
+Arena::Arena(SUNContext context)
+    : source_(SUNMemoryHelper_Cuda(context)), helper_(SUNMemoryHelper_NewEmpty(context)) {
+  if (source_ == nullptr || helper_ == nullptr) throw std::bad_alloc();
+  helper_->content = this;
+  helper_->ops->alloc = take;
+  helper_->ops->dealloc = put_back;
+  helper_->ops->copy = source_->ops->copy;
+  helper_->ops->copyasync = source_->ops->copyasync;
+  helper_->ops->clone = [](SUNMemoryHelper helper) { return helper; };
+  helper_->ops->destroy = [](SUNMemoryHelper /*helper*/) { return 0; };
+}
+
+Arena::~Arena() {
+  for (const Piece& piece : pieces_) SUNMemoryHelper_Dealloc(source_, piece.memory, nullptr);
+  helper_->content = nullptr;
+  helper_->ops->destroy = nullptr;
+  SUNMemoryHelper_Destroy(helper_);
+  SUNMemoryHelper_Destroy(source_);
+}
+
+int Arena::take(SUNMemoryHelper helper, SUNMemory* memory, std::size_t bytes, SUNMemoryType type,
+                void* queue) {
+  Arena& arena = *static_cast<Arena*>(helper->content);
+  for (Piece& piece : arena.pieces_) {
+    if (piece.in_use || piece.bytes != bytes || piece.memory->type != type) continue;
+    piece.in_use = true;
+    *memory = piece.memory;
+    return 0;
+  }
+  const int code = SUNMemoryHelper_Alloc(arena.source_, memory, bytes, type, queue);
+  if (code == 0) arena.pieces_.push_back({*memory, bytes, true});
+  return code;
+}
+
+int Arena::put_back(SUNMemoryHelper helper, SUNMemory memory, void* queue) {
+  Arena& arena = *static_cast<Arena*>(helper->content);
+  for (Piece& piece : arena.pieces_) {
+    if (piece.memory != memory) continue;
+    piece.in_use = false;
+    return 0;
+  }
+  return SUNMemoryHelper_Dealloc(arena.source_, memory, queue);  // a wrapper of someone's array
+}
+
+}  // namespace migration

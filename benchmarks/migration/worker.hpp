@@ -1,0 +1,64 @@
+// One host thread's chemistry, as a CFD code has it for SUNDIALS' cuSPARSE matrix and batched QR
+// solver: a stream and handles that last, and a matrix, a solver and a CVODE for each box of cells.
+#pragma once
+
+#include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
+#include <sunmatrix/sunmatrix_cusparse.h>
+
+#include <memory>
+#include <vector>
+
+#include "arena.hpp"
+#include "kinetics/model/chemistry.hpp"
+#include "support/relay.hpp"
+#include "support/stopwatch.hpp"
+#include "support/stream.hpp"
+
+namespace migration {
+
+struct Tally {
+  Tally& operator+=(const Tally& other);
+
+  long steps = 0, setups = 0, solves = 0;
+  double setup_seconds = 0, solve_seconds = 0;  // on the stream
+  double making_seconds = 0;                    // and freeing, of matrix and solver, on the host
+};
+
+class Worker {
+ public:
+  Worker(const kinetics::Chemistry& chemistry, int cells);
+
+  // One box, whose states are on the host.
+  Tally advance(double* states, double duration);
+
+ private:
+  struct Release {
+    void operator()(cusparseHandle_t handle) const { cusparseDestroy(handle); }
+    void operator()(cusolverSpHandle_t handle) const { cusolverSpDestroy(handle); }
+  };
+  struct Callbacks;
+
+  support::Vector make_vector(const double* values, int length) const;
+  support::Matrix make_matrix();
+  support::LinearSolver make_solver(N_Vector y, SUNMatrix A);
+  void integrate(N_Vector y, SUNLinearSolver solver, SUNMatrix A, double duration);
+  kinetics::Cells cells(N_Vector y) const;
+  cudaStream_t stream() const { return static_cast<cudaStream_t>(stream_.handle()); }
+
+  const kinetics::Chemistry& chemistry_;
+  int cells_;
+  std::vector<int> rowptr_, colind_;
+
+  support::Stream stream_{support::Place::device};
+  std::unique_ptr<cusparseContext, Release> sparse_handle_;
+  std::unique_ptr<cusolverSpContext, Release> solver_handle_;
+  support::Context context_ = support::make_context();
+  support::Relay relay_{context_.get()};
+  Arena arena_{context_.get()};
+  support::Vector time_scale_;
+
+  std::unique_ptr<support::Stopwatch> setup_watch_, solve_watch_;
+  Tally tally_;  // of the present box
+};
+
+}  // namespace migration
