@@ -29,6 +29,11 @@ if(SUNGPU_NVECTOR_CUDA)
   add_subdirectory(migration)
 endif()
 
+if(SUNGPU_MPI)
+  add_executable(bench_ranks ranks.cpp)
+  target_link_libraries(bench_ranks PRIVATE ranks sungpu_mpi CLI11::CLI11)
+endif()
+
 # cuDSS is a separate download: name its folder in cudss_ROOT.
 set(have_cudss OFF)
 if(SUNGPU_NVECTOR_CUDA)

@@ -18,6 +18,10 @@ target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NV
 target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial
   PRIVATE SUNDIALS::ida)
 
+add_library(ranks STATIC support/ranks.cpp)
+target_compile_definitions(ranks PRIVATE SUPPORT_HAVE_MPI=$<BOOL:${SUNGPU_MPI}>)
+target_link_libraries(ranks PUBLIC support PRIVATE $<TARGET_NAME_IF_EXISTS:sungpu_mpi>)
+
 add_library(kinetics STATIC
   kinetics/mechanism.cpp
   kinetics/integration/batch.cpp
@@ -45,7 +49,7 @@ add_executable(reactors
   reactors/main.cpp
   reactors/options.cpp
   reactors/report.cpp)
-target_link_libraries(reactors PRIVATE cases_file CLI11::CLI11 Threads::Threads)
+target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)
 
 add_executable(heat heat/main.cpp heat/plate.cpp)
 target_link_libraries(heat PRIVATE support CLI11::CLI11)

@@ -73,6 +73,10 @@ if(SUNGPU_MPI)
   add_subdirectory(mpi)
 else()
   message(STATUS "SUNGPU_MPI is off: the tests of several ranks are left out")
+  add_test(NAME Ranks.ABuildWithoutMpiRefusesThem
+    COMMAND env OMPI_COMM_WORLD_SIZE=2 $<TARGET_FILE:reactors> gri30.yaml --cells 1)
+  set_tests_properties(Ranks.ABuildWithoutMpiRefusesThem PROPERTIES
+    PASS_REGULAR_EXPRESSION "^reactors: several ranks were started, but this build has no MPI")
 endif()
 if(SUNGPU_CUDA)
   add_subdirectory(compat)

@@ -36,15 +36,10 @@ inline void add_backend_option(CLI::App& app, std::string& backend,
       ->capture_default_str();
 }
 
-// The whole of main: define(app, options) declares the options, and run(options) does the work.
-template <class Options>
-int run_program(const char* name, int argc, const char* const* argv,
-                void (*define)(CLI::App&, Options&), void (*run)(const Options&)) noexcept {
-  const auto fail = [&](const char* cause, const char* hint) {
-    std::fflush(stdout);
-    std::fprintf(stderr, "%s: %s%s\n", name, cause, hint);
-    return 1;
-  };
+// Reads the command line and calls run(options). Returns what went wrong, on one line, or nothing.
+template <class Options, class Run>
+std::string attempt_program(const char* name, int argc, const char* const* argv,
+                            void (*define)(CLI::App&, Options&), const Run& run) {
   try {
     Options options;
     CLI::App app("", name);
@@ -55,16 +50,29 @@ int run_program(const char* name, int argc, const char* const* argv,
     } catch (const CLI::CallForHelp&) {
       std::fputs(app.help().c_str(), stdout);
     } catch (const CLI::ParseError& error) {
-      return fail(on_one_line(error.what()).c_str(), " (see --help)");
-    } catch (const std::runtime_error& error) {
-      return fail(on_one_line(error.what()).c_str(), "");
+      return on_one_line(error.what()) + " (see --help)";
     }
-    return 0;
+    return "";
   } catch (const std::bad_alloc&) {
-    return fail("out of memory", "");
+    return "out of memory";
   } catch (const std::exception& error) {
-    return fail(error.what(), "");
+    return *error.what() != '\0' ? on_one_line(error.what()) : "unknown error";
   }
+}
+
+// Prints the complaint, if there is one, and gives the exit status.
+inline int end_program(const char* name, const std::string& complaint) {
+  if (complaint.empty()) return 0;
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s: %s\n", name, complaint.c_str());
+  return 1;
+}
+
+// The whole of main: define(app, options) declares the options, and run(options) does the work.
+template <class Options>
+int run_program(const char* name, int argc, const char* const* argv,
+                void (*define)(CLI::App&, Options&), void (*run)(const Options&)) noexcept {
+  return end_program(name, attempt_program(name, argc, argv, define, run));
 }
 
 }  // namespace support

@@ -9,6 +9,7 @@
 #include <sunmemory/sunmemory_cuda.h>
 
 #include "support/device.hpp"
+#include "support/own_device.hpp"
 #endif
 
 namespace support {
@@ -90,6 +91,7 @@ void copy_and_wait(double* to, const double* from, N_Vector vector) {
 
 Stream::Stream(Place place, int rank) {
   if (place == Place::host) return;
+  use_own_device(place);
   int last = 0;
   int first = 0;
   check_cuda(cudaDeviceGetStreamPriorityRange(&last, &first), "query the GPU");

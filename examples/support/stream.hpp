@@ -13,7 +13,8 @@ namespace support {
 // outlive whatever works on it.
 class Stream {
  public:
-  // Where streams compete for the GPU, the lowest rank goes first.
+  // Makes the process's own GPU the calling thread's current one. Where streams compete for it, the
+  // lowest rank goes first.
   explicit Stream(Place place, int rank = 0);
 
   void* handle() const { return handle_.get(); }  // a cudaStream_t; null on the host

@@ -21,3 +21,10 @@ foreach(ranks 2 3)
     set_tests_properties(Ranks.${ranks}/${backend} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
+
+# These start reactors through the launcher themselves.
+sungpu_tests(mpirun_tests reactors_test.cpp)
+list(JOIN launcher " " launcher_line)
+target_compile_definitions(mpirun_tests PRIVATE SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  SUNGPU_LAUNCHER="${launcher_line}" SUNGPU_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}")
+add_dependencies(mpirun_tests reactors)

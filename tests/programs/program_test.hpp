@@ -29,9 +29,12 @@ class ProgramTest : public DeviceVectorTest {
   };
 
   Run run(const std::string& program, const std::string& arguments = "") const {
-    const int status = std::system(concat("cd '", scratch.path(""), "' && '" SUNGPU_BINARY_DIR "/",
-                                          program, "' ", arguments, " >out.txt 2>err.txt")
-                                       .c_str());
+    return run_line(concat("'" SUNGPU_BINARY_DIR "/", program, "' ", arguments));
+  }
+
+  Run run_line(const std::string& line) const {
+    const int status =
+        std::system(concat("cd '", scratch.path(""), "' && ", line, " >out.txt 2>err.txt").c_str());
     return {WEXITSTATUS(status), support::read_file(scratch.path("out.txt")),
             support::read_file(scratch.path("err.txt"))};
   }

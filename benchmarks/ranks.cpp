@@ -1,0 +1,134 @@
+// bench_ranks: what it costs that ranks agree on the status of each Setup and Solve.
+#include <mpi.h>
+#include <nvector/nvector_mpiplusx.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+#include "support/ranks_program.hpp"
+
+namespace bench {
+namespace {
+
+using support::check;
+using support::own;
+
+constexpr int kSolves = 7;  // for each Setup, as in the other benchmarks
+constexpr int kCalls = 1 + kSolves;
+
+struct Options {
+  std::string backend;
+  std::vector<int> blocks{8, 512};
+  int size = 54;
+  int repeats = 200;
+};
+
+void define_options(CLI::App& app, Options& o) {
+  app.description(
+      "Under mpirun, times a Setup and seven Solves on dense blocks, with a rank's own vectors and "
+      "with MPIPlusX vectors around them.");
+  app.option_defaults()->always_capture_default();
+  support::add_backend_option(app, o.backend);
+  app.add_option("--blocks", o.blocks, "On each rank")->check(support::positive());
+  app.add_option("--size", o.size, "Of a block")->check(support::positive());
+  app.add_option("--repeats", o.repeats, "The times are medians of this many")
+      ->check(support::positive());
+}
+
+// Microseconds until the last rank has finished.
+template <class Work>
+double time_on_all_ranks(const Work& work) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  const double start = MPI_Wtime();
+  work();
+  double seconds = MPI_Wtime() - start;
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return 1e6 * seconds;
+}
+
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+// I + (all ones) / n, with which a right-hand side of twos has a solution of ones.
+support::Matrix make_matrix(int blocks, int n, support::Place place, SUNContext context) {
+  support::Matrix A = own(
+      SUNMatrix_GpuSparseDense(blocks, n, support::memory_type(place), nullptr, nullptr, context));
+  const std::vector<double> values(std::size_t{1} * blocks * n * n, 1.0 / n);
+  check(SUNMatrix_GpuSparse_SetValues(A.get(), values.data()));
+  check(SUNMatScaleAddI(1, A.get()));
+  return A;
+}
+
+void measure(const Options& options, int blocks, support::Place place, support::Ranks& ranks) {
+  const support::Context context = support::make_context();
+  const support::Matrix A = make_matrix(blocks, options.size, place, context.get());
+  const std::vector<double> twos(std::size_t{1} * blocks * options.size, 2);
+  const support::Vector b = support::make_vector(place, twos, context.get());
+  const support::Vector x = support::make_vector(place, twos, context.get());
+  const auto solver_for = [&](N_Vector model) {
+    support::LinearSolver S = own(SUNLinSol_GpuChol(model, A.get(), context.get()));
+    check(SUNLinSol_GpuChol_SetMethod(S.get(), SUNGPUCHOL_LU));
+    check(SUNLinSolSetup(S.get(), A.get()));
+    return S;
+  };
+  const support::LinearSolver alone = solver_for(x.get());
+  ranks.meet();
+  const support::Vector shared_b(N_VMake_MPIPlusX(MPI_COMM_WORLD, b.get(), context.get()));
+  const support::Vector shared_x(N_VMake_MPIPlusX(MPI_COMM_WORLD, x.get(), context.get()));
+  const support::LinearSolver together = solver_for(shared_x.get());
+
+  // A rank must not leave the others alone in here, so a wrong answer is only noted.
+  bool correct = true;
+  const auto cycle = [&](SUNLinearSolver S, N_Vector solution, N_Vector right) {
+    N_VConst(0, x.get());
+    const double time = time_on_all_ranks([&] {
+      correct &= SUNLinSolSetup(S, A.get()) == 0;
+      for (int k = 0; k < kSolves; ++k)
+        correct &= SUNLinSolSolve(S, A.get(), solution, right, 0) == 0;
+#if SUPPORT_HAVE_DEVICE
+      if (place == support::Place::device) correct &= cudaDeviceSynchronize() == cudaSuccess;
+#endif
+    });
+    N_VAddConst(x.get(), -1, x.get());
+    correct &= N_VL1Norm(x.get()) <= 1e-13 * static_cast<double>(twos.size());
+    return time;
+  };
+  const auto reductions = [] {
+    double value = 0;
+    for (int k = 0; k < kCalls; ++k) {
+      MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    }
+  };
+
+  // In turn, so that a change in the machine's speed meets all alike.
+  std::vector<double> own_times, shared_times, differences, bare_times;
+  for (int repeat = 0; repeat < options.repeats; ++repeat) {
+    own_times.push_back(cycle(alone.get(), x.get(), b.get()));
+    shared_times.push_back(cycle(together.get(), shared_x.get(), shared_b.get()));
+    differences.push_back(shared_times.back() - own_times.back());
+    bare_times.push_back(time_on_all_ranks(reductions));
+  }
+  if (!correct) throw std::runtime_error("a solve failed, or gave a wrong answer");
+  std::printf("%8d %12.1f %12.1f %14.2f %14.2f\n", blocks, median(own_times), median(shared_times),
+              median(differences) / kCalls, median(bare_times) / kCalls);
+}
+
+void run(const Options& options, support::Ranks& ranks) {
+  if (!ranks.uses_mpi()) throw std::runtime_error("start this through mpirun");
+  const support::Place place = support::place_named(options.backend);
+  support::use_own_device(place);
+  std::printf("ranks: %d on %s; blocks of %d; microseconds\n%8s %12s %12s %14s %14s\n",
+              ranks.count(), support::describe(place).c_str(), options.size, "blocks",
+              "own vectors", "MPIPlusX", "more per call", "MPI_Allreduce");
+  for (const int blocks : options.blocks) measure(options, blocks, place, ranks);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  return support::run_on_ranks("bench_ranks", argc, argv, bench::define_options, bench::run);
+}

@@ -1,0 +1,64 @@
+// Brings the ranks' results to the first rank.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "kinetics/integration/ignition.hpp"
+#include "support/ranks.hpp"
+
+namespace reactors {
+
+inline kinetics::Statistics gather(support::Ranks& ranks, const kinetics::Statistics& mine) {
+  kinetics::Statistics total;
+  for (const auto& part : ranks.collect(std::vector{mine}, ranks.count())) total += part;
+  return total;
+}
+
+// A member whose length varies travels as its lengths, and as rows that have room for the longest.
+template <class Sequence>
+void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
+                   const std::vector<kinetics::Outcome>& mine, std::size_t cases,
+                   std::vector<kinetics::Outcome>& all) {
+  std::vector<std::size_t> lengths(mine.size());
+  std::size_t longest = 0;
+  for (std::size_t k = 0; k < mine.size(); ++k) {
+    lengths[k] = (mine[k].*member).size();
+    longest = std::max(longest, lengths[k]);
+  }
+  const std::size_t width = ranks.largest(longest);
+  std::vector<typename Sequence::value_type> rows(mine.size() * width);
+  for (std::size_t k = 0; k < mine.size(); ++k) {
+    std::copy_n((mine[k].*member).data(), lengths[k], rows.data() + k * width);
+  }
+
+  lengths = ranks.collect(std::move(lengths), cases);
+  rows = ranks.collect(std::move(rows), cases, width);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    (all[k].*member).assign(rows.data() + k * width, rows.data() + k * width + lengths[k]);
+  }
+}
+
+// In the order of the cases; empty on every rank but the first.
+inline std::vector<kinetics::Outcome> gather(support::Ranks& ranks,
+                                             const std::vector<kinetics::Outcome>& mine,
+                                             std::size_t cases) {
+  std::vector<double> figures;
+  for (const kinetics::Outcome& outcome : mine) {
+    figures.insert(figures.end(), {outcome.ignition_delay, outcome.final_temperature});
+  }
+  figures = ranks.collect(std::move(figures), cases, 2);
+
+  std::vector<kinetics::Outcome> all(figures.size() / 2);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    all[k].ignition_delay = figures[2 * k];
+    all[k].final_temperature = figures[2 * k + 1];
+  }
+  gather_member(ranks, &kinetics::Outcome::curve, mine, cases, all);
+  gather_member(ranks, &kinetics::Outcome::error, mine, cases, all);
+  return all;
+}
+
+}  // namespace reactors

@@ -1,0 +1,151 @@
+#include "support/ranks.hpp"
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <initializer_list>
+#include <stdexcept>
+
+#include "support/text.hpp"
+
+#if SUPPORT_HAVE_MPI
+#include <mpi.h>
+#endif
+
+namespace support {
+namespace {
+
+// What a rank that concludes gives as its value.
+constexpr std::size_t kDone = INT64_MAX;
+
+constexpr const char* kUnlike = "the ranks were not given the same files and options";
+
+// The number in the first of these environment variables that is set.
+int from_launcher(std::initializer_list<const char*> names, int otherwise) {
+  for (const char* name : names) {
+    if (const char* text = std::getenv(name)) {
+      return static_cast<int>(std::strtol(text, nullptr, 10));
+    }
+  }
+  return otherwise;
+}
+
+}  // namespace
+
+#if SUPPORT_HAVE_MPI
+
+// MPI's calls go unchecked: by default it ends the job itself if one fails.
+Ranks::Ranks()
+    : uses_mpi_(from_launcher({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}, -1) >= 0) {
+  if (!uses_mpi_) return;
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &count_);
+
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &rank_on_machine_);
+  MPI_Comm_free(&machine);
+  if (!is_first() && std::freopen("/dev/null", "w", stdout) == nullptr) std::perror("/dev/null");
+}
+
+// A launcher ends all ranks once one exits with an error, so none leaves before all have printed.
+Ranks::~Ranks() {
+  if (!uses_mpi_) return;
+  std::fflush(nullptr);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+}
+
+Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
+  failure_ = complaint;
+  if (!uses_mpi_) return {value, value};
+  const auto number = static_cast<std::int64_t>(value);
+  std::array<std::int64_t, 3> least{complaint.empty() ? count_ : rank_, number, -number};
+  MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD);
+
+  const Range range{static_cast<std::size_t>(least[1]), static_cast<std::size_t>(-least[2])};
+  if (const auto culprit = static_cast<int>(least[0]); culprit < count_) {
+    auto length = static_cast<int>(failure_.size());
+    MPI_Bcast(&length, 1, MPI_INT, culprit, MPI_COMM_WORLD);
+    failure_.resize(length);
+    MPI_Bcast(failure_.data(), length, MPI_CHAR, culprit, MPI_COMM_WORLD);
+    if (culprit > 0) failure_ = concat("rank ", culprit, ": ", failure_);
+  } else if (range.most == kDone && range.least != kDone) {
+    failure_ = kUnlike;
+  }
+  return range;
+}
+
+// Counts are in rows, so that they fit an int where the bytes do not.
+void Ranks::collect_bytes(const void* mine, void* all, std::size_t rows, std::size_t row_bytes) {
+  require_alike(rows * row_bytes);
+  if (rows * row_bytes == 0) return;
+  const auto rows_of = [&](int rank) {
+    return static_cast<int>((rows + count_ - 1 - rank) / count_);
+  };
+  MPI_Datatype row = MPI_DATATYPE_NULL;
+  MPI_Datatype spaced_row = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(static_cast<int>(row_bytes), MPI_BYTE, &row);
+  MPI_Type_create_resized(row, 0, static_cast<MPI_Aint>(row_bytes * count_), &spaced_row);
+  MPI_Type_commit(&row);
+  MPI_Type_commit(&spaced_row);
+
+  MPI_Request sending = MPI_REQUEST_NULL;
+  MPI_Isend(mine, rows_of(rank_), row, 0, 0, MPI_COMM_WORLD, &sending);
+  for (int rank = 0; is_first() && rank < count_; ++rank) {
+    char* first_row = rows_of(rank) > 0 ? static_cast<char*>(all) + rank * row_bytes : nullptr;
+    MPI_Recv(first_row, rows_of(rank), spaced_row, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  MPI_Wait(&sending, MPI_STATUS_IGNORE);
+  MPI_Type_free(&spaced_row);
+  MPI_Type_free(&row);
+}
+
+#else
+
+// Several copies would each do the whole job, and write the same file.
+Ranks::Ranks() {
+  if (from_launcher({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}, 1) > 1) {
+    failure_ = "several ranks were started, but this build has no MPI; build with SUNGPU_MPI=ON";
+  }
+}
+
+Ranks::~Ranks() = default;
+
+Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
+  failure_ = complaint;
+  return {value, value};
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): not so with MPI
+void Ranks::collect_bytes(const void* /*mine*/, void* /*all*/, std::size_t /*rows*/,
+                          std::size_t /*row_bytes*/) {
+  throw std::logic_error("there is nothing to collect without MPI");
+}
+
+#endif
+
+Ranks::Range Ranks::range_of(std::size_t value) {
+  const Range range = failure_.empty() ? exchange("", value) : Range{};
+  if (!failure_.empty()) throw std::runtime_error(failure_);
+  return range;
+}
+
+void Ranks::meet() { range_of(0); }
+
+std::size_t Ranks::largest(std::size_t value) { return range_of(value).most; }
+
+void Ranks::require_alike(std::size_t size) {
+  const Range range = range_of(size);
+  if (range.least != range.most) throw std::runtime_error(kUnlike);
+}
+
+std::string Ranks::conclude(const std::string& complaint) {
+  if (failure_.empty()) exchange(complaint, kDone);
+  return failure_;
+}
+
+}  // namespace support

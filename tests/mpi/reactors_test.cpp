@@ -1,0 +1,115 @@
+// reactors under mpiexec, against the same program started alone.
+#include <cmath>
+#include <filesystem>
+#include <vector>
+
+#include "programs/program_test.hpp"
+#include "support/csv.hpp"
+
+namespace tests {
+namespace {
+
+class ReactorsOnRanks : public ProgramTest {
+ protected:
+  // Each rank has its own arguments, after those that all have.
+  Run run_on(const std::vector<std::string>& ranks, const std::string& common) const {
+    std::string line = SUNGPU_LAUNCHER;
+    for (const std::string& own : ranks) {
+      line += concat(&own == ranks.data() ? " " : " : ", SUNGPU_RANKS_FLAG " 1 '" SUNGPU_BINARY_DIR,
+                     "/reactors' --backend ", backend(), " ", common, " ", own);
+    }
+    return run_line(line + " </dev/null");
+  }
+  Run run_on(int ranks, const std::string& common) const {
+    return run_on(std::vector<std::string>(ranks), common);
+  }
+
+  // The numbers of two result files, row by row.
+  void expect_alike(const std::string& name, const std::string& reference,
+                    const std::vector<std::string>& columns, double tolerance) const {
+    const support::CsvTable actual(scratch.path(name), columns, {});
+    const support::CsvTable expected(scratch.path(reference), columns, {});
+    ASSERT_EQ(actual.rows(), expected.rows());
+    for (std::size_t row = 0; row < actual.rows(); ++row) {
+      for (const std::string& column : columns) {
+        if (actual.text(row, column) == expected.text(row, column)) continue;  // "nan" too
+        const double value = expected.number(row, column);
+        EXPECT_NEAR(actual.number(row, column), value, tolerance * std::abs(value) + 1e-13)
+            << column << " in row " << row;
+      }
+    }
+  }
+
+  std::string cases(const std::string& rows) const {
+    return concat(mechanism, " --cases ", scratch.write("in.csv", "T0,P0,X0,t_end\n" + rows));
+  }
+
+  const std::string mechanism = concat("'", carried_file("h2o2.yaml"), "'");
+};
+
+TEST_P(ReactorsOnRanks, UnequalSharesOfCasesMatchOneRank) {
+  std::string rows = "300,1e5,H2:2 O2:1 AR:4,1e-3\n";  // which does not ignite
+  for (int k = 0; k < 6; ++k) rows += concat(1500 - 70 * k, ",2e5,H2:2 O2:1 AR:4,1e-3\n");
+  const std::string job = cases(rows) + " --plot out.svg";
+  ASSERT_EQ(run_here("reactors", job + " --out one.csv").code, 0);
+  for (const int ranks : {2, 3}) {
+    std::filesystem::remove(scratch.path("out.svg"));
+    const Run result = run_on(ranks, job + " --out many.csv");
+    ASSERT_EQ(result.code, 0) << result.err;
+    EXPECT_EQ(result.figure("ranks"), ranks);
+    EXPECT_EQ(result.out.find("mechanism"), result.out.rfind("mechanism")) << result.out;
+    expect_alike("many.csv", "one.csv", {"T0", "ignition_delay", "T_end"}, 1e-3);
+    EXPECT_THAT(support::read_file(scratch.path("out.svg")), HasSubstr("1150 K"));
+  }
+}
+
+TEST_P(ReactorsOnRanks, UnequalSharesOfCellsMatchOneRank) {
+  const std::string job = mechanism + " --cells 101";
+  ASSERT_EQ(run_here("reactors", job + " --out one.csv").code, 0);
+  for (const int ranks : {2, 3}) {
+    const Run result = run_on(ranks, job + " --out many.csv");
+    ASSERT_EQ(result.code, 0) << result.err;
+    EXPECT_EQ(result.figure("speed"), 101);
+    expect_alike("many.csv", "one.csv", {"H2", "O2", "OH", "H2O", "T"}, 1e-4);
+  }
+}
+
+// A batch of one cell takes the same steps wherever it runs.
+TEST_P(ReactorsOnRanks, ARankMayHaveNoWork) {
+  const std::string job = " --plot out.svg --batch-size 1 ";
+  for (const std::string& input :
+       {cases("1400,2e5,H2:2 O2:1,1e-4\n") + job, mechanism + " --cells 2 --batch-size 1 "}) {
+    ASSERT_EQ(run_here("reactors", input + "--out one.csv").code, 0);
+    ASSERT_EQ(run_on(3, input + "--out many.csv").code, 0);
+    EXPECT_EQ(support::read_file(scratch.path("many.csv")),
+              support::read_file(scratch.path("one.csv")));
+  }
+}
+
+TEST_P(ReactorsOnRanks, ACaseThatFailsOnOneRankIsNamedAndTheRestAreWritten) {
+  const std::string job =
+      cases("1400,2e5,H2:2 O2:1,1e-4\n1e9,1e300,H2:2 O2:1,1\n1300,2e5,H2:2 O2:1,1e-4\n");
+  const Run alone = run_here("reactors", job + " --out one.csv");
+  const Run together = run_on(2, job + " --out many.csv");
+  expect_one_line(together, "the first case without a result");
+  EXPECT_EQ(together.err, alone.err);
+  expect_alike("many.csv", "one.csv", {"ignition_delay", "T_end"}, 1e-3);
+}
+
+TEST_P(ReactorsOnRanks, AnErrorOnOneRankEndsAllWithOneLine) {
+  const std::string job = mechanism + " --out out.csv";
+  const std::string fine = "--cells 9";
+  expect_one_line(run_on({fine, "--cells none", fine}, job), "rank 1: --cells");
+  expect_one_line(run_on({fine, fine, fine + " --phase absent"}, job), "rank 2: ");
+  expect_one_line(run_on({fine, fine + " --rtol 1e-30 --atol 1e-40"}, job), "rank 1: CVODE");
+  expect_one_line(run_on({fine, "--cells 8"}, job), "not given the same files and options");
+  expect_one_line(run_on({fine, "--help"}, job), "not given the same files and options");
+  expect_one_line(run_on(2, mechanism + " --cells 9 --out absent/out.csv"), "cannot write");
+  expect_one_line(run_on(3, "absent.yaml --cells 9"), "absent.yaml");
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("out.csv")));
+}
+
+ON_BOTH_BACKENDS(ReactorsOnRanks);
+
+}  // namespace
+}  // namespace tests
