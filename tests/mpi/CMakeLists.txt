@@ -28,3 +28,8 @@ list(JOIN launcher " " launcher_line)
 target_compile_definitions(mpirun_tests PRIVATE SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   SUNGPU_LAUNCHER="${launcher_line}" SUNGPU_RANKS_FLAG="${MPIEXEC_NUMPROC_FLAG}")
 add_dependencies(mpirun_tests reactors)
+
+add_test(NAME Ranks.TheLibrariesCallNoMpi COMMAND ${CMAKE_NM} --undefined-only
+  $<TARGET_FILE:sunmatrix_gpusparse> $<TARGET_FILE:sunlinsol_gpuchol>)
+set_tests_properties(Ranks.TheLibrariesCallNoMpi PROPERTIES
+  PASS_REGULAR_EXPRESSION "N_VMaxNorm" FAIL_REGULAR_EXPRESSION "MPI|ompi_")
