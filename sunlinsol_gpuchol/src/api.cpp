@@ -32,7 +32,7 @@ struct Content {
   }
 
   Solver solver;
-  OwnedVector ranks{};
+  OwnedVector ranks = nullptr;
   Settings settings{};
   int last_flag = 0;
 };
