@@ -8,15 +8,17 @@ endif()
 add_library(support STATIC
   support/chart.cpp
   support/csv.cpp
-  support/ida.cpp
   support/place.cpp
   support/stopwatch.cpp
   support/stream.cpp
   support/text.cpp)
 target_include_directories(support PUBLIC .)
 target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
-target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial
-  PRIVATE SUNDIALS::ida)
+target_link_libraries(support PUBLIC SunGpuSparse::sunlinsol_gpuchol SUNDIALS::nvecserial)
+
+# Apart, so that a user of the rest may link IDAS, which has the same symbols.
+add_library(support_ida STATIC support/ida.cpp)
+target_link_libraries(support_ida PUBLIC support PRIVATE SUNDIALS::ida)
 
 add_library(ranks STATIC support/ranks.cpp)
 target_compile_definitions(ranks PRIVATE SUPPORT_HAVE_MPI=$<BOOL:${SUNGPU_MPI}>)
@@ -52,10 +54,10 @@ add_executable(reactors
 target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)
 
 add_executable(heat heat/main.cpp heat/plate.cpp)
-target_link_libraries(heat PRIVATE support CLI11::CLI11)
+target_link_libraries(heat PRIVATE support_ida CLI11::CLI11)
 
 add_executable(battery battery/discharge.cpp battery/main.cpp)
-target_link_libraries(battery PRIVATE support CLI11::CLI11 SUNDIALS::sunlinsoldense)
+target_link_libraries(battery PRIVATE support_ida CLI11::CLI11 SUNDIALS::sunlinsoldense)
 
 add_executable(fronts fronts/cube.cpp fronts/integration.cpp fronts/main.cpp fronts/picture.cpp)
 target_link_libraries(fronts PRIVATE support CLI11::CLI11 SUNDIALS::cvode SUNDIALS::sunlinsolspgmr)

@@ -3,6 +3,7 @@ sungpu_library(sunlinsol_gpuchol
     src/api.cpp
     src/factorisation.cpp
     src/memory_estimate.cpp
+    src/options.cpp
     src/solver.cpp
     src/analysis/amalgamation.cpp
     src/analysis/elimination.cpp
@@ -23,7 +24,13 @@ sungpu_library(sunlinsol_gpuchol
     src/cpu/repair_kernels.cpp
     src/cpu/schedule.cpp
     src/cpu/triangular_backend.cpp
+    src/integrators/differences.cpp
     src/integrators/fused_setup.cpp
+    src/jacobians/check.cpp
+    src/jacobians/colouring.cpp
+    src/jacobians/difference_jacobian.cpp
+    src/jacobians/probe.cpp
+    src/jacobians/sampler.cpp
     src/krylov/block_jacobi.cpp
     src/krylov/incomplete_factors.cpp
     src/krylov/krylov_solver.cpp
@@ -38,6 +45,7 @@ sungpu_library(sunlinsol_gpuchol
   CUDA_SOURCES
     src/cuda/backend.cu
     src/cuda/blas.cu
+    src/cuda/difference_kernels.cu
     src/cuda/front_schedule.cpp
     src/cuda/head_tail/factors.cu
     src/cuda/head_tail/stream.cpp
@@ -63,13 +71,14 @@ if(SUNGPU_CUDA)
   target_compile_options(sunlinsol_gpuchol PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
 endif()
 
-# The fused set-up: a small library for each integrator that this SUNDIALS has.
-foreach(integrator arkode cvode cvodes)
+# The fused set-up and difference quotients: a small library for each integrator that SUNDIALS has.
+foreach(integrator arkode cvode cvodes ida idas)
   if(TARGET SUNDIALS::${integrator})
     set(name sunlinsol_gpuchol_${integrator})
-    string(REPLACE cvodes cvode source ${integrator})
+    string(REGEX REPLACE "s$" "" source ${integrator})
     sungpu_library(${name} SOURCES src/integrators/${source}.cpp)
-    target_compile_definitions(${name} PRIVATE SUNGPU_CVODES=$<STREQUAL:${integrator},cvodes>)
+    target_compile_definitions(${name} PRIVATE
+      SUNGPU_SENSITIVITIES=$<STREQUAL:${integrator},${source}s>)
     target_link_libraries(${name} PUBLIC sunlinsol_gpuchol SUNDIALS::${integrator}
       PRIVATE $<BUILD_INTERFACE:sunlinsol_gpuchol_internals>)
   endif()

@@ -28,21 +28,33 @@ sungpu_tests(heap_tests solver/heap_test.cpp)
 sungpu_tests(plan_cache_tests solver/plan_cache_test.cpp)
 sungpu_tests(version_tests solver/version_test.cpp)
 
-# Apart from the rest, since CVODES and the examples' CVODE have the same symbols.
-if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::kinsol)
+# Apart from the rest, since CVODES and IDAS have the symbols of the examples' CVODE and IDA.
+if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::idas
+    AND TARGET SUNDIALS::kinsol)
   sungpu_tests(integrator_tests
     integrators/arkode_test.cpp
     integrators/cvodes_test.cpp
+    integrators/dense_test.cpp
     integrators/fused_test.cpp
-    integrators/ida_test.cpp
     integrators/krylov_test.cpp
     integrators/kinsol_test.cpp)
+  target_compile_definitions(integrator_tests PRIVATE WITH_SENSITIVITIES=1)
   target_link_libraries(integrator_tests PRIVATE
     SunGpuSparse::sunlinsol_gpuchol_arkode SunGpuSparse::sunlinsol_gpuchol_cvodes
-    SUNDIALS::ida SUNDIALS::kinsol)
+    SunGpuSparse::sunlinsol_gpuchol_idas SUNDIALS::kinsol SUNDIALS::sunlinsoldense)
 else()
-  message(STATUS "This SUNDIALS lacks ARKODE, CVODES or KINSOL: the integrators' tests are left out")
+  message(STATUS "This SUNDIALS lacks ARKODE, CVODES, IDAS or KINSOL: their tests are left out")
 endif()
+
+sungpu_tests(cvode_ida_tests
+  integrators/dense_test.cpp
+  integrators/ida_test.cpp
+  integrators/jacobian_test.cpp
+  integrators/options_test.cpp)
+target_compile_definitions(cvode_ida_tests PRIVATE WITH_SENSITIVITIES=0)
+target_link_libraries(cvode_ida_tests PRIVATE
+  SunGpuSparse::sunlinsol_gpuchol_cvode SunGpuSparse::sunlinsol_gpuchol_ida
+  SUNDIALS::sunlinsoldense SUNDIALS::sunlinsolspgmr)
 
 sungpu_tests(unit_tests
   kinetics/integration_test.cpp

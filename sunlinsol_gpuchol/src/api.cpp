@@ -10,6 +10,7 @@
 
 #include "integrators/fused_setup.hpp"
 #include "memory_estimate.hpp"
+#include "options.hpp"
 #include "runtime/error.hpp"
 #include "runtime/ranks.hpp"
 #include "solver.hpp"
@@ -169,6 +170,9 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
     S->ops->lastflag = last_flag;
     S->ops->space = space;
     S->ops->free = free_solver;
+#if SUNGPU_HAVE_SET_OPTIONS
+    S->ops->setoptions = set_options;
+#endif
     S->content = content.release();
   });
   if (agree(__func__, y, flag) != 0 || S == nullptr) {

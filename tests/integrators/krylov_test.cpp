@@ -1,6 +1,6 @@
-// Preconditioned GMRES in CVODES and IDA, on the heat equation of a rod.
+// Preconditioned GMRES in CVODES and IDAS, on the heat equation of a rod.
 #include <cvodes/cvodes.h>
-#include <ida/ida.h>
+#include <idas/idas.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
 
 #include "integrators/decay.hpp"

@@ -344,6 +344,51 @@ TEST_P(Integration, TheFusedSetupPassesOnOneRanksRecoverableThenFatalCallback) {
   EXPECT_GT(result.steps, 0);
 }
 
+// Only the last rank's function couples the two unknowns of a block, so only it has two colours.
+// The function is collective, and fails on that rank alone in the second Jacobian.
+TEST_P(Ranks, DifferencesKeepUnlikePatternsAndOneRanksFailureInStep) {
+  static SUNMatrix matrix_in_use = nullptr;
+  const auto rates = [](double, N_Vector y, N_Vector slope, void* failures) {
+    std::vector<double> v = values_of(N_VGetLocalVector_MPIPlusX(y));
+    for (std::size_t k = 0; k < v.size(); k += 2) {
+      v[k + 1] = (is_last_rank() ? v[k] : 0) - v[k + 1];
+      v[k] = -v[k];
+    }
+    support::set_values(N_VGetLocalVector_MPIPlusX(slope), v);
+    MPI_Barrier(MPI_COMM_WORLD);
+    long evaluations = 0;
+    if (failures != nullptr) SUNGpuJac_GetCounts(matrix_in_use, nullptr, &evaluations);
+    return is_last_rank() && evaluations == 4 && (*static_cast<int*>(failures))++ == 0 ? 1 : 0;
+  };
+  const Distributed y(vector(std::vector<double>(std::size_t{2} * my_blocks(), 1)));
+  const support::Matrix A = own(SUNGpuJac_Probe(rates, 0, y.get(), nullptr, my_blocks(), 2,
+                                                SUNGPUSPARSE_BLOCK_MAJOR, memory(), nullptr));
+  matrix_in_use = A.get();
+  EXPECT_EQ(SUNMatrix_GpuSparse_BlockNNZ(A.get()), is_last_rank() ? 3 : 2);
+
+  const auto minus_identity = [](double, N_Vector, N_Vector, SUNMatrix J, void*, auto...) {
+    return SUNMatScaleAddI(0, J) + SUNMatScaleAdd(-2, J, J);
+  };
+  SUNGpuJacEntry worst{};
+  EXPECT_EQ(SUNGpuJac_Check(A.get(), minus_identity, rates, 0, y.get(), nullptr, &worst), 0);
+  EXPECT_NEAR(worst.error, is_last_rank() ? 1 : 0, 1e-4);
+
+  const support::LinearSolver S = own(SUNLinSol_GpuChol(y.get(), A.get(), context()));
+  const std::shared_ptr<void> cvode(CVodeCreate(CV_BDF, context()),
+                                    [](void* memory) { CVodeFree(&memory); });
+  int failures = 0;
+  double time = 0;
+  EXPECT_EQ(CVodeInit(cvode.get(), rates, 0, y.get()), 0);
+  EXPECT_EQ(CVodeSetUserData(cvode.get(), &failures), 0);
+  EXPECT_EQ(CVodeSStolerances(cvode.get(), 1e-8, 1e-10), 0);
+  EXPECT_EQ(CVodeSetLinearSolver(cvode.get(), S.get(), A.get()), 0);
+  EXPECT_EQ(CVodeSetJacEvalFrequency(cvode.get(), 1), 0);
+  EXPECT_EQ(SUNGpuJac_AttachCVode(cvode.get(), A.get(), rates, nullptr), 0);
+  EXPECT_EQ(CVode(cvode.get(), 1, y.get(), &time, CV_NORMAL), 0);
+  EXPECT_EQ(failures > 0, is_last_rank());
+  EXPECT_NEAR(y.values()[1], (is_last_rank() ? 2 : 1) * std::exp(-1), 1e-6);
+}
+
 ON_BOTH_BACKENDS(Ranks);
 ON_BOTH_BACKENDS(Integration);
 

@@ -1,9 +1,11 @@
-/* The fused set-up of SUNLinSol_GpuChol for ARKODE. Link SunGpuSparse::sunlinsol_gpuchol_arkode. */
+/* The fused set-up and difference-quotient Jacobians for ARKODE.
+   Link SunGpuSparse::sunlinsol_gpuchol_arkode. */
 #ifndef SUNLINSOL_GPUCHOL_ARKODE_H
 #define SUNLINSOL_GPUCHOL_ARKODE_H
 
 #include <arkode/arkode.h>
 #include <arkode/arkode_ls.h>
+#include <sunlinsol/sungpu_jacobian.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
 #ifdef __cplusplus
@@ -18,6 +20,15 @@ extern "C" {
    why. Before SUNDIALS 7.1, arkode_mem must come from ARKStepCreate. */
 int SUNLinSol_GpuChol_AttachARKode(void* arkode_mem, SUNLinearSolver S, SUNMatrix J,
                                    ARKLsJacFn jac);
+
+/* In place of ARKodeSetJacFn, after ARKodeSetLinearSolver with the same J: the Jacobian then comes
+   from differences of fi, the implicit right-hand side, at one evaluation for each colour of J's
+   pattern. constraints is NULL or that of ARKodeSetConstraints, and is copied. */
+int SUNGpuJac_AttachARKode(void* arkode_mem, SUNMatrix J, ARKRhsFn fi, N_Vector constraints);
+
+/* Both at once: the fused set-up, with that Jacobian. */
+int SUNLinSol_GpuChol_AttachARKodeDQ(void* arkode_mem, SUNLinearSolver S, SUNMatrix J, ARKRhsFn fi,
+                                     N_Vector constraints);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
-// The fused set-up for ARKODE.
+// The fused set-up and difference quotients for ARKODE.
 #include <sunlinsol/sunlinsol_gpuchol_arkode.h>
 
+#include "integrators/differences.hpp"
 #include "integrators/fused_setup.hpp"
 #include "runtime/error.hpp"
 
@@ -31,12 +32,31 @@ int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, SUNMatrix
 
 int set_callback(void* memory) { return SUNGPU_ARKODE(SetLinSysFn)(memory, linear_system); }
 
+fused::Integrator for_fusing(void* memory) {
+  return {"ARKODE", memory, SUNGPU_ARKODE(SetLinearSolver), set_callback,
+          SUNGPU_ARKODE(GetErrWeights)};
+}
+
+differences::Integrator for_differences(void* memory) {
+  return {"ARKODE", memory, SUNGPU_ARKODE(GetErrWeights), SUNGPU_ARKODE(GetCurrentStep)};
+}
+
 }  // namespace
 
 int SUNLinSol_GpuChol_AttachARKode(void* arkode_mem, SUNLinearSolver S, SUNMatrix J,
                                    ARKLsJacFn jac) {
-  return fused::attach(__func__,
-                       {"ARKODE", arkode_mem, SUNGPU_ARKODE(SetLinearSolver), set_callback,
-                        SUNGPU_ARKODE(GetErrWeights)},
-                       S, J, jac);
+  return fused::attach(__func__, for_fusing(arkode_mem), S, J, jac);
+}
+
+int SUNGpuJac_AttachARKode(void* arkode_mem, SUNMatrix J, ARKRhsFn fi, N_Vector constraints) {
+  return differences::attach(__func__, for_differences(arkode_mem), J, {fi}, constraints, [=] {
+    return SUNGPU_ARKODE(SetJacFn)(arkode_mem, differences::ode_jacobian);
+  });
+}
+
+int SUNLinSol_GpuChol_AttachARKodeDQ(void* arkode_mem, SUNLinearSolver S, SUNMatrix J, ARKRhsFn fi,
+                                     N_Vector constraints) {
+  const int flag = differences::attach(__func__, for_differences(arkode_mem), J, {fi}, constraints);
+  if (flag != 0) return flag;
+  return fused::attach(__func__, for_fusing(arkode_mem), S, J, differences::ode_jacobian);
 }

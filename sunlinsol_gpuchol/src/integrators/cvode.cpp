@@ -1,19 +1,42 @@
-// The fused set-up for CVODE, and for CVODES, which has the same functions under the same names.
-#if SUNGPU_CVODES
+// The fused set-up and difference quotients for CVODE, and for CVODES, which has the same functions
+// under the same names.
+#if SUNGPU_SENSITIVITIES
 #include <sunlinsol/sunlinsol_gpuchol_cvodes.h>
 #else
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 #endif
 
+#include "integrators/differences.hpp"
 #include "integrators/fused_setup.hpp"
 
 using namespace sungpu;
 
+namespace {
+
+int set_callback(void* memory) { return CVodeSetLinSysFn(memory, fused::linear_system); }
+
+fused::Integrator for_fusing(void* memory) {
+  return {"CVODE", memory, CVodeSetLinearSolver, set_callback, CVodeGetErrWeights};
+}
+
+differences::Integrator for_differences(void* memory) {
+  return {"CVODE", memory, CVodeGetErrWeights, CVodeGetCurrentStep};
+}
+
+}  // namespace
+
 int SUNLinSol_GpuChol_AttachCVode(void* cvode_mem, SUNLinearSolver S, SUNMatrix J, CVLsJacFn jac) {
-  const auto set_callback = [](void* memory) {
-    return CVodeSetLinSysFn(memory, fused::linear_system);
-  };
-  return fused::attach(__func__,
-                       {"CVODE", cvode_mem, CVodeSetLinearSolver, set_callback, CVodeGetErrWeights},
-                       S, J, jac);
+  return fused::attach(__func__, for_fusing(cvode_mem), S, J, jac);
+}
+
+int SUNGpuJac_AttachCVode(void* cvode_mem, SUNMatrix J, CVRhsFn f, N_Vector constraints) {
+  return differences::attach(__func__, for_differences(cvode_mem), J, {f}, constraints,
+                             [=] { return CVodeSetJacFn(cvode_mem, differences::ode_jacobian); });
+}
+
+int SUNLinSol_GpuChol_AttachCVodeDQ(void* cvode_mem, SUNLinearSolver S, SUNMatrix J, CVRhsFn f,
+                                    N_Vector constraints) {
+  const int flag = differences::attach(__func__, for_differences(cvode_mem), J, {f}, constraints);
+  if (flag != 0) return flag;
+  return fused::attach(__func__, for_fusing(cvode_mem), S, J, differences::ode_jacobian);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "integrators/attachments.hpp"
 #include "runtime/error.hpp"
 #include "runtime/ranks.hpp"
 
@@ -23,7 +24,7 @@ struct Attachment {
   std::optional<Request> request;
 };
 
-Attachment* attachment_of(Matrix& a) { return std::any_cast<Attachment>(&a.attachment()); }
+Attachment* attachment_of(Matrix& a) { return std::any_cast<Attachment>(&attachments_of(a).fused); }
 
 }  // namespace
 
@@ -37,7 +38,7 @@ int attach(const char* function, const Integrator& integrator, SUNLinearSolver S
     int flag = integrator.set_linear_solver(memory, S, J);
     if (flag == 0) flag = integrator.set_callback(memory);
     require(flag == 0, integrator.name, " refused the linear solver, with flag ", flag);
-    matrix.attachment() = std::move(attachment);
+    attachments_of(matrix).fused = std::move(attachment);
   });
 }
 

@@ -10,6 +10,7 @@
 
 #include <memory>
 
+#include "options.hpp"
 #include "runtime/error.hpp"
 #include "runtime/ranks.hpp"
 
@@ -150,6 +151,11 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
     S->ops->resid = residual;
     S->ops->lastflag = last_flag;
     S->ops->free = free_solver;
+#if SUNGPU_HAVE_SET_OPTIONS
+    S->ops->setoptions = [](SUNLinearSolver self, auto... options) -> SUNErrCode {
+      return SUNLinSolSetOptions(content_of(self).krylov, options...);
+    };
+#endif
     S->content = content.release();
     return S;
   });

@@ -1,0 +1,34 @@
+#include "jacobians/difference_kernels.hpp"
+
+#include "runtime/cuda.cuh"
+
+namespace sungpu::cuda {
+namespace {
+
+constexpr int kThreads = 256;
+
+// Thread: the unknown at one place of a vector, so that a warp's are neighbours in either layout.
+// Tail:   threads past the vector's end touch nothing.
+template <class Step>
+__global__ void __launch_bounds__(kThreads) run_step(BatchShape shape, Step step) {
+  const std::int64_t place = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (place >= shape.length()) return;
+  const int period = shape.unknown_major ? shape.blocks : shape.n;
+  const auto major = static_cast<int>(place / period);
+  const auto minor = static_cast<int>(place % period);
+  step(shape, shape.unknown_major ? minor : major, shape.unknown_major ? major : minor);
+}
+
+}  // namespace
+
+template <class Step>
+void for_each_unknown(const Executor& executor, BatchShape shape, const Step& step) {
+  launch(executor, {ceil_div<std::int64_t>(shape.length(), kThreads), kThreads}, run_step<Step>,
+         shape, step);
+}
+
+template void for_each_unknown(const Executor&, BatchShape, const ChooseIncrements&);
+template void for_each_unknown(const Executor&, BatchShape, const MoveColour&);
+template void for_each_unknown(const Executor&, BatchShape, const TakeQuotients&);
+
+}  // namespace sungpu::cuda

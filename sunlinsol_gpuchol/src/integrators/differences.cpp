@@ -1,0 +1,80 @@
+#include "integrators/differences.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "integrators/attachments.hpp"
+#include "jacobians/difference_jacobian.hpp"
+#include "runtime/error.hpp"
+#include "runtime/ranks.hpp"
+
+namespace sungpu::differences {
+namespace {
+
+struct Attachment {
+  Integrator integrator;
+  std::shared_ptr<DifferenceJacobian> jacobian;  // shared only since std::any may copy
+};
+
+const Attachment& attachment_of(Matrix& a) {
+  const auto* found = std::any_cast<Attachment>(&attachments_of(a).differences);
+  require(found != nullptr, "the matrix has no difference-quotient Jacobian; attach one with the ",
+          "matrix that the linear solver was set with");
+  return *found;
+}
+
+int evaluate(SUNMatrix J, const Point& at, const Scratch& scratch) noexcept {
+  constexpr const char* kName = "the difference-quotient Jacobian";
+  int users_flag = 0;
+  const int flag = guarded(kName, kSolverCodes, [&] {
+    Matrix& matrix = matrix_of(J);
+    const auto& [integrator, jacobian] = attachment_of(matrix);
+    N_Vector weights = scratch.result;
+    double step = 0;
+    require(integrator.get_weights(integrator.memory, weights) == 0 &&
+                integrator.get_step(integrator.memory, &step) == 0,
+            integrator.name, " did not give its weights and its step");
+    users_flag = jacobian->evaluate(matrix, at, weights, step, scratch);
+  });
+  // A failure here skips Setup, in which the other ranks would wait.
+  return agree(kName, at.y, flag != 0 ? flag : users_flag);
+}
+
+}  // namespace
+
+int attach(const char* function, const Integrator& integrator, SUNMatrix J, UserFunction f,
+           N_Vector constraints, const std::function<int()>& set_callback) noexcept {
+  return guarded(function, kSolverCodes, [&] {
+    Matrix& matrix = matrix_of(J, "J");
+    non_null(integrator.memory, "the integrator's memory");
+    std::any attachment = Attachment{
+        integrator, std::make_shared<DifferenceJacobian>(matrix.structure(), f, constraints)};
+    const int flag = set_callback ? set_callback() : 0;
+    require(flag == 0, integrator.name, " refused the Jacobian, with flag ", flag,
+            "; set its linear solver first");
+    attachments_of(matrix).differences = std::move(attachment);
+  });
+}
+
+int ode_jacobian(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, void* user_data,
+                 N_Vector tmp1, N_Vector tmp2, N_Vector tmp3) noexcept {
+  return evaluate(J, {t, 0, y, nullptr, fy, user_data}, {tmp1, tmp2, tmp3});
+}
+
+int dae_jacobian(sunrealtype t, sunrealtype cj, N_Vector y, N_Vector yp, N_Vector residual,
+                 SUNMatrix J, void* user_data, N_Vector tmp1, N_Vector tmp2,
+                 N_Vector tmp3) noexcept {
+  return evaluate(J, {t, cj, y, yp, residual, user_data}, {tmp1, tmp2, tmp3});
+}
+
+}  // namespace sungpu::differences
+
+using namespace sungpu;
+
+int SUNGpuJac_GetCounts(SUNMatrix J, sunindextype* colours, long* evaluations) {
+  return guarded(__func__, kSolverCodes, [&] {
+    const DifferenceJacobian& jacobian = *differences::attachment_of(matrix_of(J, "J")).jacobian;
+    if (colours != nullptr) *colours = jacobian.colours();
+    if (evaluations != nullptr) *evaluations = jacobian.evaluations();
+  });
+}

@@ -1,0 +1,227 @@
+// A user's Jacobian against differences.
+//
+// No one step suits a column: an entry that rounding hides at a short step may be far from linear
+// at a long one. So each entry is estimated at several steps, each estimate with its own
+// uncertainty, and is judged by the sharpest. Columns go one by one, not by colours, to see outside
+// the pattern.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "jacobians/sampler.hpp"
+#include "matrix.hpp"
+
+namespace sungpu {
+namespace {
+
+using Limits = std::numeric_limits<double>;
+
+// A step is kStep of the unknown, or of a floor if that is more. The last floor is for a function
+// such as exp(y) - 1, whose scale is 1 however small the state.
+struct Floor {
+  double of_largest_in_block, absolute;
+};
+constexpr double kStep = 1e-6;
+constexpr std::array<Floor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {1, 0}, {0, 1}}};
+
+struct Estimate {
+  // From a row's values at 0, h and 2h. Its error is of second order, so its distance from the
+  // first-order quotient bounds it; four times that also covers a jump between the points.
+  static Estimate from(double f0, double f1, double f2, double h, double size_of_terms) {
+    const double first_order = (f1 - f0) / h;
+    const double value = 2 * first_order - (f2 - f0) / (2 * h);
+    const double rounding = 100 * Limits::epsilon() * size_of_terms + Limits::min();
+    return {value, 4 * std::abs(value - first_order) + rounding / std::abs(h)};
+  }
+
+  bool exists() const { return std::isfinite(value) && std::isfinite(uncertainty); }
+
+  // The relative uncertainty, with all that are sharp enough counted alike.
+  double blur() const { return std::max(1e-3, uncertainty / std::abs(value)); }
+
+  double error_of(double given) const {
+    if (!std::isfinite(given)) return Limits::infinity();
+    const double excess = std::abs(given - value) - uncertainty;
+    return excess > 0 ? excess / std::max(std::abs(given), std::abs(value)) : 0;
+  }
+
+  // Zeros have no relative uncertainty, and go by the absolute one. Sharp estimates differ only
+  // across a kink or by unseen rounding, and then the user has the benefit of the doubt.
+  bool supersedes(const Estimate& other, double given) const {
+    if (!exists()) return false;
+    if (blur() != other.blur()) return blur() < other.blur();
+    return std::isinf(blur()) ? uncertainty < other.uncertainty
+                              : error_of(given) < other.error_of(given);
+  }
+
+  double value = 0, uncertainty = Limits::infinity();
+};
+
+class Check {
+ public:
+  // `base` is the function's value at the sampler's start, and j holds the user's Jacobian there.
+  Check(Sampler& sampler, const std::vector<double>& base, const Matrix& j, double cj)
+      : sampler_(sampler),
+        base_(base),
+        cj_(cj),
+        shape_(j.structure()->shape()),
+        values_(std::size_t{1} * shape_.blocks * j.structure()->pattern().slots()),
+        given_(j.view().from(j.structure()->pattern().host_view(), values_.data())),
+        block_sizes_(block_sizes(shape_, sampler.start().y)) {
+    j.get_values(values_.data());
+    size_terms();
+  }
+
+  SUNGpuJacEntry worst_entry() {
+    SUNGpuJacEntry worst{-1, 0, 0, 0, 0, 0, SUNFALSE};
+    int unseen = -1;
+    for (int j = 0; j < shape_.n; ++j) {
+      const std::vector<int> entries = entries_of_column(j);
+      const std::vector<Estimate> estimates = estimate_column(j, entries);
+      for (int block = 0; block < shape_.blocks; ++block) {
+        for (int i = 0; i < shape_.n; ++i) {
+          const Estimate& estimate = estimates[shape_.at(block, i)];
+          if (!estimate.exists()) unseen = j;
+          const double value = given(block, entries[i]);
+          const double error = estimate.error_of(value);
+          if (error <= worst.error) continue;
+          const bool stored = entries[i] >= 0 && given_.pattern.stored(entries[i]);
+          worst = {error, block, i, j, value, estimate.value, stored ? SUNTRUE : SUNFALSE};
+        }
+      }
+    }
+    require(unseen < 0, sampler_.name(), " fails or is not finite whenever unknown ", unseen,
+            " moves away from zero");
+    return worst;
+  }
+
+ private:
+  double given(int block, int entry) const { return entry < 0 ? 0 : given_.value(block, entry); }
+
+  std::vector<int> entries_of_column(int j) const {
+    std::vector<int> entries(shape_.n);
+    for (int i = 0; i < shape_.n; ++i) entries[i] = given_.pattern.find(i, j);
+    return entries;
+  }
+
+  // A row's rounding errors go by its terms, which may cancel. Each is about as large as J_ij y_j.
+  void size_terms() {
+    const PatternView& pattern = given_.pattern;
+    size_of_terms_.resize(base_.size());
+    for (int block = 0; block < shape_.blocks; ++block) {
+      for (int i = 0; i < shape_.n; ++i) {
+        double size = std::abs(base_[shape_.at(block, i)]);
+        for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+          const double y = sampler_.start().y[shape_.at(block, pattern.column[entry])];
+          const double term = std::abs(given(block, entry) * y);
+          if (std::isfinite(term)) size += term;
+        }
+        size_of_terms_[shape_.at(block, i)] = size;
+      }
+    }
+  }
+
+  // One for each block. They lead away from zero, where functions tend to have their kinks.
+  std::vector<double> steps_of_column(int j, Floor floor) const {
+    std::vector<double> steps(shape_.blocks);
+    for (int block = 0; block < shape_.blocks; ++block) {
+      const double y = sampler_.start().y[shape_.at(block, j)];
+      const double length = kStep * std::max({std::abs(y), floor.absolute,
+                                              floor.of_largest_in_block * block_sizes_[block]});
+      steps[block] = (y + (y < 0 ? -length : length)) - y;
+    }
+    return steps;
+  }
+
+  bool evaluate(int j, const std::vector<double>& steps, int times, std::vector<double>& result) {
+    State state = sampler_.start();
+    for (int block = 0; block < shape_.blocks; ++block) {
+      const std::int64_t k = shape_.at(block, j);
+      state.y[k] += times * steps[block];
+      if (!state.slope.empty()) state.slope[k] += cj_ * times * steps[block];
+    }
+    return sampler_.evaluate(state, result);
+  }
+
+  std::vector<Estimate> estimate_column(int j, const std::vector<int>& entries) {
+    std::vector<Estimate> best(base_.size());
+    std::vector<double> once, twice;
+    for (const Floor floor : kStepFloors) {
+      const std::vector<double> steps = steps_of_column(j, floor);
+      if (!evaluate(j, steps, 1, once) || !evaluate(j, steps, 2, twice)) continue;
+      for (int block = 0; block < shape_.blocks; ++block) {
+        if (steps[block] == 0) continue;
+        for (int i = 0; i < shape_.n; ++i) {
+          const std::int64_t k = shape_.at(block, i);
+          const auto estimate =
+              Estimate::from(base_[k], once[k], twice[k], steps[block], size_of_terms_[k]);
+          if (estimate.supersedes(best[k], given(block, entries[i]))) best[k] = estimate;
+        }
+      }
+    }
+    return best;
+  }
+
+  Sampler& sampler_;
+  const std::vector<double>& base_;
+  double cj_;
+  BatchShape shape_;
+  std::vector<double> values_;
+  MatrixView given_;  // of values_
+  std::vector<double> block_sizes_, size_of_terms_;
+};
+
+// fill(sampler, tmp1, tmp2, tmp3) calls the user's Jacobian with the sampler's last arguments.
+template <class Fill>
+SUNGpuJacEntry check(SUNMatrix J, UserFunction function, double t, double cj, N_Vector y,
+                     N_Vector slope, void* user_data, const Fill& fill) {
+  Matrix& matrix = matrix_of(J, "J");
+  const Structure& structure = *matrix.structure();
+  structure.require_square("a Jacobian");
+  require(std::isfinite(cj), "cj must be finite, not ", cj);
+  Sampler sampler(function, t, y, slope, user_data, structure.shape(), structure.executor());
+  std::vector<double> base;
+  require(sampler.evaluate(sampler.start(), base), sampler.name(), " fails at y");
+
+  const std::array scratch{clone_of(y), clone_of(y), clone_of(y)};
+  on_all_ranks(y, [&] { require_finite(structure.shape(), base, sampler.name()); });
+  on_all_ranks(y, [&] {
+    matrix.zero();
+    const int flag = fill(sampler, scratch[0].get(), scratch[1].get(), scratch[2].get());
+    if (flag != 0) fail(Fault::external, "jac returned ", flag);
+  });
+  SUNGpuJacEntry worst{};
+  on_all_ranks(y, [&] { worst = Check(sampler, base, matrix, cj).worst_entry(); });
+  return worst;
+}
+
+}  // namespace
+}  // namespace sungpu
+
+using namespace sungpu;
+
+int SUNGpuJac_Check(SUNMatrix J, SUNGpuJacFn jac, SUNGpuJacRhsFn f, sunrealtype t, N_Vector y,
+                    void* user_data, SUNGpuJacEntry* worst) {
+  return guarded(__func__, kSolverCodes, [&] {
+    non_null(jac, "jac");
+    SUNGpuJacEntry& result = *non_null(worst, "worst");
+    result = check(J, {f}, t, 0, y, nullptr, user_data, [&](const Sampler& at, auto... scratch) {
+      return jac(t, at.y(), at.result(), J, user_data, scratch...);
+    });
+  });
+}
+
+int SUNGpuJac_CheckDAE(SUNMatrix J, SUNGpuJacDAEFn jac, SUNGpuJacResFn res, sunrealtype t,
+                       sunrealtype cj, N_Vector y, N_Vector yp, void* user_data,
+                       SUNGpuJacEntry* worst) {
+  return guarded(__func__, kSolverCodes, [&] {
+    non_null(jac, "jac");
+    SUNGpuJacEntry& result = *non_null(worst, "worst");
+    result =
+        check(J, {nullptr, res}, t, cj, y, yp, user_data, [&](const Sampler& at, auto... scratch) {
+          return jac(t, cj, at.y(), at.slope(), at.result(), J, user_data, scratch...);
+        });
+  });
+}

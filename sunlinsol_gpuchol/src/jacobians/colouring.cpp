@@ -1,0 +1,71 @@
+#include "jacobians/colouring.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace sungpu {
+namespace {
+
+// For each column, one slot of each entry that it stores.
+using Columns = std::vector<std::vector<int>>;
+
+Columns columns_of(const Pattern& pattern) {
+  const PatternView view = pattern.host_view();
+  Columns columns(pattern.n);
+  for (int entry = 0; entry < pattern.entries(); ++entry) {
+    if (view.stored(entry)) columns[pattern.column[entry]].push_back(view.first_slot(entry));
+  }
+  return columns;
+}
+
+// Gives each column in turn the first colour that none of its rows has yet. Fills no slots.
+Colouring colour_in_order(const Pattern& pattern, const Columns& columns,
+                          const std::vector<int>& order) {
+  const PatternView view = pattern.host_view();
+  Colouring result{0, std::vector<int>(pattern.n, -1), {}, {}};
+  std::vector<int> barred_for(pattern.n, -1);  // the last column that could not have each colour
+  for (const int j : order) {
+    if (columns[j].empty()) continue;
+    for (const int slot : columns[j]) {
+      const int i = pattern.slot_row[slot];
+      for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+        const int taken = result.of_column[pattern.column[entry]];
+        if (taken >= 0 && view.stored(entry)) barred_for[taken] = j;
+      }
+    }
+    int colour = 0;
+    while (barred_for[colour] == j) ++colour;
+    result.of_column[j] = colour;
+    result.colours = std::max(result.colours, colour + 1);
+  }
+  return result;
+}
+
+}  // namespace
+
+Colouring colour_columns(const Pattern& pattern) {
+  const Columns columns = columns_of(pattern);
+
+  // The given order is the best for a band, and longest first is usually better for the rest.
+  std::vector<int> order(pattern.n);
+  std::iota(order.begin(), order.end(), 0);
+  Colouring best = colour_in_order(pattern, columns, order);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](int a, int b) { return columns[a].size() > columns[b].size(); });
+  Colouring other = colour_in_order(pattern, columns, order);
+  if (other.colours < best.colours) best = std::move(other);
+
+  std::vector<std::vector<int>> slots(best.colours);
+  for (int j = 0; j < pattern.n; ++j) {
+    for (const int slot : columns[j]) slots[best.of_column[j]].push_back(slot);
+  }
+  best.start.push_back(0);
+  for (const std::vector<int>& of_colour : slots) {
+    best.slot.insert(best.slot.end(), of_colour.begin(), of_colour.end());
+    best.start.push_back(static_cast<int>(best.slot.size()));
+  }
+  return best;
+}
+
+}  // namespace sungpu

@@ -1,0 +1,149 @@
+// The pattern of a Jacobian, from the rows that change when an unknown does.
+//
+// At the user's own state many entries vanish, as that of y1 y2 does while y2 is zero. So probing
+// starts from other states, in which small unknowns are raised to a floor and no two are alike. It
+// could send a NaN through the function instead, but a clamp would swallow that, and a table
+// look-up might crash on it.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <random>
+#include <set>
+#include <vector>
+
+#include "jacobians/sampler.hpp"
+#include "vector_layout.hpp"
+
+namespace sungpu {
+namespace {
+
+// Of a block's largest unknown. A term that rounding hides at one floor shows at another.
+constexpr std::array kFloors{1e-12, 1e-7, 1e-3};
+
+class Probe {
+ public:
+  Probe(Sampler& sampler, BatchShape shape)
+      : sampler_(sampler), shape_(shape), rows_(shape.n), row_was_finite_(shape.n, false) {}
+
+  // For each row, its columns.
+  const std::vector<std::set<int>>& run() {
+    int complete = 0;
+    for (const double floor : kFloors) {
+      const State& start = sampler_.start();
+      if (probe_around({raised(start.y, floor), raised(start.slope, floor)})) ++complete;
+    }
+    require(complete > 0, sampler_.name(), " fails at the states near y that probing tries");
+    const auto never = std::find(row_was_finite_.begin(), row_was_finite_.end(), false);
+    require(never == row_was_finite_.end(), "row ", never - row_was_finite_.begin(), " of ",
+            sampler_.name(), " is not finite at the states near y that probing tries");
+    return rows_;
+  }
+
+ private:
+  // By 1 to 2%, towards zero, so that the value keeps its sign and any upper bound.
+  double shrunk(double value) {
+    return value * (0.99 - 0.01 * static_cast<double>(random_()) / std::minstd_rand::max());
+  }
+
+  std::vector<double> raised(std::vector<double> values, double floor) {
+    if (values.empty()) return values;
+    const std::vector<double> sizes = block_sizes(shape_, values);
+    for (int block = 0; block < shape_.blocks; ++block) {
+      for (int i = 0; i < shape_.n; ++i) {
+        double& value = values[shape_.at(block, i)];
+        const double size = std::max(std::abs(value), floor * sizes[block]);
+        value = shrunk(value < 0 ? -size : size);
+      }
+    }
+    return values;
+  }
+
+  // False if the function refused a state.
+  bool probe_around(const State& centre) {
+    std::vector<double> base, moved;
+    if (!sampler_.evaluate(centre, base)) return false;
+    for (int j = 0; j < shape_.n; ++j) {
+      State state = centre;
+      for (int block = 0; block < shape_.blocks; ++block) {
+        const std::int64_t k = shape_.at(block, j);
+        state.y[k] = shrunk(state.y[k]);
+        if (!state.slope.empty()) state.slope[k] = shrunk(state.slope[k]);
+      }
+      if (!sampler_.evaluate(state, moved)) return false;
+      note_changes(j, base, moved);
+    }
+    return true;
+  }
+
+  void note_changes(int j, const std::vector<double>& base, const std::vector<double>& moved) {
+    for (int block = 0; block < shape_.blocks; ++block) {
+      for (int i = 0; i < shape_.n; ++i) {
+        const std::int64_t k = shape_.at(block, i);
+        if (!std::isfinite(base[k])) continue;
+        row_was_finite_[i] = true;
+        if (moved[k] != base[k]) rows_[i].insert(j);
+      }
+    }
+  }
+
+  Sampler& sampler_;
+  BatchShape shape_;
+  std::minstd_rand random_;
+  std::vector<std::set<int>> rows_;
+  std::vector<bool> row_was_finite_;
+};
+
+struct Destination {
+  sunindextype blocks, n;
+  const SUNGpuSparseVectorLayout& layout;
+  SUNMemoryType memory;
+  void* stream;
+};
+
+SUNMatrix probe(UserFunction function, double t, N_Vector y, N_Vector slope, void* user_data,
+                const Destination& to) {
+  require(to.blocks >= 1 && to.n >= 1 && std::max(to.blocks, to.n) <= INT32_MAX - 1,
+          "there cannot be ", to.blocks, " blocks of size ", to.n);
+  const BatchShape shape{static_cast<int>(to.blocks), static_cast<int>(to.n),
+                         is_unknown_major(to.layout)};
+  Sampler sampler(function, t, y, slope, user_data, shape,
+                  make_executor(to.memory, nullptr, to.stream));
+
+  std::vector<sunindextype> pointers{0}, columns;
+  on_all_ranks(y, [&] {
+    Probe search(sampler, shape);
+    for (const std::set<int>& row : search.run()) {
+      columns.insert(columns.end(), row.begin(), row.end());
+      pointers.push_back(static_cast<sunindextype>(columns.size()));
+    }
+  });
+
+  // The constructor leaves its own last error.
+  SUNMatrix A = SUNMatrix_GpuSparseWithMemHelp(to.blocks, to.n, pointers.data(), columns.data(),
+                                               to.memory, nullptr, to.stream, y->sunctx);
+  if (A != nullptr) SUNMatrix_GpuSparse_SetVectorLayout(A, to.layout);
+  return A;
+}
+
+}  // namespace
+}  // namespace sungpu
+
+using namespace sungpu;
+
+SUNMatrix SUNGpuJac_Probe(SUNGpuJacRhsFn f, sunrealtype t, N_Vector y, void* user_data,
+                          sunindextype nblocks, sunindextype n, SUNGpuSparseVectorLayout layout,
+                          SUNMemoryType memory, void* cuda_stream) {
+  return guarded_value(__func__, SUNMatrix{}, [&] {
+    return probe({f}, t, y, nullptr, user_data, {nblocks, n, layout, memory, cuda_stream});
+  });
+}
+
+SUNMatrix SUNGpuJac_ProbeDAE(SUNGpuJacResFn res, sunrealtype t, N_Vector y, N_Vector yp,
+                             void* user_data, sunindextype nblocks, sunindextype n,
+                             SUNGpuSparseVectorLayout layout, SUNMemoryType memory,
+                             void* cuda_stream) {
+  return guarded_value(__func__, SUNMatrix{}, [&] {
+    return probe({nullptr, res}, t, y, yp, user_data, {nblocks, n, layout, memory, cuda_stream});
+  });
+}

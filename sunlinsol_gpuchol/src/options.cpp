@@ -1,0 +1,94 @@
+#include "options.hpp"
+
+#include <sunlinsol/sunlinsol_gpuchol.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "runtime/error.hpp"
+
+namespace sungpu {
+namespace {
+
+bool is_given(const char* text) { return text != nullptr && *text != '\0'; }
+
+// `names` are those of the values 0, 1, ...
+template <class Enum>
+Enum one_of(std::initializer_list<std::string_view> names, std::string_view option,
+            std::string_view value) {
+  const auto same = [](unsigned char given, char lower) { return std::tolower(given) == lower; };
+  std::string choices;
+  for (const std::string_view& name : names) {
+    if (std::equal(value.begin(), value.end(), name.begin(), name.end(), same)) {
+      return static_cast<Enum>(&name - names.begin());
+    }
+    choices.append(choices.empty() ? "" : ", ").append(name);
+  }
+  fail(Fault::bad_argument, option, " takes one of ", choices, "; not \"", value, "\"");
+}
+
+int whole_number(std::string_view option, std::string_view value) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+  require(error == std::errc() && end == value.data() + value.size(), option,
+          " takes a whole number, not \"", value, "\"");
+  return number;
+}
+
+struct Key {
+  std::string_view name;
+  int (*set)(SUNLinearSolver S, std::string_view option, std::string_view value);
+};
+
+constexpr std::array<Key, 4> kKeys{{
+    {"method",
+     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
+       return SUNLinSol_GpuChol_SetMethod(
+           S, one_of<SUNGpuCholMethod>({"auto", "cholesky", "ldlt", "lu"}, option, value));
+     }},
+    {"precision",
+     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
+       return SUNLinSol_GpuChol_SetPrecision(
+           S, one_of<SUNGpuCholPrecision>({"double", "single"}, option, value));
+     }},
+    {"refinement_steps",
+     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
+       return SUNLinSol_GpuChol_SetRefinementSteps(S, whole_number(option, value));
+     }},
+    // SUNDIALS takes this one for every solver, and a direct one has no use for it.
+    {"zero_guess", [](SUNLinearSolver, std::string_view, std::string_view) { return 0; }},
+}};
+
+}  // namespace
+
+int set_options(SUNLinearSolver S, const char* id, const char* file_name, int argc,
+                char** argv) noexcept {
+  int setters_flag = 0;
+  const int flag = guarded("SUNLinSolSetOptions", kSolverCodes, [&] {
+    require(!is_given(file_name), "options cannot be read from a file; give them in argv");
+    const std::string prefix = std::string(is_given(id) ? id : "sunlinearsolver") + '.';
+    for (int k = 1; argv != nullptr && k < argc && setters_flag == 0; ++k) {
+      const std::string_view option = non_null(argv[k], "an element of argv");
+      if (option.substr(0, prefix.size()) != prefix) continue;
+      const auto* key = std::find_if(kKeys.begin(), kKeys.end(), [&](const Key& known) {
+        return known.name == option.substr(prefix.size());
+      });
+      if (key == kKeys.end()) {
+        // The default prefix is that of the program's other solvers too.
+        require(!is_given(id), option,
+                " is no option; there are method, precision and refinement_steps");
+        continue;
+      }
+      require(++k < argc && argv[k] != nullptr, option, " needs a value");
+      setters_flag = key->set(S, option, argv[k]);
+    }
+  });
+  return flag != 0 ? flag : setters_flag;
+}
+
+}  // namespace sungpu
