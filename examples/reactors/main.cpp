@@ -29,7 +29,7 @@ class Program {
       : options_(options),
         ranks_(ranks),
         mechanism_(kinetics::read_mechanism(options.mechanism, options.phase)),
-        model_(kinetics::build_model(mechanism_, options.jacobian == "exact"
+        model_(kinetics::build_model(mechanism_, options.jacobian != "approximate"
                                                      ? kinetics::JacobianKind::exact
                                                      : kinetics::JacobianKind::approximate)),
         // CUDA takes a good part of a second to start, in which the input can be prepared.

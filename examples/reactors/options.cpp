@@ -22,8 +22,10 @@ void define_options(CLI::App& app, Options& o) {
   app.add_flag_callback(
       "--no-fused-setup", [&o] { o.settings.fused_setup = false; },
       "Let CVODE form I - gamma J in a copy of J, as it does for the other solvers");
-  app.add_option("--jacobian", o.jacobian, "approximate omits third-body and pressure derivatives")
-      ->check(CLI::IsMember({"exact", "approximate"}));
+  app.add_option("--jacobian", o.jacobian,
+                 "approximate omits third-body and pressure derivatives; differences takes the "
+                 "whole Jacobian from the rates")
+      ->check(CLI::IsMember({"exact", "approximate", "differences"}));
   app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
   app.add_option("--atol", o.settings.absolute_tolerance, "Absolute tolerance, kmol/m^3")
       ->check(positive);
@@ -59,6 +61,10 @@ void define_options(CLI::App& app, Options& o) {
     if (o.cases.empty() && o.cells == 0) throw CLI::ValidationError("give --cases or --cells");
     if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
     if (o.solver == "dense") o.settings.solver = kinetics::SolverKind::dense;
+    o.settings.difference_jacobian = o.jacobian == "differences";
+    if (o.settings.difference_jacobian && o.solver != "gpuchol") {
+      throw CLI::ValidationError("--jacobian differences needs --solver gpuchol");
+    }
     if (o.precision == "single") {
       if (o.solver != "gpuchol") {
         throw CLI::ValidationError("--precision single needs --solver gpuchol");

@@ -24,6 +24,10 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   };
   std::printf("newton      %.1f iterations in %.1f steps for the average cell\n",
               per_cell(s.cell_iterations), per_cell(s.cell_steps));
+  if (s.rates_for_jacobians > 0) {
+    std::printf("differences %.4g evaluations of the rates for each Jacobian\n",
+                static_cast<double>(s.rates_for_jacobians) / static_cast<double>(s.jacobians));
+  }
   if (precision == SUNGPUCHOL_SINGLE) {
     std::printf("precision   %s\n",
                 support::concat(s.single_setups, " of ", s.setups, " setups were single").c_str());

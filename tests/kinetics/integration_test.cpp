@@ -1,3 +1,5 @@
+#include <sunlinsol/sungpu_jacobian.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -60,6 +62,74 @@ TEST_P(Integration, TheCarriedMechanismsIgniteAsInCanteraInBothPrecisions) {
     EXPECT_GT(10 * single.single_setups, 9 * single.setups);
     EXPECT_LE(10 * single.cell_iterations, 11 * full.cell_iterations);
   }
+}
+
+// The temperature's row is full, so each unknown has a colour of its own.
+TEST_P(Integration, DifferencesIgniteAsInCanteraAtOneEvaluationAColourWhateverTheBatch) {
+  Settings settings;
+  settings.difference_jacobian = true;
+  for (const auto& [name, batch_size] : {std::pair("h2o2", 1), {"h2o2", 24}, {"gri30", 0}}) {
+    const std::string stem = carried_file(name);
+    const Loaded m(GetParam(), stem + ".yaml");
+    settings.batch_size = batch_size;
+    settings.fused_setup = batch_size != 1;
+    const kinetics::Statistics s = expect_canteras_ignitions(m, stem + "_ignition.csv", settings);
+    EXPECT_GT(s.jacobians, 0);
+    EXPECT_EQ(s.rates_for_jacobians, m.n() * s.jacobians);
+  }
+}
+
+TEST_P(Integration, ProbingFindsTheChemistrysPatternAndTheCheckerKnowsItsApproximation) {
+  struct Problem {
+    kinetics::Cells at(N_Vector y) const {
+      return {cells, support::data_of(y), support::data_of(time_scale.get())};
+    }
+    int cells;
+    support::Vector time_scale;
+    const kinetics::Chemistry* chemistry;
+  };
+  const auto rates = [](double, N_Vector y, N_Vector slope, void* data) {
+    const Problem& p = *static_cast<Problem*>(data);
+    p.chemistry->rates(p.at(y), support::data_of(slope));
+    return 0;
+  };
+  const auto jacobian = [](double, N_Vector y, N_Vector, SUNMatrix J, void* data, auto...) {
+    const Problem& p = *static_cast<Problem*>(data);
+    p.chemistry->jacobian(p.at(y), SUNMatrix_GpuSparse_Data(J));
+    return 0;
+  };
+
+  constexpr int kCells = 16;
+  const Loaded exact(GetParam(), carried_file("gri30.yaml"));
+  const Loaded rough(GetParam(), carried_file("gri30.yaml"), "",
+                     kinetics::JacobianKind::approximate);
+  const auto n = static_cast<int>(exact.n());
+  const auto matrix_of = [&](const kinetics::Model& model) {
+    return matrix({kCells,
+                   n,
+                   {model.row_start.begin(), model.row_start.end()},
+                   {model.column.begin(), model.column.end()},
+                   std::vector<double>(kCells * model.column.size())});
+  };
+  Problem problem{kCells, vector(std::vector<double>(kCells, 1)), exact.chemistry.get()};
+  const support::Vector y =
+      vector(kinetics::draw_cells(exact.mechanism, exact.model, "CH4:1", kCells, 1).states);
+
+  const support::Matrix J = matrix_of(exact.model);
+  const support::Matrix found = own(SUNGpuJac_Probe(rates, 0, y.get(), &problem, kCells, n,
+                                                    SUNGPUSPARSE_BLOCK_MAJOR, memory(), nullptr));
+  EXPECT_EQ(SUNMatCopy(found.get(), J.get()), 0) << last_error();
+  // Argon never reacts, yet the model stores its diagonal and its temperature derivative.
+  EXPECT_EQ(SUNMatrix_GpuSparse_BlockNNZ(found.get()), SUNMatrix_GpuSparse_BlockNNZ(J.get()) - 2);
+
+  SUNGpuJacEntry worst{};
+  support::check(SUNGpuJac_Check(J.get(), jacobian, rates, 0, y.get(), &problem, &worst));
+  EXPECT_LE(worst.error, 1e-4) << worst.block << ": (" << worst.row << ", " << worst.column
+                               << ") is " << worst.given << ", not " << worst.estimate;
+  problem.chemistry = rough.chemistry.get();
+  support::check(
+      SUNGpuJac_Check(matrix_of(rough.model).get(), jacobian, rates, 0, y.get(), &problem, &worst));
+  EXPECT_GT(worst.error, 0.9);
 }
 
 TEST_P(Integration, PublishedMechanismsIgniteAsInCantera) {

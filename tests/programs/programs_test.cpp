@@ -56,6 +56,8 @@ TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
   };
   const double expected = last_temperature("", "solver gpuchol");
   EXPECT_NEAR(last_temperature("--precision single", "precision +[1-9][0-9]* of"), expected, 0.01);
+  EXPECT_NEAR(last_temperature("--jacobian differences", "differences 54 evaluations"), expected,
+              0.01);
   EXPECT_NEAR(last_temperature("--no-fused-setup --no-grouping", "gpuchol"), expected, 0.01);
   if (on_device()) {
     EXPECT_NEAR(last_temperature("--solver dense", "solver dense"), expected, 0.01);
@@ -96,6 +98,8 @@ TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --precision half"), "--precision");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --precision single --solver dense"),
                   "--precision single needs --solver gpuchol");
+  expect_one_line(run_on_hydrogen("reactors", "--cells 5 --jacobian differences --solver dense"),
+                  "--jacobian differences needs --solver gpuchol");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --fuel N2:1"), "does not burn");
   expect_one_line(run_on_hydrogen("reactors", "--cases in.csv"), "--out");
   expect_one_line(run_on_hydrogen("reactors", "--cases in.csv --out in.csv"), "is an input");

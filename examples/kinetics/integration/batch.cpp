@@ -23,6 +23,7 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   cell_steps += other.cell_steps;
   cell_iterations += other.cell_iterations;
   single_setups += other.single_setups;
+  rates_for_jacobians += other.rates_for_jacobians;
   seconds += other.seconds;
   rates_seconds += other.rates_seconds;
   jacobian_seconds += other.jacobian_seconds;
@@ -116,6 +117,7 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
     : chemistry_(chemistry),
       count_(static_cast<int>(durations.size())),
       solver_kind_(settings.solver),
+      difference_jacobian_(settings.difference_jacobian),
       stream_(chemistry.place(), turn.rank),
       stopwatches_(turn.alone || chemistry.place() == support::Place::host
                        ? std::make_unique<Stopwatches>(chemistry.place(), stream_.handle())
@@ -166,11 +168,15 @@ void Batch::attach_solver(const Settings& settings) {
   SUNMatrix matrix = system_.matrix.get();
   const bool ours = solver_kind_ == SolverKind::gpuchol;
   if (ours) check(SUNLinSol_GpuChol_SetPrecision(solver, settings.precision));
+  void* cvode = cvode_.get();
   if (ours && settings.fused_setup) {
-    check(SUNLinSol_GpuChol_AttachCVode(cvode_.get(), solver, matrix, Callbacks::jacobian));
+    check(difference_jacobian_
+              ? SUNLinSol_GpuChol_AttachCVodeDQ(cvode, solver, matrix, Callbacks::rates, nullptr)
+              : SUNLinSol_GpuChol_AttachCVode(cvode, solver, matrix, Callbacks::jacobian));
   } else {
-    check(CVodeSetLinearSolver(cvode_.get(), solver, matrix), "attach the solver");
-    check(CVodeSetJacFn(cvode_.get(), Callbacks::jacobian), "attach the Jacobian");
+    check(CVodeSetLinearSolver(cvode, solver, matrix), "attach the solver");
+    difference_jacobian_ ? check(SUNGpuJac_AttachCVode(cvode, matrix, Callbacks::rates, nullptr))
+                         : check(CVodeSetJacFn(cvode, Callbacks::jacobian), "attach the Jacobian");
   }
   solver_timer_ = std::make_unique<SolverTimer>(*this, solver);
 }
@@ -218,6 +224,11 @@ Statistics Batch::statistics() const {
   result.cell_steps = count_ * result.steps;
   result.cell_iterations = count_ * result.newton_iterations;
   result.single_setups = single_setups_;
+  if (difference_jacobian_) {
+    long evaluations = 0;
+    check(SUNGpuJac_GetCounts(system_.matrix.get(), nullptr, &evaluations));
+    result.rates_for_jacobians = evaluations;
+  }
   if (!stopwatches_) return result;
   result.rates_seconds = stopwatches_->rates->seconds();
   result.jacobian_seconds = stopwatches_->jacobian->seconds();

@@ -26,6 +26,7 @@ struct Settings {
   // For gpuchol alone.
   SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
   bool fused_setup = true;
+  bool difference_jacobian = false;  // from the rates alone, in place of the analytic one
 };
 
 // Sums over batches.
@@ -35,6 +36,7 @@ struct Statistics {
   std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
   std::int64_t cell_steps = 0, cell_iterations = 0;  // a batch's count once for each of its cells
   std::int64_t single_setups = 0;                    // that left single-precision factors
+  std::int64_t rates_for_jacobians = 0;              // evaluations of a whole batch
 
   // All zero where batches shared a GPU: the time of a kernel would include that of others.
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
@@ -88,6 +90,7 @@ class Batch {
   const Chemistry& chemistry_;
   int count_;
   SolverKind solver_kind_;
+  bool difference_jacobian_;
   support::Stream stream_;
   std::unique_ptr<Stopwatches> stopwatches_;  // or null
 
