@@ -1,24 +1,19 @@
 include(PkgConfigFile)
 include(SharedLibrary)
 
-# sungpu_library(<name> SOURCES ... [CUDA_SOURCES ...] [OWN_INCLUDE_FOLDER]): one of the installed
-# libraries, from the include/ and src/ of the current folder. OWN_INCLUDE_FOLDER installs the headers
-# under SunGpuSparse/<name>/, where they replace no others of the same name. It makes these targets:
+# sungpu_library(<name> SOURCES ... CUDA_SOURCES ...): one of the installed libraries, from the
+# include/ and src/ of the current folder. It makes these targets:
 #
 #   <name>                the static library; give it options and dependencies in this same folder
 #   <name>_shared         the shared library, of the same objects and with the same dependencies
 #   SunGpuSparse::<name>  the one of the two that BUILD_SHARED_LIBS chooses
 #   <name>_internals      its private headers, for the other libraries and for tests
 function(sungpu_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg OWN_INCLUDE_FOLDER "" "SOURCES;CUDA_SOURCES")
-  set(include_folder ${CMAKE_INSTALL_INCLUDEDIR})
-  if(arg_OWN_INCLUDE_FOLDER)
-    string(APPEND include_folder /SunGpuSparse/${name})
-  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES")
   add_library(${name} STATIC ${arg_SOURCES})
   target_include_directories(${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${include_folder}>)
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
   add_library(${name}_internals INTERFACE)
   target_include_directories(${name}_internals INTERFACE src)
@@ -42,7 +37,7 @@ function(sungpu_library name)
 
   set_property(GLOBAL APPEND PROPERTY SUNGPU_LIBRARIES ${name})
   install(TARGETS ${name} EXPORT SunGpuSparse-static)
-  install(DIRECTORY include/ DESTINATION ${include_folder})
+  install(DIRECTORY include/ TYPE INCLUDE)
   if(SUNGPU_SHARED)
     sungpu_add_shared(${name})
   endif()

@@ -23,12 +23,6 @@ endfunction()
 
 # Gives the twin what the static library links and hands on, with our libraries' twins in their place.
 function(sungpu_finish_shared name)
-  foreach(property EXPORT_NAME OUTPUT_NAME)
-    get_property(other_name TARGET ${name} PROPERTY ${property})
-    if(other_name)
-      set_property(TARGET ${name}_shared PROPERTY ${property} ${other_name})
-    endif()
-  endforeach()
   foreach(property LINK_DIRECTORIES LINK_OPTIONS INTERFACE_COMPILE_DEFINITIONS
       INTERFACE_COMPILE_FEATURES INTERFACE_COMPILE_OPTIONS INTERFACE_INCLUDE_DIRECTORIES
       INTERFACE_LINK_OPTIONS INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)

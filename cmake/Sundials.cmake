@@ -30,6 +30,14 @@ endif()
 string(REGEX MATCH "SUNDIALS_INT([0-9]+)_T" ignored "${settings}")
 set(SUNGPU_INDEX_BITS ${CMAKE_MATCH_1})
 
+# What is installed remembers where its dependencies lie, but CMake forgets those inside the checkout.
+foreach(library IN LISTS core_libraries)
+  cmake_path(IS_PREFIX PROJECT_SOURCE_DIR ${library} inside)
+  if(inside AND library MATCHES "^(.*)/[^/]+\\.so[.0-9]*$")
+    list(APPEND CMAKE_INSTALL_RPATH ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+
 # A parent project can then link an integrator, as it can after find_package(SunGpuSparse).
 if(NOT PROJECT_IS_TOP_LEVEL)
   get_directory_property(imported IMPORTED_TARGETS)

@@ -89,8 +89,16 @@ if(SUNGPU_BATCH_QR)
   target_compile_definitions(kinetics PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
-set_target_properties(reactors mtxsolve PROPERTIES
-  INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
-  INSTALL_RPATH_USE_LINK_PATH ON)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(TARGET reactors mtxsolve APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_libraries})
+set_property(TARGET reactors mtxsolve PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS reactors mtxsolve)
 install(DIRECTORY kinetics/data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/SunGpuSparse)
+
+# reactors finds these files by their place beside it, which a link gives them in the build folder too.
+file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/SunGpuSparse)
+target_sources(reactors PRIVATE reactors/shipped_files.cpp)
+set_property(SOURCE reactors/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS REACTORS_DATA="${to_data}")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/kinetics/data ${PROJECT_BINARY_DIR}/share/SunGpuSparse
+  SYMBOLIC)

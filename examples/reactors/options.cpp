@@ -1,5 +1,7 @@
 #include "reactors/options.hpp"
 
+#include "reactors/shipped_files.hpp"
+
 namespace reactors {
 
 void define_options(CLI::App& app, Options& o) {
@@ -10,7 +12,10 @@ void define_options(CLI::App& app, Options& o) {
   app.footer(
       "Examples:\n  reactors gri30.yaml --cases in.csv --out out.csv\n  reactors gri30.yaml "
       "--cells 32768\n");
-  app.add_option("mechanism", o.mechanism, "A mechanism in Cantera's YAML format")->required();
+  app.add_option("mechanism", o.mechanism,
+                 "A file in Cantera's YAML format; gri30.yaml and h2o2.yaml come with the program")
+      ->transform(own_or_shipped)
+      ->required();
   app.add_option("--phase", o.phase, "The phase to use; by default the file's first");
   auto* out =
       app.add_option("--out", o.out, "The CSV file of results, or of the cells' final states");
@@ -37,6 +42,7 @@ void define_options(CLI::App& app, Options& o) {
   auto* cases = app.add_option("--cases", o.cases,
                                "A CSV file with a reactor in each row: T0 (K), P0 (Pa), X0 (mole "
                                "fractions, as in CH4:1 O2:2 N2:7.52) and t_end (s)")
+                    ->transform(own_or_shipped)
                     ->needs(out);
   app.add_option("--plot", o.plot, "An SVG file for the temperature curves")->needs(cases);
   app.add_flag("--compare", o.compare,

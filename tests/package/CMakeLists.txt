@@ -20,6 +20,7 @@ endfunction()
 
 package_test(ServesAProjectInC installed static)
 package_test(ServesAProjectInCFromItsArchive archive)
+package_test(ItsProgramsFindTheirMechanisms programs)
 package_test(RefusesSinglePrecision single_precision)
 package_test(RefusesAnUnsuitableRequest unsuitable_requests)
 package_test(HasPkgConfigFiles pkg_config)

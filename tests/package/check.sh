@@ -38,6 +38,19 @@ check_archive() {
   build_and_run_project "-DCMAKE_PREFIX_PATH=$prefix"
 }
 
+check_programs() {
+  install_package
+  PATH=$prefix/bin:$PATH reactors h2o2.yaml --backend cpu --cases h2o2_ignition.csv --out out.csv
+  head -n 2 "$prefix/share/SunGpuSparse/gri30_ignition.csv" >cases.csv
+  "$prefix/bin/reactors" gri30.yaml --backend cpu --cases cases.csv --out out.csv |
+    grep '^mechanism .* 53 species'
+  # A user's own file comes first.
+  cp "$prefix/share/SunGpuSparse/h2o2.yaml" gri30.yaml
+  "$prefix/bin/reactors" gri30.yaml --backend cpu --cells 8 | grep '^mechanism .* 10 species'
+  expect_refusal absent.yaml "$prefix/bin/reactors" absent.yaml --cells 8
+  "$prefix/bin/mtxsolve" --help >/dev/null
+}
+
 # copy_of_sundials VERSION PRECISION: enough of one to configure against.
 copy_of_sundials() {
   mkdir -p sundials/include/sundials
