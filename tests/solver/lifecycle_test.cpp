@@ -152,6 +152,15 @@ TEST_P(Lifecycle, AThousandSolversWithOnePatternShareOneAnalysis) {
 }
 
 #if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
+// glibc counts the few freed chunks of each small size that it keeps for a thread as in use. With
+// that store filled first, they count the same every time.
+std::size_t heap_in_use() {
+  for (std::size_t size = 24; size <= 1032; size += 16) {
+    const std::vector<std::vector<char>> chunks(16, std::vector<char>(size));
+  }
+  return mallinfo2().uordblks;
+}
+
 TEST_P(Lifecycle, AThousandIntegrationsFromScratchLeaveTheHeapAsItWas) {
   const auto decay = [](double, N_Vector y, N_Vector slope, void*) {
     N_VScale(-1, y, slope);
@@ -177,11 +186,11 @@ TEST_P(Lifecycle, AThousandIntegrationsFromScratchLeaveTheHeapAsItWas) {
   // bound.
   std::size_t in_use = 0;
   for (int cycle = 0; cycle < 1100 && !HasFailure(); ++cycle) {
-    if (cycle == 100) in_use = mallinfo2().uordblks;
+    if (cycle == 100) in_use = heap_in_use();
     integrate(1 + cycle % 37);
   }
   if (!on_device()) {  // CUDA's driver has a use of the heap of its own
-    EXPECT_LT(mallinfo2().uordblks, in_use + 32'000);
+    EXPECT_LT(heap_in_use(), in_use + 32'000);
   }
 }
 #endif
