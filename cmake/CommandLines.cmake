@@ -5,7 +5,7 @@
 function(sungpu_optimise_lightly folder)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/" OUTPUT_VARIABLE files)
   set_property(SOURCE ${files} DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}" APPEND PROPERTY
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> $<$<CONFIG:Quick,Sanitize>:-O0>)
 endfunction()
 
 if(SUNGPU_EXAMPLES)

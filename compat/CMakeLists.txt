@@ -11,6 +11,9 @@ function(sungpu_compat_library module)
     PRIVATE $<BUILD_INTERFACE:sunlinsol_gpuchol_internals>)
 endfunction()
 
+# A program may link both archives, and must then take these from one alone.
+set_property(SOURCE src/legacy_matrix.cpp src/legacy_solver.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 sungpu_compat_library(cusparse src/cusparse_api.cpp src/cusparse_matrix.cpp)
 target_link_libraries(cusparse_compat PUBLIC CUDA::cusolver CUDA::cusparse)
 

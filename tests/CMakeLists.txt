@@ -4,7 +4,7 @@ find_package(LAPACK REQUIRED)
 include(GoogleTest)
 
 # Full optimisation of GoogleTest's macros takes longer than it saves, and under a sanitizer any does.
-add_compile_options($<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Sanitize>,-O0,-O1>>)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Quick,Sanitize>,-O0,-O1>>)
 
 add_library(test_common STATIC common/data.cpp common/dense.cpp common/system.cpp)
 target_compile_options(test_common PRIVATE -O1)

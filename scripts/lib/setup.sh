@@ -6,6 +6,7 @@
 #   SUNGPU_CUDA=OFF  build without CUDA although nvcc is there
 #   SUNGPU_MPI=ON    install Open MPI, and build SUNDIALS, reactors and the tests of ranks with it
 #   CUDAARCHS        the GPU architectures to compile for; by default those of this machine
+#   SUNGPU_UNITY     PROGRAMS or ALL compiles files in groups, which is quicker from scratch
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
@@ -34,23 +35,27 @@ find_nvcc() {
   export CUDACXX=$nvcc
 }
 
-# The architectures of this machine's GPUs, or Ampere and later where it has none.
+# gpu_architectures OTHERWISE: those of this machine's GPUs, if it has any.
 gpu_architectures() {
   local found
   found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
     grep -E '^[0-9]+\.[0-9]$' | tr -d . | sort -u | paste -sd ';') || true
-  echo "${found:-80-real;90}"
+  echo "${found:-$1}"
 }
 
-# Also leaves the SUNDIALS in use in $sundials.
-configure_project() {
-  install_packages g++ cmake ninja-build xz-utils libsuitesparse-dev libmetis-dev libopenblas-dev \
-    libyaml-cpp-dev libcli11-dev libgtest-dev libgmock-dev
+install_build_packages() {
+  install_packages g++ cmake ninja-build pkg-config xz-utils libsuitesparse-dev libmetis-dev \
+    libopenblas-dev libyaml-cpp-dev libcli11-dev libgtest-dev libgmock-dev
+}
 
-  local cuda=OFF options=()
+# Leaves the SUNDIALS in use in $sundials, and CMake's options for it and this machine in $options.
+prepare_machine() {
+  install_build_packages
+  local cuda=OFF
+  options=()
   if [[ ${SUNGPU_CUDA:-ON} != OFF ]] && find_nvcc; then
     cuda=ON
-    export CUDAARCHS=${CUDAARCHS:-$(gpu_architectures)}
+    export CUDAARCHS=${CUDAARCHS:-$(gpu_architectures '80-real;90')}
     options+=("-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
   fi
 
@@ -67,21 +72,32 @@ configure_project() {
     [[ -f $sundials/complete ]] || build_sundials "$sundials" "$cuda" "$mpi"
   fi
   [[ -d $sundials ]] || die "SUNDIALS_DIR is '$sundials', which is not a folder"
-  options+=("-DSUNGPU_CUDA=$cuda" "-DSUNGPU_MPI=$mpi" "-DSUNDIALS_ROOT=$(realpath "$sundials")"
-    "-DSUNGPU_WERROR=${SUNGPU_WERROR:-OFF}")
-
-  if [[ ! -f $build/build.ninja || $(cat "$build/options" 2>/dev/null) != "${options[*]}" ]]; then
-    say "Configuring into $build"
-    rm -f "$build/CMakeCache.txt" "$build/configure.log"
-    mkdir -p "$build"
-    # Without the variable, find_package follows SUNDIALS_ROOT alone.
-    quietly "$build/configure.log" env -u SUNDIALS_DIR cmake -S "$root" --preset release "${options[@]}"
-    echo "${options[*]}" >"$build/options"
-  fi
+  sundials=$(realpath "$sundials")
+  options+=("-DSUNGPU_CUDA=$cuda" "-DSUNGPU_MPI=$mpi" "-DSUNDIALS_ROOT=$sundials")
+  if [[ -d $sundials/source ]]; then options+=("-DSUNDIALS_SOURCE=$sundials/source"); fi
 }
+
+# configure_folder FOLDER PRESET OPTION...: from scratch if the options have changed.
+configure_folder() {
+  local folder=$1 arguments=(--preset "${@:2}" "-DSUNGPU_WERROR=${SUNGPU_WERROR:-OFF}")
+  if [[ ! -f $folder/build.ninja || $(cat "$folder/options" 2>/dev/null) != "${arguments[*]}" ]]; then
+    say "Configuring into $folder"
+    rm -f "$folder/CMakeCache.txt" "$folder/configure.log"
+  elif [[ ! ${arguments[*]} =~ UNITY=(PROGRAMS|ALL) ]]; then
+    return # whereas groups of files are chosen anew, since an edit may have made two clash
+  fi
+  mkdir -p "$folder"
+  # Without the variable, find_package follows SUNDIALS_ROOT alone.
+  quietly "$folder/configure.log" env -u SUNDIALS_DIR cmake -S "$root" -B "$folder" "${arguments[@]}"
+  echo "${arguments[*]}" >"$folder/options"
+}
+
+# build_folder FOLDER TARGET
+build_folder() { cmake --build "$1" --target "$2" -- -j "$(nproc)" >&2; }
 
 # build_project TARGET
 build_project() {
-  configure_project
-  cmake --build "$build" --target "$1" -- -j "$(nproc)" >&2
+  prepare_machine
+  configure_folder "$build" release "${options[@]}" "-DSUNGPU_UNITY=${SUNGPU_UNITY:-OFF}"
+  build_folder "$build" "$1"
 }

@@ -40,7 +40,7 @@ fetch_sundials() {
 
 # build_sundials PREFIX ON|OFF [ON|OFF]: installs it under PREFIX, with or without CUDA, and MPI.
 build_sundials() {
-  local prefix=$1 cuda=$2 mpi=${3:-OFF} work=$1-work source=${SUNDIALS_SOURCE:-}
+  local prefix=$1 cuda=$2 mpi=${3:-OFF} work=$1-work source=${SUNDIALS_SOURCE:-} folder
   rm -rf "$prefix" "$work"
   mkdir -p "$work/source"
   if [[ -z $source ]]; then
@@ -69,6 +69,11 @@ build_sundials() {
   say "Building SUNDIALS (CUDA $cuda, MPI $mpi) into $prefix"
   quietly "$work/log" cmake -S "$source" -B "$work/build" -G Ninja "${options[@]}"
   quietly "$work/log" cmake --build "$work/build" --target install
+  # The tests of the compatibility libraries compile SUNDIALS' own programs.
+  mkdir "$prefix/source"
+  for folder in examples test; do
+    if [[ -d $source/$folder ]]; then cp -r "$source/$folder" "$prefix/source"; fi
+  done
   rm -rf "$work"
   touch "$prefix/complete"
 }

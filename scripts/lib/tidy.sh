@@ -19,6 +19,10 @@ kept_checks=(
   readability-{const-return-type,implicit-bool-conversion,inconsistent-declaration-parameter-name}
   readability-simplify-boolean-expr)
 
+# What most files include, at first or second hand.
+common_headers=(algorithm array cmath functional memory mutex numeric optional sstream stdexcept
+  string vector)
+
 install_linters() {
   install_packages git clang-format clang-tidy libomp-dev shellcheck
   if apt-cache show "$newer_tidy" &>/dev/null; then (install_packages "$newer_tidy") || true; fi
@@ -40,27 +44,52 @@ on_each_file() {
     2> >(grep -v ' generated\.$' >&2)
 }
 
+# clang_of TIDY: the compiler of the same release.
+clang_of() { echo "$(dirname "$(realpath "$(command -v "$1")")")/clang"; }
+
+# precompile TIDY NAME HEADER...: prints the options, one a line, that give TIDY these headers ready
+# parsed. Those that a precompiled header must agree on are made the same for all files.
+precompile() {
+  local source=${build:?}/$1-$2.hpp agreed=(-O1 -fPIC -fopenmp)
+  printf '#include <%s>\n' "${@:3}" >"$source"
+  "$(clang_of "$1")" -x c++-header -std=gnu++17 "${agreed[@]}" -DNDEBUG -DGTEST_HAS_PTHREAD=1 \
+    -Xclang -setup-static-analyzer -fpch-instantiate-templates "$source" -o "$source.pch" || return
+  printf -- '--extra-arg=%s\n' "${agreed[@]}" -include-pch "$source.pch"
+}
+
 # tidy FILE...: files of the build, from the project's root.
 tidy() {
-  local handed compiler status=0
+  local handed status=0
   handed=$(handed_checks)
   if [[ -z $handed ]]; then
     say "There is no $newer_tidy, so this takes longer"
     on_each_file clang-tidy <<<"$*"
     return
   fi
+  local file tests=() cpp=() c=() parsed
+  for file; do
+    case $file in
+      *_test.cpp) tests+=("$file") ;;
+      *.cpp) cpp+=("$file") ;;
+      *) c+=("$file") ;;
+    esac
+  done
+
   # Only one release's omp.h can be installed, so the newer borrows it. Compiler warnings are left
   # to the default release.
-  compiler=$(dirname "$(realpath "$(command -v clang-tidy)")")/clang
-  on_each_file "$newer_tidy" "--checks=-*,$handed" --extra-arg=-w \
-    "--extra-arg=-idirafter$("$compiler" -print-resource-dir)/include" <<<"$*" || status=1
+  local newer=("$newer_tidy" "--checks=-*,$handed" --extra-arg=-w
+    "--extra-arg=-idirafter$("$(clang_of clang-tidy)" -print-resource-dir)/include")
+  mapfile -t parsed < <(precompile "$newer_tidy" tests gmock/gmock.h "${common_headers[@]}")
+  on_each_file "${newer[@]}" "${parsed[@]}" <<<"${tests[*]}" || status=1
+  mapfile -t parsed < <(precompile "$newer_tidy" standard "${common_headers[@]}")
+  on_each_file "${newer[@]}" "${parsed[@]}" <<<"${cpp[*]}" || status=1
+  on_each_file "${newer[@]}" <<<"${c[*]}" || status=1
+
   # The analyser gets through a test only if it need not follow GoogleTest's ways to print a failure.
-  local kept=(clang-tidy "--checks=-${handed//,/,-}") file tests=() others=()
-  for file; do
-    if [[ $file == *_test.cpp ]]; then tests+=("$file"); else others+=("$file"); fi
-  done
-  on_each_file "${kept[@]}" "--extra-arg=-include$PWD/tests/common/plain_assertions.hpp" \
-    <<<"${tests[*]}" || status=1
-  on_each_file "${kept[@]}" <<<"${others[*]}" || status=1
+  # Nothing else is parsed beforehand here, so that a missing #include still shows.
+  local kept=(clang-tidy "--checks=-${handed//,/,-}") plain=$PWD/tests/common/plain_assertions.hpp
+  mapfile -t parsed < <(precompile clang-tidy tests gmock/gmock.h)
+  on_each_file "${kept[@]}" "${parsed[@]}" "--extra-arg=-include$plain" <<<"${tests[*]}" || status=1
+  on_each_file "${kept[@]}" <<<"${cpp[*]} ${c[*]}" || status=1
   return "$status"
 }

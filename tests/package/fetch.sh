@@ -8,7 +8,9 @@ source "$(dirname "$0")/common.sh"
 skip_without git
 
 mkdir repository
-cp -r "$source_dir"/{CMakeLists.txt,LICENSE,README.md,cmake,compat,docs,sun*_gpu*} repository
+for entry in "$source_dir"/*; do
+  [[ -f $entry/CMakeCache.txt ]] || cp -r "$entry" repository
+done
 git -C repository init --quiet --initial-branch=main
 git -C repository add .
 git -C repository -c user.name=test -c user.email= -c commit.gpgSign=false commit --quiet -m Snapshot
