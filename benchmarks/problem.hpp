@@ -20,7 +20,9 @@ struct Problem {
   std::vector<double> values, right_hand_sides;
   bool positive_definite = false;
   bool needs_exchanges = false;
-  std::vector<double> weights{};  // of an integrator's error norm, for each unknown; or none
+  // Of an integrator's error norm, for each unknown; or none.
+  // NOLINTNEXTLINE(readability-redundant-member-init): GCC then lets an initialiser leave it out
+  std::vector<double> weights{};
   bool judged_by_weights = false;
 };
 
