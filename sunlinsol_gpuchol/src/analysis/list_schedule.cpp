@@ -7,17 +7,25 @@
 namespace sungpu::analysis {
 namespace {
 
+// Lists are linked through arrays, since a vector for each cell would cost most of the time.
 class Scheduler {
  public:
   Scheduler(const std::vector<Update>& updates, int cells)
-      : updates_(updates), cells_(cells), awaited_(updates.size(), 0) {
-    for (int k = static_cast<int>(updates.size()) - 1; k >= 0; --k) {
-      Cell& target = cells_[updates[k].target];
-      ++target.missing;
-      for (const int operand : updates[k].operands) {
-        cells_[operand].readers.push_back(k);
-        cells_[operand].chain = std::max(cells_[operand].chain, 1 + target.chain);
-        ++awaited_[k];
+      : updates_(updates),
+        cells_(cells),
+        awaited_(updates.size(), kOperands),
+        next_ready_(updates.size()) {
+    next_reading_.reserve(kOperands * updates.size());
+    for (const Update& update : updates) {
+      ++cells_[update.target].missing;
+      for (const int operand : update.operands) {
+        const int reading = static_cast<int>(next_reading_.size());
+        next_reading_.push_back(std::exchange(cells_[operand].readings, reading));
+      }
+    }
+    for (auto update = updates.rbegin(); update != updates.rend(); ++update) {
+      for (const int operand : update->operands) {
+        cells_[operand].chain = std::max(cells_[operand].chain, 1 + cells_[update->target].chain);
       }
     }
     for (const Cell& cell : cells_) {
@@ -28,54 +36,61 @@ class Scheduler {
   bool finished() const { return candidates_.empty(); }
 
   Step next_step(int width) {
+    choose_most_urgent(width);
     Step step;
-    for (const int target : most_urgent(width)) {
-      std::vector<int>& ready = cells_[target].ready;
-      step.push_back(updates_[ready.back()]);
-      ready.pop_back();
-      if (!ready.empty()) candidates_.push_back(target);
+    step.reserve(chosen_.size());
+    for (const int target : chosen_) {
+      int& ready = cells_[target].ready;
+      step.push_back(updates_[ready]);
+      ready = next_ready_[ready];
+      if (ready != kEnd) candidates_.push_back(target);
     }
-    for (const Update& update : step) {
-      Cell& target = cells_[update.target];
-      if (--target.missing == 0) release(target);
+    for (const int target : chosen_) {
+      if (--cells_[target].missing == 0) release(cells_[target]);
     }
     return step;
   }
 
  private:
+  static constexpr int kOperands = std::tuple_size_v<decltype(Update::operands)>;
+  static constexpr int kEnd = -1;
+
+  // Reading r is operand r % kOperands of update r / kOperands.
   struct Cell {
-    std::vector<int> readers;  // the updates that it is an operand of
-    std::vector<int> ready;    // those of its own whose operands are final
-    int missing = 0;           // how many updates it has yet to take
-    int chain = 0;             // the most steps that must follow its last
+    int readings = kEnd;  // the first of those that read it
+    int ready = kEnd;     // the first of its own updates whose operands are final
+    int missing = 0;      // how many updates it has yet to take
+    int chain = 0;        // the most steps that must follow its last
   };
 
   void release(const Cell& final_cell) {
-    for (const int k : final_cell.readers) {
+    for (int reading = final_cell.readings; reading != kEnd; reading = next_reading_[reading]) {
+      const int k = reading / kOperands;
       if (--awaited_[k] > 0) continue;
-      std::vector<int>& ready = cells_[updates_[k].target].ready;
-      if (ready.empty()) candidates_.push_back(updates_[k].target);
-      ready.push_back(k);
+      int& ready = cells_[updates_[k].target].ready;
+      if (ready == kEnd) candidates_.push_back(updates_[k].target);
+      next_ready_[k] = std::exchange(ready, k);
     }
   }
 
   // Takes them from the candidates.
-  std::vector<int> most_urgent(int width) {
+  void choose_most_urgent(int width) {
     const auto urgency = [&](int k) { return std::pair(cells_[k].missing + cells_[k].chain, k); };
     const auto cut = candidates_.end() -
                      std::min<std::ptrdiff_t>(width, candidates_.end() - candidates_.begin());
     std::nth_element(candidates_.begin(), cut, candidates_.end(),
                      [&](int a, int b) { return urgency(a) < urgency(b); });
-    std::vector<int> chosen(cut, candidates_.end());
+    chosen_.assign(cut, candidates_.end());
     candidates_.erase(cut, candidates_.end());
-    std::sort(chosen.begin(), chosen.end());
-    return chosen;
+    std::sort(chosen_.begin(), chosen_.end());
   }
 
   const std::vector<Update>& updates_;
   std::vector<Cell> cells_;
-  std::vector<int> awaited_;     // of each update: its operands that are not yet final
+  std::vector<int> awaited_;  // of each update: its operands that are not yet final
+  std::vector<int> next_ready_, next_reading_;
   std::vector<int> candidates_;  // the cells with an update ready
+  std::vector<int> chosen_;
 };
 
 }  // namespace

@@ -16,19 +16,18 @@ using Lanes = std::array<const analysis::Update*, kTermLanes>;
 Lanes dealt_by_bank(const analysis::Step& step) {
   constexpr int kBanks = kTermLanes / 2;
   Lanes lanes{};
-  std::vector<const analysis::Update*> left_over;
+  Lanes left_over{};
+  int left = 0;
   for (const analysis::Update& update : step) {
     const int bank = update.target % kBanks;
     const int lane = lanes[bank] == nullptr ? bank : bank + kBanks;
     if (lanes[lane] == nullptr) {
       lanes[lane] = &update;
     } else {
-      left_over.push_back(&update);
+      left_over[left++] = &update;
     }
   }
-  for (const analysis::Update* update : left_over) {
-    *std::find(lanes.rbegin(), lanes.rend(), nullptr) = update;
-  }
+  for (int k = 0; k < left; ++k) *std::find(lanes.rbegin(), lanes.rend(), nullptr) = left_over[k];
   return lanes;
 }
 
