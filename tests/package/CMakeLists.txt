@@ -33,3 +33,8 @@ add_test(NAME Package.ServesAProjectInCThroughFetchContent
   COMMAND ${CMAKE_COMMAND} -E env cmake=${CMAKE_COMMAND} bash ${CMAKE_CURRENT_SOURCE_DIR}/fetch.sh
           shared -G ${CMAKE_GENERATOR} -DSUNDIALS_DIR=${SUNDIALS_DIR} -DSUNGPU_CUDA=OFF)
 set_tests_properties(Package.ServesAProjectInCThroughFetchContent PROPERTIES SKIP_RETURN_CODE 77)
+
+# Never built: it gives clang-tidy the flags for the user's program.
+add_library(consumer_to_lint OBJECT EXCLUDE_FROM_ALL project/consumer.c)
+set_target_properties(consumer_to_lint PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(consumer_to_lint PRIVATE SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)

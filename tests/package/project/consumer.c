@@ -4,7 +4,6 @@
 #include <sunlinsol/sunlinsol_gpuchol.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 #include <sunlinsol/sunlinsol_gpukrylov.h>
-
 #include <sunmatrix/sunmatrix_gpusparse.h>
 
 #if SUNDIALS_VERSION_MAJOR < 7
