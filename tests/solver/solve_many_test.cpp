@@ -17,8 +17,8 @@ TEST_P(SolveMany, GivesTheBitsOfOneCallForEach) {
       std::vector<support::Vector> owned;
       std::vector<N_Vector> b, x;
       for (int k = 0; k < count; ++k) {
-        const Place where = k == 13 ? Place::host : GetParam();
-        owned.push_back(support::make_vector(where, random_vector(system.length(), k), context()));
+        const std::vector<double> right = random_vector(system.length(), k);
+        owned.push_back(k == 13 ? support::make_host_vector(right, context()) : vector(right));
         b.push_back(owned.back().get());
         if (k % 3 != 0) owned.push_back(poisoned(system.length()));
         x.push_back(owned.back().get());
