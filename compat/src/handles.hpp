@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "legacy_solver.hpp"
+#include "matrix_handle.hpp"
 #include "runtime/error.hpp"
 
 namespace sungpu::compat {
@@ -31,10 +32,7 @@ class MatrixHandle {
   static Kind& of(SUNMatrix A, const char* name = "the matrix") {
     require(non_null(A, name)->ops != nullptr && A->ops->destroy == destroy, name, " is not a ",
             Kind::kName, " matrix of this library");
-    if (A->content == nullptr) {
-      fail(Fault::no_memory, name, " is a clone whose memory could not be allocated");
-    }
-    return *static_cast<Content*>(A->content)->matrix;
+    return *matrix_content<Content>(A, name).matrix;
   }
 
   template <class Body>
@@ -114,26 +112,18 @@ class MatrixHandle {
   };
 
   static SUNMatrix wrap(const std::shared_ptr<Kind>& matrix, SUNContext context) {
-    auto content = std::make_unique<Content>(Content{matrix->exposed(), matrix});
-    SUNMatrix A = SUNMatNewEmpty(context);
-    if (A == nullptr) throw std::bad_alloc();
-    set_operations(*A->ops);
-    A->content = content.release();
-    return A;
+    return handle_around<set_operations>(
+        std::make_unique<Content>(Content{matrix->exposed(), matrix}), context);
   }
 
-  // SUNMatClone writes to its result unchecked, so there a clone that fails cannot be NULL. It is
-  // an object without content, on which every operation fails.
+  // For SUNMatClone, which must not be given NULL.
   static SUNMatrix clone_or_husk(SUNMatrix A) {
-    if (SUNMatrix B = clone(A)) return B;
-    thread_local std::remove_pointer_t<SUNMatrix_Ops> operations{};
-    thread_local std::remove_pointer_t<SUNMatrix> husk{};
-    set_operations(operations);
-    husk.ops = &operations;
-    return &husk;
+    SUNMatrix B = clone(A);
+    return B != nullptr ? B : failed_clone<set_operations>();
   }
 
-  static void set_operations(std::remove_pointer_t<SUNMatrix_Ops>& ops) {
+  static void set_operations(SUNMatrix A) {
+    auto& ops = *A->ops;
     ops.getid = id;
     ops.clone = clone_or_husk;
     ops.destroy = destroy;

@@ -10,6 +10,7 @@
 #include "block_norm.hpp"
 #include "conversion.hpp"
 #include "matrix.hpp"
+#include "matrix_handle.hpp"
 #include "matrix_market.hpp"
 #include "pattern_cache.hpp"
 #include "runtime/error.hpp"
@@ -93,26 +94,11 @@ void set_operations(SUNMatrix A) {
 }
 
 SUNMatrix new_handle(Matrix content, SUNContext context) {
-  auto matrix = std::make_unique<Matrix>(std::move(content));
-  SUNMatrix A = SUNMatNewEmpty(context);
-  if (A == nullptr) throw std::bad_alloc();
-  set_operations(A);
-  A->content = matrix.release();
-  return A;
-}
-
-// SUNMatClone writes to its result unchecked, so a clone that fails cannot be NULL. It is this
-// object without content, which takes no allocation and on which every operation fails.
-SUNMatrix failed_clone() noexcept {
-  thread_local std::remove_pointer_t<SUNMatrix_Ops> operations{};
-  thread_local std::remove_pointer_t<SUNMatrix> matrix{};
-  matrix.ops = &operations;
-  set_operations(&matrix);
-  return &matrix;
+  return handle_around<set_operations>(std::make_unique<Matrix>(std::move(content)), context);
 }
 
 SUNMatrix clone(SUNMatrix A) {
-  return guarded_value("SUNMatClone", failed_clone(), [&] {
+  return guarded_value("SUNMatClone", failed_clone<set_operations>(), [&] {
     Matrix zeros(matrix_of(A).structure());
     return new_handle(std::move(zeros), A->sunctx);
   });
@@ -164,10 +150,7 @@ Matrix& matrix_of(SUNMatrix handle, const char* name) {
   // Every third-party matrix has the same ID, so ours is known by one of its operations.
   require(non_null(handle, name)->ops != nullptr && handle->ops->destroy == destroy, name,
           " is not a SUNMatrix_GpuSparse");
-  if (handle->content == nullptr) {
-    fail(Fault::no_memory, name, " is a clone whose memory could not be allocated");
-  }
-  return *static_cast<Matrix*>(handle->content);
+  return matrix_content<Matrix>(handle, name);
 }
 
 }  // namespace sungpu
