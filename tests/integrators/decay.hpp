@@ -34,9 +34,9 @@ struct Decay {
 
   double rate(int block) const { return speed * (1 + 0.1 * block); }
 
-  std::vector<double> solution(double t) const {
+  std::vector<double> solution(double t, int first = 0, int end = kBlocks) const {
     std::vector<double> y;
-    for (int b = 0; b < kBlocks; ++b) {
+    for (int b = first; b < end; ++b) {
       const double u = std::exp(-rate(b) * t);
       y.insert(y.end(), {u, kFast * (u - std::exp(-kFast * t)) / (kFast - rate(b))});
     }

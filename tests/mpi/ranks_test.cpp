@@ -9,7 +9,7 @@
 #include <memory>
 #include <utility>
 
-#include "solver/solver_test.hpp"
+#include "integrators/decay.hpp"
 
 namespace tests {
 namespace {
@@ -193,26 +193,20 @@ TEST_P(Ranks, TheNormIsThatOfTheWorstBlockOfAny) {
 
 enum class Route { plain, fused, single, krylov };
 
-// In block b, u' = -k u and v' = 1000 (u - v) with k = 1 + b / 10, from u = 1 and v = 0.
-struct Decay {
-  static constexpr double kFast = 1000;
+// Some blocks of Decay, on MPIPlusX vectors.
+struct DecayShare {
+  static constexpr double kFast = Decay::kFast;
 
-  double rate(std::size_t block) const { return 1 + 0.1 * (first + static_cast<double>(block)); }
-
+  double rate(std::size_t block) const { return Decay().rate(first + static_cast<int>(block)); }
   std::vector<double> solution(double t) const {
-    std::vector<double> y;
-    for (int b = 0; b < blocks; ++b) {
-      const double u = std::exp(-rate(b) * t);
-      y.insert(y.end(), {u, kFast * (u - std::exp(-kFast * t)) / (kFast - rate(b))});
-    }
-    return y;
+    return Decay().solution(t, first, first + blocks);
   }
 
   static int rates(double /*t*/, N_Vector y, N_Vector slope, void* data) {
     std::vector<double> v = values_of(N_VGetLocalVector_MPIPlusX(y));
     for (std::size_t k = 0; k < v.size(); k += 2) {
       v[k + 1] = kFast * (v[k] - v[k + 1]);
-      v[k] *= -static_cast<Decay*>(data)->rate(k / 2);
+      v[k] *= -static_cast<DecayShare*>(data)->rate(k / 2);
     }
     support::set_values(N_VGetLocalVector_MPIPlusX(slope), v);
     return 0;
@@ -220,7 +214,7 @@ struct Decay {
 
   static int jacobian(double /*t*/, N_Vector /*y*/, N_Vector /*f*/, SUNMatrix J, void* data,
                       N_Vector /*w1*/, N_Vector /*w2*/, N_Vector /*w3*/) {
-    Decay& self = *static_cast<Decay*>(data);
+    DecayShare& self = *static_cast<DecayShare*>(data);
     std::vector<double> values;
     for (int b = 0; b < self.blocks; ++b)
       values.insert(values.end(), {-self.rate(b), kFast, -kFast});
@@ -245,8 +239,8 @@ class Integration : public Ranks {
   };
 
   // The last rank's Jacobians are spoilt.
-  Result on_all_ranks(Route route, const Decay::Spoil& spoil = {}) const {
-    const Decay decay{first_block(my_rank()), my_blocks(), is_last_rank() ? spoil : nullptr};
+  Result on_all_ranks(Route route, const DecayShare::Spoil& spoil = {}) const {
+    const DecayShare decay{first_block(my_rank()), my_blocks(), is_last_rank() ? spoil : nullptr};
     Result result = integrate(route, decay, MPI_COMM_WORLD);
     EXPECT_TRUE(same_on_all_ranks(result.flag));
     EXPECT_TRUE(same_on_all_ranks(static_cast<double>(result.steps)));
@@ -256,7 +250,7 @@ class Integration : public Ranks {
     return result;
   }
 
-  Result integrate(Route route, Decay decay, MPI_Comm communicator) const {
+  Result integrate(Route route, DecayShare decay, MPI_Comm communicator) const {
     const Distributed y(vector(decay.solution(0)), communicator);
     const support::Matrix A = matrix({decay.blocks,
                                       2,
@@ -269,14 +263,14 @@ class Integration : public Ranks {
     const std::shared_ptr<void> owner(CVodeCreate(CV_BDF, context()),
                                       [](void* memory) { CVodeFree(&memory); });
     void* cvode = owner.get();
-    EXPECT_EQ(CVodeInit(cvode, Decay::rates, 0, y.get()), 0);
+    EXPECT_EQ(CVodeInit(cvode, DecayShare::rates, 0, y.get()), 0);
     EXPECT_EQ(CVodeSetUserData(cvode, &decay), 0);
     EXPECT_EQ(CVodeSStolerances(cvode, 1e-6, 1e-9), 0);
     if (route == Route::fused) {
-      EXPECT_EQ(SUNLinSol_GpuChol_AttachCVode(cvode, S.get(), A.get(), Decay::jacobian), 0);
+      EXPECT_EQ(SUNLinSol_GpuChol_AttachCVode(cvode, S.get(), A.get(), DecayShare::jacobian), 0);
     } else {
       EXPECT_EQ(CVodeSetLinearSolver(cvode, S.get(), A.get()), 0);
-      EXPECT_EQ(CVodeSetJacFn(cvode, Decay::jacobian), 0);
+      EXPECT_EQ(CVodeSetJacFn(cvode, DecayShare::jacobian), 0);
     }
 
     Result result;
