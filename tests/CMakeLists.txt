@@ -94,7 +94,8 @@ if(SUNGPU_CUDA)
   add_subdirectory(compat)
 endif()
 if(SUNGPU_NVECTOR_CUDA)
-  target_sources(unit_tests PRIVATE programs/vector_fusion_test.cpp solver/device_test.cu)
+  target_sources(unit_tests PRIVATE programs/vector_fusion_test.cpp
+    solver/device_capture_test.cu solver/device_memory_test.cu solver/device_test.cu)
 endif()
 target_compile_definitions(unit_tests PRIVATE
   SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
