@@ -35,9 +35,11 @@ add_library(kinetics STATIC
   kinetics/model/chemistry.cpp
   kinetics/model/model.cpp
   kinetics/reader/document.cpp
+  kinetics/reader/duplicates.cpp
   kinetics/reader/equation.cpp
   kinetics/reader/node.cpp
   kinetics/reader/phase_reader.cpp
+  kinetics/reader/rate_multipliers.cpp
   kinetics/reader/reaction_reader.cpp
   kinetics/reader/species_reader.cpp
   kinetics/reader/units.cpp)

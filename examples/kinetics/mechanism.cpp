@@ -1,5 +1,6 @@
 #include "kinetics/mechanism.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -24,6 +25,18 @@ std::optional<int> Mechanism::find_species(std::string_view name) const {
   return found;
 }
 
+std::size_t Mechanism::end_of_name(std::string_view composition, std::size_t start) const {
+  std::size_t longest_name = 0;
+  for (const Species& s : species) longest_name = std::max(longest_name, s.name.size());
+  const std::string_view reach = composition.substr(0, start + longest_name + 1);
+  std::size_t end = composition.find(':', start);
+  for (std::size_t colon = end; colon != std::string_view::npos;
+       colon = reach.find(':', colon + 1)) {
+    if (find_species(support::trimmed(composition.substr(start, colon - start)))) end = colon;
+  }
+  return end;
+}
+
 // A name may hold commas, so it runs to its colon; the amount then runs to the next separator.
 std::vector<double> Mechanism::mole_fractions(std::string_view composition) const {
   constexpr std::string_view kSeparators = " \t\r\n,;";
@@ -32,7 +45,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
   std::vector<bool> seen(species.size(), false);
 
   for (std::size_t at = 0; (at = composition.find_first_not_of(kSeparators, at)) != kEnd;) {
-    const std::size_t colon = composition.find(':', at);
+    const std::size_t colon = end_of_name(composition, at);
     const std::string_view name = support::trimmed(composition.substr(at, colon - at));
     if (colon == kEnd) throw std::invalid_argument(concat("'", name, "' is not species:amount"));
     const std::optional<int> k = find_species(name);

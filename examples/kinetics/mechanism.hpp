@@ -52,6 +52,7 @@ struct ChebyshevFit {
 using Amounts = std::map<int, double>;
 
 struct Reaction {
+  std::string source;           // for messages: its equation, file and line
   Amounts reactants, products;  // without the third body
   Amounts orders;               // of the forward rate
   bool reversible = false;
@@ -73,12 +74,17 @@ struct Mechanism {
   // By exact name or, failing that, by the only name that differs just in case.
   std::optional<int> find_species(std::string_view name) const;
 
+  // The place of the colon after the name at `start`, or npos. A name may hold colons, as C18:1
+  // does, so this is the last colon that ends a species' name or, failing that, the first.
+  std::size_t end_of_name(std::string_view composition, std::size_t start) const;
+
   // Normalised, from text such as "CH4:1 O2:2, N2:7.52". Throws std::invalid_argument.
   std::vector<double> mole_fractions(std::string_view composition) const;
 
   std::string phase;
   std::vector<Species> species;
   std::vector<Reaction> reactions;
+  std::vector<std::string> files;  // all that were read for it
 };
 
 // Reads an ideal-gas phase of a Cantera YAML file, by default its first. Whatever is wrong or not

@@ -5,6 +5,9 @@
 #include <set>
 
 #include "kinetics/mechanism.hpp"
+#include "kinetics/reader/duplicates.hpp"
+#include "kinetics/reader/equation.hpp"
+#include "kinetics/reader/rate_multipliers.hpp"
 #include "kinetics/reader/reaction_reader.hpp"
 #include "kinetics/reader/species_reader.hpp"
 
@@ -49,8 +52,14 @@ class PhaseReader {
 
   Mechanism read() {
     mechanism_.phase = phase_["name"].text();
+    mechanism_.files = {root_.path()};
     read_all_species();
     read_all_reactions();
+    check_duplicates(reactions_, phase_, static_cast<int>(mechanism_.species.size()));
+    for (const ListedReaction& listed : reactions_) {
+      mechanism_.reactions.push_back(listed.finished());
+    }
+    apply_rate_multipliers(phase_, mechanism_.reactions);
     return mechanism_;
   }
 
@@ -62,7 +71,7 @@ class PhaseReader {
   };
 
   // `name` is a section of this file, or "other.yaml/section" for a file beside it.
-  Section open(const std::string& name, const Node& where) const {
+  Section open(const std::string& name, const Node& where) {
     const std::size_t slash = name.rfind('/');
     const auto folder = std::filesystem::path(root_.path()).parent_path();
     std::error_code ignored;
@@ -72,6 +81,7 @@ class PhaseReader {
     }
     const Node file =
         slash == std::string::npos ? root_ : Node::load(folder / name.substr(0, slash));
+    if (slash != std::string::npos) mechanism_.files.push_back(file.path());
     const std::string key = name.substr(slash + 1);
     const std::optional<Node> exact = file.find(key, Node::Match::exact);
     const std::optional<Node> list = exact ? exact : file.find(key);
@@ -108,11 +118,14 @@ class PhaseReader {
       for (const Node& entry : section.entries) add_one(entry, section.units, entry);
       return;
     }
-    std::map<std::string, const Node*> by_name;
+    std::multimap<std::string, const Node*> by_name;
     for (const Node& entry : section.entries) by_name.emplace(entry["name"].text(), &entry);
     for (const Node& name : selection->items()) {
       const auto found = by_name.find(name.text());
       if (found == by_name.end()) name.fail("the species '", name.text(), "' is not defined");
+      if (by_name.count(name.text()) > 1) {
+        name.fail("the species '", name.text(), "' is defined more than once");
+      }
       add_one(*found->second, section.units, name);
     }
   }
@@ -120,16 +133,26 @@ class PhaseReader {
   void add_one(const Node& entry, const Units& units, const Node& where) {
     if (phase_.flag("skip-undeclared-elements") && !has_declared_elements(entry)) return;
     const Species species = read_species(entry, units);
-    if (!index_.emplace(species.name, static_cast<int>(index_.size())).second) {
+    if (!index_.add(species.name)) {
       where.fail("the phase has the species '", species.name, "' twice");
     }
     mechanism_.species.push_back(species);
   }
 
   bool has_declared_elements(const Node& species) const {
+    const std::optional<Node> elements = phase_.find("elements");
+    if (!elements) return true;
     std::set<std::string> declared;
-    for (const Node& element : phase_["elements"].items()) {
-      declared.insert(support::lowercase(element.text()));
+    for (const Node& item : elements->items()) {
+      if (item.is_text()) {
+        declared.insert(support::lowercase(item.text()));
+        continue;
+      }
+      for (const auto& [section, symbols] : item.fields()) {
+        for (const Node& symbol : symbols.items()) {
+          declared.insert(support::lowercase(symbol.text()));
+        }
+      }
     }
     const auto composition = species["composition"].fields();
     return std::all_of(composition.begin(), composition.end(), [&](const auto& field) {
@@ -137,13 +160,26 @@ class PhaseReader {
     });
   }
 
+  // A phase without kinetics is inert, and the file's reactions are usually those of a surface or
+  // of another phase. If they can only be this phase's, its author has forgotten the field.
+  bool owns_the_reactions() const {
+    const std::optional<Node> section = root_.find("reactions");
+    if (!section || !section->is_list() || root_["phases"].items().size() > 1) return false;
+    const std::vector<Node> entries = section->items();
+    return std::any_of(entries.begin(), entries.end(), [&](const Node& entry) {
+      if (!entry.find("equation")) return false;
+      const Equation::Side reactants = Equation(entry["equation"]).reactants;
+      return std::all_of(reactants.begin(), reactants.end(),
+                         [&](const auto& term) { return index_.find(term.first, entry); });
+    });
+  }
+
   void read_all_reactions() {
     const std::string model = support::lowercase(phase_.text("kinetics", "none"));
     const std::optional<Node> field = phase_.find("reactions");
     if (model == "none") {
-      // Cantera would drop the file's reactions without a word; a reactor's user cannot want that.
       const bool has_reactions =
-          field ? !field->is("none") : !phase_.find("kinetics") && root_.find("reactions");
+          field ? !field->is("none") : !phase_.find("kinetics") && owns_the_reactions();
       if (has_reactions) {
         phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
       }
@@ -174,14 +210,15 @@ class PhaseReader {
     const Section section = open(name, where);
     for (const Node& entry : section.entries) {
       if (auto reaction = read_reaction(entry, section.units, context)) {
-        mechanism_.reactions.push_back(std::move(*reaction));
+        reactions_.push_back(std::move(*reaction));
       }
     }
   }
 
   const Node& root_;
   Node phase_;
-  std::map<std::string, int> index_;
+  SpeciesIndex index_;
+  std::vector<ListedReaction> reactions_;
   Mechanism mechanism_;
 };
 

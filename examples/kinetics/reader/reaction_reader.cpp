@@ -16,20 +16,34 @@ double total(const Map& amounts) {
   return sum;
 }
 
+bool is_whole(double amount) { return amount == std::floor(amount); }
+
+bool is_whole(const Equation::Side& side) {
+  return std::all_of(side.begin(), side.end(),
+                     [](const auto& term) { return is_whole(term.second); });
+}
+
 class ReactionReader {
  public:
   ReactionReader(const Node& node, const Units& units, const ReactionContext& context)
       : node_(node), units_(units.within(node)), context_(context), equation_(node["equation"]) {}
 
-  std::optional<Reaction> read() {
-    if (!all_species_declared()) return std::nullopt;
+  std::optional<ListedReaction> read() {
+    if (context_.skip_undeclared_species && has_undeclared_species()) return std::nullopt;
     choose_law();
+    const bool named = collider_ && collider_ != "M";
+    if (named && context_.skip_undeclared_third_bodies && !is_declared(*collider_)) {
+      return std::nullopt;
+    }
     check_fields();
     read_third_body();
     read_stoichiometry();
     read_orders();
     read_rate();
-    return reaction_;
+    reaction_.source =
+        support::concat("'", node_["equation"].text(), "' (", node_.file_and_line(), ")");
+    return ListedReaction{reaction_, node_, node_.flag("duplicate"),
+                          named ? std::optional(index_of(*collider_, node_)) : std::nullopt};
   }
 
  private:
@@ -38,45 +52,65 @@ class ReactionReader {
   }
   bool has_efficiencies() const { return has_two_limits() || reaction_.law == RateLaw::three_body; }
 
-  int index_of(const std::string& name, const Node& where) const {
-    const auto found = context_.index.find(name);
-    if (found == context_.index.end()) where.fail("the phase has no species '", name, "'");
-    return found->second;
+  bool is_declared(const std::string& name) const {
+    return context_.index.find(name, node_).has_value();
   }
 
-  bool all_species_declared() const {
-    const auto declared = [&](const auto& term) { return context_.index.count(term.first) > 0; };
+  int index_of(const std::string& name, const Node& where) const {
+    const std::optional<int> found = context_.index.find(name, where);
+    if (!found) where.fail("the phase has no species '", name, "'");
+    return *found;
+  }
+
+  bool has_undeclared_species() const {
+    const auto has_undeclared = [&](const auto& terms) {
+      return std::any_of(terms.begin(), terms.end(),
+                         [&](const auto& term) { return !is_declared(term.first); });
+    };
     const std::string collider = equation_.falloff_collider.value_or("M");
-    if (collider != "M" && context_.index.count(collider) == 0) {
-      if (context_.skip_undeclared_species || context_.skip_undeclared_third_bodies) return false;
+    if (has_undeclared(equation_.reactants) || has_undeclared(equation_.products) ||
+        (collider != "M" && !is_declared(collider))) {
+      return true;
     }
-    return !context_.skip_undeclared_species ||
-           (std::all_of(equation_.reactants.begin(), equation_.reactants.end(), declared) &&
-            std::all_of(equation_.products.begin(), equation_.products.end(), declared));
+    const std::optional<Node> orders = node_.find("orders");
+    return orders && has_undeclared(orders->fields());
   }
 
   // The species on both sides that acts as the third body, as in H + O2 + AR <=> HO2 + AR.
   std::optional<std::string> explicit_collider(bool declared_three_body) const {
     const std::optional<Node> efficiencies = node_.find("efficiencies");
+    if (!declared_three_body && !efficiencies) return implied_collider();
     std::vector<std::string> candidates;
     for (const auto& [name, coefficient] : equation_.reactants) {
       const auto product = equation_.products.find(name);
-      if (product != equation_.products.end() && std::min(coefficient, product->second) >= 1 &&
+      if (product != equation_.products.end() && is_whole(coefficient) &&
+          is_whole(product->second) &&
           (!efficiencies || efficiencies->find(name, Node::Match::exact))) {
         candidates.push_back(name);
       }
     }
-    if (declared_three_body || efficiencies) {
-      if (candidates.size() == 1) return candidates.front();
+    if (candidates.size() != 1) {
       node_.fail("a three-body reaction needs M, or one named collider, on both sides");
     }
-    // Undeclared, it counts as one where three molecules meet, as in Cantera. The rate is the same
-    // either way; the approximate Jacobian is not.
-    const bool three_meet = total(equation_.reactants) == 3 || total(equation_.products) == 3;
-    if (candidates.size() != 1 || !three_meet || node_.find("type") || node_.find("orders")) {
+    return candidates.front();
+  }
+
+  // Cantera takes a molecule for a third body, unasked, if it alone is on both sides and one side
+  // has three whole molecules. It is then no reactant, so an explicit order comes on top of it.
+  std::optional<std::string> implied_collider() const {
+    if (support::equal_ignoring_case(node_.text("type", ""), "elementary") ||
+        !is_whole(equation_.reactants) || !is_whole(equation_.products) ||
+        (total(equation_.reactants) != 3 && total(equation_.products) != 3)) {
       return std::nullopt;
     }
-    return candidates.front();
+    std::optional<std::string> collider;
+    for (const auto& [name, coefficient] : equation_.reactants) {
+      const auto product = equation_.products.find(name);
+      if (product == equation_.products.end()) continue;
+      if (collider || std::min(coefficient, product->second) > 1) return std::nullopt;
+      collider = name;
+    }
+    return collider;
   }
 
   void choose_law() {
@@ -107,6 +141,8 @@ class ReactionReader {
       node_.fail("'+ M' is not supported in a reaction of type ", type_);
     } else if (has_two_limits()) {
       collider_ = equation_.falloff_collider;
+    } else {
+      collider_ = implied_collider();
     }
     // Older files give Chebyshev reactions a (+M) that means nothing.
     const bool decorative =
@@ -142,16 +178,19 @@ class ReactionReader {
   }
 
   void read_third_body() {
-    if (!collider_) return;
+    if (!has_efficiencies()) return;
     const bool is_mixture = *collider_ == "M";
     const std::optional<Node> fallback = node_.find("default-efficiency");
     reaction_.default_efficiency = fallback ? fallback->number() : is_mixture ? 1 : 0;
     if (!is_mixture) reaction_.efficiencies[index_of(*collider_, node_)] = 1;
 
     if (const std::optional<Node> efficiencies = node_.find("efficiencies")) {
+      Amounts given;
       for (const auto& [name, value] : efficiencies->fields()) {
-        if (context_.skip_undeclared_third_bodies && context_.index.count(name) == 0) continue;
-        reaction_.efficiencies[index_of(name, value)] = value.number();
+        if (context_.skip_undeclared_third_bodies && !is_declared(name)) continue;
+        const int k = index_of(name, value);
+        if (!given.emplace(k, value.number()).second) value.fail(name, " has two efficiencies");
+        reaction_.efficiencies[k] = value.number();
       }
     }
     if (!is_mixture && (reaction_.default_efficiency != 0 || reaction_.efficiencies.size() > 1)) {
@@ -165,10 +204,10 @@ class ReactionReader {
     std::map<std::string, double> present;
     const auto read_side = [&](const Equation::Side& side, double sign, Amounts& amounts) {
       for (const auto& [name, written] : side) {
-        const bool is_collider = reaction_.law == RateLaw::three_body && collider_ == name;
+        const bool is_collider = !has_two_limits() && collider_ == name;
         const double coefficient = written - (is_collider ? 1 : 0);
         const int k = index_of(name, node_);
-        if (coefficient > 0) amounts[k] = coefficient;
+        if (coefficient > 0) amounts[k] += coefficient;
         for (const auto& [element, count] : context_.species[k].elements) {
           gained[element] += sign * coefficient * count;
           present[element] += std::abs(coefficient * count);
@@ -188,7 +227,7 @@ class ReactionReader {
   void read_orders() {
     reaction_.orders = reaction_.reactants;
     const std::optional<Node> orders = node_.find("orders");
-    if (!orders) return;
+    if (!orders || orders->fields().empty()) return;
     if (reaction_.reversible) {
       orders->fail("only an irreversible reaction can have explicit orders");
     }
@@ -196,6 +235,10 @@ class ReactionReader {
       const int k = index_of(name, value);
       if (reaction_.reactants.count(k) == 0 && !node_.flag("nonreactant-orders")) {
         value.fail(name, " is not a reactant: its order needs 'nonreactant-orders: true'");
+      }
+      // Cantera would count such a reactant twice in the unit of the rate.
+      if (reaction_.reactants.count(k) > 0 && equation_.reactants.count(name) == 0) {
+        value.fail("write ", name, " in the orders as the equation does, in the same case");
       }
       if (value.number() < 0 && !node_.flag("negative-orders")) {
         value.fail("a negative order needs 'negative-orders: true'");
@@ -228,8 +271,8 @@ class ReactionReader {
         break;
       case RateLaw::falloff: read_limits(order); break;
       case RateLaw::chemically_activated: read_limits(order - 1); break;
-      case RateLaw::plog: read_plog(order); break;
-      case RateLaw::chebyshev: read_chebyshev(order); break;
+      case RateLaw::plog: read_plog(order + (collider_ ? 1 : 0)); break;
+      case RateLaw::chebyshev: read_chebyshev(order + (collider_ ? 1 : 0)); break;
     }
   }
 
@@ -243,6 +286,13 @@ class ReactionReader {
     const std::optional<Node> troe = node_.find("Troe");
     const std::optional<Node> sri = node_.find("SRI");
     if (troe && sri) node_.fail("a reaction cannot have both Troe and SRI parameters");
+    const char* given = troe ? "Troe" : sri ? "SRI" : "Lindemann";
+    for (const char* form : {"Lindemann", "Troe", "SRI"}) {
+      if (support::equal_ignoring_case(type_, form) &&
+          !support::equal_ignoring_case(type_, given)) {
+        node_.fail("the type is ", type_, ", but the parameters are those of ", given);
+      }
+    }
     const auto optional = [](const Node& owner, const char* key, double otherwise) {
       return owner.find(key) ? owner[key].number() : otherwise;
     };
@@ -319,8 +369,18 @@ class ReactionReader {
 
 }  // namespace
 
-std::optional<Reaction> read_reaction(const Node& node, const Units& units,
-                                      const ReactionContext& context) {
+Reaction ListedReaction::finished() const {
+  Reaction result = reaction;
+  if (named_collider && (result.law == RateLaw::plog || result.law == RateLaw::chebyshev)) {
+    for (Amounts* amounts : {&result.reactants, &result.products, &result.orders}) {
+      (*amounts)[*named_collider] += 1;
+    }
+  }
+  return result;
+}
+
+std::optional<ListedReaction> read_reaction(const Node& node, const Units& units,
+                                            const ReactionContext& context) {
   return ReactionReader(node, units, context).read();
 }
 

@@ -1,13 +1,12 @@
 // One entry of a reactions section.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "kinetics/mechanism.hpp"
 #include "kinetics/reader/node.hpp"
+#include "kinetics/reader/species_index.hpp"
 #include "kinetics/reader/units.hpp"
 
 namespace kinetics {
@@ -15,13 +14,24 @@ namespace kinetics {
 // What a phase tells the readers of its reactions.
 struct ReactionContext {
   const std::vector<Species>& species;
-  const std::map<std::string, int>& index;
+  const SpeciesIndex& index;
   bool skip_undeclared_species;
   bool skip_undeclared_third_bodies;
 };
 
+// A reaction, with what the search for duplicates needs to know of its entry.
+struct ListedReaction {
+  // PLOG and Chebyshev rates have no third body, so here a named collider rejoins both sides.
+  Reaction finished() const;
+
+  Reaction reaction;
+  Node node;
+  bool marked_duplicate;
+  std::optional<int> named_collider;  // the species that stands in place of M
+};
+
 // Nothing, if the context says to skip it.
-std::optional<Reaction> read_reaction(const Node& node, const Units& units,
-                                      const ReactionContext& context);
+std::optional<ListedReaction> read_reaction(const Node& node, const Units& units,
+                                            const ReactionContext& context);
 
 }  // namespace kinetics

@@ -18,10 +18,13 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   if (fits.empty()) node["data"].fail("there are no coefficients");
   const std::vector<Node> bounds = node["temperature-ranges"].items(fits.size() + 1);
 
+  // Two NASA7 fits are told apart by the middle temperature alone, as in Cantera. Files that were
+  // converted from Chemkin's often have outer ones that are out of order.
+  const bool must_rise = count == 9 || fits.size() > 2;
   std::vector<ThermoRange> ranges(fits.size());
   for (std::size_t r = 0; r < fits.size(); ++r) {
     const double bound = Units::temperature(bounds[r]);
-    if (bound > Units::temperature(bounds[r + 1])) {
+    if (must_rise && bound > Units::temperature(bounds[r + 1])) {
       bounds[r].fail("the temperature ranges must rise");
     }
     // As in Cantera, a bound itself belongs to the lower NASA7 range and to the upper NASA9 one.

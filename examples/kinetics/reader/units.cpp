@@ -37,6 +37,7 @@ Unit named_unit(std::string_view name, const Node& where) {
       {"m", {1, kLength}},
       {"micron", {1e-6, kLength}},
       {"angstrom", {1e-10, kLength}},
+      {"\u00C5", {1e-10, kLength}},
       {"s", {1, kTime}},
       {"min", {60, kTime}},
       {"hr", {3600, kTime}},
@@ -60,9 +61,10 @@ Unit named_unit(std::string_view name, const Node& where) {
       {"bar", {1e5, kPressure}},
       {"atm", {kAtmosphere, kPressure}},
   };
-  static const std::map<char, double> kPrefixes{{'G', 1e9},  {'M', 1e6},  {'k', 1e3},  {'h', 1e2},
-                                                {'d', 1e-1}, {'c', 1e-2}, {'m', 1e-3}, {'u', 1e-6},
-                                                {'n', 1e-9}, {'p', 1e-12}};
+  static const std::map<char, double> kPrefixes{
+      {'Y', 1e24},  {'Z', 1e21},  {'E', 1e18},  {'P', 1e15},  {'T', 1e12}, {'G', 1e9},  {'M', 1e6},
+      {'k', 1e3},   {'h', 1e2},   {'d', 1e-1},  {'c', 1e-2},  {'m', 1e-3}, {'u', 1e-6}, {'n', 1e-9},
+      {'p', 1e-12}, {'f', 1e-15}, {'a', 1e-18}, {'z', 1e-21}, {'y', 1e-24}};
   if (const auto unit = kUnits.find(name); unit != kUnits.end()) return unit->second;
   if (!name.empty()) {
     const auto prefix = kPrefixes.find(name.front());
@@ -141,8 +143,9 @@ Units Units::within(const Node& owner) const {
   const std::optional<Node> block = owner.find("units");
   if (!block) return units;
   block->allow_only({"length", "time", "quantity", "energy", "pressure", "activation-energy",
-                     "mass", "temperature"},
+                     "mass", "temperature", "current"},
                     "a units block");
+  // No value of a gas-phase mechanism takes its unit from `mass` or `current`.
   const auto read = [&](const char* key, const Dimension& dimension, double otherwise) {
     const std::optional<Node> field = block->find(key);
     return field ? size_of(parse_unit(field->text(), *field), dimension, key, *field) : otherwise;

@@ -1,0 +1,55 @@
+#include "kinetics/reader/rate_multipliers.hpp"
+
+#include <cmath>
+#include <optional>
+#include <utility>
+
+namespace kinetics {
+namespace {
+
+double read_multiplier(const Node& value) {
+  if (value.number() < 0) value.fail("a rate multiplier cannot be negative");
+  return value.number();
+}
+
+// Both limits of a falloff rate are scaled, so that its reduced pressure stays as it is.
+void scale(Reaction& reaction, double multiplier, const Node& where) {
+  const auto scale_rate = [&](Arrhenius& rate) {
+    rate.a *= multiplier;
+    if (!std::isfinite(rate.a)) where.fail("the rate of ", reaction.source, " is out of range");
+  };
+  scale_rate(reaction.rate);
+  scale_rate(reaction.low_pressure);
+  for (PlogTerm& term : reaction.plog) scale_rate(term.rate);
+  if (reaction.law == RateLaw::chebyshev) {
+    reaction.chebyshev.coefficients[0][0] += std::log10(multiplier);
+  }
+}
+
+}  // namespace
+
+void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions) {
+  const std::optional<Node> field = phase.find("rate-multipliers");
+  if (!field) return;
+  const std::optional<Node> fallback = field->find("default");
+  std::vector<double> multipliers(reactions.size(), fallback ? read_multiplier(*fallback) : 1);
+  for (const auto& [key, value] : field->fields()) {
+    if (support::equal_ignoring_case(key, "default")) continue;
+    const double place = support::parse_number(key).value_or(-1);
+    if (place < 0 || place != std::floor(place) || place >= static_cast<double>(reactions.size())) {
+      value.fail("a rate multiplier is for '", key, "', which is neither 'default' nor one of the ",
+                 reactions.size(), " reactions, counted from 0");
+    }
+    multipliers[static_cast<std::size_t>(place)] = read_multiplier(value);
+  }
+
+  std::vector<Reaction> running;
+  for (std::size_t r = 0; r < reactions.size(); ++r) {
+    if (multipliers[r] == 0) continue;
+    scale(reactions[r], multipliers[r], *field);
+    running.push_back(std::move(reactions[r]));
+  }
+  reactions = std::move(running);
+}
+
+}  // namespace kinetics

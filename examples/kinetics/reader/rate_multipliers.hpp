@@ -1,0 +1,15 @@
+// The factors by which a phase scales the rates of its reactions.
+#pragma once
+
+#include <vector>
+
+#include "kinetics/mechanism.hpp"
+#include "kinetics/reader/node.hpp"
+
+namespace kinetics {
+
+// Applies the phase's `rate-multipliers`, if it has any. Their keys are `default`, or places in
+// `reactions`, counted from 0. A reaction whose multiplier is 0 is removed.
+void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions);
+
+}  // namespace kinetics

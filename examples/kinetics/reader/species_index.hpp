@@ -1,0 +1,39 @@
+// The species of a phase, by the names that its reactions may use for them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "kinetics/reader/node.hpp"
+
+namespace kinetics {
+
+class SpeciesIndex {
+ public:
+  // Gives the name the next index. Returns false if it has one already.
+  bool add(const std::string& name) {
+    const auto index = static_cast<int>(by_name_.size());
+    if (!by_name_.emplace(name, index).second) return false;
+    by_lowercase_name_.emplace(support::lowercase(name), index);
+    return true;
+  }
+
+  // As in Cantera, a name that no species has exactly may differ from one in case. A name that
+  // could then mean two species is refused at `where`.
+  std::optional<int> find(const std::string& name, const Node& where) const {
+    if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
+    const auto [first, end] = by_lowercase_name_.equal_range(support::lowercase(name));
+    if (first == end) return std::nullopt;
+    if (std::next(first) != end) {
+      where.fail("'", name, "' could mean several species, whose names differ only in case");
+    }
+    return first->second;
+  }
+
+ private:
+  std::map<std::string, int> by_name_;
+  std::multimap<std::string, int> by_lowercase_name_;
+};
+
+}  // namespace kinetics
