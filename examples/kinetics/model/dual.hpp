@@ -50,4 +50,9 @@ HOST_DEVICE inline Dual log(Dual a) {
 HOST_DEVICE inline double value_of(double a) { return a; }
 HOST_DEVICE inline double value_of(Dual a) { return a.value; }
 
+HOST_DEVICE inline bool is_zero(double a) { return a == 0; }
+HOST_DEVICE inline bool is_zero(Dual a) {
+  return a.value == 0 && a.by_temperature == 0 && a.by_collider == 0;
+}
+
 }  // namespace kinetics

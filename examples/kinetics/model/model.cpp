@@ -31,18 +31,40 @@ std::vector<Term> joined(const Lists& lists, int first, int end) {
 
 std::vector<Term> list(const Lists& lists, int k) { return joined(lists, k, k + 1); }
 
-// A small whole power becomes repeated factors: cheaper than pow, and defined for the slightly
-// negative concentrations that an integrator produces.
-std::vector<Term> factors_of(const Amounts& orders) {
-  std::vector<Term> factors;
+double amount_of(const Amounts& amounts, int k) {
+  const auto found = amounts.find(k);
+  return found == amounts.end() ? 0 : found->second;
+}
+
+// The factors of the direction that turns `consumed` into `produced`. A small whole power becomes
+// repeated linear factors, which are cheaper than pow. A species that makes more of itself is never
+// linear, since a negative concentration of it would grow without end.
+std::vector<Factor> factors_of(const Amounts& orders, const Amounts& consumed,
+                               const Amounts& produced) {
+  std::vector<Factor> factors;
   for (const auto& [k, order] : orders) {
-    if (order == std::floor(order) && order >= 0 && order <= 4) {
-      factors.insert(factors.end(), static_cast<std::size_t>(order), {1, k});
+    const double gain = amount_of(produced, k) - amount_of(consumed, k);
+    if (order < 1 && gain < 0) {
+      factors.push_back({order, k, Factor::Form::depleting});
+    } else if (order == 0 || (order == std::floor(order) && order > 0 && order <= 4 && gain <= 0)) {
+      factors.insert(factors.end(), static_cast<std::size_t>(order), {1, k, Factor::Form::linear});
     } else {
-      factors.push_back({order, k});
+      factors.push_back({order, k, Factor::Form::power});
     }
   }
   return factors;
+}
+
+// Returns whether all the factors are linear.
+bool append_factors(Model& model, const std::vector<Factor>& factors) {
+  bool linear = true;
+  for (const Factor& factor : factors) {
+    model.factors.push_back(factor);
+    linear = linear && factor.form == Factor::Form::linear;
+    if (factor.form == Factor::Form::depleting) model.has_depleting_factors = true;
+  }
+  model.factor_start.push_back(count_of(model.factors));
+  return linear;
 }
 
 std::vector<Term> net_change_of(const Reaction& reaction) {
@@ -55,13 +77,22 @@ std::vector<Term> net_change_of(const Reaction& reaction) {
   return terms;
 }
 
+// The low-pressure limit over the high-pressure one. Authors switch a reaction off with a high
+// limit of zero, for which a ratio stands that leaves no rate and yet overflows nothing.
+Arrhenius ratio_of_limits(const Reaction& reaction) {
+  const Arrhenius& low = reaction.low_pressure;
+  const Arrhenius& high = reaction.rate;
+  if (high.a == 0) return {1e200, 0, 0};
+  return {low.a / high.a, low.b - high.b, low.activation - high.activation};
+}
+
 // In the layouts that rate_laws.hpp describes.
 void append_parameters(std::vector<double>& out, const Reaction& reaction) {
   const auto add_rate = [&](const Arrhenius& r) {
     out.insert(out.end(), {r.a, r.b, r.activation});
   };
   if (reaction.law == RateLaw::falloff || reaction.law == RateLaw::chemically_activated) {
-    add_rate(reaction.low_pressure);
+    add_rate(ratio_of_limits(reaction));
     out.insert(out.end(), reaction.broadening_parameters.begin(),
                reaction.broadening_parameters.end());
   } else if (reaction.law == RateLaw::plog) {
@@ -93,15 +124,24 @@ std::optional<Side> side_of(const Amounts& amounts, int nothing) {
 void add_reaction(Model& model, const Reaction& reaction) {
   const int nothing = model.size.nothing();
   const std::optional<Side> reactants = side_of(reaction.reactants, nothing);
-  const std::optional<Side> products =
-      side_of(reaction.reversible ? reaction.products : Amounts(), nothing);
-  model.reactions.push_back({reaction.rate, reaction.law, reaction.broadening,
-                             count_of(model.parameters), reaction.reversible,
-                             reactants && products && reaction.orders == reaction.reactants,
-                             reactants.value_or(Side{}), products.value_or(Side{})});
+  const Amounts reverse_orders = reaction.reversible ? reaction.products : Amounts();
+  const std::optional<Side> products = side_of(reverse_orders, nothing);
+  const bool linear_forward =
+      append_factors(model, factors_of(reaction.orders, reaction.reactants, reaction.products));
+  const bool linear_reverse =
+      append_factors(model, factors_of(reverse_orders, reaction.products, reaction.reactants));
+  const bool has_sides = reactants && products && reaction.orders == reaction.reactants &&
+                         linear_forward && linear_reverse;
+  const Arrhenius& rate =
+      reaction.law == RateLaw::chemically_activated ? reaction.low_pressure : reaction.rate;
+  model.reactions.push_back({rate, reaction.law, reaction.broadening, count_of(model.parameters),
+                             reaction.reversible, has_sides, reactants.value_or(Side{}),
+                             products.value_or(Side{})});
   append_parameters(model.parameters, reaction);
-  append(model.factors, factors_of(reaction.orders));
-  append(model.factors, reaction.reversible ? factors_of(reaction.products) : std::vector<Term>());
+  if (std::any_of(reaction.plog.begin(), reaction.plog.end(),
+                  [](const PlogTerm& term) { return term.rate.a < 0; })) {
+    model.signed_plogs.push_back({reaction.source, model.reactions.back().parameters});
+  }
   append(model.net_change, net_change_of(reaction));
   if (reaction.law == RateLaw::elementary) return;
 
@@ -135,9 +175,9 @@ std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianK
   std::vector<std::vector<Term>> row(size.unknowns());
   for (const auto& [change, r] :
        joined(model.production, model.piece_start[i], model.piece_start[i + 1])) {
-    for (int f = model.factors.start[Sizes::forward(r)];
-         f < model.factors.start[Sizes::forward(r + 1)]; ++f) {
-      row[model.factors.terms[f].index].push_back({change, f});
+    for (int f = model.factor_start[Sizes::forward(r)];
+         f < model.factor_start[Sizes::forward(r + 1)]; ++f) {
+      row[model.factors[f].species].push_back({change, f});
     }
     row.back().push_back({change, size.temperature_slope(r)});
     if (r >= size.collider_reactions || kind == JacobianKind::approximate) continue;
@@ -195,7 +235,9 @@ void add_jacobian(Model& model, JacobianKind kind) {
 Model build_model(const Mechanism& mechanism, JacobianKind kind) {
   Model model{};
   model.thermo_start.push_back(0);
+  model.factor_start.push_back(0);
   for (const Species& species : mechanism.species) {
+    model.species_names.push_back(species.name);
     model.thermo.insert(model.thermo.end(), species.thermo.begin(), species.thermo.end());
     model.thermo_start.push_back(count_of(model.thermo));
   }
@@ -210,7 +252,7 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
   for (const Reaction& reaction : reactions) add_reaction(model, reaction);
   model.size.reactions = count_of(reactions);
   model.size.collider_reactions = count_of(model.default_efficiency);
-  model.size.factors = count_of(model.factors.terms);
+  model.size.factors = count_of(model.factors);
 
   add_production(model);
   add_jacobian(model, kind);

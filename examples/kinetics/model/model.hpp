@@ -3,6 +3,7 @@
 // The state of a reactor is its species' concentrations, then its temperature.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "kinetics/mechanism.hpp"
@@ -10,10 +11,29 @@
 
 namespace kinetics {
 
-// One term of a weighted sum, or one factor c[index]^weight of a product.
+// One term of a weighted sum.
 struct alignas(16) Term {
   double weight;
   int index;
+};
+
+// One factor c^order of a rate of progress. An integrator's errors can take c below zero, and the
+// form says what the factor is there.
+struct alignas(16) Factor {
+  enum class Form {
+    // c, for an order of 1. A negative c turns the reaction back, which returns c to zero.
+    linear,
+    // Zero unless c is positive.
+    power,
+    // For a reactant that the reaction consumes, and whose order is under 1. A plain power would
+    // have an infinite slope at zero, or go on consuming there. So below a trace concentration
+    // this factor is a straight line through zero.
+    depleting
+  };
+
+  double order;
+  int species;
+  Form form;
 };
 
 template <class T>
@@ -83,8 +103,9 @@ struct Tables {
   Array<double> parameters;
   Array<double> default_efficiency;
   TermLists<Array> extra_efficiency;  // over species, beyond the default
-  TermLists<Array> factors;           // by direction of a reaction
   TermLists<Array> net_change;        // by reaction, over species
+  Array<int> factor_start;            // by direction of a reaction
+  Array<Factor> factors;
 
   // A radical's production has a hundred terms and another species' five, so the sums are cut into
   // pieces of like length for a team to share.
@@ -104,7 +125,18 @@ struct Tables {
   Array<int> column_row, column_entry;  // the row and the entry of each
 };
 
-using Model = Tables<Storage>;
+// A PLOG reaction that has a negative term.
+struct SignedPlog {
+  std::string source;
+  int parameters;
+};
+
+// The tables, and what only the host needs to know.
+struct Model : Tables<Storage> {
+  std::vector<std::string> species_names;
+  std::vector<SignedPlog> signed_plogs;
+  bool has_depleting_factors = false;
+};
 using ModelView = Tables<Pointer>;
 
 // Newton's method needs no exact Jacobian. The approximate one leaves out how rates depend on third
@@ -126,8 +158,9 @@ ModelView view_of(const Model& m, const Place& place) {
           place(m.parameters),
           place(m.default_efficiency),
           lists(m.extra_efficiency),
-          lists(m.factors),
           lists(m.net_change),
+          place(m.factor_start),
+          place(m.factors),
           lists(m.production),
           place(m.piece_start),
           place(m.row_start),

@@ -1,4 +1,4 @@
-// Forward rate coefficients, with Cantera's conventions at the edges. Real is double, or Dual for
+// Rate coefficients, with Cantera's conventions at the edges. Real is double, or Dual for
 // the derivatives too.
 #pragma once
 
@@ -27,9 +27,29 @@ HOST_DEVICE Real safe_log(Real x) {
 }
 
 template <class Real>
-HOST_DEVICE Real arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
-  if (rate.b == 0 && rate.activation == 0) return rate.a;
-  return rate.a * exp(rate.b * t.logarithm - rate.activation * t.inverse);
+HOST_DEVICE Real capped_exp(Real exponent, double cap) {
+  return exp(value_of(exponent) > cap ? Real(cap) : exponent);
+}
+
+// A forward rate coefficient, factor * exp(exponent). In a cold cell it may underflow, and the
+// ratio of the reverse one to it overflow, while the reverse one is moderate. So the exponent is
+// kept apart until that ratio's logarithm has been added to it.
+template <class Real>
+struct Coefficient {
+  // Many reactions have a constant rate coefficient, and save the exponential.
+  HOST_DEVICE Real forward() const { return is_zero(exponent) ? factor : factor * exp(exponent); }
+
+  // The cap keeps the result finite, so that a reaction without products has no reverse rate.
+  HOST_DEVICE Real reverse(Real log_ratio) const {
+    return factor * capped_exp(exponent + log_ratio, 600);
+  }
+
+  Real factor, exponent;
+};
+
+template <class Real>
+HOST_DEVICE Coefficient<Real> arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
+  return {rate.a, rate.b * t.logarithm - rate.activation * t.inverse};
 }
 
 // exp(-T / scale), where a scale of zero drops the term.
@@ -56,46 +76,61 @@ HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pre
   return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
 }
 
-// p: the low-pressure limit's A, b and activation temperature, then those of the broadening.
+// The entry's rate is the high-pressure limit of a falloff reaction, and the low-pressure limit of
+// a chemically activated one. p: A, b and activation temperature of the low limit over the high
+// one, then the broadening's.
 template <class Real>
-HOST_DEVICE Real blended(const RateEntry& entry, const double* p, const Temperature<Real>& t,
-                         Real collider) {
-  const Real high = arrhenius(entry.rate, t);
-  const Real low = arrhenius({p[0], p[1], p[2]}, t);
-  const Real reduced_pressure = collider * low / (high + 1e-300);
-  Real k = (entry.law == RateLaw::falloff ? collider * low : low) / (1 + reduced_pressure);
-  if (entry.broadening == Broadening::lindemann) return k;
-  const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);
-  return k * (entry.broadening == Broadening::troe ? troe(p + 3, t, log10_pressure)
-                                                   : sri(p + 3, t, log10_pressure));
+HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
+                                      const Temperature<Real>& t, Real collider) {
+  const Real reduced_pressure =
+      collider * p[0] * capped_exp(arrhenius({p[0], p[1], p[2]}, t).exponent, 500);
+  Real share = (entry.law == RateLaw::falloff ? reduced_pressure : 1) / (1 + reduced_pressure);
+  if (entry.broadening != Broadening::lindemann) {
+    const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);
+    share = share * (entry.broadening == Broadening::troe ? troe(p + 3, t, log10_pressure)
+                                                          : sri(p + 3, t, log10_pressure));
+  }
+  return {entry.rate.a * share, arrhenius(entry.rate, t).exponent};
+}
+
+template <class Real>
+HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a, const Coefficient<Real>& b) {
+  const bool a_leads = value_of(a.exponent) >= value_of(b.exponent);
+  const Coefficient<Real> large = a_leads ? a : b;
+  const Coefficient<Real> small = a_leads ? b : a;
+  return {large.factor + small.factor * exp(small.exponent - large.exponent), large.exponent};
 }
 
 // p: the number of terms, then ln P, A, b and activation temperature of each, by rising pressure.
 // Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
+// A negative sum has no logarithm. The result is then NaN, which an integrator does not step past.
 template <class Real>
-HOST_DEVICE Real plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
+HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
   constexpr std::ptrdiff_t kStride = 4;
   const double* first = p + 1;
   const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
-  const auto rate_at = [&](double level) {
-    Real sum = 0;
-    for (const double* term = first; term <= last; term += kStride) {
-      if (term[0] == level) sum = sum + arrhenius({term[1], term[2], term[3]}, t);
+  const auto log_rate_at = [&](double level) {
+    const double* term = first;
+    while (term[0] != level) term += kStride;
+    Coefficient<Real> sum = arrhenius({term[1], term[2], term[3]}, t);
+    for (term += kStride; term <= last && term[0] == level; term += kStride) {
+      sum = sum + arrhenius({term[1], term[2], term[3]}, t);
     }
-    return sum;
+    return value_of(sum.factor) < 0 ? Real(NAN) : safe_log(sum.factor) + sum.exponent;
   };
   const double* above = first;
   while (above < last && *above <= value_of(log_pressure)) above += kStride;
-  if (above == first || *above <= value_of(log_pressure)) return rate_at(*above);
-
-  const double below = above[-kStride];
-  const Real share = (log_pressure - below) * (1 / (*above - below));
-  return exp((1 - share) * safe_log(rate_at(below)) + share * safe_log(rate_at(*above)));
+  const bool outside = above == first || *above <= value_of(log_pressure);
+  const double below = outside ? *above : above[-kStride];
+  const Real share = outside ? 1 : (log_pressure - below) * (1 / (*above - below));
+  Real exponent = share * log_rate_at(*above);
+  if (!outside) exponent = exponent + (1 - share) * log_rate_at(below);
+  return {1, exponent};
 }
 
 // The sum of coefficient(k) T_k(x) over k < count, by Clenshaw's recurrence.
-template <class Real, class Coefficient>
-HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient& coefficient) {
+template <class Real, class Lookup>
+HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) {
   Real next = 0;
   Real after_next = 0;
   for (int k = count - 1; k > 0; --k) {
@@ -108,22 +143,26 @@ HOST_DEVICE Real chebyshev_series(int count, Real x, const Coefficient& coeffici
 
 // p: the ranges of 1/T and of ln P, the numbers of rows and columns, then the coefficients by row.
 template <class Real>
-HOST_DEVICE Real chebyshev(const double* p, const Temperature<Real>& t, Real log_pressure) {
+HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
+                                        Real log_pressure) {
   const Real x = (2 * t.inverse - (p[0] + p[1])) * (1 / (p[1] - p[0]));
   const Real y = (2 * log_pressure - (p[2] + p[3])) * (1 / (p[3] - p[2]));
   const int columns = static_cast<int>(p[5]);
-  return exp(kLn10 * chebyshev_series(static_cast<int>(p[4]), x, [&](int i) {
-               return chebyshev_series(columns, y, [&](int j) { return p[6 + i * columns + j]; });
-             }));
+  const auto row = [&](int i) {
+    return chebyshev_series(columns, y, [&](int j) { return p[6 + i * columns + j]; });
+  };
+  return {1, kLn10 * chebyshev_series(static_cast<int>(p[4]), x, row)};
 }
 
 // `collider` is the third body's concentration; for PLOG and Chebyshev, the total one.
 template <class Real>
-HOST_DEVICE Real rate_coefficient(const RateEntry& entry, const double* parameters,
-                                  const Temperature<Real>& t, Real collider) {
+HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry, const double* parameters,
+                                               const Temperature<Real>& t, Real collider) {
   const double* p = parameters + entry.parameters;
   if (entry.law == RateLaw::elementary) return arrhenius(entry.rate, t);
-  if (entry.law == RateLaw::three_body) return collider * arrhenius(entry.rate, t);
+  if (entry.law == RateLaw::three_body) {
+    return {collider * entry.rate.a, arrhenius(entry.rate, t).exponent};
+  }
   if (entry.law != RateLaw::plog && entry.law != RateLaw::chebyshev) {
     return blended(entry, p, t, collider);
   }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "kinetics/model/model.hpp"
@@ -21,6 +22,11 @@ struct Cells {
   const double* state;
   const double* time_scale;
   void* cuda_stream = nullptr;
+
+  // Of each cell, the concentration below which a depleting Factor is a straight line. Without the
+  // array it is kDefaultTrace.
+  const double* trace = nullptr;
+  static constexpr double kDefaultTrace = 1e-13;
 };
 
 // The batch's array of results.
@@ -48,6 +54,7 @@ class Reactor {
       : model_(model),
         team_(team),
         cell_(cell),
+        trace_(cells.trace),
         state_(cells.state + cell * model.size.unknowns()),
         time_scale_(cells.time_scale[cell]),
         temperature_(state_[model.size.species]) {
@@ -193,64 +200,92 @@ class Reactor {
 
   HOST_DEVICE double collider(int r) const {
     if (r >= model_.size.collider_reactions) return 0;
-    return model_.default_efficiency[r] * total(kTotal) +
-           sum(model_.extra_efficiency, r, concentration_);
+    const double concentration = model_.default_efficiency[r] * total(kTotal) +
+                                 sum(model_.extra_efficiency, r, concentration_);
+    return concentration < 0 ? 0 : concentration;
   }
 
-  // The reverse over the forward rate coefficient, from the change in potential. It is capped,
-  // since in a cold cell it may overflow while the forward one underflows.
-  HOST_DEVICE static double capped_ratio(double change) { return exp(change > 600 ? 600 : change); }
-
-  HOST_DEVICE double reverse_ratio(int r) const {
-    if (!model_.reactions[r].reversible) return 0;
-    return capped_ratio(sum(model_.net_change, r, potential_));
-  }
+  // The logarithm of the reverse over the forward rate coefficient.
+  HOST_DEVICE double potential_change(int r) const { return sum(model_.net_change, r, potential_); }
 
   HOST_DEVICE double potential(const Side& side) const {
     return potential_[side.species[0]] + potential_[side.species[1]] + potential_[side.species[2]];
   }
 
-  HOST_DEVICE double product(const Side& side) const {
-    return concentration_[side.species[0]] * concentration_[side.species[1]] *
-           concentration_[side.species[2]];
+  HOST_DEVICE static std::int64_t bits_of(double value) {
+    std::int64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof(bits));
+    return bits;
   }
 
-  // The product of a list of factors, differentiated by the one at `by`, if any. As in Cantera, a
-  // fractional or negative power of a concentration that is not positive is zero.
+  // Two negative concentrations have a positive product, which would take both further down. As in
+  // Cantera, that direction of the reaction then stands still. A GPU takes the vote of the three
+  // sign bits in one instruction.
+  HOST_DEVICE double product(const Side& side) const {
+    const double a = concentration_[side.species[0]];
+    const double b = concentration_[side.species[1]];
+    const double c = concentration_[side.species[2]];
+    const bool two_negative =
+        ((bits_of(a) & bits_of(b)) | ((bits_of(a) | bits_of(b)) & bits_of(c))) < 0;
+    return two_negative ? 0 : a * b * c;
+  }
+
+  // The value of a factor that is not linear, or its slope. A power's slope is taken no nearer to
+  // zero than the trace concentration, so that it stays finite.
+  HOST_DEVICE double curved(const Factor& factor, double c, bool slope) const {
+    const double trace = trace_ != nullptr ? trace_[cell_] : Cells::kDefaultTrace;
+    const bool straight = factor.form == Factor::Form::depleting && c < trace;
+    if (!straight && c <= 0) return 0;
+    const bool at_trace = straight || (slope && factor.order < 1 && c < trace);
+    const double power = std::pow(at_trace ? trace : c, factor.order - (slope || straight ? 1 : 0));
+    if (straight) return slope ? power : power * c;
+    return slope ? power * factor.order : power;
+  }
+
+  // The product of a list of factors, differentiated by the one at `by`, if any. It too is zero
+  // with two negative concentrations.
   HOST_DEVICE double product(int list, int by = -1) const {
     double result = 1;
-    for (int f = model_.factors.start[list]; f < model_.factors.start[list + 1]; ++f) {
-      const double order = model_.factors.terms[f].weight;
-      const double c = concentration_[model_.factors.terms[f].index];
-      if (order == 1) {
+    int negatives = 0;
+    for (int f = model_.factor_start[list]; f < model_.factor_start[list + 1]; ++f) {
+      const Factor factor = model_.factors[f];
+      const double c = concentration_[factor.species];
+      negatives += bits_of(c) < 0 ? 1 : 0;
+      if (factor.form == Factor::Form::linear) {
         result *= f == by ? 1 : c;
       } else {
-        result *= c <= 0 ? 0 : std::pow(c, f == by ? order - 1 : order) * (f == by ? order : 1);
+        result *= curved(factor, c, f == by);
       }
     }
-    return result;
+    return negatives > 1 ? 0 : result;
   }
 
   HOST_DEVICE double rate_of_progress(int r) const {
     const RateEntry entry = model_.reactions[r];
-    const double k = rate_coefficient(entry, model_.parameters, temperature_, collider(r));
+    const Coefficient<double> k =
+        rate_coefficient(entry, model_.parameters, temperature_, collider(r));
     if (!entry.has_sides) {
-      return k * product(Sizes::forward(r)) - k * reverse_ratio(r) * product(Sizes::reverse(r));
+      const double forward = k.forward() * product(Sizes::forward(r));
+      if (!entry.reversible) return forward;
+      return forward - k.reverse(potential_change(r)) * product(Sizes::reverse(r));
     }
-    const double forward = k * product(entry.reactants);
+    const double forward = k.forward() * product(entry.reactants);
     if (!entry.reversible) return forward;
-    const double ratio = capped_ratio(potential(entry.products) - potential(entry.reactants));
-    return forward - k * ratio * product(entry.products);
+    const double change = potential(entry.products) - potential(entry.reactants);
+    return forward - k.reverse(change) * product(entry.products);
   }
 
   HOST_DEVICE void differentiate(int r) {
-    const Dual k =
+    const Coefficient<Dual> coefficient =
         rate_coefficient(model_.reactions[r], model_.parameters,
                          Temperature<Dual>({temperature_.value, 1, 0}), Dual(collider(r), 0, 1));
-    // d(potential)/dT is -energy / T.
-    const double ratio = reverse_ratio(r);
-    const double ratio_slope = -ratio * temperature_.inverse * sum(model_.net_change, r, energy_);
-    const Dual reverse_k = k * Dual(ratio, ratio_slope, 0);
+    const Dual k = coefficient.forward();
+    Dual reverse_k;
+    if (model_.reactions[r].reversible) {
+      // d(potential)/dT is -energy / T.
+      reverse_k = coefficient.reverse(
+          {potential_change(r), -temperature_.inverse * sum(model_.net_change, r, energy_)});
+    }
 
     const Dual progress = k * product(Sizes::forward(r)) - reverse_k * product(Sizes::reverse(r));
     progress_[r] = progress.value;
@@ -259,7 +294,7 @@ class Reactor {
       slope_[model_.size.collider_slope(r)] = progress.by_collider;
     }
 
-    const int* start = model_.factors.start + Sizes::forward(r);
+    const int* start = model_.factor_start + Sizes::forward(r);
     for (int f = start[0]; f < start[1]; ++f) slope_[f] = k.value * product(Sizes::forward(r), f);
     for (int f = start[1]; f < start[2]; ++f) {
       slope_[f] = -reverse_k.value * product(Sizes::reverse(r), f);
@@ -282,6 +317,7 @@ class Reactor {
   const ModelView& model_;
   const Team& team_;
   std::int64_t cell_;
+  const double* trace_;
   const double* state_;
   double time_scale_;
   Temperature<double> temperature_;
