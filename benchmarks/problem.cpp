@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "kinetics/integration/flow.hpp"
+#include "kinetics/integration/tolerances.hpp"
 #include "support/text.hpp"
 
 namespace bench {
@@ -42,7 +43,7 @@ Problem newton_problem(const std::string& name, const kinetics::Model& model,
   }
   const kinetics::Settings settings;
   for (const double y : cells.states) {
-    problem.weights.push_back(1 / (settings.absolute_tolerance + settings.relative_tolerance * y));
+    problem.weights.push_back(1 / (kinetics::kDenseGasTolerance + settings.relative_tolerance * y));
   }
   return problem;
 }

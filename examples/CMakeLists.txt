@@ -27,11 +27,13 @@ target_link_libraries(ranks PUBLIC support PRIVATE $<TARGET_NAME_IF_EXISTS:sungp
 add_library(kinetics STATIC
   kinetics/mechanism.cpp
   kinetics/integration/batch.cpp
+  kinetics/integration/faults.cpp
   kinetics/integration/flow.cpp
   kinetics/integration/grouping.cpp
   kinetics/integration/ignition.cpp
   kinetics/integration/job.cpp
   kinetics/integration/linear_system.cpp
+  kinetics/integration/tolerances.cpp
   kinetics/model/chemistry.cpp
   kinetics/model/model.cpp
   kinetics/reader/document.cpp

@@ -32,7 +32,10 @@ void define_options(CLI::App& app, Options& o) {
                  "whole Jacobian from the rates")
       ->check(CLI::IsMember({"exact", "approximate", "differences"}));
   app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
-  app.add_option("--atol", o.settings.absolute_tolerance, "Absolute tolerance, kmol/m^3")
+  app.add_option_function<double>(
+         "--atol", [&o](double value) { o.settings.absolute_tolerance = value; },
+         "Absolute tolerance, kmol/m^3; by default 1e-15, and less for a thin or slowly starting "
+         "gas")
       ->check(positive);
   app.add_option("--batch-size", o.settings.batch_size, "The most cells that share one CVODE")
       ->check(positive)

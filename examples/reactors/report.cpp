@@ -24,6 +24,12 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   };
   std::printf("newton      %.1f iterations in %.1f steps for the average cell\n",
               per_cell(s.cell_iterations), per_cell(s.cell_steps));
+  if (s.factored_blocks > 0) {
+    std::printf(
+        "repairs     %s (%.2g%%)\n",
+        support::concat(s.repaired_blocks, " of ", s.factored_blocks, " blocks factored").c_str(),
+        100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
+  }
   if (s.rates_for_jacobians > 0) {
     std::printf("differences %.4g evaluations of the rates for each Jacobian\n",
                 static_cast<double>(s.rates_for_jacobians) / static_cast<double>(s.jacobians));

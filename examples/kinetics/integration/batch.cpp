@@ -3,9 +3,13 @@
 #include <cvode/cvode.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 
+#include <algorithm>
 #include <chrono>
 #include <type_traits>
+#include <utility>
 
+#include "kinetics/integration/faults.hpp"
+#include "kinetics/integration/tolerances.hpp"
 #include "support/text.hpp"
 #include "support/vector_fusion.hpp"
 
@@ -23,6 +27,8 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   cell_steps += other.cell_steps;
   cell_iterations += other.cell_iterations;
   single_setups += other.single_setups;
+  factored_blocks += other.factored_blocks;
+  repaired_blocks += other.repaired_blocks;
   rates_for_jacobians += other.rates_for_jacobians;
   seconds += other.seconds;
   rates_seconds += other.rates_seconds;
@@ -87,7 +93,7 @@ class Batch::SolverTimer : SolverOperations {
     setup = [](SUNLinearSolver S, SUNMatrix A) {
       return Callbacks::timed(&of(S).batch_, &Stopwatches::setup, [&](Batch& timed) {
         const int code = of(S).original_->setup(S, A);
-        if (code == 0) timed.count_precision();
+        timed.count_setup(code);
         return code;
       });
     };
@@ -113,11 +119,14 @@ class Batch::SolverTimer : SolverOperations {
 void Batch::FreeCvode::operator()(void* memory) const { CVodeFree(&memory); }
 
 Batch::Batch(const Chemistry& chemistry, const Settings& settings,
-             const std::vector<double>& states, const std::vector<double>& durations, Turn turn)
+             const std::vector<double>& states, const std::vector<double>& durations, Turn turn,
+             std::vector<double> default_tolerances)
     : chemistry_(chemistry),
       count_(static_cast<int>(durations.size())),
       solver_kind_(settings.solver),
       difference_jacobian_(settings.difference_jacobian),
+      relative_tolerance_(settings.relative_tolerance),
+      absolute_tolerances_(std::move(default_tolerances)),
       stream_(chemistry.place(), turn.rank),
       stopwatches_(turn.alone || chemistry.place() == support::Place::host
                        ? std::make_unique<Stopwatches>(chemistry.place(), stream_.handle())
@@ -128,14 +137,52 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
   if constexpr (SUPPORT_HAVE_DEVICE) {
     if (chemistry.place() == support::Place::device) support::fuse_operations(y_.get());
   }
+  choose_tolerances(settings, states);
   use_worst_cell_norm();
   system_ = make_linear_system(settings.solver, chemistry.place(), chemistry.model().row_start,
                                chemistry.model().column, y_.get());
-  start_cvode(settings);
+  start_cvode();
   attach_solver(settings);
 }
 
 Batch::~Batch() = default;
+
+void Batch::choose_tolerances(const Settings& settings, const std::vector<double>& states) {
+  const Model& model = chemistry_.model();
+  const auto density = [&](std::size_t cell) {
+    return molar_density(&states[cell * model.size.unknowns()], model.size.species);
+  };
+  if (settings.absolute_tolerance)
+    absolute_tolerances_.assign(count_, *settings.absolute_tolerance);
+  if (absolute_tolerances_.empty()) {
+    for (int cell = 0; cell < count_; ++cell) {
+      absolute_tolerances_.push_back(tolerance_for_density(density(cell)));
+    }
+  }
+  if (!model.has_depleting_factors) return;
+  std::vector<double> traces(count_);
+  for (int cell = 0; cell < count_; ++cell) {
+    traces[cell] = trace_concentration(absolute_tolerances_[cell], density(cell));
+  }
+  trace_ = stream_.make_vector(traces, context());
+}
+
+void Batch::set_tolerances() {
+  const auto [least, most] =
+      std::minmax_element(absolute_tolerances_.begin(), absolute_tolerances_.end());
+  if (*least == *most) {
+    check(CVodeSStolerances(cvode_.get(), relative_tolerance_, *least), "set the tolerances");
+    return;
+  }
+  std::vector<double> by_unknown;
+  for (const double tolerance : absolute_tolerances_) {
+    by_unknown.insert(by_unknown.end(), chemistry_.model().size.unknowns(), tolerance);
+  }
+  // CVODE copies the vector, but on a GPU that copy may wait to be fused with later operations.
+  tolerance_vector_ = stream_.make_vector(by_unknown, context());
+  check(CVodeSVtolerances(cvode_.get(), relative_tolerance_, tolerance_vector_.get()),
+        "set the tolerances");
+}
 
 // The norm takes only its shape from the matrix, so an empty one serves whichever solver runs.
 void Batch::use_worst_cell_norm() {
@@ -147,7 +194,7 @@ void Batch::use_worst_cell_norm() {
   check(SUNGpuSparse_UseWorstBlockNorm(y_.get(), shape.get()));
 }
 
-void Batch::start_cvode(const Settings& settings) {
+void Batch::start_cvode() {
   cvode_.reset(CVodeCreate(CV_BDF, context()));
   void* cvode = cvode_.get();
   check(cvode == nullptr ? -1 : 0, "create CVODE");
@@ -158,8 +205,7 @@ void Batch::start_cvode(const Settings& settings) {
   check(CVodeSetMaxHnilWarns(cvode, -1), "turn off warnings");
   check(CVodeInit(cvode, Callbacks::rates, 0, y_.get()), "allocate CVODE's vectors");
   check(CVodeSetUserData(cvode, this), "set CVODE's user data");
-  check(CVodeSStolerances(cvode, settings.relative_tolerance, settings.absolute_tolerance),
-        "set the tolerances");
+  set_tolerances();
   check(CVodeSetStopTime(cvode, 1), "set the end time");
 }
 
@@ -179,18 +225,37 @@ void Batch::attach_solver(const Settings& settings) {
                          : check(CVodeSetJacFn(cvode, Callbacks::jacobian), "attach the Jacobian");
   }
   solver_timer_ = std::make_unique<SolverTimer>(*this, solver);
+  if (chemistry_.model().has_depleting_factors) expect_corners();
 }
 
-// After a Setup. The solver falls back on double precision where it has to.
-void Batch::count_precision() {
-  if (solver_kind_ != SolverKind::gpuchol) return;
+// The slope of a depleting factor changes by many powers of ten as its species runs out or comes
+// back. With a Jacobian from the steep side, Newton's corrections are tiny and look converged, so
+// every step gets a new one. A step may also have to shrink many times to get round the corner.
+void Batch::expect_corners() {
+  constexpr int kMostFailuresInStep = 50;
+  void* cvode = cvode_.get();
+  check(CVodeSetLSetupFrequency(cvode, 1), "ask for a Setup in every step");
+  check(CVodeSetJacEvalFrequency(cvode, 1), "ask for a Jacobian in every step");
+  check(CVodeSetMaxErrTestFails(cvode, kMostFailuresInStep), "allow more failures");
+  check(CVodeSetMaxConvFails(cvode, kMostFailuresInStep), "allow more failures");
+}
+
+// After a Setup that returned `code`. The solver falls back on double precision where it has to.
+void Batch::count_setup(int code) {
+  if (solver_kind_ != SolverKind::gpuchol || code < 0) return;
+  sunindextype repaired = 0;
+  check(SUNLinSol_GpuChol_GetNumRepairedBlocks(system_.solver.get(), &repaired));
+  factored_blocks_ += count_;
+  repaired_blocks_ += repaired;
+  if (code > 0) return;
   SUNGpuCholPrecision used = SUNGPUCHOL_DOUBLE;
   check(SUNLinSol_GpuChol_GetPrecisionUsed(system_.solver.get(), &used));
   if (used == SUNGPUCHOL_SINGLE) ++single_setups_;
 }
 
 Cells Batch::cells(N_Vector y) const {
-  return {count_, support::data_of(y), support::data_of(time_scale_.get()), stream_.handle()};
+  return {count_, support::data_of(y), support::data_of(time_scale_.get()), stream_.handle(),
+          trace_ ? support::data_of(trace_.get()) : nullptr};
 }
 
 void Batch::step() {
@@ -201,12 +266,41 @@ void Batch::step() {
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
   relay_.rethrow();
+  if (!chemistry_.model().signed_plogs.empty()) {
+    // Before a negative rate, CVODE may creep on in ever smaller steps without giving up. A look
+    // fetches the states, so there is one only each time that the failures have doubled.
+    long failures = 0;
+    check(CVodeGetNumNonlinSolvConvFails(cvode_.get(), &failures), "read CVODE's counters");
+    if (code < 0 || failures >= next_look_) look_for_negative_rates();
+    if (failures >= next_look_) next_look_ = 2 * failures;
+  }
   if (code == CV_LSETUP_FAIL || code == CV_LSOLVE_FAIL || code == CV_MEM_FAIL) {
     throw std::runtime_error(
         support::concat("CVODE: ", relay_.message(), " ", SUNGpuSparse_LastError()));
   }
   if (code < 0)
     throw IntegrationError("CVODE, with t in units of the end time: " + relay_.message());
+}
+
+void Batch::look_for_negative_rates() const {
+  const Model& model = chemistry_.model();
+  const std::vector<double> states = support::values_of(y_.get());
+  for (std::size_t first = 0; first < states.size(); first += model.size.unknowns()) {
+    const std::string fault = negative_rate(model, &states[first]);
+    if (!fault.empty()) throw IntegrationError(fault);
+  }
+}
+
+void Batch::fetch(std::vector<double>& states) const {
+  const Model& model = chemistry_.model();
+  const std::size_t n = model.size.unknowns();
+  states.resize(count_ * n);
+  support::copy_out(y_.get(), states.data());
+  for (int cell = 0; cell < count_; ++cell) {
+    const std::string fault =
+        unphysical_value(model, &states[cell * n], relative_tolerance_, absolute_tolerances_[cell]);
+    if (!fault.empty()) throw IntegrationError(fault);
+  }
 }
 
 Statistics Batch::statistics() const {
@@ -224,6 +318,8 @@ Statistics Batch::statistics() const {
   result.cell_steps = count_ * result.steps;
   result.cell_iterations = count_ * result.newton_iterations;
   result.single_setups = single_setups_;
+  result.factored_blocks = factored_blocks_;
+  result.repaired_blocks = repaired_blocks_;
   if (difference_jacobian_) {
     long evaluations = 0;
     check(SUNGpuJac_GetCounts(system_.matrix.get(), nullptr, &evaluations));

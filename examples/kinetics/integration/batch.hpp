@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ namespace kinetics {
 
 struct Settings {
   double relative_tolerance = 1e-6;
-  double absolute_tolerance = 1e-15;  // kmol/m^3; ignition hangs on radicals this scarce
+  std::optional<double> absolute_tolerance;  // kmol/m^3; without it, each cell gets its own
   SolverKind solver = SolverKind::gpuchol;
   int batch_size = 0;       // the most cells that share a step; 0 leaves it to the job
   bool group_cells = true;  // of a flow, by their stiffness
@@ -36,7 +37,8 @@ struct Statistics {
   std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
   std::int64_t cell_steps = 0, cell_iterations = 0;  // a batch's count once for each of its cells
   std::int64_t single_setups = 0;                    // that left single-precision factors
-  std::int64_t rates_for_jacobians = 0;              // evaluations of a whole batch
+  std::int64_t factored_blocks = 0, repaired_blocks = 0;  // by gpuchol alone, over all its Setups
+  std::int64_t rates_for_jacobians = 0;                   // evaluations of a whole batch
 
   // All zero where batches shared a GPU: the time of a kernel would include that of others.
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
@@ -57,9 +59,11 @@ class Batch {
  public:
   // Each cell is to run for its own duration. The integrator's time goes from 0 to 1 for all, so
   // cells whose durations suit them pass through their hard phases together. Each batch has a
-  // stream of its own.
+  // stream of its own. `default_tolerances` has an absolute tolerance for each cell, for settings
+  // that have none; if it is empty, they follow from the cells' densities.
   Batch(const Chemistry& chemistry, const Settings& settings, const std::vector<double>& states,
-        const std::vector<double>& durations, Turn turn = {});
+        const std::vector<double>& durations, Turn turn = {},
+        std::vector<double> default_tolerances = {});
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
   ~Batch();
@@ -67,6 +71,9 @@ class Batch {
   bool finished() const { return time_ >= 1; }
   double time() const { return time_; }
   void step();
+
+  // Copies the states to the host. Throws IntegrationError if one is not physical.
+  void fetch(std::vector<double>& states) const;
 
   N_Vector state() const { return y_.get(); }
   const support::Stream& stream() const { return stream_; }
@@ -81,28 +88,37 @@ class Batch {
   struct Callbacks;
   class SolverTimer;
 
+  void choose_tolerances(const Settings& settings, const std::vector<double>& states);
   void use_worst_cell_norm();
-  void start_cvode(const Settings& settings);
+  void set_tolerances();
+  void look_for_negative_rates() const;
+  void start_cvode();
   void attach_solver(const Settings& settings);
-  void count_precision();
+  void expect_corners();
+  void count_setup(int code);
   Cells cells(N_Vector y) const;
 
   const Chemistry& chemistry_;
   int count_;
   SolverKind solver_kind_;
   bool difference_jacobian_;
+  double relative_tolerance_;
+  std::vector<double> absolute_tolerances_;  // by cell
   support::Stream stream_;
   std::unique_ptr<Stopwatches> stopwatches_;  // or null
 
   support::Context context_;
   support::Relay relay_{context_.get()};
   support::Vector y_, time_scale_;
+  support::Vector tolerance_vector_;  // null if the cells have one absolute tolerance
+  support::Vector trace_;             // null if the model has no use for it
   LinearSystem system_;
   std::unique_ptr<SolverTimer> solver_timer_;
   std::unique_ptr<void, FreeCvode> cvode_;
 
   double time_ = 0;
-  std::int64_t steps_ = 0, single_setups_ = 0;
+  std::int64_t steps_ = 0, single_setups_ = 0, factored_blocks_ = 0, repaired_blocks_ = 0;
+  long next_look_ = 16;  // for negative rates, in failures of Newton's method
 };
 
 // CUDA loads a library or a kernel at its first use, which can take longer than a whole flow step.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <random>
@@ -13,7 +14,6 @@
 namespace kinetics {
 namespace {
 
-constexpr int kIgnitions = 16;
 constexpr double kLongestIgnition = 1e4;  // s
 
 using Elements = std::map<std::string, double>;
@@ -68,9 +68,9 @@ std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   for (double end = 1; batch.time() < end;) {
     const double before = batch.time();
     batch.step();
-    steps.push_back(
-        {state, support::values_of(batch.state()), (batch.time() - before) * start.end_time});
-    state = steps.back().to;
+    Step& step = steps.emplace_back(Step{state, {}, (batch.time() - before) * start.end_time});
+    batch.fetch(state);
+    step.to = state;
     if (state.back() > start.temperature + kIgnitionRise) end = std::min(end, 10 * batch.time());
   }
   return steps;
@@ -113,16 +113,29 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
 
   const auto chemistry = make_chemistry(model, support::Place::host);
   std::vector<std::vector<Step>> trajectories(kIgnitions);
+  std::vector<std::string> errors(kIgnitions);
   const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(support::Place::host)};
   for_each_batch(one_by_one, [&](const Share& share) {
-    trajectories[share.first] = trajectory(*chemistry, cases[share.first]);
+    try {
+      trajectories[share.first] = trajectory(*chemistry, cases[share.first]);
+    } catch (const IntegrationError& error) {
+      errors[share.first] = error.what();
+    }
     return Statistics{};
   });
 
   FlowCells cells;
+  std::copy_if(errors.begin(), errors.end(), std::back_inserter(cells.failures),
+               [](const std::string& error) { return !error.empty(); });
+  trajectories.erase(std::remove_if(trajectories.begin(), trajectories.end(),
+                                    [](const std::vector<Step>& steps) { return steps.empty(); }),
+                     trajectories.end());
+  if (trajectories.empty()) {
+    throw IntegrationError("all the ignitions that the cells are drawn from fail: " + errors[0]);
+  }
   cells.states.reserve(count * model.size.unknowns());
   for (std::size_t cell = 0; cell < count; ++cell) {
-    const std::vector<Step>& steps = trajectories[random() % kIgnitions];
+    const std::vector<Step>& steps = trajectories[random() % trajectories.size()];
     const Step& step = steps[random() % steps.size()];
     const double share = uniform(random);
     for (std::size_t i = 0; i < step.from.size(); ++i) {
@@ -152,7 +165,7 @@ Statistics advance(const Chemistry& chemistry, const Settings& settings,
       batch.step();
       progress(static_cast<double>(share.size()) * (batch.time() - before));
     }
-    support::copy_out(batch.state(), mine.data());
+    batch.fetch(mine);
     for (std::size_t k = 0; k < share.size(); ++k) std::copy_n(&mine[k * n], n, state_of(k));
     return batch.statistics();
   });

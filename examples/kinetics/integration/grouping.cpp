@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kinetics/integration/tolerances.hpp"
 #include "support/stream.hpp"
 
 namespace kinetics {
@@ -43,9 +44,10 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
     const auto data = [](const support::Vector& vector) { return support::data_of(vector.get()); };
 
     chemistry.rates({count, data(y), data(durations), stream.handle()}, data(change));
-    chemistry.observe(HardnessGauge{count, n, data(y), data(change), settings.relative_tolerance,
-                                    settings.absolute_tolerance, data(result)},
-                      stream.handle());
+    chemistry.observe(
+        HardnessGauge{count, n, data(y), data(change), settings.relative_tolerance,
+                      settings.absolute_tolerance.value_or(kDenseGasTolerance), data(result)},
+        stream.handle());
     support::copy_out(result.get(), &hardness[share.first]);
     return Statistics{};
   };

@@ -1,9 +1,14 @@
 #include "kinetics/integration/ignition.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
+#include <new>
 #include <numeric>
 #include <tuple>
 #include <utility>
+
+#include "kinetics/integration/tolerances.hpp"
 
 namespace kinetics {
 namespace {
@@ -19,6 +24,7 @@ class IgnitionJob {
   IgnitionJob(const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
               int samples, const Progress& progress)
       : chemistry_(chemistry),
+        host_chemistry_(make_chemistry(chemistry.model(), support::Place::host)),
         settings_(settings),
         cases_(cases),
         samples_(samples),
@@ -39,7 +45,7 @@ class IgnitionJob {
     const Statistics statistics =
         for_each_batch(schedule(chemistry_, settings_, even_ends(cases_.size(), most)),
                        [&](const Share& share) { return run_or_split(share); });
-    return {std::move(outcomes_), statistics};
+    return {std::move(outcomes_), statistics, !stop_cause_.empty()};
   }
 
  private:
@@ -50,6 +56,7 @@ class IgnitionJob {
       const auto [low, high] = pending.back();
       pending.pop_back();
       try {
+        require_running();
         total += run_batch(low, high, share.turn);
       } catch (const IntegrationError& error) {
         if (high - low == 1) {
@@ -57,25 +64,42 @@ class IgnitionJob {
         } else {
           pending.insert(pending.end(), {{low, (low + high) / 2}, {(low + high) / 2, high}});
         }
+      } catch (const std::bad_alloc&) {
+        abandon(low, high, "out of memory");
+      } catch (const std::exception& error) {
+        abandon(low, high, error.what());
       }
     }
     return total;
   }
 
+  // The fault is not in these cases, so no further batch is started.
+  void abandon(std::size_t first, std::size_t end, const std::string& cause) {
+    const std::lock_guard lock(mutex_);
+    if (stop_cause_.empty()) stop_cause_ = cause;
+    for (std::size_t k = first; k < end; ++k) outcomes_[order_[k]].error = stop_cause_;
+  }
+
+  void require_running() {
+    const std::lock_guard lock(mutex_);
+    if (!stop_cause_.empty()) throw std::runtime_error(stop_cause_);
+  }
+
   Statistics run_batch(std::size_t first, std::size_t end, Turn turn) {
     const std::size_t count = end - first;
     const int n = chemistry_.model().size.unknowns();
-    std::vector<double> states, durations, memory;
+    std::vector<double> states, durations, tolerances, memory;
     for (std::size_t k = first; k < end; ++k) {
       const Case& c = cases_[order_[k]];
       const std::vector<double> state = c.state();
       states.insert(states.end(), state.begin(), state.end());
       durations.push_back(c.end_time);
+      tolerances.push_back(tolerance_for_ignition(*host_chemistry_, state, c.end_time));
       memory.insert(memory.end(), {c.temperature + kIgnitionRise, c.temperature, c.temperature,
                                    IgnitionWatch::kNotYet});
     }
 
-    Batch batch(chemistry_, settings_, states, durations, turn);
+    Batch batch(chemistry_, settings_, states, durations, turn, tolerances);
     const auto vector = [&](const std::vector<double>& values) {
       return batch.stream().make_vector(values, batch.context());
     };
@@ -86,13 +110,15 @@ class IgnitionJob {
         support::data_of(curves.get())};
     while (!batch.finished()) {
       batch.step();
+      // A step can be too short to change the time, and then has no slope to show.
+      if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());
       chemistry_.observe(watch, batch.stream().handle());
       progress_(static_cast<double>(count) * (watch.now - watch.previous));
     }
 
-    states = support::values_of(batch.state());
+    batch.fetch(states);
     memory = support::values_of(kept.get());
     const std::vector<double> samples = support::values_of(curves.get());
     for (std::size_t cell = 0; cell < count; ++cell) {
@@ -106,12 +132,15 @@ class IgnitionJob {
   }
 
   const Chemistry& chemistry_;
+  std::unique_ptr<Chemistry> host_chemistry_;
   const Settings& settings_;
   const std::vector<Case>& cases_;
   int samples_;
   const Progress& progress_;
   std::vector<std::size_t> order_;
   std::vector<Outcome> outcomes_;
+  std::mutex mutex_;
+  std::string stop_cause_;  // the first one; empty while the job runs
 };
 
 }  // namespace

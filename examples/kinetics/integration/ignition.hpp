@@ -33,9 +33,12 @@ struct Outcome {
 struct Ignitions {
   std::vector<Outcome> outcomes;  // in the order of the cases
   Statistics statistics;
+  bool cut_short;
 };
 
-// A case that CVODE cannot integrate gets an error, and costs no other case its result.
+// A case that CVODE cannot integrate gets an error, and costs no other case its result. Any
+// other exception, from the machine or from `progress`, cuts the job short: the finished cases keep
+// their results, and the rest get its message as their error.
 Ignitions ignite(
     const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
     int curve_samples = 0, const Progress& progress = [](double) {});

@@ -1,0 +1,42 @@
+#include "kinetics/integration/tolerances.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace kinetics {
+
+double molar_density(const double* state, std::size_t species) {
+  return std::accumulate(state, state + species, 0.0);
+}
+
+double tolerance_for_density(double density) {
+  constexpr double kThinBelow = 5e-3;  // kmol/m^3: one atmosphere at 2,400 K
+  return density > 0 && density < kThinBelow ? kDenseGasTolerance * density / kThinBelow
+                                             : kDenseGasTolerance;
+}
+
+double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
+                              double duration) {
+  // This resolves the first radicals even if the duration is 1e8 times the time of branching.
+  constexpr double kShareOfChange = 1e-10;
+  constexpr double kLeastMoleFraction = 1e-40;
+
+  const std::size_t species = state.size() - 1;
+  std::vector<double> change(state.size());
+  host.rates({1, state.data(), &duration}, change.data());
+  double largest = 0;
+  for (std::size_t k = 0; k < species; ++k) largest = std::max(largest, std::abs(change[k]));
+
+  const double density = molar_density(state.data(), species);
+  return std::min(tolerance_for_density(density),
+                  std::max(kShareOfChange * largest, kLeastMoleFraction * density));
+}
+
+double trace_concentration(double absolute_tolerance, double density) {
+  // A loose tolerance must not bend the rate of a species that matters.
+  constexpr double kLargestMoleFraction = 1e-7;
+  return std::min(100 * absolute_tolerance, kLargestMoleFraction * density);
+}
+
+}  // namespace kinetics
