@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 
@@ -13,29 +14,58 @@ using kinetics::Outcome;
 
 namespace {
 
+constexpr std::string_view kSeparators = " \t\n,;";
+constexpr auto kEnd = std::string_view::npos;
+
+// The species, if the text starts like "O2:".
+std::optional<int> leading_species(std::string_view text, const kinetics::Mechanism& mechanism) {
+  const std::size_t colon = mechanism.end_of_name(text, 0);
+  if (colon == kEnd) return std::nullopt;
+  return mechanism.find_species(support::trimmed(text.substr(0, colon)));
+}
+
 // X0 with decimal points. In "H2:0,5 O2:1" the comma is decimal, but in "H2:1,2-C4H8:1" it leads to
 // a species, whose name may hold commas itself.
 std::string composition(const support::CsvTable& table, std::size_t row,
                         const kinetics::Mechanism& mechanism) {
-  constexpr auto kEnd = std::string_view::npos;
   constexpr std::string_view kDigits = "0123456789";
   std::string result = table.text(row, "X0");
   const std::string_view text = table.text(row, "X0");
-  for (std::size_t colon = text.find(':'); colon != kEnd;) {
+  for (std::size_t at = 0; (at = text.find_first_not_of(kSeparators, at)) != kEnd;) {
+    const std::size_t colon = mechanism.end_of_name(text, at);
+    if (colon == kEnd) break;
     const std::size_t start = text.find_first_not_of(" \t", colon + 1);
+    at = text.find_first_of(kSeparators, start);
     const std::size_t comma = text.find_first_not_of(kDigits, start);
-    colon = text.find(':', colon + 1);
     if (comma == kEnd || text[comma] != ',') continue;
     if (text.substr(comma + 1, 1).find_first_of(kDigits) == kEnd) continue;
-    const std::string_view name = support::trimmed(text.substr(comma + 1, colon - comma - 1));
-    if (colon != kEnd && mechanism.find_species(name)) continue;
+    if (leading_species(text.substr(comma + 1), mechanism)) continue;
 
     const std::size_t end = text.find_first_of(" \t\n,;:", comma + 1);
     if (end != kEnd && text[end] == ':') continue;  // a misspelt species, to be named as such
+    at = end;
     const std::string_view amount = text.substr(start, end - start);
     result.replace(start, amount.size(), table.with_decimal_point(row, "X0", amount));
   }
   return result;
+}
+
+// Whether X0, which reads as these fractions, goes on in the next columns. Without a name, a column
+// is taken for its rest if it has a number or an amount. One with a name may hold a composition of
+// its own, so it has to start with a species that X0 lacks.
+bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fractions,
+            const kinetics::Mechanism& mechanism) {
+  const std::string_view text = rest.text;
+  if (rest.has_name) {
+    const std::optional<int> k = leading_species(text, mechanism);
+    return k && fractions[*k] == 0;
+  }
+  const auto is_number_at = [&](std::size_t place) {
+    const std::string_view from = support::trimmed(text.substr(place));
+    return support::parse_number(from.substr(0, from.find_first_of(kSeparators))).has_value();
+  };
+  const std::size_t colon = mechanism.end_of_name(text, 0);
+  return is_number_at(0) || (colon != kEnd && is_number_at(colon + 1));
 }
 
 }  // namespace
@@ -62,6 +92,9 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                        positive("t_end", "s")});
     } catch (const std::invalid_argument& error) {
       table.fail(row, support::concat("X0: ", error.what()));
+    }
+    if (is_cut(table.sequel(row, "X0"), cases.back().mole_fractions, mechanism)) {
+      table.refuse_cut_field(row, "X0");
     }
   }
   return cases;

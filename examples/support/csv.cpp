@@ -74,10 +74,11 @@ class RowReader {
  private:
   CsvRow read_row() {
     const std::string_view text = rest_.substr(0, kMostRowBytes);
-    CsvRow row{line_, {}};
+    CsvRow row{line_, {}, {}};
     std::string field;
     bool quoted = false;
     bool begun = false;
+    bool had_quotes = false;
     std::size_t k = 0;
     for (; k < text.size() && (quoted || text[k] != '\n'); ++k) {
       const char c = text[k];
@@ -87,8 +88,10 @@ class RowReader {
         begun = true;
       } else if (c == '"' && (quoted || !begun)) {
         quoted = !quoted;
+        had_quotes = true;
       } else if (c == separator_ && !quoted) {
         row.fields.push_back(value_of(std::exchange(field, {})));
+        row.quoted.push_back(std::exchange(had_quotes, false));
         begun = false;
       } else {
         field += c;
@@ -96,6 +99,7 @@ class RowReader {
       }
     }
     row.fields.push_back(value_of(field));
+    row.quoted.push_back(had_quotes);
     rest_.remove_prefix(std::min(k + 1, rest_.size()));
     ++line_;
 
@@ -160,13 +164,13 @@ CsvTable::CsvTable(std::string path, const Names& required, const Names& optiona
   if (!row) throw std::runtime_error(path_ + " is empty");
   header_ = std::move(*row);
 
-  Names columns = required;
-  columns.insert(columns.end(), optional.begin(), optional.end());
-  respell_header(columns);
+  columns_ = required;
+  columns_.insert(columns_.end(), optional.begin(), optional.end());
+  respell_header(columns_);
   for (const std::string& column : required) find(column);
 
   while ((row = next_row())) rows_.push_back(std::move(*row));
-  learn_decimal_marks(columns);
+  learn_decimal_marks(columns_);
 }
 
 // A column that the header lacks takes every name that differs from it just in case, and is not
@@ -217,19 +221,50 @@ const std::string& CsvTable::text(std::size_t row, const std::string& column) co
   const std::size_t index = find(column);
   const Names& fields = rows_[row].fields;
   if (fields.size() != header_.fields.size()) {
-    const char* separators = separator_ == ','   ? "commas"
-                             : separator_ == ';' ? "semicolons"
-                                                 : "tabs";
     fail(row,
          concat("the row has ", fields.size(), " fields and the header ", header_.fields.size(),
-                fields.size() > header_.fields.size()
-                    ? concat("; a field with ", separators, " needs quotes")
-                    : ""));
+                fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
   }
   return fields[index];
 }
 
+std::string CsvTable::quoting_advice() const {
+  const char* separators = separator_ == ',' ? "commas" : separator_ == ';' ? "semicolons" : "tabs";
+  return concat("a field with ", separators, " needs quotes");
+}
+
+CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) const {
+  text(row, column);  // refuses a row of another length than the header's
+  const CsvRow& values = rows_[row];
+  Sequel result;
+  std::size_t k = find(column);
+  if (values.quoted[k]) return result;
+  for (++k; k < values.fields.size() && !values.quoted[k]; ++k) {
+    const std::string& name = header_.fields[k];
+    if (contains(columns_, name) || (!name.empty() && !result.text.empty())) break;
+    if (values.fields[k].empty()) continue;
+    if (result.text.empty()) result.has_name = !name.empty();
+    result.text += (result.text.empty() ? "" : ",") + values.fields[k];
+  }
+  return result;
+}
+
+void CsvTable::refuse_cut_field(std::size_t row, const std::string& column) const {
+  const Sequel rest = sequel(row, column);
+  fail(row, concat(column, " is '", text(row, column), "', but seems to go on with '", rest.text,
+                   "' in the next column; ", quoting_advice(),
+                   rest.has_name ? ", as does this one if it is whole"
+                                 : ", and a column of its own needs a name"));
+}
+
 double CsvTable::number(std::size_t row, const std::string& column) const {
+  // A comma for decimals or thousands moves the rest of the row to the right.
+  const Sequel rest = sequel(row, column);
+  if (separator_ == ',' && !rest.has_name &&
+      parse_number(rest.text.substr(0, rest.text.find(','))) &&
+      text(row, column).find_first_not_of("+-0123456789") == std::string::npos) {
+    refuse_cut_field(row, column);
+  }
   return *parse_number(with_decimal_point(row, column, text(row, column)));
 }
 

@@ -12,6 +12,7 @@ namespace support {
 struct CsvRow {
   int line = 0;
   std::vector<std::string> fields;
+  std::vector<bool> quoted;  // by field
 };
 
 // Every error names the file and the line.
@@ -33,14 +34,26 @@ class CsvTable {
   std::string with_decimal_point(std::size_t row, const std::string& column,
                                  std::string_view numeral) const;
 
+  // A field that holds the separator and lacks quotes is cut into several. If the header has
+  // columns to spare, the row's length does not show it, so readers look at what follows the field:
+  // the next text in a column that they do not read, and that in any unnamed columns after it.
+  struct Sequel {
+    std::string text;       // joined by commas; empty if the field has quotes
+    bool has_name = false;  // whether the column in which it starts has one
+  };
+  Sequel sequel(std::size_t row, const std::string& column) const;
+  [[noreturn]] void refuse_cut_field(std::size_t row, const std::string& column) const;
+
   [[noreturn]] void fail(std::size_t row, const std::string& cause) const;
 
  private:
   void respell_header(const std::vector<std::string>& columns);
   void learn_decimal_marks(const std::vector<std::string>& columns);
   std::size_t find(const std::string& column) const;
+  std::string quoting_advice() const;
 
   std::string path_;
+  std::vector<std::string> columns_;  // required and optional
   char separator_ = ',';
   bool has_decimal_points_ = false, has_decimal_commas_ = false;
   CsvRow header_;

@@ -89,6 +89,40 @@ TEST_F(CasesFile, TellsCommasInNamesFromThoseInNumbers) {
   EXPECT_THAT(refusal("T0;P0;X0;t_end\n900;1e5;H2:1,2-C4H8:1;1"), HasSubstr("no species '2-C4H8'"));
 }
 
+TEST_F(CasesFile, TellsColonsInNamesFromThoseBeforeAmounts) {
+  mechanism.species = {{"C18", {}, {}}, {"C18:1", {}, {}}};
+  for (const std::string x0 : {"C18:1 C18:1:3", "C18:1:0,75,C18:0,25", "c18:1: 3, C18:1"}) {
+    EXPECT_THAT(read("T0;P0;X0;t_end\n900;1e5;" + x0 + ";1"), ElementsAre(900, 1e5, 1, 0.25, 0.75))
+        << x0;
+  }
+}
+
+TEST_F(CasesFile, NoticesAFieldThatSpillsIntoSpareColumns) {
+  for (const char* text : {
+           "T0,P0,t_end,X0,,\n900,1e5,1,H2:2,O2:1,",
+           "T0,P0,t_end,X0,,\n900,1e5,1,H2:2,,XX:1",
+           "T0,P0,t_end,X0,,\n900,1e5,1,H2:2,C3H51-2,3OOH:1",
+           "T0,P0,t_end,X0,\n900,1e5,1,H2:1 O2:1,5",
+           "T0,P0,t_end,X0,note\n900,1e5,1,H2:2,O2:1",
+           "T0;P0;t_end;X0;\n900;1e5;1;H2:2;O2:1",
+           "T0,P0,X0,t_end,\n900,1e5,H2:2,1,5",
+           "X0,T0,P0,t_end,\nH2:2,900,101,325,1e-3",
+       }) {
+    EXPECT_THAT(refusal(text),
+                testing::ContainsRegex("in.csv:2: .* seems to go on .* needs quotes"))
+        << text;
+  }
+  for (const char* text : {
+           "T0,P0,t_end,X0,,\n900,1e5,1,H2:2,,",
+           "T0,P0,t_end,X0,\n900,1e5,1,H2:2,note: lean",
+           "T0,P0,t_end,X0,fuel,phi\n900,1e5,1,H2:2,H2:1,5",
+           "T0,P0,t_end,X0,other\n900,1e5,1,\"H2:2\",O2:1",
+           "T0,P0,X0,t_end,run\n900,1e5,H2:2,1,5",
+       }) {
+    EXPECT_THAT(read(text), ElementsAre(900, 1e5, 1, 1, 0, 0, 0, 0)) << text;
+  }
+}
+
 TEST_F(CasesFile, NeverGuessesBetweenThousandsAndDecimals) {
   const std::string header = "T0;P0;X0;t_end\n";
   EXPECT_THAT(refusal(header + "900;101,325;H2:1;1"),
