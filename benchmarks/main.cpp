@@ -210,9 +210,9 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
 
 void run(const Options& given) {
   Options options = given;
-  for (const std::string& path : {options.csv, options.chart}) {
-    support::require_writable(path, options.mechanisms);
-    support::require_writable(path, options.matrix_files);
+  const support::Outputs outputs({options.csv, options.chart}, options.matrix_files);
+  for (const std::string& mechanism : options.mechanisms) {
+    outputs.protect({mechanism.substr(0, mechanism.rfind(':'))});
   }
   std::vector<Place> places{support::place_named(options.backend)};
   if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
@@ -247,9 +247,9 @@ void run(const Options& given) {
     }
   }
   if (!options.csv.empty()) {
-    support::write_file(options.csv, results_csv(results) + comparisons_csv(comparisons));
+    outputs.write(options.csv, results_csv(results) + comparisons_csv(comparisons));
   }
-  if (!options.chart.empty()) support::write_file(options.chart, cycle_chart(results));
+  if (!options.chart.empty()) outputs.write(options.chart, cycle_chart(results));
 }
 
 }  // namespace

@@ -8,6 +8,10 @@ endif()
 add_library(support STATIC
   support/chart.cpp
   support/csv.cpp
+  support/deferred_signals.cpp
+  support/launcher.cpp
+  support/output_file.cpp
+  support/outputs.cpp
   support/place.cpp
   support/stopwatch.cpp
   support/stream.cpp
@@ -66,7 +70,7 @@ target_link_libraries(battery PRIVATE support_ida CLI11::CLI11 SUNDIALS::sunlins
 add_executable(fronts fronts/cube.cpp fronts/integration.cpp fronts/main.cpp fronts/picture.cpp)
 target_link_libraries(fronts PRIVATE support CLI11::CLI11 SUNDIALS::cvode SUNDIALS::sunlinsolspgmr)
 
-add_library(matrix_market STATIC mtxsolve/matrix_market.cpp)
+add_library(matrix_market STATIC mtxsolve/backward_error.cpp mtxsolve/matrix_market.cpp)
 target_link_libraries(matrix_market PUBLIC support)
 add_executable(mtxsolve mtxsolve/main.cpp)
 target_link_libraries(mtxsolve PRIVATE matrix_market CLI11::CLI11)

@@ -61,7 +61,7 @@ std::vector<Discharge> sweep(support::Place place, const Options& options,
 double charge(double current, double seconds) { return current * seconds / 3600; }
 
 void run(const Options& options) {
-  for (const std::string& path : {options.out, options.plot}) support::require_writable(path, {});
+  const support::Outputs outputs({options.out, options.plot});
   const support::Place place = support::place_named(options.backend);
   const std::vector<double> currents = support::geometric_sweep(
       options.slowest * kCapacity, options.fastest * kCapacity, options.members);
@@ -92,15 +92,14 @@ void run(const Options& options) {
       "error       %.2e Ah at most, against %zu cells run alone on SUNDIALS' dense solver\n", error,
       chart.series.size());
 
-  if (!options.plot.empty()) support::write_file(options.plot, chart.svg());
-  if (options.out.empty()) return;
   std::string text = support::csv_row({"c_rate", "end_time_s", "charge_Ah"});
   for (std::size_t m = 0; m < results.size(); ++m) {
     text += support::csv_row({format_number(currents[m] / kCapacity),
                               format_number(results[m].end_time),
                               format_number(charge(currents[m], results[m].end_time))});
   }
-  support::write_file(options.out, text);
+  if (!options.out.empty()) outputs.write(options.out, text);
+  if (!options.plot.empty()) outputs.write(options.plot, chart.svg());
 }
 
 }  // namespace

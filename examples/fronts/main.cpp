@@ -64,7 +64,7 @@ void check_convergence(const Options& options, Place place, SUNContext context) 
 }
 
 void run(const Options& options) {
-  support::require_writable(options.plot, {});
+  const support::Outputs outputs({options.plot});
   const Place place = support::place_named(options.backend);
   const support::Context context = support::make_context();
   std::printf("back end    %s\n", support::describe(place).c_str());
@@ -85,7 +85,7 @@ void run(const Options& options) {
     std::fflush(stdout);
   }
   if (options.plot.empty()) return;
-  support::write_file(options.plot, picture(cube.lattice(), first, cube.end_time()));
+  outputs.write(options.plot, picture(cube.lattice(), first, cube.end_time()));
 }
 
 }  // namespace

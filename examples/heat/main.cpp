@@ -37,7 +37,7 @@ void define(CLI::App& app, Options& o) {
 }
 
 void run(const Options& options) {
-  support::require_writable(options.plot, {});
+  const support::Outputs outputs({options.plot});
   const support::Place place = support::place_named(options.backend);
   const std::vector<double> biot_numbers = support::geometric_sweep(0.1, 10, options.members);
   const support::Context context = support::make_context();
@@ -93,7 +93,7 @@ void run(const Options& options) {
   std::printf("back end    %s\n", support::describe(place).c_str());
   std::printf("solver      %s\n", support::describe(solver.get()).c_str());
   std::printf("error       %.2e at most, against the analytic solution\n", error);
-  if (!options.plot.empty()) support::write_file(options.plot, chart.svg());
+  if (!options.plot.empty()) outputs.write(options.plot, chart.svg());
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 // mtxsolve: solves a user's own matrix, from a Matrix Market file.
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <map>
 #include <numeric>
 #include <stdexcept>
 #include <tuple>
 
+#include "mtxsolve/backward_error.hpp"
 #include "mtxsolve/matrix_market.hpp"
 #include "support/program.hpp"
 #include "support/stopwatch.hpp"
@@ -100,30 +100,6 @@ support::Matrix make_matrix(const Triplets& a, support::Place place, SUNContext 
   return matrix;
 }
 
-double largest(const std::vector<double>& values) {
-  double result = 0;
-  for (const double value : values) {
-    result = std::isnan(value) ? HUGE_VAL : std::max(result, std::abs(value));
-  }
-  return result;
-}
-
-// |b - A x| / (|A| |x| + |b|), in the maximum norm.
-double backward_error(const Triplets& a, const std::vector<double>& x,
-                      const std::vector<double>& b) {
-  if (!std::isfinite(largest(x))) {
-    throw std::runtime_error("the solution is too large for double precision");
-  }
-  std::vector<double> residual = b;
-  std::vector<double> row_sums(a.rows);
-  for (const Entry& entry : a.entries) {
-    residual[entry.row] -= entry.value * x[entry.column];
-    row_sums[entry.row] += std::abs(entry.value);
-  }
-  return largest(residual) == 0 ? 0
-                                : largest(residual) / (largest(row_sums) * largest(x) + largest(b));
-}
-
 template <class Work>
 double milliseconds(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -132,7 +108,7 @@ double milliseconds(const Work& work) {
 }
 
 void run(const Options& options) {
-  support::require_writable(options.out, {options.matrix, options.rhs});
+  const support::Outputs outputs({options.out}, {options.matrix, options.rhs});
   const Triplets a = read_square_matrix(options.matrix);
   const Columns right_hand_sides = read_right_hand_sides(options.rhs, a.rows);
   const support::Place place = support::place_named(options.backend);
@@ -167,8 +143,8 @@ void run(const Options& options) {
   std::printf("solver      %s\n", support::describe(solver.get()).c_str());
   std::printf("time        Setup %.3g ms with analysis and %.3g ms without, Solve %.3g ms\n",
               first_setup, later_setup, solving / static_cast<double>(solutions.size()));
-  std::printf("error       %.2e (normwise backward error)\n", error);
-  if (!options.out.empty()) support::write_file(options.out, matrix_market_array(solutions));
+  std::printf("error       %.2e (componentwise backward error)\n", error);
+  if (!options.out.empty()) outputs.write(options.out, matrix_market_array(solutions));
 }
 
 }  // namespace

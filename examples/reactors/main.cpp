@@ -1,8 +1,12 @@
 // reactors: batched stiff chemistry in CVODE, on SUNMatrix_GpuSparse and SUNLinSol_GpuChol.
+#include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <future>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
 #include "kinetics/integration/flow.hpp"
@@ -10,6 +14,7 @@
 #include "reactors/gathering.hpp"
 #include "reactors/options.hpp"
 #include "reactors/report.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/progress.hpp"
 #include "support/ranks_program.hpp"
 #include "support/text.hpp"
@@ -25,9 +30,10 @@ constexpr int kPlotSamples = 400;
 // Under mpirun every rank reads the whole input and integrates its share, and the first one writes.
 class Program {
  public:
-  Program(const Options& options, support::Ranks& ranks)
+  Program(const Options& options, support::Ranks& ranks, const support::Outputs& outputs)
       : options_(options),
         ranks_(ranks),
+        outputs_(outputs),
         mechanism_(kinetics::read_mechanism(options.mechanism, options.phase)),
         model_(kinetics::build_model(mechanism_, options.jacobian != "approximate"
                                                      ? kinetics::JacobianKind::exact
@@ -40,7 +46,9 @@ class Program {
           auto chemistry = kinetics::make_chemistry(model_, place);
           kinetics::warm_up(*chemistry, options_.settings);
           return chemistry;
-        })) {}
+        })) {
+    outputs.protect(mechanism_.files);
+  }
 
   void run_cases() {
     const support::CsvTable table = open_cases(options_.cases);
@@ -49,28 +57,29 @@ class Program {
         options_.compare ? read_reference(table) : std::vector<kinetics::Outcome>();
 
     const std::vector<kinetics::Case> mine = ranks_.share_of(cases);
-    std::vector<kinetics::Outcome> outcomes;
-    integrate(cases.size(), [&](const kinetics::Chemistry& chemistry,
-                                const kinetics::Progress& progress) {
-      kinetics::Ignitions result = kinetics::ignite(
-          chemistry, options_.settings, mine, options_.plot.empty() ? 0 : kPlotSamples, progress);
-      outcomes = std::move(result.outcomes);
-      return result.statistics;
+    const auto chemistry = start();
+    const support::DeferredSignals deferred;
+    const Clock::time_point start_time = Clock::now();
+    const kinetics::Ignitions result = with_progress(cases.size(), [&](const auto& progress) {
+      return kinetics::ignite(*chemistry, options_.settings, mine,
+                              options_.plot.empty() ? 0 : kPlotSamples, progress);
     });
-    outcomes = gather(ranks_, outcomes, cases.size());
-    if (!ranks_.is_first()) return;
+    const bool cut_short = ranks_.largest(result.cut_short() ? 1 : 0) != 0;
+    const auto signal = static_cast<int>(ranks_.largest(support::DeferredSignals::pending()));
+    if (!cut_short) report(result.statistics, cases.size(), start_time);
+    const std::vector<kinetics::Outcome> outcomes = gather(ranks_, result.outcomes, cases.size());
 
-    support::write_file(options_.out, results_csv(table, mechanism_, outcomes));
-    std::printf("results     %s\n", options_.out.c_str());
-    if (!options_.plot.empty()) {
-      support::write_file(options_.plot,
-                          ignition_plot(mechanism_.phase, cases, outcomes, reference));
-      std::printf("plot        %s\n", options_.plot.c_str());
+    // A run that was cut short with nothing to show leaves older results as they are.
+    const auto finished = std::count_if(outcomes.begin(), outcomes.end(),
+                                        [](const auto& outcome) { return outcome.error.empty(); });
+    if (ranks_.is_first() && (finished > 0 || !cut_short)) {
+      write_results(table, cases, outcomes, reference);
     }
-    if (options_.compare) {
-      const Deviation worst = worst_deviation(outcomes, reference);
-      std::printf("error       at most %.2g%% in ignition delay and %.2g K in final temperature\n",
-                  100 * worst.delay, worst.temperature);
+    if (signal != 0) {
+      stop_on(signal, finished > 0 ? concat(finished, " of ", cases.size(),
+                                            " cases are finished, and written to ", options_.out)
+                                   : "no case is finished, so nothing is written");
+      return;
     }
     for (std::size_t row = 0; row < outcomes.size(); ++row) {
       if (outcomes[row].error.empty()) continue;
@@ -81,32 +90,41 @@ class Program {
   void run_cells() {
     const std::string fuel =
         options_.fuel.empty() ? kinetics::default_fuel(mechanism_) : options_.fuel;
-    std::vector<double> states;
+    kinetics::FlowCells cells;
     try {
-      states = kinetics::draw_cells(mechanism_, model_, fuel, options_.cells, options_.seed).states;
+      cells = kinetics::draw_cells(mechanism_, model_, fuel, options_.cells, options_.seed);
     } catch (const std::invalid_argument& error) {
       throw std::runtime_error(concat("--fuel: ", error.what()));
     }
 
-    const double before = mean_temperature(states);
+    const double before = mean_temperature(cells.states);
     const std::size_t n = model_.size.unknowns();
-    states = ranks_.share_of(std::move(states), n);
-    integrate(options_.cells, [&](const kinetics::Chemistry& chemistry,
-                                  const kinetics::Progress& progress) {
-      return kinetics::advance(chemistry, options_.settings, states, options_.flow_step, progress);
-    });
+    std::vector<double> states = ranks_.share_of(std::move(cells.states), n);
+    const auto chemistry = start();
+    if (!cells.failures.empty()) {
+      std::printf("ignitions   %zu of %d give the cells; the first of the others failed: %s\n",
+                  kinetics::kIgnitions - cells.failures.size(), kinetics::kIgnitions,
+                  support::on_one_line(cells.failures[0]).c_str());
+    }
+    const Clock::time_point start_time = Clock::now();
+    const kinetics::Statistics statistics =
+        with_progress(options_.cells, [&](const auto& progress) {
+          return kinetics::advance(*chemistry, options_.settings, states, options_.flow_step,
+                                   progress);
+        });
+    report(statistics, options_.cells, start_time);
     states = ranks_.collect(std::move(states), options_.cells, n);
     if (!ranks_.is_first()) return;
 
     std::printf("result      in %g s, %s in air warms from %.4f K to %.4f K on average\n",
                 options_.flow_step, fuel.c_str(), before, mean_temperature(states));
-    if (!options_.out.empty()) support::write_file(options_.out, states_csv(states));
+    if (!options_.out.empty()) outputs_.write(options_.out, states_csv(states));
   }
 
  private:
-  template <class Job>
-  void integrate(std::size_t cells, const Job& job) {
-    const auto chemistry = starting_.get();
+  // Waits for the chemistry and for the other ranks, and prints what is about to run.
+  std::unique_ptr<kinetics::Chemistry> start() {
+    auto chemistry = starting_.get();
     support::use_own_device(chemistry->place());
     ranks_.meet();  // so that all start at once, and none if one cannot
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
@@ -116,14 +134,48 @@ class Program {
                 options_.solver.c_str());
     if (ranks_.count() > 1) std::printf("ranks       %d\n", ranks_.count());
     std::fflush(stdout);
-    const Clock::time_point start = Clock::now();
-    const kinetics::Statistics statistics = [&] {
-      support::ProgressLine line(static_cast<double>(cells) / ranks_.count());
-      return gather(ranks_, job(*chemistry, [&](double done) {
-                      if (ranks_.is_first()) line.advance(done);
-                    }));
-    }();
-    print_statistics(statistics, options_.settings.precision, cells, support::seconds_since(start));
+    return chemistry;
+  }
+
+  // The job reports its progress after every step, which is also where a deferred signal stops it.
+  template <class Job>
+  std::invoke_result_t<Job, kinetics::Progress> with_progress(std::size_t cells,
+                                                              const Job& job) const {
+    support::ProgressLine line(static_cast<double>(cells) / ranks_.count());
+    return job(kinetics::Progress([&](double done) {
+      if (support::DeferredSignals::pending() != 0) throw std::runtime_error("interrupted");
+      if (ranks_.is_first()) line.advance(done);
+    }));
+  }
+
+  void report(const kinetics::Statistics& mine, std::size_t cells, Clock::time_point start_time) {
+    const kinetics::Statistics all = gather(ranks_, mine);
+    print_statistics(all, options_.settings.precision, cells, support::seconds_since(start_time));
+  }
+
+  void write_results(const support::CsvTable& table, const std::vector<kinetics::Case>& cases,
+                     const std::vector<kinetics::Outcome>& outcomes,
+                     const std::vector<kinetics::Outcome>& reference) const {
+    outputs_.write(options_.out, results_csv(table, mechanism_, outcomes));
+    std::printf("results     %s\n", options_.out.c_str());
+    if (!options_.plot.empty()) {
+      outputs_.write(options_.plot, ignition_plot(mechanism_.phase, cases, outcomes, reference));
+      std::printf("plot        %s\n", options_.plot.c_str());
+    }
+    if (options_.compare) {
+      const Deviation worst = worst_deviation(outcomes, reference);
+      std::printf("error       at most %.2g%% in ignition delay and %.2g K in final temperature\n",
+                  100 * worst.delay, worst.temperature);
+    }
+  }
+
+  // Every rank is to end by the signal that one of them got, once that is no longer deferred. None
+  // may do so before the first has written, since the launcher then ends them all.
+  void stop_on(int signal, const std::string& summary) {
+    if (ranks_.is_first())
+      support::end_program("reactors", concat(strsignal(signal), ": ", summary));
+    ranks_.meet();
+    std::raise(signal);
   }
 
   double mean_temperature(const std::vector<double>& states) const {
@@ -147,17 +199,18 @@ class Program {
 
   const Options& options_;
   support::Ranks& ranks_;
+  const support::Outputs& outputs_;
   kinetics::Mechanism mechanism_;
   kinetics::Model model_;
   std::future<std::unique_ptr<kinetics::Chemistry>> starting_;
 };
 
 void run(const Options& options, support::Ranks& ranks) {
-  for (const std::string& path : {options.out, options.plot}) {
-    if (ranks.is_first()) support::require_writable(path, {options.mechanism, options.cases});
-  }
+  const support::Outputs outputs(
+      ranks.is_first() ? std::vector{options.out, options.plot} : std::vector<std::string>(),
+      {options.mechanism, options.cases});
   ranks.meet();
-  Program program(options, ranks);
+  Program program(options, ranks, outputs);
   options.cases.empty() ? program.run_cells() : program.run_cases();
 }
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <new>
 #include <string>
 
+#include "support/outputs.hpp"
 #include "support/text.hpp"
 
 namespace support {
@@ -28,6 +31,31 @@ inline CLI::Validator between(double least, double most) {
   return {complaint, ""};
 }
 
+// CLI11 reads numbers as C does, where 0100 is 64 and 0x10 is 16. This rewrites the text of every
+// numeric option so that it can only be read as decimal. Words are left to the option's own checks.
+inline void read_numbers_as_decimal(CLI::App& app) {
+  const auto respell = [](std::string& text) -> std::string {
+    text = std::string(trimmed(text));
+    const std::size_t start = text.find_first_not_of("+-");
+    if (start == std::string::npos || std::isalpha(static_cast<unsigned char>(text[start])) != 0) {
+      return "";
+    }
+    if (!parse_number(text)) return "'" + text + "' is not a decimal number";
+    const std::size_t digits_end =
+        std::min(text.find_first_not_of("0123456789", start), text.size());
+    if (digits_end > start) {
+      text.erase(start, std::min(text.find_first_not_of('0', start), digits_end - 1) - start);
+    }
+    return "";
+  };
+  for (CLI::Option* option : app.get_options()) {
+    const std::string type = option->get_type_name();
+    for (const char* numeric : {"INT", "UINT", "FLOAT"}) {
+      if (type.rfind(numeric, 0) == 0) option->transform(CLI::Validator(respell, ""));
+    }
+  }
+}
+
 inline void add_backend_option(CLI::App& app, std::string& backend,
                                const char* help = "auto takes the GPU if there is one") {
   backend = "auto";
@@ -44,6 +72,7 @@ std::string attempt_program(const char* name, int argc, const char* const* argv,
     Options options;
     CLI::App app("", name);
     define(app, options);
+    read_numbers_as_decimal(app);
     try {
       app.parse(argc, argv);
       run(options);

@@ -1,12 +1,13 @@
 #include "support/ranks.hpp"
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
-#include <initializer_list>
 #include <stdexcept>
+#include <thread>
 
+#include "support/launcher.hpp"
 #include "support/text.hpp"
 
 #if SUPPORT_HAVE_MPI
@@ -21,23 +22,12 @@ constexpr std::size_t kDone = INT64_MAX;
 
 constexpr const char* kUnlike = "the ranks were not given the same files and options";
 
-// The number in the first of these environment variables that is set.
-int from_launcher(std::initializer_list<const char*> names, int otherwise) {
-  for (const char* name : names) {
-    if (const char* text = std::getenv(name)) {
-      return static_cast<int>(std::strtol(text, nullptr, 10));
-    }
-  }
-  return otherwise;
-}
-
 }  // namespace
 
 #if SUPPORT_HAVE_MPI
 
 // MPI's calls go unchecked: by default it ends the job itself if one fails.
-Ranks::Ranks()
-    : uses_mpi_(from_launcher({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}, -1) >= 0) {
+Ranks::Ranks() : uses_mpi_(launched_for_mpi()) {
   if (!uses_mpi_) return;
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -106,14 +96,17 @@ void Ranks::collect_bytes(const void* mine, void* all, std::size_t rows, std::si
 
 #else
 
-// Several copies would each do the whole job, and write the same file.
+// Only the first rank prints, so the copy that speaks counts as that one.
 Ranks::Ranks() {
-  if (from_launcher({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}, 1) > 1) {
-    failure_ = "several ranks were started, but this build has no MPI; build with SUNGPU_MPI=ON";
-  }
+  const Refusal refusal = refusal_without_mpi();
+  failure_ = refusal.message;
+  rank_ = refusal.speaks ? 0 : 1;
 }
 
-Ranks::~Ranks() = default;
+// A launcher ends all ranks once one exits with an error, so the silent ones leave time to print.
+Ranks::~Ranks() {
+  if (!is_first()) std::this_thread::sleep_for(std::chrono::seconds(1));
+}
 
 Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
   failure_ = complaint;

@@ -135,18 +135,4 @@ void write_file(const std::string& path, const std::string& content) {
   if (!file) throw cannot("write", path);
 }
 
-void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
-  namespace fs = std::filesystem;
-  if (path.empty()) return;
-  std::error_code ignored;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input, ignored)) {
-      throw std::runtime_error(path + " is an input; it would be lost");
-    }
-  }
-  const bool existed = fs::exists(fs::symlink_status(path, ignored));
-  if (!std::ofstream(path, std::ios::app)) throw cannot("write", path);
-  if (!existed) fs::remove(path, ignored);
-}
-
 }  // namespace support

@@ -37,12 +37,10 @@ inline constexpr std::size_t kMebibyte = 1 << 20;
 inline constexpr std::size_t kMostPipedBytes = 256 * kMebibyte;
 
 // A file's text without the marks of where it was saved: no byte-order mark, '\n' for every kind of
-// line end, and plain spaces for no-break ones. Both throw an error that names the file and cause.
+// line end, and plain spaces for no-break ones. An error names the file and the cause.
 std::string read_file(const std::string& path, std::size_t most_bytes = kMostPipedBytes);
-void write_file(const std::string& path, const std::string& content);
 
-// Throws now what write_file would throw after a long run, or if the path is one of the inputs.
-// Changes no file. An empty path passes.
-void require_writable(const std::string& path, const std::vector<std::string>& inputs);
+// For scratch files. A program's results go through Outputs, which keeps an older file safe.
+void write_file(const std::string& path, const std::string& content);
 
 }  // namespace support

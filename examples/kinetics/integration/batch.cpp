@@ -137,6 +137,7 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
   if constexpr (SUPPORT_HAVE_DEVICE) {
     if (chemistry.place() == support::Place::device) support::fuse_operations(y_.get());
   }
+  if (!chemistry.model().signed_plogs.empty()) first_states_ = states;
   choose_tolerances(settings, states);
   use_worst_cell_norm();
   system_ = make_linear_system(settings.solver, chemistry.place(), chemistry.model().row_start,
@@ -284,7 +285,9 @@ void Batch::step() {
 
 void Batch::look_for_negative_rates() const {
   const Model& model = chemistry_.model();
-  const std::vector<double> states = support::values_of(y_.get());
+  // If the first step fails on a rate that is NaN, CVODE's state is NaN too.
+  std::vector<double> states = first_states_;
+  if (steps_ > 1) support::copy_out(y_.get(), states.data());
   for (std::size_t first = 0; first < states.size(); first += model.size.unknowns()) {
     const std::string fault = negative_rate(model, &states[first]);
     if (!fault.empty()) throw IntegrationError(fault);

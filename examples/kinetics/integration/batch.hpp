@@ -118,7 +118,10 @@ class Batch {
 
   double time_ = 0;
   std::int64_t steps_ = 0, single_setups_ = 0, factored_blocks_ = 0, repaired_blocks_ = 0;
-  long next_look_ = 16;  // for negative rates, in failures of Newton's method
+
+  // Only for a model whose rates can become negative.
+  std::vector<double> first_states_;
+  long next_look_ = 16;  // in failures of Newton's method
 };
 
 // CUDA loads a library or a kernel at its first use, which can take longer than a whole flow step.

@@ -45,7 +45,7 @@ class IgnitionJob {
     const Statistics statistics =
         for_each_batch(schedule(chemistry_, settings_, even_ends(cases_.size(), most)),
                        [&](const Share& share) { return run_or_split(share); });
-    return {std::move(outcomes_), statistics, !stop_cause_.empty()};
+    return {std::move(outcomes_), statistics};
   }
 
  private:
@@ -77,7 +77,10 @@ class IgnitionJob {
   void abandon(std::size_t first, std::size_t end, const std::string& cause) {
     const std::lock_guard lock(mutex_);
     if (stop_cause_.empty()) stop_cause_ = cause;
-    for (std::size_t k = first; k < end; ++k) outcomes_[order_[k]].error = stop_cause_;
+    for (std::size_t k = first; k < end; ++k) {
+      outcomes_[order_[k]].error = stop_cause_;
+      outcomes_[order_[k]].abandoned = true;
+    }
   }
 
   void require_running() {
@@ -110,12 +113,12 @@ class IgnitionJob {
         support::data_of(curves.get())};
     while (!batch.finished()) {
       batch.step();
+      progress_(static_cast<double>(count) * (batch.time() - watch.now));
       // A step can be too short to change the time, and then has no slope to show.
       if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());
       chemistry_.observe(watch, batch.stream().handle());
-      progress_(static_cast<double>(count) * (watch.now - watch.previous));
     }
 
     batch.fetch(states);
@@ -153,6 +156,11 @@ std::vector<double> Case::state() const {
   }
   result.push_back(temperature);
   return result;
+}
+
+bool Ignitions::cut_short() const {
+  return std::any_of(outcomes.begin(), outcomes.end(),
+                     [](const Outcome& o) { return o.abandoned; });
 }
 
 Ignitions ignite(const Chemistry& chemistry, const Settings& settings,

@@ -28,12 +28,14 @@ struct Outcome {
   double final_temperature = kNone;
   std::vector<double> curve;  // temperatures at even steps of time, the last at the end time
   std::string error;          // why there is no result, if there is none
+  bool abandoned = false;     // whether the cause lies outside the case
 };
 
 struct Ignitions {
+  bool cut_short() const;
+
   std::vector<Outcome> outcomes;  // in the order of the cases
   Statistics statistics;
-  bool cut_short;
 };
 
 // A case that CVODE cannot integrate gets an error, and costs no other case its result. Any

@@ -1,6 +1,7 @@
 #include "kinetics/reader/reaction_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string_view>
 
@@ -8,6 +9,8 @@
 
 namespace kinetics {
 namespace {
+
+constexpr std::array kTypicalTemperatures{500.0, 1000.0, 2000.0};
 
 template <class Map>
 double total(const Map& amounts) {
@@ -310,6 +313,13 @@ class ReactionReader {
       reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["B"]),
                                          Units::temperature(p["C"]), optional(p, "D", 1),
                                          optional(p, "E", 0)};
+      // The law takes a power of this sum, which a negative A can take below zero.
+      const auto [a, b, c, d, e] = reaction_.broadening_parameters;
+      for (const double t : kTypicalTemperatures) {
+        if (d < 0 || a * std::exp(-b / t) + std::exp(-t / c) < 0) {
+          p.fail("the SRI parameters give no positive rate at ", t, " K");
+        }
+      }
     }
   }
 
@@ -324,7 +334,7 @@ class ReactionReader {
                      [](const PlogTerm& a, const PlogTerm& b) { return a.pressure < b.pressure; });
 
     // Interpolation takes the logarithm of the sum at each pressure.
-    for (const double temperature : {500.0, 1000.0, 2000.0}) {
+    for (const double temperature : kTypicalTemperatures) {
       std::map<double, double> sums;
       for (const auto& [pressure, rate] : terms) {
         sums[pressure] +=

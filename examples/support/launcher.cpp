@@ -1,0 +1,49 @@
+#include "support/launcher.hpp"
+
+#include <cstdlib>
+#include <initializer_list>
+#include <optional>
+
+#include "support/text.hpp"
+
+namespace support {
+namespace {
+
+struct Variable {
+  const char* name;
+  long value;
+};
+
+std::optional<Variable> first_set(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* text = std::getenv(name)) return Variable{name, std::strtol(text, nullptr, 10)};
+  }
+  return std::nullopt;
+}
+
+Refusal refuse(const Variable& evidence, bool speaks) {
+  return {concat("several ranks were started, but this build has no MPI (", evidence.name, " is ",
+                 evidence.value, "); build with SUNGPU_MPI=ON"),
+          speaks};
+}
+
+}  // namespace
+
+bool launched_for_mpi() {
+  return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}).has_value();
+}
+
+// A launcher's own variables come before Slurm's, which may be those of a step around it.
+// SLURM_NTASKS does not count: the script of a batch job has it too, and runs only once.
+Refusal refusal_without_mpi() {
+  const auto rank = first_set({"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK",
+                               "PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE", "SLURM_PROCID"});
+  const auto count = first_set(
+      {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  if (count && count->value > 1) return refuse(*count, !rank || rank->value == 0);
+  // PMIx tells a process its rank alone, so the first cannot know that there are others.
+  if (rank && rank->value > 0) return refuse(*rank, rank->value == 1);
+  return {};
+}
+
+}  // namespace support
