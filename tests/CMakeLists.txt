@@ -57,13 +57,16 @@ target_link_libraries(cvode_ida_tests PRIVATE
   SUNDIALS::sunlinsoldense SUNDIALS::sunlinsolspgmr)
 
 sungpu_tests(unit_tests
+  kinetics/edges_test.cpp
   kinetics/integration_test.cpp
   kinetics/model_test.cpp
   kinetics/reader_test.cpp
   programs/dae_examples_test.cpp
   programs/files_test.cpp
   programs/fronts_test.cpp
+  programs/launcher_test.cpp
   programs/mtxsolve_test.cpp
+  programs/outputs_test.cpp
   programs/programs_test.cpp
   solver/analysis_test.cpp
   solver/collection_test.cpp

@@ -90,6 +90,10 @@ TEST_F(Reader, RefusesMistakesInReactions) {
               HasSubstr("only an irreversible"));
   EXPECT_THAT(reaction_refusal("2 A + M <=> B,1 + M\n  efficiencies: {Z: 1}" + kRate),
               HasSubstr("no species 'Z'"));
+  EXPECT_THAT(
+      reaction_refusal("2 A (+M) <=> B,1 (+M)\n  SRI: {A: -5, B: 100, C: 300}\n"
+                       "  low-P-rate-constant: [1, 0, 0]\n  high-P-rate-constant: [1, 0, 0]"),
+      HasSubstr("no positive rate at 500 K"));
   EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: -1,")), HasSubstr("negative-A"));
   EXPECT_THAT(refusal(replaced(kValid, "A: 1,", "A: 1 1/s,")),
               HasSubstr("a rate coefficient of order 2"));
@@ -182,6 +186,102 @@ TEST_F(Reader, FoldsAReferencePressureIntoTheEntropy) {
   const kinetics::Mechanism m =
       read(replaced(kValid, "model: NASA7,", "model: NASA7, reference-pressure: 1 bar,"));
   EXPECT_NEAR(m.species[0].thermo[0].a[8] - m.species[1].thermo[0].a[8], -0.013162986526, 1e-11);
+}
+
+TEST_F(Reader, RefusesRepeatedReactionsUnlessBothAreMarked) {
+  const auto pair = [&](const std::string& first, const std::string& second) {
+    return reaction_refusal(first + kRate + "\n- equation: " + second + kRate);
+  };
+  const std::string marked = "\n  duplicate: true";
+  for (const char* again : {"A + A => B,1", "B,1 <=> 2 A", "4 A => 2 B,1", "2 a => b,1"}) {
+    EXPECT_THAT(pair("2 A => B,1", again),
+                testing::ContainsRegex("m.yaml:13: .* repeats .*m.yaml:11"))
+        << again;
+    EXPECT_THAT(pair("2 A => B,1" + marked, again), HasSubstr("repeats")) << again;
+    EXPECT_EQ(pair("2 A => B,1" + marked, again + marked), "accepted") << again;
+  }
+  EXPECT_EQ(pair("2 A => B,1", "B,1 => 2 A"), "accepted");
+  EXPECT_EQ(pair("2 A => B,1", "2 A + M => B,1 + M"), "accepted");
+  EXPECT_EQ(pair("3 A => B,1 + A", "2 A + B,1 => 2 B,1"), "accepted");
+  EXPECT_THAT(refusal(kValid + marked), HasSubstr("no other like it"));
+}
+
+TEST_F(Reader, LetsThePhaseDecideOnAColliderThatMIncludes) {
+  const auto with = [&](const std::string& choice, const std::string& efficiency) {
+    return refusal(replaced(kPreamble, "kinetics: gas",
+                            "kinetics: gas, explicit-third-body-duplicates: " + choice) +
+                   "- equation: 3 A => B,1 + A" + kRate + "\n- equation: 2 A + M => B,1 + M" +
+                   kRate + "\n  efficiencies: {A: " + efficiency + "}");
+  };
+  EXPECT_EQ(with("warn", "1"), "accepted");
+  EXPECT_EQ(with("error", "0"), "accepted");
+  EXPECT_THAT(with("error", "1"), HasSubstr("repeats"));
+  EXPECT_THAT(with("modify-efficiency", "1"), HasSubstr("an efficiency of 0"));
+  EXPECT_THAT(with("never", "1"), HasSubstr("must be warn, error"));
+}
+
+TEST_F(Reader, CountsMultipliersAmongTheReactionsThatItKeeps) {
+  const auto with = [&](const std::string& multipliers) {
+    return replaced(
+               kPreamble, "kinetics: gas",
+               "kinetics: gas, reactions: declared-species, rate-multipliers: " + multipliers) +
+           "- equation: A => Z" + kRate + "\n- equation: 2 A => B,1" + kRate +
+           "\n  orders: {Z: 1}\n  nonreactant-orders: true\n- equation: 2 A => B,1" + kRate +
+           "\n- equation: B,1 => 2 A" + kRate;
+  };
+  const kinetics::Mechanism m = read(with("{default: 3, 1: 7}"));
+  ASSERT_EQ(m.reactions.size(), 2);
+  EXPECT_EQ(m.reactions[0].rate.a, 3);
+  EXPECT_EQ(m.reactions[1].rate.a, 7);
+  EXPECT_EQ(read(with("{0: 0}")).reactions.size(), 1);
+  EXPECT_THAT(refusal(with("{2: 1}")), HasSubstr("nor one of the 2 reactions"));
+  EXPECT_THAT(refusal(with("{default: -1}")), HasSubstr("cannot be negative"));
+}
+
+TEST_F(Reader, PutsAnExplicitOrderOnTopOfAnImpliedCollider) {
+  const std::string rest = kRate + "\n  orders: {A: 0.5}";
+  const kinetics::Reaction implied =
+      read(kPreamble + "- equation: 3 A => B,1 + A" + rest).reactions.at(0);
+  EXPECT_EQ(implied.law, kinetics::RateLaw::three_body);
+  EXPECT_EQ(implied.orders.at(0), 0.5);
+  EXPECT_EQ(
+      read(kPreamble + "- equation: 3 A => B,1 + A\n  type: elementary" + rest).reactions.at(0).law,
+      kinetics::RateLaw::elementary);
+  const kinetics::Mechanism plog =
+      read(kPreamble +
+           "- equation: 3 A => B,1 + A\n  orders: {A: 0.5}\n"
+           "  type: pressure-dependent-Arrhenius\n  rate-constants: [{P: 1, A: 1, b: 0, Ea: 0}]");
+  EXPECT_EQ(plog.reactions.at(0).orders.at(0), 1.5);
+}
+
+TEST_F(Reader, RefusesWhatCouldMeanTwoThings) {
+  const std::string twins =
+      replaced(replaced(kPreamble, "[A, 'B,1']", "all"), "name: A", "name: b,1");
+  EXPECT_EQ(refusal(twins + "- equation: 2 b,1 => B,1" + kRate), "accepted");
+  EXPECT_THAT(refusal(replaced(replaced(twins, "b,1", "Co"), "B,1", "CO") +
+                      "- equation: 2 co => CO" + kRate),
+              HasSubstr("'co' could mean several species"));
+  EXPECT_THAT(refusal(replaced(kValid, "name: B,1", "name: A")),
+              HasSubstr("defined more than once"));
+  EXPECT_THAT(reaction_refusal("2 A => B,1\n  orders: {a: 1}" + kRate),
+              HasSubstr("in the same case"));
+  EXPECT_THAT(
+      reaction_refusal("2 A (+M) => B,1 (+M)\n  type: Lindemann\n  Troe: {A: 1, T3: 1, T1: 1}\n"
+                       "  low-P-rate-constant: [1, 0, 0]\n  high-P-rate-constant: [1, 0, 0]"),
+      HasSubstr("the parameters are those of Troe"));
+}
+
+TEST_F(Reader, AcceptsFieldsThatChangeNothing) {
+  EXPECT_EQ(refusal("units: {current: A, mass: g}\n" + kValid), "accepted");
+  for (const std::string elements : {"", "elements: [{default: [H]}], "}) {
+    EXPECT_EQ(
+        read(replaced(kValid, "kinetics", elements + "skip-undeclared-elements: true, kinetics"))
+            .species.size(),
+        2);
+  }
+  const std::string two_phases =
+      replaced(kValid, "- {name: gas,", "- {name: inert, thermo: ideal-gas}\n- {name: gas,");
+  EXPECT_THAT(read(two_phases).reactions, testing::IsEmpty());
 }
 
 TEST_F(Reader, ReadsCompositionsAsPeopleTypeThem) {

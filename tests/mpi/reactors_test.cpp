@@ -79,8 +79,13 @@ TEST_P(ReactorsOnRanks, ARankMayHaveNoWork) {
   const std::string job = " --plot out.svg --batch-size 1 ";
   for (const std::string& input :
        {cases("1400,2e5,H2:2 O2:1,1e-4\n") + job, mechanism + " --cells 2 --batch-size 1 "}) {
-    ASSERT_EQ(run_here("reactors", input + "--out one.csv").code, 0);
-    ASSERT_EQ(run_on(3, input + "--out many.csv").code, 0);
+    const Run alone = run_here("reactors", input + "--out one.csv");
+    const Run together = run_on(3, input + "--out many.csv");
+    ASSERT_EQ(alone.code, 0);
+    ASSERT_EQ(together.code, 0);
+    const std::size_t repairs = alone.out.find("\nrepairs ");
+    EXPECT_THAT(together.out,
+                HasSubstr(alone.out.substr(repairs, alone.out.find(')', repairs) - repairs)));
     EXPECT_EQ(support::read_file(scratch.path("many.csv")),
               support::read_file(scratch.path("one.csv")));
   }

@@ -1,3 +1,4 @@
+#include "mtxsolve/backward_error.hpp"
 #include "mtxsolve/matrix_market.hpp"
 #include "programs/program_test.hpp"
 
@@ -91,6 +92,18 @@ TEST_F(MatrixMarket, ReadsPublishedFiles) {
   EXPECT_EQ(file("formats/skew_int32")[4], -3e7);
   EXPECT_THAT(file("formats/can___24"), testing::Contains(1).Times(160));
   EXPECT_EQ(file("formats/lp_afiro").size(), 27 * 51);
+}
+
+TEST(PrintedError, ShowsAFaultBesideAPenaltyRowAndInATinyUnknown) {
+  const mtxsolve::Triplets penalty{2, 2, {{0, 0, 1}, {1, 1, 1e20}}};
+  EXPECT_DOUBLE_EQ(mtxsolve::backward_error(penalty, {1.5, 1e-20}, {1, 1}), 0.2);
+  EXPECT_DOUBLE_EQ(mtxsolve::backward_error(penalty, {1, 1.5e-20}, {1, 1}), 0.2);
+  EXPECT_EQ(mtxsolve::backward_error(penalty, {1, 0}, {1, 0}), 0);
+
+  const mtxsolve::Triplets scaled{
+      2, 2, {{0, 0, 2e200}, {0, 1, 1e-200}, {1, 0, 1e200}, {1, 1, 2e-200}}};
+  EXPECT_LE(mtxsolve::backward_error(scaled, {1e-200, 1e200}, {3, 3}), 1e-15);
+  EXPECT_GT(mtxsolve::backward_error(scaled, {1.125e-200, 7.5e199}, {3, 3}), 0.05);
 }
 
 class Mtxsolve : public ProgramTest {

@@ -1,4 +1,6 @@
 // reactors, the Robertson examples and the benchmark, run as a user runs them.
+#include <sstream>
+
 #include "programs/program_test.hpp"
 #include "support/csv.hpp"
 
@@ -43,6 +45,37 @@ TEST_P(Programs, ReactorsAdvancesCells) {
   const support::CsvTable table(scratch.path("cells.csv"));
   ASSERT_EQ(table.rows(), 50);
   EXPECT_GT(table.number(49, "T"), 890);
+}
+
+TEST_P(Programs, ReactorsCountsTheBlocksThatItFactoredAndRepaired) {
+  const auto expect_counts = [](const Run& result, int cells) {
+    long repaired = -1;
+    long factored = -1;
+    long setups = -1;
+    std::string word;
+    std::istringstream(result.out.substr(result.out.find("\nrepairs"))) >> word >> repaired >>
+        word >> factored;
+    std::istringstream(result.out.substr(result.out.find(" solves, "))) >> word >> setups;
+    EXPECT_EQ(factored, cells * setups) << result.out;
+    EXPECT_THAT(repaired, testing::AllOf(testing::Ge(0), testing::Le(factored)));
+  };
+  expect_counts(run_on_hydrogen("reactors", "--cells 7"), 7);
+  expect_counts(run_cases("T0,P0,X0,t_end\n1500,1e5,H2:2 O2:1,1e-6\n1600,1e5,H2:2 O2:1,1e-6\n"), 2);
+}
+
+TEST_P(Programs, NumbersInOptionsAreDecimal) {
+  EXPECT_EQ(run_on_hydrogen("reactors", "--cells 0100 --dt 01e-9").figure("speed"), 100);
+  EXPECT_THAT(run_here("battery", "--members 010").out, HasSubstr(" 10 cells of"));
+  for (const char* option : {"--seed 0x10", "--batch-size 0X8", "--dt 0x1p-20"}) {
+    expect_one_line(run_on_hydrogen("reactors", concat("--cells 1 ", option)),
+                    "is not a decimal number");
+  }
+  expect_one_line(run_here("heat", "--grid 0x4"), "is not a decimal number");
+  expect_one_line(run_here("fronts", "--grid 0351"), "351");
+#if SUNGPU_HAVE_BENCH
+  expect_one_line(run_here("bench", "--dense 2 --blocks default,0x10"), "is not a decimal number");
+  expect_one_line(run_here("bench", "--dense 2 --bad-pivots 1,0101"), "101");
+#endif
 }
 
 TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
