@@ -20,9 +20,10 @@ add_executable(bench
   summary.cpp
   triangles.cpp)
 target_link_libraries(bench PRIVATE
-  kinetics large_matrices CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
+  kinetics large_matrices sunlinsol_gpuchol_internals CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
   SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
   Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+set_property(TARGET bench PROPERTY SUNGPU_CALLS_INTERNALS ON)  # to force kernels
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)

@@ -51,6 +51,7 @@ Result run_contest(const Contest& contest, const Batch& batch, Place place) {
   result.ours = measure_ours(batch, place);
   if (contest.single) result.single = measure_single(batch, place);
   if (contest.species_major) result.species_major = measure_species_major(batch, place);
+  if (contest.every_kernel) result.other_kernels = measure_other_kernels(batch, place, result.ours);
   if (contest.operations) result.operations = measure_operations(batch, place);
   if (contest.creation) {
     const int blocks = std::min(kBlocksInBox, default_blocks(place, problem.n));

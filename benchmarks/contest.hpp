@@ -14,7 +14,7 @@ std::vector<std::string> peer_names();
 // What to time besides our Setup and Solve with default settings.
 struct Contest {
   std::vector<std::string> peers = peer_names();
-  bool single = false, species_major = false, creation = false;
+  bool single = false, species_major = false, creation = false, every_kernel = false;
   bool operations = true;  // of the matrix
   double bandwidth = 0;    // of the GPU
 };

@@ -76,6 +76,7 @@ void define(CLI::App& app, Options& o) {
       ->allow_extra_args(false)
       ->transform(block_count());
   app.add_flag("--single", o.contest.single, "Also time single-precision factors");
+  app.add_flag("--every-kernel", o.contest.every_kernel, "Also force each kernel that is valid");
   app.add_flag("--species-major", o.contest.species_major, "Also time that layout of the vectors");
   app.add_flag("--creation", o.contest.creation,
                "Also time making and destroying matrix and solver, for up to 4,096 blocks");

@@ -6,6 +6,8 @@
 
 #include "placement.hpp"
 
+#include "queued/kernel_table.hpp"
+
 namespace bench {
 namespace {
 
@@ -125,6 +127,18 @@ OurSolver measure_ours(const Batch& batch, Place place) {
   return measure_configured("GpuChol", batch, place, [](SUNLinearSolver, SUNMatrix) {});
 }
 
+std::vector<OurSolver> measure_other_kernels(const Batch& batch, Place place,
+                                             const OurSolver& chosen) {
+  std::vector<OurSolver> others;
+  for (const sungpu::Kernel& kernel : sungpu::kernel_table(place == Place::device)) {
+    if (kernel.name == chosen.kernel) continue;
+    const sungpu::ForcedKernel forced(kernel);
+    OurSolver other = measure_ours(batch, place);
+    if (other.kernel == kernel.name) others.push_back(std::move(other));
+  }
+  return others;
+}
+
 OurSolver measure_single(const Batch& batch, Place place) {
   const Problem problem = in_units_of_weights(batch.problem);
   const Batch weighted{problem, batch.blocks};
@@ -133,6 +147,7 @@ OurSolver measure_single(const Batch& batch, Place place) {
       support::make_vector(place, weighted.repeated(problem.weights, problem.n), context.get());
   return measure_configured("single", weighted, place, [&](SUNLinearSolver solver, SUNMatrix) {
     check(SUNLinSol_GpuChol_SetPrecision(solver, SUNGPUCHOL_SINGLE));
+    check(SUNLinSol_GpuChol_SetInNewtonIteration(solver, SUNTRUE));
     check(SUNLinSolSetScalingVectors(solver, weights.get(), weights.get()));
   });
 }

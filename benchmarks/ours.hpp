@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "measure.hpp"
 
@@ -34,7 +35,12 @@ struct Creation {
 // With default settings.
 OurSolver measure_ours(const Batch& batch, support::Place place);
 
-// With the problem's weights, and right-hand sides of their size; the errors are in those units.
+// Each valid row of the kernel table but the one that `chosen` ran.
+std::vector<OurSolver> measure_other_kernels(const Batch& batch, support::Place place,
+                                             const OurSolver& chosen);
+
+// As in a Newton iteration: with the problem's weights, and right-hand sides of their size; the
+// errors are in those units.
 OurSolver measure_single(const Batch& batch, support::Place place);
 
 OurSolver measure_species_major(const Batch& batch, support::Place place);

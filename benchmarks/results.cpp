@@ -57,6 +57,9 @@ std::optional<std::string> Result::wrong_answer() const {
   if (species_major && species_major->times.error.componentwise > kSolverBound) {
     return species_major->times.who;
   }
+  for (const OurSolver& other : other_kernels) {
+    if (other.times.error.componentwise > kSolverBound) return other.kernel;
+  }
   if (creation && creation->error.componentwise > kSolverBound) return "A new solver";
   for (const SolverTimes& peer : peers) {
     if (peer.error.normwise > kSolverBound) return peer.who;
@@ -95,6 +98,10 @@ void print_solver_rows(const Result& r) {
   if (r.single && !r.single->single) std::printf("  single: the factors stayed double\n");
   if (r.single) print_remarks(*r.single, r.ours);
   if (r.species_major) print_remarks(*r.species_major, r.ours);
+  for (const OurSolver& other : r.other_kernels) {
+    std::printf("  %s: Setup %.4g, Solve %.4g, cycle %.4g\n", other.kernel.c_str(),
+                other.times.setup, other.times.solve, other.times.cycle());
+  }
   if (r.creation) {
     std::printf("  Setup and Solve of %d blocks take %.0f us, and %.0f us with creation\n",
                 r.creation->blocks, r.creation->alone, r.creation->with_creation);

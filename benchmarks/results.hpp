@@ -33,6 +33,7 @@ struct Result {
   double bandwidth;  // bytes per nanosecond; 0 where no floor is known
   OurSolver ours;
   std::optional<OurSolver> single, species_major;
+  std::vector<OurSolver> other_kernels;
   std::optional<Operations> operations;
   std::optional<Creation> creation;
   std::vector<SolverTimes> peers;

@@ -21,9 +21,8 @@ if(SUNGPU_CUDA AND TARGET SUNDIALS::nveccuda)
   endif()
 endif()
 
-find_package(SuiteSparseParts REQUIRED COMPONENTS AMD CAMD KLU)
-find_package(METIS REQUIRED)
-find_package(BLAS REQUIRED)
+find_package(SuiteSparseParts REQUIRED COMPONENTS AMD BTF KLU)
+find_package(Scotch 7 REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_package(Threads REQUIRED)
 

@@ -21,10 +21,19 @@ function(sungpu_library name)
     SUNGPU_HAVE_CUDA=$<BOOL:${SUNGPU_CUDA}>
     SUNGPU_HAVE_NVECTOR_CUDA=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:${name}_internals> Threads::Threads)
+  # The accuracy checks need infinities, NaN and sums in their written order, whatever a parent
+  # project asks for.
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-fast-math>)
   if(OpenMP_CXX_FOUND)
-    # By library rather than by target, so that a consumer in plain C can link it.
     target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:${OpenMP_CXX_FLAGS}>")
-    target_link_libraries(${name} PRIVATE ${OpenMP_CXX_LIBRARIES})
+    # By library rather than by target, so that a consumer in plain C can link it. GCC's goes by name,
+    # since its file lies in a folder of this very release, and every other release finds its own.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+      target_link_libraries(${name} PRIVATE ${OpenMP_CXX_LIB_NAMES})
+    else()
+      target_link_libraries(${name} PRIVATE ${OpenMP_CXX_LIBRARIES})
+    endif()
   endif()
   if(SUNGPU_CUDA)
     target_sources(${name} PRIVATE ${arg_CUDA_SOURCES})
@@ -47,8 +56,8 @@ endfunction()
 
 function(sungpu_add_alias name)
   set(chosen ${name})
-  if(BUILD_SHARED_LIBS AND SUNGPU_TESTS)
-    # A test that calls internal functions says so, and gets the static libraries throughout.
+  if(BUILD_SHARED_LIBS AND (SUNGPU_TESTS OR SUNGPU_BENCHMARKS))
+    # A program that calls internal functions says so, and gets the static libraries throughout.
     set(chosen ${name}_either)
     add_library(${chosen} INTERFACE)
     target_link_libraries(${chosen} INTERFACE

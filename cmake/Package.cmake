@@ -19,7 +19,7 @@ endforeach()
 
 # The folders in which this build found what the static libraries need.
 set(dependency_prefixes "")
-foreach(part AMD CAMD KLU METIS)
+foreach(part AMD BTF KLU Scotch)
   string(REGEX REPLACE "/include(/.*)?$" "" prefix "${${part}_INCLUDE_DIR}")
   list(APPEND dependency_prefixes ${prefix})
 endforeach()
@@ -34,10 +34,10 @@ write_basic_package_version_file(SunGpuSparseConfigVersion.cmake COMPATIBILITY A
 install(FILES
   ${PROJECT_BINARY_DIR}/SunGpuSparseConfig.cmake
   ${PROJECT_BINARY_DIR}/SunGpuSparseConfigVersion.cmake
-  cmake/FindMETIS.cmake
+  cmake/FindScotch.cmake
   cmake/FindSuiteSparseParts.cmake
   DESTINATION ${package_dir})
 # Not CMAKE_INSTALL_DOCDIR, which a parent project names after itself.
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/SunGpuSparse)
-install(FILES LICENSE README.md DESTINATION ${doc_dir})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir})

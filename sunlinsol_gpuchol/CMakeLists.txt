@@ -35,9 +35,21 @@ sungpu_library(sunlinsol_gpuchol
     src/krylov/incomplete_factors.cpp
     src/krylov/krylov_solver.cpp
     src/krylov/preconditioner_api.cpp
+    src/iterative/checked_iteration.cpp
+    src/multifrontal/cpu/dense_product.cpp
+    src/pivoting/row_factors.cpp
+    src/pivoting/test_solves.cpp
+    src/queued/cpu_kernel_table.cpp
+    src/queued/kernel_table.cpp
     src/repair/exchanged_factors.cpp
     src/repair/host_pivoting.cpp
     src/repair/repairs.cpp
+    src/sundials/caller.cpp
+    src/sundials/failure_note.cpp
+    src/sundials/integrator_memory.cpp
+    src/symbolic/block_triangular.cpp
+    src/symbolic/choice_of_plan.cpp
+    src/symbolic/markowitz.cpp
     src/triangular/api.cpp
     src/triangular/blocking.cpp
     src/triangular/live_entries.cpp
@@ -48,6 +60,7 @@ sungpu_library(sunlinsol_gpuchol
     src/cuda/difference_kernels.cu
     src/cuda/front_schedule.cpp
     src/cuda/head_tail/factors.cu
+    src/cuda/head_tail/line_sums.cpp
     src/cuda/head_tail/stream.cpp
     src/cuda/head_tail/tables.cu
     src/cuda/listed_solve.cu
@@ -62,10 +75,13 @@ sungpu_library(sunlinsol_gpuchol
     src/cuda/triangular/backend.cu
     src/cuda/triangular/cusparse_leaf.cu
     src/cuda/triangular/primitives.cu
-    src/cuda/triangular/sweep.cu)
+    src/cuda/triangular/sweep.cu
+    src/pivoting/cuda/stored_check.cu
+    src/queued/cuda_kernel_table.cpp)
 target_link_libraries(sunlinsol_gpuchol_internals INTERFACE sunmatrix_gpusparse_internals)
 target_link_libraries(sunlinsol_gpuchol PUBLIC sunmatrix_gpusparse
-  PRIVATE SuiteSparseParts::AMD SuiteSparseParts::CAMD SuiteSparseParts::KLU METIS::METIS BLAS::BLAS)
+  PRIVATE SuiteSparseParts::AMD SuiteSparseParts::BTF SuiteSparseParts::KLU Scotch::Scotch
+          SUNDIALS::sunlinsolspbcgs)
 if(SUNGPU_CUDA)
   target_link_libraries(sunlinsol_gpuchol PRIVATE CUDA::cublas CUDA::cusparse)
   target_compile_options(sunlinsol_gpuchol PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)

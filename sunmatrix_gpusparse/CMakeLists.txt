@@ -8,11 +8,13 @@ sungpu_library(sunmatrix_gpusparse
     src/pattern.cpp
     src/pattern_cache.cpp
     src/sundials_sparse.cpp
+    src/vector_norms.cpp
     src/cpu/block_norm_kernels.cpp
     src/cpu/matrix_kernels.cpp
     src/cpu/product.cpp
     src/runtime/error.cpp
     src/runtime/executor.cpp
+    src/runtime/process.cpp
     src/runtime/ranks.cpp
     src/runtime/serial.cpp
     src/runtime/tables.cpp

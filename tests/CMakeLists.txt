@@ -68,6 +68,7 @@ sungpu_tests(unit_tests
   programs/mtxsolve_test.cpp
   programs/outputs_test.cpp
   programs/programs_test.cpp
+  queued/kernel_table_test.cpp
   solver/analysis_test.cpp
   solver/collection_test.cpp
   solver/creation_test.cpp
@@ -75,7 +76,6 @@ sungpu_tests(unit_tests
   solver/fronts_test.cpp
   solver/guarantee_test.cpp
   solver/head_tail_test.cpp
-  solver/lanes_test.cpp
   solver/lifecycle_test.cpp
   solver/memory_helper_test.cpp
   solver/precision_test.cpp

@@ -152,6 +152,7 @@ class SolverHandle {
       if (S == nullptr) throw std::bad_alloc();
       S->ops->gettype = type;
       S->ops->getid = id;
+      S->ops->setatimes = set_a_times;
       S->ops->initialize = initialize;
       S->ops->setup = setup;
       S->ops->solve = solve;
@@ -168,7 +169,16 @@ class SolverHandle {
     return guarded(function, kSolverCodes, [&] { body(content_of(S).solver); });
   }
 
-  static SUNLinearSolver_Type type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_DIRECT; }
+  static SUNLinearSolver_Type type(SUNLinearSolver S) {
+    if (is_ours(S)) content_of(S).solver.core.caller.get_type();
+    return SUNLINEARSOLVER_DIRECT;
+  }
+
+  static int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
+    return attempt("SUNLinSolSetATimes", S,
+                   [&](Kind& s) { s.core.caller.set_a_times(memory, function); });
+  }
+
   static SUNLinearSolver_ID id(SUNLinearSolver /*S*/) { return Kind::kId; }
 
   static int initialize(SUNLinearSolver S) {

@@ -39,7 +39,8 @@ void LegacySolver::setup(LegacyMatrix& matrix) {
     const Matrix native = adapter_.around(matrix);
     if (!solver_) solver_.emplace(native.structure());
     factored_ = matrix.version();
-    solver_->setup(native, Settings{SUNGPUCHOL_LU});
+    solver_->setup(native,
+                   Settings{{SUNGPUCHOL_LU, Precision::full, caller.setup(true).for_newton}});
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "legacy_matrix.hpp"
 #include "solver.hpp"
+#include "sundials/caller.hpp"
 
 namespace sungpu::compat {
 
@@ -28,6 +29,9 @@ class LegacySolver {
   bool lags_behind(const LegacyMatrix& matrix) const {
     return factored_ != Serial::none && factored_ != matrix.version();
   }
+
+  // It is lent no norm, since the originals leave SUNDIALS' average as it is.
+  sundials::Caller caller;
 
  private:
   Shape shape_;

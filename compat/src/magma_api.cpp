@@ -8,6 +8,7 @@
 
 #include "handles.hpp"
 #include "magma_matrix.hpp"
+#include "options.hpp"
 
 namespace sungpu::compat {
 namespace {
@@ -161,8 +162,19 @@ int SUNMatSpace_MagmaDense(SUNMatrix A, long* lenrw, long* leniw) {
 }
 
 SUNLinearSolver SUNLinSol_MagmaDense(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  return Solvers::construct(__func__, sunctx,
-                            [&] { return MagmaSolver{LegacySolver(y, Matrices::of(A))}; });
+  SUNLinearSolver S = Solvers::construct(
+      __func__, sunctx, [&] { return MagmaSolver{LegacySolver(y, Matrices::of(A))}; });
+#if SUNGPU_HAVE_SET_OPTIONS
+  if (S == nullptr) return S;
+  S->ops->setoptions = [](SUNLinearSolver self, auto... options) -> SUNErrCode {
+    const auto set_async = [](SUNLinearSolver solver, std::string_view option,
+                              std::string_view value) {
+      return SUNLinSol_MagmaDense_SetAsync(solver, sungpu::whole_number(option, value));
+    };
+    return sungpu::apply_options({{"async", set_async}}, self, options...);
+  };
+#endif
+  return S;
 }
 
 int SUNLinSol_MagmaDense_SetAsync(SUNLinearSolver S, sunbooleantype onoff) {

@@ -138,7 +138,6 @@ std::vector<Discharge> discharge(Place place, Solver solver, const std::vector<d
   if (solver == Solver::gpuchol) {
     matrix = make_sparse_matrix(place, cells.members(), context.get());
     linear_solver = own(SUNLinSol_GpuChol(y.get(), matrix.get(), context.get()));
-    support::check(SUNGpuSparse_UseWorstBlockNorm(y.get(), matrix.get()));
   } else {
     const sunindextype length = N_VGetLength(y.get());
     matrix = own(SUNDenseMatrix(length, length, context.get()), "a dense matrix");

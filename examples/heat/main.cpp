@@ -13,7 +13,6 @@
 namespace heat {
 namespace {
 
-using support::check;
 using support::own;
 
 constexpr double kEndTime = 1;
@@ -48,7 +47,6 @@ void run(const Options& options) {
   const support::Vector mask = support::make_vector(place, differential, context.get());
   const support::Matrix newton = own(SUNMatClone(plates.conduction()));
   const support::LinearSolver solver = own(SUNLinSol_GpuChol(y.get(), newton.get(), context.get()));
-  check(SUNGpuSparse_UseWorstBlockNorm(y.get(), newton.get()));
   support::Ida ida(plates, y.get(), mask.get(), newton.get(), solver.get(), 1e-6, 1e-9);
 
   support::Chart chart{"Cooling plates; rings mark the analytic solution",

@@ -30,7 +30,6 @@ int main(void) {
   require(A != NULL, "SUNMatrix_GpuSparse");
   SUNLinearSolver solver = SUNLinSol_GpuChol(y, A, context);
   require(solver != NULL, "SUNLinSol_GpuChol");
-  CHECK(SUNGpuSparse_UseWorstBlockNorm(y, A));
 
   void* cvode = CVodeCreate(CV_BDF, context);
   CHECK(CVodeInit(cvode, rates, 0, y));

@@ -42,7 +42,6 @@ int main() {
 
   SUNLinearSolver solver = SUNLinSol_GpuChol(y, A, context);
   require(solver != nullptr, "SUNLinSol_GpuChol");
-  CHECK(SUNGpuSparse_UseWorstBlockNorm(y, A));
 
   void* cvode = CVodeCreate(CV_BDF, context);
   CHECK(CVodeInit(cvode, rates, 0, y));

@@ -44,7 +44,7 @@ gpu_architectures() {
 }
 
 install_build_packages() {
-  install_packages g++ cmake ninja-build pkg-config xz-utils libsuitesparse-dev libmetis-dev \
+  install_packages g++ cmake ninja-build pkg-config xz-utils libsuitesparse-dev libscotch-dev \
     libopenblas-dev libyaml-cpp-dev libcli11-dev libgtest-dev libgmock-dev
 }
 

@@ -14,6 +14,7 @@
 #include "runtime/error.hpp"
 #include "runtime/ranks.hpp"
 #include "solver.hpp"
+#include "sundials/caller.hpp"
 
 namespace sungpu {
 namespace {
@@ -35,6 +36,7 @@ struct Content {
   Solver solver;
   OwnedVector ranks = nullptr;
   Settings settings{};
+  sundials::Caller caller{};
   int last_flag = 0;
 };
 
@@ -72,7 +74,16 @@ int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& bo
   return flag;
 }
 
-SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_DIRECT; }
+SUNLinearSolver_Type get_type(SUNLinearSolver S) {
+  static_cast<Content*>(S->content)->caller.get_type();
+  return SUNLINEARSOLVER_DIRECT;
+}
+
+// A direct solver has no use for products, but this is how an integrator shows itself.
+int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
+  return attempt("SUNLinSolSetATimes", S,
+                 [&](Content& content) { content.caller.set_a_times(memory, function); });
+}
 
 SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM; }
 
@@ -80,8 +91,9 @@ SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM
 // over its only weights.
 int initialize(SUNLinearSolver S) {
   return attempt_and_remember("SUNLinSolInitialize", S, [](Content& content) {
+    content.caller.initialize();
     const Settings settings = content.take_settings();
-    if (settings.precision == Precision::single && settings.weights != nullptr) {
+    if (settings.request.precision == Precision::single && settings.weights != nullptr) {
       content.solver.keep_weights(settings.weights);
     }
   });
@@ -92,6 +104,7 @@ int initialize(SUNLinearSolver S) {
 int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   return attempt("SUNLinSolSetScalingVectors", S, [&](Content& content) {
     content.settings.weights = s2 != nullptr ? s2 : s1;
+    content.caller.set_scaling_vectors(content.settings.weights);
     if (content.settings.weights == nullptr) content.solver.forget_weights();
   });
 }
@@ -101,6 +114,8 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
     Settings settings = content.take_settings();
     Matrix& a = matrix_of(A);
     const Coefficients coefficients = fused::complete_setup(a, settings);
+    content.caller.follow_norm(a.structure()->norm());
+    settings.request.for_newton |= content.caller.setup(a.take_is_newton_matrix()).for_newton;
     content.solver.setup(a, settings, coefficients);
   });
 }
@@ -110,6 +125,7 @@ int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtyp
   return attempt_and_remember("SUNLinSolSolve", S, [&](Content& content) {
     if (N_Vector weights = content.take_settings().weights) content.solver.offer_weights(weights);
     content.require_ranks_known(x);
+    content.caller.solve(x, b);
     content.solver.solve(x, b);
   });
 }
@@ -158,11 +174,13 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
     non_null(sunctx, "sunctx");
     auto content = std::make_unique<Content>(Content{Solver(matrix_of(A).structure())});
     content->solver.check_vector(y, "y");
+    content->caller.lend_norm(matrix_of(A).structure()->norm(), y);
 
     S = SUNLinSolNewEmpty(sunctx);
     if (S == nullptr) throw std::bad_alloc();
     S->ops->gettype = get_type;
     S->ops->getid = get_id;
+    S->ops->setatimes = set_a_times;
     S->ops->initialize = initialize;
     S->ops->setscalingvectors = set_scaling_vectors;
     S->ops->setup = setup;
@@ -184,7 +202,8 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
 }
 
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method) {
-  return attempt(__func__, S, [&](Content& content) { content.settings.method = checked(method); });
+  return attempt(__func__, S,
+                 [&](Content& content) { content.settings.request.method = checked(method); });
 }
 
 int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps) {
@@ -201,8 +220,14 @@ int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precis
     const int value = unchecked_value(precision);
     require(value == SUNGPUCHOL_DOUBLE || value == SUNGPUCHOL_SINGLE, value,
             " is not a SUNGpuCholPrecision");
-    content.settings.precision = value == SUNGPUCHOL_SINGLE ? Precision::single : Precision::full;
+    content.settings.request.precision =
+        value == SUNGPUCHOL_SINGLE ? Precision::single : Precision::full;
   });
+}
+
+int SUNLinSol_GpuChol_SetInNewtonIteration(SUNLinearSolver S, sunbooleantype onoff) {
+  return attempt(__func__, S,
+                 [&](Content& content) { content.settings.request.for_newton = onoff != 0; });
 }
 
 int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
@@ -267,7 +292,7 @@ int SUNLinSol_GpuChol_GetPrecisionUsed(SUNLinearSolver S, SUNGpuCholPrecision* p
 
 int SUNLinSol_GpuChol_GetKernelName(SUNLinearSolver S, const char** name) {
   return attempt(__func__, S, [&](const Content& content) {
-    *non_null(name, "name") = kept_for_ever(content.solver.factorisation().factors().kernel_name());
+    *non_null(name, "name") = kept_for_ever(content.solver.factorisation().kernel_name());
   });
 }
 

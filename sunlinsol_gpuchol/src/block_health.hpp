@@ -1,9 +1,7 @@
-// When a block counts as factored, and how kernels say why it does not. Shared by all back ends.
+// The status of a block, and how kernels report it. Shared by all back ends.
 #pragma once
 
 #include <climits>
-#include <cmath>
-
 #include <limits>
 
 #include "runtime/portability.hpp"
@@ -22,10 +20,16 @@ inline constexpr int kNotFinite = INT_MIN;
 SUNGPU_HOST_DEVICE constexpr int unsymmetric(int row) { return INT_MIN + 1 + row; }
 SUNGPU_HOST_DEVICE constexpr int bad_pivot(int row) { return 1 + row; }
 
-constexpr bool failed(int verdict) { return verdict != kFactored && verdict != kRepaired; }
-constexpr bool is_bad_pivot(int verdict) { return verdict > 0 && verdict != kRepaired; }
+// These two occur only during a Setup. The factors of an unproven block are stable, and test solves
+// must show that it is regular. A rejected block must be factored again with exchanges.
+inline constexpr int kUnproven = INT_MAX - 1;
+inline constexpr int kRejected = INT_MAX - 2;
 
-// For any failure but kNotFinite.
+constexpr bool failed(int verdict) { return verdict != kFactored && verdict != kRepaired; }
+constexpr bool is_bad_pivot(int verdict) { return verdict > 0 && verdict < kRejected; }
+constexpr bool is_unsymmetric(int verdict) { return verdict < 0 && verdict != kNotFinite; }
+
+// For a bad pivot, or an unsymmetric block.
 constexpr int row_of(int verdict) { return verdict > 0 ? verdict - 1 : verdict - unsymmetric(0); }
 
 }  // namespace verdict
@@ -42,29 +46,11 @@ struct Report {
   Alarms* alarms;
 };
 
-// The pivot test. `subtracted` is the sum of |l_ik u_ki / d_k| over k < i: the size of all that
-// elimination took from the original diagonal entry to leave the pivot. It must neither dwarf that
-// entry (growth) nor the pivot (cancellation). Unlike a bound on the multipliers, which reach 1e10
-// in accurate factors of chemistry, this is unchanged by scaling rows and columns. NaN fails it.
-struct PivotTest {
-  SUNGPU_HOST_DEVICE bool accepts(double pivot, double original, double subtracted) const {
-    constexpr double kMostGrowth = 1e4;
-    constexpr double kRange = 1e307;  // within which a reciprocal is a normal number
-    const double size = positive ? pivot : std::fabs(pivot);
-    return size >= 1 / kRange && size <= kRange && subtracted * least_remainder <= size &&
-           (subtracted * (1 / kMostGrowth) <= std::fabs(original) ||
-            (fill_may_pivot && original == 0));
-  }
-
-  double least_remainder = 1e-10;  // the pivot over `subtracted`
-  bool positive = false;
-  bool fill_may_pivot = false;  // its growth then goes unseen
-};
-
 // How the fast kernels store an unknown.
 SUNGPU_HOST_DEVICE inline void deliver(int block_verdict, double value, double* place) {
-  if (block_verdict != verdict::kRepaired)
-    *place = block_verdict == verdict::kFactored ? value : kNaN;
+  if (block_verdict == verdict::kRepaired) return;
+  const bool solved = block_verdict == verdict::kFactored || block_verdict == verdict::kUnproven;
+  *place = solved ? value : kNaN;
 }
 
 }  // namespace sungpu

@@ -28,13 +28,4 @@ class CompensatedSum {
   double error_ = 0;
 };
 
-// A fixed vector with no structure: of either sign, and from 1/2 to 1 in size.
-SUNGPU_HOST_DEVICE inline double probe_value(int i) {
-  unsigned bits = (i + 1U) * 0x9e3779b9U;
-  bits = (bits ^ bits >> 15) * 0x85ebca6bU;
-  bits ^= bits >> 13;
-  const double size = 0.5 + bits * 0x1p-33;
-  return bits % 2 == 0 ? size : -size;
-}
-
 }  // namespace sungpu

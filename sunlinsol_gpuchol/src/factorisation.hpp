@@ -10,24 +10,42 @@
 #include <vector>
 
 #include "factors.hpp"
+#include "pivoting/test_solves.hpp"
 #include "repair/repairs.hpp"
 
 namespace sungpu {
+
+// What a Setup asks of a factorisation.
+struct Request {
+  SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
+  Precision precision = Precision::full;
+  bool for_newton = false;  // see FactorCheck
+};
 
 class Factorisation {
  public:
   explicit Factorisation(std::shared_ptr<Structure> structure);
 
-  // Allocates all that a Setup by this method could, if no block fails the pivot test.
+  // Allocates all that a Setup by this method could, if every block passes the check at once.
   void reserve(SUNGpuCholMethod method);
 
-  void factor(const MatrixView& a, SUNGpuCholMethod method, Precision wanted, Weights weights);
+  void factor(const MatrixView& a, Request request, Weights weights);
 
   // Failed blocks get NaN.
   void solve(const RightHandSides& sides);
 
+  // A graph that has captured a solve names its kernels and their memory. From then on, factor()
+  // keeps those kernels and repairs the blocks that they do not suit. It cannot follow a request
+  // for another method or precision.
+  bool is_captured() const { return captured_; }
+  bool can_follow(Request request) const;
+
+  // Makes captured solves give NaN from now on, rather than solve with old factors.
+  void fail_all_blocks();
+
   // These describe the last call of factor(), which must have returned.
   const Factors& factors() const { return *current_; }
+  std::string kernel_name() const;
   SUNGpuCholMethod method() const { return method_; }
   int verdict_of(int block) const {
     return outcome_.empty() ? verdict::kFactored : outcome_[block];
@@ -40,7 +58,9 @@ class Factorisation {
 
  private:
   void set_precision(Precision precision);
-  void factor_fast(const MatrixView& a, SUNGpuCholMethod method);
+  void factor_in_best_precision(const MatrixView& a);
+  void factor_as_captured(const MatrixView& a);
+  void factor_fast(const MatrixView& a);
   bool needs_full_precision() const;
   void factor_automatically(const MatrixView& a);
   void factor_by_lu(const MatrixView& a);
@@ -48,17 +68,15 @@ class Factorisation {
   void adapt_exchanges(const MatrixView& a);
   void try_exchanges(const MatrixView& a);
   void queue(Factors& factors, const MatrixView& a, SUNGpuCholMethod method);
-  void queue_probes(const MatrixView& a);
   void queue_symmetry_check(const MatrixView& a, int* verdicts);
-  Alarms await();
-  std::vector<int> blocks_with_bad_pivots() const;
-  bool most_have_bad_pivots() const;
+  Alarms await(const MatrixView& a);
+  void run_test_solves(const MatrixView& a);
+  std::vector<int> blocks_to_repair() const;
+  bool most_need_repair() const;
   bool too_many_to_repair() const;
 
   Factors& planned(analysis::Symmetry symmetry);
   const Buffer<MirrorPair>& mirror_pairs();
-  double* probe_room();
-  bool probes_every_setup() const;
   bool uses_implicit_diagonal(const MatrixView& a) const;
 
   std::shared_ptr<Structure> structure_;
@@ -73,18 +91,19 @@ class Factorisation {
   std::unique_ptr<Factors> general_, symmetric_, exchanged_;
   Precision precision_ = Precision::full;  // that the first two are asked for
   std::optional<Buffer<MirrorPair>> mirror_pairs_;
-  Buffer<double> probe_;
-  Buffer<int> natural_exponents_;
+  std::optional<pivoting::TestSolves> test_solves_;
 
   // What earlier Setups suggest.
+  bool captured_ = false;
   bool was_symmetric_ = false;
+  bool tried_triangular_form_ = false;
   int futile_exchanges_ = 0;
   int setups_until_exchanges_ = 0;
   int futile_singles_ = 0;
   int setups_until_single_ = 0;
 
   // Of this Setup, then of the last.
-  bool may_repair_ = false;
+  Request request_;
   Weights weights_;
   Factors* current_ = nullptr;
   SUNGpuCholMethod method_ = SUNGPUCHOL_AUTO;

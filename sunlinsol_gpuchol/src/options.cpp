@@ -3,7 +3,6 @@
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 #include <initializer_list>
@@ -32,6 +31,16 @@ Enum one_of(std::initializer_list<std::string_view> names, std::string_view opti
   fail(Fault::bad_argument, option, " takes one of ", choices, "; not \"", value, "\"");
 }
 
+std::string names_of(std::initializer_list<OptionKey> keys) {
+  std::string names;
+  for (const OptionKey& key : keys) {
+    names.append(names.empty() ? "" : &key + 1 == keys.end() ? " and " : ", ").append(key.name);
+  }
+  return names;
+}
+
+}  // namespace
+
 int whole_number(std::string_view option, std::string_view value) {
   int number = 0;
   const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
@@ -40,34 +49,26 @@ int whole_number(std::string_view option, std::string_view value) {
   return number;
 }
 
-struct Key {
-  std::string_view name;
-  int (*set)(SUNLinearSolver S, std::string_view option, std::string_view value);
-};
-
-constexpr std::array<Key, 4> kKeys{{
-    {"method",
-     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
-       return SUNLinSol_GpuChol_SetMethod(
-           S, one_of<SUNGpuCholMethod>({"auto", "cholesky", "ldlt", "lu"}, option, value));
-     }},
-    {"precision",
-     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
-       return SUNLinSol_GpuChol_SetPrecision(
-           S, one_of<SUNGpuCholPrecision>({"double", "single"}, option, value));
-     }},
-    {"refinement_steps",
-     [](SUNLinearSolver S, std::string_view option, std::string_view value) {
-       return SUNLinSol_GpuChol_SetRefinementSteps(S, whole_number(option, value));
-     }},
-    // SUNDIALS takes this one for every solver, and a direct one has no use for it.
-    {"zero_guess", [](SUNLinearSolver, std::string_view, std::string_view) { return 0; }},
-}};
-
-}  // namespace
-
 int set_options(SUNLinearSolver S, const char* id, const char* file_name, int argc,
                 char** argv) noexcept {
+  using Text = std::string_view;
+  const auto method = [](SUNLinearSolver self, Text option, Text value) {
+    return SUNLinSol_GpuChol_SetMethod(
+        self, one_of<SUNGpuCholMethod>({"auto", "cholesky", "ldlt", "lu"}, option, value));
+  };
+  const auto precision = [](SUNLinearSolver self, Text option, Text value) {
+    return SUNLinSol_GpuChol_SetPrecision(
+        self, one_of<SUNGpuCholPrecision>({"double", "single"}, option, value));
+  };
+  const auto steps = [](SUNLinearSolver self, Text option, Text value) {
+    return SUNLinSol_GpuChol_SetRefinementSteps(self, whole_number(option, value));
+  };
+  return apply_options({{"method", method}, {"precision", precision}, {"refinement_steps", steps}},
+                       S, id, file_name, argc, argv);
+}
+
+int apply_options(std::initializer_list<OptionKey> keys, SUNLinearSolver S, const char* id,
+                  const char* file_name, int argc, char** argv) noexcept {
   int setters_flag = 0;
   const int flag = guarded("SUNLinSolSetOptions", kSolverCodes, [&] {
     require(!is_given(file_name), "options cannot be read from a file; give them in argv");
@@ -75,13 +76,14 @@ int set_options(SUNLinearSolver S, const char* id, const char* file_name, int ar
     for (int k = 1; argv != nullptr && k < argc && setters_flag == 0; ++k) {
       const std::string_view option = non_null(argv[k], "an element of argv");
       if (option.substr(0, prefix.size()) != prefix) continue;
-      const auto* key = std::find_if(kKeys.begin(), kKeys.end(), [&](const Key& known) {
-        return known.name == option.substr(prefix.size());
-      });
-      if (key == kKeys.end()) {
-        // The default prefix is that of the program's other solvers too.
-        require(!is_given(id), option,
-                " is no option; there are method, precision and refinement_steps");
+      const std::string_view name = option.substr(prefix.size());
+      const auto* key = std::find_if(keys.begin(), keys.end(),
+                                     [&](const OptionKey& known) { return known.name == name; });
+      if (key == keys.end()) {
+        // The default prefix is that of the program's other solvers too. SUNDIALS takes zero_guess
+        // for every solver, and a direct one has no use for it.
+        require(!is_given(id) || name == "zero_guess", option, " is no option; there are ",
+                names_of(keys));
         continue;
       }
       require(++k < argc && argv[k] != nullptr, option, " needs a value");

@@ -76,86 +76,34 @@ struct Residual {
   double* r;
 };
 
-// Fails a block that counts as factored. Its rows may race to do so, but all write the same.
-SUNGPU_HOST_DEVICE inline void reject(std::int64_t block, Report report) {
-  if (report.verdicts[block] != verdict::kFactored) return;
-  report.verdicts[block] = verdict::bad_pivot(0);
+// No kernel accepts a block with a value that is not finite, so only the others are read. A block's
+// rows may race to mark it, but all write the same.
+struct MarkNotFinite {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    int& result = verdicts[row.block];
+    if (result == verdict::kFactored || result == verdict::kUnproven) return;
+    row.for_each_entry(a, [&](int /*j*/, double value) {
+      if (!std::isfinite(value)) result = verdict::kNotFinite;
+    });
+  }
+
+  MatrixView a;
+  int* verdicts;
+};
+
+// For a maximum over the rows of a block. Neither number may be negative or NaN, so that their bits
+// order as they do.
+SUNGPU_HOST_DEVICE inline void raise_to(float value, float* largest) {
+  if (value <= *largest) return;
 #ifdef __CUDA_ARCH__
-  report.alarms->failed = 1;
+  atomicMax(reinterpret_cast<int*>(largest), __float_as_int(value));
 #else
-  __atomic_store_n(&report.alarms->failed, 1, __ATOMIC_RELAXED);
+  *largest = value;
 #endif
 }
 
-// A known solution z, to try factors on: its unknowns are about 1, or about 2^exponent.
-struct Probe {
-  SUNGPU_HOST_DEVICE double operator[](int j) const {
-    return exponent == nullptr ? probe_value(j) : std::ldexp(probe_value(j), exponent[j]);
-  }
-
-  const int* exponent;
-};
-
-// b = A z. It also raises each block's norm to the sums of its rows.
-struct ProbeProduct {
-  SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    CompensatedSum sum(0);
-    double size = 0;
-    row.for_each_entry(a, [&](int j, double value) {
-      sum.subtract(value, -z[j]);
-      size += std::fabs(value);
-    });
-    b[row.place()] = sum.value();
-    double& norm = norms[row.block];
-    if (!(size > norm)) return;
-#ifdef __CUDA_ARCH__
-    atomicMax(reinterpret_cast<long long*>(&norm), __double_as_longlong(size));  // they order alike
-#else
-    norm = size;
-#endif
-  }
-
-  MatrixView a;
-  Probe z;
-  double* b;
-  double* norms;
-};
-
-// These two judge x, the computed solution of A x = A z.
-
-struct JudgeBackwardError {
-  SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    CompensatedSum residual(0);
-    double largest = 1;
-    row.for_each_entry(a, [&](int j, double value) {
-      const double unknown = x[row.place_of(j)];
-      residual.subtract(value, unknown - probe_value(j));
-      largest = std::fmax(largest, std::fabs(unknown));
-    });
-    if (!(std::fabs(residual.value()) <= tolerance * norms[row.block] * largest))
-      reject(row.block, report);
-  }
-
-  MatrixView a;
-  const double* x;
-  const double* norms;
-  double tolerance;
-  Report report;
-};
-
-struct JudgeForwardError {
-  SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    constexpr double kTolerance = 1e-9;
-    if (!(std::fabs(x[row.place()] / z[row.i] - 1) <= kTolerance)) reject(row.block, report);
-  }
-
-  Probe z;
-  const double* x;
-  Report report;
-};
-
 namespace cuda {
-// Defined for the kernels above.
+// Defined in cuda/row_kernels.cuh, and compiled for each kernel by a CUDA file.
 template <class Kernel>
 void for_each_row(const Executor& executor, BatchShape shape, const Kernel& kernel);
 }  // namespace cuda

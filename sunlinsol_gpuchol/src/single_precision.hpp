@@ -36,7 +36,7 @@ struct Weights {
   BatchShape shape;
 };
 
-// A block whose scaled factors leave this range gets the verdict of a bad pivot, and is repaired.
+// A block whose scaled factors leave this range is rejected.
 // Within it, whatever underflows changes the block by less than 2^-30 of its least pivot.
 namespace single {
 
@@ -44,8 +44,8 @@ inline constexpr double kLargestEntry = 0x1p60;  // pivots too
 inline constexpr double kLeastPivot = 0x1p-30;
 
 SUNGPU_HOST_DEVICE inline bool holds(double entry) { return std::fabs(entry) <= kLargestEntry; }
-SUNGPU_HOST_DEVICE inline bool holds_pivot(double pivot) {
-  return holds(pivot) && std::fabs(pivot) >= kLeastPivot;
+SUNGPU_HOST_DEVICE inline bool holds_inverse(double inverse) {
+  return std::fabs(inverse) >= 1 / kLargestEntry && std::fabs(inverse) <= 1 / kLeastPivot;
 }
 
 }  // namespace single

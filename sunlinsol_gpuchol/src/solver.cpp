@@ -18,42 +18,67 @@ std::shared_ptr<Structure> if_square(std::shared_ptr<Structure> structure) {
 Solver::Solver(std::shared_ptr<Structure> structure)
     : structure_(if_square(std::move(structure))),
       port_(structure_->executor(), structure_->shape().length()),
-      factorisation_(structure_) {}
+      factorisation_(std::make_unique<Factorisation>(structure_)) {}
 
 void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients) {
   factored_ = false;
-  if (a.structure() != structure_) adopt(a.structure());
-  MatrixView view = a.view();
+  const bool is_foreign = a.structure() != structure_;
+  if ((is_foreign && !keeps_graphs_valid(*a.structure())) ||
+      !factorisation_->can_follow(settings.request)) {
+    start_anew(a.structure());
+  }
+  MatrixView view = a.view().from(structure_->pattern_view(), a.data());
   view.shift = coefficients.shift;
   view.scale = coefficients.scale;
 
-  refinement_steps_ = settings.refinement_steps;
-  if (refinement_steps_ == 0) {
-    refinement_.reset();
-  } else {
-    (refinement_ ? *refinement_ : refinement_.emplace(structure_)).remember(view);
-  }
-  const double* weights = nullptr;
-  if (settings.precision == Precision::single) {
-    weights = kept_weights().for_setup(port_, settings.weights);
-  } else {
-    weights_.reset();
-  }
-  factorisation_.factor(view, settings.method, settings.precision, {weights, structure_->shape()});
-  failure_ = factorisation_.failed_blocks() > 0 ? factorisation_.describe_failure() : std::string();
+  // Setup waits for its own stream, so the matrix's need not wait in turn.
+  Executor& executor = *structure_->executor();
+  executor.order(a.structure()->executor()->stream(), executor.stream());
+  factor(view, settings);
+  failure_ =
+      factorisation_->failed_blocks() > 0 ? factorisation_->describe_failure() : std::string();
   factored_ = true;
   report_failure();
 }
 
-// The matrix is neither the constructor's nor a clone of it: it may differ in all but its size.
-void Solver::adopt(const std::shared_ptr<Structure>& structure) {
+void Solver::factor(const MatrixView& a, Settings settings) {
+  refinement_steps_ = settings.refinement_steps;
+  if (refinement_steps_ > 0 && !refinement_) refinement_ = std::make_unique<Refinement>(structure_);
+  if (refinement_steps_ == 0 && !factorisation_->is_captured()) refinement_.reset();
+  if (refinement_) refinement_->remember(a);
+
+  const double* weights = nullptr;
+  if (settings.request.precision == Precision::single) {
+    weights = kept_weights().for_setup(port_, settings.weights);
+  } else {
+    weights_.reset();
+  }
+  factorisation_->factor(a, settings.request, {weights, structure_->shape()});
+}
+
+// Whether there are graphs, and their kernels can factor a matrix of the other structure as it is.
+bool Solver::keeps_graphs_valid(const Structure& other) const {
+  return factorisation_->is_captured() && other.shape().blocks == structure_->shape().blocks &&
+         other.shape().unknown_major == structure_->shape().unknown_major &&
+         other.executor()->device() == structure_->executor()->device() &&
+         other.pattern().square() && other.pattern().same_slots(structure_->pattern());
+}
+
+// The structure may differ from the present one in all but its size.
+void Solver::start_anew(const std::shared_ptr<Structure>& structure) {
   structure->require_square("the solver");
   const BatchShape mine = structure_->shape();
   const BatchShape theirs = structure->shape();
   require(mine.blocks == theirs.blocks && mine.n == theirs.n, "the solver was made for ",
           mine.blocks, " blocks of size ", mine.n, ", but the matrix has ", theirs.blocks,
           " of size ", theirs.n);
-  *this = Solver(structure);
+  Solver fresh(structure);
+  if (factorisation_->is_captured()) {
+    factorisation_->fail_all_blocks();
+    retired_.emplace_back(std::move(factorisation_), std::move(refinement_));
+  }
+  fresh.retired_ = std::move(retired_);
+  *this = std::move(fresh);
 }
 
 void Solver::solve(N_Vector x, N_Vector b) {
@@ -86,8 +111,8 @@ void Solver::require_factors() const {
 }
 
 void Solver::queue_solve(const RightHandSides& sides) {
-  refinement_ ? refinement_->solve(factorisation_, sides, refinement_steps_)
-              : factorisation_.solve(sides);
+  refinement_steps_ > 0 ? refinement_->solve(*factorisation_, sides, refinement_steps_)
+                        : factorisation_->solve(sides);
 }
 
 void Solver::report_failure() const {
@@ -96,13 +121,13 @@ void Solver::report_failure() const {
 
 const Factorisation& Solver::factorisation() const {
   require_factors();
-  return factorisation_;
+  return *factorisation_;
 }
 
 void Solver::get_block_status(int* status) const {
   require_factors();
   for (int block = 0; block < structure_->shape().blocks; ++block) {
-    const int result = factorisation_.verdict_of(block);
+    const int result = factorisation_->verdict_of(block);
     if (!verdict::failed(result)) {
       status[block] = 0;
     } else {
@@ -112,8 +137,12 @@ void Solver::get_block_status(int* status) const {
 }
 
 std::size_t Solver::bytes() const {
-  return port_.bytes() + factorisation_.bytes() + (refinement_ ? refinement_->bytes() : 0) +
-         (weights_ ? weights_->bytes() : 0);
+  std::size_t total = port_.bytes() + factorisation_->bytes() +
+                      (refinement_ ? refinement_->bytes() : 0) + (weights_ ? weights_->bytes() : 0);
+  for (const auto& [factors, refinement] : retired_) {
+    total += factors->bytes() + (refinement ? refinement->bytes() : 0);
+  }
+  return total;
 }
 
 }  // namespace sungpu

@@ -6,6 +6,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "factorisation.hpp"
 #include "kept_weights.hpp"
@@ -15,9 +17,8 @@
 namespace sungpu {
 
 struct Settings {
-  SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
+  Request request;
   int refinement_steps = 0;
-  Precision precision = Precision::full;
   N_Vector weights = nullptr;  // newly given ones; only single precision reads them
 };
 
@@ -53,7 +54,9 @@ class Solver {
   std::size_t bytes() const;
 
  private:
-  void adopt(const std::shared_ptr<Structure>& structure);
+  bool keeps_graphs_valid(const Structure& other) const;
+  void start_anew(const std::shared_ptr<Structure>& structure);
+  void factor(const MatrixView& a, Settings settings);
   KeptWeights& kept_weights() { return weights_ ? *weights_ : weights_.emplace(structure_); }
   void queue_solve(const RightHandSides& sides);
   void require_factors() const;
@@ -61,9 +64,12 @@ class Solver {
 
   std::shared_ptr<Structure> structure_;
   VectorPort port_;
-  Factorisation factorisation_;
-  std::optional<Refinement> refinement_;
+  std::unique_ptr<Factorisation> factorisation_;
+  std::unique_ptr<Refinement> refinement_;
   std::optional<KeptWeights> weights_;  // only for single precision
+
+  // What graphs were captured with, and later Setups could not keep up to date.
+  std::vector<std::pair<std::unique_ptr<Factorisation>, std::unique_ptr<Refinement>>> retired_;
 
   // From the last Setup.
   bool factored_ = false;  // whether it ran to its end

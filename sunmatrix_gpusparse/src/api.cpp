@@ -7,7 +7,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "block_norm.hpp"
 #include "conversion.hpp"
 #include "matrix.hpp"
 #include "matrix_handle.hpp"
@@ -17,6 +16,7 @@
 #include "runtime/ranks.hpp"
 #include "sundials_sparse.hpp"
 #include "vector_layout.hpp"
+#include "vector_norms.hpp"
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
 
@@ -98,10 +98,8 @@ SUNMatrix new_handle(Matrix content, SUNContext context) {
 }
 
 SUNMatrix clone(SUNMatrix A) {
-  return guarded_value("SUNMatClone", failed_clone<set_operations>(), [&] {
-    Matrix zeros(matrix_of(A).structure());
-    return new_handle(std::move(zeros), A->sunctx);
-  });
+  return guarded_value("SUNMatClone", failed_clone<set_operations>(),
+                       [&] { return new_handle(matrix_of(A).clone(), A->sunctx); });
 }
 
 template <class MakeMatrix>
@@ -146,10 +144,13 @@ void require_matching_sundials() {
           minor, "; build it again");
 }
 
+// Every third-party matrix has the same ID, so ours is known by one of its operations.
+bool is_our_matrix(SUNMatrix handle) {
+  return handle != nullptr && handle->ops != nullptr && handle->ops->destroy == destroy;
+}
+
 Matrix& matrix_of(SUNMatrix handle, const char* name) {
-  // Every third-party matrix has the same ID, so ours is known by one of its operations.
-  require(non_null(handle, name)->ops != nullptr && handle->ops->destroy == destroy, name,
-          " is not a SUNMatrix_GpuSparse");
+  require(is_our_matrix(non_null(handle, name)), name, " is not a SUNMatrix_GpuSparse");
   return matrix_content<Matrix>(handle, name);
 }
 
@@ -243,7 +244,7 @@ int SUNMatrix_GpuSparse_MultiplyMany(SUNMatrix A, int count, sunrealtype alpha, 
 }
 
 sunrealtype* SUNMatrix_GpuSparse_Data(SUNMatrix A) {
-  return guarded_value<sunrealtype*>(__func__, nullptr, [&] { return matrix_of(A).data(); });
+  return guarded_value<sunrealtype*>(__func__, nullptr, [&] { return matrix_of(A).expose_data(); });
 }
 
 int SUNMatrix_GpuSparse_SetValues(SUNMatrix A, const sunrealtype* host_values) {
@@ -362,8 +363,19 @@ int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes) {
 int SUNGpuSparse_UseWorstBlockNorm(N_Vector y, SUNMatrix A) {
   return attempt_together(__func__, y, [&] {
     const Structure& structure = structure_of(A);
-    use_worst_block_norm(y, structure.shape(), structure.executor());
+    locate(y, "y", structure.shape().length(), *structure.executor());
+    give_norm(y, {structure.norm(),
+                  std::make_shared<BlockNorm>(structure.shape(), structure.executor())});
   });
+}
+
+int SUNGpuSparse_UseAverageNorm(SUNMatrix A) {
+  return attempt(__func__, [&] { structure_of(A).norm()->enabled = false; });
+}
+
+int SUNGpuSparse_GetLimitingBlock(SUNMatrix A, sunindextype* block) {
+  return attempt(__func__,
+                 [&] { *non_null(block, "block") = structure_of(A).norm()->limiting_block; });
 }
 
 int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block) {
@@ -377,7 +389,7 @@ int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block
 }
 
 sunbooleantype SUNGpuSparse_DeviceAvailable(void) {
-  return device_available() ? SUNTRUE : SUNFALSE;
+  return attempt(__func__, require_usable_device) == 0 ? SUNTRUE : SUNFALSE;
 }
 
 const char* SUNGpuSparse_LastError(void) { return last_error(); }

@@ -4,26 +4,41 @@
 
 #include <sundials/sundials_nvector.h>
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "batch_shape.hpp"
+#include "block_norm_kernels.hpp"
 #include "runtime/executor.hpp"
 
 namespace sungpu {
 
-// Replaces the RMS norms of a vector and of its future clones.
-void use_worst_block_norm(N_Vector vector, BatchShape shape,
-                          const std::shared_ptr<Executor>& executor);
-
 struct WorstBlock {
+  static constexpr int kUnknown = -1;
+
   int block;
   double norm;
 };
 
-// Among this rank's blocks.
-WorstBlock worst_block(N_Vector x, N_Vector weights);
+// The norm of one batch. A matrix has one that it lends to vectors; see vector_norms.hpp.
+class BlockNorm {
+ public:
+  BlockNorm(BatchShape batch, std::shared_ptr<Executor> executor);
 
-// Whether no other rank of x has a larger norm. It is collective.
-bool is_worst_among_ranks(N_Vector x, double norm) noexcept;
+  // Among this rank's blocks. The mask may be null.
+  WorstBlock find_worst(N_Vector x, N_Vector weights, N_Vector mask);
+
+  BatchShape shape;
+  bool enabled = true;  // if not, vectors that have it use SUNDIALS' average
+
+  // The block that was worst when an integrator last took the norm, if it is on this rank.
+  std::atomic<int> limiting_block{WorstBlock::kUnknown};
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  Buffer<NormRoom> room_;  // for device vectors, from the first on
+  std::mutex mutex_;       // SUNDIALS lets threads take norms of different clones at once
+};
 
 }  // namespace sungpu

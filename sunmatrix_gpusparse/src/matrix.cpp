@@ -64,7 +64,8 @@ Structure::Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks
       shape_(checked_shape(blocks, *pattern_)),
       executor_(std::move(executor)),
       tables_(tables_of(*pattern_, executor_)),
-      kernels_(make_kernels(*pattern_, shape_.blocks, executor_)) {}
+      kernels_(make_kernels(*pattern_, shape_.blocks, executor_)),
+      norm_(std::make_shared<BlockNorm>(shape_, executor_)) {}
 
 Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor)
     : Structure(std::make_shared<const Pattern>(std::move(pattern)), blocks, std::move(executor)) {}
@@ -80,7 +81,7 @@ std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t 
   return values;
 }
 
-Matrix::Matrix(Buffer<double> values, std::shared_ptr<Structure> structure)
+Matrix::Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
       values_(std::move(values)),
       port_(structure_->executor(), structure_->shape().length(),
@@ -90,33 +91,113 @@ Matrix::Matrix(Buffer<double> values, std::shared_ptr<Structure> structure)
 }
 
 Matrix::Matrix(const std::shared_ptr<Structure>& structure)
-    : Matrix(Buffer<double>(structure->executor(), structure->shape().blocks,
-                            structure->pattern().slots()),
-             structure) {
-  values_.zero();  // through the executor, which in an estimate of memory only pretends
-}
+    : Matrix(zeros(*structure), structure) {}
 
 Matrix::Matrix(const std::shared_ptr<Structure>& structure, double* values,
                double implicit_diagonal)
-    : Matrix(Buffer<double>::borrowed(
-                 values, std::size_t{1} * structure->shape().blocks * structure->pattern().slots()),
-             structure) {
-  implicit_diagonal_ = implicit_diagonal;
+    : Matrix(std::make_shared<Values>(), structure) {
+  values_->stored = Buffer<double>::borrowed(
+      values, std::size_t{1} * structure->shape().blocks * structure->pattern().slots());
+  values_->implicit_diagonal = implicit_diagonal;
+}
+
+Matrix Matrix::clone() const {
+  return {saves_in_place_ ? nullptr : zeros(*structure_), structure_};
+}
+
+std::shared_ptr<Matrix::Values> Matrix::zeros(const Structure& structure) {
+  auto values = std::make_shared<Values>();
+  values->stored =
+      Buffer<double>(structure.executor(), structure.shape().blocks, structure.pattern().slots());
+  values->stored.zero();  // through the executor, which in an estimate of memory only pretends
+  return values;
+}
+
+Matrix::Values& Matrix::values() const {
+  if (!values_) values_ = zeros(*structure_);
+  return *values_;
+}
+
+Matrix::Values& Matrix::values_to_change(Stage next) {
+  stage_ = next;
+  deferred_scale_.reset();
+  ++values().version;
+  return *values_;
+}
+
+std::size_t Matrix::bytes() const {
+  return (values_ ? values_->stored.bytes() : 0) + scratch_.bytes() + port_.bytes() +
+         structure_->bytes();
+}
+
+double* Matrix::expose_data() {
+  values().exposed = true;
+  return data();
 }
 
 void Matrix::set_values(const double* host) {
-  structure_->executor()->copy(data(), host, values_.bytes());
-  structure_->executor()->wait();
-  implicit_diagonal_ = 0;
+  Values& changed = values_to_change(Stage::other);
+  changed.stored.upload(host);
+  changed.implicit_diagonal = 0;
 }
 
-void Matrix::get_values(double* host) const {
-  structure_->executor()->download(host, data(), values_.bytes());
-}
+void Matrix::get_values(double* host) const { values().stored.download(host); }
 
 void Matrix::zero() {
+  values_to_change(Stage::other).implicit_diagonal = 0;
   structure_->kernels().zero(data());
-  implicit_diagonal_ = 0;
+}
+
+std::function<void()> Matrix::eraser() const {
+  values();
+  return [weak_values = std::weak_ptr(values_), weak_structure = std::weak_ptr(structure_)] {
+    const std::shared_ptr<Values> alive = weak_values.lock();
+    if (!alive) return;
+    ++alive->version;
+    alive->implicit_diagonal = 0;
+    weak_structure.lock()->kernels().zero(alive->stored.data());
+  };
+}
+
+// Does a copy that only saves or restores a Jacobian in place, and says whether this is one.
+bool Matrix::share_jacobian(const Matrix& source) {
+  const bool shares = values_ && values_ == source.values_;
+  if (source.stage_ == Stage::evaluated && source.structure_ == structure_ &&
+      (shares || !values_)) {
+    values_ = source.values_;
+    saved_version_ = values_->version;
+    source.stage_ = Stage::shared;
+    return true;
+  }
+  if (shares && saves_in_place_) {
+    stage_ = source.saved_version_ == values_->version ? Stage::shared : Stage::shared_but_lost;
+    return true;
+  }
+  if (shares) values_.reset();  // another callback has filled J, so the clone needs its own memory
+  return false;
+}
+
+std::optional<double> Matrix::take_deferred_scale() {
+  const std::optional<double> scale = std::exchange(deferred_scale_, std::nullopt);
+  if (scale && std::exchange(stage_, Stage::summed) == Stage::shared_but_lost) {
+    fail(Fault::bad_block, "the saved Jacobian was overwritten, and must be evaluated again");
+  }
+  return scale;
+}
+
+// Writing new values through the data pointer cannot clear the implicit diagonal, and the matrix
+// cannot see it happen. So a sum that would use that diagonal again might use a stale one.
+void Matrix::require_fresh_diagonal(double c) const {
+  if (!values().exposed || !structure_->has_implicit_diagonal() ||
+      c * values_->implicit_diagonal == 0 || stage_ == Stage::copied) {
+    return;
+  }
+  const PatternView pattern = structure_->pattern().host_view();
+  int row = 0;
+  while (pattern.stored(pattern.diagonal[row])) ++row;
+  fail(Fault::bad_argument, "the diagonal entry of row ", row, " is not stored, and still has the ",
+       "value that an earlier sum gave it; call SUNMatZero before writing new values through the ",
+       "data pointer, or store the whole diagonal");
 }
 
 bool Matrix::admit(const Matrix& other) {
@@ -151,28 +232,43 @@ void Matrix::reading(const Matrix& other, const Work& work) {
 }
 
 void Matrix::assign(const Matrix& other) {
-  if (&other == this) return;
-  if (!admit(other)) {
+  if (&other == this || share_jacobian(other)) return;
+  if (admit(other)) {
+    reading(other, [&](const MatrixKernels& kernels) { kernels.copy(other.data(), data()); });
+  } else {
     zero();
-    return scale_add(1, other);
+    scale_add(1, other);
   }
-  reading(other, [&](const MatrixKernels& kernels) { kernels.copy(other.data(), data()); });
-  implicit_diagonal_ = other.implicit_diagonal_;
+  values_to_change(Stage::copied).implicit_diagonal = other.values().implicit_diagonal;
+  if (other.values_->implicit_diagonal == 0) other.stage_ = Stage::copied;
 }
 
 void Matrix::scale_add(double c, const Matrix& other) {
+  require(stage_ != Stage::shared && stage_ != Stage::shared_but_lost,
+          "the fused set-up takes no mass matrix; attach the solver with ARKODE's own "
+          "SetLinearSolver and SetJacFn");
   const bool lines_up = admit(other);
+  require_fresh_diagonal(c);
   reading(other, [&](const MatrixKernels& kernels) {
     if (lines_up) return kernels.scale_add(c, data(), other.data());
     kernels.scale_add_subset(c, structure_->pattern_view(), data(), other.view());
   });
-  implicit_diagonal_ = c * implicit_diagonal_ + other.implicit_diagonal_;
+  double& diagonal =
+      values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other).implicit_diagonal;
+  diagonal = c * diagonal + other.values().implicit_diagonal;
 }
 
 void Matrix::scale_add_identity(double c) {
   structure_->require_square("adding the identity");
+  if (stage_ == Stage::shared || stage_ == Stage::shared_but_lost) {
+    deferred_scale_ = c;
+    return;
+  }
+  require_fresh_diagonal(c);
   structure_->kernels().scale_add_identity(c, data());
-  implicit_diagonal_ = c * implicit_diagonal_ + 1;
+  double& diagonal =
+      values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other).implicit_diagonal;
+  diagonal = c * diagonal + 1;
 }
 
 void Matrix::multiply(double alpha, N_Vector x, double beta, N_Vector y) {

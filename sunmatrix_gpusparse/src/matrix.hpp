@@ -5,10 +5,14 @@
 
 #include <any>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "batch_shape.hpp"
+#include "block_norm.hpp"
 #include "matrix_kernels.hpp"
 #include "pattern.hpp"
 #include "runtime/buffer.hpp"
@@ -40,7 +44,12 @@ class Structure {
   // The stored values of one block of a matrix with this structure. It waits for the stream.
   std::vector<double> download_block(const MatrixView& a, std::int64_t block) const;
 
-  void set_unknown_major(bool unknown_major) { shape_.unknown_major = unknown_major; }
+  void set_unknown_major(bool unknown_major) {
+    shape_.unknown_major = norm_->shape.unknown_major = unknown_major;
+  }
+
+  // What its solver lends to vectors.
+  const std::shared_ptr<BlockNorm>& norm() const { return norm_; }
 
  private:
   std::shared_ptr<const Pattern> pattern_;
@@ -49,6 +58,7 @@ class Structure {
   std::shared_ptr<Executor> executor_;
   Tables<PatternView> tables_;
   std::unique_ptr<MatrixKernels> kernels_;
+  std::shared_ptr<BlockNorm> norm_;
 };
 
 class Matrix {
@@ -59,12 +69,18 @@ class Matrix {
   // Around the caller's values, which are in the executor's memory and outlive it.
   Matrix(const std::shared_ptr<Structure>& structure, double* values, double implicit_diagonal);
 
+  // Of zeros, like SUNMatClone.
+  Matrix clone() const;
+
   const std::shared_ptr<Structure>& structure() const { return structure_; }
-  MatrixView view() const { return {structure_->pattern_view(), data(), implicit_diagonal_}; }
-  double* data() const { return values_.data(); }
-  std::size_t bytes() const {
-    return values_.bytes() + scratch_.bytes() + port_.bytes() + structure_->bytes();
+  MatrixView view() const {
+    return {structure_->pattern_view(), data(), values().implicit_diagonal};
   }
+  double* data() const { return values().stored.data(); }
+  std::size_t bytes() const;
+
+  // The same as data(), for a caller who may write through it at any time from now on.
+  double* expose_data();
 
   void set_values(const double* host);
   void get_values(double* host) const;
@@ -83,8 +99,42 @@ class Matrix {
   // For what an integrator's callback needs, which is handed only the matrix. Clones have none.
   std::any& attachment() { return attachment_; }
 
+  // ---- Newton matrices ----
+  //
+  // CVODE and ARKODE have a callback fill J, copy J to a clone, and turn J into I - gamma J. To use
+  // the Jacobian again, they copy it back first.
+
+  // Whether the last operations were such a copy and sum. It says so only once.
+  bool take_is_newton_matrix() { return std::exchange(stage_, Stage::other) == Stage::summed; }
+
+  // From now on clones start without memory. After each note_new_jacobian(), the copy makes the
+  // clone share J's values, and the sum leaves J as it is: take_deferred_scale() tells the solver
+  // of it.
+  void save_jacobians_in_place() { saves_in_place_ = true; }
+  void note_new_jacobian() { stage_ = Stage::evaluated; }
+  std::optional<double> take_deferred_scale();
+
+  // A function that zeroes the matrix, or does nothing once it is gone.
+  std::function<void()> eraser() const;
+
  private:
-  Matrix(Buffer<double> values, std::shared_ptr<Structure> structure);
+  struct Values {
+    Buffer<double> stored;
+    double implicit_diagonal = 0;
+    bool exposed = false;
+    std::uint64_t version = 0;  // counts the operations that have changed them
+  };
+
+  // What the operations since the values were last set look like.
+  enum class Stage { other, evaluated, shared, shared_but_lost, copied, summed };
+
+  Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> structure);
+
+  static std::shared_ptr<Values> zeros(const Structure& structure);
+  Values& values() const;
+  Values& values_to_change(Stage next);
+  bool share_jacobian(const Matrix& source);
+  void require_fresh_diagonal(double c) const;
 
   // Refuses a matrix that this one has no room for, and says whether their slots line up.
   bool admit(const Matrix& other);
@@ -95,10 +145,14 @@ class Matrix {
   void reading(const Matrix& other, const Work& work);
 
   std::shared_ptr<Structure> structure_;
-  Buffer<double> values_;
-  double implicit_diagonal_ = 0;
+  mutable std::shared_ptr<Values> values_;  // null until a clone without memory is used
   VectorPort port_;
   std::any attachment_;
+
+  mutable Stage stage_ = Stage::other;
+  bool saves_in_place_ = false;
+  std::uint64_t saved_version_ = 0;  // of the values that a clone shares
+  std::optional<double> deferred_scale_;
 
   // Not the structure's, since graphs captured from two clones may run at the same time.
   Buffer<double> scratch_;
@@ -108,6 +162,9 @@ class Matrix {
   std::weak_ptr<Structure> admitted_;
   bool admitted_lines_up_ = false;
 };
+
+// False for NULL too.
+bool is_our_matrix(SUNMatrix handle);
 
 // The matrix behind a handle. Refuses NULL, other kinds of SUNMatrix, and clones that failed.
 Matrix& matrix_of(SUNMatrix handle, const char* name = "the matrix");

@@ -146,6 +146,22 @@ TEST_P(Magma, Integrates) {
                    });
 }
 
+TEST_P(Magma, TakesTheOriginalsOption) {
+#if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR >= 705
+  const support::Matrix A = blank(2, 3, 3);
+  const support::LinearSolver S = solver_for(A.get());
+  const auto set_async = [&](std::string value) {
+    std::string program = "program", option = "sunlinearsolver.async";
+    std::array words{program.data(), option.data(), value.data()};
+    return SUNLinSolSetOptions(S.get(), nullptr, nullptr, words.size(), words.data());
+  };
+  EXPECT_EQ(set_async("0"), 0);
+  EXPECT_REFUSED(set_async("never"), "async");
+#else
+  GTEST_SKIP() << "this SUNDIALS has no SUNLinSolSetOptions";
+#endif
+}
+
 TEST_P(Magma, RefusesBadArguments) {
   const auto refused = [&](sunindextype blocks, sunindextype rows, sunindextype columns,
                            SUNMemoryType type, SUNMemoryHelper from, const char* cause) {

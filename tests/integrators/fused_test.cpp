@@ -4,6 +4,7 @@
 #include <sunlinsol/sunlinsol_gpuchol_cvodes.h>
 
 #include "integrators/decay.hpp"
+#include "matrix.hpp"
 
 namespace tests {
 namespace {
@@ -51,8 +52,14 @@ struct ScaledDecay {
 struct Work {
   int flag = 0;
   long steps = 0, iterations = 0, jacobians = 0;
-  int setups = 0, setups_in_double = 0, matrix_operations = 0;
+  int setups = 0, setups_in_double = 0, copies = 0, sums = 0;
 };
+
+std::vector<double> stored_values(SUNMatrix A) {
+  std::vector<double> values = Decay::pattern().values;
+  check(SUNMatrix_GpuSparse_GetValues(A, values.data()));
+  return values;
+}
 
 class Fused : public DecayTest {
  protected:
@@ -89,9 +96,17 @@ class Fused : public DecayTest {
       if (get(SUNLinSol_GpuChol_GetPrecisionUsed, S) == SUNGPUCHOL_DOUBLE) ++work.setups_in_double;
       return flag;
     };
-    f.A->ops->clone = [](SUNMatrix A) { return ++work.matrix_operations, matrix.clone(A); };
+    // Only those count that move values.
+    f.A->ops->copy = [](SUNMatrix from, SUNMatrix to) {
+      const int flag = matrix.copy(from, to);
+      if (sungpu::matrix_of(from).data() != sungpu::matrix_of(to).data()) ++work.copies;
+      return flag;
+    };
     f.A->ops->scaleaddi = [](double c, SUNMatrix A) {
-      return ++work.matrix_operations, matrix.scaleaddi(c, A);
+      const std::vector<double> before = stored_values(A);
+      const int flag = matrix.scaleaddi(c, A);
+      if (stored_values(A) != before) ++work.sums;
+      return flag;
     };
   }
 };
@@ -153,8 +168,9 @@ TEST_P(Fused, DoesTheIntegratorsOwnWorkWithoutItsMatrixOperations) {
       const Work fused = run(arkode, true, precision);
       ASSERT_EQ(fused.flag, 0) << last_error();
       expect_solution_at(kEnd);
-      EXPECT_GT(plain.matrix_operations, plain.setups);
-      EXPECT_EQ(fused.matrix_operations, 0);
+      EXPECT_GE(plain.copies, plain.jacobians);
+      EXPECT_EQ(plain.sums, plain.setups);
+      EXPECT_EQ(fused.copies + fused.sums, 0);
       EXPECT_NEAR(fused.steps, plain.steps, 0.05 * plain.steps);
       EXPECT_NEAR(fused.iterations, plain.iterations, 0.05 * plain.iterations);
       EXPECT_EQ(fused.jacobians, problem.jacobians);

@@ -100,21 +100,22 @@ class Differences : public ChainTest {
                : CVode(owner.get(), end, y.get(), &time, CV_NORMAL);
   }
 
-  // Calls the callback as the integrator would, which must have taken a step.
+  // Calls the callback as the integrator would, which must have taken a step. The callback knows
+  // its integrator by the first scratch vector, so that is the one which the integrator last wrote
+  // to.
   int evaluate(SUNMatrix J, const Values& state, double cj) {
     const Values slopes = random_vector(chain.length());
     const Values unset(chain.length(), NAN);
-    const std::array v{make(state), make(slopes), make(unset),
-                       make(unset), make(unset),  make(unset)};
+    const std::array v{make(state), make(slopes), make(unset), make(unset), make(unset)};
     dae ? Chain::residual(0, v[0].get(), v[1].get(), v[2].get(), &chain)
         : Chain::rates(0, v[0].get(), v[2].get(), &chain);
     const Values value = values_of(v[2].get());
     chain.evaluations = 0;
     using namespace sungpu::differences;
-    const int flag = dae ? dae_jacobian(0, cj, v[0].get(), v[1].get(), v[2].get(), J, &chain,
-                                        v[3].get(), v[4].get(), v[5].get())
-                         : ode_jacobian(0, v[0].get(), v[2].get(), J, &chain, v[3].get(),
-                                        v[4].get(), v[5].get());
+    const int flag =
+        dae ? dae_jacobian(0, cj, v[0].get(), v[1].get(), v[2].get(), J, &chain, y.get(),
+                           v[3].get(), v[4].get())
+            : ode_jacobian(0, v[0].get(), v[2].get(), J, &chain, y.get(), v[3].get(), v[4].get());
     EXPECT_EQ(values_of(v[0].get()), state);
     EXPECT_EQ(values_of(v[1].get()), slopes);
     EXPECT_EQ(values_of(v[2].get()), value);
@@ -136,7 +137,7 @@ class Differences : public ChainTest {
   Integrator owner;
 };
 
-TEST_P(Differences, MatchTheAnalyticJacobianAtOneEvaluationAColourWhateverTheBlockCount) {
+TEST_P(Differences, MatchTheAnalyticJacobianAtOneEvaluationAColourAndOneTest) {
   for (const bool is_dae : {false, true}) {
     for (const auto& [blocks, unknown_major] : {std::pair(1, false), {37, true}, {300, false}}) {
       SCOPED_TRACE(testing::Message() << "DAE " << is_dae << ", " << blocks << " blocks");
@@ -155,13 +156,13 @@ TEST_P(Differences, MatchTheAnalyticJacobianAtOneEvaluationAColourWhateverTheBlo
       check((dae ? IDAGetNumResEvals : CVodeGetNumRhsEvals)(owner.get(), &counted));
       check(SUNGpuJac_GetCounts(f.A.get(), &colours, &evaluations));
       EXPECT_EQ(colours, 3);
-      EXPECT_EQ(evaluations, 3 * jacobians);
+      EXPECT_EQ(evaluations, 4 * jacobians);
       EXPECT_EQ(chain.evaluations, counted + evaluations);
 
       for (const Values& state : {Values(chain.length()), positive_state(chain.length())}) {
         for (const double cj : {0.0, 50.0}) {
           ASSERT_EQ(evaluate(f.A.get(), state, cj), 0);
-          EXPECT_EQ(chain.evaluations, 3);
+          EXPECT_EQ(chain.evaluations, 4);
           expect_exact(state, cj);
         }
       }
@@ -319,7 +320,7 @@ TEST_P(Probing, FindsEntriesThatVanishAtTheGivenState) {
     const support::Matrix A = own(probe(Values(chain.length())));
     expect_pattern(A.get(), chain.tridiagonal());
     EXPECT_EQ(SUNMatrix_GpuSparse_VectorLayout(A.get()), chain.layout());
-    EXPECT_EQ(chain.evaluations, 3 * (Chain::kN + 1));
+    EXPECT_EQ(chain.evaluations, 4 * (Chain::kN + 1));
   }
   const support::Vector y = vector({0, 0, 1000});
   expect_pattern(own(SUNGpuJac_Probe(Awkward::rates, 0, y.get(), nullptr, 1, 3,

@@ -178,6 +178,12 @@ TEST_P(ChemistryEdges, AtomsRecombineInAColdGas) {
   EXPECT_NEAR(outcome.final_temperature, 97.33679, 1e-3);
 }
 
+// Fast equilibria meet steps of years, so the Newton matrices are singular to working precision.
+TEST_P(ChemistryEdges, AnIgnitionThatTakesCenturiesIsReached) {
+  const Outcome outcome = run_one(carried_file("h2o2.yaml"), {450, 5e6, "H2:2 O2:1 N2:3.76", 1e10});
+  EXPECT_NEAR(outcome.final_temperature, 2996.7, 0.1);
+}
+
 // B lies 60,000 K above A, and every forward rate has that activation temperature. So the reverse
 // rate coefficient is 5 at any temperature, although the forward one underflows below 80 K.
 TEST_P(ChemistryEdges, EveryRateLawKeepsItsReverseRateWhenTheForwardOneUnderflows) {

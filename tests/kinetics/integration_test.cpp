@@ -75,7 +75,9 @@ TEST_P(Integration, DifferencesIgniteAsInCanteraAtOneEvaluationAColourWhateverTh
     settings.fused_setup = batch_size != 1;
     const kinetics::Statistics s = expect_canteras_ignitions(m, stem + "_ignition.csv", settings);
     EXPECT_GT(s.jacobians, 0);
-    EXPECT_EQ(s.rates_for_jacobians, m.n() * s.jacobians);
+    // One more tests the pattern, and now and then a strongly curved row needs a second look.
+    EXPECT_GE(s.rates_for_jacobians, (m.n() + 1) * s.jacobians);
+    EXPECT_LT(s.rates_for_jacobians, (m.n() + 2) * s.jacobians);
   }
 }
 

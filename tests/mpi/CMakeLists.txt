@@ -13,7 +13,7 @@ set(launcher env
 # Every rank runs every test, so CTest starts the whole program rather than each test.
 add_executable(rank_tests ranks_test.cpp)
 target_link_libraries(rank_tests PRIVATE test_common SunGpuSparse::sunlinsol_gpuchol_cvode
-  SUNDIALS::sunlinsolspgmr sungpu_mpi)
+  SUNDIALS::nvecparallel SUNDIALS::sunlinsolspgmr sungpu_mpi)
 foreach(ranks 2 3)
   foreach(backend cpu cuda)
     add_test(NAME Ranks.${ranks}/${backend} COMMAND

@@ -1,6 +1,7 @@
 // MPIPlusX vectors, under mpiexec. No test may end early on one rank alone, so none has an ASSERT.
 #include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
+#include <nvector/nvector_parallel.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
 
@@ -189,6 +190,19 @@ TEST_P(Ranks, TheNormIsThatOfTheWorstBlockOfAny) {
 
   const Distributed unfit(poisoned(mine.length() + 1));
   EXPECT_EQ(N_VWrmsNorm(x.get(), is_last_rank() ? unfit.get() : weights.get()), HUGE_VAL);
+}
+
+TEST_P(Ranks, AParallelVectorIsRefusedByNameWhateverTheMatrixsLength) {
+  constexpr int kLocal = 6;
+  const support::Vector y(
+      N_VNew_Parallel(MPI_COMM_WORLD, kLocal, sunindextype{kLocal} * rank_count(), context()));
+  for (const int blocks : {2, 2 * rank_count()}) {
+    const support::Matrix A = matrix(random_system(blocks, 3));
+    EXPECT_EQ(SUNLinSol_GpuChol(y.get(), A.get(), context()), nullptr);
+    EXPECT_THAT(last_error(), HasSubstr("MPIPlusX"));
+    EXPECT_REFUSED(SUNMatMatvec(A.get(), y.get(), support::Vector(N_VClone(y.get())).get()),
+                   "MPIPlusX");
+  }
 }
 
 enum class Route { plain, fused, single, krylov };

@@ -89,7 +89,7 @@ TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
   };
   const double expected = last_temperature("", "solver gpuchol");
   EXPECT_NEAR(last_temperature("--precision single", "precision +[1-9][0-9]* of"), expected, 0.01);
-  EXPECT_NEAR(last_temperature("--jacobian differences", "differences 54 evaluations"), expected,
+  EXPECT_NEAR(last_temperature("--jacobian differences", "differences 55 evaluations"), expected,
               0.01);
   EXPECT_NEAR(last_temperature("--no-fused-setup --no-grouping", "gpuchol"), expected, 0.01);
   if (on_device()) {

@@ -13,6 +13,8 @@
 #include "analysis/elimination.hpp"
 #include "analysis/elimination_tree.hpp"
 #include "analysis/ordering.hpp"
+#include "symbolic/block_triangular.hpp"
+#include "symbolic/markowitz.hpp"
 
 #include "common/system.hpp"
 
@@ -48,9 +50,10 @@ Graph grid(int nx, int ny, int nz) {
 }
 
 Plan exact(const Graph& graph, Symmetry symmetry) {
-  return exact_plan(
-      graph, symmetry,
-      symmetry == Symmetry::general ? markowitz_order(graph) : minimum_degree_order(graph));
+  if (symmetry == Symmetry::symmetric)
+    return exact_plan(graph, symmetry, minimum_degree_order(graph));
+  return exact_plan(graph, symmetry,
+                    markowitz_order(graph, components_of(graph), {INT64_MAX, INT64_MAX}));
 }
 
 // Gaussian elimination on a dense array of flags.

@@ -177,5 +177,73 @@ TEST_P(Device, ACapturedSolveRefinesAgainstTheLatestShift) {
   EXPECT_LE(relative_error(values_of(x.get()), system.solve_with_klu(right, 5)), 1e-13);
 }
 
+TEST_P(Device, ACapturedSolveOutlivesMoreSidesAndAnotherMatrix) {
+  const Stream stream = make_stream();
+  for (System system : {random_system(40, 12), grid_system(3, 12, 12, 12)}) {
+    const Factored f = factor(system);
+    const std::vector<double> right = random_vector(system.length());
+    const support::Vector b = vector(right);
+    const support::Vector x = poisoned(right.size());
+    for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
+    ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+    const Capture capture(stream.get(), [&] {
+      EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
+    });
+    const auto expect_replay_solves = [&] {
+      N_VConst(0, x.get());
+      capture.replay();
+      EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+    };
+
+    std::vector<support::Vector> owners;
+    std::vector<N_Vector> sides;
+    for (int k = 0; k < 8; ++k) sides.push_back(owners.emplace_back(vector(right)).get());
+    ASSERT_EQ(SUNLinSol_GpuChol_SolveMany(f.S.get(), 8, sides.data(), sides.data()), 0);
+    expect_replay_solves();
+
+    for (double& value : system.values) value *= 3;
+    ASSERT_EQ(SUNLinSolSetup(f.S.get(), matrix(system).get()), 0);
+    expect_replay_solves();
+  }
+}
+
+TEST_P(Device, ACaptureWithAVectorOnTheDefaultStreamIsRefusedAndSurvives) {
+  const Stream stream = make_stream();
+  const System system = random_system(40, 12);
+  const Factored f = factor(system);
+  const support::Vector x = poisoned(system.length());
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+  const Capture capture(stream.get(), [&] {
+    EXPECT_REFUSED(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), "default stream");
+  });
+  EXPECT_EQ(capture.nodes(), 0);
+}
+
+TEST_P(Device, AnotherThreadsGlobalCaptureAndANewSolverLeaveEachOtherAlone) {
+  const Stream theirs = make_stream(), ours = make_stream();
+  for (const System& system : {random_system(40, 13), grid_system(2, 13, 12, 11)}) {
+    const std::vector<double> right = random_vector(system.length());
+    const support::Vector x = vector(right), other = vector(right);
+    put_on_stream(x.get(), ours.get());
+    put_on_stream(other.get(), theirs.get());
+    const auto solve_anew = [&] {
+      const support::Matrix A(SUNMatrix_GpuSparseWithMemHelp(
+          system.blocks, system.n, system.pointers.data(), system.indices.data(), SUNMEMTYPE_DEVICE,
+          nullptr, ours.get(), context()));
+      const support::LinearSolver S(SUNLinSol_GpuChol(x.get(), A.get(), context()));
+      EXPECT_EQ(SUNMatrix_GpuSparse_SetValues(A.get(), system.values.data()), 0) << last_error();
+      EXPECT_EQ(SUNLinSolSetup(S.get(), A.get()), 0) << last_error();
+      EXPECT_EQ(SUNLinSolSolve(S.get(), A.get(), x.get(), x.get(), 0), 0) << last_error();
+    };
+    const Capture capture(theirs.get(), [&] {
+      N_VConst(2, other.get());
+      std::thread(solve_anew).join();
+    });
+    capture.replay();
+    EXPECT_THAT(values_of(other.get()), testing::Each(2));
+    EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-14);
+  }
+}
+
 }  // namespace
 }  // namespace tests

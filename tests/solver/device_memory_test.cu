@@ -123,12 +123,24 @@ TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
   });
 }
 
+// That includes the handles of cuBLAS, for large fronts, and of cuSPARSE.
 TEST_P(Device, WhatIsKeptForLaterMatricesSurvivesAReset) {
+  const auto expect_cusparse_leaf_works = [&] {
+    const support::Matrix A = matrix(full_system(1, 2, {2, 0, 1, 4}));
+    const support::Triangle T = own(SUNGpuTriangle_Create(A.get(), SUNGPUTRIANGLE_LOWER));
+    support::check(SUNGpuTriangle_SetMethod(T.get(), SUNGPUTRIANGLE_CUSPARSE, 0));
+    support::check(SUNGpuTriangle_Update(T.get(), A.get()));
+    const support::Vector x = poisoned(2);
+    support::check(SUNGpuTriangle_Solve(T.get(), x.get(), vector({2, 9}).get()));
+    EXPECT_THAT(values_of(x.get()), ElementsAre(1, 2));
+  };
   in_a_new_process([&] {
     for (int round = 0; round < 3; ++round) {
-      for (const System& system : {random_system(40, 12), random_system(40, 70)}) {
+      for (const System& system :
+           {random_system(40, 12), random_system(40, 70), random_system(2, 700, {1})}) {
         expect_solves_like_klu(factor(system), system);
       }
+      expect_cusparse_leaf_works();
       check_cuda(cudaDeviceReset(), "reset the device");
     }
   });

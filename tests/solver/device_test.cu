@@ -177,6 +177,40 @@ TEST_P(Device, AnErrorThatTheUserLeftPendingIsNotOurs) {
   ASSERT_NE(cudaSetDevice(-1), cudaSuccess);
   EXPECT_EQ(f.setup(), 0);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
+
+  const System system = grid_system(1, 40, 40, 1);
+  const support::Matrix A = matrix(system);
+  const std::vector<double> right = random_vector(system.length());
+  const support::Vector b = vector(right), x = poisoned(right.size());
+  std::vector<std::vector<double>> solutions;
+  for (const bool pending : {true, false}) {
+    if (pending) cudaSetDevice(-1);
+    const support::Triangle T = own(SUNGpuTriangle_Create(A.get(), SUNGPUTRIANGLE_LOWER));
+    EXPECT_EQ(SUNGpuTriangle_Update(T.get(), A.get()), 0) << last_error();
+    EXPECT_EQ(SUNGpuTriangle_Solve(T.get(), x.get(), b.get()), 0) << last_error();
+    EXPECT_EQ(cudaGetLastError(), pending ? cudaErrorInvalidDevice : cudaSuccess);
+    solutions.push_back(values_of(x.get()));
+  }
+  EXPECT_TRUE(solutions[0] == solutions[1]);
+}
+
+TEST_P(Device, AVectorOnPinnedMemoryIsReadAfterItsStreamsWork) {
+  const Stream stream = make_stream();
+  const System system = random_system(100, 5);
+  const std::size_t length = system.length();
+  double* pinned = nullptr;
+  check_cuda(cudaMallocHost(&pinned, sizeof(double) * length), "allocate");
+  const std::unique_ptr<double, cudaError_t (*)(void*)> owner(pinned, cudaFreeHost);
+  const Factored f = factor(system);
+  const support::Vector x = poisoned(length);
+  const support::Vector b = own(N_VMake_Cuda(length, pinned, pinned, context()), "a vector");
+  put_on_stream(b.get(), stream.get());
+
+  std::fill_n(pinned, length, NAN);
+  delay(stream.get());
+  N_VConst(1, b.get());
+  ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0) << last_error();
+  EXPECT_LE(system.backward_error(values_of(x.get()), std::vector<double>(length, 1)), 1e-14);
 }
 
 TEST_P(Device, SetupReportsItsOwnOutcomeBehindASlowStream) {

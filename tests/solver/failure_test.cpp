@@ -89,8 +89,7 @@ TEST_P(Failure, ABadRightHandSideStaysInItsBlock) {
   }
 }
 
-// The 2 x 2 case sits in the corner of an identity, so that every kernel meets it. It is the first
-// of enough blocks that the pivot test alone judges it.
+// The 2 x 2 case sits in the corner of an identity, so that every kernel meets it.
 System embedded(int n, const std::vector<double>& corner) {
   std::vector<double> rows(std::size_t{1} * n * n);
   for (int i = 0; i < n; ++i) rows[std::size_t{1} * i * n + i] = 1;
@@ -99,7 +98,7 @@ System embedded(int n, const std::vector<double>& corner) {
   return system;
 }
 
-TEST_P(Failure, ThePivotTestBoundsGrowthAndCancellation) {
+TEST_P(Failure, GrowthIsRepairedAndOnlySingularBlocksFail) {
   for (const int n : {2, 20, 60, 70, 170}) {
     SCOPED_TRACE(n);
     const auto fate = [&](const std::vector<double>& corner,
@@ -108,17 +107,16 @@ TEST_P(Failure, ThePivotTestBoundsGrowthAndCancellation) {
       return std::string(f.setup() != 0 ? "failed" : f.repaired() > 0 ? "repaired" : "fast");
     };
 
-    EXPECT_EQ(fate({1.1e-4, 1, 1, 1}), "fast");
-    EXPECT_EQ(fate({0.9e-4, 1, 1, 1}), "repaired");
-    const double remainder = n <= 32 ? 1e-4 : 1e-6;
-    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1 * remainder}), "fast");
-    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9 * remainder}), "repaired");
-    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1e-11}), "repaired");
-    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9e-11}), "failed");
-    EXPECT_EQ(fate({1, 1, 1, 1 + 1.1e-10}, SUNGPUCHOL_CHOLESKY), "fast");
-    EXPECT_EQ(fate({1, 1, 1, 1 + 0.9e-10}, SUNGPUCHOL_CHOLESKY), "failed");
+    EXPECT_EQ(fate({1e-3, 1, 1, 1}), "fast");
+    EXPECT_EQ(fate({1e-4, 1, 1, 1}), "repaired");
     EXPECT_EQ(fate({0, 1, 1, 0}), "repaired");
-    EXPECT_EQ(fate({1e-310, 0, 0, 1}), "failed");
+    for (const SUNGpuCholMethod method : {SUNGPUCHOL_LU, SUNGPUCHOL_CHOLESKY}) {
+      EXPECT_EQ(fate({1, 1, 1, 1 + 1e-7}, method), "fast");
+      EXPECT_NE(fate({1, 1, 1, 1 + 1e-12}, method), "failed");
+      EXPECT_EQ(fate({1, 1, 1, 1 + 0x1p-51}, method), "failed");
+      EXPECT_EQ(fate({1, 1, 1, 1}, method), "failed");
+      EXPECT_NE(fate({1e-300, 0, 0, 1}, method), "failed");
+    }
   }
 }
 

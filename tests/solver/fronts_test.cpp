@@ -145,12 +145,12 @@ TEST_P(Fronts, AFailureInAnyFrontNamesItsBlockAndRow) {
 TEST_P(Fronts, GrowthIsSeenAcrossFronts) {
   for (const int core : {10, 60, 200}) {
     System system = linked(core + 4000, [&](int i) { return range(0, i < core ? i : 1); });
-    system.blocks = 17;  // too many to be probed
+    system.blocks = 3;
     system.values.resize(system.nnz());
     const std::vector<double> first = system.values;
     for (int b = 1; b < system.blocks; ++b)
       system.values.insert(system.values.end(), first.begin(), first.end());
-    for (const double leaf : {0.44, 0.36}) {
+    for (const double leaf : {4.0, 1e-3}) {
       system.for_each_slot([&](int i, int j, std::size_t k) {
         if (i != j || (i > 0 && i < core)) return;
         system.block(1)[k] = i == 0 ? core : (i % 2 == 0 ? leaf : -leaf) / core;

@@ -344,7 +344,7 @@ class NearACrossing : public Guarantee {
         }
         const double error = weighted_error(part_of(x, block, n), exact, weights);
         tally.worst = std::max(tally.worst, error);
-        EXPECT_LE(error, most_forward_error());
+        EXPECT_LE(error, std::max(most_forward_error(), lapack));
       }
     }
   }
@@ -386,6 +386,7 @@ TEST_P(Guarantee, ChemistryFitsSinglePrecisionUnderItsWeights) {
     const Factored f = prepare(system);
     const support::Vector given = vector(weights);
     support::check(SUNLinSol_GpuChol_SetPrecision(f.S.get(), SUNGPUCHOL_SINGLE));
+    support::check(SUNLinSol_GpuChol_SetInNewtonIteration(f.S.get(), SUNTRUE));
     support::check(SUNLinSolSetScalingVectors(f.S.get(), given.get(), given.get()));
     ASSERT_EQ(f.setup(), 0);
     EXPECT_EQ(f.repaired(), 0);

@@ -63,7 +63,11 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
     for (const int most_in_tail : {1, 32, 128}) {
       SCOPED_TRACE(testing::Message() << system.n << " unknowns, tail " << most_in_tail);
       const analysis::HeadAndTail split(plan, most_in_tail);
-      const std::vector<analysis::Update> updates = split.updates();
+      const auto border = static_cast<int>(plan.factor_entries());
+      std::vector<analysis::Update> updates = split.updates(border);
+      updates.erase(std::remove_if(updates.begin(), updates.end(),
+                                   [&](const auto& update) { return update.target >= border; }),
+                    updates.end());
       EXPECT_EQ(updates.size(), split.update_count());
       EXPECT_EQ(split.tail().size(), std::min(most_in_tail, system.n));
 
@@ -107,14 +111,14 @@ TEST_P(HeadTail, EverySizeMatchesKlu) {
   }
   // Another GPU has room for other numbers of blocks, and may choose one kernel twice.
   if (!on_device()) return;
-  EXPECT_THAT(kernels, testing::Each(HasSubstr("solve by streams")));
+  EXPECT_THAT(kernels, testing::Each(HasSubstr("and tail up to")));
   EXPECT_GE(kernels.size(), kSizes.size() - 1);
   RecordProperty("kernels", testing::PrintToString(kernels));
 }
 
-// Each block is the identity but for one pair of unknowns, whose second pivot all but cancels. The
-// pairs lie within the head, within the tail, and across.
-TEST_P(HeadTail, ThePivotTestSeesEveryPairOfUnknowns) {
+// Each block is the identity but for one pair of unknowns, whose diagonal is tiny in every third
+// block. The pairs lie within the head, within the tail, and across.
+TEST_P(HeadTail, TheCheckSeesEveryPairOfUnknowns) {
   constexpr int kCases = 60;
   for (const auto& [n, tail] : kSizes) {
     SCOPED_TRACE(n);
@@ -126,10 +130,10 @@ TEST_P(HeadTail, ThePivotTestSeesEveryPairOfUnknowns) {
       auto partner = entries.lower_bound({p, b / 3 % 2 == 0 ? 0 : p});
       while (partner->second == p || entries.count({partner->second, p}) == 0) ++partner;
       const int q = partner->second;
-      const double remainder = b % 3 == 0 ? 0.9e-6 : 1.1e-6;
+      const double diagonal = b % 3 == 0 ? 1e-3 : 1e-1;
       system.for_each_slot([&](int i, int j, std::size_t k) {
         const bool in_pair = (i == p || i == q) && (j == p || j == q);
-        system.block(b)[k] = i == q && j == q ? 1 + remainder : in_pair || i == j ? 1 : 0;
+        system.block(b)[k] = in_pair && i == j ? diagonal : in_pair || i == j ? 1 : 0;
       });
     }
     EXPECT_EQ(factor(system, SUNGPUCHOL_LU).repaired(), kCases);

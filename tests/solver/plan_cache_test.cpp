@@ -10,7 +10,7 @@
 namespace sungpu::analysis {
 namespace {
 
-// Each vertex is linked to those 1 and 15 places away: from 200 of them on, METIS takes part.
+// Each vertex is linked to those 1 and 15 places away: from 200 of them on, Scotch takes part.
 Graph band(int n) {
   Graph graph;
   for (int i = 0; i < n; ++i) {

@@ -131,14 +131,14 @@ TEST_P(Precision, AShiftedSetupMatchesKluInBoth) {
 
 // The blocks are W^-1 A W, whose entries span 2^-160 to 2^160.
 TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
-  enum Block { kBadWeights = 3, kTiny = 8, kHuge = 9, kPoisoned = 36, kBlocks };
+  enum Block { kBadWeights = 3, kTiny = 8, kHuge = 9, kPoisoned = 336, kBlocks };
   for (const auto& sizes : {std::pair(22, 20), {54, 46}, {101, 33}, {200, 40}}) {
     const int n = sizes.first, tail = sizes.second;
     SCOPED_TRACE(n);
     const System plain = head_and_tail(kBlocks, n, tail);
     std::vector<double> b = random_vector(plain.length()), w = random_vector(plain.length(), 2);
     const std::vector<double> expected = plain.solve_with_klu(b);
-    for (double& weight : w) weight = std::exp2(80 * weight);
+    for (double& weight : w) weight = weight < 0.5 ? 0x1p-80 : 0x1p80;
     System system = plain;
     for (std::size_t block = 0, first = 0; block < kBlocks; ++block, first += n) {
       const double size = block == kTiny ? 1e-15 : block == kHuge ? 1e25 : 1;
@@ -156,6 +156,7 @@ TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
     const Factored f = prepare(system);
     use_layout(f, tail % 20 == 0);
     ask_for(f, SUNGPUCHOL_SINGLE);
+    check(SUNLinSol_GpuChol_SetInNewtonIteration(f.S.get(), SUNTRUE));
     const auto check_with = [&](N_Vector weights, int repaired) {
       check(SUNLinSolSetScalingVectors(f.S.get(), nullptr, weights));
       EXPECT_EQ(f.setup(), SUNLS_LUFACT_FAIL);

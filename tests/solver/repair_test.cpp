@@ -78,7 +78,9 @@ TEST_P(Repair, OnlyTheBlocksThatNeedItAreRepaired) {
 
 TEST_P(Repair, EveryBlockMayNeedExchangesOfItsOwn) {
   for (const int n : {9, 54, 170}) {
-    const System system = shifted_system(24, n, [&](int b) { return 1 + b % (n - 1); });
+    // The rest of each block is too small to give a pivot.
+    System system = shifted_system(24, n, [&](int b) { return 1 + b % (n - 1); });
+    for (double& value : system.values) value *= std::abs(value) < n ? 1e-6 : 1;
     const Factored f = prepare(system);
     for (int setup = 0; setup < 3; ++setup) {
       ASSERT_EQ(f.setup(), 0);

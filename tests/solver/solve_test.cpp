@@ -230,6 +230,15 @@ TEST_P(Solve, RealChemistryStaysOnThePlannedOrder) {
   }
 }
 
+TEST_P(Solve, AtmosphericChemistryStaysOnTheFastKernels) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  const System system = JacobianSamples(outside_file("jacobians/geos_chem.bin")).newton_matrices();
+  const Factored f = factor(system);
+  EXPECT_EQ(f.repaired(), 0);
+  const std::vector<double> b = random_vector(system.length());
+  EXPECT_LE(system.backward_error(solve(f, b), b), 1e-8);
+}
+
 TEST_P(Solve, HoldsLittleMoreThanValuesAndFactors) {
   for (const int n : {11, 22, 54}) {
     const System system = random_system(1024, n, {0.85});

@@ -248,7 +248,7 @@ TEST_P(Preconditioners, RefuseBadArguments) {
   const support::LinearSolver late =
       support::krylov_solver(own(SUNLinSol_PCG(y.get(), SUN_PREC_NONE, 0, context())), nullptr);
   ASSERT_EQ(SUNLinSol_GpuKrylov_UseIntegratorProducts(late.get()), 0);
-  EXPECT_REFUSED(SUNLinSolInitialize(late.get()), "before the solver is attached");
+  EXPECT_REFUSED(SUNLinSolInitialize(late.get()), "no integrator has given it any");
 }
 
 ON_BOTH_BACKENDS(Preconditioners);

@@ -30,7 +30,8 @@ typedef enum {
 } SUNGpuCholPrecision;
 
 /* y is a model of the vectors that Solve will get. NULL on failure. The pattern is analysed, and
-   the factors are allocated, by the first Setup. */
+   the factors are allocated, by the first Setup. An integrator that gets this solver measures its
+   errors block by block; see SUNGpuSparse_UseAverageNorm. */
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
 
 /* Both take effect at the next Setup. Refinement, off by default, makes each Solve improve all
@@ -38,11 +39,17 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx);
 int SUNLinSol_GpuChol_SetMethod(SUNLinearSolver S, SUNGpuCholMethod method);
 int SUNLinSol_GpuChol_SetRefinementSteps(SUNLinearSolver S, int steps);
 
-/* Takes effect at the next Setup. A block whose factors do not fit a float is repaired. To make
+/* Takes effect at the next Setup. A block whose factors do not fit a float is repaired; so is
+   one whose solution might err by 1e-2, unless a Newton iteration will judge it. To make
    them fit, Setup scales by the weights of SUNLinSolSetScalingVectors (s2, or else s1), which
    integrators give by themselves. Give yours after this call and before a Setup, which copies them
    for later ones too. No vector is read after the next Initialize, Setup or Solve. */
 int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precision);
+
+/* Tells the solver that a Newton iteration of your own will judge its solves. Setup then asks only
+   for a small backward error, and accepts a block however ill-conditioned it is. SUNDIALS'
+   integrators and KINSOL need no such call. Takes effect at the next Setup. */
+int SUNLinSol_GpuChol_SetInNewtonIteration(SUNLinearSolver S, sunbooleantype onoff);
 
 /* SUNLinSolSetup for shift I + scale J, which is formed while J is read. J is left as it is. */
 int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
@@ -66,8 +73,8 @@ int SUNLinSol_GpuChol_GetNumFailedBlocks(SUNLinearSolver S, sunindextype* count)
 /* The method that ran; never SUNGPUCHOL_AUTO. */
 int SUNLinSol_GpuChol_GetMethodUsed(SUNLinearSolver S, SUNGpuCholMethod* method);
 
-/* Double where the kernels have no single precision, as for large fronts, or where most blocks do
-   not fit a float. */
+/* Double where the kernels have no single precision, as for large fronts, or where over 1% of the
+   blocks would need repair in single. */
 int SUNLinSol_GpuChol_GetPrecisionUsed(SUNLinearSolver S, SUNGpuCholPrecision* precision);
 
 /* The kernel that ran, as a static string for logs; its wording may change. */
@@ -84,7 +91,7 @@ int SUNLinSol_GpuChol_GetMemoryBytes(SUNLinearSolver S, size_t* bytes);
 /* In bytes of the matrix's memory. */
 typedef struct {
   size_t matrix;      /* for the matrix, and at most as much for each clone; CVODE makes one */
-  size_t solver;      /* with no block repaired and no refinement */
+  size_t solver;      /* with no test solves, no block repaired and no refinement */
   size_t each_repair; /* more for each repaired block; 0 where that depends on its values */
 } SUNGpuCholMemory;
 

@@ -53,15 +53,17 @@ void SUNGpuPrec_Destroy(SUNGpuPrec P);
    SPFGMR, SPBCGS, SPTFQMR or PCG) iterates with that matrix's product and with P. P is NULL exactly
    if krylov was made with SUN_PREC_NONE.
 
-   SUNDIALS does not check the side, and the wrong one can give a wrong answer. IDA needs
-   SUN_PREC_LEFT, in SPGMR, SPBCGS or SPTFQMR; KINSOL needs SUN_PREC_RIGHT.
+   Whichever side krylov was made with, P is applied on the right, and a solve succeeds only if its
+   true residual meets the tolerance. Under CVODE, IDA and ARKODE it restarts until then, and turns
+   to BiCGStab if that stalls. It keeps a copy of their Newton matrix, and zeroes the matrix itself
+   for the next call of your Jacobian.
 
    On success the new solver owns both, and SUNLinSolFree frees them; on failure they remain the
    caller's. Settings such as SUNLinSol_SPGMRSetMaxRestarts still go to krylov itself. */
 SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNContext sunctx);
 
 /* Takes products from the integrator (your Jacobian-times-vector function, or differences), so that
-   the matrix need only be good enough for P. Call it before S is given to the integrator. */
+   the matrix need only be good enough for P. Call it before the first step. */
 int SUNLinSol_GpuKrylov_UseIntegratorProducts(SUNLinearSolver S);
 
 #ifdef __cplusplus

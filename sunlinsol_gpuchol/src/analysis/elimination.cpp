@@ -11,7 +11,7 @@
 namespace sungpu::analysis {
 namespace {
 
-constexpr int kSmallestToDissect = 200;  // METIS orders smaller parts by minimum degree itself
+constexpr int kSmallestToDissect = 200;  // a smaller graph would get a single cut at most
 constexpr int kSmallestForTwoThreads = 20'000;
 constexpr int kTallForGpu = 2048;
 

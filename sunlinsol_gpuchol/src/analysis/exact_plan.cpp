@@ -52,6 +52,7 @@ class TriangleBuilder {
   // pruning; Eisenstat and Liu, 1992). With a symmetric pattern that is k's parent alone.
   void pass_on(int k, Indices crossing) {
     const Indices own = line(k);
+    if (own.size() == 0) return;
     for (const int j : crossing) {
       inherited_[j].push_back(k);
       if (std::binary_search(own.begin(), own.end(), j)) break;
@@ -74,13 +75,10 @@ class TriangleBuilder {
   std::vector<int> gathered_;
 };
 
-}  // namespace
-
-// A postorder keeps the fill, and makes supernodes' pivots consecutive.
-Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order) {
+Plan plan_in_order(const Graph& pattern, Symmetry symmetry, std::vector<int> order) {
   Plan plan;
   plan.symmetry = symmetry;
-  plan.order = composed(order, postorder(elimination_tree(symmetrized(pattern), order)));
+  plan.order = std::move(order);
   const Graph ordered = permuted(pattern, plan.order);
   const int n = plan.size();
   std::vector<TriangleBuilder> triangles;  // L, then U unless that is the same
@@ -105,6 +103,18 @@ Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>&
   }
   plan.place_entries(pattern);
   return plan;
+}
+
+}  // namespace
+
+// A postorder keeps the fill, and makes supernodes' pivots consecutive.
+Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order) {
+  return plan_in_order(pattern, symmetry,
+                       composed(order, postorder(elimination_tree(symmetrized(pattern), order))));
+}
+
+Plan triangular_plan(const Graph& pattern, std::vector<int> order) {
+  return plan_in_order(pattern, Symmetry::general, std::move(order));
 }
 
 }  // namespace sungpu::analysis

@@ -37,17 +37,27 @@ HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
     const Indices rows = plan.lower.line(k);
     const Indices columns = plan.upper().line(k);
     const std::int64_t in_square = reach(rows) * reach(columns);
-    if (in_square > 0) reaching_.push_back(k);
+    if (reach(rows) + reach(columns) > 0) reaching_.push_back(k);
     update_count_ += std::int64_t{rows.size()} * columns.size() - in_square;
     levels_ = std::max(levels_, level[k]);
   }
 }
 
-std::vector<Update> HeadAndTail::updates() const {
+std::vector<Update> HeadAndTail::updates(int border) const {
   std::vector<Update> updates;
   updates.reserve(update_count_);
   for (int k = 0; k < plan_.size(); ++k) {
     if (in_tail_[k]) continue;
+    const auto update_border = [&](const Triangle& triangle, int side) {
+      auto entry = static_cast<int>(triangle.value_start[k]);
+      for (const int i : triangle.line(k)) {
+        if (!in_tail_[i]) updates.push_back({side + 2 * i, {entry, side + 2 * k, k}});
+        ++entry;
+      }
+    };
+    update_border(plan_.lower, border);
+    update_border(plan_.upper(), border + 1);
+
     auto in_row = static_cast<int>(plan_.upper().value_start[k]);
     for (const int j : plan_.upper().line(k)) {
       auto in_column = static_cast<int>(plan_.lower.value_start[k]);

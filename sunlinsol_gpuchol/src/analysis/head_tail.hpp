@@ -20,12 +20,15 @@ class HeadAndTail {
   const std::vector<int>& tail() const { return tail_; }  // rising
   int levels() const { return levels_; }                  // the longest chain in the head
 
-  // The head's pivots that reach the tail in both their row and their column.
+  // The head's pivots that reach the tail in their row or their column.
   const std::vector<int>& reaching() const { return reaching_; }
 
   // Each (i, j) -= (i, k) (k, j) / (k, k) whose target is outside the tail's square, as positions
   // in the factors, with the operands in that order.
-  std::vector<Update> updates() const;
+  // Those of the head's part of the border follow the same form, with y_k or w_k in place of (k,
+  // j). The border is a pair for each pivot, from position `border` on; see
+  // pivoting/factor_check.hpp.
+  std::vector<Update> updates(int border) const;
   std::int64_t update_count() const { return update_count_; }
 
  private:

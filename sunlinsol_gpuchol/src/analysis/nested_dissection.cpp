@@ -1,161 +1,93 @@
-// Nested dissection by METIS, which is kept from disturbing the program around it.
-#include <camd.h>
-#include <metis.h>
-
-#include <array>
-#include <csignal>
-#include <cstddef>
-#include <cstdlib>
+// Nested dissection by Scotch (Pellegrini and Roman, 1996). It traps no signals, and each call has
+// its own random numbers, so it neither disturbs the program around it nor depends on it.
+#include <cstdint>
+#include <cstdio>  // scotch.h needs these two, and does not include them
 #include <mutex>
 #include <new>
-#include <numeric>
 #include <stdexcept>
-#include <utility>
+#include <string>
+#include <vector>
+
+// clang-format off
+#include <scotch.h>
+// clang-format on
 
 #include "analysis/ordering.hpp"
 
 namespace sungpu::analysis {
 namespace {
 
-// METIS seeds and draws from rand(), and traps two signals in a way that loses their handlers'
-// flags. One call at a time keeps its order repeatable, and all is put back after it.
-class ProcessState {
- public:
-  ProcessState() : lock_(mutex()), outer_generator_(initstate(1, room().data(), room().size())) {
-    sigaction(SIGABRT, nullptr, &on_abort_);
-    sigaction(SIGTERM, nullptr, &on_termination_);
-  }
-  ProcessState(const ProcessState&) = delete;
-  ProcessState& operator=(const ProcessState&) = delete;
-  ~ProcessState() {
-    sigaction(SIGABRT, &on_abort_, nullptr);
-    sigaction(SIGTERM, &on_termination_, nullptr);
-    setstate(outer_generator_);
-  }
+// Each separator is the better of a multilevel one and a level set of a breadth-first search, both
+// refined. On grids the second finds the diagonal cuts that the first misses, which halves the work
+// of factoring a 64^3 grid. Small parts go by minimum fill, and are left for our own amalgamation.
+std::string strategy() {
+  const std::string refine = "f{bal=0.2}";
+  const std::string multilevel = "m{vert=100,low=h{pass=10},asc=b{width=3,bnd=" + refine +
+                                 ",org=(|h{pass=10})" + refine + "}}";
+  const std::string dissect = "n{sep=/(vert>120)?(" + multilevel + "|g{pass=3}" + refine +
+                              ");,ole=f{cmin=0,cmax=100000,frat=0},ose=s}";
+  // Several unknowns at one point of a mesh are merged first.
+  return "c{rat=0.7,cpr=" + dissect + ",unc=" + dissect + "}";
+}
 
- private:
-  static std::mutex& mutex() {
-    static std::mutex instance;
-    return instance;
-  }
-  static std::array<char, 128>& room() {
-    alignas(std::max_align_t) static std::array<char, 128> instance;
-    return instance;
-  }
-
-  std::lock_guard<std::mutex> lock_;
-  char* outer_generator_;
-  struct sigaction on_abort_ {};
-  struct sigaction on_termination_ {};
-};
-
-// METIS prints, and may abort, when memory runs out. So more than it is seen to need is tried
-// first.
+// Scotch prints when memory runs out. So more than it is seen to need is tried first.
 void require_memory_for(const Graph& graph) {
-  const std::size_t indices = 10 * graph.target.size() + 50 * graph.start.size() + 4096;
-  void* volatile trial = ::operator new(indices * sizeof(idx_t));
+  const std::size_t indices = 10 * graph.target.size() + 50 * graph.start.size() + (1 << 16);
+  void* volatile trial = ::operator new(indices * sizeof(SCOTCH_Num));
   ::operator delete(trial);
 }
 
 void check(int status) {
-  if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
-  if (status != METIS_OK) throw std::runtime_error("METIS could not order the pattern");
+  if (status != 0) throw std::runtime_error("Scotch could not order the pattern");
 }
 
-// Some vertices of the graph, and the edges between them as METIS takes them: without loops.
-struct Part {
-  explicit Part(const Graph& graph) : vertices(graph.size()) {
-    std::iota(vertices.begin(), vertices.end(), 0);
-    for (const int i : vertices) {
-      for (const int j : graph[i]) {
-        if (j != i) neighbours.push_back(j);
-      }
-      start.push_back(static_cast<idx_t>(neighbours.size()));
-    }
-  }
+template <class T, int (*Init)(T*), void (*Exit)(T*)>
+class Owned {
+ public:
+  Owned() { check(Init(&object_)); }
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { Exit(&object_); }
 
-  // The vertices of `whole` whose label is `side`.
-  Part(const Part& whole, const std::vector<idx_t>& label, idx_t side, int level) : depth(level) {
-    std::vector<idx_t> renumbered(label.size());
-    for (idx_t i = 0; i < whole.size(); ++i) {
-      renumbered[i] = size();
-      if (label[i] == side) vertices.push_back(whole.vertices[i]);
-    }
-    for (idx_t i = 0; i < whole.size(); ++i) {
-      if (label[i] != side) continue;
-      for (idx_t k = whole.start[i]; k < whole.start[i + 1]; ++k) {
-        if (label[whole.neighbours[k]] == side)
-          neighbours.push_back(renumbered[whole.neighbours[k]]);
-      }
-      start.push_back(static_cast<idx_t>(neighbours.size()));
-    }
-  }
+  T* get() { return &object_; }
 
-  idx_t size() const { return static_cast<idx_t>(vertices.size()); }
-
-  std::vector<int> vertices;
-  std::vector<idx_t> start{0}, neighbours;
-  int depth = 0;  // how many cuts made it
+ private:
+  T object_{};
 };
 
-std::vector<int> dissect_fully(const Graph& graph) {
-  Part whole(graph);
-  idx_t n = whole.size();
-  std::vector<idx_t> order(n);
-  std::vector<idx_t> place(n);
-  const ProcessState restored_on_return;
-  check(METIS_NodeND(&n, whole.start.data(), whole.neighbours.data(), nullptr, nullptr,
-                     order.data(), place.data()));
-  return {order.begin(), order.end()};
-}
-
-// The stage at which each vertex is to be eliminated: 0 unless it is in a separator, and the later
-// the higher that one is.
-std::vector<int> cut_top_levels(const Graph& graph, int levels) {
-  constexpr idx_t kSeparator = 2;
-  std::array<idx_t, METIS_NOPTIONS> options{};
-  METIS_SetDefaultOptions(options.data());
-  options[METIS_OPTION_NITER] = 2;  // more passes of refinement gain a few percent of fill
-  std::vector<int> stage(graph.size(), 0);
-  std::vector<Part> parts{Part(graph)};
-  const ProcessState restored_on_return;
-  while (!parts.empty()) {
-    Part part = std::move(parts.back());
-    parts.pop_back();
-    if (part.neighbours.empty()) continue;
-    idx_t n = part.size();
-    idx_t separator_size = 0;
-    std::vector<idx_t> label(n);
-    check(METIS_ComputeVertexSeparator(&n, part.start.data(), part.neighbours.data(), nullptr,
-                                       options.data(), &separator_size, label.data()));
-    for (idx_t i = 0; i < n; ++i) {
-      if (label[i] == kSeparator) stage[part.vertices[i]] = levels - part.depth;
-    }
-    if (part.depth + 1 == levels) continue;
-    for (const idx_t side : {0, 1}) parts.emplace_back(part, label, side, part.depth + 1);
-  }
-  return stage;
-}
+using ScotchGraph = Owned<SCOTCH_Graph, SCOTCH_graphInit, SCOTCH_graphExit>;
 
 }  // namespace
 
-// On a large mesh the lower levels of dissection take half its time, and fill no less than minimum
-// degree does there. But longer rows suggest several unknowns at each point, which only the full
-// METIS merges; and the shortest, a chain, which is dissected for its height.
 std::vector<int> nested_dissection_order(const Graph& graph) {
-  constexpr int kLarge = 200'000;
-  constexpr int kTopLevels = 7;
   require_memory_for(graph);
-  const double row_length = static_cast<double>(graph.target.size()) / graph.size();
-  if (graph.size() < kLarge || row_length < 4 || row_length > 16) return dissect_fully(graph);
+  std::vector<SCOTCH_Num> start{0}, neighbours, order(graph.size());
+  for (int i = 0; i < graph.size(); ++i) {
+    for (const int j : graph[i]) {
+      if (j != i) neighbours.push_back(j);
+    }
+    start.push_back(static_cast<SCOTCH_Num>(neighbours.size()));
+  }
 
-  const std::vector<int> stage = cut_top_levels(graph, kTopLevels);
-  std::vector<int> order(graph.size());
-  const int status = camd_order(graph.size(), graph.start.data(), graph.target.data(), order.data(),
-                                nullptr, nullptr, stage.data());
-  if (status == CAMD_OUT_OF_MEMORY) throw std::bad_alloc();
-  if (status != CAMD_OK) throw std::runtime_error("CAMD refused the pattern");
-  return order;
+  // One thread and a fixed seed make the order repeat.
+  Owned<SCOTCH_Context, SCOTCH_contextInit, SCOTCH_contextExit> context;
+  check(SCOTCH_contextRandomClone(context.get()));
+  SCOTCH_contextRandomSeed(context.get(), 1);
+  check(SCOTCH_contextThreadSpawn(context.get(), 1, nullptr));
+
+  ScotchGraph plain, in_context;
+  check(SCOTCH_graphBuild(plain.get(), 0, graph.size(), start.data(), nullptr, nullptr, nullptr,
+                          start.back(), neighbours.data(), nullptr));
+  check(SCOTCH_contextBindGraph(context.get(), plain.get(), in_context.get()));
+  Owned<SCOTCH_Strat, SCOTCH_stratInit, SCOTCH_stratExit> method;
+  {
+    static std::mutex parser;  // it is not reentrant in every build of Scotch
+    const std::lock_guard lock(parser);
+    check(SCOTCH_stratGraphOrder(method.get(), strategy().c_str()));
+  }
+  check(SCOTCH_graphOrder(in_context.get(), method.get(), nullptr, order.data(), nullptr, nullptr,
+                          nullptr));
+  return {order.begin(), order.end()};
 }
 
 }  // namespace sungpu::analysis

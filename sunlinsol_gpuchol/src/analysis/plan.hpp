@@ -80,6 +80,9 @@ Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order);
 
 Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order);
 
+// The same for a pattern that is a triangle in this order, which is then kept as it is.
+Plan triangular_plan(const Graph& pattern, std::vector<int> order);
+
 // The elimination is one of `graph`, the symmetrised pattern.
 struct Elimination;
 Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,

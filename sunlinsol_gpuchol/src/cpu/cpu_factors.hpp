@@ -8,21 +8,18 @@
 
 namespace sungpu::cpu {
 
-enum class Instructions { portable, avx2, avx512 };
+// For any plan: Width blocks at once, one in each SIMD lane. Eight lanes need AVX-512, and four
+// AVX2.
+template <int Width>
+std::unique_ptr<Factors> make_lane_factors(const SharedPlan& plan, const Structure& structure,
+                                           Precision wanted);
 
-// For any plan: several blocks at once, one in each SIMD lane. `widest` lets a test reach the
-// kernels of lesser processors.
-std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure, Precision precision,
-                                           Instructions widest = Instructions::avx512);
-
-// For a plan with a tree: block by block and front by front, on BLAS, in full precision.
-std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,
-                                              const Structure& structure);
+// For a plan with a tree: block by block and front by front, in full precision.
+MakeFactors make_frontal_factors;
 
 // See Backend.
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  int* verdicts);
+                  bool for_newton, int* verdicts);
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
                     const RightHandSides& sides);
 

@@ -2,15 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 #include "analysis/dense_steps.hpp"
-
-extern "C" void dgemm_(const char* transa, const char* transb, const int* m, const int* n,
-                       const int* k, const double* alpha, const double* a, const int* lda,
-                       const double* b, const int* ldb, const double* beta, double* c,
-                       const int* ldc, std::size_t transa_length, std::size_t transb_length);
+#include "multifrontal/cpu/dense_product.hpp"
 
 namespace sungpu::cpu {
 
@@ -20,7 +15,7 @@ class DenseFront {
 
   // An odd multiple of a cache line, so that a row spreads over the cache's sets.
   static int pitch_for(int rows) { return (ceil_div(rows, 8) | 1) * 8; }
-  static std::size_t room_for(int rows) { return std::size_t{1} * pitch_for(rows) * (rows + 1); }
+  static std::size_t room_for(int rows) { return std::size_t{1} * pitch_for(rows) * rows; }
 
   DenseFront(double* room, int rows, bool symmetric)
       : values_(room), rows_(rows), pitch_(pitch_for(rows)), symmetric_(symmetric) {}
@@ -28,15 +23,11 @@ class DenseFront {
   double* column(int j) const { return values_ + std::ptrdiff_t{j} * pitch_; }
   double& operator()(int i, int j) const { return column(j)[i]; }
 
-  // For the pivot test: the size of all that was taken from each diagonal entry.
-  double* subtracted() const { return column(rows_); }
-
   // How much of column j matters, in the leading corner of that size.
   int height(int j, int size) const { return symmetric_ ? j + 1 : size; }
 
   void clear() const {
     for (int j = 0; j < rows_; ++j) std::fill_n(column(j), height(j, rows_), 0.0);
-    std::fill_n(subtracted(), rows_, 0.0);
   }
 
   // Within a panel: brings pivot k's column and row up to date with the pivots before it.
@@ -59,33 +50,22 @@ class DenseFront {
   // Turns a complete row into that of D^-1 U.
   void scale_row(int k, double inverse) const {
     const double* own = column(k);
-    double* size = subtracted();
     for (int j = 0; j < k; ++j) {
       double& u = (*this)(k, j);
       u = (symmetric_ ? own[j] : u) * inverse;
-      size[j] += std::fabs(own[j] * u);
     }
   }
 
-  void subtract(const analysis::Product& product) const {
-    constexpr int kStripWidth = 96;
-    if (!symmetric_) return multiply(product);
-    product.for_each_strip(kStripWidth, [&](const analysis::Product& strip) { multiply(strip); });
+  void subtract(const analysis::Product& product, int threads, double* work) const {
+    const auto [rows, columns, pivots] = product;
+    subtract_product(
+        {rows.size(), columns.size(), pivots.size(), &(*this)(rows.begin, pivots.begin),
+         &(*this)(pivots.begin, columns.begin), &(*this)(rows.begin, columns.begin), pitch_,
+         symmetric_, columns.begin - rows.begin},
+        threads, work);
   }
 
  private:
-  void multiply(const analysis::Product& product) const {
-    const auto [rows, columns, pivots] = product;
-    const int m = rows.size();
-    const int n = columns.size();
-    const int k = pivots.size();
-    const double minus_one = -1;
-    const double one = 1;
-    dgemm_("N", "N", &m, &n, &k, &minus_one, &(*this)(rows.begin, pivots.begin), &pitch_,
-           &(*this)(pivots.begin, columns.begin), &pitch_, &one,
-           &(*this)(rows.begin, columns.begin), &pitch_, 1, 1);
-  }
-
   double* values_;
   int rows_, pitch_;
   bool symmetric_;

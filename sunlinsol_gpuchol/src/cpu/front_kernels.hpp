@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 
 #include "analysis/plan.hpp"
@@ -31,6 +30,12 @@ class FrontKernels {
     std::size_t stack, front = 0;
   };
 
+  // The threads that may share each product, and their work space.
+  struct Helpers {
+    int threads;
+    double* work;
+  };
+
   FrontKernels(const analysis::Plan& plan, std::int64_t block, double* factors, const Room& room,
                double* work)
       : plan_(plan),
@@ -40,8 +45,7 @@ class FrontKernels {
         front_(work),
         stack_(work + room.front) {}
 
-  // Returns the block's verdict.
-  int factor(const MatrixView& a, PivotTest test) {
+  void factor(const MatrixView& a, Helpers helpers) {
     for (int s = 0; s < tree_.size(); ++s) {
       const analysis::Front& front = tree_.fronts[s];
       const DenseFront dense(front_, front.rows(), plan_.symmetric());
@@ -51,10 +55,9 @@ class FrontKernels {
       for (const int* c = children.end(); c != children.begin();) {
         pop_update(tree_.fronts[*--c], dense);
       }
-      eliminate(front, dense, test);
+      eliminate(front, dense, helpers);
       push_update(front, dense);
     }
-    return verdict_;
   }
 
   void solve(BatchShape shape, int block_verdict, const double* b, double* x) {
@@ -68,20 +71,15 @@ class FrontKernels {
   }
 
  private:
-  // The columns, then what was subtracted from the diagonal.
   static std::size_t update_size(const analysis::Plan& plan, const analysis::Front& front) {
     const std::size_t size = front.border;
-    return (plan.symmetric() ? size * (size + 1) / 2 : size * size) + size;
+    return plan.symmetric() ? size * (size + 1) / 2 : size * size;
   }
 
-  // Until a pivot is known, its place in the factors keeps the entry of A for the pivot test.
   void add_entries(int s, const DenseFront& dense, const MatrixView& a) {
     for (int k = tree_.entry_start[s]; k < tree_.entry_start[s + 1]; ++k) {
       const auto [entry, row, column] = tree_.entries[k];
-      const double value = a.shifted(block_, entry, row == column);
-      if (!std::isfinite(value)) verdict_ = verdict::kNotFinite;
-      dense(row, column) = value;
-      if (row == column) factors_[tree_.fronts[s].pivot_at(row)] = value;
+      dense(row, column) = a.shifted(block_, entry, row == column);
     }
   }
 
@@ -89,40 +87,36 @@ class FrontKernels {
     stack_ -= update_size(plan_, child);
     const int* row = tree_.row_in_parent.data() + child.border_start;
     const double* next = stack_;
-    const auto add = [&](double* column, int count) {
-      for (int i = 0; i < count; ++i) column[row[i]] += *next++;
-    };
-    for (int j = 0; j < child.border; ++j) add(dense.column(row[j]), dense.height(j, child.border));
-    add(dense.subtracted(), child.border);
+    for (int j = 0; j < child.border; ++j) {
+      double* column = dense.column(row[j]);
+      for (int i = 0; i < dense.height(j, child.border); ++i) column[row[i]] += *next++;
+    }
   }
 
   void push_update(const analysis::Front& front, const DenseFront& dense) {
     for (int j = 0; j < front.border; ++j) {
       stack_ = std::copy_n(dense.column(j), dense.height(j, front.border), stack_);
     }
-    stack_ = std::copy_n(dense.subtracted(), front.border, stack_);
   }
 
-  void eliminate(const analysis::Front& front, const DenseFront& dense, PivotTest test) {
+  void eliminate(const analysis::Front& front, const DenseFront& dense, Helpers helpers) {
+    const auto subtract = [&](const analysis::Product& product) {
+      dense.subtract(product, helpers.threads, helpers.work);
+    };
     const analysis::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
     for (int step = 0; step < steps.panels(); ++step) {
       const analysis::Range panel = steps.panel(step);
       for (int k = panel.end - 1; k >= panel.begin; --k) {
         dense.complete(k, panel);
-        dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense, test));
+        dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense));
       }
-      steps.for_each_product_after(step, [&](const auto& product) { dense.subtract(product); });
+      steps.for_each_product_after(step, subtract);
     }
-    if (front.border > 0) dense.subtract(steps.border_update());
+    if (front.border > 0) subtract(steps.border_update());
   }
 
-  // Tests the pivot in row k, stores its lines, and returns its inverse. A value that is not finite
-  // always spoils a pivot, since every entry takes part in updating one.
-  double store_pivot(int pivot, int k, const DenseFront& dense, PivotTest test) {
-    if (!test.accepts(dense(k, k), factors_[pivot], dense.subtracted()[k]) &&
-        verdict_ == verdict::kFactored) {
-      verdict_ = verdict::bad_pivot(plan_.order[pivot]);
-    }
+  // Stores the lines of the pivot in row k, and returns its inverse.
+  double store_pivot(int pivot, int k, const DenseFront& dense) {
     std::reverse_copy(dense.column(k), dense.column(k) + k,
                       factors_ + plan_.lower.value_start[pivot]);
     if (!plan_.symmetric()) {
@@ -169,7 +163,6 @@ class FrontKernels {
   double* factors_;
   double* front_;
   double* stack_;  // its top
-  int verdict_ = verdict::kFactored;
 };
 
 }  // namespace sungpu::cpu

@@ -1,4 +1,4 @@
-// OpenMP across blocks. Within one, the threads are those of BLAS.
+// OpenMP across blocks; or, where there is only one, within the products of its large fronts.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -7,6 +7,7 @@
 #include "cpu/front_kernels.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "cpu/parallel.hpp"
+#include "pivoting/cpu/group_check.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -14,35 +15,62 @@ namespace {
 template <class InstructionSet>
 class FrontalFactors final : public Factors {
  public:
-  FrontalFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure)
+  FrontalFactors(SharedPlan shared_plan, const Structure& structure)
       : Factors(std::move(shared_plan)),
         blocks_(structure.shape().blocks),
         threads_(threads_for(blocks_, plan().factor_entries())),
         room_(plan()),
+        helpers_(threads_ > 1 ? 1 : threads_for(static_cast<std::int64_t>(room_.front), 1)),
         factors_(structure.executor(), blocks_, plan().factor_entries()),
-        work_(structure.executor(), threads_, room_.front + room_.stack) {
+        work_(structure.executor(), threads_, room_.front + room_.stack),
+        product_work_(structure.executor(), std::int64_t{threads_} * helpers_, kProductWorkValues),
+        checked_pivots_(structure.executor(), threads_, plan().size()) {
     work_.zero();  // products run over unused parts of a front, where a denormal would be slow
   }
 
-  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
-    for_each_block([&](std::int64_t block, FrontKernels& kernels) {
-      report.verdicts[block] = kernels.factor(a, test);
+  void factor(const MatrixView& a, Weights /*weights*/, FactorCheck check, Report report) override {
+    for_each_block([&](int thread, std::int64_t block, FrontKernels& kernels) {
+      Check measuring(plan(), check, factors_of(block),
+                      checked_pivots_.data() + std::int64_t{thread} * plan().size());
+      lay_out(a, block);
+      measuring.measure_block();
+      kernels.factor(a, {helpers_, product_work_.data() + thread * kProductWorkValues});
+      report.verdicts[block] =
+          check.judge(measuring.measure_factors()[0], plan().order.data(), plan().size(), false);
     });
     raise_alarm_if_failed(report, blocks_);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
-    for_each_block([&](std::int64_t block, FrontKernels& kernels) {
+    for_each_block([&](int /*thread*/, std::int64_t block, FrontKernels& kernels) {
       for (const auto [b, x] : sides) {
         kernels.solve(shape, verdicts[block], b, x);
       }
     });
   }
 
-  std::string kernel_name() const override { return "cpu fronts"; }
-  std::size_t bytes() const override { return factors_.bytes() + work_.bytes(); }
+  std::size_t bytes() const override {
+    return factors_.bytes() + work_.bytes() + product_work_.bytes() + checked_pivots_.bytes();
+  }
 
  private:
+  using Check = GroupCheck<1>;
+
+  double* factors_of(std::int64_t block) const {
+    return factors_.data() + block * plan().factor_entries();
+  }
+
+  // The check reads a block in the layout of its factors, which then overwrite it.
+  void lay_out(const MatrixView& a, std::int64_t block) const {
+    double* values = factors_of(block);
+    std::fill_n(values, plan().factor_entries(), 0.0);
+    for (int entry = 0; entry < a.pattern.entries(); ++entry) {
+      const std::int64_t position = plan().entry_position[entry];
+      if (position == analysis::Plan::kNowhere) continue;
+      values[position] = a.shifted(block, entry, position < plan().size());
+    }
+  }
+
   template <class Body>
   void for_each_block(const Body& body) {
     const int threads = std::min(threads_, threads_for(blocks_, plan().factor_entries()));
@@ -50,9 +78,8 @@ class FrontalFactors final : public Factors {
       double* work = work_.data() + thread * (room_.front + room_.stack);
       InstructionSet::run([&] {
         for (std::int64_t block = first; block < end; ++block) {
-          FrontKernels kernels(plan(), block, factors_.data() + block * plan().factor_entries(),
-                               room_, work);
-          body(block, kernels);
+          FrontKernels kernels(plan(), block, factors_of(block), room_, work);
+          body(thread, block, kernels);
         }
       });
     });
@@ -61,15 +88,18 @@ class FrontalFactors final : public Factors {
   int blocks_;
   int threads_;
   FrontKernels::Room room_;
-  Buffer<double> factors_, work_;
+  int helpers_;
+  Buffer<double> factors_, work_, product_work_;
+  Buffer<Check::Pivot> checked_pivots_;
 };
 
 }  // namespace
 
-std::unique_ptr<Factors> make_frontal_factors(std::shared_ptr<const analysis::Plan> plan,
-                                              const Structure& structure) {
-  if (Avx2::available()) return std::make_unique<FrontalFactors<Avx2>>(std::move(plan), structure);
-  return std::make_unique<FrontalFactors<Portable>>(std::move(plan), structure);
+std::unique_ptr<Factors> make_frontal_factors(const SharedPlan& plan, const Structure& structure,
+                                              Precision /*wanted*/) {
+  if (!plan->tree) return nullptr;
+  if (Avx2::available()) return std::make_unique<FrontalFactors<Avx2>>(plan, structure);
+  return std::make_unique<FrontalFactors<Portable>>(plan, structure);
 }
 
 }  // namespace sungpu::cpu

@@ -1,11 +1,12 @@
 // From a group's factors to their stored form in single precision; see single_precision.hpp.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "analysis/plan.hpp"
-#include "block_health.hpp"
 #include "cpu/lanes.hpp"
+#include "pivoting/factor_check.hpp"
 #include "single_precision.hpp"
 
 namespace sungpu::cpu {
@@ -15,7 +16,7 @@ namespace sungpu::cpu {
 template <int Width, class Lanes, class Floats>
 void narrow(const analysis::Plan& plan, const Group<Width>& group, Weights weights,
             const Lanes* factors, Floats* stored, Lanes* work,
-            int* verdicts) {  // NOLINT(readability-non-const-parameter): a dependent index
+            std::array<Measures, std::size_t{Width}>& measures) {
   const int n = plan.size();
   Lanes* unit = work;
   Lanes* inverse_unit = work + n;
@@ -46,12 +47,7 @@ void narrow(const analysis::Plan& plan, const Group<Width>& group, Weights weigh
   store_lines(plan.lower, unit, inverse_unit);
   if (!plan.symmetric()) store_lines(plan.upper(), inverse_unit, unit);
 
-  for (int lane = 0; lane < group.blocks(); ++lane) {
-    int& result = verdicts[group.block(lane)];
-    if (result == verdict::kFactored && sizes.exceeded(lane)) {
-      result = verdict::bad_pivot(plan.order.back());
-    }
-  }
+  for (int lane = 0; lane < Width; ++lane) measures[lane].reject_unless(!sizes.exceeded(lane));
 }
 
 }  // namespace sungpu::cpu

@@ -19,6 +19,8 @@ class NoTraps {
 };
 
 struct Portable {
+  static bool available() { return true; }
+
   template <class Body>
   [[gnu::flatten]] static void run(const Body& body) {
     const NoTraps no_traps;

@@ -1,6 +1,7 @@
 // SIMD lanes across the blocks of a group, OpenMP across groups.
 #include <algorithm>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "cpu/cpu_factors.hpp"
@@ -9,6 +10,7 @@
 #include "cpu/group_solve.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "cpu/parallel.hpp"
+#include "pivoting/cpu/group_check.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -50,9 +52,8 @@ template <class InstructionSet, int Width>
 class LaneFactors final : public Factors {
  public:
   LaneFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure,
-              Precision precision, const char* name)
+              Precision precision)
       : Factors(std::move(shared_plan)),
-        name_(name),
         single_(precision == Precision::single),
         blocks_(structure.shape().blocks),
         groups_(ceil_div<std::int64_t>(blocks_, Width)),
@@ -61,16 +62,24 @@ class LaneFactors final : public Factors {
         factors_(structure.executor(), groups_,
                  single_ ? sizeof(Floats) * (plan().factor_entries() + plan().size())
                          : sizeof(Lanes) * plan().factor_entries()),
-        work_(
-            structure.executor(), threads_,
-            sizeof(Lanes) * (single_ ? work_vectors() + plan().factor_entries() : plan().size())) {}
+        work_(structure.executor(), threads_,
+              sizeof(Lanes) * (work_vectors() + (single_ ? plan().factor_entries() : 0))) {}
 
-  void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) override {
+  void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
     for_each_group([&](const Group<Width>& group, void* stored, Lanes* work) {
       Lanes* full = single_ ? work + work_vectors() : static_cast<Lanes*>(stored);
-      GroupFactor<Width>(plan(), group, full, work).run(a, script_, test, report.verdicts);
-      if (!single_) return;
-      narrow(plan(), group, weights, full, static_cast<Floats*>(stored), work, report.verdicts);
+      GroupFactor<Width> factor(plan(), group, full, work);
+      Check measuring(plan(), check, full, reinterpret_cast<CheckedPivot*>(work + plan().size()));
+      factor.assemble(a, script_);
+      measuring.measure_block();
+      factor.eliminate(script_);
+      auto measures = measuring.measure_factors();
+      if (single_)
+        narrow(plan(), group, weights, full, static_cast<Floats*>(stored), work, measures);
+      for (int lane = 0; lane < group.blocks(); ++lane) {
+        report.verdicts[group.block(lane)] =
+            check.judge(measures[lane], plan().order.data(), plan().size(), single_);
+      }
     });
     raise_alarm_if_failed(report, blocks_);
   }
@@ -81,14 +90,18 @@ class LaneFactors final : public Factors {
   }
 
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
-  std::string kernel_name() const override { return name_; }
   std::size_t bytes() const override { return factors_.bytes() + work_.bytes(); }
 
  private:
   using Lanes = typename Group<Width>::Lanes;
   using Floats = typename Group<Width>::Floats;
+  using Check = GroupCheck<Width>;
+  using CheckedPivot = typename Check::Pivot;
 
-  std::int64_t work_vectors() const { return std::int64_t{2} * plan().size(); }
+  // The wide values of the factorisation's work vector, and of the check's data after it.
+  std::int64_t work_vectors() const {
+    return std::int64_t{1 + sizeof(CheckedPivot) / sizeof(Lanes)} * plan().size();
+  }
 
   template <class Real>
   void solve_with(BatchShape shape, const int* verdicts, const RightHandSides& sides) {
@@ -112,7 +125,6 @@ class LaneFactors final : public Factors {
     });
   }
 
-  const char* name_;
   bool single_;
   int blocks_;
   std::int64_t groups_;
@@ -123,26 +135,18 @@ class LaneFactors final : public Factors {
 
 }  // namespace
 
-// The widest lanes that the processor has and that the batch mostly fills. Eight would leave a
-// small batch too few groups to share among threads.
-std::unique_ptr<Factors> make_lane_factors(std::shared_ptr<const analysis::Plan> plan,
-                                           const Structure& structure, Precision precision,
-                                           Instructions widest) {
-  const int blocks = structure.shape().blocks;
-  if (blocks >= 32 && widest == Instructions::avx512 && Avx512::available()) {
-    return std::make_unique<LaneFactors<Avx512, 8>>(std::move(plan), structure, precision,
-                                                    "cpu supernodal, 8 lanes of AVX-512");
-  }
-  if (blocks > 2 && widest != Instructions::portable && Avx2::available()) {
-    return std::make_unique<LaneFactors<Avx2, 4>>(std::move(plan), structure, precision,
-                                                  "cpu supernodal, 4 lanes of AVX2");
-  }
-  if (blocks > 1) {
-    return std::make_unique<LaneFactors<Portable, 2>>(std::move(plan), structure, precision,
-                                                      "cpu supernodal, 2 lanes");
-  }
-  return std::make_unique<LaneFactors<Portable, 1>>(std::move(plan), structure, precision,
-                                                    "cpu supernodal");
+template <int Width>
+std::unique_ptr<Factors> make_lane_factors(const SharedPlan& plan, const Structure& structure,
+                                           Precision wanted) {
+  using Instructions =
+      std::conditional_t<Width == 8, Avx512, std::conditional_t<Width == 4, Avx2, Portable>>;
+  if (!Instructions::available()) return nullptr;
+  return std::make_unique<LaneFactors<Instructions, Width>>(plan, structure, wanted);
 }
+
+template MakeFactors make_lane_factors<1>;
+template MakeFactors make_lane_factors<2>;
+template MakeFactors make_lane_factors<4>;
+template MakeFactors make_lane_factors<8>;
 
 }  // namespace sungpu::cpu

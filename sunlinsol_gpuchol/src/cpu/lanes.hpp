@@ -71,8 +71,8 @@ class Sizes {
  public:
   using Lanes = typename Group<Width>::Lanes;
 
-  static void add_size(Lanes& sum, const Lanes& value) {
-    sum += reinterpret_cast<Lanes>(reinterpret_cast<Bits>(value) & INT64_MAX);
+  static void size_of(Lanes& size, const Lanes& value) {
+    size = reinterpret_cast<Lanes>(reinterpret_cast<Bits>(value) & INT64_MAX);
   }
 
   // Notes the lanes where the value is larger in size than the limit, or is not a number.
@@ -87,6 +87,24 @@ class Sizes {
   using Bits = typename Simd<std::int64_t, Width>::Type;
 
   Bits margins_{};
+};
+
+// The largest size in each lane, or NaN if there was one.
+template <int Width>
+class Largest {
+ public:
+  using Lanes = typename Group<Width>::Lanes;
+
+  void include(const Lanes& value) {
+    const Bits excess = (reinterpret_cast<Bits>(value) & INT64_MAX) - largest_;
+    largest_ += excess & ~(excess >> 63);
+  }
+  double operator[](int lane) const { return reinterpret_cast<Lanes>(largest_)[lane]; }
+
+ private:
+  using Bits = typename Simd<std::int64_t, Width>::Type;
+
+  Bits largest_{};
 };
 
 }  // namespace sungpu::cpu

@@ -24,9 +24,9 @@ void for_each_block(const Structure& structure, const repair::RepairedSet& set, 
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  int* verdicts) {
+                  bool for_newton, int* verdicts) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
-    verdicts[index] = block.factor(a, index, nullptr);
+    verdicts[index] = block.factor(a, index, for_newton, nullptr);
   });
 }
 

@@ -1,7 +1,5 @@
-// The CUDA back end: which kernels serve a plan, and the symmetry check.
+// The CUDA back end: the symmetry check, pairs of kernels, and the table of its functions.
 #include <algorithm>
-#include <initializer_list>
-#include <string>
 #include <utility>
 
 #include "cuda/kernel_families.hpp"
@@ -39,34 +37,24 @@ void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
   launch(*structure.executor(), grid, find_asymmetry, a, pairs.data(), count, blocks, report);
 }
 
-// The last maker must take any plan.
-template <class Make, class... Arguments>
-auto first_that_suits(std::initializer_list<Make*> makers, const Arguments&... arguments) {
-  for (auto make = makers.begin();; ++make) {
-    if (auto kernels = (*make)(arguments...)) return kernels;
-  }
-}
-
 class PairedFamilies final : public Factors {
  public:
-  PairedFamilies(SharedPlan shared_plan, const Structure& structure)
+  PairedFamilies(SharedPlan shared_plan, const Structure& structure,
+                 std::unique_ptr<FactorKernels> factor, std::unique_ptr<SolveKernels> solve)
       : Factors(std::move(shared_plan)),
         factors_(structure.executor(), structure.shape().blocks, plan().factor_entries()),
-        factor_(first_that_suits({make_tile_factor, make_multifrontal, make_supernodal_factor},
-                                 plan(), structure)),
-        solve_(first_that_suits(
-            {make_listed_solve, make_tile_solve, make_task_graph_solve, make_supernodal_solve},
-            plan(), structure)) {}
+        factor_(std::move(factor)),
+        solve_(std::move(solve)) {}
 
-  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
-    factor_->factor(a, test, factors_.data(), report);
+  void reserve(FactorCheck check) override { factor_->reserve(check); }
+
+  void factor(const MatrixView& a, Weights /*weights*/, FactorCheck check, Report report) override {
+    factor_->factor(a, check, factors_.data(), report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
     solve_->solve(shape, factors_.data(), verdicts, sides);
   }
-
-  std::string kernel_name() const override { return name_of(*factor_, *solve_); }
 
   std::size_t bytes() const override {
     return factors_.bytes() + factor_->bytes() + solve_->bytes();
@@ -78,22 +66,20 @@ class PairedFamilies final : public Factors {
   std::unique_ptr<SolveKernels> solve_;
 };
 
-std::unique_ptr<Factors> pair_families(const SharedPlan& plan, const Structure& structure,
-                                       Precision /*wanted*/) {
-  return std::make_unique<PairedFamilies>(plan, structure);
-}
-
-std::unique_ptr<Factors> make_factors(SharedPlan plan, const Structure& structure,
-                                      Precision wanted) {
-  return first_that_suits({make_head_and_tail, make_single_tiles, pair_families}, plan, structure,
-                          wanted);
-}
-
 }  // namespace
 
+std::unique_ptr<Factors> pair_kernels(const SharedPlan& plan, const Structure& structure,
+                                      MakeFactorKernels* make_factor,
+                                      MakeSolveKernels* make_solve) {
+  auto factor = make_factor(*plan, structure);
+  auto solve = factor ? make_solve(*plan, structure) : nullptr;
+  if (!solve) return nullptr;
+  return std::make_unique<PairedFamilies>(plan, structure, std::move(factor), std::move(solve));
+}
+
 const Backend& backend() {
-  static constexpr Backend kBackend{analysis::Target::gpu, make_factors, check_symmetry,
-                                    repair_small, solve_repaired};
+  static constexpr Backend kBackend{analysis::Target::gpu, check_symmetry, repair_small,
+                                    solve_repaired};
   return kBackend;
 }
 

@@ -18,27 +18,18 @@ class ChipFront {
   static constexpr int kUnroll = Threads == kWarp ? 1 : 4;
 
   __device__ ChipFront(double* room, int rows, int border)
-      : subtracted(room),
-        inverse(room + Threads),
-        original(room + 2 * Threads),
-        values(room + 3 * Threads),
-        rows_(rows),
-        border_(border) {}
+      : inverse(room), values(room + Threads), rows_(rows), border_(border) {}
 
   __device__ double& operator()(int i, int j) const { return values[Packed::index(i, j)]; }
 
   __device__ void clear() const {
 #pragma unroll 1
     for (int k = me(); k < Packed::size(rows_); k += Threads) values[k] = 0;
-    subtracted[me()] = 0;
     __syncthreads();
   }
 
   __device__ void add(const UpdateView<Symmetric>& update) const {
     const int size = Packed::size(update.rows);
-    const bool has_row = me() < update.rows;
-    const int own_row = has_row ? __ldg(update.row_in_parent + me()) : 0;
-    const double own_size = has_row ? update.subtracted[me()] : 0;
 #pragma unroll 1
     for (int first = me(); first < size; first += kUnroll * Threads) {
       double value[kUnroll];
@@ -57,7 +48,6 @@ class ChipFront {
         if (first + k * Threads < size) values[target[k]] += value[k];
       }
     }
-    if (has_row) subtracted[own_row] += own_size;
     __syncthreads();
   }
 
@@ -66,7 +56,6 @@ class ChipFront {
   template <class Finished>
   __device__ void eliminate(const Finished& finished) const {
     const int i = me();
-    double size = 0;
 #pragma unroll 1
     for (int k = rows_ - 1; k >= border_; --k) {
       double l = 0;
@@ -89,15 +78,12 @@ class ChipFront {
         if (i == k) inverse[k] = reciprocal(l);
       }
       __syncthreads();
-      if (i < k) {
-        size += fabs(l * ((Symmetric ? l : u) * inverse[k]));
-        finished(k, l, u);
-      }
+      if (i < k) finished(k, l, u);
     }
-    subtracted[i] += size;
   }
 
-  // Eliminates, and stores the lines and the tested pivots. Row 0 here is the record's `first_row`.
+  // Eliminates, and stores the lines and the inverse pivots. Row 0 here is the record's
+  // `first_row`.
   __device__ void factor(const FrontBlock& block, const FrontRecord& record, int first_row) const {
     double* entry = block.factors + record.position(first_row + me(), first_row + rows_ - 1);
     eliminate([&](int k, double l, double u) {
@@ -106,17 +92,12 @@ class ChipFront {
       entry += first_row + k - 1;
     });
     if (const int k = me(); k >= border_ && k < rows_) {
-      const int pivot = record.front.pivot_at(first_row + k);
-      if (!block.batch.test.accepts((*this)(k, k), original[k], subtracted[k])) {
-        block.reject_pivot(pivot);
-      }
-      block.factors[pivot] = inverse[k];
+      block.factors[record.front.pivot_at(first_row + k)] = inverse[k];
     }
   }
 
   // Subtracts the pivots' outer product from the border's corner, and stores that.
   __device__ void store_update(const UpdateView<Symmetric>& update) const {
-    if (me() < border_) update.subtracted[me()] = subtracted[me()];
     if (Threads == kWarp && Packed::size(border_) <= 2 * kWarp) {
       for_each_in_border<1>(
           [&](int index, double product) { update.values[index] = values[index] - product; });
@@ -130,9 +111,7 @@ class ChipFront {
     __syncthreads();
   }
 
-  double* const subtracted;  // these three by row
-  double* const inverse;
-  double* const original;
+  double* const inverse;  // by row
   double* const values;
 
  private:
@@ -203,9 +182,7 @@ __global__ void __launch_bounds__(Threads, Threads == kWarp ? 32 : 768 / Threads
 #pragma unroll 1
     for (int k = record.entries.begin + threadIdx.x; k < record.entries.end; k += Threads) {
       const auto [source, row, column] = batch.entries[k];
-      const double value = block.value(source, row == column);
-      front(row, column) = value;
-      if (row == column) front.original[row] = value;
+      front(row, column) = block.value(source, row == column);
     }
     __syncthreads();
 #pragma unroll 1

@@ -1,5 +1,6 @@
 #include "jacobians/difference_kernels.hpp"
 
+#include "jacobian/pattern_test_kernels.hpp"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
@@ -30,5 +31,7 @@ void for_each_unknown(const Executor& executor, BatchShape shape, const Step& st
 template void for_each_unknown(const Executor&, BatchShape, const ChooseIncrements&);
 template void for_each_unknown(const Executor&, BatchShape, const MoveColour&);
 template void for_each_unknown(const Executor&, BatchShape, const TakeQuotients&);
+template void for_each_unknown(const Executor&, BatchShape, const MoveForTest&);
+template void for_each_unknown(const Executor&, BatchShape, const CompareWithTest&);
 
 }  // namespace sungpu::cuda

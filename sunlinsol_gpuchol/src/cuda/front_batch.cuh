@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "block_health.hpp"
 #include "cuda/front_schedule.hpp"
 
 namespace sungpu::cuda {
@@ -52,8 +51,6 @@ struct FrontBatch {
   double* work;
 
   MatrixView a;
-  PivotTest test;
-  int* verdicts;
   std::int64_t first_block;
   unsigned blocks;
 };
@@ -66,17 +63,8 @@ struct FrontBlock {
         factors(batch.factors + index * batch.factor_entries),
         work(batch.work + blockIdx.x % batch.blocks * batch.work_size) {}
 
-  // Until settle_verdicts, a verdict names the first bad pivot by a negative number.
-  __device__ void reject_pivot(int pivot) const {
-    atomicMin(batch.verdicts + index, verdict::kNotFinite + 1 + pivot);
-  }
-
-  // A value that is not finite needs no other test than here: whatever its origin, it spoils a
-  // pivot, since every entry takes part in updating one.
   __device__ double value(Source source, bool on_diagonal) const {
-    const double result = batch.a.shifted(index, source, on_diagonal);
-    if (!isfinite(result)) atomicMin(batch.verdicts + index, verdict::kNotFinite);
-    return result;
+    return batch.a.shifted(index, source, on_diagonal);
   }
 
   const FrontBatch& batch;
@@ -89,8 +77,7 @@ struct FrontBlock {
 template <bool Symmetric>
 struct UpdateView {
   __device__ UpdateView(const FrontBlock& block, const Update& update)
-      : subtracted(block.work + update.offset),
-        values(subtracted + max(update.pitch, update.rows)),
+      : values(block.work + update.offset),
         row_in_parent(block.batch.row_in_parent + update.first_row),
         rows(update.rows),
         pitch(update.pitch) {}
@@ -100,7 +87,6 @@ struct UpdateView {
     return *(pitch > 0 ? &in_square(i, j) : values + Packing<Symmetric>::index(i, j));
   }
 
-  double* subtracted;
   double* values;
   const int* row_in_parent;
   int rows, pitch;

@@ -99,8 +99,7 @@ class Scheduler {
       }
       const std::int64_t pitch = class_of(s) == kLarge ? aligned(front.rows()) : 0;
       schedule_.fronts[s].update = {top, front.border_start, front.border, static_cast<int>(pitch)};
-      top += pitch > 0 ? pitch * (front.rows() + 1)
-                       : front.border + packed_size(front.border, symmetric_);
+      top += pitch > 0 ? pitch * front.rows() : packed_size(front.border, symmetric_);
       peak = std::max(peak, top);
     }
     return peak;
@@ -143,7 +142,7 @@ class Scheduler {
       });
     };
     launch_each(Kind::assemble, [](const FrontRecord& record) {
-      return ceil_div(record.front.rows() + 1, kColumnsToAssemble);
+      return ceil_div(record.front.rows(), kColumnsToAssemble);
     });
     launch_each(Kind::add_entries, [](const FrontRecord& record) {
       return ceil_div(record.entries.size(), kEntriesToAdd);

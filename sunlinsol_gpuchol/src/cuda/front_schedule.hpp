@@ -29,13 +29,12 @@ SUNGPU_HOST_DEVICE constexpr int packed_size(int rows, bool symmetric) {
   return symmetric ? (rows * (rows + 1)) >> 1 : rows * rows;
 }
 
-// With three more values for each thread.
+// With an inverse pivot for each thread.
 SUNGPU_HOST_DEVICE constexpr int chip_size(int rows, int threads, bool symmetric) {
-  return packed_size(rows, symmetric) + 3 * threads;
+  return packed_size(rows, symmetric) + threads;
 }
 
-// Where a front leaves its update in a block's work space: what has been subtracted from each
-// diagonal entry, for the pivot test, and then the values.
+// Where a front leaves its update in a block's work space.
 struct Update {
   std::int64_t offset;
   std::int64_t first_row;  // in `row_in_parent`

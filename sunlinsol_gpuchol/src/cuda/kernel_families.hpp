@@ -1,11 +1,10 @@
 // The CUDA kernels. A *family* keeps each block's factors as the plan lays them out, block after
 // block, so that any way to factor goes with any way to solve. Kernels with a layout of their own
-// come as whole Factors. A maker returns null if the plan does not suit.
+// come as whole Factors. A maker returns null if the plan is not valid for it.
 #pragma once
 
 #include <cstddef>
 #include <memory>
-#include <string>
 
 #include "factors.hpp"
 
@@ -14,14 +13,14 @@ namespace sungpu::cuda {
 class Family {
  public:
   virtual ~Family() = default;
-  virtual const char* name() const = 0;
   virtual std::size_t bytes() const = 0;  // of tables and work space
 };
 
 // These have the contracts of their namesakes in Factors.
 class FactorKernels : public Family {
  public:
-  virtual void factor(const MatrixView& a, PivotTest test, double* factors, Report report) = 0;
+  virtual void reserve(FactorCheck /*check*/) {}
+  virtual void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) = 0;
 };
 class SolveKernels : public Family {
  public:
@@ -29,19 +28,21 @@ class SolveKernels : public Family {
                      const RightHandSides& sides) = 0;
 };
 
-inline std::string name_of(const FactorKernels& factor, const SolveKernels& solve) {
-  return std::string("cuda ") + factor.name() + ", solve by " + solve.name();
-}
-
-using SharedPlan = std::shared_ptr<const analysis::Plan>;
-using MakeFactors = std::unique_ptr<Factors>(const SharedPlan&, const Structure&, Precision wanted);
 using MakeFactorKernels = std::unique_ptr<FactorKernels>(const analysis::Plan&, const Structure&);
 using MakeSolveKernels = std::unique_ptr<SolveKernels>(const analysis::Plan&, const Structure&);
 
 inline constexpr int kLargestForTiles = 64;
 
-MakeFactors make_head_and_tail;  // LU of some tens to some hundreds of unknowns
-MakeFactors make_single_tiles;   // LU up to 64 unknowns, in single precision
+// LU of some tens to some hundreds of unknowns. The first keeps the head in shared memory.
+template <int Tail>
+std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
+                                            Precision wanted);
+MakeFactors make_head_in_memory;
+
+// The Tail that a model of the time favours; 0 if it favours tiles, or if none is valid.
+int fastest_tail(const analysis::Plan& plan, const Structure& structure);
+
+MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
 MakeFactorKernels make_multifrontal;       // a plan with a tree
@@ -52,9 +53,12 @@ MakeSolveKernels make_tile_solve;        // up to 64 unknowns
 MakeSolveKernels make_task_graph_solve;  // a plan with a tree
 MakeSolveKernels make_supernodal_solve;  // any plan
 
+std::unique_ptr<Factors> pair_kernels(const SharedPlan& plan, const Structure& structure,
+                                      MakeFactorKernels* make_factor, MakeSolveKernels* make_solve);
+
 // See Backend.
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  int* verdicts);
+                  bool for_newton, int* verdicts);
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
                     const RightHandSides& sides);
 

@@ -37,11 +37,13 @@ class LaneTile {
   __device__ static int c() { return LaneGrid{Side}.column(lane()); }
   __device__ static constexpr int columns_in(int a) { return Symmetric ? a + 1 : Tile; }
 
+  __device__ int padding() const { return padding_; }
+
   // Of tile t, within the square without its padding; negative in the padding.
   __device__ int row(int t) const { return t * Side + r() - padding_; }
   __device__ int column(int t) const { return t * Side + c() - padding_; }
 
-  // Leaves D, L and U, unscaled.
+  // Leaves D, L and U, unscaled, and completes the border.
   __device__ void eliminate() {
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
@@ -51,7 +53,9 @@ class LaneTile {
   }
 
   double entry[Tile][Tile];
-  double subtracted[Tile] = {};  // for the pivot test; meaningful where r = c
+
+  // The y of the lane's rows and the w of its columns, as pivoting/factor_check.hpp defines them.
+  double border_column[Tile], border_row[Tile];
 
  private:
   // A line on its way between warps: in pairs, for wide loads, and in two copies that alternate, so
@@ -77,6 +81,22 @@ class LaneTile {
         for (int b = t; b < Tile; ++b) copy(b, c()) = entry[t][b];
       }
       return [&copy](int b) { return copy(b, c()); };
+    }
+  }
+
+  // Returns border(): the y and the w of the pivot that lane (q, q) holds in tile (t, t). If they
+  // have to pass between warps, they are ready after share_column().
+  __device__ auto share_border(int t, int q) const {
+    if constexpr (kLanes <= kWarp) {
+      return [=] {
+        return double2{__shfl_sync(kWholeWarp, border_column[t], q * Side + q, kLanes),
+                       __shfl_sync(kWholeWarp, border_row[t], q * Side + q, kLanes)};
+      };
+    } else {
+      __shared__ double2 copies[2];
+      double2& copy = copies[q % 2];
+      if (r() == q && c() == q) copy = {border_column[t], border_row[t]};
+      return [&copy] { return copy; };
     }
   }
 
@@ -107,6 +127,7 @@ class LaneTile {
 #pragma unroll
       for (int b = t; b < Tile; ++b) u[b] = pivot_row(b);
     }
+    const auto pivot_border = share_border(t, q);
     const auto pivot_column = share_column(t, q);
     const double inverse = reciprocal(pivot_column(t, q));
 #pragma unroll
@@ -114,13 +135,16 @@ class LaneTile {
       u[b] = (kRowByShuffle ? u[b] : Symmetric ? pivot_column(b, c()) : pivot_row(b)) * inverse;
     }
     if (c() <= q) u[t] = 0;
+    const auto [y, w] = pivot_border();
+    const double scaled_y = y * fabs(inverse);
 #pragma unroll
     for (int a = t; a < Tile; ++a) {
       double l = pivot_column(a, r());
       if (a == t && r() <= q) l = 0;
 #pragma unroll
       for (int b = t; b < columns_in(a); ++b) entry[a][b] -= l * u[b];
-      subtracted[a] += fabs(l) * fabs(u[a]);
+      border_column[a] += fabs(l) * scaled_y;
+      border_row[a] += fabs(u[a]) * w;
     }
   }
 

@@ -41,11 +41,11 @@ struct Assignment {
   const UpdateView<Symmetric> front;
 };
 
-// Column j of a child's update goes into a column of its parent. Column -1 is `subtracted`.
+// Column j of a child's update goes into a column of its parent.
 template <bool Symmetric>
 __device__ void add_column(const UpdateView<Symmetric>& child, int j, double* column) {
   constexpr int kInFlight = 4;
-  const int height = Symmetric && j >= 0 ? j + 1 : child.rows;
+  const int height = Symmetric ? j + 1 : child.rows;
   for (int first = threadIdx.x % kWarp; first < height; first += kInFlight * kWarp) {
     double sum[kInFlight];
     int row[kInFlight];
@@ -54,7 +54,7 @@ __device__ void add_column(const UpdateView<Symmetric>& child, int j, double* co
       const int i = first + k * kWarp;
       if (i >= height) break;
       row[k] = __ldg(child.row_in_parent + i);
-      sum[k] = column[row[k]] + (j < 0 ? child.subtracted[i] : child.at(i, j));
+      sum[k] = column[row[k]] + child.at(i, j);
     }
 #pragma unroll
     for (int k = 0; k < kInFlight; ++k) {
@@ -73,17 +73,17 @@ __global__ void __launch_bounds__(kAssembleThreads)
   const Assignment<Symmetric> mine(batch, jobs, count);
   const int lane = threadIdx.x % kWarp;
   const int rows = mine.record.front.rows();
-  const int j = mine.item * kColumnsToAssemble + static_cast<int>(threadIdx.x / kWarp) - 1;
+  const int j = mine.item * kColumnsToAssemble + static_cast<int>(threadIdx.x / kWarp);
   if (j >= rows) return;
   double* column = &mine.front.in_square(0, j);
-  for (int i = lane; i < (Symmetric && j >= 0 ? j + 1 : rows); i += kWarp) column[i] = 0;
+  for (int i = lane; i < (Symmetric ? j + 1 : rows); i += kWarp) column[i] = 0;
   __syncwarp();
 
   const analysis::Range children = mine.record.children;
   for (int first = children.begin; first < children.end; first += kWarp) {
     bool has_column = first + lane < children.end;
     int source = -1;
-    if (has_column && j >= 0) {
+    if (has_column) {
       const UpdateView<Symmetric> child(mine.block, batch.children[first + lane]);
       source = last_at_most(j, child.rows, [&](int k) { return __ldg(child.row_in_parent + k); });
       has_column = child.row_in_parent[source] == j;
@@ -96,8 +96,7 @@ __global__ void __launch_bounds__(kAssembleThreads)
   }
 }
 
-// Thread: one entry of A. Until a pivot is known, its place in the factors keeps the diagonal entry
-//         for the pivot test.
+// Thread: one entry of A.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kEntriesToAdd)
     add_entries(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs, int count) {
@@ -105,9 +104,7 @@ __global__ void __launch_bounds__(kEntriesToAdd)
   const int k = mine.item * kEntriesToAdd + threadIdx.x;
   if (k >= mine.record.entries.size()) return;
   const auto [source, row, column] = batch.entries[mine.record.entries.begin + k];
-  const double value = mine.block.value(source, row == column);
-  mine.front.in_square(row, column) += value;
-  if (row == column) mine.block.factors[mine.record.front.pivot_at(row)] = value;
+  mine.front.in_square(row, column) += mine.block.value(source, row == column);
 }
 
 // Completes one row of a panel's L, or one column of its U, in registers.
@@ -144,10 +141,6 @@ __global__ void __launch_bounds__(kPanelRows, 4)
     const auto [i, j] = Packed::place_of(k);
     diagonal.values[k] = front.in_square(first + i, first + j);
   }
-  diagonal.subtracted[me] = me < width ? front.subtracted[first + me] : 0;
-  if (me < width && mine.item == 0) {
-    diagonal.original[me] = factors[mine.record.front.pivot_at(first + me)];
-  }
   const int row = mine.item * kPanelRows + me;
   double line[kPanelWidth];
 #pragma unroll
@@ -181,18 +174,14 @@ __global__ void __launch_bounds__(kPanelRows, 4)
     for (int k = 0; k < kPanelWidth; ++k) line[k] = k < width ? front.in_square(first + k, row) : 0;
     substitute(line, width, [&](int k, int j) { return multipliers[1][k][j]; });
   }
-  double size = 0;
 #pragma unroll
   for (int k = 0; k < kPanelWidth; ++k) {
     if (k >= width) continue;
     if constexpr (!Symmetric) {
       factors[batch.upper_shift + mine.record.position(row, first + k)] = line[k];
     }
-    const double scaled = line[k] * diagonal.inverse[k];
-    size += fabs((Symmetric ? line[k] : front.in_square(row, first + k)) * scaled);
-    front.in_square(first + k, row) = scaled;
+    front.in_square(first + k, row) = line[k] * diagonal.inverse[k];
   }
-  front.subtracted[row] += size;
 }
 
 // Thread block: one tile of a product. It fetches the next slice of both factors while it

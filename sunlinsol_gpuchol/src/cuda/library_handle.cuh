@@ -1,6 +1,7 @@
 // The handles of NVIDIA's libraries.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <mutex>
 
@@ -8,14 +9,15 @@
 
 namespace sungpu::cuda {
 
-// Making a handle is slow and destroying one waits for the whole device, so each device has one of
-// each kind for the life of the process, which solvers borrow for a call.
+// Making a handle is slow and destroying one waits for the whole device, so each context has one of
+// each kind for as long as it lives, which solvers borrow for a call.
 template <class Handle, Handle (*Make)()>
 class BorrowedHandle {
  public:
   explicit BorrowedHandle(int device) : lock_(mutex_), scope_(device) {
-    static std::map<int, Handle> handles;
-    Handle& kept = handles[device];
+    const BesideCaptures relaxed;
+    static std::map<std::uint64_t, Handle> handles;
+    Handle& kept = handles[current_context_id()];
     if (kept == nullptr) kept = Make();
     handle_ = kept;
   }

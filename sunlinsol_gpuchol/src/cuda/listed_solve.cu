@@ -68,19 +68,6 @@ std::size_t shared_bytes(const analysis::Plan& plan) {
   return sizeof(double) * (stage_room(static_cast<int>(plan.factor_entries())) + plan.size());
 }
 
-// Against the kernel that would run otherwise, on an H100, in ns a block:
-//   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
-//   dense, n = 65: 29 and 23
-// Many entries leave room for few warps, and dense factors need no list.
-bool wins(const analysis::Plan& plan) {
-  const std::int64_t n = plan.size();
-  const std::int64_t entries = plan.factor_entries();
-  if (n <= 36 || n > Term::kMostUnknowns) return false;
-  static_assert(Term::kMostEntries >= 6'000);
-  const std::int64_t terms = (plan.symmetric() ? 2 : 1) * (entries - n);
-  return entries <= 6'000 && terms <= n * n / 4;
-}
-
 class ListedSolve final : public SolveKernels {
  public:
   ListedSolve(const analysis::Plan& plan, const Structure& structure)
@@ -103,7 +90,6 @@ class ListedSolve final : public SolveKernels {
            verdicts, sides);
   }
 
-  const char* name() const override { return "listed terms"; }
   std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
@@ -116,7 +102,8 @@ class ListedSolve final : public SolveKernels {
 
 std::unique_ptr<SolveKernels> make_listed_solve(const analysis::Plan& plan,
                                                 const Structure& structure) {
-  if (!wins(plan)) return nullptr;
+  if (plan.size() > Term::kMostUnknowns || plan.factor_entries() > Term::kMostEntries)
+    return nullptr;
   if (shared_bytes(plan) > grant_shared_memory(*structure.executor(), solve_listed)) {
     return nullptr;
   }

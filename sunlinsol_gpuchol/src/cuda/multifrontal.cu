@@ -6,6 +6,7 @@
 #include "cuda/chip_front.cuh"
 #include "cuda/kernel_families.hpp"
 #include "cuda/large_front.cuh"
+#include "pivoting/cuda/stored_check.hpp"
 #include "plan_tables.hpp"
 
 namespace sungpu::cuda {
@@ -13,20 +14,6 @@ namespace {
 
 // A batch that needs more work space than this is factored in parts.
 constexpr std::int64_t kMostWorkValues = (std::int64_t{1} << 30) / sizeof(double);
-
-constexpr int kVerdictThreads = 256;
-
-// Thread: one block.
-__global__ void __launch_bounds__(kVerdictThreads)
-    settle_verdicts(const int* __restrict__ order, int blocks, Report report) {
-  const std::int64_t block = std::int64_t{blockIdx.x} * kVerdictThreads + threadIdx.x;
-  if (block >= blocks || report.verdicts[block] == verdict::kFactored) return;
-  int& result = report.verdicts[block];
-  if (result != verdict::kNotFinite) {
-    result = verdict::bad_pivot(order[result - (verdict::kNotFinite + 1)]);
-  }
-  report.alarms->failed = 1;
-}
 
 // Parts of equal size, so that the last is no straggler.
 int blocks_at_once(int blocks, std::int64_t work_size) {
@@ -44,18 +31,17 @@ int rounded_down(int blocks) {
 struct FrontTables {
   FrontBatch batch;  // as far as the schedule determines it
   const Job* jobs;
-  const int* order;
 };
 
 class Multifrontal final : public FactorKernels {
  public:
   Multifrontal(const analysis::Plan& plan, const Structure& structure);
 
-  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override;
+  void reserve(FactorCheck check) override { check_->reserve(check); }
+  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override;
 
-  const char* name() const override { return blas_ ? "fronts with cuBLAS" : "fronts"; }
   std::size_t bytes() const override {
-    return tables_.bytes() + work_.bytes() + (blas_ ? blas_->bytes() : 0);
+    return tables_.bytes() + work_.bytes() + check_->bytes() + (blas_ ? blas_->bytes() : 0);
   }
 
  private:
@@ -68,6 +54,7 @@ class Multifrontal final : public FactorKernels {
   std::shared_ptr<const FrontSchedule> schedule_;
   int blocks_at_once_;
   Buffer<double> work_;
+  std::unique_ptr<StoredCheck> check_;
   Tables<FrontTables> tables_;
   std::optional<Blas> blas_;
   FrontBatch batch_{};
@@ -83,14 +70,14 @@ Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structur
                                symmetric_ ? factor_runs<true, 128> : factor_runs<false, 128>),
            rounded_down(blocks_)})),
       blocks_at_once_(blocks_at_once(blocks_, schedule_->work_size)),
-      work_(executor_, blocks_at_once_, schedule_->work_size) {
+      work_(executor_, blocks_at_once_, schedule_->work_size),
+      check_(make_stored_check(plan, structure)) {
   const auto build = [&](FrontTables& tables, TableUpload& upload) {
     upload.add(tables.batch.fronts, schedule_->fronts);
     upload.add(tables.batch.children, schedule_->children);
     upload.add(tables.batch.entries, schedule_->entries);
     upload.add(tables.batch.row_in_parent, plan.tree->row_in_parent);
     upload.add(tables.jobs, schedule_->jobs);
-    upload.add(tables.order, plan.order);
   };
   tables_ = plan_tables<FrontTables>(plan, structure, build, rounded_down(blocks_));
   batch_ = tables_->batch;
@@ -105,13 +92,9 @@ Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structur
   }
 }
 
-void Multifrontal::factor(const MatrixView& a, PivotTest test, double* factors, Report report) {
+void Multifrontal::factor(const MatrixView& a, FactorCheck check, double* factors, Report report) {
   batch_.a = a;
-  batch_.test = test;
   batch_.factors = factors;
-  batch_.verdicts = report.verdicts;
-  static_assert(verdict::kFactored == 0);
-  executor_->zero(report.verdicts, sizeof(int) * blocks_);
   for (std::int64_t first = 0; first < blocks_; first += blocks_at_once_) {
     batch_.first_block = first;
     batch_.blocks = static_cast<unsigned>(std::min<std::int64_t>(blocks_at_once_, blocks_ - first));
@@ -119,8 +102,7 @@ void Multifrontal::factor(const MatrixView& a, PivotTest test, double* factors, 
       symmetric_ ? queue<true>(step) : queue<false>(step);
     }
   }
-  launch(*executor_, {ceil_div<std::int64_t>(blocks_, kVerdictThreads), kVerdictThreads},
-         settle_verdicts, tables_->order, blocks_, report);
+  check_->run(a, factors, check, report);
 }
 
 template <bool Symmetric>
@@ -147,9 +129,8 @@ void Multifrontal::queue(const Launch& step) const {
     case Launch::Kind::library_product: {
       const Job& job = schedule_->jobs[step.jobs.begin];
       const Update& square = schedule_->fronts[job.fronts.begin].update;
-      return blas_->subtract(job.product,
-                             {work_.data() + square.offset + square.pitch, square.pitch,
-                              schedule_->work_size, static_cast<int>(batch_.blocks)});
+      return blas_->subtract(job.product, {work_.data() + square.offset, square.pitch,
+                                           schedule_->work_size, static_cast<int>(batch_.blocks)});
     }
   }
 }

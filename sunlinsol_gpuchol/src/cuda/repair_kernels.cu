@@ -37,6 +37,19 @@ struct ThreadBlock {
   __device__ static bool leads_group() { return threadIdx.x % kWarp == 0; }
   __device__ static double sum_over_group(double value) { return sum_over_lanes(value, kWarp); }
 
+  __device__ static bool leads() { return threadIdx.x == 0; }
+
+  __device__ static std::uint64_t total(std::uint64_t own) {
+    __shared__ unsigned long long sum;
+    if (leads()) sum = 0;
+    __syncthreads();
+    atomicAdd(&sum, own);
+    __syncthreads();
+    own = sum;
+    __syncthreads();
+    return own;
+  }
+
   __device__ static Bid best(Bid own) {
     __shared__ Bid of_warp[kMostThreads / kWarp];
     for (int step = kWarp / 2; step > 0; step /= 2) {
@@ -79,11 +92,11 @@ struct Teams {
 template <Venue Where>
 __global__ void __launch_bounds__(kMostThreads)
     factor_with_exchanges(const RepairedSet* set, const __grid_constant__ MatrixView a,
-                          int* verdicts) {
+                          bool for_newton, int* verdicts) {
   using These = Teams<Where>;
   These::share(*set, [&](repair::Record record) {
-    const int result =
-        typename These::Block(a.pattern, *set, record).factor(a, record.block, These::room());
+    const int result = typename These::Block(a.pattern, *set, record)
+                           .factor(a, record.block, for_newton, These::room());
     if (These::kSolo || threadIdx.x == 0) verdicts[record.block] = result;
   });
 }
@@ -117,7 +130,7 @@ void launch_teams(const Structure& structure, int teams, int threads, ForEachVen
     return launch(executor, {ceil_div<std::int64_t>(teams, kWarp), kWarp}, kernels.thread,
                   arguments...);
   }
-  const std::size_t bytes = sizeof(double) * repair::dense_room(std::min(n, repair::kLargestDense));
+  const std::size_t bytes = repair::dense_bytes(std::min(n, repair::kLargestDense));
   const bool fits =
       n <= repair::kLargestDense && bytes <= grant_shared_memory(executor, kernels.chip);
   launch(executor,
@@ -128,12 +141,12 @@ void launch_teams(const Structure& structure, int teams, int threads, ForEachVen
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  int* verdicts) {
+                  bool for_newton, int* verdicts) {
   launch_teams(
       structure, blocks.count, 2 * structure.shape().n,
       ForEachVenue{factor_with_exchanges<Venue::thread>, factor_with_exchanges<Venue::chip>,
                    factor_with_exchanges<Venue::memory>},
-      blocks.set, a, verdicts);
+      blocks.set, a, for_newton, verdicts);
 }
 
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,

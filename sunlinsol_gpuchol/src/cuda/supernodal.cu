@@ -1,6 +1,8 @@
 // Kernels for any plan: a thread block works through one block's supernodes in memory.
 #include "cuda/kernel_families.hpp"
 
+#include "cuda/triangle_view.cuh"
+#include "pivoting/cuda/stored_check.hpp"
 #include "plan_tables.hpp"
 #include "runtime/cuda.cuh"
 
@@ -9,40 +11,7 @@ namespace {
 
 constexpr int kMostThreads = 512;
 
-// analysis::Triangle and analysis::Plan, on the device.
-struct TriangleView {
-  const std::int64_t* value_start;
-  const std::int64_t* index_start;
-  const int* index;
-
-  __device__ int length(int k) const {
-    return static_cast<int>(value_start[k + 1] - value_start[k]);
-  }
-  __device__ const int* indices(int k) const { return index + index_start[k]; }
-
-  // All lines of a supernode hold the same index at the same distance from their ends.
-  __device__ std::int64_t from_end(int k, int distance) const {
-    return value_start[k + 1] - distance;
-  }
-
-  // Where line k holds index i, which it must. A dense run needs no search.
-  __device__ std::int64_t position(int k, int i) const {
-    const int* line = indices(k);
-    int low = 0;
-    int high = min(i - k, length(k)) - 1;
-    if (line[high] == i) low = high;
-    while (low < high) {
-      const int middle = low + (high - low) / 2;
-      if (line[middle] < i) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return value_start[k] + low;
-  }
-};
-
+// analysis::Plan, on the device.
 struct PlanView {
   int n;
   int supernodes;
@@ -58,30 +27,19 @@ struct PlanView {
 struct Elimination {
   const PlanView& plan;
   double* factors;
-  double* work;  // of all blocks
-
-  // For the pivot test. Its address is worked out at each use, which is rare, to save registers.
-  __device__ double& subtracted(std::int64_t pivot) const {
-    unsigned block = blockIdx.x;
-    asm volatile("" : "+r"(block));
-    return work[std::int64_t{block} * plan.n + pivot];
-  }
 
   // Subtracts from (i, j), at `target`, what pivots first..end of one supernode contribute. Their
   // lines hold i and j at the given distances from their ends.
   __device__ void update(std::int64_t target, int first, int end, int i_from_end,
                          int j_from_end) const {
     double value = factors[target];
-    double size = 0;
 #pragma unroll 4
     for (int k = first; k < end; ++k) {
       const double l = factors[plan.lower.from_end(k, i_from_end)];
       const double u = factors[plan.upper.from_end(k, j_from_end)] * factors[k];
       value -= l * u;
-      size += fabs(l * u);
     }
     factors[target] = value;
-    if (target < plan.n) subtracted(target) += size;
   }
 
   // Completes the diagonal entry (by thread 0), the column and the row of pivot p, from the earlier
@@ -117,27 +75,17 @@ struct Elimination {
       update(target, first, end, rows - r, columns - c);
     }
   }
-
-  __device__ bool any_not_finite() const {
-    bool found = false;
-    for (std::int64_t k = threadIdx.x; k < plan.factor_entries; k += blockDim.x) {
-      found |= !isfinite(factors[k]);
-    }
-    return __syncthreads_or(found) != 0;
-  }
 };
 
-// Thread block: one block, right-looking by supernodes. Thread 0 judges the pivots.
+// Thread block: one block, right-looking by supernodes. Thread 0 inverts the pivots.
 // Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
 __global__ void __launch_bounds__(kMostThreads, 3)
-    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, PivotTest test,
-                      double* all_factors, double* work, Report report) {
+    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, double* all_factors) {
   const std::int64_t block = blockIdx.x;
   double* factors = all_factors + block * plan.factor_entries;
-  const Elimination elimination{plan, factors, work};
+  const Elimination elimination{plan, factors};
 
   for (std::int64_t k = threadIdx.x; k < plan.factor_entries; k += blockDim.x) factors[k] = 0;
-  for (int k = threadIdx.x; k < plan.n; k += blockDim.x) elimination.subtracted(k) = 0;
   __syncthreads();
   for (int entry = threadIdx.x; entry < a.pattern.entries(); entry += blockDim.x) {
     if (plan.entry_position[entry] >= 0) {
@@ -146,35 +94,17 @@ __global__ void __launch_bounds__(kMostThreads, 3)
     }
   }
   __syncthreads();
-  int result = elimination.any_not_finite() ? verdict::kNotFinite : verdict::kFactored;
 
   for (int s = 0; s < plan.supernodes; ++s) {
     const int first = plan.supernode_start[s];
     const int end = plan.supernode_start[s + 1];
     for (int p = first; p < end; ++p) {
       if (p > first) elimination.complete_lines(first, p);
-      if (threadIdx.x == 0) {
-        const int row = plan.order[p];
-        const double original = a.shifted(block, a.pattern.diagonal[row], true);
-        if (!test.accepts(factors[p], original, elimination.subtracted(p)) &&
-            result == verdict::kFactored) {
-          result = verdict::bad_pivot(row);
-        }
-        factors[p] = 1 / factors[p];
-      }
+      if (threadIdx.x == 0) factors[p] = 1 / factors[p];
       __syncthreads();
     }
     elimination.update_rest(first, end);
     __syncthreads();
-  }
-
-  // An overflow need not reach a pivot.
-  if (elimination.any_not_finite() && result == verdict::kFactored) {
-    result = verdict::bad_pivot(plan.order[plan.n - 1]);
-  }
-  if (threadIdx.x == 0) {
-    report.verdicts[block] = result;
-    if (result != verdict::kFactored) report.alarms->failed = 1;
   }
 }
 
@@ -254,16 +184,11 @@ void describe(const analysis::Plan& plan, PlanView& view, TableUpload& upload) {
   view.symmetric = plan.symmetric();
   view.factor_entries = plan.factor_entries();
 
-  const auto add_triangle = [&](TriangleView& lines, const analysis::Triangle& triangle) {
-    upload.add(lines.value_start, triangle.value_start);
-    upload.add(lines.index_start, triangle.index_start);
-    upload.add(lines.index, triangle.index);
-  };
   upload.add(view.order, plan.order);
   upload.add(view.supernode_start, plan.supernode_start);
   upload.add(view.entry_position, plan.entry_position);
-  add_triangle(view.lower, plan.lower);
-  add_triangle(view.upper, plan.general_upper);
+  view.lower.build(plan.lower, upload);
+  view.upper.build(plan.general_upper, upload);
 }
 
 class DevicePlan {
@@ -300,21 +225,23 @@ class SupernodalFactor final : public FactorKernels {
       : executor_(structure.executor()),
         blocks_(structure.shape().blocks),
         plan_(plan, structure),
-        work_(executor_, blocks_, plan.size()) {}
+        check_(make_stored_check(plan, structure)) {}
 
-  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
+  void reserve(FactorCheck check) override { check_->reserve(check); }
+
+  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
     launch(*executor_, {blocks_, threads_for(plan_.mean_line() * plan_.mean_line() / 2)},
-           factor_supernodes, plan_.view(), a, test, factors, work_.data(), report);
+           factor_supernodes, plan_.view(), a, factors);
+    check_->run(a, factors, check, report);
   }
 
-  const char* name() const override { return "supernodes"; }
-  std::size_t bytes() const override { return plan_.bytes() + work_.bytes(); }
+  std::size_t bytes() const override { return plan_.bytes() + check_->bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
   int blocks_;
   DevicePlan plan_;
-  Buffer<double> work_;
+  std::unique_ptr<StoredCheck> check_;
 };
 
 class SupernodalSolve final : public SolveKernels {
@@ -336,7 +263,6 @@ class SupernodalSolve final : public SolveKernels {
     }
   }
 
-  const char* name() const override { return "supernodes"; }
   std::size_t bytes() const override { return plan_.bytes() + work_.bytes(); }
 
  private:

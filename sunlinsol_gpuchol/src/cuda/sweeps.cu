@@ -1,5 +1,6 @@
 // The task-graph solve of a batch: it owns tables and work space, and queues the two sweeps.
 #include <algorithm>
+#include <vector>
 
 #include "cuda/bundle_task.cuh"
 #include "cuda/kernel_families.hpp"
@@ -71,21 +72,27 @@ class Sweeps final : public SolveKernels {
   void solve(BatchShape shape, const double* factors, const int* verdicts,
              const RightHandSides& sides) override;
 
-  const char* name() const override { return "task graph"; }
-  std::size_t bytes() const override { return tables_.bytes() + work_.bytes() + counters_.bytes(); }
+  std::size_t bytes() const override;
 
  private:
+  struct Workspace {
+    int sides;
+    Buffer<double> values;
+    Buffer<unsigned long long> counters;  // both tickets, then the nodes' counters for both sweeps
+    bool captured = false;
+  };
+
   std::size_t counter_words(int sides) const;
-  void make_room(int sides);
+  void add_workspace(int sides);
 
   std::shared_ptr<Executor> executor_;
   std::int64_t blocks_;
   std::int64_t resident_warps_;
-  int sides_with_room_ = 0;
   Tables<GraphTables> tables_;
   Sweep sweep_;
-  Buffer<double> work_;
-  Buffer<unsigned long long> counters_;  // both tickets, then the nodes' counters for both sweeps
+
+  // The last is the largest. Earlier ones remain only if a captured graph may still use them.
+  std::vector<Workspace> workspaces_;
 };
 
 Sweeps::Sweeps(const analysis::Plan& plan, const Structure& structure)
@@ -97,7 +104,7 @@ Sweeps::Sweeps(const analysis::Plan& plan, const Structure& structure)
           plan, structure,
           [&](GraphTables& tables, TableUpload& upload) { tables.build(plan, upload); })),
       sweep_(tables_->sweep) {
-  make_room(1);
+  add_workspace(1);
 }
 
 std::size_t Sweeps::counter_words(int sides) const {
@@ -105,31 +112,45 @@ std::size_t Sweeps::counter_words(int sides) const {
   return 2 + tables_->nodes * blocks_ * sides;
 }
 
-// If either allocation fails, the room that there was remains.
-void Sweeps::make_room(int sides) {
-  Buffer<double> work(executor_, blocks_ * sides, sweep_.work_size);
-  counters_ = Buffer<unsigned long long>(executor_, counter_words(sides));
-  work_ = std::move(work);
-  sides_with_room_ = sides;
+// If an allocation fails, the work space that there was remains.
+void Sweeps::add_workspace(int sides) {
+  workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
+                         Buffer<unsigned long long>(executor_, counter_words(sides))});
+  if (workspaces_.size() > 1 && !workspaces_.end()[-2].captured) {
+    workspaces_.erase(workspaces_.end() - 2);
+  }
+}
+
+std::size_t Sweeps::bytes() const {
+  std::size_t total = tables_.bytes();
+  for (const Workspace& kept : workspaces_) total += kept.values.bytes() + kept.counters.bytes();
+  return total;
 }
 
 void Sweeps::solve(BatchShape shape, const double* factors, const int* verdicts,
                    const RightHandSides& sides) {
-  if (sides.count > sides_with_room_) make_room(sides.count);
-  executor_->zero(counters_.data(), sizeof(unsigned long long) * counter_words(sides.count));
+  const bool capturing = executor_->capturing();
+  if (sides.count > workspaces_.back().sides) {
+    require(!capturing, "a graph cannot allocate work space for ", sides.count,
+            " right-hand sides; solve that many once before the capture");
+    add_workspace(sides.count);
+  }
+  Workspace& workspace = workspaces_.back();
+  workspace.captured |= capturing;
+  unsigned long long* counters = workspace.counters.data();
+  executor_->zero(counters, sizeof(unsigned long long) * counter_words(sides.count));
   sweep_.shape = shape;
   sweep_.factors = factors;
   sweep_.verdicts = verdicts;
-  sweep_.work = work_.data();
+  sweep_.work = workspace.values.data();
   sweep_.sides = sides;
 
   const std::int64_t systems = blocks_ * sides.count;
   const auto queue = [&](auto kernel, const TaskList& list, int which) {
     sweep_.tasks = list.tasks;
     sweep_.task_count = list.count;
-    sweep_.ticket = counters_.data() + which;
-    sweep_.counters =
-        reinterpret_cast<int*>(counters_.data() + 2) + which * tables_->nodes * systems;
+    sweep_.ticket = counters + which;
+    sweep_.counters = reinterpret_cast<int*>(counters + 2) + which * tables_->nodes * systems;
     launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
   };
   queue(run_tasks<true>, tables_->forward, 0);

@@ -6,12 +6,11 @@
 // Tail:    groups past the last block repeat it, to stay in the barriers, and store nothing.
 #pragma once
 
-#include <climits>
-
-#include "block_health.hpp"
 #include "cuda/lane_tile.cuh"
 #include "cuda/tile_tables.cuh"
 #include "pattern.hpp"
+#include "pivoting/cuda/measures.cuh"
+#include "pivoting/cuda/tile_check.cuh"
 #include "runtime/staging.cuh"
 #include "single_precision.hpp"
 
@@ -30,8 +29,7 @@ struct StagedBlock {
   const double* values;
 };
 
-// What comes before and after the elimination. The functions that judge return the first pivot that
-// fails, kNotFinite, or INT_MAX.
+// What comes before and after the elimination.
 template <int Side, int Tile, bool Symmetric>
 class BlockTile : public LaneTile<Side, Tile, Symmetric> {
   using Base = LaneTile<Side, Tile, Symmetric>;
@@ -50,26 +48,8 @@ class BlockTile : public LaneTile<Side, Tile, Symmetric> {
     }
   }
 
-  // Tests and inverts this lane's pivots.
-  __device__ int finish_pivots(const Places* source, StagedBlock block, PivotTest test,
-                               bool single) {
-    int first_bad = INT_MAX;
-    if (r() != c()) return first_bad;
-#pragma unroll
-    for (int t = Tile - 1; t >= 0; --t) {
-      const double before = block.shifted(source[t * kLanes + lane()][t], true);
-      const bool sound = test.accepts(entry[t][t], before, this->subtracted[t]) &&
-                         (!single || single::holds_pivot(entry[t][t]));
-      if (this->row(t) >= 0 && !sound) {
-        first_bad = min(first_bad, isfinite(before) ? this->row(t) : verdict::kNotFinite);
-      }
-      entry[t][t] = reciprocal(entry[t][t]);
-    }
-    return first_bad;
-  }
-
-  // Turns the factors into those of W A W^-1, and judges whether they fit a float.
-  __device__ int rescale(const float* units) {
+  // Turns the factors into those of W A W^-1, and says whether they fit a float.
+  __device__ bool rescale(const float* units) {
     double divisor[Tile];
 #pragma unroll
     for (int b = 0; b < Tile; ++b) divisor[b] = inverse_unit(units[max(this->column(b), 0)]);
@@ -80,10 +60,11 @@ class BlockTile : public LaneTile<Side, Tile, Symmetric> {
 #pragma unroll
       for (int b = 0; b < Tile; ++b) {
         entry[a][b] *= unit * divisor[b];
-        fits &= (a == b && r() == c()) || single::holds(entry[a][b]);
+        const bool is_inverse = a == b && r() == c();
+        fits &= is_inverse ? single::holds_inverse(entry[a][b]) : single::holds(entry[a][b]);
       }
     }
-    return fits ? INT_MAX : 0;
+    return fits;
   }
 
   template <class Real>
@@ -110,26 +91,6 @@ __device__ inline void merge_duplicates(const TileTables& tables, const PatternV
   __syncthreads();
 }
 
-// The slow path, which the whole thread block takes if any of its pivots failed: a value that is
-// not finite always spoils a pivot, since every entry takes part in updating one.
-template <int Lanes>
-__device__ int diagnose(const TileTables& tables, int first_bad, StagedBlock block) {
-  __shared__ int worst[kFactorThreads / Lanes];
-  int& group_worst = worst[threadIdx.x / Lanes];
-  if (threadIdx.x % Lanes == 0) group_worst = INT_MAX;
-  __syncthreads();
-  const PatternView& pattern = block.a.pattern;
-  for (int k = threadIdx.x % Lanes; k < pattern.slots; k += Lanes) {
-    if (!isfinite(block.a.scale * block.values[k]) && !pattern.padding(k)) {
-      first_bad = verdict::kNotFinite;
-    }
-  }
-  atomicMin(&group_worst, first_bad);
-  __syncthreads();
-  if (group_worst == INT_MAX) return verdict::kFactored;
-  return group_worst < 0 ? group_worst : verdict::bad_pivot(tables.order[group_worst]);
-}
-
 struct TileOutput {
   double* factors;
   bool single;  // never for a symmetric plan
@@ -139,7 +100,7 @@ struct TileOutput {
 template <int Side, int Tile, bool Symmetric, int Residents>
 __global__ void __launch_bounds__(kFactorThreads, Residents)
     factor_tiles(const __grid_constant__ TileTables tables, const __grid_constant__ MatrixView a,
-                 int batch_blocks, PivotTest test, const __grid_constant__ TileOutput output,
+                 int batch_blocks, FactorCheck check, const __grid_constant__ TileOutput output,
                  Report report) {
   using Lane = BlockTile<Side, Tile, Symmetric>;
   constexpr int kGroups = kFactorThreads / Lane::kLanes;
@@ -166,16 +127,18 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
 
   Lane lane(tables.n);
   lane.load(source, block);
+  __syncthreads();
+  TileCheck<Side, Tile, Symmetric, kGroups> measuring(lane, shared);
+  measuring.measure_block(check.cholesky);
   lane.eliminate();
-  int first_bad = lane.finish_pivots(tables.source, block, test, single);
-  if (single) first_bad = min(first_bad, lane.rescale(units));
+  measuring.measure_factors(check);
+  if (single) measuring.measures.reject_unless(lane.rescale(units));
 
-  int result = verdict::kFactored;
-  if (__syncthreads_or(first_bad != INT_MAX)) {
-    result = diagnose<Lane::kLanes>(tables, first_bad, block);
-    if (threadIdx.x == 0) report.alarms->failed = 1;
+  const Measures measures = combine_over_group<Lane::kLanes>(measuring.measures);
+  if (group < blocks && Lane::lane() == 0) {
+    report_verdict(report, first + group, check.judge(measures, tables.order, tables.n, single));
   }
-  if (group < blocks && Lane::lane() == 0) report.verdicts[first + group] = result;
+  __syncthreads();
 
   const int stride = tables.stride(single);
   double* factors = output.factors + first * stride;

@@ -13,16 +13,19 @@ namespace {
 
 // The kernels for blocks of up to side x tile unknowns.
 struct Shape {
-  using FactorKernel = void (*)(TileTables, MatrixView, int, PivotTest, TileOutput, Report);
+  using FactorKernel = void (*)(TileTables, MatrixView, int, FactorCheck, TileOutput, Report);
   using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
                                double*);
 
-  const char* name;
   int side, tile;
+  int check_values;  // of the work space
   int solve_lanes, solve_threads;
   FactorKernel general, symmetric;
   SolveKernel solve_full, solve_single;
 
+  FactorKernel factor_for(const analysis::Plan& plan) const {
+    return plan.symmetric() ? symmetric : general;
+  }
   int size() const { return side * tile; }
   int factor_groups() const { return kFactorThreads / (side * side); }
   int solve_groups() const { return solve_threads / solve_lanes; }
@@ -31,10 +34,10 @@ struct Shape {
 // Residents is the number of thread blocks that must fit a multiprocessor, which caps the
 // registers.
 template <int Side, int Tile, int Residents, int SolveLanes, int SolveThreads = kWarp>
-constexpr Shape shape(const char* name) {
-  return {name,
-          Side,
+constexpr Shape shape() {
+  return {Side,
           Tile,
+          TileCheck<Side, Tile, false, kFactorThreads / (Side * Side)>::kWorkValues,
           SolveLanes,
           SolveThreads,
           factor_tiles<Side, Tile, false, Residents>,
@@ -49,21 +52,20 @@ constexpr Shape shape(const char* name) {
 //   n = 32:  8 x 8 tiles 6.13, 4 x 4 tiles 8.47
 // Solve was level with 8 and 16 lanes at n = 22: any choice that keeps the memory busy will do.
 constexpr Shape kShapes[] = {
-    shape<1, 2, 16, 1, 128>("tiles up to 2"), shape<2, 2, 16, 2, 128>("tiles up to 4"),
-    shape<2, 4, 12, 4, 64>("tiles up to 8"),  shape<2, 6, 8, 4>("tiles up to 12"),
-    shape<4, 4, 12, 8>("tiles up to 16"),     shape<4, 5, 8, 8>("tiles up to 20"),
-    shape<4, 6, 8, 8>("tiles up to 24"),      shape<4, 7, 6, 16>("tiles up to 28"),
-    shape<4, 8, 4, 16>("tiles up to 32"),     shape<8, 5, 8, 32>("tiles up to 40"),
-    shape<8, 6, 8, 32>("tiles up to 48"),     shape<8, 7, 6, 32>("tiles up to 56"),
-    shape<8, 8, 4, 32>("tiles up to 64"),
+    shape<1, 2, 16, 1, 128>(), shape<2, 2, 16, 2, 128>(), shape<2, 4, 12, 4, 64>(),
+    shape<2, 6, 8, 4>(),       shape<4, 4, 12, 8>(),      shape<4, 5, 8, 8>(),
+    shape<4, 6, 8, 8>(),       shape<4, 7, 6, 16>(),      shape<4, 8, 4, 16>(),
+    shape<8, 5, 8, 32>(),      shape<8, 6, 8, 32>(),      shape<8, 7, 6, 32>(),
+    shape<8, 8, 4, 32>(),
 };
 static_assert(std::rbegin(kShapes)->side * std::rbegin(kShapes)->tile == kLargestForTiles);
 
 std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
 
-// The values and then the factors of a thread block's blocks pass through the same room.
+// The values of a thread block's blocks, their check and their factors use the same work space.
 std::size_t factor_shared_bytes(const Shape& shape, int slots, int stride) {
-  return staged_bytes(shape.factor_groups() * std::max(slots, stride));
+  return staged_bytes(
+      std::max(shape.check_values, shape.factor_groups() * std::max(slots, stride)));
 }
 
 // Fills the tables of one shape, from functions of (i, j) in pivot order that give a place or -1.
@@ -157,23 +159,22 @@ class TileFactor final : public FactorKernels {
  public:
   TileFactor(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
       : shape_(shape),
-        kernel_(plan.symmetric() ? shape.symmetric : shape.general),
+        kernel_(shape.factor_for(plan)),
         executor_(structure.executor()),
         blocks_(structure.shape().blocks),
         tables_(factor_tables(plan, structure, shape)) {}
 
-  void factor(const MatrixView& a, PivotTest test, double* factors, Report report) override {
-    factor(a, test, {factors, false, {}}, report);
+  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
+    factor(a, check, {factors, false, {}}, report);
   }
 
-  void factor(const MatrixView& a, PivotTest test, const TileOutput& output, Report report) {
+  void factor(const MatrixView& a, FactorCheck check, const TileOutput& output, Report report) {
     const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
                     factor_shared_bytes(shape_, a.pattern.slots, stride(output.single))};
-    launch(*executor_, grid, kernel_, *tables_, a, blocks_, test, output, report);
+    launch(*executor_, grid, kernel_, *tables_, a, blocks_, check, output, report);
   }
 
   int stride(bool single) const { return tables_->stride(single); }
-  const char* name() const override { return shape_.name; }
   std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
@@ -203,7 +204,6 @@ class TileSolve final : public SolveKernels {
     }
   }
 
-  const char* name() const override { return "tiles"; }
   std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
@@ -222,8 +222,8 @@ class SingleTiles final : public Factors {
         solve_(plan(), structure, shape, true),
         factors_(structure.executor(), structure.shape().blocks, factor_.stride(true)) {}
 
-  void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) override {
-    factor_.factor(a, test, {factors_.data(), true, weights}, report);
+  void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
+    factor_.factor(a, check, {factors_.data(), true, weights}, report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
@@ -231,7 +231,6 @@ class SingleTiles final : public Factors {
   }
 
   Precision precision() const override { return Precision::single; }
-  std::string kernel_name() const override { return name_of(factor_, solve_); }
   std::size_t bytes() const override { return factors_.bytes() + factor_.bytes() + solve_.bytes(); }
 
  private:
@@ -252,8 +251,8 @@ const Shape* shape_to_factor(const analysis::Plan& plan, const Structure& struct
   const int slots = structure.pattern().slots();
   if (shape == nullptr || slots >= static_cast<int>(Places::kNone)) return nullptr;
   const int entries = static_cast<int>(plan.factor_entries());
-  return factor_shared_bytes(*shape, slots, entries) + kOverheadBytes <= kSharedBytes ? shape
-                                                                                      : nullptr;
+  const std::size_t room = grant_shared_memory(*structure.executor(), shape->factor_for(plan));
+  return factor_shared_bytes(*shape, slots, entries) <= room ? shape : nullptr;
 }
 
 }  // namespace

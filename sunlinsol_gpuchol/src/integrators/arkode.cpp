@@ -3,7 +3,6 @@
 
 #include "integrators/differences.hpp"
 #include "integrators/fused_setup.hpp"
-#include "runtime/error.hpp"
 
 // Before SUNDIALS 7.1 each stepper has functions of its own.
 #if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR < 701
@@ -17,28 +16,14 @@ using namespace sungpu;
 
 namespace {
 
-// A mass matrix may be set after the solver is attached, so it is only here that one shows.
-int linear_system(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, SUNMatrix M,
-                  sunbooleantype jok, sunbooleantype* jcur, sunrealtype gamma, void* user_data,
-                  N_Vector tmp1, N_Vector tmp2, N_Vector tmp3) {
-  if (M != nullptr) {
-    return report("SUNLinSol_GpuChol_AttachARKode",
-                  "the fused set-up takes no mass matrix; attach the solver with ARKODE's own "
-                  "SetLinearSolver and SetJacFn",
-                  Fault::bad_argument, kSolverCodes);
-  }
-  return fused::linear_system(t, y, fy, J, jok, jcur, gamma, user_data, tmp1, tmp2, tmp3);
-}
-
-int set_callback(void* memory) { return SUNGPU_ARKODE(SetLinSysFn)(memory, linear_system); }
-
 fused::Integrator for_fusing(void* memory) {
-  return {"ARKODE", memory, SUNGPU_ARKODE(SetLinearSolver), set_callback,
+  return {"ARKODE", memory, SUNGPU_ARKODE(SetLinearSolver), SUNGPU_ARKODE(SetJacFn),
           SUNGPU_ARKODE(GetErrWeights)};
 }
 
 differences::Integrator for_differences(void* memory) {
-  return {"ARKODE", memory, SUNGPU_ARKODE(GetErrWeights), SUNGPU_ARKODE(GetCurrentStep)};
+  return {"ARKODE", memory, SUNGPU_ARKODE(GetErrWeights), SUNGPU_ARKODE(GetResWeights),
+          SUNGPU_ARKODE(GetCurrentStep)};
 }
 
 }  // namespace

@@ -13,14 +13,12 @@ using namespace sungpu;
 
 namespace {
 
-int set_callback(void* memory) { return CVodeSetLinSysFn(memory, fused::linear_system); }
-
 fused::Integrator for_fusing(void* memory) {
-  return {"CVODE", memory, CVodeSetLinearSolver, set_callback, CVodeGetErrWeights};
+  return {"CVODE", memory, CVodeSetLinearSolver, CVodeSetJacFn, CVodeGetErrWeights};
 }
 
 differences::Integrator for_differences(void* memory) {
-  return {"CVODE", memory, CVodeGetErrWeights, CVodeGetCurrentStep};
+  return {"CVODE", memory, CVodeGetErrWeights, CVodeGetErrWeights, CVodeGetCurrentStep};
 }
 
 }  // namespace

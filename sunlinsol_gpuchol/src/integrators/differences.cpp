@@ -13,11 +13,12 @@ namespace {
 
 struct Attachment {
   Integrator integrator;
+  Owner owner;
   std::shared_ptr<DifferenceJacobian> jacobian;  // shared only since std::any may copy
 };
 
-const Attachment& attachment_of(Matrix& a) {
-  const auto* found = std::any_cast<Attachment>(&attachments_of(a).differences);
+Attachment& attachment_of(Matrix& a) {
+  auto* found = std::any_cast<Attachment>(&attachments_of(a).differences);
   require(found != nullptr, "the matrix has no difference-quotient Jacobian; attach one with the ",
           "matrix that the linear solver was set with");
   return *found;
@@ -28,13 +29,14 @@ int evaluate(SUNMatrix J, const Point& at, const Scratch& scratch) noexcept {
   int users_flag = 0;
   const int flag = guarded(kName, kSolverCodes, [&] {
     Matrix& matrix = matrix_of(J);
-    const auto& [integrator, jacobian] = attachment_of(matrix);
-    N_Vector weights = scratch.result;
-    double step = 0;
-    require(integrator.get_weights(integrator.memory, weights) == 0 &&
-                integrator.get_step(integrator.memory, &step) == 0,
+    auto& [integrator, owner, jacobian] = attachment_of(matrix);
+    owner.require_caller(scratch.y);
+    Scales scales{scratch.result, scratch.y, 0};
+    require(integrator.get_weights(integrator.memory, scales.weights) == 0 &&
+                integrator.get_rate_weights(integrator.memory, scales.rate_weights) == 0 &&
+                integrator.get_step(integrator.memory, &scales.step) == 0,
             integrator.name, " did not give its weights and its step");
-    users_flag = jacobian->evaluate(matrix, at, weights, step, scratch);
+    users_flag = jacobian->evaluate(matrix, at, scales, scratch);
   });
   // A failure here skips Setup, in which the other ranks would wait.
   return agree(kName, at.y, flag != 0 ? flag : users_flag);
@@ -47,8 +49,9 @@ int attach(const char* function, const Integrator& integrator, SUNMatrix J, User
   return guarded(function, kSolverCodes, [&] {
     Matrix& matrix = matrix_of(J, "J");
     non_null(integrator.memory, "the integrator's memory");
-    std::any attachment = Attachment{
-        integrator, std::make_shared<DifferenceJacobian>(matrix.structure(), f, constraints)};
+    std::any attachment =
+        Attachment{integrator, Owner(integrator.memory),
+                   std::make_shared<DifferenceJacobian>(matrix.structure(), f, constraints)};
     const int flag = set_callback ? set_callback() : 0;
     require(flag == 0, integrator.name, " refused the Jacobian, with flag ", flag,
             "; set its linear solver first");

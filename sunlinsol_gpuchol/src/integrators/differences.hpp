@@ -11,6 +11,7 @@ struct Integrator {
   const char* name;
   void* memory;
   int (*get_weights)(void* memory, N_Vector weights);
+  int (*get_rate_weights)(void* memory, N_Vector weights);  // they differ under a mass matrix
   int (*get_step)(void* memory, sunrealtype* step);
 };
 

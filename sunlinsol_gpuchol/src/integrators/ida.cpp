@@ -10,7 +10,7 @@
 using namespace sungpu;
 
 int SUNGpuJac_AttachIDA(void* ida_mem, SUNMatrix J, IDAResFn res, N_Vector constraints) {
-  return differences::attach(__func__, {"IDA", ida_mem, IDAGetErrWeights, IDAGetCurrentStep}, J,
-                             {nullptr, res}, constraints,
-                             [=] { return IDASetJacFn(ida_mem, differences::dae_jacobian); });
+  return differences::attach(
+      __func__, {"IDA", ida_mem, IDAGetErrWeights, IDAGetErrWeights, IDAGetCurrentStep}, J,
+      {nullptr, res}, constraints, [=] { return IDASetJacFn(ida_mem, differences::dae_jacobian); });
 }

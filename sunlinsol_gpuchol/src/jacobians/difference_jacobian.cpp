@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cpu/parallel.hpp"
+#include "jacobian/missing_entry_search.hpp"
 #include "jacobians/colouring.hpp"
 #include "runtime/ranks.hpp"
 
@@ -36,6 +37,8 @@ DifferenceJacobian::DifferenceJacobian(std::shared_ptr<Structure> structure, Use
       function_(function.checked()),
       colouring_(colouring_of(*structure_)),
       increments_(structure_->executor(), structure_->shape().length()),
+      changes_(structure_->executor(), structure_->shape().length()),
+      suspects_(structure_->executor(), 2, structure_->shape().n),
       first_(structure_->executor(), structure_->shape().length()),
       second_(structure_->executor(), structure_->shape().length()),
       third_(structure_->executor(), structure_->shape().length()) {
@@ -47,36 +50,77 @@ DifferenceJacobian::DifferenceJacobian(std::shared_ptr<Structure> structure, Use
   structure_->executor()->wait();  // the caller may now destroy its vector
 }
 
-int DifferenceJacobian::evaluate(Matrix& j, const Point& at, N_Vector weights, double step,
+int DifferenceJacobian::evaluate(Matrix& j, const Point& at, const Scales& scales,
                                  const Scratch& scratch) {
   // Both reductions come before all that can fail on one rank alone. The function may be collective
   // too, so a rank whose pattern has fewer colours keeps the others company.
-  const double least = least_increment(at, weights, step);
+  const double least = least_increment(at, scales);
   const auto rounds = static_cast<int>(largest_among_ranks(at.y, colours()));
 
-  choose_increments(at, weights, step, least);
-  j.zero();  // for duplicates and the implicit diagonal: an iterative solver's matrix comes as it
-             // is
+  choose_increments(at, scales.weights, scales.step, least);
+  j.zero();  // for duplicates and the implicit diagonal
+  changes_.zero();
   for (int colour = 0; colour < rounds; ++colour) {
-    move(colour, 1, at.y, scratch.y);
-    if (function_.is_dae()) move(colour, at.cj, at.slope, scratch.slope);
-    ++evaluations_;
-    const int flag = function_(at.t, scratch.y, scratch.slope, scratch.result, at.user_data);
+    const int flag =
+        evaluate_moved(at, scratch, [&](double factor, const double* from, double* to) {
+          return MoveColour{*colouring_, colour, factor, increments_.data(), from, to};
+        });
     if (flag != 0) return flag;
     if (colour < colours()) take_quotients(colour, at.value, scratch.result, j);
   }
+  return test_pattern(j, at, scratch);
+}
+
+// A missing entry spoils the Newton matrix. The iteration may then take corrections so small that
+// it seems to converge, so nothing later would notice.
+int DifferenceJacobian::test_pattern(const Matrix& j, const Point& at, const Scratch& scratch) {
+  const auto draw = static_cast<unsigned>(evaluations_);
+  std::vector<int> suspects(suspects_.size());
+  const TestMove all_columns{0, structure_->shape().n, TestMove::kNoRow, draw};
+  if (const int flag = run_test(j, all_columns, at, scratch, suspects); flag != 0) return flag;
+
+  MissingEntrySearch search(suspects, draw);
+  while (largest_among_ranks(at.y, search.is_over() ? 0 : 1) > 0) {
+    if (const int flag = run_test(j, search.next_test(), at, scratch, suspects); flag != 0)
+      return flag;
+    search.learn(suspects);
+  }
+  if (!search.found()) return 0;
+  const auto [block, row, column] = *search.found();
+  fail(Fault::bad_argument, "the pattern lacks entry (", row, ", ", column, "), on which ",
+       function_.name(), " depends in block ", block, " at t = ", at.t,
+       "; add it, or probe at a time and a state where that term is active");
+}
+
+int DifferenceJacobian::run_test(const Matrix& j, TestMove move, const Point& at,
+                                 const Scratch& scratch, std::vector<int>& suspects) {
+  const int flag = evaluate_moved(at, scratch, [&](double factor, const double* from, double* to) {
+    return MoveForTest{structure_->pattern_view(), move, factor, increments_.data(), from, to};
+  });
+  if (flag != 0) return flag;
+  suspects_.zero();
+  const Suspects marks{suspects_.data(), suspects_.data() + structure_->shape().n};
+  read(first_, at.value, function_.name(), [&](const double* before) {
+    read(second_, scratch.result, "a scratch vector", [&](const double* after) {
+      read(third_, at.y, "y", [&](const double* y) {
+        run(CompareWithTest{j.view(), move, y, increments_.data(), before, after, changes_.data(),
+                            marks});
+      });
+    });
+  });
+  suspects_.download(suspects.data());
   return 0;
 }
 
 // In units of the tolerance. CVODE's rule keeps the rounding errors of a row of h J small, and so
 // counts the unknowns; only those of one block can be in a row. Its result can underflow in a batch
 // that is nearly at rest, hence the floor.
-double DifferenceJacobian::least_increment(const Point& at, N_Vector weights, double step) const {
+double DifferenceJacobian::least_increment(const Point& at, const Scales& scales) const {
   if (function_.is_dae()) return 1;
-  const double norm = N_VWrmsNorm(at.value, weights);
+  const double norm = N_VWrmsNorm(at.value, scales.rate_weights);
   if (norm == 0) return 1;
   return std::max(kRootOfRoundoff,
-                  1000 * std::abs(step) * kRoundoff * structure_->shape().n * norm);
+                  1000 * std::abs(scales.step) * kRoundoff * structure_->shape().n * norm);
 }
 
 void DifferenceJacobian::choose_increments(const Point& at, N_Vector weights, double step,
@@ -91,18 +135,28 @@ void DifferenceJacobian::choose_increments(const Point& at, N_Vector weights, do
   });
 }
 
-void DifferenceJacobian::move(int colour, double factor, N_Vector from, N_Vector to) {
-  first_.apply(first_.locate(from, "y"), first_.locate(to, "a scratch vector"),
-               [&](const double* input, double* output) {
-                 run(MoveColour{*colouring_, colour, factor, increments_.data(), input, output});
-               });
+// make_step(factor, from, to) gives the step that moves y, and with a factor of cj the slope.
+template <class MakeStep>
+int DifferenceJacobian::evaluate_moved(const Point& at, const Scratch& scratch,
+                                       const MakeStep& make_step) {
+  const auto move = [&](double factor, N_Vector from, N_Vector to) {
+    first_.apply(
+        first_.locate(from, "y"), first_.locate(to, "a scratch vector"),
+        [&](const double* input, double* output) { run(make_step(factor, input, output)); });
+  };
+  move(1, at.y, scratch.y);
+  if (function_.is_dae()) move(at.cj, at.slope, scratch.slope);
+  ++evaluations_;
+  // If it fails on one rank, all stop, since the next evaluation may be collective.
+  return agree(function_.name(), at.y,
+               function_(at.t, scratch.y, scratch.slope, scratch.result, at.user_data));
 }
 
 void DifferenceJacobian::take_quotients(int colour, N_Vector base, N_Vector moved, Matrix& j) {
   read(first_, base, function_.name(), [&](const double* before) {
     read(second_, moved, "a scratch vector", [&](const double* after) {
       run(TakeQuotients{structure_->pattern_view(), *colouring_, colour, increments_.data(), before,
-                        after, j.data()});
+                        after, j.data(), changes_.data()});
     });
   });
 }

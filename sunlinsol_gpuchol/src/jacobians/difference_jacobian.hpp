@@ -2,7 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
+#include "jacobian/pattern_test_kernels.hpp"
 #include "jacobians/difference_kernels.hpp"
 #include "jacobians/user_function.hpp"
 #include "matrix.hpp"
@@ -22,24 +24,34 @@ struct Scratch {
   N_Vector y, slope, result;
 };
 
+// The integrator's. The vectors may be among the scratch ones.
+struct Scales {
+  N_Vector weights, rate_weights;
+  double step;
+};
+
 class DifferenceJacobian {
  public:
   // The constraints, in SUNDIALS' code, are copied. They may be null.
   DifferenceJacobian(std::shared_ptr<Structure> structure, UserFunction function,
                      N_Vector constraints);
 
-  // Fills j, unless the function fails: its result is returned. The weights and the step are the
-  // integrator's; the weights may be in scratch.result. Collective over an MPIPlusX vector's ranks.
-  int evaluate(Matrix& j, const Point& at, N_Vector weights, double step, const Scratch& scratch);
+  // Fills j, unless the function fails: its result is returned. It throws if the function depends
+  // on an entry that the pattern lacks. Collective over an MPIPlusX vector's ranks.
+  int evaluate(Matrix& j, const Point& at, const Scales& scales, const Scratch& scratch);
 
   int colours() const { return colouring_->colours; }
   long evaluations() const { return evaluations_; }
 
  private:
-  double least_increment(const Point& at, N_Vector weights, double step) const;
+  double least_increment(const Point& at, const Scales& scales) const;
   void choose_increments(const Point& at, N_Vector weights, double step, double least);
-  void move(int colour, double factor, N_Vector from, N_Vector to);
+  template <class MakeStep>
+  int evaluate_moved(const Point& at, const Scratch& scratch, const MakeStep& make_step);
   void take_quotients(int colour, N_Vector base, N_Vector moved, Matrix& j);
+  int test_pattern(const Matrix& j, const Point& at, const Scratch& scratch);
+  int run_test(const Matrix& j, TestMove move, const Point& at, const Scratch& scratch,
+               std::vector<int>& suspects);
 
   template <class Step>
   void run(const Step& step) const;
@@ -47,7 +59,8 @@ class DifferenceJacobian {
   std::shared_ptr<Structure> structure_;
   UserFunction function_;
   Tables<ColouringView> colouring_;
-  Buffer<double> increments_, constraints_;
+  Buffer<double> increments_, changes_, constraints_;
+  Buffer<int> suspects_;
 
   // A port stages one input, and a step has up to three.
   VectorPort first_, second_, third_;

@@ -58,9 +58,11 @@ struct MoveColour {
   double* to;
 };
 
-// Writes the ith entry of one colour. Its entries are in distinct rows, and so at most n.
+// Notes how row i has changed, and writes the ith entry of one colour.
+// Its entries are in distinct rows, and so at most n.
 struct TakeQuotients {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
+    changes[shape.at(block, i)] += fabs(moved[shape.at(block, i)] - base[shape.at(block, i)]);
     const int term = colouring.start[colour] + i;
     if (term >= colouring.start[colour + 1]) return;
     const int slot = colouring.slot[term];
@@ -73,12 +75,12 @@ struct TakeQuotients {
   ColouringView colouring;
   int colour;
   const double *increments, *base, *moved;
-  double* values;
+  double *values, *changes;
 };
 
 namespace cuda {
 
-// Queues one of the three steps above.
+// Queues one of the steps above, or of jacobian/pattern_test_kernels.hpp.
 template <class Step>
 void for_each_unknown(const Executor& executor, BatchShape shape, const Step& step);
 

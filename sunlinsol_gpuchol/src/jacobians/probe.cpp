@@ -18,25 +18,36 @@
 namespace sungpu {
 namespace {
 
-// Of a block's largest unknown. A term that rounding hides at one floor shows at another.
-constexpr std::array kFloors{1e-12, 1e-7, 1e-3};
+struct Floor {
+  double share;  // of a block's largest unknown
+  bool raises_only_zeros;
+};
+
+// A term that rounding hides at one floor shows at another. The first leaves small unknowns as they
+// are, since they may be in other units: a temperature beside number densities would leave its
+// range.
+constexpr std::array kFloors{Floor{1e-12, true}, Floor{1e-9, false}, Floor{1e-6, false},
+                             Floor{1e-3, false}};
 
 class Probe {
  public:
   Probe(Sampler& sampler, BatchShape shape)
-      : sampler_(sampler), shape_(shape), rows_(shape.n), row_was_finite_(shape.n, false) {}
+      : sampler_(sampler), shape_(shape), rows_(shape.n), was_finite_(shape.length(), false) {}
 
   // For each row, its columns.
   const std::vector<std::set<int>>& run() {
     int complete = 0;
-    for (const double floor : kFloors) {
+    for (const Floor floor : kFloors) {
       const State& start = sampler_.start();
       if (probe_around({raised(start.y, floor), raised(start.slope, floor)})) ++complete;
     }
     require(complete > 0, sampler_.name(), " fails at the states near y that probing tries");
-    const auto never = std::find(row_was_finite_.begin(), row_was_finite_.end(), false);
-    require(never == row_was_finite_.end(), "row ", never - row_was_finite_.begin(), " of ",
-            sampler_.name(), " is not finite at the states near y that probing tries");
+    const auto never = std::find(was_finite_.begin(), was_finite_.end(), false);
+    if (never != was_finite_.end()) {
+      const auto [block, row] = shape_.unknown_at(never - was_finite_.begin());
+      fail(Fault::bad_argument, "in block ", block, ", row ", row, " of ", sampler_.name(),
+           " is not finite at the states near y that probing tries");
+    }
     return rows_;
   }
 
@@ -46,13 +57,14 @@ class Probe {
     return value * (0.99 - 0.01 * static_cast<double>(random_()) / std::minstd_rand::max());
   }
 
-  std::vector<double> raised(std::vector<double> values, double floor) {
+  std::vector<double> raised(std::vector<double> values, Floor floor) {
     if (values.empty()) return values;
     const std::vector<double> sizes = block_sizes(shape_, values);
     for (int block = 0; block < shape_.blocks; ++block) {
       for (int i = 0; i < shape_.n; ++i) {
         double& value = values[shape_.at(block, i)];
-        const double size = std::max(std::abs(value), floor * sizes[block]);
+        const double least = floor.raises_only_zeros && value != 0 ? 0 : floor.share * sizes[block];
+        const double size = std::max(std::abs(value), least);
         value = shrunk(value < 0 ? -size : size);
       }
     }
@@ -81,7 +93,7 @@ class Probe {
       for (int i = 0; i < shape_.n; ++i) {
         const std::int64_t k = shape_.at(block, i);
         if (!std::isfinite(base[k])) continue;
-        row_was_finite_[i] = true;
+        was_finite_[k] = true;
         if (moved[k] != base[k]) rows_[i].insert(j);
       }
     }
@@ -91,7 +103,7 @@ class Probe {
   BatchShape shape_;
   std::minstd_rand random_;
   std::vector<std::set<int>> rows_;
-  std::vector<bool> row_was_finite_;
+  std::vector<bool> was_finite_;  // for each unknown of the batch
 };
 
 struct Destination {

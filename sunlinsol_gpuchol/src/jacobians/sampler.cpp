@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
 
 namespace sungpu {
 
@@ -58,13 +57,6 @@ void Sampler::upload(const std::vector<double>& values, N_Vector vector) {
     executor_->copy(to, values.data(), sizeof(double) * values.size());
   });
   executor_->wait();  // the caller goes on to change the values
-}
-
-OwnedVector clone_of(N_Vector vector) {
-  require(vector->ops->nvclone != nullptr, "y does not implement N_VClone");
-  OwnedVector clone(N_VClone(vector));
-  if (!clone) throw std::bad_alloc();
-  return clone;
 }
 
 void on_all_ranks(N_Vector vector, const std::function<void()>& body) {

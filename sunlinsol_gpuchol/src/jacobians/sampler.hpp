@@ -50,8 +50,6 @@ class Sampler {
   OwnedVector y_, slope_, result_;
 };
 
-OwnedVector clone_of(N_Vector vector);
-
 // Runs `body`, and throws on every rank of an MPIPlusX vector if it throws on one.
 void on_all_ranks(N_Vector vector, const std::function<void()>& body);
 

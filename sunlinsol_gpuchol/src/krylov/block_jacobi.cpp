@@ -77,7 +77,8 @@ class BlockJacobi final : public Preconditioner {
     triangular::backend_for(*executor).gather_values(
         executor, {a}, origins_.data(), static_cast<int>(origins_.size()), cells_.data());
     try {
-      solver_.setup(cells_, {});
+      // The Krylov iteration judges these solves as a Newton iteration would.
+      solver_.setup(cells_, {{SUNGPUCHOL_AUTO, Precision::full, /*for_newton=*/true}});
     } catch (const Error& error) {
       if (error.fault() != Fault::bad_block) throw;
       return describe_failure();

@@ -8,33 +8,62 @@
 #include <sunlinsol/sunlinsol_spgmr.h>
 #include <sunlinsol/sunlinsol_sptfqmr.h>
 
+#include <cmath>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <utility>
 
+#include "iterative/checked_iteration.hpp"
+#include "iterative/residual_weights.hpp"
+#include "matrix.hpp"
 #include "options.hpp"
 #include "runtime/error.hpp"
 #include "runtime/ranks.hpp"
+#include "sundials/caller.hpp"
 
 namespace sungpu::krylov {
 namespace {
 
 struct Content {
+  Content(SUNLinearSolver method, SUNGpuPrec P) : krylov(method), preconditioner(P) {}
+
+  // A clone of the user's vector, which also knows its ranks.
+  N_Vector model() const { return SUNLinSolResid(krylov); }
+
   SUNLinearSolver krylov;
   SUNGpuPrec preconditioner;
-  SUNMatrix matrix = nullptr;  // that of the Solve in progress
+  sundials::Caller caller;
+  std::optional<CheckedIteration> iteration;  // from Initialize on
+
   bool own_products = true;
-  bool initialized = false;
+  void* integrator = nullptr;
+  SUNATimesFn integrator_products = nullptr;
+  SUNMatrix matrix = nullptr;  // that of the Solve in progress
+
+  // An integrator zeroes its matrix before a Jacobian callback only for a direct solver. We do it
+  // instead, and so multiply by a copy.
+  std::optional<Matrix> copy;
+  std::function<void()> zero_integrators_matrix;  // for one that announces each callback
+
+  // For IDA; see iterative/residual_weights.hpp.
+  OwnedVector residual_factors, residual_weights;
+  bool weighs_residuals = false;
+
+  N_Vector weights = nullptr;
+  bool zero_guess = false;
   int last_flag = 0;
 };
 
 Content& content_of(SUNLinearSolver S) { return *static_cast<Content*>(S->content); }
 
 template <class KrylovContent>
-int side_in(SUNLinearSolver krylov) {
+int& side_in(SUNLinearSolver krylov) {
   return static_cast<KrylovContent>(krylov->content)->pretype;
 }
 
 // Each of these solvers quietly ignores a preconditioner unless it was made with a side for one.
-int preconditioned_side(SUNLinearSolver krylov) {
+int& preconditioned_side(SUNLinearSolver krylov) {
   const bool has_id = krylov->ops != nullptr && krylov->ops->getid != nullptr;
   switch (has_id ? SUNLinSolGetID(krylov) : SUNLINEARSOLVER_CUSTOM) {
     case SUNLINEARSOLVER_SPGMR: return side_in<SUNLinearSolverContent_SPGMR>(krylov);
@@ -46,8 +75,12 @@ int preconditioned_side(SUNLinearSolver krylov) {
   }
 }
 
-int multiply(void* content, N_Vector x, N_Vector y) {
-  return SUNMatMatvec(static_cast<Content*>(content)->matrix, x, y);
+int multiply(void* data, N_Vector x, N_Vector y) {
+  Content& content = *static_cast<Content*>(data);
+  if (!content.own_products) return content.integrator_products(content.integrator, x, y);
+  if (!content.copy) return SUNMatMatvec(content.matrix, x, y);
+  return agree("SUNMatMatvec", y,
+               guarded("SUNMatMatvec", kMatrixCodes, [&] { content.copy->multiply(x, y); }));
 }
 
 int precondition(void* content, N_Vector r, N_Vector z, sunrealtype /*tolerance*/, int /*side*/) {
@@ -55,58 +88,148 @@ int precondition(void* content, N_Vector r, N_Vector z, sunrealtype /*tolerance*
   return agree("SUNGpuPrec_Apply", z, SUNGpuPrec_Apply(preconditioner, z, r));
 }
 
-SUNLinearSolver_Type get_type(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_MATRIX_ITERATIVE; }
+SUNLinearSolver_Type get_type(SUNLinearSolver S) {
+  Content& content = content_of(S);
+  content.caller.get_type();
+  if (content.zero_integrators_matrix) {
+    guarded("SUNLinSolGetType", kSolverCodes, content.zero_integrators_matrix);
+  }
+  return SUNLINEARSOLVER_MATRIX_ITERATIVE;
+}
 
 SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM; }
 
-int set_products(SUNLinearSolver S, void* data, SUNATimesFn products) {
-  content_of(S).own_products = false;
-  return SUNLinSolSetATimes(content_of(S).krylov, data, products);
+int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn products) {
+  Content& content = content_of(S);
+  content.integrator = memory;
+  content.integrator_products = products;
+  return guarded("SUNLinSolSetATimes", kSolverCodes,
+                 [&] { content.caller.set_a_times(memory, products); });
 }
 
-int set_scaling(SUNLinearSolver S, N_Vector left, N_Vector right) {
-  return SUNLinSolSetScalingVectors(content_of(S).krylov, left, right);
+// With the preconditioner on the right, the equations' scaling serves the unknowns too.
+int set_scaling(SUNLinearSolver S, N_Vector left, N_Vector /*right*/) {
+  content_of(S).weights = left;
+  content_of(S).caller.set_scaling_vectors(left);
+  return 0;
 }
 
 int set_zero_guess(SUNLinearSolver S, sunbooleantype zero) {
-  return SUNLinSolSetZeroGuess(content_of(S).krylov, zero);
+  content_of(S).zero_guess = zero != 0;
+  return 0;
 }
 
 int initialize(SUNLinearSolver S) {
   Content& content = content_of(S);
-  content.last_flag = guarded("SUNLinSolInitialize", kSolverCodes, [&] {
-    require(
-        S->ops->setatimes == nullptr || !content.own_products,
-        "SUNLinSol_GpuKrylov_UseIntegratorProducts must be called before the solver is attached");
-  });
-  if (content.last_flag == 0) content.last_flag = SUNLinSolInitialize(content.krylov);
+  content.caller.initialize();
+  content.last_flag = SUNLinSolInitialize(content.krylov);
+  if (content.last_flag != 0) return content.last_flag;
+  return content.last_flag = guarded("SUNLinSolInitialize", kSolverCodes, [&] {
+           require(
+               content.own_products || content.integrator_products != nullptr,
+               "the solver is to use an integrator's products, but no integrator has given it any");
+           const SUNPSolveFn apply = content.preconditioner != nullptr ? precondition : nullptr;
+           if (!content.iteration)
+             content.iteration.emplace(content.krylov, Operators{&content, multiply, apply});
+         });
+}
 
-  content.initialized = content.last_flag == 0;
-  return content.last_flag;
+void weigh_residuals(Content& content, const Matrix& a) {
+  if (!content.residual_weights) {
+    content.residual_factors = clone_of(content.model());
+    content.residual_weights = clone_of(content.model());
+  }
+  const Structure& structure = *a.structure();
+  VectorPort port(structure.executor(), structure.shape().length());
+  const VectorData factors = port.locate(content.residual_factors.get(), "y");
+  port.apply(factors, factors, [&](const double* /*from*/, double* to) {
+    for_each_row(*structure.executor(), structure.shape(), WeighResiduals{a.view(), to});
+  });
+}
+
+// What a Setup by an integrator needs beyond the preconditioner's.
+void follow_integrator(Content& content, Matrix& a) {
+  content.caller.lend_norm(a.structure()->norm(), content.model());
+  const bool is_newton_matrix = a.take_is_newton_matrix();
+  const sundials::Caller::SetupCall call = content.caller.setup(is_newton_matrix);
+  content.weighs_residuals = call.from_integrator && !is_newton_matrix;
+  if (!call.from_integrator) {
+    content.copy.reset();
+    content.zero_integrators_matrix = nullptr;
+    return;
+  }
+  if (content.weighs_residuals) weigh_residuals(content, a);
+  if (content.own_products) {
+    if (!content.copy || content.copy->structure() != a.structure())
+      content.copy.emplace(a.structure());
+    content.copy->assign(a);
+  }
+  if (call.announced) content.zero_integrators_matrix = a.eraser();
+  if (is_newton_matrix) a.zero();
 }
 
 int setup(SUNLinearSolver S, SUNMatrix A) {
   Content& content = content_of(S);
-  const int flag =
-      content.preconditioner != nullptr ? SUNGpuPrec_Setup(content.preconditioner, A) : 0;
-  // The residual is a clone of the user's vector, and so knows its ranks.
-  return content.last_flag = agree("SUNLinSolSetup", SUNLinSolResid(content.krylov), flag);
+  int flag = content.preconditioner != nullptr ? SUNGpuPrec_Setup(content.preconditioner, A) : 0;
+  if (flag >= 0 && content.caller.is_attached() && is_our_matrix(A)) {
+    const int following =
+        guarded("SUNLinSolSetup", kSolverCodes, [&] { follow_integrator(content, matrix_of(A)); });
+    if (following != 0) flag = following;
+  }
+  return content.last_flag = agree("SUNLinSolSetup", content.model(), flag);
+}
+
+// An integrator turns its tolerance into one for the 2-norm as if its own norm averaged over all
+// unknowns. The worst-block norm averages over one block.
+Goal newton_goal(Content& content, N_Vector b, double tolerance) {
+  constexpr double kShareOfCorrection = 0.01;
+  const double share = std::sqrt(averaged_length(b) / static_cast<double>(N_VGetLength(b)));
+  Goal goal{share * tolerance, content.weights, content.weights, share * kShareOfCorrection};
+  if (content.weighs_residuals) {
+    goal.residual_weights = content.residual_weights.get();
+    N_VProd(content.weights, content.residual_factors.get(), goal.residual_weights);
+  }
+  return goal;
 }
 
 int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype tolerance) {
   Content& content = content_of(S);
-  content.last_flag = guarded("SUNLinSolSolve", kSolverCodes, [&] {
-    require(content.initialized, "SUNLinSolInitialize has not been called");
+  bool for_newton = false;
+  int flag = guarded("SUNLinSolSolve", kSolverCodes, [&] {
+    require(content.iteration.has_value(), "SUNLinSolInitialize has not been called");
     content.matrix = content.own_products ? non_null(A, "the matrix") : nullptr;
+    for_newton = content.caller.solve(non_null(x, "x"), non_null(b, "b"));
   });
-  content.last_flag = agree("SUNLinSolSolve", SUNLinSolResid(content.krylov), content.last_flag);
+  content.last_flag = agree("SUNLinSolSolve", content.model(), flag);
   if (content.last_flag != 0) return content.last_flag;
-  return content.last_flag = SUNLinSolSolve(content.krylov, A, x, b, tolerance);
+
+  if (content.preconditioner != nullptr) preconditioned_side(content.krylov) = SUN_PREC_RIGHT;
+  content.last_flag = guarded("SUNLinSolSolve", kSolverCodes, [&] {
+    const Goal goal = for_newton ? newton_goal(content, b, tolerance)
+                                 : Goal{tolerance, content.weights, nullptr, 0};
+    flag = content.iteration->solve(x, b, std::exchange(content.zero_guess, false), goal);
+    // After no iterations, IDA takes the residual vector for the solution.
+    if (for_newton && content.iteration->iterations() == 0)
+      N_VScale(1, x, content.iteration->residual());
+  });
+  return content.last_flag = content.last_flag != 0 ? content.last_flag : flag;
 }
 
-int iterations(SUNLinearSolver S) { return SUNLinSolNumIters(content_of(S).krylov); }
-sunrealtype residual_norm(SUNLinearSolver S) { return SUNLinSolResNorm(content_of(S).krylov); }
-N_Vector residual(SUNLinearSolver S) { return SUNLinSolResid(content_of(S).krylov); }
+int iterations(SUNLinearSolver S) {
+  const Content& content = content_of(S);
+  return content.iteration ? content.iteration->iterations() : 0;
+}
+
+sunrealtype residual_norm(SUNLinearSolver S) {
+  const Content& content = content_of(S);
+  return content.iteration ? content.iteration->residual_norm() : 0;
+}
+
+N_Vector residual(SUNLinearSolver S) {
+  const Content& content = content_of(S);
+  return content.iteration ? content.iteration->residual() : content.model();
+}
+
 sunindextype last_flag(SUNLinearSolver S) { return content_of(S).last_flag; }
 
 int free_solver(SUNLinearSolver S) {
@@ -133,7 +256,7 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
       require(side == SUN_PREC_LEFT || side == SUN_PREC_RIGHT,
               "krylov must be made with SUN_PREC_LEFT or SUN_PREC_RIGHT to apply P once");
     }
-    auto content = std::make_unique<Content>(Content{krylov, P});
+    auto content = std::make_unique<Content>(krylov, P);
 
     SUNLinearSolver S = SUNLinSolNewEmpty(non_null(sunctx, "sunctx"));
     if (S == nullptr) throw std::bad_alloc();
@@ -141,6 +264,7 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
     SUNLinSolSetPreconditioner(krylov, content.get(), nullptr, precondition);
     S->ops->gettype = get_type;
     S->ops->getid = get_id;
+    S->ops->setatimes = set_a_times;
     S->ops->setscalingvectors = set_scaling;
     S->ops->setzeroguess = set_zero_guess;
     S->ops->initialize = initialize;
@@ -161,12 +285,11 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
   });
 }
 
-// An integrator offers its products to any solver that has the operation for taking them.
 int SUNLinSol_GpuKrylov_UseIntegratorProducts(SUNLinearSolver S) {
   return guarded(__func__, kSolverCodes, [&] {
     require(non_null(S, "the solver")->ops != nullptr && S->ops->free == free_solver,
             "the solver is not a SUNLinSol_GpuKrylov");
-    require(!content_of(S).initialized, "the solver is already in use");
-    S->ops->setatimes = set_products;
+    require(!content_of(S).iteration, "the solver is already in use");
+    content_of(S).own_products = false;
   });
 }

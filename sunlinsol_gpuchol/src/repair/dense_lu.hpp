@@ -1,10 +1,12 @@
-// Partial pivoting for a small block, as a dense square: P A = L U.
+// Rook pivoting for a block as a dense square: P A Q = L U.
+//
+// A pivot must be nearly the largest entry of both its row and its column. That keeps growth small
+// even where partial pivoting lets it double at every step (Foster, 1997).
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 
-#include "block_health.hpp"
 #include "repair/scaled_block.hpp"
 
 namespace sungpu::repair {
@@ -18,77 +20,108 @@ SUNGPU_HOST_DEVICE constexpr int dense_size(int n) { return dense_pitch(n) * n; 
 template <class Team>
 class DenseLu {
  public:
-  static constexpr double kMostCorrection = 1e-4;
+  static constexpr int kIndexVectors = 2;
 
-  SUNGPU_HOST_DEVICE DenseLu(int n, double* values, int* row_of)
-      : n_(n), values_(values), row_of_(row_of) {}
-
-  // Scales and factors a loaded block, and returns its verdict.
-  SUNGPU_HOST_DEVICE int factor(const ScaledBlock<Team>& block, double* work) const {
-    Team::for_each(0, dense_size(n_), [&](int k) { values_[k] = 0; });
-    Team::for_each(0, n_, [&](int i) { row_of_[i] = i; });
-    Team::sync();
-    const auto spread = [&](int i, int j, double value) { column(j)[i] = value; };
-    block.for_each_entry(spread);
-    block.scale(Lines{values_, n_, 1, dense_pitch(n_)}, Lines{values_, n_, dense_pitch(n_), 1});
-    block.for_each_entry(spread);
-    for (int k = 0; k < n_; ++k) {
-      if (!exchange_rows(k)) return verdict::bad_pivot(row_of_[k]);
-      eliminate(k);
-    }
-
-    Bid worst{-HUGE_VAL, 0};
-    Team::for_each(0, n_, [&](int k) {
-      double subtracted = 0;
-      for (int j = 0; j < k; ++j) subtracted += std::fabs(column(j)[k] * column(k)[j]);
-      worst = worst.against({-block.quality(column(k)[k], subtracted, row_of_[k], k), k});
-      column(k)[k] = 1 / column(k)[k];
-    });
-    worst = Team::best(worst);
-    const bool regular =
-        -worst.value * kMostCancellation >= 1 && block.refinement_converges(*this, work);
-    return regular ? verdict::kRepaired : verdict::bad_pivot(row_of_[worst.index]);
-  }
-
-  // The backward sweep finds D x, so that no step writes the unknown that all are reading.
-  SUNGPU_HOST_DEVICE void solve(const double* b, double* x) const {
-    Team::for_each(0, n_, [&](int k) { x[k] = b[row_of_[k]]; });
-    Team::sync();
-    for (int k = 0; k + 1 < n_; ++k) subtract_column(k, k + 1, n_, x[k], x);
-    for (int k = n_ - 1; k > 0; --k) subtract_column(k, 0, k, x[k] * column(k)[k], x);
-    Team::for_each(0, n_, [&](int k) { x[k] *= column(k)[k]; });
-    Team::sync();
-  }
-
- private:
-  struct Lines {
-    template <class Visit>
-    SUNGPU_HOST_DEVICE void operator()(int line, const Visit& visit) const {
-      for (int k = 0, place = line * between_lines; k < n; ++k, place += within_line)
-        visit(k, values[place]);
-    }
-
-    const double* values;
-    int n, between_lines, within_line;
+  struct Outcome {
+    bool complete;    // false if a pivot was zero
+    int weakest_row;  // that of the smallest pivot
   };
 
+  SUNGPU_HOST_DEVICE DenseLu(int n, double* values, int* indices)
+      : row_of(indices), column_of(indices + n), n_(n), values_(values) {}
+
+  // For a scaled block, and the row that is paired with each column, which may be in row_of.
+  SUNGPU_HOST_DEVICE Outcome factor(const ScaledBlock<Team>& block, const int* paired_row) const {
+    int* place_of_row = column_of;
+    Team::for_each(0, dense_size(n_), [&](int k) { values_[k] = 0; });
+    Team::for_each(0, n_, [&](int k) { place_of_row[row_of[k] = paired_row[k]] = k; });
+    Team::sync();
+    block.for_each_entry([&](int i, int j, double value) { column(j)[place_of_row[i]] = value; });
+    Team::for_each(0, n_, [&](int k) { column_of[k] = k; });
+
+    for (int k = 0; k < n_; ++k) {
+      if (!choose_pivot(k)) return {false, row_of[k]};
+      eliminate(k);
+    }
+    Bid weakest{-HUGE_VAL, 0};
+    Team::for_each(0, n_, [&](int k) {
+      weakest = weakest.against({-std::fabs(column(k)[k]), k});
+      column(k)[k] = 1 / column(k)[k];
+    });
+    weakest = Team::best(weakest);
+    return {std::isfinite(1 / weakest.value), row_of[weakest.index]};
+  }
+
+  // Unknown k of the factors stays in x[column_of[k]] throughout. The backward sweep finds D x, so
+  // that no step writes the unknown that all are reading.
+  SUNGPU_HOST_DEVICE void solve(const double* b, double* x) const {
+    const auto unknown = [&](int k) -> double& { return x[column_of[k]]; };
+    const auto subtract_column = [&](int k, int begin, int end, double known) {
+      const double* entries = column(k);
+      Team::for_each(begin, end, [&](int i) { unknown(i) -= entries[i] * known; });
+      Team::sync();
+    };
+    Team::for_each(0, n_, [&](int k) { unknown(k) = b[row_of[k]]; });
+    Team::sync();
+    for (int k = 0; k + 1 < n_; ++k) subtract_column(k, k + 1, n_, unknown(k));
+    for (int k = n_ - 1; k > 0; --k) subtract_column(k, 0, k, unknown(k) * column(k)[k]);
+    Team::for_each(0, n_, [&](int k) { unknown(k) *= column(k)[k]; });
+    Team::sync();
+  }
+
+  // U, the inverse pivot, and L without its unit diagonal.
   SUNGPU_HOST_DEVICE double* column(int j) const {
     return values_ + std::ptrdiff_t{j} * dense_pitch(n_);
   }
 
-  // False if the column has no pivot.
-  SUNGPU_HOST_DEVICE bool exchange_rows(int k) const {
-    Bid pivot{0, k};
-    Team::for_each(k, n_, [&](int i) { pivot = pivot.against({std::fabs(column(k)[i]), i}); });
-    pivot = Team::best(pivot);
-    const auto swap = [&](auto* line) {
-      const auto kept = line[k];
-      line[k] = line[pivot.index];
-      line[pivot.index] = kept;
-    };
-    Team::for_each(0, n_ + 1, [&](int j) { j < n_ ? swap(column(j)) : swap(row_of_); });
+  int* const row_of;  // each pivot
+  int* const column_of;
+
+ private:
+  // Brings a pivot to (k, k), or returns false if row k and column k have only zeros left. The
+  // paired entry is there already, and stays unless another is far larger.
+  SUNGPU_HOST_DEVICE bool choose_pivot(int k) const {
+    constexpr double kMostRatio = 8;
+    int i = k, j = k;
+    for (double size = std::fabs(column(k)[k]);;) {
+      Bid largest{0, 0};  // numbered down the column, and then along the row
+      Team::for_each(k, n_, [&](int m) {
+        largest = largest.against({std::fabs(column(j)[m]), m});
+        largest = largest.against({std::fabs(column(m)[i]), n_ + m});
+      });
+      largest = Team::best(largest);
+      if (largest.value == 0) return false;
+      if (largest.value <= kMostRatio * size) break;
+      size = largest.value;
+      (largest.index < n_ ? i : j) = largest.index % n_;
+    }
+
+    // Row j follows column j, so that all other pairs stay on the diagonal.
+    swap_columns(k, j);
+    swap_rows(k, j);
+    swap_rows(k, i == j ? k : i == k ? j : i);
+    return true;
+  }
+
+  template <class T>
+  SUNGPU_HOST_DEVICE static void swap(T& a, T& b) {
+    const T kept = a;
+    a = b;
+    b = kept;
+  }
+
+  SUNGPU_HOST_DEVICE void swap_rows(int a, int b) const {
+    if (a == b) return;
+    Team::for_each(0, n_, [&](int j) { swap(column(j)[a], column(j)[b]); });
+    if (Team::leads()) swap(row_of[a], row_of[b]);
     Team::sync();
-    return pivot.value > 0;
+  }
+
+  SUNGPU_HOST_DEVICE void swap_columns(int a, int b) const {
+    if (a == b) return;
+    Team::for_each(0, n_, [&](int i) { swap(column(a)[i], column(b)[i]); });
+    if (Team::leads()) swap(column_of[a], column_of[b]);
+    Team::sync();
   }
 
   SUNGPU_HOST_DEVICE void eliminate(int k) const {
@@ -105,16 +138,8 @@ class DenseLu {
     Team::sync();
   }
 
-  SUNGPU_HOST_DEVICE void subtract_column(int k, int begin, int end, double known,
-                                          double* x) const {
-    const double* entries = column(k);
-    Team::for_each(begin, end, [&](int i) { x[i] -= entries[i] * known; });
-    Team::sync();
-  }
-
   int n_;
-  double* values_;  // L with its unit diagonal left out, the inverse pivots, and U
-  int* row_of_;     // each pivot
+  double* values_;
 };
 
 }  // namespace sungpu::repair

@@ -1,9 +1,10 @@
 #include "repair/exchanged_factors.hpp"
 
-#include <string>
 #include <utility>
 
+#include "queued/kernel_table.hpp"
 #include "row_kernels.hpp"
+#include "symbolic/block_triangular.hpp"
 
 namespace sungpu::repair {
 namespace {
@@ -13,22 +14,22 @@ namespace {
 // The factors are in full precision: weights say little about rows that have changed places.
 class ExchangedFactors final : public Factors {
  public:
-  ExchangedFactors(std::shared_ptr<const analysis::Plan> shared_plan,
-                   std::unique_ptr<Structure> structure, const std::vector<int>& old_row,
-                   const Backend& backend)
+  ExchangedFactors(const SharedPlan& shared_plan, std::unique_ptr<Structure> structure,
+                   const std::vector<int>& old_row)
       : Factors(shared_plan),
         structure_(std::move(structure)),
-        inner_(backend.make_factors(std::move(shared_plan), *structure_, Precision::full)),
+        inner_(make_factors(shared_plan, *structure_, Precision::full)),
         old_row_(structure_->executor(), old_row.size()),
         moved_(structure_->executor(), structure_->shape().length()) {
     old_row_.upload(old_row.data());
+    kernel_name = inner_->kernel_name;
   }
 
-  void factor(const MatrixView& a, Weights /*weights*/, PivotTest test, Report report) override {
-    test.fill_may_pivot = true;
+  void factor(const MatrixView& a, Weights /*weights*/, FactorCheck check, Report report) override {
+    check.fill_may_pivot = true;
     MatrixView renamed{structure_->pattern_view(), a.values, 0, a.scale};
     if (a.shift != 0) renamed = {renamed.pattern, store_shifted(a)};
-    inner_->factor(renamed, {}, test, report);
+    inner_->factor(renamed, {}, check, report);
   }
 
   void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
@@ -38,7 +39,6 @@ class ExchangedFactors final : public Factors {
     }
   }
 
-  std::string kernel_name() const override { return inner_->kernel_name() + ", rows exchanged"; }
   std::size_t bytes() const override {
     return structure_->bytes() + inner_->bytes() + old_row_.bytes() + moved_.bytes() +
            shifted_.bytes();
@@ -61,22 +61,50 @@ class ExchangedFactors final : public Factors {
   Buffer<double> moved_, shifted_;
 };
 
+// analyse(graph) plans for the pattern in which row old_row[i] has become row i.
+template <class Analyse>
+std::unique_ptr<Factors> with_rows_moved(const Structure& structure,
+                                         const std::vector<int>& old_row, const Analyse& analyse) {
+  auto exchanged =
+      std::make_unique<Structure>(structure.pattern().with_rows_renamed(analysis::inverse(old_row)),
+                                  structure.shape().blocks, structure.executor());
+  const auto plan = std::make_shared<const analysis::Plan>(
+      analyse(analysis::Graph{exchanged->pattern().row_start, exchanged->pattern().column}));
+  return std::make_unique<ExchangedFactors>(plan, std::move(exchanged), old_row);
+}
+
+analysis::Graph stored_entries(const PatternView& pattern) {
+  analysis::Graph graph;
+  for (int i = 0; i < pattern.n; ++i) {
+    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+      if (pattern.stored(entry)) graph.target.push_back(pattern.column[entry]);
+    }
+    graph.start.push_back(static_cast<int>(graph.target.size()));
+  }
+  return graph;
+}
+
 }  // namespace
 
 // The sample's order is kept with its pivots: in another order, some of them could be zero.
 std::unique_ptr<Factors> make_exchanged_factors(const PivotedBlock& sample,
-                                                const Structure& structure,
-                                                const Backend& backend) {
-  const std::vector<int> old_row =
-      analysis::composed(sample.pivot_row, analysis::inverse(sample.pivot_column));
-  auto exchanged =
-      std::make_unique<Structure>(structure.pattern().with_rows_renamed(analysis::inverse(old_row)),
-                                  structure.shape().blocks, structure.executor());
-  const analysis::Graph graph{exchanged->pattern().row_start, exchanged->pattern().column};
-  auto plan =
-      std::make_shared<analysis::Plan>(analysis::analyse_in_order(graph, sample.pivot_column));
-  return std::make_unique<ExchangedFactors>(std::move(plan), std::move(exchanged), old_row,
-                                            backend);
+                                                const Structure& structure) {
+  return with_rows_moved(
+      structure, analysis::composed(sample.pivot_row, analysis::inverse(sample.pivot_column)),
+      [&](const analysis::Graph& graph) {
+        return analysis::analyse_in_order(graph, sample.pivot_column);
+      });
+}
+
+std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
+                                                      analysis::Target target) {
+  if (!structure.has_implicit_diagonal() || structure.shape().n <= kLargestDense) return nullptr;
+  const std::optional<std::vector<int>> old_row = analysis::rows_for_small_components(
+      stored_entries(structure.pattern().host_view()), kLargestDense);
+  if (!old_row) return nullptr;
+  return with_rows_moved(structure, *old_row, [&](const analysis::Graph& graph) {
+    return analysis::analyse(graph, analysis::Symmetry::general, target);
+  });
 }
 
 }  // namespace sungpu::repair

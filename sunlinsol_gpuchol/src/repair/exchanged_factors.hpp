@@ -9,8 +9,14 @@
 
 namespace sungpu::repair {
 
-// They cannot see an implicit diagonal: the matrix must have none, or a zero one.
+// Neither kind can see an implicit diagonal: the matrix must have none, or a zero one.
+
 std::unique_ptr<Factors> make_exchanged_factors(const PivotedBlock& sample,
-                                                const Structure& structure, const Backend& backend);
+                                                const Structure& structure);
+
+// For a large block that is a triangle of small parts once its rows are reordered; null for any
+// other. Its exchanges follow from the pattern alone, and without them it would fill in.
+std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
+                                                      analysis::Target target);
 
 }  // namespace sungpu::repair

@@ -1,8 +1,10 @@
 // How repaired blocks lie in memory, and what a team does with one.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
+#include "block_health.hpp"
 #include "repair/dense_lu.hpp"
 #include "repair/scaled_block.hpp"
 #include "repair/sparse_lu.hpp"
@@ -11,7 +13,7 @@
 namespace sungpu::repair {
 
 // A block's reals are its scaled values, work vectors, and its factors. Its integers are its two
-// sets of exponents, and those of its factors.
+// sets of exponents, those of its factors, and for a small block those that its matching works in.
 struct Record {
   std::int64_t first_real, first_integer;
   int block;
@@ -31,9 +33,16 @@ SUNGPU_HOST_DEVICE constexpr std::int64_t integers_before_factors(int n) {
   return std::int64_t{2} * n;
 }
 
-// What a small block can use of faster memory.
-SUNGPU_HOST_DEVICE constexpr int dense_room(int n) {
+SUNGPU_HOST_DEVICE constexpr int dense_integers(int n) {
+  return (DenseLu<Solo>::kIndexVectors + ScaledBlock<Solo>::kIndexVectors) * n;
+}
+
+// The doubles, and then the ints, that a small block can use of faster memory.
+SUNGPU_HOST_DEVICE constexpr int dense_reals(int n) {
   return ScaledBlock<Solo>::kWorkVectors * n + dense_size(n);
+}
+constexpr std::size_t dense_bytes(int n) {
+  return sizeof(double) * dense_reals(n) + sizeof(int) * dense_integers(n);
 }
 
 template <class Team>
@@ -50,15 +59,25 @@ class RepairedBlock {
       : RepairedBlock(pattern, set.reals + record.first_real, set.integers + record.first_integer) {
   }
 
-  // These two work in `room` if it is given, which must then hold dense_room(n) values.
+  // These two work in `room` if it is given, which must then have dense_bytes(n).
 
-  // For a small block. Returns its verdict.
-  SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, double* room) const {
+  // For a small block whose values are finite. Returns its verdict.
+  SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,
+                                double* room) const {
+    const Dense dense = room != nullptr ? in_room(room) : in_record();
+    const DenseLu<Team> lu = dense_lu(dense);
     scaled.load(a, block);
-    const int result =
-        dense_lu(room != nullptr ? room : work).factor(scaled, room != nullptr ? room : work);
-    if (room != nullptr) copy_dense(factors_after(work), factors_after(room));
-    return result;
+    int* indices = lu.column_of + n_;
+    const int unpaired =
+        scaled.scale(pivoting::ScannedFrontier<Team>(), dense.vectors, indices, lu.row_of);
+    if (unpaired >= 0) return verdict::bad_pivot(unpaired);
+
+    const auto outcome = lu.factor(scaled, lu.row_of);
+    if (!outcome.complete || !(for_newton || scaled.is_regular(lu, dense.vectors))) {
+      return verdict::bad_pivot(outcome.weakest_row);
+    }
+    if (room != nullptr) copy_factors(in_record(), dense);
+    return verdict::kRepaired;
   }
 
   SUNGPU_HOST_DEVICE void solve(BatchShape shape, std::int64_t block, const RightHandSides& sides,
@@ -69,9 +88,9 @@ class RepairedBlock {
       }
     };
     if (n_ > kLargestDense) return solve_all(sparse_lu(), work);
-    if (room == nullptr) return solve_all(dense_lu(work), work);
-    copy_dense(factors_after(room), factors_after(work));
-    solve_all(dense_lu(room), room);
+    const Dense dense = room != nullptr ? in_room(room) : in_record();
+    if (room != nullptr) copy_factors(dense, in_record());
+    solve_all(dense_lu(dense), dense.vectors);
   }
 
   SUNGPU_HOST_DEVICE SparseLu<Team> sparse_lu() const {
@@ -85,13 +104,29 @@ class RepairedBlock {
   SUNGPU_HOST_DEVICE double* factors_after(double* vectors) const {
     return vectors + reals_before_factors(n_, 0);
   }
-  SUNGPU_HOST_DEVICE DenseLu<Team> dense_lu(double* vectors) const {
-    return {n_, factors_after(vectors), factor_integers_};
+
+  // Where a small block's work vectors and factors are.
+  struct Dense {
+    double* vectors;
+    int* integers;
+  };
+
+  SUNGPU_HOST_DEVICE Dense in_record() const { return {work, factor_integers_}; }
+  SUNGPU_HOST_DEVICE Dense in_room(double* room) const {
+    return {room, reinterpret_cast<int*>(room + dense_reals(n_))};
+  }
+  SUNGPU_HOST_DEVICE DenseLu<Team> dense_lu(Dense dense) const {
+    return {n_, factors_after(dense.vectors), dense.integers};
   }
 
-  SUNGPU_HOST_DEVICE void copy_dense(double* __restrict__ to,
-                                     const double* __restrict__ from) const {
-    Team::for_each(0, dense_size(n_), [&](int k) { to[k] = from[k]; });
+  template <class T>
+  SUNGPU_HOST_DEVICE static void copy(T* __restrict__ to, const T* __restrict__ from, int count) {
+    Team::for_each(0, count, [&](int k) { to[k] = from[k]; });
+  }
+
+  SUNGPU_HOST_DEVICE void copy_factors(Dense to, Dense from) const {
+    copy(factors_after(to.vectors), factors_after(from.vectors), dense_size(n_));
+    copy(to.integers, from.integers, DenseLu<Team>::kIndexVectors * n_);
     Team::sync();
   }
 

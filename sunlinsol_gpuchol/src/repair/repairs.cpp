@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "repair/host_pivoting.hpp"
+
 namespace sungpu::repair {
 namespace {
 
@@ -9,7 +11,7 @@ std::int64_t small_reals(const Pattern& pattern) {
   return reals_before_factors(pattern.n, pattern.entries()) + dense_size(pattern.n);
 }
 std::int64_t small_integers(const Pattern& pattern) {
-  return integers_before_factors(pattern.n) + pattern.n;
+  return integers_before_factors(pattern.n) + dense_integers(pattern.n);
 }
 
 // Keeps a buffer that is large enough, unless most of it would lie idle.
@@ -32,7 +34,8 @@ Repairs::Repairs(std::shared_ptr<const Structure> structure, const Backend& back
   set_.zero();
 }
 
-void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
+                     int* verdicts) {
   // Should anything fail below, no kernel may find arrays that are gone.
   if (std::exchange(count_, 0) > 0) set_.zero();
   if (blocks.empty()) {
@@ -40,13 +43,14 @@ void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, int* v
     reals_ = {};
     integers_ = {};
   } else if (structure_->shape().n <= kLargestDense) {
-    factor_small(a, blocks, verdicts);
+    factor_small(a, blocks, for_newton, verdicts);
   } else {
-    factor_large(a, blocks, verdicts);
+    factor_large(a, blocks, for_newton, verdicts);
   }
 }
 
-void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
+                           int* verdicts) {
   const Pattern& pattern = structure_->pattern();
   std::vector<Record> records;
   records.reserve(blocks.size());
@@ -55,16 +59,17 @@ void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, 
     records.push_back({k * small_reals(pattern), k * small_integers(pattern), block});
   }
   publish(records, records.size() * small_reals(pattern), records.size() * small_integers(pattern));
-  backend_->repair_small(*structure_, {set_.data(), count_}, a, verdicts);
+  backend_->repair_small(*structure_, {set_.data(), count_}, a, for_newton, verdicts);
 }
 
-void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, int* verdicts) {
+void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
+                           int* verdicts) {
   Executor& executor = *structure_->executor();
   std::vector<Record> records;
   std::vector<double> reals;
   std::vector<int> integers;
   for (const int block : blocks) {
-    const PivotedBlock pivoted = host_pivoting().factor(a, block);
+    const PivotedBlock pivoted = pivot_on_host(*structure_, a, block, for_newton);
     executor.copy(verdicts + block, &pivoted.verdict, sizeof(int));
     executor.wait();
     if (pivoted.verdict != verdict::kRepaired) continue;
@@ -92,16 +97,10 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
 }
 
 // A graph may be replayed after later Setups, so it gets the kernel although the set is empty now.
-void Repairs::solve(const int* verdicts, const RightHandSides& sides) const {
-  const bool capturing = structure_->executor()->capturing();
+void Repairs::solve(const int* verdicts, const RightHandSides& sides, bool capturing) const {
   if (count_ == 0 && !capturing) return;
   backend_->solve_repaired(*structure_, {set_.data(), capturing ? RepairedBlocks::kAny : count_},
                            verdicts, sides);
-}
-
-HostPivoting& Repairs::host_pivoting() {
-  if (!host_pivoting_) host_pivoting_ = std::make_unique<HostPivoting>(structure_);
-  return *host_pivoting_;
 }
 
 std::size_t Repairs::bytes() const {

@@ -1,12 +1,11 @@
-// The blocks that failed the pivot test, factored again with exchanges. Its memory follows their
-// number, and a batch without any pays nothing.
+// The blocks that the fast kernels rejected, factored again with exchanges. Its memory follows
+// their number, and a batch without any pays nothing.
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include "factors.hpp"
-#include "repair/host_pivoting.hpp"
 #include "repair/repaired_set.hpp"
 
 namespace sungpu::repair {
@@ -16,12 +15,10 @@ class Repairs {
   Repairs(std::shared_ptr<const Structure> structure, const Backend& backend);
 
   // Replaces the set by these blocks, and writes their verdicts: kRepaired, or a bad pivot.
-  void factor(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
+  void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* verdicts);
 
   // Writes the unknowns of the repaired blocks alone.
-  void solve(const int* verdicts, const RightHandSides& sides) const;
-
-  HostPivoting& host_pivoting();
+  void solve(const int* verdicts, const RightHandSides& sides, bool capturing) const;
 
   std::size_t bytes() const;
 
@@ -29,8 +26,10 @@ class Repairs {
   static std::size_t bytes_for_each(const Pattern& pattern);
 
  private:
-  void factor_small(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
-  void factor_large(const MatrixView& a, const std::vector<int>& blocks, int* verdicts);
+  void factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
+                    int* verdicts);
+  void factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
+                    int* verdicts);
   void publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers);
 
   std::shared_ptr<const Structure> structure_;
@@ -42,8 +41,6 @@ class Repairs {
   Buffer<Record> records_;
   Buffer<double> reals_;
   Buffer<int> integers_;
-
-  std::unique_ptr<HostPivoting> host_pivoting_;  // made when first needed
 };
 
 }  // namespace sungpu::repair

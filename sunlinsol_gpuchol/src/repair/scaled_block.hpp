@@ -1,60 +1,48 @@
 // The solver's own copy of a block that it repairs, and what is common to both kinds of factors for
-// it: scaling before them, and refinement after.
+// it: scaling before them, and refinement and test solves after.
 #pragma once
 
-#include <climits>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "batch_shape.hpp"
 #include "compensated.hpp"
 #include "pattern.hpp"
+#include "pivoting/matching.hpp"
+#include "pivoting/regularity.hpp"
 #include "repair/team.hpp"
 
 namespace sungpu::repair {
 
-// With exchanges, a pivot that has lost more than this factor to cancellation shows a singular
-// block.
-inline constexpr double kMostCancellation = 1e11;
-
-// As std::ilogb for a normal number, without a call or a branch.
-SUNGPU_HOST_DEVICE inline int binary_exponent(double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return static_cast<int>(bits >> 52 & 0x7ff) - 1023;
-}
-
-// R A C, where R and C hold powers of two, so that no value is rounded.
+// R A C, where R and C hold powers of two, so that no value is rounded. An Lu has solve(b, x).
 template <class Team>
 struct ScaledBlock {
-  static constexpr int kWorkVectors = 4;
+  // Of n doubles, for the matching and then for solves; and of n ints, for the matching.
+  static constexpr int kWorkVectors = 5;
+  static_assert(kWorkVectors >= pivoting::Matching<Team>::kWorkVectors);
+  static constexpr int kIndexVectors = pivoting::Matching<Team>::kIndexVectors;
 
   SUNGPU_HOST_DEVICE void load(const MatrixView& a, std::int64_t block) const {
     Team::for_each(0, pattern.entries(), [&](int e) { values[e] = a.shifted(block, e, false); });
     Team::sync();
     Team::for_each(0, pattern.n, [&](int k) {
       values[pattern.diagonal[k]] = a.shifted(block, pattern.diagonal[k], true);
-      row_exponent[k] = column_exponent[k] = 0;
     });
     Team::sync();
   }
 
-  // Partial pivoting is only as good as the scaling. Geometric means nearly undo whatever units
-  // rows and columns came in, which the largest entries do not. But chemistry's negligible entries
-  // drag them far off, so sweeps by the largest entries follow (Ruiz, 2001).
-  //
-  // rows(i, visit) calls visit(j, value) along a row of the loaded block; `columns` is its like.
-  template <class Rows, class Columns>
-  SUNGPU_HOST_DEVICE void scale(const Rows& rows, const Columns& columns) const {
-    constexpr int kSweepsOfEach = 4;
-    for (int sweep = 0; sweep < 2 * kSweepsOfEach; ++sweep) {
-      balance(sweep < kSweepsOfEach, rows, row_exponent, column_exponent);
-      balance(sweep < kSweepsOfEach, columns, column_exponent, row_exponent);
-    }
+  // Scales a loaded block, and pairs a row with each column. Returns what Matching::run does.
+  template <class Frontier>
+  // NOLINTNEXTLINE(readability-non-const-parameter): the matching writes to them
+  SUNGPU_HOST_DEVICE int scale(Frontier&& frontier, double* work, int* indices, int* row_of) const {
+    const pivoting::Matching<Team> matching(pattern, values, work, indices, row_of);
+    const int unpaired = matching.run(frontier);
+    if (unpaired >= 0) return unpaired;
+    matching.write_exponents(row_exponent, column_exponent);
     for_each_entry([&](int i, int j, double& value) {
       value = std::ldexp(value, row_exponent[i] + column_exponent[j]);
     });
+    return unpaired;
   }
 
   template <class Visit>
@@ -66,43 +54,59 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // How much of a pivot is left by cancellation: 0 if nothing, or if it has no inverse once
-  // unscaled.
-  SUNGPU_HOST_DEVICE double quality(double pivot, double subtracted, int i, int j) const {
-    constexpr int kMostExponent = 1019;
-    const double size = std::fabs(pivot);
-    if (!(size > 0 && std::isfinite(size + subtracted))) return 0;
-    const int exponent = std::ilogb(size) - row_exponent[i] - column_exponent[j];
-    return exponent < -kMostExponent || exponent > kMostExponent
-               ? 0
-               : size / std::fmax(size, subtracted);
-  }
-
-  // Cancellation can be spread over several pivots, so that none shows it. But on a block that is
-  // singular to working precision, refinement changes a solution as much as it is large.
+  // The test of pivoting/regularity.hpp, with h = |A| c. A block may fail it only because c is far
+  // from the natural sizes of its unknowns. The failed trial's solution then shows those sizes, so
+  // the test starts again with them. That is the power method for the c that suits the block best.
   template <class Lu>
-  SUNGPU_HOST_DEVICE bool refinement_converges(const Lu& lu, double* work) const {
-    Team::for_each(0, pattern.n, [&](int i) { work[i] = probe_value(i); });
-    Team::sync();
-    lu.solve(work, solution_in(work));
-    return refine(lu, work) <= Lu::kMostCorrection;
+  SUNGPU_HOST_DEVICE bool is_regular(const Lu& lu, double* work) const {
+    constexpr int kMostStarts = 4;
+    double* c = unknown_sizes_in(work);
+    const double* z = solution_in(work);
+    Team::for_each(0, pattern.n, [&](int j) { c[j] = 1; });
+    const std::uint64_t seed = seed_of_block();
+
+    int trial = 0;
+    for (int start = 0; start < kMostStarts; ++start) {
+      pivoting::Evidence evidence;
+      for (int k = 0; k < pivoting::Evidence::kMostTrials && !evidence.is_hopeless(); ++k) {
+        evidence.add(run_trial(lu, work, seed, trial++));
+        if (evidence.proves_regular()) return true;
+      }
+      const double size = largest([&](int j) { return c[j] + std::fabs(z[j]); });
+      Team::for_each(0, pattern.n,
+                     [&](int j) { c[j] = std::fmax((c[j] + std::fabs(z[j])) / size, 0x1p-900); });
+      Team::sync();
+    }
+    return false;
   }
 
-  // One step of refinement, or a few more where the block is so ill-conditioned that it needs them.
+  // Refines until every unknown has settled, or the corrections stop shrinking.
   template <class Lu>
   SUNGPU_HOST_DEVICE void solve(const Lu& lu, double* work, BatchShape shape, std::int64_t block,
                                 const double* b, double* x) const {
-    constexpr int kMostSteps = 6;
+    constexpr int kMostSteps = 16;
+    double* z = solution_in(work);
+    const double* correction = correction_in(work);
     Team::for_each(0, pattern.n,
                    [&](int i) { work[i] = std::ldexp(b[shape.at(block, i)], row_exponent[i]); });
     Team::sync();
-    lu.solve(work, solution_in(work));
+    lu.solve(work, z);
+
+    const double size = largest([&](int j) { return z[j]; });
+    double last_change = size;
     for (int step = 0; step < kMostSteps; ++step) {
-      if (!(refine(lu, work) > 1e-7)) break;
+      find_correction(lu, work);
+      const double change = largest([&](int j) { return correction[j]; });
+      const bool shrinks = change < last_change / 2;
+      // A block that only a Newton iteration will use may be too ill-conditioned to refine.
+      if (!shrinks && !(change <= 0x1p-40 * size)) break;
+      apply_correction(work);
+      const auto share = [&](int j) { return correction[j] == 0 ? 0 : correction[j] / z[j]; };
+      if (!shrinks || largest(share) <= 0x1p-26) break;
+      last_change = change;
     }
-    Team::for_each(0, pattern.n, [&](int j) {
-      x[shape.at(block, j)] = std::ldexp(solution_in(work)[j], column_exponent[j]);
-    });
+    Team::for_each(0, pattern.n,
+                   [&](int j) { x[shape.at(block, j)] = std::ldexp(z[j], column_exponent[j]); });
     Team::sync();
   }
 
@@ -112,56 +116,83 @@ struct ScaledBlock {
   int* column_exponent;
 
  private:
-  // Brings the geometric mean of each line's nonzero values to about 1, or else its largest value
-  // half of the way there.
-  template <class Lines>
-  SUNGPU_HOST_DEVICE void balance(bool by_mean, const Lines& lines, int* exponent,
-                                  const int* across) const {
-    Team::for_each(0, pattern.n, [&](int line) {
-      std::int64_t sum = 0;
-      int count = 0;
-      int largest = INT_MIN;
-      lines(line, [&](int other, double value) {
-        const bool counts = value != 0;
-        const int size = binary_exponent(value) + across[other];
-        sum += counts ? size : 0;
-        count += counts ? 1 : 0;
-        largest = counts && size > largest ? size : largest;
-      });
-      if (count == 0) return;
-      exponent[line] = by_mean ? -static_cast<int>(std::rint(static_cast<double>(sum) / count))
-                               : exponent[line] - (exponent[line] + largest) / 2;
-    });
-    Team::sync();
+  // The first work vector is the right-hand side, and the third a residual.
+  SUNGPU_HOST_DEVICE double* solution_in(double* work) const { return work + pattern.n; }
+  SUNGPU_HOST_DEVICE double* residual_in(double* work) const {
+    return solution_in(work) + pattern.n;
+  }
+  SUNGPU_HOST_DEVICE double* correction_in(double* work) const {
+    return residual_in(work) + pattern.n;
+  }
+  SUNGPU_HOST_DEVICE double* unknown_sizes_in(double* work) const {
+    return correction_in(work) + pattern.n;
   }
 
-  // The work vectors are the right-hand side, the solution, a residual and a correction.
-  SUNGPU_HOST_DEVICE double* solution_in(double* work) const { return work + pattern.n; }
+  template <class Visit>
+  SUNGPU_HOST_DEVICE void for_each_in_row(int i, const Visit& visit) const {
+    for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e) {
+      visit(pattern.column[e], values[e]);
+    }
+  }
 
-  // Returns by what share that changed the solution; NaN if it is zero or not finite.
+  SUNGPU_HOST_DEVICE std::uint64_t seed_of_block() const {
+    std::uint64_t own = 0;
+    Team::for_each(0, pattern.entries(),
+                   [&](int e) { own += pivoting::seed_of_entry(e, values[e]); });
+    return Team::total(own);
+  }
+
+  // Returns the trial's misfit. A large one may be the factors' fault rather than the block's, so
+  // it gets a step of refinement.
   template <class Lu>
-  SUNGPU_HOST_DEVICE double refine(const Lu& lu, double* work) const {
-    double* x = solution_in(work);
-    double* residual = x + pattern.n;
-    double* correction = residual + pattern.n;
+  SUNGPU_HOST_DEVICE double run_trial(const Lu& lu, double* work, std::uint64_t seed,
+                                      int trial) const {
+    const double* z = solution_in(work);
+    const auto row_size = [&](int i) {
+      double h = 0;
+      for_each_in_row(i, [&](int j, double a) { h += std::fabs(a) * unknown_sizes_in(work)[j]; });
+      return h;
+    };
+    const auto row_misfit = [&](int i) {
+      pivoting::RowMisfit misfit(work[i]);
+      for_each_in_row(i, [&](int j, double a) { misfit.add_entry(a, z[j]); });
+      return misfit.relative_to(row_size(i));
+    };
+    Team::for_each(0, pattern.n,
+                   [&](int i) { work[i] = row_size(i) * pivoting::cauchy_draw(seed, trial, i); });
+    Team::sync();
+    lu.solve(work, solution_in(work));
+    const double misfit = largest(row_misfit);
+    if (misfit < 0x1p-20) return misfit;
+    find_correction(lu, work);
+    apply_correction(work);
+    return largest(row_misfit);
+  }
+
+  template <class Lu>
+  SUNGPU_HOST_DEVICE void find_correction(const Lu& lu, double* work) const {
+    const double* z = solution_in(work);
     Team::for_each(0, pattern.n, [&](int i) {
       CompensatedSum sum(work[i]);
-      for (int e = pattern.row_start[i]; e < pattern.row_start[i + 1]; ++e)
-        sum.subtract(values[e], x[pattern.column[e]]);
-      residual[i] = sum.value();
+      for_each_in_row(i, [&](int j, double a) { sum.subtract(a, z[j]); });
+      residual_in(work)[i] = sum.value();
     });
     Team::sync();
-    lu.solve(residual, correction);
-    const double size = largest(x);
-    Team::for_each(0, pattern.n, [&](int j) { x[j] += correction[j]; });
-    return largest(correction) / size;
+    lu.solve(residual_in(work), correction_in(work));
   }
 
-  // Infinite if any is not a number.
-  SUNGPU_HOST_DEVICE double largest(const double* vector) const {
+  SUNGPU_HOST_DEVICE void apply_correction(double* work) const {
+    Team::for_each(0, pattern.n, [&](int j) { solution_in(work)[j] += correction_in(work)[j]; });
+    Team::sync();
+  }
+
+  // The largest size of value_at(k) for k < n; infinite if any is not a number.
+  template <class Value>
+  SUNGPU_HOST_DEVICE double largest(const Value& value_at) const {
     Bid own{0, 0};
-    Team::for_each(0, pattern.n, [&](int i) {
-      own = own.against({std::isnan(vector[i]) ? HUGE_VAL : std::fabs(vector[i]), i});
+    Team::for_each(0, pattern.n, [&](int k) {
+      const double value = value_at(k);
+      own = own.against({std::isnan(value) ? HUGE_VAL : std::fabs(value), k});
     });
     return Team::best(own).value;
   }

@@ -1,4 +1,4 @@
-// Solving with the pivoted factors of a large block, which KLU found on the host. They travel to
+// Solving with the pivoted factors of a large block, which were found on the host. They travel to
 // the block's own memory, so that a Solve on the GPU neither waits nor leaves it.
 //
 // Both sweeps are one list of 2n *steps*:  x[target] = (x[target] - sum of terms) * scale.  It is
@@ -15,10 +15,6 @@ namespace sungpu::repair {
 template <class Team>
 class SparseLu {
  public:
-  // Looser than for a small block: among large matrices, some that people do solve come close to
-  // being singular.
-  static constexpr double kMostCorrection = 1e-2;
-
   SUNGPU_HOST_DEVICE SparseLu(int n, const double* reals, const int* integers)
       : n_(n),
         scale_(reals),

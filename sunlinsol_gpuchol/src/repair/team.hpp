@@ -2,6 +2,8 @@
 // thread block. A team consists of groups of lanes, which are warps there.
 #pragma once
 
+#include <cstdint>
+
 #include "runtime/portability.hpp"
 
 namespace sungpu::repair {
@@ -32,10 +34,12 @@ struct Solo {
   }
 
   SUNGPU_HOST_DEVICE static void sync() {}
+  SUNGPU_HOST_DEVICE static bool leads() { return true; }
   SUNGPU_HOST_DEVICE static bool leads_group() { return true; }
   SUNGPU_HOST_DEVICE static double sum_over_group(double value) { return value; }
 
-  // Synchronises, and gives all members the winner.
+  // These synchronise, and give all members the result.
+  SUNGPU_HOST_DEVICE static std::uint64_t total(std::uint64_t own) { return own; }
   SUNGPU_HOST_DEVICE static Bid best(Bid own) { return own; }
 };
 

@@ -27,7 +27,7 @@ SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunind
 
 /* The same on the caller's stream (a cudaStream_t), with all memory, the solver's too, from helper.
    Either may be NULL. Both are borrowed, and must outlive the matrix, its clones, its solver, and
-   any vector with its worst-block norm. */
+   any vector that is given to SUNGpuSparse_UseWorstBlockNorm. */
 SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
                                          const sunindextype* rowptr, const sunindextype* colind,
                                          SUNMemoryType memory, SUNMemoryHelper helper,
@@ -104,7 +104,8 @@ int SUNMatrix_GpuSparse_SetValues(SUNMatrix A, const sunrealtype* host_values);
 int SUNMatrix_GpuSparse_GetValues(SUNMatrix A, sunrealtype* host_values);
 
 /* The one value of all diagonal entries that the pattern does not store. ScaleAddI sets it; Zero
-   and SetValues clear it. */
+   and SetValues clear it, but writing through the data pointer cannot. So once that pointer has
+   been fetched, a second ScaleAddI or ScaleAdd without one of those two between them is refused. */
 int SUNMatrix_GpuSparse_GetImplicitDiagonal(SUNMatrix A, sunrealtype* value);
 
 /* Writes one block as a Matrix Market file that keeps every bit, and waits for its values. */
@@ -151,11 +152,22 @@ int SUNMatrix_GpuSparse_GetMemoryBytes(SUNMatrix A, size_t* bytes);
 
 /* ---- Accuracy per block ---- */
 
-/* Makes the weighted RMS norms of y, masked or not, those of its worst block, so that idle blocks
-   cannot dilute the error of an active one. Blocks and layout are those that A has now. Vectors
-   made from y by N_VClone inherit this, so call it before the integrator is initialised, and after
-   any N_VEnable... call. */
+/* An integrator that has one of our solvers measures errors in the worst-block norm: each weighted
+   RMS norm is that of the worst block, so that idle blocks cannot dilute the error of an active
+   one. The solver lends that norm to its constructor's y, to clones of y, and to the integrator's
+   vectors, for as long as its matrix lives. */
+
+/* Asks for SUNDIALS' average over all blocks instead, for the solvers of A and its clones. */
+int SUNGpuSparse_UseAverageNorm(SUNMatrix A);
+
+/* Gives y the worst-block norm for good, as for an integrator with another solver, with the blocks
+   and the layout that A has now. Vectors made from y by N_VClone inherit it, so call it before the
+   integrator is initialised, and after any N_VEnable... call. */
 int SUNGpuSparse_UseWorstBlockNorm(N_Vector y, SUNMatrix A);
+
+/* The block that was worst in the last norm that A's integrator took. After a step or IDACalcIC has
+   failed, it is the block to look at. It is -1 before any norm, or if another rank has it. */
+int SUNGpuSparse_GetLimitingBlock(SUNMatrix A, sunindextype* block);
 
 /* The block of x with the largest RMS norm under weights; x has the worst-block norm. With the
    integrator's local errors and error weights, it is the block that limits the step. */
@@ -163,7 +175,8 @@ int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block
 
 /* ---- The library ---- */
 
-/* Whether the library was built with CUDA and sees a GPU. */
+/* Whether the library was built with CUDA, and has code for the current GPU. If not, the last error
+   says why. */
 sunbooleantype SUNGpuSparse_DeviceAvailable(void);
 
 /* This thread's last failure in words, valid until its next; empty if it has had none. */

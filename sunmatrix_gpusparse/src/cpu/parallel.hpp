@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "runtime/process.hpp"
+
 namespace sungpu::cpu {
 
 // How many threads `items` independent items deserve, each touching about `cost` values.
@@ -24,12 +26,13 @@ inline int threads_for([[maybe_unused]] std::int64_t items, [[maybe_unused]] std
 }
 
 // Cuts 0..items into `parts` runs and calls body(part, first, end) for each, on a thread of its
-// own. The body must not throw.
+// own where there are enough. The body must not throw.
 template <class Body>
 void for_each_run(std::int64_t items, int parts, const Body& body) {
   if (parts == 1) return body(0, std::int64_t{0}, items);
 #ifdef _OPENMP
-#pragma omp parallel for num_threads(parts) schedule(static)
+  const int threads = usable_threads(parts);
+#pragma omp parallel for num_threads(threads) schedule(static) if (threads > 1)
 #endif
   for (int part = 0; part < parts; ++part) {
     body(part, items * part / parts, items * (part + 1) / parts);

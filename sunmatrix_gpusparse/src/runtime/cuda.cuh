@@ -7,6 +7,7 @@
 
 #include "runtime/error.hpp"
 #include "runtime/executor.hpp"
+#include "runtime/process.hpp"
 
 namespace sungpu::cuda {
 
@@ -21,8 +22,29 @@ inline constexpr std::size_t kSharedBytes = 48 << 10;
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  fail(Fault::external, "CUDA could not ", action, ": ", cudaGetErrorString(status));
+  const bool lost_in_fork = is_forked() && status == cudaErrorInitializationError;
+  fail(Fault::external, "CUDA could not ", action, ": ", cudaGetErrorString(status),
+       lost_in_fork ? "; a child of fork() cannot use CUDA once its parent has, so start it with "
+                      "spawn or exec, or use SUNMEMTYPE_HOST"
+                    : "");
 }
+
+// No two contexts of a process have the same, not even a device's before and after cudaDeviceReset.
+// So what is kept under it is never used once CUDA has freed it.
+std::uint64_t current_context_id();
+
+// While any thread captures a graph in global mode, CUDA forbids all threads to allocate or to
+// wait, unless they declare that they do not depend on that graph. Our streams do not.
+class BesideCaptures {
+ public:
+  BesideCaptures() noexcept { cudaThreadExchangeStreamCaptureMode(&other_mode_); }
+  BesideCaptures(const BesideCaptures&) = delete;
+  BesideCaptures& operator=(const BesideCaptures&) = delete;
+  ~BesideCaptures() { cudaThreadExchangeStreamCaptureMode(&other_mode_); }
+
+ private:
+  cudaStreamCaptureMode other_mode_ = cudaStreamCaptureModeRelaxed;
+};
 
 inline cudaStream_t stream_of(const Executor& executor) {
   return static_cast<cudaStream_t>(executor.stream());

@@ -23,22 +23,20 @@ void* driver_function(const char* name) {
   return function;
 }
 
-// No two contexts of a process have the same, not even a device's before and after cudaDeviceReset.
-// So what is kept under it is never used once CUDA has freed it.
-std::uint64_t current_context_id() {
-  static const auto get_id = reinterpret_cast<PFN_cuCtxGetId_v12000>(driver_function("cuCtxGetId"));
-  unsigned long long id = 0;
-  if (get_id(nullptr, &id) != CUDA_SUCCESS) {
-    fail(Fault::external, "CUDA could not name its context");
-  }
-  return id;
-}
-
 // The first such call of a thread also makes its context current.
 std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> make_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
   return {event, cudaEventDestroy};
+}
+
+bool is_default(void* stream) { return stream == nullptr || stream == cudaStreamLegacy; }
+
+bool is_capturing(void* stream) {
+  if (is_default(stream)) return false;  // it cannot be captured
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(static_cast<cudaStream_t>(stream), &status), "query the stream");
+  return status != cudaStreamCaptureStatusNone;
 }
 
 class CudaExecutor final : public Executor {
@@ -52,6 +50,7 @@ class CudaExecutor final : public Executor {
         mailboxes_(lasting<Mailboxes>(current_context_id())) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
+    const BesideCaptures relaxed;
     const DeviceScope scope(device());
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(*this)), "copy");
   }
@@ -62,6 +61,7 @@ class CudaExecutor final : public Executor {
   }
 
   void wait() override {
+    const BesideCaptures relaxed;
     const DeviceScope scope(device());
     check(cudaStreamSynchronize(stream_of(*this)), "finish the work on the stream");
   }
@@ -71,32 +71,36 @@ class CudaExecutor final : public Executor {
   }
 
   void* shared_copy(Serial name, const void* host, std::size_t bytes) override {
+    const BesideCaptures relaxed;
     return has_helper() ? nullptr : copies_->find_or_make(name, host, bytes, *this);
   }
 
   bool capturing() const override {
-    if (stream() == nullptr) return false;  // the default stream cannot be captured
     const DeviceScope scope(device());
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(stream_of(*this), &status), "query the stream");
-    return status != cudaStreamCaptureStatusNone;
+    return is_capturing(stream());
   }
 
   void order(void* first, void* then) override {
     if (first == then) return;
     const DeviceScope scope(device());
+    require(
+        (!is_default(first) || !is_capturing(then)) && (!is_default(then) || !is_capturing(first)),
+        "a graph is being captured, but a vector or a matrix is on the default stream, which ",
+        "cannot take part; give it the stream that captures, as by N_VSetKernelExecPolicy_Cuda");
     check(cudaEventRecord(event_.get(), static_cast<cudaStream_t>(first)), "record an event");
     check(cudaStreamWaitEvent(static_cast<cudaStream_t>(then), event_.get()), "order two streams");
   }
 
  private:
   Allocation try_allocate(std::size_t bytes) override {
+    const BesideCaptures relaxed;
     const DeviceScope scope(device());
     if (has_helper()) return allocate_from_helper(bytes);
     return {pool_->allocate(bytes, stream_of(*this))};
   }
 
   void release_allocated(const Allocation& allocation) noexcept override {
+    const BesideCaptures relaxed;
     const DeviceScope scope(device());
     if (has_helper()) {
       // A pooling helper may hand the memory to another stream at once, so our work must be done.
@@ -116,27 +120,66 @@ class CudaExecutor final : public Executor {
   Mailboxes& mailboxes_;
 };
 
-cudaError_t find_device() noexcept {
+// It is compiled for the same architectures as every other kernel.
+__global__ void any_kernel() {}
+
+// Returns the current device, if the library has code that it can run.
+int find_usable_device() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess) cudaGetLastError();
-  return status == cudaSuccess && count == 0 ? cudaErrorNoDevice : status;
+  check(status == cudaSuccess && count == 0 ? cudaErrorNoDevice : status,
+        "find a GPU for SUNMEMTYPE_DEVICE");
+  int device = 0;
+  check(cudaGetDevice(&device), "name the current device");
+
+  cudaFuncAttributes attributes{};
+  const cudaError_t loaded = cudaFuncGetAttributes(&attributes, any_kernel);
+  if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
+    cudaGetLastError();
+    int major = 0, minor = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device);
+    fail(Fault::external, "the library has no code for this GPU, whose compute capability is ",
+         major, ".", minor, "; build it with CMAKE_CUDA_ARCHITECTURES=", major, minor);
+  }
+  check(loaded, "load the library's kernels");
+  return device;
 }
 
 }  // namespace
 
-std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream) {
-  check(find_device(), "find a GPU for SUNMEMTYPE_DEVICE");
+std::uint64_t current_context_id() {
+  static const auto get_id = reinterpret_cast<PFN_cuCtxGetId_v12000>(driver_function("cuCtxGetId"));
+  unsigned long long id = 0;
+  if (get_id(nullptr, &id) == CUDA_SUCCESS) return id;
+
+  // A thread has no context until a call needs one.
   int device = 0;
   check(cudaGetDevice(&device), "name the current device");
-  return std::make_shared<CudaExecutor>(device, helper, stream);
+  check(cudaSetDevice(device), "start on the device");
+  if (get_id(nullptr, &id) != CUDA_SUCCESS) {
+    fail(Fault::external, "CUDA could not name its context");
+  }
+  return id;
+}
+
+std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream) {
+  const BesideCaptures relaxed;
+  return std::make_shared<CudaExecutor>(find_usable_device(), helper, stream);
 }
 
 std::shared_ptr<Executor> make_executor_like(const Executor& model) {
+  const BesideCaptures relaxed;
   const DeviceScope scope(model.device());
   return std::make_shared<CudaExecutor>(model.device(), model.helper(), model.stream());
 }
 
-bool device_available() noexcept { return find_device() == cudaSuccess; }
+void require_usable_device() { find_usable_device(); }
+
+bool has_device() noexcept {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  return count > 0;
+}
 
 }  // namespace sungpu::cuda

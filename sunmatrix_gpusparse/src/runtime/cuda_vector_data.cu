@@ -22,10 +22,15 @@ std::optional<void*> own_stream([[maybe_unused]] N_Vector vector) {
 
 VectorData classify(N_Vector vector, double* pointer, const char* name, const Executor& executor) {
   cudaPointerAttributes memory{};
-  if (executor.on_device() || device_available()) {
+  if (executor.on_device() || has_device()) {
     check(cudaPointerGetAttributes(&memory, pointer), "classify a vector's memory");
   }
   if (memory.type != cudaMemoryTypeDevice && memory.type != cudaMemoryTypeManaged) {
+    // Kernels may be at work on pinned memory, which is treated as the host's.
+    const std::optional<void*> stream =
+        memory.type == cudaMemoryTypeHost ? own_stream(vector) : std::nullopt;
+    if (stream)
+      check(cudaStreamSynchronize(static_cast<cudaStream_t>(*stream)), "finish a vector's work");
     return {pointer, false, std::nullopt};
   }
   require(executor.on_device(), name, " is in device memory, but the matrix is in host memory; ",

@@ -8,11 +8,13 @@ namespace {
 
 // Of fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 512> message{};
+thread_local std::uint64_t reports = 0;
 
 }  // namespace
 
 int report(const char* function, const char* cause, Fault fault, const Codes& codes) noexcept {
   std::snprintf(message.data(), message.size(), "%s: %s", function, cause);
+  ++reports;
   switch (fault) {
     case Fault::null_argument: return codes.null_argument;
     case Fault::bad_argument: return codes.bad_argument;
@@ -24,5 +26,7 @@ int report(const char* function, const char* cause, Fault fault, const Codes& co
 }
 
 const char* last_error() noexcept { return message.data(); }
+
+std::uint64_t errors_reported() noexcept { return reports; }
 
 }  // namespace sungpu

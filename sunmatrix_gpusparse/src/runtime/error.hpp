@@ -4,6 +4,7 @@
 #include <sundials/sundials_linearsolver.h>
 #include <sundials/sundials_matrix.h>
 
+#include <cstdint>
 #include <cstring>
 #include <new>
 #include <sstream>
@@ -71,6 +72,9 @@ inline constexpr Codes kMatrixCodes{SUNMAT_ILL_INPUT, SUNMAT_ILL_INPUT, SUNMAT_M
 int report(const char* function, const char* cause, Fault fault, const Codes& codes) noexcept;
 
 const char* last_error() noexcept;
+
+// How many this thread has reported.
+std::uint64_t errors_reported() noexcept;
 
 // Runs the body of a C function: 0, or the code for what it threw.
 template <class Body>

@@ -86,9 +86,9 @@ std::shared_ptr<Executor> make_executor_like(const Executor& model) {
   return std::make_shared<HostExecutor>(model.helper());
 }
 
-bool device_available() noexcept {
-  if constexpr (kHaveCuda) return cuda::device_available();
-  return false;
+void require_usable_device() {
+  if constexpr (kHaveCuda) return cuda::require_usable_device();
+  fail(Fault::bad_argument, "this library was built without CUDA");
 }
 
 }  // namespace sungpu

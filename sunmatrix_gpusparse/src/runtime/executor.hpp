@@ -83,13 +83,17 @@ std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper he
 // Another with the same memory, helper and stream, whose stream can be changed on its own.
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 
-bool device_available() noexcept;
+// Throws the reason if SUNMEMTYPE_DEVICE cannot be had.
+void require_usable_device();
 
 namespace cuda {
 
 std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
-bool device_available() noexcept;
+void require_usable_device();
+
+// Even one that the library has no code for.
+bool has_device() noexcept;
 
 }  // namespace cuda
 }  // namespace sungpu

@@ -85,6 +85,13 @@ int agree(const char* function, N_Vector vector, int code) noexcept {
   return gravest;
 }
 
+OwnedVector clone_of(N_Vector vector) {
+  require(vector->ops->nvclone != nullptr, "y does not implement N_VClone");
+  OwnedVector clone(N_VClone(vector));
+  if (!clone) throw std::bad_alloc();
+  return clone;
+}
+
 OwnedVector keep_ranks_of(N_Vector vector) {
   if (!is_distributed(vector)) return nullptr;
   // Either clone duplicates the communicator, so ranks need not choose alike.

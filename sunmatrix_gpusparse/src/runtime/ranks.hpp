@@ -32,6 +32,9 @@ struct DestroyVector {
 };
 using OwnedVector = std::unique_ptr<std::remove_pointer_t<N_Vector>, DestroyVector>;
 
+// Throws if there is no memory for it.
+OwnedVector clone_of(N_Vector vector);
+
 // A vector to agree through once the caller's is gone; null unless that is an MPIPlusX vector.
 OwnedVector keep_ranks_of(N_Vector vector);
 

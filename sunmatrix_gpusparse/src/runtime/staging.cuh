@@ -9,6 +9,15 @@
 
 #include <cstdint>
 
+// A bulk copy into the thread block's own shared memory has this name from CUDA 12.8 on, which is
+// the first to know sm_120. That architecture has no hardware for the older form, which names a
+// cluster.
+#if CUDART_VERSION >= 12080
+#define SUNGPU_BULK_DESTINATION "shared::cta"
+#else
+#define SUNGPU_BULK_DESTINATION "shared::cluster"
+#endif
+
 namespace sungpu::cuda {
 
 // Of shared memory, beside what a kernel stages: its static variables, and the system's own.
@@ -73,11 +82,11 @@ class Stage {
         "r"(bytes)
         : "memory");
     if (bytes == 0) return;
-    asm volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
-            "r"(shared_address(copy_ + run.head)),
-        "l"(source + run.head), "r"(bytes), "r"(barrier())
-        : "memory");
+    asm volatile("cp.async.bulk." SUNGPU_BULK_DESTINATION
+                 ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+                     shared_address(copy_ + run.head)),
+                 "l"(source + run.head), "r"(bytes), "r"(barrier())
+                 : "memory");
 #else
     for (int k = run.head + 2 * threadIdx.x; k < run.head + run.body; k += 2 * blockDim.x) {
       __pipeline_memcpy_async(copy_ + k, source + k, 2 * sizeof(double));

@@ -17,6 +17,21 @@ bool is_composite(N_Vector vector) {
          id == SUNDIALS_NVEC_MPIPLUSX;
 }
 
+// Whether other ranks hold some of a vector, while its array holds only this rank's part. The
+// content of each of SUNDIALS' own such vectors starts with the length of that part.
+bool is_split_among_ranks(N_Vector vector) {
+  const auto& ops = *vector->ops;
+  const N_Vector_ID id =
+      ops.nvgetvectorid != nullptr ? N_VGetVectorID(vector) : SUNDIALS_NVEC_CUSTOM;
+  if (id == SUNDIALS_NVEC_PARALLEL || id == SUNDIALS_NVEC_PARHYP || id == SUNDIALS_NVEC_PETSC) {
+    return *static_cast<const sunindextype*>(vector->content) != N_VGetLength(vector);
+  }
+#if SUNDIALS_VERSION_MAJOR >= 7
+  if (ops.nvgetlocallength != nullptr) return N_VGetLocalLength(vector) != N_VGetLength(vector);
+#endif
+  return false;
+}
+
 }  // namespace
 
 VectorData locate(N_Vector vector, const char* name, std::int64_t length,
@@ -27,6 +42,8 @@ VectorData locate(N_Vector vector, const char* name, std::int64_t length,
   require(!is_composite(vector), name, distributed ? " wraps" : " is", " a ManyVector; ",
           "only vectors with one contiguous array on each rank are supported");
   require(ops.nvgetlength != nullptr, name, " does not implement N_VGetLength");
+  require(!is_split_among_ranks(vector), name, " is split among ranks, as by N_VNew_Parallel; ",
+          "give each rank a serial or CUDA vector, and wrap that with N_VMake_MPIPlusX");
   const std::int64_t actual = N_VGetLength(vector);
   require(actual == length, name, distributed ? " has local length " : " has length ", actual,
           ", but the matrix has ", length, " ", lines);

@@ -1,23 +1,23 @@
 // Factors blocks that have a sparse head and a dense tail; see analysis/head_tail.hpp.
 //
 // A thread block owns a block, and keeps it in its *room*, in the plan's layout. It
-//   1. scatters the values into the room,
+//   1. scatters the values into the room, and measures them for the check,
 //   2. finishes the head's rows and columns, by a list of updates,
 //   3. takes the tail's square into registers, and subtracts the head's product on tensor cores,
 //   4. eliminates the tail there, as a LaneTile,
-//   5. tests the pivots, and writes the factors as a stream.
+//   5. measures the factors, and writes them as a stream.
 // Step 3 multiplies mostly zeros, but reads each operand once, where a list would go to the room
 // five times for every update.
 #pragma once
 
-#include <climits>
 #include <type_traits>
 
-#include "block_health.hpp"
 #include "cuda/head_tail/idioms.cuh"
 #include "cuda/head_tail/tables.cuh"
 #include "cuda/head_tail/tensor_core.cuh"
 #include "cuda/lane_tile.cuh"
+#include "pivoting/cuda/head_tail_check.cuh"
+#include "pivoting/cuda/measures.cuh"
 #include "runtime/staging.cuh"
 #include "single_precision.hpp"
 
@@ -27,16 +27,13 @@ namespace sungpu::cuda {
 template <class Index>
 inline constexpr bool kRoomOnChip = std::is_same_v<Index, std::uint16_t>;
 
-// The doubles of shared memory for each pivot, beside the room.
-inline constexpr int kPivotScratch = 2;
-
 template <class Index>
 struct HeadTailJob {
   HeadTailTables<Index> tables;
   StreamTables stream;
   MatrixView a;
   Weights weights;
-  PivotTest test;
+  FactorCheck check;
   Report report;
   std::int64_t first_block = 0;
   double* rooms = nullptr;  // one for each thread block, unless they are on chip
@@ -51,26 +48,27 @@ class BlockFactoriser {
       : job_(job),
         tables_(job.tables),
         block_(job.first_block + blockIdx.x),
-        room_(kRoomOnChip<Index> ? shared
-                                 : job.rooms + std::int64_t{blockIdx.x} * (tables_.zero + 1)),
-        original_(shared + (kRoomOnChip<Index> ? tables_.zero + 1 : 0)),
-        subtracted_(original_ + tables_.n) {}
+        room_(kRoomOnChip<Index> ? shared : job.rooms + std::int64_t{blockIdx.x} * tables_.end),
+        border_(reinterpret_cast<double2*>(room_ + tables_.border)),
+        check_(tables_, room_, border_, shared + (kRoomOnChip<Index> ? tables_.end : 0)) {}
 
-  // Returns this thread's part of the verdict, for taking the minimum; INT_MAX if all is well.
-  __device__ int run() {
+  // Returns this thread's part of the measures.
+  __device__ Measures run() {
     load();
+    check_.measure_block();
     finish_head();
     Tail tail(tables_.tail_size);
-    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = room_[place]; });
+    take_tail(tail);
     subtract_head(tail);
     tail.eliminate();
     put_back(tail);
+    check_.measure_factors(job_.check);
     if (job_.single) {
       write(static_cast<float*>(job_.streams));
     } else {
       write(static_cast<double*>(job_.streams));
     }
-    return verdict_;
+    return check_.measures;
   }
 
  private:
@@ -82,7 +80,7 @@ class BlockFactoriser {
 
   __device__ bool exists(unsigned place) const { return place != unsigned(tables_.zero); }
 
-  __device__ bool is_pivot(unsigned place) const { return place < unsigned(tables_.n); }
+  __device__ bool is_in_border(unsigned place) const { return place > unsigned(tables_.zero); }
 
   __device__ void store_if(bool wanted, unsigned place, double value) {
     if constexpr (kRoomOnChip<Index>) {
@@ -100,8 +98,6 @@ class BlockFactoriser {
         threadIdx.x / kWarp, ceil_div(elements, kRun), kThreads / kWarp,
         [&](int run) { return load(run * kWarp + lane, run * kRun + lane); }, use);
   }
-
-  __device__ void reject(int unknown) { verdict_ = min(verdict_, verdict::bad_pivot(unknown)); }
 
   __device__ void load() {
     const MatrixView& a = job_.a;
@@ -138,10 +134,7 @@ class BlockFactoriser {
     }
     __syncthreads();
 
-    for (int k = threadIdx.x; k < tables_.n; k += kThreads) {
-      original_[k] = room_[k] += a.shift;
-      subtracted_[k] = 0;
-    }
+    for (int k = threadIdx.x; k < tables_.n; k += kThreads) room_[k] += a.shift;
     __syncthreads();
   }
 
@@ -152,19 +145,17 @@ class BlockFactoriser {
         [&](const Places& places) {
           double term[kUpdatesForEachThread];
           double before[kUpdatesForEachThread];
-          double sum[kUpdatesForEachThread];
 #pragma unroll
           for (int j = 0; j < kUpdatesForEachThread; ++j) {
             const auto cell = [&](int k) { return room_[places[4 * j + k]]; };
             before[j] = cell(0);
-            sum[j] = load_shared_if(is_pivot(places[4 * j]), subtracted_ + places[4 * j]);
             term[j] = cell(1) * (cell(2) * reciprocal(cell(3)));
           }
 #pragma unroll
           for (int j = 0; j < kUpdatesForEachThread; ++j) {
             const unsigned target = places[4 * j];
-            store_if(exists(target), target, before[j] - term[j]);
-            store_shared_if(is_pivot(target), subtracted_ + target, sum[j] + fabs(term[j]));
+            store_if(exists(target), target,
+                     before[j] + (is_in_border(target) ? fabs(term[j]) : -term[j]));
           }
           __syncthreads();
         });
@@ -180,10 +171,18 @@ class BlockFactoriser {
     }
   }
 
-  // Adds l0 u to row a of the tiles, and l1 u to the next. The pivot test's sums are the diagonal
-  // of the same product in absolute values.
+  __device__ void take_tail(Tail& tail) const {
+    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = room_[place]; });
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) {
+      tail.border_column[t] = border_[tables_.tail_pivot[max(tail.row(t), 0)]].x;
+      tail.border_row[t] = border_[tables_.tail_pivot[max(tail.column(t), 0)]].y;
+    }
+  }
+
+  // Adds l0 u to row a of the tiles and l1 u to the next, and their sizes times y to the border.
   __device__ static void multiply_rows(Tail& tail, int a, double l0, double l1,
-                                       const double (&u)[kPairs]) {
+                                       const double (&u)[kPairs], double y) {
     const auto both = [&](double upper, double lower, double b, Sums first, Sums second) {
       a + 1 < Tile ? multiply_add(upper, lower, b, first, second) : multiply_add(upper, b, first);
     };
@@ -197,8 +196,8 @@ class BlockFactoriser {
       both(l0, l1, u[p], sums(a, unused[0]), sums(next, unused[1]));
     }
     double unused[2] = {};
-    both(fabs(l0), fabs(l1), fabs(u[a / 2]), {tail.subtracted[a], unused[0]},
-         {unused[1], tail.subtracted[next]});
+    both(fabs(l0), fabs(l1), y, {tail.border_column[a], unused[0]},
+         {tail.border_column[next], unused[1]});
   }
 
   __device__ void subtract_head(Tail& tail) const {
@@ -215,14 +214,22 @@ class BlockFactoriser {
               fetch(tables_.panel_columns + panel * 2 * Side * kPanelPivots + column_lane)};
         },
         [&](const Panel& panel) {
-          const double factor = -reciprocal(room_[panel.columns[kPanelPivotPlace]]);
+          const unsigned pivot = panel.columns[kPanelPivotPlace];
+          const double factor = -reciprocal(room_[pivot]);
+          const auto [y, w] = border_[pivot];
           double u[kPairs];
 #pragma unroll
-          for (int p = 0; p < kPairs; ++p) u[p] = room_[panel.columns[p]] * factor;
+          for (int p = 0; p < kPairs; ++p) {
+            u[p] = room_[panel.columns[p]] * factor;
+            double unused = 0;
+            multiply_add(
+                w, fabs(u[p]),
+                {tail.border_row[2 * p], 2 * p + 1 < Tile ? tail.border_row[2 * p + 1] : unused});
+          }
 #pragma unroll
           for (int a = 0; a < Tile; a += 2) {
             multiply_rows(tail, a, room_[panel.rows[a]],
-                          a + 1 < Tile ? room_[panel.rows[a + 1]] : 0, u);
+                          a + 1 < Tile ? room_[panel.rows[a + 1]] : 0, u, y * fabs(factor));
           }
         });
   }
@@ -233,7 +240,7 @@ class BlockFactoriser {
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
       if (Tail::r() == Tail::c() && tail.row(t) >= 0) {
-        subtracted_[tables_.tail_pivot[tail.row(t)]] = tail.subtracted[t];
+        border_[tables_.tail_pivot[tail.row(t)]] = {tail.border_column[t], tail.border_row[t]};
       }
     }
     __syncthreads();
@@ -244,17 +251,16 @@ class BlockFactoriser {
     constexpr bool kSingle = std::is_same_v<Real, float>;
     const StreamTables& layout = job_.stream;
     Real* stream = streams + block_ * layout.length<Real>();
-    double* column_factor = original_;  // each replaces what its pivot's test has just read
-    double* row_factor = subtracted_;
+    // These take the place of the border, with which the check is done.
+    double* column_factor = room_ + tables_.border;
+    double* row_factor = column_factor + tables_.n;
 
     for (int i = threadIdx.x; i < tables_.n; i += kThreads) {
       const int k = layout.pivot_of[i];
-      const double pivot = room_[k];
-      if (!job_.test.accepts(pivot, original_[k], subtracted_[k])) reject(i);
-      column_factor[k] = reciprocal(pivot);
+      column_factor[k] = reciprocal(room_[k]);
       stream[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
       if constexpr (kSingle) {
-        if (!single::holds_pivot(pivot)) reject(i);
+        check_.measures.reject_unless(single::holds_inverse(column_factor[k]));
         const float unit = job_.weights.unit(block_, i);
         stream[layout.multipliers + tables_.n + i] = unit;
         row_factor[k] = unit;
@@ -303,47 +309,26 @@ class BlockFactoriser {
             }
           }
         });
-    if (!fits) reject(tables_.n - 1);  // an entry that overflows need not meet any pivot
+    check_.measures.reject_unless(fits);
   }
 
   const HeadTailJob<Index>& job_;
   const HeadTailTables<Index>& tables_;
   std::int64_t block_;
   double* room_;
-  double* original_;    // the diagonal, and
-  double* subtracted_;  // what was taken from it: for the pivot test
-  int verdict_ = INT_MAX;
+  double2* border_;
+  HeadTailCheck<Index, kThreads> check_;
 };
-
-// Whether this thread's rows are finite. That need only be asked of a block that failed, since
-// every entry ends in a pivot or a multiplier.
-__device__ inline bool has_finite_share(const MatrixView& a, std::int64_t block) {
-  const PatternView& pattern = a.pattern;
-  for (int i = threadIdx.x; i < pattern.n; i += blockDim.x) {
-#pragma unroll 1
-    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
-      if (!isfinite(a.shifted(block, entry, pattern.column[entry] == i))) return false;
-    }
-  }
-  return true;
-}
 
 template <class Index, int Side, int Tile, int Residents>
 __global__ void __launch_bounds__(Side* Side, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
   extern __shared__ __align__(16) double shared[];
-  __shared__ int worst;
-  if (threadIdx.x == 0) worst = INT_MAX;
-  const int own = BlockFactoriser<Index, Side, Tile>(job, shared).run();
-  const std::int64_t block = job.first_block + blockIdx.x;
-  const bool failed = __syncthreads_or(own != INT_MAX);
-  if (failed) {
-    atomicMin(&worst, has_finite_share(job.a, block) ? own : verdict::kNotFinite);
-    __syncthreads();
-  }
+  const Measures measures =
+      combine_over_group<Side * Side>(BlockFactoriser<Index, Side, Tile>(job, shared).run());
   if (threadIdx.x != 0) return;
-  job.report.verdicts[block] = failed ? worst : verdict::kFactored;
-  if (failed) job.report.alarms->failed = 1;
+  report_verdict(job.report, job.first_block + blockIdx.x,
+                 job.check.judge(measures, job.tables.order, job.tables.n, job.single));
 }
 
 }  // namespace sungpu::cuda

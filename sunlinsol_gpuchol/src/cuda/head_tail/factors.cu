@@ -1,7 +1,6 @@
 // The kernels for a sparse head and a dense tail: their sizes, and the choice among them.
 #include <algorithm>
 #include <cmath>
-#include <string>
 
 #include "cuda/head_tail/factor.cuh"
 #include "cuda/head_tail/solve.cuh"
@@ -40,8 +39,7 @@ constexpr std::int64_t kMostUpdates = 1 << 20;
 
 template <class Index>
 std::size_t shared_bytes(const analysis::Plan& plan) {
-  const std::int64_t room = kRoomOnChip<Index> ? plan.factor_entries() + 1 : 0;
-  return sizeof(double) * (room + kPivotScratch * plan.size());
+  return sizeof(double) * ((kRoomOnChip<Index> ? border_end(plan) : 0) + check_values(plan.size()));
 }
 
 // The thread blocks that fit a multiprocessor; 0 if none does.
@@ -77,27 +75,14 @@ double estimate_for_tiles(int n) {
   return n <= kLargestForTiles ? 1e-4 * padded * padded * padded : HUGE_VAL;
 }
 
+// A result of the analysis above, which later solvers of the same pattern find again.
 struct Choice {
-  const Shape<OnChip>* on_chip;  // or null
-  int rooms;                     // in memory, for each multiprocessor; 0 if that does not suit
+  std::int64_t number;
 };
 
-Choice choose(const analysis::Plan& plan, const Executor& executor) {
-  Choice choice{};
-  double least = estimate_for_tiles(plan.size());
-  for (const Shape<OnChip>& shape : kOnChip) {
-    const int count = residents(shape, plan, executor);
-    const double time = count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
-    if (time >= least) continue;
-    least = time;
-    choice.on_chip = &shape;
-  }
-  // Off the chip, fronts are better where the plan has them.
-  if (least == HUGE_VAL && !plan.tree &&
-      analysis::HeadAndTail(plan, kInMemory.tail()).update_count() <= kMostUpdates) {
-    choice.rooms = residents(kInMemory, plan, executor);
-  }
-  return choice;
+bool has_streams(const analysis::Plan& plan) {
+  return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
+         plan.size() <= StreamTerm::kMostUnknowns && plan.factor_entries() <= kMostStreamEntries;
 }
 
 Tables<StreamTables> stream_tables(const analysis::Plan& plan, const Structure& structure) {
@@ -126,16 +111,15 @@ class HeadTailFactors final : public Factors {
         streams_(executor_, blocks_,
                  single_ ? sizeof(float) * stream_->length<float>()
                          : sizeof(double) * stream_->length<double>()) {
-    grant_shared_memory(*executor_, shape.kernel);  // again, since a reset of the device undoes it
     if constexpr (!kRoomOnChip<Index>) {
       const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
       blocks_at_once_ = std::min(blocks_, rooms * processors);
-      rooms_ = Buffer<double>(executor_, blocks_at_once_, plan().factor_entries() + 1);
+      rooms_ = Buffer<double>(executor_, blocks_at_once_, border_end(plan()));
     }
   }
 
-  void factor(const MatrixView& a, Weights weights, PivotTest test, Report report) override {
-    HeadTailJob<Index> job{*tables_, *stream_, a, weights, test, report};
+  void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
+    HeadTailJob<Index> job{*tables_, *stream_, a, weights, check, report};
     job.rooms = rooms_.data();
     job.streams = streams_.data();
     job.single = single_;
@@ -151,11 +135,6 @@ class HeadTailFactors final : public Factors {
   }
 
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
-
-  std::string kernel_name() const override {
-    return std::string("cuda head ") + (kRoomOnChip<Index> ? "on chip" : "in memory") +
-           " and tail up to " + std::to_string(shape_.tail()) + ", solve by streams";
-  }
 
   std::size_t bytes() const override {
     return tables_.bytes() + stream_.bytes() + streams_.bytes() + rooms_.bytes();
@@ -181,22 +160,53 @@ class HeadTailFactors final : public Factors {
 
 }  // namespace
 
+int fastest_tail(const analysis::Plan& plan, const Structure& structure) {
+  if (!has_streams(plan)) return 0;
+  return plan_tables<Choice>(plan, structure,
+                             [&](Choice& fastest, TableUpload&) {
+                               double least = estimate_for_tiles(plan.size());
+                               for (const Shape<OnChip>& shape : kOnChip) {
+                                 const int count = residents(shape, plan, *structure.executor());
+                                 const double time =
+                                     count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
+                                 if (time >= least) continue;
+                                 least = time;
+                                 fastest.number = shape.tail();
+                               }
+                             })
+      ->number;
+}
+
+template <int Tail>
 std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
                                             Precision wanted) {
-  const int n = plan->size();
-  if (plan->symmetric() || n <= kOnChip[0].tail() || n > StreamTerm::kMostUnknowns ||
-      plan->factor_entries() > kMostStreamEntries) {
+  const auto& shape = *std::find_if(std::begin(kOnChip), std::end(kOnChip),
+                                    [](const Shape<OnChip>& s) { return s.tail() == Tail; });
+  if (!has_streams(*plan) ||
+      shared_bytes<OnChip>(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
     return nullptr;
   }
-  const Choice choice = *plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
-    made = choose(*plan, *structure.executor());
-  });
-  if (choice.on_chip != nullptr) {
-    return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, *choice.on_chip, 0, wanted);
-  }
-  if (choice.rooms == 0) return nullptr;
-  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, choice.rooms,
-                                                     wanted);
+  return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, shape, 0, wanted);
+}
+
+template MakeFactors make_head_and_tail<32>;
+template MakeFactors make_head_and_tail<40>;
+template MakeFactors make_head_and_tail<48>;
+template MakeFactors make_head_and_tail<64>;
+template MakeFactors make_head_and_tail<80>;
+template MakeFactors make_head_and_tail<96>;
+template MakeFactors make_head_and_tail<128>;
+
+std::unique_ptr<Factors> make_head_in_memory(const SharedPlan& plan, const Structure& structure,
+                                             Precision wanted) {
+  if (!has_streams(*plan)) return nullptr;
+  const int rooms =
+      plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
+        if (analysis::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
+        made.number = residents(kInMemory, *plan, *structure.executor());
+      })->number;
+  if (rooms == 0) return nullptr;
+  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, rooms, wanted);
 }
 
 }  // namespace sungpu::cuda

@@ -18,13 +18,15 @@ class TableWriter {
 
   const analysis::HeadAndTail& split() const { return split_; }
   int zero() const { return static_cast<int>(plan_.factor_entries()); }
+  int border() const { return static_cast<int>(border_start(zero())); }
+  int end() const { return static_cast<int>(border_end(plan_)); }
   int panels() const { return ceil_div(static_cast<int>(split_.reaching().size()), kPanelPivots); }
 
   std::vector<Places> head() const {
     const int threads = side_ * side_;
     std::vector<Places> table;
-    for (const analysis::Step& step :
-         analysis::list_schedule(split_.updates(), zero(), kUpdatesForEachThread * threads)) {
+    for (const analysis::Step& step : analysis::list_schedule(split_.updates(border()), end(),
+                                                              kUpdatesForEachThread * threads)) {
       for (int thread = 0; thread < threads; ++thread) {
         table.push_back(pack([&](int k) {
           const std::size_t update = k / 4 * threads + thread;
@@ -106,6 +108,48 @@ class TableWriter {
   int side_, tile_;
 };
 
+// The terms of the check's sums.
+struct CheckSums {
+  CheckSums(const analysis::Plan& plan, const PatternView& pattern)
+      : columns_of_a(plan.size()),
+        rows_of_a(plan.size()),
+        rows_of_u(plan.size()),
+        rows_of_l(plan.size()) {
+    const std::vector<int> pivot_of = analysis::inverse(plan.order);
+    for (int k = 0; k < plan.size(); ++k) {
+      const int row = plan.order[k];
+      for (int entry = pattern.row_start[row]; entry < pattern.row_start[row + 1]; ++entry) {
+        const SumTerm term{static_cast<int>(plan.entry_position[entry]),
+                           pivot_of[pattern.column[entry]]};
+        columns_of_a[term.index].push_back(term);
+        rows_of_a[k].push_back(term);
+      }
+      rows_of_u[k].push_back({k, k});
+      auto position = static_cast<int>(plan.upper().value_start[k]);
+      for (const int j : plan.upper().line(k)) rows_of_u[k].push_back({position++, j});
+      rows_of_l[k].push_back({k, k});
+      position = static_cast<int>(plan.lower.value_start[k]);
+      for (const int i : plan.lower.line(k)) rows_of_l[i].push_back({position++, k});
+    }
+  }
+
+  std::vector<std::vector<SumTerm>> columns_of_a, rows_of_a, rows_of_u, rows_of_l;
+};
+
+template <class Index>
+void add_sums(LineSums<Index>& sums, const LineSumLayout& layout, TableUpload& upload) {
+  constexpr int kTerms = LineSumLayout::kTermsOfLane;
+  static_assert(2 * kTerms == PlacesOf<Index>::kCount);
+  std::vector<PlacesOf<Index>> terms(layout.terms.size() / kTerms);
+  for (std::size_t k = 0; k < layout.terms.size(); ++k) {
+    terms[k / kTerms].set(k % kTerms * 2, layout.terms[k].position);
+    terms[k / kTerms].set(k % kTerms * 2 + 1, layout.terms[k].index);
+  }
+  sums.steps = layout.steps;
+  upload.add(sums.terms, terms);
+  upload.add(sums.ended, layout.ended);
+}
+
 }  // namespace
 
 void StreamTables::build(const analysis::Plan& plan, TableUpload& upload) {
@@ -126,6 +170,9 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   const TableWriter<Index> writer(plan, side, tile);
   n = plan.size();
   zero = writer.zero();
+  border = writer.border();
+  end = writer.end();
+  upload.add(order, plan.order);
 
   std::vector<int> positions(pattern.slots, zero);
   std::vector<Irregular> others;
@@ -152,6 +199,13 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   tail_size = static_cast<int>(writer.split().tail().size());
   upload.add(tail_pivot, writer.split().tail());
   upload.add(square, writer.square());
+
+  const CheckSums sums(plan, pattern);
+  const SumTerm idle{zero, 0};
+  add_sums(columns_of_a, {sums.columns_of_a, side * side, idle}, upload);
+  add_sums(rows_of_a, {sums.rows_of_a, side * side, idle}, upload);
+  add_sums(rows_of_u, {sums.rows_of_u, side * side, idle}, upload);
+  add_sums(rows_of_l, {sums.rows_of_l, side * side, idle}, upload);
 }
 
 template struct HeadTailTables<std::uint16_t>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/head_tail.hpp"
+#include "cuda/head_tail/line_sums.hpp"
 #include "cuda/head_tail/stream.hpp"
 #include "cuda/places.cuh"
 #include "pattern.hpp"
@@ -34,6 +35,23 @@ inline constexpr int kPanelPivotPlace = 4;
 
 inline constexpr int kUpdatesForEachThread = 2;
 
+// A LineSumLayout on the device.
+template <class Index>
+struct LineSums {
+  int steps;
+  const PlacesOf<Index>* terms;  // [step][thread]: each term's position and index
+  const std::uint16_t* ended;
+};
+
+// Where a block's border starts, after its factors and a zero, and where it ends. It is aligned for
+// its pairs.
+constexpr std::int64_t border_start(std::int64_t factor_entries) {
+  return (factor_entries + 2) / 2 * 2;
+}
+inline std::int64_t border_end(const analysis::Plan& plan) {
+  return border_start(plan.factor_entries()) + 2 * plan.size();
+}
+
 // These tables hold positions in the plan's layout. One more position follows that layout and holds
 // zero: it stands for all that is absent, padding or idle.
 template <class Index>
@@ -49,7 +67,8 @@ struct HeadTailTables {
   void build(const analysis::Plan& plan, const PatternView& pattern, int side, int tile,
              TableUpload& upload);
 
-  int n, zero;
+  int n, zero, border, end;
+  const int* order;
 
   const Places* slot_position;  // in runs
   int irregular_count;
@@ -67,6 +86,9 @@ struct HeadTailTables {
   int tail_size;
   const int* tail_pivot;
   const Places* square;  // [row of the lane's tile][lane], over the columns of the tile
+
+  // For the check, by pivot. The rows of L and of U include the diagonal.
+  LineSums<Index> columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 
 }  // namespace sungpu::cuda

@@ -2,6 +2,7 @@
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <future>
 #include <utility>
 
 #include "cuda/triangular/waiting.cuh"
@@ -14,9 +15,23 @@ template <class Algorithm>
 void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorithm) {
   const DeviceScope scope(executor->device());
   std::size_t bytes = 0;
-  check(algorithm(nullptr, bytes, stream_of(*executor)), "size a sort or a scan");
+  const auto call = [&](void* scratch) {
+    if (cudaPeekAtLastError() == cudaSuccess)
+      return algorithm(scratch, bytes, stream_of(*executor));
+
+    // CUB would take the user's pending error for its own, and clear it. Errors belong to a thread,
+    // so another makes the call. The waits are for a stream that belongs to a thread too.
+    executor->wait();
+    const auto apart = [&] {
+      cudaSetDevice(executor->device());
+      const cudaError_t status = algorithm(scratch, bytes, stream_of(*executor));
+      return status != cudaSuccess ? status : cudaStreamSynchronize(stream_of(*executor));
+    };
+    return std::async(std::launch::async, apart).get();
+  };
+  check(call(nullptr), "size a sort or a scan");
   const Buffer<std::byte> scratch(executor, bytes);
-  check(algorithm(scratch.data(), bytes, stream_of(*executor)), "sort or scan");
+  check(call(scratch.data()), "sort or scan");
 }
 
 // Warps that poll without pause can starve the few with work. On an H100, a 2000 x 2000 grid takes

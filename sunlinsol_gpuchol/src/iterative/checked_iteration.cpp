@@ -1,0 +1,107 @@
+#include "iterative/checked_iteration.hpp"
+
+#include <sunlinsol/sunlinsol_spbcgs.h>
+
+#include <cmath>
+#include <new>
+
+#include "runtime/error.hpp"
+
+namespace sungpu::krylov {
+namespace {
+
+// By default an integrator asks of a linear solve a twentieth of what it asks of its Newton
+// iteration, which may well stop after that one solve.
+constexpr double kNewtonOverLinear = 20;
+
+// Whether a solver has left a usable x.
+bool has_iterated(int flag) {
+  return flag == 0 || flag == SUNLS_RES_REDUCED || flag == SUNLS_CONV_FAIL;
+}
+
+}  // namespace
+
+CheckedIteration::CheckedIteration(SUNLinearSolver krylov, Operators operators)
+    : krylov_(krylov),
+      operators_(operators),
+      residual_(clone_of(SUNLinSolResid(krylov))),
+      correction_(clone_of(SUNLinSolResid(krylov))) {}
+
+int CheckedIteration::solve(N_Vector x, N_Vector b, bool zero_guess, const Goal& goal) {
+  constexpr int kMostCycles = 32;
+  iterations_ = 0;
+  if (zero_guess) {
+    N_VConst(0, x);
+    N_VScale(1, b, residual());
+    residual_norm_ = weighted_norm(residual(), goal.residual_weights);
+  } else if (const int flag = find_residual(x, b, goal.residual_weights); flag != 0) {
+    return flag;
+  }
+
+  SUNLinearSolver solver = krylov_;
+  for (int cycle = 0; cycle < kMostCycles; ++cycle) {
+    const double before = residual_norm_;
+    if (before <= goal.tolerance) return 0;
+    if (const int flag = improve(solver, x, b, goal); flag != 0) return flag;
+    if (residual_norm_ <= goal.tolerance) return 0;
+    if (goal.correction_weights == nullptr) {
+      return residual_norm_ < before ? SUNLS_RES_REDUCED : SUNLS_CONV_FAIL;
+    }
+    if (residual_norm_ <= kNewtonOverLinear * goal.tolerance &&
+        residual_norm_ <= goal.share * weighted_norm(x, goal.correction_weights)) {
+      return 0;
+    }
+    if (residual_norm_ <= before / 2) continue;
+    if (solver != krylov_ || !std::isfinite(residual_norm_)) break;
+    solver = without_restarts();
+  }
+  return SUNLS_CONV_FAIL;
+}
+
+// Each cycle solves for a correction from zero, since some solvers take no guess with a
+// preconditioner on the right.
+int CheckedIteration::improve(SUNLinearSolver solver, N_Vector x, N_Vector b, const Goal& goal) {
+  N_Vector correction = correction_.get();
+  N_VConst(0, correction);
+  SUNLinSolSetScalingVectors(solver, goal.residual_weights, goal.residual_weights);
+  SUNLinSolSetZeroGuess(solver, SUNTRUE);
+  const int flag = SUNLinSolSolve(solver, nullptr, correction, residual(), goal.tolerance);
+  iterations_ += SUNLinSolNumIters(solver);
+  if (!has_iterated(flag)) return flag;
+  N_VLinearSum(1, x, 1, correction, x);
+  return find_residual(x, b, goal.residual_weights);
+}
+
+// Products by differences divide by the norm of x, so they must not be asked for that of zero.
+int CheckedIteration::find_residual(N_Vector x, N_Vector b, N_Vector weights) {
+  if (N_VMaxNorm(x) == 0) {
+    N_VConst(0, residual());
+  } else if (const int flag = operators_.multiply(operators_.data, x, residual()); flag != 0) {
+    return flag < 0 ? SUNLS_ATIMES_FAIL_UNREC : SUNLS_ATIMES_FAIL_REC;
+  }
+  N_VLinearSum(1, b, -1, residual(), residual());
+  residual_norm_ = weighted_norm(residual(), weights);
+  return 0;
+}
+
+double CheckedIteration::weighted_norm(N_Vector vector, N_Vector weights) {
+  if (weights == nullptr) return std::sqrt(N_VDotProd(vector, vector));
+  N_VProd(vector, weights, correction_.get());
+  return std::sqrt(N_VDotProd(correction_.get(), correction_.get()));
+}
+
+// Restarts forget a slow mode before they have resolved it, so on a stiff problem they stall.
+// BiCGStab needs none, and only seven vectors.
+SUNLinearSolver CheckedIteration::without_restarts() {
+  constexpr int kMostIterations = 256;
+  if (bicgstab_) return bicgstab_.get();
+  const int side = operators_.precondition != nullptr ? SUN_PREC_RIGHT : SUN_PREC_NONE;
+  bicgstab_.reset(SUNLinSol_SPBCGS(residual(), side, kMostIterations, krylov_->sunctx));
+  if (!bicgstab_) throw std::bad_alloc();
+  SUNLinSolSetATimes(bicgstab_.get(), operators_.data, operators_.multiply);
+  SUNLinSolSetPreconditioner(bicgstab_.get(), operators_.data, nullptr, operators_.precondition);
+  SUNLinSolInitialize(bicgstab_.get());
+  return bicgstab_.get();
+}
+
+}  // namespace sungpu::krylov

@@ -1,0 +1,67 @@
+// A Krylov solve that is judged by its true residual.
+//
+// A preconditioner on the left can make a large residual look small, and integrators accept one
+// that was merely reduced. Either way the correction is far too small, so Newton's iteration seems
+// to have converged. Here the preconditioner is on the right, and success is reported only after b
+// - A x has been formed and measured.
+#pragma once
+
+#include <sundials/sundials_linearsolver.h>
+
+#include <memory>
+#include <type_traits>
+
+#include "runtime/ranks.hpp"
+
+namespace sungpu::krylov {
+
+// A x and P^-1 r, as SUNDIALS' solvers call them. The second is null without a preconditioner.
+struct Operators {
+  void* data;
+  SUNATimesFn multiply;
+  SUNPSolveFn precondition;
+};
+
+struct Goal {
+  double tolerance;           // for the 2-norm of the weighted residual
+  N_Vector residual_weights;  // or null
+
+  // For a Newton correction, the unknowns' weights; else null. Such a solve restarts until it meets
+  // the tolerance, or else is near it and within `share` of its own weighted size. It never reports
+  // a reduced residual.
+  N_Vector correction_weights;
+  double share;
+};
+
+class CheckedIteration {
+ public:
+  // The solver is borrowed, and has been initialised with the same operators.
+  CheckedIteration(SUNLinearSolver krylov, Operators operators);
+
+  // Returns a code of SUNLinSolSolve.
+  int solve(N_Vector x, N_Vector b, bool zero_guess, const Goal& goal);
+
+  // Of the last solve.
+  int iterations() const { return iterations_; }
+  double residual_norm() const { return residual_norm_; }
+  N_Vector residual() const { return residual_.get(); }
+
+ private:
+  struct FreeSolver {
+    void operator()(SUNLinearSolver solver) const { SUNLinSolFree(solver); }
+  };
+
+  int find_residual(N_Vector x, N_Vector b, N_Vector weights);
+  int improve(SUNLinearSolver solver, N_Vector x, N_Vector b, const Goal& goal);
+  double weighted_norm(N_Vector vector, N_Vector weights);
+  SUNLinearSolver without_restarts();
+
+  SUNLinearSolver krylov_;
+  Operators operators_;
+  OwnedVector residual_, correction_;
+  std::unique_ptr<std::remove_pointer_t<SUNLinearSolver>, FreeSolver> bicgstab_;
+  int iterations_ = 0;
+  double residual_norm_ = 0;
+};
+
+}  // namespace sungpu::krylov

@@ -1,0 +1,33 @@
+// Weights for the residual of a Newton matrix whose equations are in unknown units, as IDA's are.
+//
+// CVODE's matrix is I - gamma J, whose inverse does not amplify, so an error is at most about as
+// large as its residual. IDA's is dF/dy + cj dF/dy', and the residual must be divided by what the
+// matrix does to its slowest mode. For transport that mode is smooth, and a row's sum tells. The
+// divisor is never taken above 1, as IDA itself assumes without a preconditioner; nor below what
+// rounding allows.
+#pragma once
+
+#include <cmath>
+
+#include "row_kernels.hpp"
+
+namespace sungpu::krylov {
+
+struct WeighResiduals {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    double sum = 0, diagonal = 0, largest = 0;
+    row.for_each_entry(a, [&](int j, double value) {
+      sum += value;
+      if (j == row.i) diagonal = std::fabs(value);
+      largest = std::fmax(largest, std::fabs(value));
+    });
+    const double least = 0x1p-40 * (diagonal > 0 ? diagonal : largest);
+    const double divisor = std::fmax(std::fmin(std::fabs(sum), 1.0), least);
+    factors[row.place()] = divisor > 0 ? 1 / divisor : 1;
+  }
+
+  MatrixView a;
+  double* factors;  // by which to multiply the unknowns' weights
+};
+
+}  // namespace sungpu::krylov

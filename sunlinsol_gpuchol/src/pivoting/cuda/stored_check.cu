@@ -1,0 +1,241 @@
+#include "pivoting/cuda/stored_check.hpp"
+
+#include "cuda/row_kernels.cuh"
+#include "cuda/triangle_view.cuh"
+#include "pivoting/column_sizes.hpp"
+#include "pivoting/cuda/measures.cuh"
+#include "plan_tables.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+constexpr int kThreads = 256;
+
+// The terms of g_i / h_i come from many threads. They are added as whole multiples of this unit, so
+// that the sum does not depend on their order. A term beyond every limit is cut off, and what
+// rounding loses is less than 1 in a row of 65,536 entries.
+using Tally = unsigned long long;
+constexpr double kTallyUnit = 0x1p-16;
+
+__device__ void add_term(Tally& tally, double term) {
+  const auto units =
+      static_cast<Tally>(fmin(term, 2.0 * FactorCheck::kMostLooseGrowth) / kTallyUnit);
+  if (units > 0) atomicAdd(&tally, units);
+}
+
+// What is known of one pivot's row and column.
+struct Pivot {
+  double c;
+  double inverse_h, inverse_plain_h;
+  Tally growth, plain_growth;
+};
+
+// The maxima over a block's rows. They start at zero.
+struct Maxima {
+  float growth, plain_growth, condition;
+  int pivots_from_first_not_positive;
+};
+
+struct PlanView {
+  const int* pivot_of;
+  TriangleView lower, upper;
+};
+
+struct Batch {
+  __device__ Pivot* pivots_of(std::int64_t block) const { return pivots + block * a.pattern.n; }
+  __device__ const double* factors_of(std::int64_t block) const {
+    return factors + block * factor_entries;
+  }
+  __device__ void note(std::int64_t block, const Measures& m) const {
+    raise_to(m.growth, &maxima[block].growth);
+    raise_to(m.plain_growth, &maxima[block].plain_growth);
+    raise_to(m.condition, &maxima[block].condition);
+    if (m.first_not_positive == Measures::kNoPivot) return;
+    atomicMax(&maxima[block].pivots_from_first_not_positive, a.pattern.n - m.first_not_positive);
+  }
+
+  MatrixView a;
+  PlanView plan;
+  const double* factors;
+  std::int64_t factor_entries;
+  Pivot* pivots;  // null for Cholesky
+  Maxima* maxima;
+};
+
+struct MeasureColumns {
+  __device__ void operator()(Row column) const {
+    const double size = columns.size(batch.a, column.block, column.i);
+    batch.pivots_of(column.block)[batch.plan.pivot_of[column.i]] = {1 / size};
+    Measures m;
+    m.note_size(size);
+    batch.note(column.block, m);
+  }
+
+  Batch batch;
+  pivoting::Columns columns;
+};
+
+// Cholesky needs no other kernel than this. Each thread then also tests the pivot of its number.
+struct MeasureRows {
+  __device__ void operator()(Row row) const {
+    Pivot* pivots = batch.pivots == nullptr ? nullptr : batch.pivots_of(row.block);
+    double diagonal = 0, plain_h = 0, h = 0;
+    row.for_each_entry(batch.a, [&](int j, double value) {
+      if (j == row.i) diagonal = fabs(value);
+      plain_h += fabs(value);
+      if (pivots != nullptr) h += fabs(value) * pivots[batch.plan.pivot_of[j]].c;
+    });
+
+    Measures m;
+    m.condition = Measures::kept(plain_h / fmax(2 * diagonal - plain_h, 0.0));
+    if (pivots == nullptr) {
+      m.note_growth(1, 1);
+      m.note_size(sqrt(diagonal));
+      m.note_sign(row.i, batch.factors_of(row.block)[row.i]);
+    } else {
+      m.note_size(h);
+      m.note_pivot(batch.factors_of(row.block)[batch.plan.pivot_of[row.i]], diagonal,
+                   fill_may_pivot);
+      pivots[batch.plan.pivot_of[row.i]].inverse_h = 1 / h;
+      pivots[batch.plan.pivot_of[row.i]].inverse_plain_h = 1 / plain_h;
+    }
+    batch.note(row.block, m);
+  }
+
+  Batch batch;
+  bool fill_may_pivot;
+};
+
+// Lanes: `lanes` of them take one pivot of one block. They sum its row of U, and add its terms to
+//        the rows that its column of L names.
+// Tail:  groups past the last pivot repeat it, to stay in the shuffles, and add nothing.
+__global__ void __launch_bounds__(kThreads)
+    tally_growth(const __grid_constant__ Batch batch, std::int64_t all_pivots, int lanes) {
+  const std::int64_t item = (std::int64_t{blockIdx.x} * kThreads + threadIdx.x) / lanes;
+  const std::int64_t block = min(item, all_pivots - 1) / batch.a.pattern.n;
+  const auto k = static_cast<int>(min(item, all_pivots - 1) % batch.a.pattern.n);
+  const double* factors = batch.factors_of(block);
+  Pivot* pivots = batch.pivots_of(block);
+  const auto for_each_in = [&](const TriangleView& triangle, const auto& visit) {
+    for (int t = threadIdx.x % lanes; t < triangle.length(k); t += lanes) {
+      visit(pivots[triangle.indices(k)[t]], fabs(factors[triangle.value_start[k] + t]));
+    }
+  };
+
+  double sum = 0, plain_sum = 0;
+  for_each_in(batch.plan.upper, [&](const Pivot& column, double size) {
+    sum += size * column.c;
+    plain_sum += size;
+  });
+  const double inverse = fabs(factors[k]);
+  sum = pivots[k].c + sum_over_lanes(sum, lanes) * inverse;
+  plain_sum = 1 + sum_over_lanes(plain_sum, lanes) * inverse;
+  if (item >= all_pivots) return;
+
+  const auto add_to = [&](Pivot& row, double size) {
+    add_term(row.growth, size * sum * row.inverse_h);
+    add_term(row.plain_growth, size * plain_sum * row.inverse_plain_h);
+  };
+  for_each_in(batch.plan.lower, add_to);
+  if (threadIdx.x % lanes == 0) add_to(pivots[k], 1 / inverse);
+}
+
+struct CollectGrowth {
+  __device__ void operator()(Row row) const {
+    const Pivot& pivot = batch.pivots_of(row.block)[row.i];
+    Measures m;
+    m.note_growth(pivot.growth * kTallyUnit, pivot.plain_growth * kTallyUnit);
+    batch.note(row.block, m);
+  }
+
+  Batch batch;
+};
+
+// Thread: one block.
+__global__ void __launch_bounds__(kThreads)
+    judge_blocks(const Maxima* maxima, const int* order, BatchShape shape, FactorCheck check,
+                 Report report) {
+  const std::int64_t block = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (block >= shape.blocks) return;
+  const auto [growth, plain_growth, condition, pivots_left] = maxima[block];
+  const Measures m{growth, plain_growth, condition,
+                   pivots_left > 0 ? shape.n - pivots_left : Measures::kNoPivot};
+  report_verdict(report, block, check.judge(m, order, shape.n, false));
+}
+
+class DeviceCheck final : public StoredCheck {
+ public:
+  DeviceCheck(const analysis::Plan& plan, const Structure& structure)
+      : plan_(plan),
+        structure_(structure),
+        order_(constant_array<int>(structure.executor(), {structure.pattern().serial, plan.serial},
+                                   [&] { return plan.order; })),
+        maxima_(structure.executor(), structure.shape().blocks) {}
+
+  void reserve(FactorCheck check) override {
+    if (check.cholesky || pivots_.size() > 0) return;
+    columns_ = pivoting::columns_of(structure_);
+    tables_ = plan_tables<PlanView>(plan_, structure_, [&](PlanView& view, TableUpload& upload) {
+      upload.add(view.pivot_of, analysis::inverse(plan_.order));
+      view.lower.build(plan_.lower, upload);
+      view.upper.build(plan_.general_upper, upload);
+    });
+    pivots_ = Buffer<Pivot>(structure_.executor(), structure_.shape().length());
+  }
+
+  void run(const MatrixView& a, const double* factors, FactorCheck check, Report report) override {
+    reserve(check);
+    const Executor& executor = *structure_.executor();
+    const BatchShape shape = structure_.shape();
+    Batch batch{a,
+                *tables_,
+                factors,
+                plan_.factor_entries(),
+                check.cholesky ? nullptr : pivots_.data(),
+                maxima_.data()};
+    if (plan_.symmetric()) batch.plan.upper = batch.plan.lower;
+
+    maxima_.zero();
+    if (!check.cholesky) cuda::for_each_row(executor, shape, MeasureColumns{batch, *columns_});
+    cuda::for_each_row(executor, shape, MeasureRows{batch, check.fill_may_pivot});
+    if (!check.cholesky) {
+      const int lanes = lanes_for_each_pivot();
+      launch(executor, {ceil_div<std::int64_t>(shape.length() * lanes, kThreads), kThreads},
+             tally_growth, batch, shape.length(), lanes);
+      cuda::for_each_row(executor, shape, CollectGrowth{batch});
+    }
+    launch(executor, {ceil_div<std::int64_t>(shape.blocks, kThreads), kThreads}, judge_blocks,
+           maxima_.data(), order_.data(), shape, check, report);
+  }
+
+  std::size_t bytes() const override {
+    return order_.bytes() + maxima_.bytes() + columns_.bytes() + tables_.bytes() + pivots_.bytes();
+  }
+
+ private:
+  int lanes_for_each_pivot() const {
+    const std::int64_t mean_column = plan_.lower.value_start.back() / plan_.size();
+    int lanes = 1;
+    while (lanes < kWarp && 2 * lanes < mean_column) lanes *= 2;
+    return lanes;
+  }
+
+  const analysis::Plan& plan_;
+  const Structure& structure_;
+  Buffer<int> order_;
+  Buffer<Maxima> maxima_;
+
+  // Cholesky needs none of these.
+  Tables<pivoting::Columns> columns_;
+  Tables<PlanView> tables_;
+  Buffer<Pivot> pivots_;
+};
+
+}  // namespace
+
+std::unique_ptr<StoredCheck> make_stored_check(const analysis::Plan& plan,
+                                               const Structure& structure) {
+  return std::make_unique<DeviceCheck>(plan, structure);
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,126 @@
+// The check of factors that were computed without exchanges. Every kernel measures the same three
+// numbers of a block, and this file judges them. docs/guarantee.md derives the limits.
+//
+// A block is factored as  F = (D + L) D^-1 (D + U).  With e a vector of ones:
+//
+//   s = |A|^T e                     the size of each column; for Cholesky, the roots of the
+//   diagonal c = 1 / s                       the natural size of each unknown h = |A| c the size of
+//   each row g = |D + L| |D^-1| |D + U| c    what bounds the rounding errors in each row
+//
+// The *growth* is the largest g_i / h_i, and the *plain growth* is the same with c = e, that is, in
+// the caller's own units. The growth also covers each |d_k / a_kk|. No scaling changes that ratio,
+// so it shows a tiny pivot even in units that make it look harmless. The *condition* is an upper
+// bound on  || diag(s) |F^-1| h ||,  which comes from one substitution with each triangle in which
+// nothing is allowed to cancel:
+//
+//   y_i = h_i + sum over k < i of |l_ik| y_k / |d_k|
+//   w_j = s_j + sum over k < j of |u_kj| w_k / |d_k|
+//   condition = sum over k of y_k w_k / |d_k|
+//
+// That is the elimination of a block with y as one more column and w as one more row, so kernels
+// call the two its *border*.
+#pragma once
+
+#include <climits>
+#include <cmath>
+
+#include "block_health.hpp"
+#include "runtime/portability.hpp"
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "The accuracy checks need infinities and NaN: compile without -ffast-math"
+#endif
+
+namespace sungpu {
+
+// What a kernel, or one of its threads, has measured of a block.
+struct Measures {
+  static constexpr int kNoPivot = INT_MAX;
+
+  // Between these sizes of columns and rows, no product in the elimination can lose anything that
+  // matters to underflow.
+  static constexpr double kLargestSize = 0x1p400;
+  static constexpr double kLeastSize = 0x1p-400;
+
+  // A ratio as it is kept. NaN becomes infinite, so that it survives a maximum.
+  SUNGPU_HOST_DEVICE static float kept(double ratio) {
+    return ratio < 0x1p127 ? static_cast<float>(ratio) : HUGE_VALF;
+  }
+
+  SUNGPU_HOST_DEVICE void note_growth(double scaled, double plain) {
+    growth = fmaxf(growth, kept(scaled));
+    plain_growth = fmaxf(plain_growth, kept(plain));
+  }
+
+  // Takes the pivot's inverse, and the diagonal entry that the pivot came from.
+  SUNGPU_HOST_DEVICE void note_pivot(double inverse, double diagonal, bool fill_may_pivot) {
+    if (fill_may_pivot && diagonal == 0) return;
+    growth = fmaxf(growth, 1 / kept(std::fabs(inverse * diagonal)));
+  }
+
+  SUNGPU_HOST_DEVICE void note_size(double size) {
+    reject_unless(size >= kLeastSize && size <= kLargestSize);
+  }
+
+  // Takes the pivot, or its inverse.
+  SUNGPU_HOST_DEVICE void note_sign(int pivot, double value) {
+    if (!(value > 0 && value < HUGE_VAL) && pivot < first_not_positive) first_not_positive = pivot;
+  }
+
+  SUNGPU_HOST_DEVICE void reject_unless(bool usable) {
+    if (!usable) growth = plain_growth = HUGE_VALF;
+  }
+
+  float growth = 0, plain_growth = 0, condition = 0;
+  int first_not_positive = kNoPivot;
+};
+
+struct FactorCheck {
+  // With this growth, a block of condition 1e5 is solved to 1e-7.
+  static constexpr float kMostGrowth = 0x1p13F;
+
+  // With this growth, the backward error keeps half of the digits.
+  static constexpr float kMostLooseGrowth = 0x1p26F;
+
+  // Times the roundoff of a double, this is 2e-7; and the next, times twice that of a float, 8e-3.
+  static constexpr float kMostCondition = 0x1p31F;
+  static constexpr float kMostAmplificationInSingle = 0x1p16F;
+
+  // `order` has the unknown of each of the n pivots. `single` says that the factors are rounded to
+  // floats.
+  SUNGPU_HOST_DEVICE int judge(const Measures& m, const int* order, int n, bool single) const {
+    if (cholesky && m.first_not_positive != Measures::kNoPivot) {
+      return verdict::bad_pivot(order[m.first_not_positive]);
+    }
+    if (!is_stable(m, single)) return verdict::kRejected;
+    if (for_newton) return verdict::kFactored;
+
+    const float larger_growth = cholesky ? m.growth : fmaxf(m.growth, m.plain_growth);
+    if (single) {
+      const bool accurate = larger_growth * m.condition <= kMostAmplificationInSingle;
+      return accurate ? verdict::kFactored : verdict::kRejected;
+    }
+    // Rounding errors that are at most n roundoffs of g cannot then have hidden a singular block.
+    const bool regular =
+        m.condition <= kMostCondition && static_cast<float>(n) * m.growth * m.condition <= 0x1p50F;
+    if (regular) return verdict::kFactored;
+    return cholesky || larger_growth <= kMostGrowth ? verdict::kUnproven : verdict::kRejected;
+  }
+
+  // Positive pivots bound the growth by themselves.
+  SUNGPU_HOST_DEVICE bool is_stable(const Measures& m, bool single) const {
+    if (cholesky) return m.growth < HUGE_VALF;
+    if (!for_newton) return m.growth <= kMostGrowth && m.plain_growth <= kMostLooseGrowth;
+    return fminf(m.growth, m.plain_growth) <= (single ? kMostGrowth : kMostLooseGrowth);
+  }
+
+  bool cholesky = false;
+
+  // A Newton iteration judges the solves, so a small backward error is all that they need.
+  bool for_newton = false;
+
+  // Exchanges may put a pivot where the block has no entry. There is then no |d_k / a_kk| to judge.
+  bool fill_may_pivot = false;
+};
+
+}  // namespace sungpu

@@ -1,0 +1,234 @@
+// The rows and columns of a block, paired so that the product of the paired entries is largest, and
+// scaled so that those entries are about 1 and no other is much larger (Olschowka and Neumaier,
+// 1996; Duff and Koster, 2001).
+//
+// The pairs do not depend on the units that rows and columns came in. Pivoting that prefers them is
+// therefore nearly free of those units too, which no equilibration by norms achieves.
+//
+// It is an assignment problem on the logarithms of the entries, solved by shortest augmenting
+// paths. The dual variables are the logarithms of the scales.
+//
+// Many scalings suit the same pairs, and in some a negligible entry looks as large as they do. So the
+// problem is solved twice, from equilibrated columns and from equilibrated rows, and the mean of the
+// two is taken. An entry that is negligible in either view is small in the mean.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "pattern.hpp"
+#include "repair/team.hpp"
+
+namespace sungpu::pivoting {
+
+// About log2 |value|, for a finite value that is not zero. It is exact for a power of two, and a
+// multiple of 1/16, so that all sums below are exact.
+SUNGPU_HOST_DEVICE inline double rough_log2(double value) {
+  const bool tiny = std::fabs(value) < 0x1p-1000;
+  const double normal = tiny ? value * 0x1p100 : value;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &normal, sizeof bits);
+  return static_cast<int>(bits >> 48 & 0x7fff) / 16.0 - (tiny ? 1123 : 1023);
+}
+
+template <class Team>
+class Matching {
+ public:
+  static constexpr int kNone = -1;
+  static constexpr int kWorkVectors = 5;  // of n doubles
+  static constexpr int kIndexVectors = 3;
+
+  // `values` has one for each entry. `row_of` gets the row that is paired with each column.
+  SUNGPU_HOST_DEVICE Matching(const PatternView& pattern, const double* values, double* work,
+                              int* indices, int* row_of)
+      : pattern_(pattern),
+        values_(values),
+        row_scale_(work),
+        column_scale_(row_scale_ + pattern.n),
+        distance_(column_scale_ + pattern.n),
+        row_of_(row_of),
+        column_of_(indices),
+        reached_from_(column_of_ + pattern.n),
+        settled_(reached_from_ + pattern.n) {}
+
+  // Returns kNone, or a row for which no column is left: the block is then singular by its zeros.
+  // The frontier is a ScannedFrontier, or its like.
+  template <class Frontier>
+  SUNGPU_HOST_DEVICE int run(Frontier&& frontier) const {
+    double* first_scales = distance_ + pattern_.n;  // of rows, then of columns, as in row_scale_
+    if (const int unpaired = pair_all(false, frontier); unpaired != kNone) return unpaired;
+    Team::for_each(0, 2 * pattern_.n, [&](int k) { first_scales[k] = row_scale_[k]; });
+    Team::sync();
+    pair_all(true, frontier);
+    Team::for_each(0, 2 * pattern_.n, [&](int k) { row_scale_[k] = (row_scale_[k] + first_scales[k]) / 2; });
+    Team::sync();
+    return kNone;
+  }
+
+  // The scales as powers of two. Those of the rows are centred, to keep scaled right-hand sides in
+  // range.
+  SUNGPU_HOST_DEVICE void write_exponents(int* of_rows, int* of_columns) const {
+    repair::Bid highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
+    Team::for_each(0, pattern_.n, [&](int i) {
+      highest = highest.against({row_scale_[i], i});
+      lowest = lowest.against({-row_scale_[i], i});
+    });
+    const double centre = std::rint((Team::best(highest).value - Team::best(lowest).value) / 2);
+    const auto exponent = [](double scale) {
+      return static_cast<int>(std::rint(std::fmin(std::fmax(scale, -1e9), 1e9)));
+    };
+    Team::for_each(0, pattern_.n, [&](int k) {
+      of_rows[k] = exponent(row_scale_[k] - centre);
+      of_columns[k] = exponent(column_scale_[k] + centre);
+    });
+    Team::sync();
+  }
+
+  // What a frontier sees of a search. A column is *settled* once its shortest path is known.
+
+  SUNGPU_HOST_DEVICE int size() const { return pattern_.n; }
+  SUNGPU_HOST_DEVICE bool is_settled(int j) const { return reached_from_[j] < 0; }
+  SUNGPU_HOST_DEVICE void forget(int j) const {
+    distance_[j] = HUGE_VAL;
+    reached_from_[j] = 0;
+  }
+
+  // The least is settled next. Among equally near columns, a free one ends the search at once.
+  SUNGPU_HOST_DEVICE double priority(int j) const {
+    return distance_[j] + (row_of_[j] == kNone ? 0 : 1.0 / 32);
+  }
+
+ private:
+  // Calls visit(j, slack) along row i. The slack is never negative, and zero for a paired entry.
+  template <class Visit>
+  SUNGPU_HOST_DEVICE void for_each_slack(int i, const Visit& visit) const {
+    Team::for_each(pattern_.row_start[i], pattern_.row_start[i + 1], [&](int entry) {
+      if (values_[entry] != 0) visit(pattern_.column[entry], slack(i, entry));
+    });
+    Team::sync();
+  }
+
+  SUNGPU_HOST_DEVICE double slack(int i, int entry) const {
+    return -(rough_log2(values_[entry]) + row_scale_[i] + column_scale_[pattern_.column[entry]]);
+  }
+
+  template <class Frontier>
+  SUNGPU_HOST_DEVICE int pair_all(bool rows_first, Frontier& frontier) const {
+    Team::for_each(0, pattern_.n, [&](int k) {
+      row_scale_[k] = column_scale_[k] = 0;
+      forget(k);
+    });
+    Team::sync();
+    if (rows_first) equilibrate_rows();
+    equilibrate_columns();
+    if (!rows_first) equilibrate_rows();
+
+    Team::for_each(0, pattern_.n, [&](int k) {
+      const int diagonal = pattern_.diagonal[k];
+      row_of_[k] = column_of_[k] = values_[diagonal] != 0 && slack(k, diagonal) == 0 ? k : kNone;
+    });
+    Team::sync();
+    for (int i = 0; i < pattern_.n; ++i) {
+      if (column_of_[i] == kNone && !augment(i, frontier)) return i;
+    }
+    return kNone;
+  }
+
+  // These two scale the largest entry of each row, or of each column, to 1.
+  SUNGPU_HOST_DEVICE void equilibrate_rows() const {
+    Team::for_each(0, pattern_.n, [&](int i) {
+      double least = HUGE_VAL;
+      for (int entry = pattern_.row_start[i]; entry < pattern_.row_start[i + 1]; ++entry) {
+        if (values_[entry] != 0) least = std::fmin(least, slack(i, entry));
+      }
+      row_scale_[i] += least;
+    });
+    Team::sync();
+  }
+
+  SUNGPU_HOST_DEVICE void equilibrate_columns() const {
+    for (int i = 0; i < pattern_.n; ++i) {
+      for_each_slack(i, [&](int j, double slack) { distance_[j] = std::fmin(distance_[j], slack); });
+    }
+    Team::for_each(0, pattern_.n, [&](int j) {
+      column_scale_[j] += distance_[j];
+      forget(j);
+    });
+    Team::sync();
+  }
+
+  // Dijkstra's search from a free row to a free column. False if there is no path.
+  template <class Frontier>
+  SUNGPU_HOST_DEVICE bool augment(int root, Frontier& frontier) const {
+    int settled = 0;
+    int column = kNone;
+    double length = 0;
+    for (int i = root; i != kNone; i = row_of_[column]) {
+      for_each_slack(i, [&](int j, double slack) {
+        if (length + slack >= distance_[j]) return;
+        distance_[j] = length + slack;
+        reached_from_[j] = i;
+        frontier.offer(*this, j);
+      });
+      column = frontier.take_nearest(*this);
+      if (column == kNone) return false;
+      length = distance_[column];
+      if (Team::leads()) {
+        settled_[settled] = column;
+        reached_from_[column] = ~reached_from_[column];
+      }
+      ++settled;
+    }
+    Team::sync();
+
+    // This takes all slack from the path, and leaves none negative.
+    Team::for_each(0, settled, [&](int k) {
+      const int j = settled_[k];
+      column_scale_[j] -= length - distance_[j];
+      if (row_of_[j] != kNone) row_scale_[row_of_[j]] += length - distance_[j];
+    });
+    Team::sync();
+    if (Team::leads()) {
+      row_scale_[root] += length;
+      for (int j = column; j != kNone;) {
+        const int i = row_of_[j] = ~reached_from_[j];
+        const int released = column_of_[i];
+        column_of_[i] = j;
+        j = released;
+      }
+    }
+    Team::sync();
+    frontier.clear(*this);
+    return true;
+  }
+
+  const PatternView& pattern_;
+  const double* values_;
+  double *row_scale_, *column_scale_;  // as binary logarithms
+  double* distance_;                   // of each column from the root of a search
+  int *row_of_, *column_of_;
+  int* reached_from_;  // the row before each column on its path; complemented once it is settled
+  int* settled_;       // the columns, in order
+};
+
+// The columns that a search has reached but not settled. For a small block, the team looks at all.
+template <class Team>
+struct ScannedFrontier {
+  SUNGPU_HOST_DEVICE void offer(const Matching<Team>& /*search*/, int /*j*/) const {}
+
+  SUNGPU_HOST_DEVICE int take_nearest(const Matching<Team>& search) const {
+    repair::Bid nearest{-HUGE_VAL, Matching<Team>::kNone};
+    Team::for_each(0, search.size(), [&](int j) {
+      if (!search.is_settled(j)) nearest = nearest.against({-search.priority(j), j});
+    });
+    return Team::best(nearest).index;
+  }
+
+  SUNGPU_HOST_DEVICE void clear(const Matching<Team>& search) const {
+    Team::for_each(0, search.size(), [&](int j) { search.forget(j); });
+    Team::sync();
+  }
+};
+
+}  // namespace sungpu::pivoting

@@ -1,0 +1,46 @@
+// The frontier of a Matching for a large block on the host. Its work follows the columns that a
+// search reaches, not the size of the block.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+#include <vector>
+
+#include "pivoting/matching.hpp"
+
+namespace sungpu::pivoting {
+
+class QueuedFrontier {
+ public:
+  using Search = Matching<repair::Solo>;
+
+  // Equally near columns are taken in the order of their arrival, which keeps a search local.
+  void offer(const Search& search, int j) {
+    heap_.emplace_back(search.priority(j), reached_.size(), j);
+    std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+    reached_.push_back(j);
+  }
+
+  int take_nearest(const Search& search) {
+    while (!heap_.empty()) {
+      std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+      const int j = std::get<int>(heap_.back());
+      heap_.pop_back();
+      if (!search.is_settled(j)) return j;
+    }
+    return Search::kNone;
+  }
+
+  void clear(const Search& search) {
+    for (const int j : reached_) search.forget(j);
+    reached_.clear();
+    heap_.clear();
+  }
+
+ private:
+  std::vector<std::tuple<double, std::size_t, int>> heap_;
+  std::vector<int> reached_;
+};
+
+}  // namespace sungpu::pivoting

@@ -1,0 +1,42 @@
+// Test solves with the fast kernels' own factors, for the blocks that their bound leaves unproven.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "factors.hpp"
+#include "pivoting/trial_kernels.hpp"
+
+namespace sungpu::pivoting {
+
+// It allocates four vectors, so it is made when a block first needs it.
+class TestSolves {
+ public:
+  explicit TestSolves(std::shared_ptr<const Structure> structure);
+
+  struct Rules {
+    bool cholesky;
+    int most_trials;
+    int failure;  // the verdict on a block that these do not prove regular
+  };
+
+  // Turns each kUnproven among the verdicts into kFactored or the failure. `on_host` is a copy of
+  // `verdicts`, and both are updated. It waits for the executor.
+  void decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& verdicts,
+              std::vector<int>& on_host);
+
+  std::size_t bytes() const;
+
+ private:
+  Columns columns(bool cholesky);
+  std::vector<float> run_trials(const TrialData& data, Factors& factors);
+
+  std::shared_ptr<const Structure> structure_;
+  Tables<Columns> columns_;
+  Buffer<double> row_sizes_, solutions_;
+  Buffer<Seed> seeds_;
+  Buffer<float> misfits_;
+};
+
+}  // namespace sungpu::pivoting

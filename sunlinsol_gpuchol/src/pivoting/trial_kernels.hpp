@@ -1,0 +1,101 @@
+// The row kernels around the test solves of a batch; see pivoting/regularity.hpp. They read only
+// the blocks that are unproven.
+#pragma once
+
+#include <cstdint>
+
+#include "pivoting/column_sizes.hpp"
+#include "pivoting/factor_check.hpp"
+#include "pivoting/regularity.hpp"
+#include "row_kernels.hpp"
+
+namespace sungpu::pivoting {
+
+// The trials that share one pass over the factors.
+inline constexpr int kTrialsAtOnce = 3;
+
+// NOLINTNEXTLINE(google-runtime-int): the type of CUDA's atomics
+using Seed = unsigned long long;
+
+struct TrialData {
+  SUNGPU_HOST_DEVICE bool is_tried(Row row) const {
+    return verdicts[row.block] == verdict::kUnproven;
+  }
+  SUNGPU_HOST_DEVICE double* solution(Row row, int k) const {
+    return solutions + k * row.shape.length();
+  }
+  SUNGPU_HOST_DEVICE double right_hand_side(Row row, int k) const {
+    return row_sizes[row.place()] * cauchy_draw(seeds[row.block], first_trial + k, row.i);
+  }
+
+  MatrixView a;
+  const int* verdicts;
+  int first_trial;
+  double* row_sizes;  // a vector
+  double* solutions;  // kTrialsAtOnce vectors
+  Seed* seeds;        // one for each block
+  float* misfits;     // kTrialsAtOnce for each block
+};
+
+// Leaves the natural size of each unknown in the first solution vector.
+struct SizeUnknowns {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    if (data.is_tried(row))
+      data.solutions[row.place()] = 1 / columns.size(data.a, row.block, row.i);
+  }
+
+  TrialData data;
+  Columns columns;
+};
+
+// Finds the size of each row from those, and adds the row's part to a seed that starts at zero.
+struct SizeRows {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    if (!data.is_tried(row)) return;
+    double size = 0;
+    Seed seed = 0;
+    int entry = data.a.pattern.row_start[row.i];
+    row.for_each_entry(data.a, [&](int j, double value) {
+      size += std::fabs(value) * data.solutions[row.place_of(j)];
+      seed += seed_of_entry(entry++, value);
+    });
+    data.row_sizes[row.place()] = size;
+#ifdef __CUDA_ARCH__
+    atomicAdd(data.seeds + row.block, seed);
+#else
+    data.seeds[row.block] += seed;
+#endif
+  }
+
+  TrialData data;
+};
+
+// Puts the right-hand sides into the solution vectors.
+struct DrawTrials {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    for (int k = 0; k < kTrialsAtOnce; ++k) {
+      data.solution(row, k)[row.place()] = data.is_tried(row) ? data.right_hand_side(row, k) : 0;
+    }
+  }
+
+  TrialData data;
+};
+
+// Raises each misfit, which starts at zero, to that of the row.
+struct MeasureTrials {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    if (!data.is_tried(row)) return;
+    for (int k = 0; k < kTrialsAtOnce; ++k) {
+      RowMisfit misfit(data.right_hand_side(row, k));
+      const double* z = data.solution(row, k);
+      row.for_each_entry(data.a,
+                         [&](int j, double value) { misfit.add_entry(value, z[row.place_of(j)]); });
+      raise_to(Measures::kept(misfit.relative_to(data.row_sizes[row.place()])),
+               data.misfits + row.block * kTrialsAtOnce + k);
+    }
+  }
+
+  TrialData data;
+};
+
+}  // namespace sungpu::pivoting

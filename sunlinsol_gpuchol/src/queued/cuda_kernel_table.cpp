@@ -1,0 +1,73 @@
+// The figures in this file are from an H100, in ns for each block.
+#include <cstdint>
+
+#include "cuda/kernel_families.hpp"
+#include "queued/kernel_table.hpp"
+
+namespace sungpu::cuda {
+namespace {
+
+bool always(const analysis::Plan& /*plan*/, const Structure& /*structure*/, Precision /*wanted*/) {
+  return true;
+}
+
+template <int Tail>
+bool tail_is_fastest(const analysis::Plan& plan, const Structure& structure, Precision /*wanted*/) {
+  return fastest_tail(plan, structure) == Tail;
+}
+
+// Off the chip, fronts are better where the plan has them, and so are tiles.
+bool has_no_fronts(const analysis::Plan& plan, const Structure& /*structure*/,
+                   Precision /*wanted*/) {
+  return !plan.tree && plan.size() > kLargestForTiles;
+}
+
+bool wants_single(const analysis::Plan& /*plan*/, const Structure& /*structure*/,
+                  Precision wanted) {
+  return wanted == Precision::single;
+}
+
+// Solve by listed terms, and by the kernel that would run otherwise:
+//   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
+//   dense, n = 65: 29 and 23
+// Many entries leave shared memory for few warps, and dense factors need no list.
+bool has_sparse_factors(const analysis::Plan& plan, const Structure& /*structure*/,
+                        Precision /*wanted*/) {
+  const std::int64_t n = plan.size();
+  const std::int64_t entries = plan.factor_entries();
+  const std::int64_t terms = (plan.symmetric() ? 2 : 1) * (entries - n);
+  return n > 36 && entries <= 6'000 && terms <= n * n / 4;
+}
+
+template <MakeFactorKernels* MakeFactor, MakeSolveKernels* MakeSolve>
+std::unique_ptr<Factors> paired(const SharedPlan& plan, const Structure& structure,
+                                Precision /*wanted*/) {
+  return pair_kernels(plan, structure, MakeFactor, MakeSolve);
+}
+
+}  // namespace
+
+const std::vector<Kernel>& kernel_table() {
+  static const auto& table = *new std::vector<Kernel>{
+      {"cuda head on chip and tail up to 32", tail_is_fastest<32>, make_head_and_tail<32>},
+      {"cuda head on chip and tail up to 40", tail_is_fastest<40>, make_head_and_tail<40>},
+      {"cuda head on chip and tail up to 48", tail_is_fastest<48>, make_head_and_tail<48>},
+      {"cuda head on chip and tail up to 64", tail_is_fastest<64>, make_head_and_tail<64>},
+      {"cuda head on chip and tail up to 80", tail_is_fastest<80>, make_head_and_tail<80>},
+      {"cuda head on chip and tail up to 96", tail_is_fastest<96>, make_head_and_tail<96>},
+      {"cuda head on chip and tail up to 128", tail_is_fastest<128>, make_head_and_tail<128>},
+      {"cuda head in memory and tail up to 128", has_no_fronts, make_head_in_memory},
+      {"cuda tiles in single precision", wants_single, make_single_tiles},
+      {"cuda tiles, solve by listed terms", has_sparse_factors,
+       paired<make_tile_factor, make_listed_solve>},
+      {"cuda tiles", always, paired<make_tile_factor, make_tile_solve>},
+      {"cuda fronts, solve by listed terms", has_sparse_factors,
+       paired<make_multifrontal, make_listed_solve>},
+      {"cuda fronts, solve by task graph", always,
+       paired<make_multifrontal, make_task_graph_solve>},
+      {"cuda supernodes", always, paired<make_supernodal_factor, make_supernodal_solve>},
+  };
+  return table;
+}
+
+}  // namespace sungpu::cuda

@@ -1,0 +1,52 @@
+#include "sundials/failure_note.hpp"
+
+#include <sundials/sundials_config.h>
+
+#if SUNDIALS_VERSION_MAJOR >= 7
+#include <sundials/priv/sundials_context_impl.h>
+#include <sundials/priv/sundials_errors_impl.h>
+
+#include <array>
+#include <cstdio>
+#include <mutex>
+
+#include "runtime/error.hpp"
+#include "vector_norms.hpp"
+
+namespace sungpu::sundials {
+namespace {
+
+// A failure that the library has reported itself is left as the last error, since it says more.
+void note_failure(int /*line*/, const char* function, const char* /*file*/, const char* message,
+                  SUNErrCode /*code*/, void* /*data*/, SUNContext /*context*/) {
+  const int block = block_of_last_norm();
+  if (block == WorstBlock::kUnknown) return;
+  std::array<char, 400> cause{};
+  std::snprintf(cause.data(), cause.size(),
+                "block %d was the worst in the last norm before this: %s", block,
+                message != nullptr ? message : "a failure");
+  report(function, cause.data(), Fault::external, kSolverCodes);
+}
+
+}  // namespace
+
+// Ours goes to the bottom of the stack, so that the program pops the handlers that it has pushed.
+void name_blocks_in_failures(SUNContext context) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  SUNErrHandler* end = &context->err_handler;
+  for (; *end != nullptr; end = &(*end)->previous) {
+    if ((*end)->call == note_failure) return;
+  }
+  if (SUNContext_PushErrHandler(context, note_failure, nullptr) != 0) return;
+  SUNErrHandler ours = context->err_handler;
+  if (ours->previous == nullptr) return;
+  context->err_handler = ours->previous;
+  ours->previous = nullptr;
+  *end = ours;
+}
+
+}  // namespace sungpu::sundials
+#else
+void sungpu::sundials::name_blocks_in_failures(SUNContext /*context*/) {}
+#endif

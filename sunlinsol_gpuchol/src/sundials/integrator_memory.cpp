@@ -1,0 +1,127 @@
+#include "sundials/integrator_memory.hpp"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <cstdint>
+#include <type_traits>
+
+namespace sungpu::sundials {
+namespace {
+
+// Copies from addresses that may be invalid, by writing them to a pipe.
+class CheckedReader {
+ public:
+  CheckedReader() : open_(pipe2(ends_.data(), O_CLOEXEC | O_NONBLOCK) == 0) {}
+  CheckedReader(const CheckedReader&) = delete;
+  CheckedReader& operator=(const CheckedReader&) = delete;
+  ~CheckedReader() {
+    if (open_) std::for_each(ends_.begin(), ends_.end(), close);
+  }
+
+  template <class T>
+  std::optional<T> read_at(const void* address) const {
+    T value{};
+    const bool read = is_plausible(address) && copy(&value, address, sizeof value);
+    return read ? std::optional<T>(value) : std::nullopt;
+  }
+
+  bool can_read(const void* address) const {
+    char byte = 0;
+    return copy(&byte, address, 1);
+  }
+
+  // Empty if they cannot be read.
+  std::vector<void*> words_at(const void* address, std::size_t bytes) const {
+    constexpr std::size_t kWordsInPage = 4096 / sizeof(void*);  // which any pipe holds
+    std::vector<void*> words(bytes / sizeof(void*));
+    for (std::size_t k = 0; k < words.size(); k += kWordsInPage) {
+      const std::size_t count = std::min(kWordsInPage, words.size() - k);
+      if (!copy(&words[k], static_cast<void* const*>(address) + k, count * sizeof(void*)))
+        return {};
+    }
+    return words;
+  }
+
+ private:
+  // Most words are counters or doubles, and this saves asking about them.
+  static bool is_plausible(const void* address) {
+    const auto bits = reinterpret_cast<std::uintptr_t>(address);
+    return bits % alignof(void*) == 0 && bits >= 1 << 16 && bits >> 56 == 0;
+  }
+
+  // The C library's write() is passed over, since a sanitizer would check the address itself.
+  bool copy(void* to, const void* from, std::size_t bytes) const {
+    const long written = open_ ? syscall(SYS_write, ends_[1], from, bytes) : -1;
+    return written > 0 && read(ends_[0], to, written) == static_cast<long>(bytes);
+  }
+
+  std::array<int, 2> ends_{};
+  bool open_;
+};
+
+using Vector = std::remove_pointer_t<N_Vector>;
+using Operations = std::remove_pointer_t<N_Vector_Ops>;
+
+// An integrator may still point to a vector that the program has destroyed, and the remains can
+// look much like a vector. So nothing is called before the content is known to be readable, and
+// every word of the table of operations, which may be written to, must still be an address or null.
+bool is_vector(const CheckedReader& reader, void* address, const VectorKind& kind) {
+  const std::optional<Vector> vector = reader.read_at<Vector>(address);
+  if (!vector || vector->sunctx != kind.context || !reader.can_read(vector->content)) return false;
+  const std::optional<Operations> operations = reader.read_at<Operations>(vector->ops);
+  if (!operations || operations->nvgetvectorid != kind.get_id ||
+      operations->nvgetlength != kind.get_length) {
+    return false;
+  }
+  const std::vector<void*> table = reader.words_at(vector->ops, sizeof(Operations));
+  return std::all_of(table.begin(), table.end(),
+                     [&](void* word) { return word == nullptr || reader.can_read(word); }) &&
+         kind.get_length(static_cast<N_Vector>(address)) == kind.length;
+}
+
+}  // namespace
+
+VectorKind::VectorKind(N_Vector model)
+    : context(model->sunctx),
+      get_id(model->ops->nvgetvectorid),
+      get_length(model->ops->nvgetlength),
+      length(N_VGetLength(model)) {}
+
+// Each of them comes from malloc, and has the unit roundoff among its first fields.
+std::optional<IntegratorMemory> IntegratorMemory::recognise(void* address) {
+  const auto start = CheckedReader().read_at<std::array<double, 4>>(address);
+  if (!start || std::find(start->begin() + 1, start->end(), DBL_EPSILON) == start->end()) {
+    return std::nullopt;
+  }
+  return IntegratorMemory(address, malloc_usable_size(address));
+}
+
+std::vector<N_Vector> IntegratorMemory::vectors(const VectorKind& kind) const {
+  const CheckedReader reader;
+  std::vector<N_Vector> found;
+  const auto take = [&](void* word) {
+    const bool taken = is_vector(reader, word, kind);
+    if (taken) found.push_back(static_cast<N_Vector>(word));
+    return taken;
+  };
+  for (void* word : reader.words_at(address_, bytes_)) {
+    if (take(word)) continue;
+    for (auto* element = static_cast<void**>(word);
+         take(reader.read_at<void*>(element).value_or(nullptr)); ++element) {
+    }
+  }
+  return found;
+}
+
+bool IntegratorMemory::points_to(N_Vector vector) const {
+  const std::vector<void*> words = CheckedReader().words_at(address_, bytes_);
+  return std::find(words.begin(), words.end(), vector) != words.end();
+}
+
+}  // namespace sungpu::sundials

@@ -1,0 +1,93 @@
+// Every row of each back end's table, forced on every plan for which it is valid.
+#include "queued/kernel_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+
+#include "cpu/instruction_sets.hpp"
+#include "solver/head_and_tail.hpp"
+#include "solver/solver_test.hpp"
+#include "support/text.hpp"
+
+namespace tests {
+namespace {
+
+using Format = System::Format;
+
+class KernelTable : public SolverTest {
+ protected:
+  // One block is zero, and the last is not finite. Both must leave the others alone.
+  void expect_right(const Factored& f, System system, bool single) const {
+    const std::vector<double> b = random_vector(system.length());
+    std::vector<double> expected = system.solve_with_klu(b);
+    const double tolerance = single ? 1e-6 : 1e-13;
+    EXPECT_EQ(f.repaired(), 0);
+    EXPECT_LE(relative_error(solve(f, b), expected), tolerance);
+
+    const int zero = system.blocks / 3, not_finite = system.blocks - 1;
+    std::fill_n(system.block(zero), system.nnz(), 0);
+    system.block(not_finite)[system.nnz() / 2] = NAN;
+    EXPECT_EQ(f.setup(system), SUNLS_LUFACT_FAIL);
+    EXPECT_EQ(f.failed(), 2);
+    EXPECT_GT(f.status()[zero], 0);
+    EXPECT_EQ(f.status()[not_finite], -1);
+    std::vector<double> x = solve(f, b, SUNLS_LUFACT_FAIL);
+    for (const int block : {zero, not_finite}) {
+      for (int k = block * system.n; k < (block + 1) * system.n; ++k) {
+        EXPECT_TRUE(std::isnan(x[k]));
+        x[k] = expected[k] = 0;
+      }
+    }
+    EXPECT_LE(relative_error(x, expected), tolerance);
+  }
+
+  static bool processor_lacks(const std::string& kernel) {
+    return (kernel.find("AVX-512") != std::string::npos && !sungpu::cpu::Avx512::available()) ||
+           (kernel.find("AVX2") != std::string::npos && !sungpu::cpu::Avx2::available());
+  }
+};
+
+TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
+  std::vector<std::pair<System, SUNGpuCholMethod>> cases;
+  for (const int n : {1, 7, 22, 40, 64}) {
+    cases.emplace_back(random_system(105, n, {0.4, Format::csr, false, true}), SUNGPUCHOL_LU);
+    for (const SUNGpuCholMethod method : {SUNGPUCHOL_CHOLESKY, SUNGPUCHOL_LDLT}) {
+      cases.emplace_back(random_system(105, n, {0.4, Format::csr, true}), method);
+    }
+  }
+  cases.emplace_back(head_and_tail(9, 140, 50), SUNGPUCHOL_LU);
+  for (const SUNGpuCholMethod method : {SUNGPUCHOL_LU, SUNGPUCHOL_CHOLESKY, SUNGPUCHOL_LDLT}) {
+    cases.emplace_back(grid_system(9, 11, 10, 1), method);
+  }
+
+  for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
+    const sungpu::ForcedKernel forced(kernel);
+    int runs = 0;
+    for (const auto& [system, method] : cases) {
+      for (const bool single : {false, true}) {
+        SCOPED_TRACE(support::concat(kernel.name, ", n ", system.n, ", method ", method,
+                                     single ? ", single" : ""));
+        const Factored f = prepare(system, method);
+        SUNLinSol_GpuChol_SetPrecision(f.S.get(), single ? SUNGPUCHOL_SINGLE : SUNGPUCHOL_DOUBLE);
+        ASSERT_EQ(f.setup(), 0) << last_error();
+        if (f.kernel() != kernel.name) continue;
+        expect_right(f, system, single);
+        ++runs;
+      }
+    }
+    EXPECT_TRUE(runs > 0 || processor_lacks(kernel.name)) << kernel.name << " never ran";
+  }
+}
+
+TEST_P(KernelTable, NamesAreDistinct) {
+  std::set<std::string> names;
+  for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) names.insert(kernel.name);
+  EXPECT_EQ(names.size(), sungpu::kernel_table(on_device()).size());
+}
+
+ON_BOTH_BACKENDS(KernelTable);
+
+}  // namespace
+}  // namespace tests
