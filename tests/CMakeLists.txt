@@ -27,6 +27,10 @@ endfunction()
 sungpu_tests(heap_tests solver/heap_test.cpp)
 sungpu_tests(plan_cache_tests solver/plan_cache_test.cpp)
 sungpu_tests(version_tests solver/version_test.cpp)
+if(TARGET OpenMP::OpenMP_CXX)
+  sungpu_tests(process_tests runtime/process_test.cpp)
+  target_link_libraries(process_tests PRIVATE OpenMP::OpenMP_CXX)
+endif()
 
 # Apart from the rest, since CVODES and IDAS have the symbols of the examples' CVODE and IDA.
 if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::idas
@@ -37,7 +41,11 @@ if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::idas
     integrators/dense_test.cpp
     integrators/fused_test.cpp
     integrators/krylov_test.cpp
-    integrators/kinsol_test.cpp)
+    integrators/kinsol_test.cpp
+    sundials/driver.cpp
+    sundials/newton_matrix_test.cpp
+    sundials/norm_test.cpp
+    sundials/stiffness_test.cpp)
   target_compile_definitions(integrator_tests PRIVATE WITH_SENSITIVITIES=1)
   target_link_libraries(integrator_tests PRIVATE
     SunGpuSparse::sunlinsol_gpuchol_arkode SunGpuSparse::sunlinsol_gpuchol_cvodes
@@ -56,11 +64,20 @@ target_link_libraries(cvode_ida_tests PRIVATE
   SunGpuSparse::sunlinsol_gpuchol_cvode SunGpuSparse::sunlinsol_gpuchol_ida
   SUNDIALS::sunlinsoldense SUNDIALS::sunlinsolspgmr)
 
+sungpu_tests(hostile_tests
+  pivoting/hostile_blocks.cpp
+  pivoting/hostile_test.cpp
+  pivoting/judging.cpp
+  pivoting/search_test.cpp)
+set_source_files_properties(pivoting/hostile_blocks.cpp pivoting/judging.cpp PROPERTIES
+  COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,-O1> SKIP_UNITY_BUILD_INCLUSION ON)
+
 sungpu_tests(unit_tests
   kinetics/edges_test.cpp
   kinetics/integration_test.cpp
   kinetics/model_test.cpp
   kinetics/reader_test.cpp
+  pivoting/small_cases_test.cpp
   programs/dae_examples_test.cpp
   programs/files_test.cpp
   programs/fronts_test.cpp
@@ -81,7 +98,8 @@ sungpu_tests(unit_tests
   solver/precision_test.cpp
   solver/repair_test.cpp
   solver/solve_many_test.cpp
-  solver/solve_test.cpp)
+  solver/solve_test.cpp
+  symbolic/fill_test.cpp)
 add_subdirectory(matrix)
 add_subdirectory(triangular)
 if(SUNGPU_MPI)
