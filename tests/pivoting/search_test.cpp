@@ -80,7 +80,8 @@ TEST_P(Search, FindsNoWrongSuccess) {
 // These climbs lead to blocks with one huge column. Scaled by their rows alone, a negligible entry
 // looks like a good pivot.
 TEST_P(Search, AHugeColumnDoesNotMisleadARepair) {
-  for (const std::uint64_t seed : {2194, 6034, 6226, 6394}) EXPECT_LE(climb(seed, 200, false), 1e-6);
+  for (const std::uint64_t seed : {2194, 6034, 6226, 6394})
+    EXPECT_LE(climb(seed, 200, false), 1e-6);
 }
 
 TEST_P(Search, HugeFindsNoWrongSuccessInTenMinutes) {

@@ -70,6 +70,9 @@ Driver::Driver(Problem problem, const Route& route, support::Vector y, SUNMatrix
     case Package::ida: attach_to_ida(route.attachment, A); break;
     case Package::arkode: attach_to_arkode(route.attachment, A); break;
   }
+  if (package_ == Package::arkode && route.deduces_slopes) {
+    check(ARK(SetDeduceImplicitRhs)(memory(), SUNTRUE));
+  }
 }
 
 void Driver::initialise() {

@@ -34,6 +34,7 @@ struct Route {
   Attachment attachment = Attachment::plain;
   bool solver_before_init = false;
   MakeSolver make_solver = nullptr;  // by default GpuChol
+  bool deduces_slopes = false;       // ARKodeSetDeduceImplicitRhs
 };
 
 std::ostream& operator<<(std::ostream& out, const Route& route);

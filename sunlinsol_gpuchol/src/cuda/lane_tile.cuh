@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cuda/reciprocal.cuh"
+#include "pivoting/cuda/short_double.cuh"
 #include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
@@ -89,8 +90,8 @@ class LaneTile {
   __device__ auto share_border(int t, int q) const {
     if constexpr (kLanes <= kWarp) {
       return [=] {
-        return double2{__shfl_sync(kWholeWarp, border_column[t], q * Side + q, kLanes),
-                       __shfl_sync(kWholeWarp, border_row[t], q * Side + q, kLanes)};
+        return double2{ShortDouble(border_column[t]).value_in_lane(q * Side + q, kLanes),
+                       ShortDouble(border_row[t]).value_in_lane(q * Side + q, kLanes)};
       };
     } else {
       __shared__ double2 copies[2];

@@ -8,9 +8,9 @@
 // It is an assignment problem on the logarithms of the entries, solved by shortest augmenting
 // paths. The dual variables are the logarithms of the scales.
 //
-// Many scalings suit the same pairs, and in some a negligible entry looks as large as they do. So the
-// problem is solved twice, from equilibrated columns and from equilibrated rows, and the mean of the
-// two is taken. An entry that is negligible in either view is small in the mean.
+// Many scalings suit the same pairs, and in some a negligible entry looks as large as they do. So
+// the problem is solved twice, from equilibrated columns and from equilibrated rows, and the mean
+// of the two is taken. An entry that is negligible in either view is small in the mean.
 #pragma once
 
 #include <cmath>
@@ -61,7 +61,8 @@ class Matching {
     Team::for_each(0, 2 * pattern_.n, [&](int k) { first_scales[k] = row_scale_[k]; });
     Team::sync();
     pair_all(true, frontier);
-    Team::for_each(0, 2 * pattern_.n, [&](int k) { row_scale_[k] = (row_scale_[k] + first_scales[k]) / 2; });
+    Team::for_each(0, 2 * pattern_.n,
+                   [&](int k) { row_scale_[k] = (row_scale_[k] + first_scales[k]) / 2; });
     Team::sync();
     return kNone;
   }
@@ -149,7 +150,8 @@ class Matching {
 
   SUNGPU_HOST_DEVICE void equilibrate_columns() const {
     for (int i = 0; i < pattern_.n; ++i) {
-      for_each_slack(i, [&](int j, double slack) { distance_[j] = std::fmin(distance_[j], slack); });
+      for_each_slack(i,
+                     [&](int j, double slack) { distance_[j] = std::fmin(distance_[j], slack); });
     }
     Team::for_each(0, pattern_.n, [&](int j) {
       column_scale_[j] += distance_[j];

@@ -23,10 +23,6 @@
 
 namespace sungpu::cuda {
 
-// The room is in shared memory where it fits, and then positions take 16 bits.
-template <class Index>
-inline constexpr bool kRoomOnChip = std::is_same_v<Index, std::uint16_t>;
-
 template <class Index>
 struct HeadTailJob {
   HeadTailTables<Index> tables;
@@ -50,19 +46,20 @@ class BlockFactoriser {
         block_(job.first_block + blockIdx.x),
         room_(kRoomOnChip<Index> ? shared : job.rooms + std::int64_t{blockIdx.x} * tables_.end),
         border_(reinterpret_cast<double2*>(room_ + tables_.border)),
-        check_(tables_, room_, border_, shared + (kRoomOnChip<Index> ? tables_.end : 0)) {}
+        check_(tables_, room_, border_, kRoomOnChip<Index> ? room_ + tables_.border : shared) {}
 
   // Returns this thread's part of the measures.
   __device__ Measures run() {
     load();
-    check_.measure_block();
+    typename Check::OwnRows own_rows;
+    check_.measure_block(own_rows);
     finish_head();
     Tail tail(tables_.tail_size);
     take_tail(tail);
     subtract_head(tail);
     tail.eliminate();
     put_back(tail);
-    check_.measure_factors(job_.check);
+    check_.measure_factors(own_rows, job_.check);
     if (job_.single) {
       write(static_cast<float*>(job_.streams));
     } else {
@@ -75,6 +72,7 @@ class BlockFactoriser {
   static constexpr int kThreads = Side * Side;
   static constexpr int kRunsAtOnce = Tile >= 5 && Side == 8 ? 3 : 2;
   static constexpr int kPairs = (Tile + 1) / 2;
+  using Check = HeadTailCheck<Index, kThreads>;
   using Tail = LaneTile<Side, Tile>;
   using Places = PlacesOf<Index>;
 
@@ -317,7 +315,7 @@ class BlockFactoriser {
   std::int64_t block_;
   double* room_;
   double2* border_;
-  HeadTailCheck<Index, kThreads> check_;
+  Check check_;
 };
 
 template <class Index, int Side, int Tile, int Residents>

@@ -39,7 +39,7 @@ constexpr std::int64_t kMostUpdates = 1 << 20;
 
 template <class Index>
 std::size_t shared_bytes(const analysis::Plan& plan) {
-  return sizeof(double) * ((kRoomOnChip<Index> ? border_end(plan) : 0) + check_values(plan.size()));
+  return sizeof(double) * (kRoomOnChip<Index> ? border_end(plan) : check_values(plan.size()));
 }
 
 // The thread blocks that fit a multiprocessor; 0 if none does.
@@ -106,7 +106,8 @@ class HeadTailFactors final : public Factors {
             plan(), structure,
             [&](HeadTailTables<Index>& tables, TableUpload& upload) {
               tables.build(plan(), structure.pattern().host_view(), shape.side, shape.tile, upload);
-            })),
+            },
+            shape.tail())),
         stream_(stream_tables(plan(), structure)),
         streams_(executor_, blocks_,
                  single_ ? sizeof(float) * stream_->length<float>()

@@ -121,7 +121,7 @@ struct CheckSums {
       for (int entry = pattern.row_start[row]; entry < pattern.row_start[row + 1]; ++entry) {
         const SumTerm term{static_cast<int>(plan.entry_position[entry]),
                            pivot_of[pattern.column[entry]]};
-        columns_of_a[term.index].push_back(term);
+        columns_of_a[term.index].push_back({term.position, 0});
         rows_of_a[k].push_back(term);
       }
       rows_of_u[k].push_back({k, k});
@@ -137,17 +137,15 @@ struct CheckSums {
 };
 
 template <class Index>
-void add_sums(LineSums<Index>& sums, const LineSumLayout& layout, TableUpload& upload) {
-  constexpr int kTerms = LineSumLayout::kTermsOfLane;
-  static_assert(2 * kTerms == PlacesOf<Index>::kCount);
-  std::vector<PlacesOf<Index>> terms(layout.terms.size() / kTerms);
+void add_sums(LineSums& table, const LineSumLayout& layout, TableUpload& upload) {
+  constexpr int kTerms = LineSumLayout::kTermsInStep;
+  std::vector<LineSums::Terms> terms(layout.ends.size());
   for (std::size_t k = 0; k < layout.terms.size(); ++k) {
-    terms[k / kTerms].set(k % kTerms * 2, layout.terms[k].position);
-    terms[k / kTerms].set(k % kTerms * 2 + 1, layout.terms[k].index);
+    terms[k / kTerms].set(k % kTerms, PackedTerm<Index>::of(layout.terms[k]).word);
   }
-  sums.steps = layout.steps;
-  upload.add(sums.terms, terms);
-  upload.add(sums.ended, layout.ended);
+  table.steps = layout.steps;
+  upload.add(table.terms, terms);
+  upload.add(table.ends, layout.ends);
 }
 
 }  // namespace
@@ -201,11 +199,11 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   upload.add(square, writer.square());
 
   const CheckSums sums(plan, pattern);
-  const SumTerm idle{zero, 0};
-  add_sums(columns_of_a, {sums.columns_of_a, side * side, idle}, upload);
-  add_sums(rows_of_a, {sums.rows_of_a, side * side, idle}, upload);
-  add_sums(rows_of_u, {sums.rows_of_u, side * side, idle}, upload);
-  add_sums(rows_of_l, {sums.rows_of_l, side * side, idle}, upload);
+  const SumReaders readers{side * side, {zero, 0}, kRoomOnChip<Index>};
+  add_sums<Index>(columns_of_a, {sums.columns_of_a, readers}, upload);
+  add_sums<Index>(rows_of_a, {sums.rows_of_a, readers}, upload);
+  add_sums<Index>(rows_of_u, {sums.rows_of_u, readers}, upload);
+  add_sums<Index>(rows_of_l, {sums.rows_of_l, readers}, upload);
 }
 
 template struct HeadTailTables<std::uint16_t>;

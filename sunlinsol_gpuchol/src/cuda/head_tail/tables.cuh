@@ -1,6 +1,8 @@
 // What the kernels for a head and a tail know of a plan.
 #pragma once
 
+#include <type_traits>
+
 #include "analysis/head_tail.hpp"
 #include "cuda/head_tail/line_sums.hpp"
 #include "cuda/head_tail/stream.hpp"
@@ -9,6 +11,10 @@
 #include "runtime/buffer.hpp"
 
 namespace sungpu::cuda {
+
+// The room is in shared memory where it fits, and then positions take 16 bits.
+template <class Index>
+inline constexpr bool kRoomOnChip = std::is_same_v<Index, std::uint16_t>;
 
 // A StreamLayout on the device.
 struct StreamTables {
@@ -35,12 +41,42 @@ inline constexpr int kPanelPivotPlace = 4;
 
 inline constexpr int kUpdatesForEachThread = 2;
 
-// A LineSumLayout on the device.
+// A SumTerm in one word. Positions on the chip leave enough bits to store both of its numbers as
+// offsets in bytes, which halves the arithmetic on addresses.
 template <class Index>
+struct PackedTerm {
+  static constexpr int kScale = kRoomOnChip<Index> ? sizeof(double) : 1;
+  static constexpr unsigned kIndices = StreamTerm::kMostUnknowns * kScale;
+
+  static PackedTerm of(SumTerm term) {
+    return {term.position * kScale * kIndices + term.index * kScale};
+  }
+
+  __device__ double value_in(const double* values) const { return at(values, word / kIndices); }
+
+  template <class Weight>
+  __device__ Weight weight_in(const Weight* weights) const {
+    return at(weights, word % kIndices);
+  }
+
+  template <class T>
+  __device__ static T at(const T* array, unsigned scaled) {
+    static_assert(sizeof(T) == sizeof(double));
+    const auto* bytes = reinterpret_cast<const char*>(array);
+    return *reinterpret_cast<const T*>(bytes + scaled * unsigned{sizeof(T) / kScale});
+  }
+
+  std::uint32_t word;
+};
+
+// A LineSumLayout on the device.
 struct LineSums {
+  using Terms = PlacesOf<std::uint32_t>;
+  static_assert(Terms::kCount == LineSumLayout::kTermsInStep);
+
   int steps;
-  const PlacesOf<Index>* terms;  // [step][thread]: each term's position and index
-  const std::uint16_t* ended;
+  const Terms* terms;  // [step][thread], as PackedTerms
+  const SumEnd* ends;  // [step][thread]
 };
 
 // Where a block's border starts, after its factors and a zero, and where it ends. It is aligned for
@@ -88,7 +124,7 @@ struct HeadTailTables {
   const Places* square;  // [row of the lane's tile][lane], over the columns of the tile
 
   // For the check, by pivot. The rows of L and of U include the diagonal.
-  LineSums<Index> columns_of_a, rows_of_a, rows_of_u, rows_of_l;
+  LineSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 
 }  // namespace sungpu::cuda

@@ -88,7 +88,8 @@ class TiledProduct {
     for (int j = 0; j < Columns; ++j) {
 #pragma GCC unroll 4
       for (int v = 0; v < Vectors; ++v) {
-        if (j < columns) subtract(c + j * p_.pitch + std::ptrdiff_t{v} * Width, sum[j][v], rows - v * Width);
+        if (j < columns)
+          subtract(c + j * p_.pitch + std::ptrdiff_t{v} * Width, sum[j][v], rows - v * Width);
       }
     }
   }

@@ -1,116 +1,137 @@
 // The measures of pivoting/factor_check.hpp, for a block that a thread block holds in the plan's
 // layout. Each is a pass of sums along rows or columns; see cuda/head_tail/line_sums.hpp.
 //
-// Memory: the vectors keep only the upper half of each double, which has its whole range and 20
-//         bits of its precision. That halves what they take of shared memory and of its bandwidth.
-//         A truncated c serves as well as any, and the rest changes a measure by a millionth.
+// Memory: shared memory decides how many thread blocks run side by side. So the passes use the
+// place
+//         of the border, which only the elimination needs. What must outlast the elimination goes
+//         to the threads' local memory.
 #pragma once
 
 #include "cuda/head_tail/idioms.cuh"
 #include "cuda/head_tail/tables.cuh"
 #include "cuda/reciprocal.cuh"
+#include "pivoting/cuda/short_double.cuh"
 #include "pivoting/factor_check.hpp"
 
 namespace sungpu::cuda {
 
-// The doubles of shared memory that the check takes for n pivots.
+// The doubles of work space that the check takes for n pivots.
 __host__ __device__ constexpr int check_values(int n) { return 2 * n; }
 
 template <class Index, int Threads>
 class HeadTailCheck {
  public:
-  // `border` holds y and w for each pivot, and `vectors` has check_values(n) doubles.
+  // Of the block's rows threadIdx.x, threadIdx.x + Threads, and so on.
+  struct OwnRow {
+    ShortPair h;  // scaled, and plain
+    ShortDouble c, diagonal;
+  };
+  using OwnRows = OwnRow[StreamTerm::kMostUnknowns / Threads];
+
+  // `border` holds y and w for each pivot. `work` is in shared memory, and may be the border.
   __device__ HeadTailCheck(const HeadTailTables<Index>& tables, const double* values,
-                           double2* border, double* vectors)
-      : tables_(tables),
-        values_(values),
-        border_(border),
-        h_(reinterpret_cast<int2*>(vectors)),
-        c_(reinterpret_cast<int*>(vectors + tables.n)),
-        diagonal_(c_ + tables.n) {}
+                           double2* border, double* work)
+      : tables_(tables), values_(values), border_(border), work_(work) {}
 
   // Before the elimination. It starts the border, and ends with a barrier.
-  __device__ void measure_block() {
-    sum_lines(
+  __device__ void measure_block(OwnRows& own_rows) {
+    double* c = work_;
+    auto* h = reinterpret_cast<ShortPair*>(work_ + tables_.n);
+    sum_lines<false>(
         tables_.columns_of_a,
-        [](unsigned) {
+        [](Term) {
           return double2{1, 0};
         },
         [&](int j, double2 s) {
           measures.note_size(s.x);
-          c_[j] = __double2hiint(reciprocal(s.x));
-          border_[j].y = s.x;
+          c[j] = ShortDouble(reciprocal(s.x)).value();
         });
-    sum_lines(tables_.rows_of_a, unknown_sizes(), [&](int i, double2 h) {
-      measures.note_size(h.x);
-      h_[i] = upper_halves(h);
-      diagonal_[i] = __double2hiint(values_[i]);
-      border_[i].x = h.x;
+    sum_lines(tables_.rows_of_a, with_plain(c), [&](int i, double2 sum) { h[i] = ShortPair(sum); });
+
+    for_each_own_row(own_rows, [&](int i, OwnRow& row) {
+      row = {h[i], ShortDouble(c[i]), ShortDouble(values_[i])};
+    });
+    for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
+      measures.note_size(row.h.value().x);
+      border_[i] = {row.h.value().x, reciprocal(row.c.value())};
     });
   }
 
   // After the elimination, with the pivots not yet inverted. It overwrites the border, and ends
   // with a barrier.
-  __device__ void measure_factors(FactorCheck check) {
-    sum_lines(tables_.rows_of_u, unknown_sizes(), [&](int k, double2 sum) {
-      const double inverse = fabs(reciprocal(values_[k]));
-      measures.note_pivot(inverse, __hiloint2double(diagonal_[k], 0), check.fill_may_pivot);
+  __device__ void measure_factors(OwnRows& own_rows, FactorCheck check) {
+    for_each_own_row(own_rows, [&](int k, const OwnRow& row) {
+      const double inverse = inverse_size(k);
+      measures.note_pivot(inverse, row.diagonal.value(), check.fill_may_pivot);
       measures.condition += Measures::kept(border_[k].x * inverse * border_[k].y);
-      border_[k] = {sum.x * inverse, sum.y * inverse};
     });
+
+    double* c = work_;
+    auto* upper = reinterpret_cast<ShortPair*>(work_ + tables_.n);  // |D^-1| |D + U| times c and e
+    for_each_own_row(own_rows, [&](int j, const OwnRow& row) { c[j] = row.c.value(); });
+    sum_lines(tables_.rows_of_u, with_plain(c), [&](int k, double2 sum) {
+      upper[k] = ShortPair({sum.x * inverse_size(k), sum.y * inverse_size(k)});
+    });
+
+    auto* g = reinterpret_cast<ShortPair*>(work_);
     sum_lines(
-        tables_.rows_of_l, [&](unsigned k) { return border_[k]; },
-        [&](int i, double2 g) {
-          const double2 h = widened(h_[i]);
-          measures.note_growth(g.x * reciprocal(h.x), g.y * reciprocal(h.y));
-        });
+        tables_.rows_of_l, [&](Term term) { return term.weight_in(upper).value(); },
+        [&](int i, double2 sum) { g[i] = ShortPair(sum); });
+    for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
+      const double2 h = row.h.value();
+      measures.note_growth(g[i].value().x * reciprocal(h.x), g[i].value().y * reciprocal(h.y));
+    });
   }
 
   Measures measures;  // this thread's
 
  private:
-  using Layout = LineSumLayout;
+  using Term = PackedTerm<Index>;
 
-  __device__ static int2 upper_halves(double2 pair) {
-    return {__double2hiint(pair.x), __double2hiint(pair.y)};
-  }
-  __device__ static double2 widened(int2 halves) {
-    return {__hiloint2double(halves.x, 0), __hiloint2double(halves.y, 0)};
-  }
+  __device__ double inverse_size(int pivot) const { return fabs(reciprocal(values_[pivot])); }
 
-  __device__ auto unknown_sizes() const {
-    return [this](unsigned j) { return double2{__hiloint2double(c_[j], 0), 1}; };
+  __device__ static auto with_plain(const double* c) {
+    return [c](Term term) { return double2{term.weight_in(c), 1}; };
   }
 
-  // Each sum is taken with two sets of weights. One lane calls finish(its number, both results).
-  template <class Weights, class Finish>
-  __device__ void sum_lines(const LineSums<Index>& sums, const Weights& weights_at,
+  template <class Visit>
+  __device__ void for_each_own_row(OwnRows& own_rows, const Visit& visit) const {
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < tables_.n; i += Threads) visit(i, own_rows[i / Threads]);
+    __syncthreads();
+  }
+
+  // Each sum is taken with both weights_of(its terms). One lane calls finish(its number, the two
+  // results). The second is meaningless unless BothResults.
+  template <bool BothResults = true, class Weights, class Finish>
+  __device__ void sum_lines(const LineSums& sums, const Weights& weights_of,
                             const Finish& finish) const {
     struct Step {
-      PlacesOf<Index> terms;
-      unsigned ended;
+      LineSums::Terms terms;
+      SumEnd end;
     };
     double2 sum{};
     loading_ahead<3>(
         0, sums.steps, 1,
         [&](int step) {
           const unsigned thread = step * Threads + threadIdx.x;
-          return Step{fetch(sums.terms + thread),
-                      __ldca(sums.ended + thread / Layout::kLanesOfSum)};
+          return Step{fetch(sums.terms + thread), {__ldca(&sums.ends[thread].bits)}};
         },
         [&](const Step& step) {
 #pragma unroll
-          for (int k = 0; k < Layout::kTermsOfLane; ++k) {
-            const double size = fabs(values_[step.terms[2 * k]]);
-            const double2 weights = weights_at(step.terms[2 * k + 1]);
+          for (int k = 0; k < LineSums::Terms::kCount; ++k) {
+            const Term term{step.terms[k]};
+            const double size = fabs(term.value_in(values_));
+            const double2 weights = weights_of(term);
             sum = {fma(size, weights.x, sum.x), fma(size, weights.y, sum.y)};
           }
-          if (step.ended == Layout::kContinues) return;
-          sum = {sum_over_lanes(sum.x, Layout::kLanesOfSum),
-                 sum_over_lanes(sum.y, Layout::kLanesOfSum)};
-          if (threadIdx.x % Layout::kLanesOfSum == 0 && step.ended != Layout::kNoSum) {
-            finish(step.ended, sum);
+          if (step.end.continues()) return;
+#pragma unroll 1
+          for (unsigned distance = step.end.lanes() / 2; distance > 0; distance /= 2) {
+            sum.x += __shfl_xor_sync(kWholeWarp, sum.x, distance);
+            if constexpr (BothResults) sum.y += __shfl_xor_sync(kWholeWarp, sum.y, distance);
           }
+          if (step.end.finishes()) finish(step.end.sum(), sum);
           sum = {};
         });
     __syncthreads();
@@ -119,8 +140,7 @@ class HeadTailCheck {
   const HeadTailTables<Index>& tables_;
   const double* values_;
   double2* border_;
-  int2* h_;  // scaled, and plain
-  int *c_, *diagonal_;
+  double* work_;
 };
 
 }  // namespace sungpu::cuda

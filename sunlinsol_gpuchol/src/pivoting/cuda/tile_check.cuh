@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cuda/lane_tile.cuh"
+#include "pivoting/cuda/short_double.cuh"
 #include "pivoting/factor_check.hpp"
 
 namespace sungpu::cuda {
@@ -18,28 +19,31 @@ class TileCheck {
  public:
   using Square = LaneTile<Side, Tile, Symmetric>;
 
-  // From the parts of one lane to those of the next. It is odd, to spread them over the banks.
-  static constexpr int kPitch = Groups * Side * Tile | 1;
-  static constexpr int kWorkValues = 2 * Side * kPitch;
+  // The distances from one group's rows to the next group's, and from one lane's parts to the next
+  // lane's. With these, the 16 lanes that shared memory serves together use 16 different banks.
+  static constexpr int kGroupPitch = Side * Tile | (Side < 4 ? Side * Side : 0);
+  static constexpr int kPlaces = Groups * kGroupPitch;
+  static constexpr int kLanePitch = ceil_div(kPlaces, 16) * 16 + (Side < 4 ? Side : 4);
+  static constexpr int kWorkValues = Side * kLanePitch;
 
   __device__ TileCheck(Square& square, double* work)
-      : square_(square), parts_(reinterpret_cast<double2*>(work)) {}
+      : square_(square), parts_(reinterpret_cast<ShortPair*>(work)) {}
 
   // Before the elimination. It starts the square's border. The work space must be free.
   __device__ void measure_block(bool cholesky) {
     measure_columns(cholesky);
     double2 sums[Tile] = {};
-    add_products<Part::whole>(sums, [&](int k) { return double2{vectors().c[k], 1}; });
+    add_products<Part::whole>(sums, [&](int k) { return double2{vectors().c[k].value(), 1}; });
     finish_rows(sums, [&](int i, int place, double2 h) {
       if (i < 0) h = {1, 1};
       measures.note_size(h.x);
-      vectors().h[place] = h;
+      vectors().h[place] = ShortPair(h);
     });
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
-      if (r() == c()) vectors().diagonal[place_of(t, r())] = square_.entry[t][t];
-      square_.border_column[t] = vectors().h[place_of(t, r())].x;
-      square_.border_row[t] = vectors().pair[place_of(t, c())].x;
+      if (r() == c()) vectors().diagonal[place_of(t, r())] = ShortDouble(square_.entry[t][t]);
+      square_.border_column[t] = vectors().h[place_of(t, r())].value().x;
+      square_.border_row[t] = vectors().s[place_of(t, c())].value();
     }
   }
 
@@ -47,49 +51,39 @@ class TileCheck {
   // free again after the next barrier.
   __device__ void measure_factors(FactorCheck check) {
     double2 sums[Tile] = {};
-    add_products<Part::upper>(sums, [&](int k) { return double2{vectors().c[k], 1}; });
-    double inverse[Tile];
+    add_products<Part::upper>(sums, [&](int k) { return double2{vectors().c[k].value(), 1}; });
     if (r() == c()) {
 #pragma unroll
-      for (int t = 0; t < Tile; ++t) {
-        inverse[t] = square_.row(t) >= 0 ? reciprocal(square_.entry[t][t]) : 1;
-        vectors().pair[place_of(t, r())].x = fabs(inverse[t]);
-        if (square_.row(t) < 0) continue;
-        if (Symmetric && check.cholesky) measures.note_sign(square_.row(t), inverse[t]);
-        measures.note_pivot(inverse[t], vectors().diagonal[place_of(t, r())], check.fill_may_pivot);
-        measures.condition +=
-            Measures::kept(square_.border_column[t] * fabs(inverse[t]) * square_.border_row[t]);
-      }
+      for (int t = 0; t < Tile; ++t) measure_pivot(t, check);
     }
     finish_rows(sums, [&](int i, int place, double2 sum) {
-      double2& pair = vectors().pair[place];
-      pair = i >= 0 ? double2{sum.x * pair.x, sum.y * pair.x} : double2{};
+      const double inverse = i >= 0 ? vectors().diagonal[place].value() : 0;
+      vectors().upper[place] = ShortPair({sum.x * inverse, sum.y * inverse});
     });
 
 #pragma unroll
     for (int t = 0; t < Tile; ++t) sums[t] = {};
-    add_products<Part::lower>(sums, [&](int k) { return vectors().pair[k]; });
+    add_products<Part::lower>(sums, [&](int k) { return vectors().upper[k].value(); });
     finish_rows(sums, [&](int i, int place, double2 g) {
-      const double2 h = vectors().h[place];
+      const double2 h = vectors().h[place].value();
       if (i >= 0) measures.note_growth(g.x * reciprocal(h.x), g.y * reciprocal(h.y));
     });
     if (r() != c()) return;
 #pragma unroll
-    for (int t = 0; t < Tile; ++t) square_.entry[t][t] = inverse[t];
+    for (int t = 0; t < Tile; ++t) square_.entry[t][t] = inverse_pivot(t);
   }
 
   Measures measures;  // this lane's
 
  private:
-  static constexpr int kPlaces = Groups * Side * Tile;
-
   // Each triangle includes the diagonal.
   enum class Part { whole, lower, upper };
 
-  // `pair` holds s, then 1 / |d|, and then |D^-1| |D + U| times c and times e.
   struct Vectors {
-    double2 h[kPlaces], pair[kPlaces];
-    double c[kPlaces], diagonal[kPlaces];
+    ShortDouble s[kPlaces], c[kPlaces];
+    ShortDouble diagonal[kPlaces];  // of the block, and then 1 / |d|
+    ShortPair h[kPlaces];           // scaled, and plain
+    ShortPair upper[kPlaces];       // |D^-1| |D + U| times c, and times e
   };
 
   __device__ static Vectors& vectors() {
@@ -102,10 +96,26 @@ class TileCheck {
 
   // Where the vectors hold row or column  tile Side + k  of this group's square.
   __device__ static int place_of(int tile, int k) {
-    return (tile * Groups + threadIdx.x / Square::kLanes) * Side + k;
+    return threadIdx.x / Square::kLanes * kGroupPitch + tile * Side + k;
   }
 
   __device__ static void sync_group() { Square::kLanes > kWarp ? __syncthreads() : __syncwarp(); }
+
+  // These two are for a lane on the diagonal.
+  __device__ double inverse_pivot(int t) const {
+    return square_.row(t) >= 0 ? reciprocal(square_.entry[t][t]) : 1;
+  }
+
+  __device__ void measure_pivot(int t, FactorCheck check) {
+    if (square_.row(t) < 0) return;
+    const double inverse = inverse_pivot(t);
+    ShortDouble& diagonal = vectors().diagonal[place_of(t, r())];
+    if (Symmetric && check.cholesky) measures.note_sign(square_.row(t), inverse);
+    measures.note_pivot(inverse, diagonal.value(), check.fill_may_pivot);
+    measures.condition +=
+        Measures::kept(square_.border_column[t] * fabs(inverse) * square_.border_row[t]);
+    diagonal = ShortDouble(fabs(inverse));
+  }
 
   // A sum for each of the lane's rows, and for each of its columns. A symmetric square holds only
   // its lower triangle, so the sums along its upper one come from the columns.
@@ -141,76 +151,76 @@ class TileCheck {
     }
   }
 
+  // Leaves this lane's part of each of its rows, or of each of its columns, in shared memory.
+  __device__ void post_rows(const double2 (&sums)[Tile]) const { post(sums, r(), c()); }
+  __device__ void post_columns(const double2 (&sums)[Tile]) const { post(sums, c(), r()); }
+
+  __device__ void post(const double2 (&sums)[Tile], int k, int part) const {
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) parts_[part * kLanePitch + place_of(t, k)] = ShortPair(sums[t]);
+  }
+
   // Gives each lane the sums of its mirror image.
   __device__ void transpose(double2 (&sums)[Tile]) const {
-#pragma unroll
-    for (int t = 0; t < Tile; ++t) parts_[r() * kPitch + place_of(t, c())] = sums[t];
+    post_columns(sums);
     sync_group();
 #pragma unroll
-    for (int t = 0; t < Tile; ++t) sums[t] = parts_[c() * kPitch + place_of(t, r())];
+    for (int t = 0; t < Tile; ++t) sums[t] = parts_[c() * kLanePitch + place_of(t, r())].value();
   }
 
   // One lane calls finish(i, its place, the sum of its parts) for each row or column i. It is
   // negative in the padding.
-  template <class Read, class Finish>
-  __device__ void add_parts(const Read& part_at, const Finish& finish) const {
+  template <class Finish>
+  __device__ void add_parts(const Finish& finish) const {
     sync_group();
 #pragma unroll
     for (int first = 0; first < Side * Tile; first += Square::kLanes) {
       const int k = first + Square::lane();
       if (k >= Side * Tile) break;
-      const int place = place_of(k / Side, k % Side);
-      auto sum = part_at(place);
+      const int place = place_of(0, k);
+      double2 sum = parts_[place].value();
 #pragma unroll
-      for (int lane = 1; lane < Side; ++lane) accumulate(sum, part_at(lane * kPitch + place));
+      for (int lane = 1; lane < Side; ++lane) {
+        const double2 part = parts_[lane * kLanePitch + place].value();
+        sum = {sum.x + part.x, sum.y + part.y};
+      }
       finish(k - square_.padding(), place, sum);
     }
     sync_group();
   }
 
-  __device__ static void accumulate(double& sum, double part) { sum += part; }
-  __device__ static void accumulate(double2& sum, double2 part) {
-    sum = {sum.x + part.x, sum.y + part.y};
-  }
-
   template <class Finish>
   __device__ void finish_rows(const double2 (&sums)[Tile], const Finish& finish) const {
-#pragma unroll
-    for (int t = 0; t < Tile; ++t) parts_[c() * kPitch + place_of(t, r())] = sums[t];
-    add_parts([&](int k) { return parts_[k]; }, finish);
+    post_rows(sums);
+    add_parts(finish);
   }
 
   __device__ void measure_columns(bool cholesky) {
+    double2 sums[Tile] = {};
     if constexpr (!Symmetric) {
 #pragma unroll
       for (int b = 0; b < Tile; ++b) {
-        double sum = fabs(square_.entry[0][b]);
+        sums[b].x = fabs(square_.entry[0][b]);
 #pragma unroll
-        for (int a = 1; a < Tile; ++a) sum += fabs(square_.entry[a][b]);
-        parts_[r() * kPitch + place_of(b, c())].x = sum;
+        for (int a = 1; a < Tile; ++a) sums[b].x += fabs(square_.entry[a][b]);
       }
     } else if (cholesky) {
 #pragma unroll
-      for (int t = 0; t < Tile; ++t) {
-        parts_[r() * kPitch + place_of(t, c())].x = r() == c() ? fabs(square_.entry[t][t]) : 0;
-      }
+      for (int t = 0; t < Tile; ++t) sums[t].x = r() == c() ? fabs(square_.entry[t][t]) : 0;
     } else {
-      double2 sums[Tile] = {};
       add_products<Part::whole>(sums, [](int) { return double2{1, 1}; });
-#pragma unroll
-      for (int t = 0; t < Tile; ++t) parts_[c() * kPitch + place_of(t, r())].x = sums[t].x;
     }
-    add_parts([&](int k) { return parts_[k].x; },
-              [&](int j, int place, double sum) {
-                const double s = j < 0 ? 1 : Symmetric && cholesky ? sqrt(sum) : sum;
-                measures.note_size(s);
-                vectors().pair[place].x = s;
-                vectors().c[place] = reciprocal(s);
-              });
+    Symmetric ? post_rows(sums) : post_columns(sums);
+    add_parts([&](int j, int place, double2 sum) {
+      const double s = j < 0 ? 1 : Symmetric && cholesky ? sqrt(sum.x) : sum.x;
+      measures.note_size(s);
+      vectors().s[place] = ShortDouble(s);
+      vectors().c[place] = ShortDouble(reciprocal(s));
+    });
   }
 
   Square& square_;
-  double2* parts_;
+  ShortPair* parts_;
 };
 
 }  // namespace sungpu::cuda
