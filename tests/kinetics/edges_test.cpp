@@ -3,6 +3,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "kinetics/integration/faults.hpp"
 #include "kinetics/integration/flow.hpp"
 #include "kinetics/integration/ignition.hpp"
 #include "kinetics/loaded.hpp"
@@ -182,6 +183,36 @@ TEST_P(ChemistryEdges, AtomsRecombineInAColdGas) {
 TEST_P(ChemistryEdges, AnIgnitionThatTakesCenturiesIsReached) {
   const Outcome outcome = run_one(carried_file("h2o2.yaml"), {450, 5e6, "H2:2 O2:1 N2:3.76", 1e10});
   EXPECT_NEAR(outcome.final_temperature, 2996.7, 0.1);
+}
+
+// The expected temperature is that of a run which ends soon after the ignition.
+TEST_P(ChemistryEdges, AnEquilibriumDoesNotDriftOverLongSteps) {
+  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
+  for (const double pressure : {1e5, 7e5, 2e6, 4.9e6, 1e7}) {
+    const auto final_temperature = [&](double end_time, const Settings& settings) {
+      const Outcome outcome = run(m, {{1200, pressure, "H2:2 O2:1 N2:4", end_time}}, settings)[0];
+      EXPECT_EQ(outcome.error, "");
+      return outcome.final_temperature;
+    };
+    const double expected = final_temperature(0.01, {});
+    for (const double tolerance : {1e-3, 1e-6}) {
+      Settings settings;
+      settings.relative_tolerance = tolerance;
+      EXPECT_NEAR(final_temperature(1e10, settings), expected, 2 * tolerance * expected)
+          << pressure << " Pa, " << tolerance;
+    }
+  }
+}
+
+TEST_P(ChemistryEdges, LostAtomsAndEnergyAreNoticedBeyondTheTolerance) {
+  const Loaded m(GetParam(), isomers({0, 0}, "{equation: A <=> B, rate-constant: [1, 0, 0]}"));
+  const auto fault = [&](std::vector<double> after) {
+    const std::vector<double> before{2, 0, 300};
+    return kinetics::broken_balance(m.chemistry->model(), before.data(), after.data(), 1e-6);
+  };
+  EXPECT_EQ(fault({1, 1.00001, 300}), "");
+  EXPECT_THAT(fault({1, 0.999, 300}), testing::HasSubstr("number of atoms"));
+  EXPECT_THAT(fault({1, 1, 300.1}), testing::HasSubstr("energy"));
 }
 
 // B lies 60,000 K above A, and every forward rate has that activation temperature. So the reverse

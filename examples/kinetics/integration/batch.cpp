@@ -133,7 +133,8 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
                        : nullptr),
       context_(support::make_context()),
       y_(stream_.make_vector(states, context())),
-      time_scale_(stream_.make_vector(durations, context())) {
+      time_scale_(stream_.make_vector(durations, context())),
+      longest_duration_(*std::max_element(durations.begin(), durations.end())) {
   if constexpr (SUPPORT_HAVE_DEVICE) {
     if (chemistry.place() == support::Place::device) support::fuse_operations(y_.get());
   }
@@ -281,6 +282,37 @@ void Batch::step() {
   }
   if (code < 0)
     throw IntegrationError("CVODE, with t in units of the end time: " + relay_.message());
+  if (!finished()) prepare_for_next_step();
+}
+
+// After an ignition, steps grow to 1e10 times the fastest reactions' time and more. A slightly old
+// Jacobian then makes the energy look stiff too, so Newton's method leaves the predictor's errors
+// in it, and they grow with the step: by hundreds of kelvins, while CVODE sees nothing wrong. So a
+// Jacobian serves only until the step has grown tenfold. With far longer steps, rounding does the
+// same even with a new one, so the end state is compared with that before those steps.
+void Batch::prepare_for_next_step() {
+  constexpr double kMostGrowth = 10;
+  constexpr double kShortStep = 1e-6, kLongStep = 0.1;  // s
+  constexpr long kAsUsual = 0;
+
+  void* cvode = cvode_.get();
+  double last = 0, next = 0;
+  long jacobians = 0;
+  check(CVodeGetLastStep(cvode, &last), "read CVODE's step");
+  check(CVodeGetCurrentStep(cvode, &next), "read CVODE's step");
+  check(CVodeGetNumJacEvals(cvode, &jacobians), "read CVODE's counters");
+  const bool is_new = std::exchange(jacobians_, jacobians) != jacobians;
+  least_step_with_jacobian_ = is_new ? last : std::min(least_step_with_jacobian_, last);
+
+  const double seconds = next * longest_duration_;
+  if (!chemistry_.model().has_depleting_factors) {
+    const bool is_old = seconds > kShortStep && next > kMostGrowth * least_step_with_jacobian_;
+    check(CVodeSetJacEvalFrequency(cvode, is_old ? 1 : kAsUsual), "ask for a Jacobian");
+  }
+  if (seconds < kShortStep) states_before_long_steps_.clear();
+  if (seconds > kLongStep && states_before_long_steps_.empty()) {
+    states_before_long_steps_ = support::values_of(y_.get());
+  }
 }
 
 void Batch::look_for_negative_rates() const {
@@ -300,8 +332,12 @@ void Batch::fetch(std::vector<double>& states) const {
   states.resize(count_ * n);
   support::copy_out(y_.get(), states.data());
   for (int cell = 0; cell < count_; ++cell) {
-    const std::string fault =
+    std::string fault =
         unphysical_value(model, &states[cell * n], relative_tolerance_, absolute_tolerances_[cell]);
+    if (fault.empty() && !states_before_long_steps_.empty()) {
+      fault = broken_balance(model, &states_before_long_steps_[cell * n], &states[cell * n],
+                             relative_tolerance_);
+    }
     if (!fault.empty()) throw IntegrationError(fault);
   }
 }

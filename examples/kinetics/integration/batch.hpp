@@ -95,6 +95,7 @@ class Batch {
   void start_cvode();
   void attach_solver(const Settings& settings);
   void expect_corners();
+  void prepare_for_next_step();
   void count_setup(int code);
   Cells cells(N_Vector y) const;
 
@@ -118,6 +119,11 @@ class Batch {
 
   double time_ = 0;
   std::int64_t steps_ = 0, single_setups_ = 0, factored_blocks_ = 0, repaired_blocks_ = 0;
+
+  double longest_duration_;
+  long jacobians_ = 0;
+  double least_step_with_jacobian_ = 0;
+  std::vector<double> states_before_long_steps_;  // empty while steps are short
 
   // Only for a model whose rates can become negative.
   std::vector<double> first_states_;

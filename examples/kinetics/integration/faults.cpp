@@ -5,11 +5,32 @@
 
 #include "kinetics/integration/tolerances.hpp"
 #include "kinetics/model/rate_laws.hpp"
+#include "kinetics/model/thermo.hpp"
 #include "support/text.hpp"
 
 namespace kinetics {
 
 using support::concat;
+
+namespace {
+
+// The change of the internal energy, as a share of the temperature that it would make up. It is
+// zero if a species has passed from one fit to the next, since those need not meet.
+double change_of_energy(const Model& model, const double* before, const double* after) {
+  const int species = model.size.species;
+  const Temperature<double> from(before[species]), to(after[species]);
+  double change = 0, capacity = 0;
+  for (int k = 0; k < species; ++k) {
+    const double* fit = thermo_fit(model, k, from.value);
+    if (fit != thermo_fit(model, k, to.value)) return 0;
+    change += after[k] * (Thermo(fit, to).h - 1) * to.value -
+              before[k] * (Thermo(fit, from).h - 1) * from.value;
+    capacity += after[k] * (Thermo(fit, to).cp - 1);
+  }
+  return change / (capacity * std::max(from.value, to.value));
+}
+
+}  // namespace
 
 std::string negative_rate(const Model& model, const double* state) {
   constexpr double kNear = 1e-4;
@@ -42,6 +63,24 @@ std::string unphysical_value(const Model& model, const double* state, double rel
   }
   return concat("the concentration of ", model.species_names[lowest - state], " has become ",
                 *lowest, " kmol/m^3");
+}
+
+std::string broken_balance(const Model& model, const double* before, const double* after,
+                           double relative_tolerance) {
+  const auto message = [](const char* what, double share) {
+    return concat("rounding has changed the ", what, " by a share of ", std::abs(share),
+                  ": the duration is too long beside the fastest reactions");
+  };
+  const double density = molar_density(before, model.size.species);
+  for (const std::vector<double>& atoms : model.conserved_atoms) {
+    double share = 0;
+    for (std::size_t k = 0; k < atoms.size(); ++k)
+      share += atoms[k] * (after[k] - before[k]) / density;
+    if (std::abs(share) > 10 * relative_tolerance) return message("number of atoms", share);
+  }
+  // The energy is not linear in the state, so the integrator's own errors change it too.
+  const double share = change_of_energy(model, before, after);
+  return std::abs(share) > 100 * std::max(relative_tolerance, 1e-6) ? message("energy", share) : "";
 }
 
 }  // namespace kinetics

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -230,6 +231,30 @@ void add_jacobian(Model& model, JacobianKind kind) {
   model.size.entries = count_of(model.column);
 }
 
+// Reactions with rounded coefficients need not conserve every element.
+std::vector<std::vector<double>> conserved_atoms(const Mechanism& mechanism) {
+  std::map<std::string, std::vector<double>> by_element;
+  for (std::size_t k = 0; k < mechanism.species.size(); ++k) {
+    for (const auto& [element, count] : mechanism.species[k].elements) {
+      by_element.try_emplace(element, mechanism.species.size()).first->second[k] = count;
+    }
+  }
+  std::vector<std::vector<double>> conserved;
+  for (const auto& element : by_element) {
+    const std::vector<double>& atoms = element.second;
+    const auto balances = [&](const Reaction& reaction) {
+      double change = 0;
+      for (const auto& [k, count] : reaction.products) change += count * atoms[k];
+      for (const auto& [k, count] : reaction.reactants) change -= count * atoms[k];
+      return std::abs(change) < 1e-12;
+    };
+    if (std::all_of(mechanism.reactions.begin(), mechanism.reactions.end(), balances)) {
+      conserved.push_back(atoms);
+    }
+  }
+  return conserved;
+}
+
 }  // namespace
 
 Model build_model(const Mechanism& mechanism, JacobianKind kind) {
@@ -254,6 +279,7 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
   model.size.collider_reactions = count_of(model.default_efficiency);
   model.size.factors = count_of(model.factors);
 
+  model.conserved_atoms = conserved_atoms(mechanism);
   add_production(model);
   add_jacobian(model, kind);
   return model;

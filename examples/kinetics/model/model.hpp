@@ -134,6 +134,7 @@ struct SignedPlog {
 // The tables, and what only the host needs to know.
 struct Model : Tables<Storage> {
   std::vector<std::string> species_names;
+  std::vector<std::vector<double>> conserved_atoms;  // [element][species]
   std::vector<SignedPlog> signed_plogs;
   bool has_depleting_factors = false;
 };

@@ -12,6 +12,7 @@
 
 #include "kinetics/model/model.hpp"
 #include "kinetics/model/rate_laws.hpp"
+#include "kinetics/model/thermo.hpp"
 
 namespace kinetics {
 
@@ -161,38 +162,21 @@ class Reactor {
     return result;
   }
 
-  HOST_DEVICE const double* thermo_fit(int k) const {
-    int range = model_.thermo_start[k + 1] - 1;
-    while (range > model_.thermo_start[k] && temperature_.value < model_.thermo[range].from) {
-      --range;
-    }
-    return model_.thermo[range].a;
-  }
-
   HOST_DEVICE void load_species(int k) {
     if (k == model_.size.nothing()) {
       concentration_[k] = 1;
       potential_[k] = 0;
       return;
     }
-    const double* a = thermo_fit(k);
-    const double t = temperature_.value;
-    const double u = temperature_.inverse;
-    const double log_t = temperature_.logarithm;
-    const double cp =
-        u * (u * a[0] + a[1]) + a[2] + t * (a[3] + t * (a[4] + t * (a[5] + t * a[6])));
-    const double h = u * (a[7] + a[1] * log_t - u * a[0]) + a[2] +
-                     t * (a[3] / 2 + t * (a[4] * (1.0 / 3) + t * (a[5] / 4 + t * a[6] * 0.2)));
-    const double s = a[8] + a[2] * log_t - u * (a[1] + u * a[0] / 2) +
-                     t * (a[3] + t * (a[4] / 2 + t * (a[5] * (1.0 / 3) + t * a[6] / 4)));
+    const auto [cp, h, s] = Thermo(thermo_fit(model_, k, temperature_.value), temperature_);
     concentration_[k] = state_[k];
-    potential_[k] = h - s + log_t;
+    potential_[k] = h - s + temperature_.logarithm;
     energy_[k] = h - 1;
     capacity_[k] = cp - 1;
   }
 
   HOST_DEVICE double capacity_slope(int k) const {
-    const double* a = thermo_fit(k);
+    const double* a = thermo_fit(model_, k, temperature_.value);
     const double t = temperature_.value;
     const double u = temperature_.inverse;
     return -u * u * (2 * u * a[0] + a[1]) + a[3] + t * (2 * a[4] + t * (3 * a[5] + t * 4 * a[6]));
