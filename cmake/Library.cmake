@@ -49,6 +49,8 @@ function(sungpu_library name)
   install(DIRECTORY include/ TYPE INCLUDE)
   if(SUNGPU_SHARED)
     sungpu_add_shared(${name})
+    # Linked with -ffast-math, it would turn off gradual underflow in every program that loads it.
+    target_link_options(${name}_shared PRIVATE $<HOST_LINK:-fno-fast-math>)
   endif()
   sungpu_add_alias(${name})
   cmake_language(EVAL CODE "cmake_language(DEFER CALL sungpu_finish_library ${name})")

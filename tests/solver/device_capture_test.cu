@@ -37,6 +37,13 @@ class Capture {
   cudaGraphExec_t executable_ = nullptr;
 };
 
+template <class Factored>
+Capture capture_solve(const Factored& f, N_Vector x, N_Vector b, cudaStream_t stream) {
+  for (N_Vector v : {b, x}) put_on_stream(v, stream);
+  EXPECT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream), 0);
+  return {stream, [&] { EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x, b, 0), 0); }};
+}
+
 TEST_P(Device, SolveAndMatrixOperationsOnlyQueueWork) {
   const Stream stream = make_stream();
   const System system = random_system(100, 12);
@@ -140,11 +147,7 @@ TEST_P(Device, ACapturedSolveFollowsLaterRepairs) {
     const std::vector<double> right = random_vector(healthy.length());
     const support::Vector b = vector(right);
     const support::Vector x = poisoned(right.size());
-    for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
-    ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
-    const Capture capture(stream.get(), [&] {
-      EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
-    });
+    const Capture capture = capture_solve(f, x.get(), b.get(), stream.get());
 
     for (const int repairs : {2, 17, 0, 1}) {
       System system = healthy;
@@ -166,11 +169,7 @@ TEST_P(Device, ACapturedSolveRefinesAgainstTheLatestShift) {
   const std::vector<double> right = random_vector(system.length());
   const support::Vector b = vector(right);
   const support::Vector x = poisoned(right.size());
-  for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
-  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
-  const Capture capture(stream.get(), [&] {
-    EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
-  });
+  const Capture capture = capture_solve(f, x.get(), b.get(), stream.get());
 
   ASSERT_EQ(SUNLinSol_GpuChol_SetupShifted(f.S.get(), f.A.get(), 5, 1), 0);
   capture.replay();
@@ -184,11 +183,7 @@ TEST_P(Device, ACapturedSolveOutlivesMoreSidesAndAnotherMatrix) {
     const std::vector<double> right = random_vector(system.length());
     const support::Vector b = vector(right);
     const support::Vector x = poisoned(right.size());
-    for (N_Vector v : {b.get(), x.get()}) put_on_stream(v, stream.get());
-    ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
-    const Capture capture(stream.get(), [&] {
-      EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
-    });
+    const Capture capture = capture_solve(f, x.get(), b.get(), stream.get());
     const auto expect_replay_solves = [&] {
       N_VConst(0, x.get());
       capture.replay();

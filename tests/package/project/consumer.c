@@ -1,3 +1,5 @@
+#include <float.h>
+#include <math.h>
 #include <nvector/nvector_serial.h>
 #include <stdio.h>
 #include <sunlinsol/sungpu_triangle.h>
@@ -24,6 +26,18 @@ static int jacobian(sunrealtype t, N_Vector y, N_Vector slope, SUNMatrix J, void
   return SUNMatrix_GpuSparse_SetValues(J, values);
 }
 
+/* These hold even if the library was built with -ffast-math. */
+static int refuses_bad_blocks(SUNLinearSolver S, SUNMatrix A) {
+  const sunrealtype singular[] = {2, 1, 0}, not_finite[] = {2, NAN, 4};
+  return SUNMatrix_GpuSparse_SetValues(A, singular) == 0 && SUNLinSolSetup(S, A) > 0 &&
+         SUNMatrix_GpuSparse_SetValues(A, not_finite) == 0 && SUNLinSolSetup(S, A) > 0;
+}
+
+static int underflows_gradually(void) {
+  volatile double least = DBL_MIN;
+  return least / 2 > 0;
+}
+
 int main(void) {
   const sunindextype rowptr[] = {0, 2, 3};
   const sunindextype colind[] = {0, 1, 1};
@@ -40,6 +54,7 @@ int main(void) {
   /* Only C can pass an enumerator that does not exist. */
   int failed = S == NULL || SUNLinSol_GpuChol_SetMethod(S, (SUNGpuCholMethod)7) >= 0 ||
                SUNLinSol_GpuChol_SetPrecision(S, (SUNGpuCholPrecision)2) >= 0 ||
+               !refuses_bad_blocks(S, A) || !underflows_gradually() ||
                SUNMatrix_GpuSparse_SetValues(A, values) != 0 || SUNLinSolSetup(S, A) != 0 ||
                SUNLinSolSolve(S, A, y, y, 0) != 0 || x[0] != 1 || x[1] != 2;
 
