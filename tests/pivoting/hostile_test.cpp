@@ -222,6 +222,14 @@ TEST_P(Hostile, SmallBlocks) {
   EXPECT_GT(tally.blocks - tally.repaired - tally.failed, tally.blocks / 10);
 }
 
+// These batches have nearly reducible blocks, whose first solution is mostly error in the units
+// that a repair gives them.
+TEST_P(Hostile, ARepairRefinesEvenAWorthlessFirstSolution) {
+  for (const std::uint64_t seed : {2'001'160, 2'008'816}) {
+    EXPECT_THAT(Batch(GetParam(), kSmall, seed).run().faults, testing::IsEmpty());
+  }
+}
+
 TEST_P(Hostile, MediumBlocks) { EXPECT_GT(run({kMedium.least, 100, 4}, 300).repaired, 0); }
 
 TEST_P(Hostile, LargeBlocks) { EXPECT_GT(run({kLarge.least, 200, 1}, 48).repaired, 0); }

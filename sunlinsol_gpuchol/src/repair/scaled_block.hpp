@@ -80,7 +80,9 @@ struct ScaledBlock {
     return false;
   }
 
-  // Refines until every unknown has settled, or the corrections stop shrinking.
+  // Refines until every unknown has settled, or the corrections stop shrinking. In the scaled units
+  // the first solution can be mostly error even so, and its correction as large as itself. So that
+  // one is always tried, and taken back if the next is no smaller.
   template <class Lu>
   SUNGPU_HOST_DEVICE void solve(const Lu& lu, double* work, BatchShape shape, std::int64_t block,
                                 const double* b, double* x) const {
@@ -92,14 +94,19 @@ struct ScaledBlock {
     Team::sync();
     lu.solve(work, z);
 
+    double* unrefined = unknown_sizes_in(work);
+    Team::for_each(0, pattern.n, [&](int j) { unrefined[j] = z[j]; });
     const double size = largest([&](int j) { return z[j]; });
-    double last_change = size;
+    double last_change = HUGE_VAL;
     for (int step = 0; step < kMostSteps; ++step) {
       find_correction(lu, work);
       const double change = largest([&](int j) { return correction[j]; });
       const bool shrinks = change < last_change / 2;
       // A block that only a Newton iteration will use may be too ill-conditioned to refine.
-      if (!shrinks && !(change <= 0x1p-40 * size)) break;
+      if (!shrinks && !(change <= 0x1p-40 * size)) {
+        if (step == 1) z = unrefined;
+        break;
+      }
       apply_correction(work);
       const auto share = [&](int j) { return correction[j] == 0 ? 0 : correction[j] / z[j]; };
       if (!shrinks || largest(share) <= 0x1p-26) break;
