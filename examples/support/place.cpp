@@ -1,6 +1,7 @@
 #include "support/place.hpp"
 
 #include <array>
+#include <cstdio>
 #include <iomanip>
 #include <stdexcept>
 
@@ -15,8 +16,17 @@ namespace support {
 
 #if SUPPORT_HAVE_DEVICE
 
+static bool has_gpu() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  return count > 0;
+}
+
 std::string why_no_device() {
-  return SUNGpuSparse_DeviceAvailable() != 0 ? "" : "CUDA finds no GPU with a working driver";
+  if (SUNGpuSparse_DeviceAvailable() != 0) return "";
+  if (!has_gpu()) return "CUDA finds no GPU with a working driver";
+  const std::string error = SUNGpuSparse_LastError();
+  return error.substr(error.find(' ') + 1);  // after the function's name
 }
 
 std::string describe(Place place) {
@@ -38,6 +48,8 @@ Vector make_vector(Place place, const std::vector<double>& values, SUNContext co
 
 #else
 
+static bool has_gpu() { return false; }
+
 std::string why_no_device() { return "this build has no CUDA, or its SUNDIALS no CUDA vector"; }
 
 std::string describe(Place /*place*/) { return "cpu"; }
@@ -53,8 +65,10 @@ Place place_named(const std::string& backend) {
   if (backend == "cpu") return Place::host;
   const std::string obstacle = why_no_device();
   if (obstacle.empty()) return Place::device;
-  if (backend == "auto") return Place::host;
-  throw std::runtime_error("the cuda back end is not available: " + obstacle);
+  if (backend != "auto")
+    throw std::runtime_error("the cuda back end is not available: " + obstacle);
+  if (has_gpu()) std::fprintf(stderr, "note: running on the CPU, since %s\n", obstacle.c_str());
+  return Place::host;
 }
 
 std::string describe(SUNLinearSolver solver) {

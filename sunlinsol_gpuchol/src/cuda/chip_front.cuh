@@ -170,7 +170,8 @@ class ChipFront {
 // Thread block: one run of one block, front after front.
 // Invariant:    at a front's start, the updates of all its children are in the work space.
 template <bool Symmetric, int Threads>
-__global__ void __launch_bounds__(Threads, Threads == kWarp ? 32 : 768 / Threads)
+__global__ void __launch_bounds__(Threads,
+                                  at_most_resident(Threads, Threads == kWarp ? 32 : 768 / Threads))
     factor_runs(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs) {
   extern __shared__ __align__(16) double shared[];
   const FrontBlock block(batch);

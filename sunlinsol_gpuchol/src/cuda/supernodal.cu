@@ -79,7 +79,7 @@ struct Elimination {
 
 // Thread block: one block, right-looking by supernodes. Thread 0 inverts the pivots.
 // Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
-__global__ void __launch_bounds__(kMostThreads, 3)
+__global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3))
     factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, double* all_factors) {
   const std::int64_t block = blockIdx.x;
   double* factors = all_factors + block * plan.factor_entries;

@@ -17,7 +17,7 @@ constexpr int kWarpsPerMultiprocessor = 16;  // what shared memory allows on an 
 // Progress:     a task waits only for earlier tickets, and only a running warp holds one. So the
 //               earliest unfinished task never waits, however few warps the GPU has room for.
 template <bool Forward>
-__global__ void __launch_bounds__(kWarp, kWarpsPerMultiprocessor)
+__global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultiprocessor))
     run_tasks(const __grid_constant__ Sweep sweep) {
   __shared__ __align__(16) double room[kTaskRoom];
   const std::int64_t systems = std::int64_t{sweep.shape.blocks} * sweep.sides.count;

@@ -135,7 +135,9 @@ __device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& fini
 //               their products go to shared memory. Then its share of the rows' sums.
 // Long rows:    a piece leaves its sum in `scratch`, for add_pieces.
 template <bool Csr, bool Several>
-__global__ void __launch_bounds__(kGroupThreads, Several || !Csr ? kResidents - 1 : kResidents)
+__global__ void __launch_bounds__(kGroupThreads,
+                                  at_most_resident(kGroupThreads,
+                                                   Several || !Csr ? kResidents - 1 : kResidents))
     multiply_groups(MatrixView a, GroupTables tables, BatchShape shape,
                     const __grid_constant__ Operands operands, double* scratch) {
   __shared__ StagedGroup staged;

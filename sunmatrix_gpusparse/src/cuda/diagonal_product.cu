@@ -25,7 +25,9 @@ constexpr int kResidents = 4;
 // Padding: is never loaded. It counts as 0 times 0, as do diagonals past the last.
 // Tail:    threads past the last row touch nothing.
 template <int Vectors>
-__global__ void __launch_bounds__(kThreads, Vectors == 1 ? kResidents : kResidents / 2)
+__global__ void __launch_bounds__(kThreads,
+                                  at_most_resident(kThreads,
+                                                   Vectors == 1 ? kResidents : kResidents / 2))
     multiply_diagonals(MatrixView a, int diagonals, int pitch, BatchShape shape,
                        Operands operands) {
   const std::int64_t row = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "runtime/error.hpp"
@@ -16,6 +17,20 @@ inline constexpr unsigned kWholeWarp = ~0U;
 
 // What every CUDA device gives a thread block without being asked for more.
 inline constexpr std::size_t kSharedBytes = 48 << 10;
+
+// For __launch_bounds__: as many of the wanted thread blocks as a multiprocessor of the
+// architecture being compiled can hold. The tuning is for those that hold 2,048 threads.
+constexpr int at_most_resident(int threads, int wanted) {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || \
+    (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1010)
+  constexpr int kThreads = 2048, kThreadBlocks = 32;
+#elif __CUDA_ARCH__ < 800
+  constexpr int kThreads = 1024, kThreadBlocks = 16;
+#else
+  constexpr int kThreads = 1536, kThreadBlocks = __CUDA_ARCH__ < 890 ? 16 : 24;
+#endif
+  return std::min({wanted, kThreads / threads, kThreadBlocks});
+}
 
 // Judges a call by its own result, so that an error which the user left pending is not taken for
 // ours; and clears our error, so that it is not taken for theirs.

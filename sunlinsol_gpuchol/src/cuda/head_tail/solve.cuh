@@ -90,7 +90,7 @@ __device__ void for_each_unknown(const StreamTables& tables, const Real* units, 
 }
 
 template <class Real>
-__global__ void __launch_bounds__(kWarp, kMostResidents)
+__global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents))
     solve_streams(const __grid_constant__ StreamTables tables, BatchShape shape,
                   const Real* __restrict__ streams, const int* __restrict__ verdicts,
                   const __grid_constant__ RightHandSides sides) {
