@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 
 namespace sungpu::cuda {
 namespace {
@@ -14,41 +15,59 @@ constexpr int kLanes = 32;
 // work differs more.
 constexpr int kMostTermsOfLane = 32;
 
-// Shared memory serves doubles to half a warp at a time, from 16 banks.
-constexpr int kBanks = 16;
-
-// The terms that half a warp reads together.
+// How often one read of shared memory, by a warp, goes to each bank. Words of 4 bytes have 32
+// banks. Those of 8 have 16, and the halves of the warp take turns.
 class BankUse {
  public:
-  // Removes the term that adds least to the conflicts, from among the last `choices`.
-  SumTerm take_from(std::vector<SumTerm>& left, std::ptrdiff_t choices) {
-    const auto first = left.end() - std::min(left.end() - left.begin(), choices);
-    const auto best = std::min_element(
-        first, left.end(), [&](SumTerm a, SumTerm b) { return conflicts(a) < conflicts(b); });
-    const SumTerm term = *best;
-    ++values_[term.position % kBanks];
-    weights_[term.index % kBanks] = term.index + 1;
-    left.erase(best);
-    return term;
+  explicit BankUse(int bytes) : banks_(kLanes * 4 / bytes) {}
+
+  // Lanes that read the same word do not conflict.
+  int conflicts(int lane, int word) const {
+    const Bank& bank = use_[place(lane, word)];
+    return bank.last_word == word ? 0 : bank.reads;
+  }
+
+  void add(int lane, int word) {
+    Bank& bank = use_[place(lane, word)];
+    if (std::exchange(bank.last_word, word) != word) ++bank.reads;
   }
 
  private:
-  // Lanes that read the same weight do not conflict.
-  int conflicts(SumTerm term) const {
-    const int weight = weights_[term.index % kBanks];
-    return 2 * values_[term.position % kBanks] + (weight != 0 && weight != term.index + 1 ? 1 : 0);
-  }
+  struct Bank {
+    int reads = 0, last_word = -1;
+  };
 
-  std::array<int, kBanks> values_{};   // how many are read from each bank
-  std::array<int, kBanks> weights_{};  // one more than the last index read from each
+  int place(int lane, int word) const { return lane / banks_ * banks_ + word % banks_; }
+
+  int banks_;
+  std::array<Bank, kLanes> use_{};
 };
+
+// Removes the term that adds least to the conflicts, from among the last `choices`.
+SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, BankUse& values,
+                  BankUse& weights) {
+  const auto conflicts = [&](SumTerm term) {
+    const int value = values.conflicts(lane, term.position);
+    const int weight = weights.conflicts(lane, term.index);
+    return value * value + weight * weight;
+  };
+  const auto best =
+      std::min_element(left.end() - std::min(left.end() - left.begin(), choices), left.end(),
+                       [&](SumTerm a, SumTerm b) { return conflicts(a) < conflicts(b); });
+  const SumTerm term = *best;
+  values.add(lane, term.position);
+  weights.add(lane, term.index);
+  left.erase(best);
+  return term;
+}
 
 }  // namespace
 
-LineSumLayout::LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers) {
+LineSumLayout::LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers,
+                             int weight_bytes) {
   const int threads = readers.threads;
   // In memory the terms stay in order, so that neighbouring lanes share cache lines.
-  const int choices = readers.values_on_chip ? kLanes : 1;
+  const int choices = readers.values_on_chip ? 2 * kLanes : 1;
 
   std::vector<int> by_length(sums.size());
   std::iota(by_length.begin(), by_length.end(), 0);
@@ -80,11 +99,11 @@ LineSumLayout::LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders 
     terms.resize(ends.size() * kTermsInStep, readers.idle);
 
     for (int term = *warp * kTermsInStep; term < end * kTermsInStep; ++term) {
-      std::array<BankUse, kLanes / kBanks> banks;
+      BankUse values(sizeof(double)), weights(weight_bytes);
       for (int lane = 0; lane < kLanes; ++lane) {
         if (sum_of(lane) == SumEnd::kNoSum || sums[sum_of(lane)].empty()) continue;
         terms[slot(term / kTermsInStep, lane) * kTermsInStep + term % kTermsInStep] =
-            banks[lane / kBanks].take_from(sums[sum_of(lane)], choices);
+            take_term(sums[sum_of(lane)], choices, lane, values, weights);
       }
     }
     for (int lane = 0; lane < kLanes; ++lane) {

@@ -43,7 +43,7 @@ struct SumReaders {
 struct LineSumLayout {
   static constexpr int kTermsInStep = 8;
 
-  LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers);
+  LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers, int weight_bytes);
 
   int steps = 0;
   std::vector<SumTerm> terms;  // [step][thread][kTermsInStep]

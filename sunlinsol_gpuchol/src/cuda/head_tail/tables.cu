@@ -1,6 +1,8 @@
 #include "cuda/head_tail/tables.cuh"
 
+#include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 #include "cuda/lane_tile.cuh"
@@ -136,12 +138,22 @@ struct CheckSums {
   std::vector<std::vector<SumTerm>> columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 
-template <class Index>
-void add_sums(LineSums& table, const LineSumLayout& layout, TableUpload& upload) {
-  constexpr int kTerms = LineSumLayout::kTermsInStep;
-  std::vector<LineSums::Terms> terms(layout.ends.size());
-  for (std::size_t k = 0; k < layout.terms.size(); ++k) {
-    terms[k / kTerms].set(k % kTerms, PackedTerm<Index>::of(layout.terms[k]).word);
+template <class Index, class Weight>
+void add_sums(LineSums& table, const std::vector<std::vector<SumTerm>>& sums, SumReaders readers,
+              TableUpload& upload) {
+  const LineSumLayout layout(sums, readers, sizeof(Weight));
+  std::vector<uint4> terms;
+  for (std::size_t first = 0; first < layout.ends.size(); first += readers.threads) {
+    for (int quad = 0; quad < LineSums::kQuads; ++quad) {
+      for (int thread = 0; thread < readers.threads; ++thread) {
+        const auto word = [&](int k) {
+          const std::size_t own = (first + thread) * LineSums::kQuads + quad;
+          const SumTerm term = layout.terms[own * LineSums::kTermsInQuad + k];
+          return PackedTerm<Index>::template of<Weight>(term).word;
+        };
+        terms.push_back({word(0), word(1), word(2), word(3)});
+      }
+    }
   }
   table.steps = layout.steps;
   upload.add(table.terms, terms);
@@ -186,6 +198,13 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   irregular_count = static_cast<int>(others.size());
   upload.add(irregular, others);
 
+  std::vector<int> unused(zero + 1);
+  std::iota(unused.begin(), unused.end(), 0);
+  for (const auto position : plan.entry_position) unused[position] = -1;
+  unused.erase(std::remove(unused.begin(), unused.end(), -1), unused.end());
+  fill_count = static_cast<int>(unused.size());
+  upload.add(fill, unused);
+
   const std::vector<Places> steps = writer.head();
   head_steps = static_cast<int>(steps.size()) / (side * side);
   upload.add(head, steps);
@@ -200,10 +219,10 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
 
   const CheckSums sums(plan, pattern);
   const SumReaders readers{side * side, {zero, 0}, kRoomOnChip<Index>};
-  add_sums<Index>(columns_of_a, {sums.columns_of_a, readers}, upload);
-  add_sums<Index>(rows_of_a, {sums.rows_of_a, readers}, upload);
-  add_sums<Index>(rows_of_u, {sums.rows_of_u, readers}, upload);
-  add_sums<Index>(rows_of_l, {sums.rows_of_l, readers}, upload);
+  add_sums<Index, ShortDouble>(columns_of_a, sums.columns_of_a, readers, upload);
+  add_sums<Index, ShortDouble>(rows_of_a, sums.rows_of_a, readers, upload);
+  add_sums<Index, ShortDouble>(rows_of_u, sums.rows_of_u, readers, upload);
+  add_sums<Index, ShortPair>(rows_of_l, sums.rows_of_l, readers, upload);
 }
 
 template struct HeadTailTables<std::uint16_t>;

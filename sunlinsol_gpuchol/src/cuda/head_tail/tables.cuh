@@ -48,8 +48,9 @@ struct PackedTerm {
   static constexpr int kScale = kRoomOnChip<Index> ? sizeof(double) : 1;
   static constexpr unsigned kIndices = StreamTerm::kMostUnknowns * kScale;
 
+  template <class Weight>
   static PackedTerm of(SumTerm term) {
-    return {term.position * kScale * kIndices + term.index * kScale};
+    return {term.position * kScale * kIndices + term.index * kScaleOf<Weight>};
   }
 
   __device__ double value_in(const double* values) const { return at(values, word / kIndices); }
@@ -60,10 +61,12 @@ struct PackedTerm {
   }
 
   template <class T>
+  static constexpr unsigned kScaleOf = kRoomOnChip<Index> ? sizeof(T) : 1;
+
+  template <class T>
   __device__ static T at(const T* array, unsigned scaled) {
-    static_assert(sizeof(T) == sizeof(double));
     const auto* bytes = reinterpret_cast<const char*>(array);
-    return *reinterpret_cast<const T*>(bytes + scaled * unsigned{sizeof(T) / kScale});
+    return *reinterpret_cast<const T*>(bytes + scaled * unsigned{sizeof(T) / kScaleOf<T>});
   }
 
   std::uint32_t word;
@@ -71,11 +74,11 @@ struct PackedTerm {
 
 // A LineSumLayout on the device.
 struct LineSums {
-  using Terms = PlacesOf<std::uint32_t>;
-  static_assert(Terms::kCount == LineSumLayout::kTermsInStep);
+  static constexpr int kTermsInQuad = 4;
+  static constexpr int kQuads = LineSumLayout::kTermsInStep / kTermsInQuad;
 
   int steps;
-  const Terms* terms;  // [step][thread], as PackedTerms
+  const uint4* terms;  // [step][quad][thread], as PackedTerms
   const SumEnd* ends;  // [step][thread]
 };
 
@@ -109,6 +112,8 @@ struct HeadTailTables {
   const Places* slot_position;  // in runs
   int irregular_count;
   const Irregular* irregular;
+  int fill_count;
+  const int* fill;  // the positions that no entry has, and the zero
 
   // [step][thread]: for each of its updates, the target and the three operands.
   int head_steps;

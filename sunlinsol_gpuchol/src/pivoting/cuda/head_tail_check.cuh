@@ -35,7 +35,7 @@ class HeadTailCheck {
 
   // Before the elimination. It starts the border, and ends with a barrier.
   __device__ void measure_block(OwnRows& own_rows) {
-    double* c = work_;
+    auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* h = reinterpret_cast<ShortPair*>(work_ + tables_.n);
     sum_lines<false>(
         tables_.columns_of_a,
@@ -44,12 +44,12 @@ class HeadTailCheck {
         },
         [&](int j, double2 s) {
           measures.note_size(s.x);
-          c[j] = ShortDouble(reciprocal(s.x)).value();
+          c[j] = ShortDouble(reciprocal(s.x));
         });
     sum_lines(tables_.rows_of_a, with_plain(c), [&](int i, double2 sum) { h[i] = ShortPair(sum); });
 
     for_each_own_row(own_rows, [&](int i, OwnRow& row) {
-      row = {h[i], ShortDouble(c[i]), ShortDouble(values_[i])};
+      row = {h[i], c[i], ShortDouble(values_[i])};
     });
     for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
       measures.note_size(row.h.value().x);
@@ -66,9 +66,9 @@ class HeadTailCheck {
       measures.condition += Measures::kept(border_[k].x * inverse * border_[k].y);
     });
 
-    double* c = work_;
+    auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* upper = reinterpret_cast<ShortPair*>(work_ + tables_.n);  // |D^-1| |D + U| times c and e
-    for_each_own_row(own_rows, [&](int j, const OwnRow& row) { c[j] = row.c.value(); });
+    for_each_own_row(own_rows, [&](int j, const OwnRow& row) { c[j] = row.c; });
     sum_lines(tables_.rows_of_u, with_plain(c), [&](int k, double2 sum) {
       upper[k] = ShortPair({sum.x * inverse_size(k), sum.y * inverse_size(k)});
     });
@@ -90,8 +90,8 @@ class HeadTailCheck {
 
   __device__ double inverse_size(int pivot) const { return fabs(reciprocal(values_[pivot])); }
 
-  __device__ static auto with_plain(const double* c) {
-    return [c](Term term) { return double2{term.weight_in(c), 1}; };
+  __device__ static auto with_plain(const ShortDouble* c) {
+    return [c](Term term) { return double2{term.weight_in(c).value(), 1}; };
   }
 
   template <class Visit>
@@ -107,24 +107,31 @@ class HeadTailCheck {
   __device__ void sum_lines(const LineSums& sums, const Weights& weights_of,
                             const Finish& finish) const {
     struct Step {
-      LineSums::Terms terms;
+      uint4 quads[LineSums::kQuads];
       SumEnd end;
     };
     double2 sum{};
     loading_ahead<3>(
         0, sums.steps, 1,
         [&](int step) {
-          const unsigned thread = step * Threads + threadIdx.x;
-          return Step{fetch(sums.terms + thread), {__ldca(&sums.ends[thread].bits)}};
+          Step own;
+#pragma unroll
+          for (int q = 0; q < LineSums::kQuads; ++q) {
+            own.quads[q] =
+                __ldca(sums.terms + (step * LineSums::kQuads + q) * Threads + threadIdx.x);
+          }
+          own.end = {__ldca(&sums.ends[step * Threads + threadIdx.x].bits)};
+          return own;
         },
         [&](const Step& step) {
-#pragma unroll
-          for (int k = 0; k < LineSums::Terms::kCount; ++k) {
-            const Term term{step.terms[k]};
+          const auto add = [&](Term term) {
             const double size = fabs(term.value_in(values_));
             const double2 weights = weights_of(term);
             sum = {fma(size, weights.x, sum.x), fma(size, weights.y, sum.y)};
-          }
+          };
+#pragma unroll
+          for (const uint4& quad : step.quads)
+            add({quad.x}), add({quad.y}), add({quad.z}), add({quad.w});
           if (step.end.continues()) return;
 #pragma unroll 1
           for (unsigned distance = step.end.lanes() / 2; distance > 0; distance /= 2) {
