@@ -101,6 +101,8 @@ class BlockFactoriser {
     const MatrixView& a = job_.a;
     const double* values = a.block_values(block_);
     if (threadIdx.x == 0) prefetch(values, a.pattern.slots);
+    for (int k = threadIdx.x; k <= tables_.zero; k += kThreads) room_[k] = 0;
+    __syncthreads();
 
     struct Slots {
       Places positions;
@@ -124,7 +126,6 @@ class BlockFactoriser {
             store_if(exists(slots.positions[j]), slots.positions[j], a.scale * slots.values[j]);
           }
         });
-    for (int k = threadIdx.x; k < tables_.fill_count; k += kThreads) room_[tables_.fill[k]] = 0;
     for (int k = threadIdx.x; k < tables_.irregular_count; k += kThreads) {
       const auto [entry, position] = tables_.irregular[k];
       room_[position] = a.scale * a.value(block_, entry);

@@ -1,8 +1,6 @@
 #include "cuda/head_tail/tables.cuh"
 
-#include <algorithm>
 #include <cstddef>
-#include <numeric>
 #include <vector>
 
 #include "cuda/lane_tile.cuh"
@@ -197,13 +195,6 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   upload.add(slot_position, in_runs<Index>(positions, zero));
   irregular_count = static_cast<int>(others.size());
   upload.add(irregular, others);
-
-  std::vector<int> unused(zero + 1);
-  std::iota(unused.begin(), unused.end(), 0);
-  for (const auto position : plan.entry_position) unused[position] = -1;
-  unused.erase(std::remove(unused.begin(), unused.end(), -1), unused.end());
-  fill_count = static_cast<int>(unused.size());
-  upload.add(fill, unused);
 
   const std::vector<Places> steps = writer.head();
   head_steps = static_cast<int>(steps.size()) / (side * side);

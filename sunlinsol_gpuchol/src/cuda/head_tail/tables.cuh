@@ -112,8 +112,6 @@ struct HeadTailTables {
   const Places* slot_position;  // in runs
   int irregular_count;
   const Irregular* irregular;
-  int fill_count;
-  const int* fill;  // the positions that no entry has, and the zero
 
   // [step][thread]: for each of its updates, the target and the three operands.
   int head_steps;
