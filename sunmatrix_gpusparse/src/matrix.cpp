@@ -243,8 +243,14 @@ void Matrix::assign(const Matrix& other) {
   if (other.values_->implicit_diagonal == 0) other.stage_ = Stage::copied;
 }
 
+// After the stored values have become c times themselves plus those of another matrix.
+void Matrix::note_sum(double c, double added_diagonal) {
+  Values& changed = values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other);
+  changed.implicit_diagonal = c * changed.implicit_diagonal + added_diagonal;
+}
+
 void Matrix::scale_add(double c, const Matrix& other) {
-  require(stage_ != Stage::shared && stage_ != Stage::shared_but_lost,
+  require(!defers_sum(),
           "the fused set-up takes no mass matrix; attach the solver with ARKODE's own "
           "SetLinearSolver and SetJacFn");
   const bool lines_up = admit(other);
@@ -253,22 +259,18 @@ void Matrix::scale_add(double c, const Matrix& other) {
     if (lines_up) return kernels.scale_add(c, data(), other.data());
     kernels.scale_add_subset(c, structure_->pattern_view(), data(), other.view());
   });
-  double& diagonal =
-      values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other).implicit_diagonal;
-  diagonal = c * diagonal + other.values().implicit_diagonal;
+  note_sum(c, other.values().implicit_diagonal);
 }
 
 void Matrix::scale_add_identity(double c) {
   structure_->require_square("adding the identity");
-  if (stage_ == Stage::shared || stage_ == Stage::shared_but_lost) {
+  if (defers_sum()) {
     deferred_scale_ = c;
     return;
   }
   require_fresh_diagonal(c);
   structure_->kernels().scale_add_identity(c, data());
-  double& diagonal =
-      values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other).implicit_diagonal;
-  diagonal = c * diagonal + 1;
+  note_sum(c, 1);
 }
 
 void Matrix::multiply(double alpha, N_Vector x, double beta, N_Vector y) {

@@ -134,7 +134,9 @@ class Matrix {
   Values& values() const;
   Values& values_to_change(Stage next);
   bool share_jacobian(const Matrix& source);
+  bool defers_sum() const { return stage_ == Stage::shared || stage_ == Stage::shared_but_lost; }
   void require_fresh_diagonal(double c) const;
+  void note_sum(double c, double added_diagonal);
 
   // Refuses a matrix that this one has no room for, and says whether their slots line up.
   bool admit(const Matrix& other);

@@ -3,9 +3,10 @@
 //
 // A block is factored as  F = (D + L) D^-1 (D + U).  With e a vector of ones:
 //
-//   s = |A|^T e                     the size of each column; for Cholesky, the roots of the
-//   diagonal c = 1 / s                       the natural size of each unknown h = |A| c the size of
-//   each row g = |D + L| |D^-1| |D + U| c    what bounds the rounding errors in each row
+//   s = |A|^T e                     the size of each column; for Cholesky, its diagonal's root
+//   c = 1 / s                       the natural size of each unknown
+//   h = |A| c                       the size of each row
+//   g = |D + L| |D^-1| |D + U| c    what bounds the rounding errors in each row
 //
 // The *growth* is the largest g_i / h_i, and the *plain growth* is the same with c = e, that is, in
 // the caller's own units. The growth also covers each |d_k / a_kk|. No scaling changes that ratio,

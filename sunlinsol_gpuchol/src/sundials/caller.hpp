@@ -4,8 +4,7 @@
 //
 //   attaching   SetATimes with its memory. ARKODE gives a mass solver no function with that.
 //   Setup       GetType just before it, if the Jacobian is new (CVODE, IDA, KINSOL); or a matrix
-//   that
-//               has just been copied and summed (CVODE, ARKODE).
+//               that has just been copied and summed (CVODE, ARKODE).
 //   Solve       SetScalingVectors just before it, and always the same x (all but KINSOL).
 //
 // A call that does not show these signs counts as the program's own, and gets the full check.

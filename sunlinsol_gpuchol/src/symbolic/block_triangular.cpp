@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 
 namespace sungpu::analysis {
 namespace {
@@ -34,13 +33,7 @@ Graph without_ruled_out_entries(const Graph& graph) {
     }
   }
 
-  Graph result;
-  for (int i = 0; i < graph.size(); ++i) {
-    std::copy_if(graph[i].begin(), graph[i].end(), std::back_inserter(result.target),
-                 [&](int j) { return row_of[j] == kFree || row_of[j] == i; });
-    result.start.push_back(static_cast<int>(result.target.size()));
-  }
-  return result;
+  return with_edges_kept(graph, [&](int i, int j) { return row_of[j] == kFree || row_of[j] == i; });
 }
 
 }  // namespace

@@ -9,6 +9,19 @@
 
 namespace sungpu::analysis {
 
+// The graph with only those edges (i, j) for which keeps(i, j) holds.
+template <class Keeps>
+Graph with_edges_kept(const Graph& graph, const Keeps& keeps) {
+  Graph result;
+  for (int i = 0; i < graph.size(); ++i) {
+    for (const int j : graph[i]) {
+      if (keeps(i, j)) result.target.push_back(j);
+    }
+    result.start.push_back(static_cast<int>(result.target.size()));
+  }
+  return result;
+}
+
 // The number of each vertex's component. Every edge leads to the same or a lower number.
 std::vector<int> components_of(const Graph& graph);
 

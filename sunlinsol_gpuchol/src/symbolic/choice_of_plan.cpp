@@ -1,6 +1,5 @@
 // The choice between an exact plan and a frontal one, by what their kernels would cost.
 #include <algorithm>
-#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -77,24 +76,14 @@ bool beats(const Plan& exact, const Elimination& frontal, Target target) {
           2 * frontal.entries > kMostFill * exact.factor_entries());
 }
 
-// The edges within components.
-Graph without_couplings(const Graph& graph, const std::vector<int>& component) {
-  Graph result;
-  for (int i = 0; i < graph.size(); ++i) {
-    std::copy_if(graph[i].begin(), graph[i].end(), std::back_inserter(result.target),
-                 [&](int j) { return component[j] == component[i]; });
-    result.start.push_back(static_cast<int>(result.target.size()));
-  }
-  return result;
-}
-
 // For components that are too large for Markowitz: each by minimum degree, after the `first`
 // pivots. It is worth building only if the couplings between them cause most of the frontal plan's
 // fill.
 std::optional<Plan> plan_by_components(const Graph& pattern, const Graph& symmetric,
                                        std::vector<int> component, const std::vector<int>& first,
                                        const Elimination& frontal) {
-  const Graph apart = without_couplings(symmetric, component);
+  const Graph apart =
+      with_edges_kept(symmetric, [&](int i, int j) { return component[i] == component[j]; });
   if (apart == symmetric) return std::nullopt;
   Elimination within(apart, minimum_degree_order(apart));
   if (4 * (within.entries + pattern.start.back()) > frontal.entries) return std::nullopt;

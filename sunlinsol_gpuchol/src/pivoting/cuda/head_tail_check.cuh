@@ -2,9 +2,8 @@
 // layout. Each is a pass of sums along rows or columns; see cuda/head_tail/line_sums.hpp.
 //
 // Memory: shared memory decides how many thread blocks run side by side. So the passes use the
-// place
-//         of the border, which only the elimination needs. What must outlast the elimination goes
-//         to the threads' local memory.
+//         place of the border, which only the elimination needs. What must outlast the elimination
+//         goes to the threads' local memory.
 #pragma once
 
 #include "cuda/head_tail/idioms.cuh"
