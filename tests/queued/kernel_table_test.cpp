@@ -2,6 +2,7 @@
 #include "queued/kernel_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <string>
@@ -43,6 +44,14 @@ class KernelTable : public SolverTest {
     EXPECT_LE(relative_error(x, expected), tolerance);
   }
 
+  void expect_repairs_on_every_kernel(const System& system, int repairs) const {
+    for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
+      const sungpu::ForcedKernel forced(kernel);
+      EXPECT_EQ(factor(system, SUNGPUCHOL_LU).repaired(), repairs)
+          << kernel.name << ", n " << system.n;
+    }
+  }
+
   static bool processor_lacks(const std::string& kernel) {
     return (kernel.find("AVX-512") != std::string::npos && !sungpu::cpu::Avx512::available()) ||
            (kernel.find("AVX2") != std::string::npos && !sungpu::cpu::Avx2::available());
@@ -78,6 +87,37 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
       }
     }
     EXPECT_TRUE(runs > 0 || processor_lacks(kernel.name)) << kernel.name << " never ran";
+  }
+}
+
+// Each block is the identity but for a_qp = 1 and a_pr = 2^40. If p is the first of the three
+// pivots, row q grows by 2^40 in the caller's units, and not at all in the natural ones. Two of the
+// six ways to name three unknowns put p first, whatever the plan's order is.
+TEST_P(KernelTable, EveryKernelSeesGrowthThatOnlyTheCallersUnitsShow) {
+  for (const int n : {3, 22, 50, 140}) {
+    std::vector<double> identity(std::size_t{1} * n * n);
+    for (int i = 0; i < n; ++i) identity[i * n + i] = 1;
+    System system = full_system(18, n, identity);
+    int block = 0;
+    for (std::array<int, 3> unknowns :
+         {std::array{0, 1, 2}, std::array{0, n / 2, n - 1}, std::array{n - 3, n - 2, n - 1}}) {
+      do {
+        const auto [p, q, r] = unknowns;
+        system.block(block)[q * n + p] = 1;
+        system.block(block++)[p * n + r] = 0x1p40;
+      } while (std::next_permutation(unknowns.begin(), unknowns.end()));
+    }
+    expect_repairs_on_every_kernel(system, system.blocks / 3);
+  }
+}
+
+// The multipliers of a_ij = 1 + min(i, j) are all 1. So the border doubles with each pivot, and its
+// bounds prove nothing, although the factors do not grow.
+TEST_P(KernelTable, NoKernelRepairsABlockForItsBorderAlone) {
+  for (const int n : {22, 50, 140}) {
+    std::vector<double> rows;
+    for (int k = 0; k < n * n; ++k) rows.push_back(1 + std::min(k / n, k % n));
+    expect_repairs_on_every_kernel(full_system(3, n, rows), 0);
   }
 }
 

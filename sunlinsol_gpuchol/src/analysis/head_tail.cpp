@@ -28,6 +28,9 @@ HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
   tail_.assign(pivots.end() - std::min(most_in_tail, plan.size()), pivots.end());
   std::sort(tail_.begin(), tail_.end());
   for (const int k : tail_) in_tail_[k] = true;
+  std::iota(pivots.begin(), pivots.end(), 0);
+  std::stable_partition(pivots.begin(), pivots.end(), [&](int k) { return !in_tail_[k]; });
+  rank_of_ = inverse(pivots);
 
   const auto reach = [&](Indices line) -> std::int64_t {
     return std::count_if(line.begin(), line.end(), [&](int i) { return in_tail_[i]; });
@@ -48,15 +51,19 @@ std::vector<Update> HeadAndTail::updates(int border) const {
   updates.reserve(update_count_);
   for (int k = 0; k < plan_.size(); ++k) {
     if (in_tail_[k]) continue;
-    const auto update_border = [&](const Triangle& triangle, int side) {
+    const auto update_border = [&](const Triangle& triangle, BorderEntry::Offset offset) {
+      const auto place = [&](int i) {
+        return border + BorderEntry::kValues * rank_of_[i] + offset;
+      };
       auto entry = static_cast<int>(triangle.value_start[k]);
       for (const int i : triangle.line(k)) {
-        if (!in_tail_[i]) updates.push_back({side + 2 * i, {entry, side + 2 * k, k}});
+        if (!in_tail_[i]) updates.push_back({place(i), {entry, place(k), k}});
         ++entry;
       }
     };
-    update_border(plan_.lower, border);
-    update_border(plan_.upper(), border + 1);
+    update_border(plan_.lower, BorderEntry::kY);
+    update_border(plan_.lower, BorderEntry::kPlainY);
+    update_border(plan_.upper(), BorderEntry::kW);
 
     auto in_row = static_cast<int>(plan_.upper().value_start[k]);
     for (const int j : plan_.upper().line(k)) {

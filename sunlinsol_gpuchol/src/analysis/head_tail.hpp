@@ -12,6 +12,13 @@
 
 namespace sungpu::analysis {
 
+// A pivot's part of the border of pivoting/factor_check.hpp.
+struct BorderEntry {
+  enum Offset { kY, kPlainY, kW, kValues };
+
+  double y, plain_y, w;
+};
+
 class HeadAndTail {
  public:
   // The tail gets the pivots that end the longest chains of dependence, `most_in_tail` or all.
@@ -20,21 +27,23 @@ class HeadAndTail {
   const std::vector<int>& tail() const { return tail_; }  // rising
   int levels() const { return levels_; }                  // the longest chain in the head
 
+  // A pivot's *rank* is its place when the head's pivots come first, and then the tail's.
+  const std::vector<int>& rank_of() const { return rank_of_; }
+
   // The head's pivots that reach the tail in their row or their column.
   const std::vector<int>& reaching() const { return reaching_; }
 
   // Each (i, j) -= (i, k) (k, j) / (k, k) whose target is outside the tail's square, as positions
   // in the factors, with the operands in that order.
   // Those of the head's part of the border follow the same form, with y_k or w_k in place of (k,
-  // j). The border is a pair for each pivot, from position `border` on; see
-  // pivoting/factor_check.hpp.
+  // j). The border has a BorderEntry for each rank, from position `border` on.
   std::vector<Update> updates(int border) const;
   std::int64_t update_count() const { return update_count_; }
 
  private:
   const Plan& plan_;
   std::vector<bool> in_tail_;
-  std::vector<int> tail_, reaching_;
+  std::vector<int> tail_, reaching_, rank_of_;
   int levels_ = 0;
   std::int64_t update_count_ = 0;
 };

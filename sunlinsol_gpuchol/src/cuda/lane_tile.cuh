@@ -24,6 +24,12 @@ struct LaneGrid {
   int side;
 };
 
+// The doubles of shared memory through which more than a warp of lanes pass on a pivot's column,
+// its row and its border.
+__host__ __device__ constexpr int exchange_values(int side, int tile) {
+  return 2 * ((side > 8 ? 2 : 1) * ceil_div(tile, 2) * 2 * side + 4);
+}
+
 // One lane's share. A smaller square is padded in front. If Symmetric, the tiles above the diagonal
 // are never touched, and so take no registers. More than a warp of lanes must be a thread block.
 template <int Side, int Tile, bool Symmetric = false>
@@ -44,39 +50,50 @@ class LaneTile {
   __device__ int row(int t) const { return t * Side + r() - padding_; }
   __device__ int column(int t) const { return t * Side + c() - padding_; }
 
-  // Leaves D, L and U, unscaled, and completes the border.
-  __device__ void eliminate() {
+  // Leaves D, L and U, unscaled, and completes the border. More than a warp of lanes need
+  // exchange_values() doubles at `exchange`, aligned to 16 bytes.
+  __device__ void eliminate(double* exchange) {
+    static_assert(2 * sizeof(Exchange) == sizeof(double) * exchange_values(Side, Tile));
+    auto* copies = reinterpret_cast<Exchange*>(exchange);
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
 #pragma unroll 2
-      for (int q = max(0, padding_ - t * Side); q < Side; ++q) subtract(t, q);
+      for (int q = max(0, padding_ - t * Side); q < Side; ++q) subtract(t, q, copies[q % 2]);
     }
   }
 
   double entry[Tile][Tile];
 
   // The y of the lane's rows and the w of its columns, as pivoting/factor_check.hpp defines them.
+  // All lanes of a row would hold the same y, so those in odd columns hold the plain y instead.
   double border_column[Tile], border_row[Tile];
 
+  __device__ static bool has_plain_y() { return c() % 2 == 1; }
+
  private:
-  // A line on its way between warps: in pairs, for wide loads, and in two copies that alternate, so
-  // that one barrier a pivot is enough.
+  // A pivot's column or row, in pairs for wide loads.
   struct Line {
     __device__ double& operator()(int tile, int lane) { return pairs[tile / 2][lane][tile % 2]; }
 
     alignas(16) double pairs[(Tile + 1) / 2][Side][2];
   };
 
+  // What one pivot passes between warps. Two copies alternate, so that one barrier a pivot is
+  // enough.
+  struct Exchange {
+    Line lines[Side > 8 ? 2 : 1];  // the column, and the row unless it stays within each warp
+    double2 border[2];             // y and w; the plain y and w
+  };
+
   // Returns row(b): what lane (q, c) holds in tile (t, b). If it has to pass between warps, it is
   // ready after share_column().
-  __device__ auto share_row(int t, int q) const {
+  __device__ auto share_row(int t, int q, Exchange& exchange) const {
     if constexpr (Side < 8) {
       return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], q, Side); };
     } else if constexpr (Side == 8) {
       return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], 4 * q + lane() % 4); };
     } else {
-      __shared__ Line copies[2];
-      Line& copy = copies[q % 2];
+      Line& copy = exchange.lines[1];
       if (r() == q) {
 #pragma unroll
         for (int b = t; b < Tile; ++b) copy(b, c()) = entry[t][b];
@@ -87,28 +104,26 @@ class LaneTile {
 
   // Returns border(): the y and the w of the pivot that lane (q, q) holds in tile (t, t). If they
   // have to pass between warps, they are ready after share_column().
-  __device__ auto share_border(int t, int q) const {
+  __device__ auto share_border(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return [=] {
-        return double2{ShortDouble(border_column[t]).value_in_lane(q * Side + q, kLanes),
+        return double2{ShortDouble(border_column[t]).value_in_lane(c() * Side + q, kLanes),
                        ShortDouble(border_row[t]).value_in_lane(q * Side + q, kLanes)};
       };
     } else {
-      __shared__ double2 copies[2];
-      double2& copy = copies[q % 2];
-      if (r() == q && c() == q) copy = {border_column[t], border_row[t]};
-      return [&copy] { return copy; };
+      if (r() == q && c() < 2) exchange.border[c()].x = border_column[t];
+      if (c() == q && r() < 2) exchange.border[r()].y = border_row[t];
+      return [&exchange] { return exchange.border[has_plain_y()]; };
     }
   }
 
   // Returns column(a, i): what lane (i, q) holds in tile (a, t).
-  __device__ auto share_column(int t, int q) const {
+  __device__ auto share_column(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return
           [=](int a, int i) { return __shfl_sync(kWholeWarp, entry[a][t], q * Side + i, kLanes); };
     } else {
-      __shared__ Line copies[2];
-      Line& copy = copies[q % 2];
+      Line& copy = exchange.lines[0];
       if (c() == q) {
 #pragma unroll
         for (int a = t; a < Tile; ++a) copy(a, r()) = entry[a][t];
@@ -120,16 +135,16 @@ class LaneTile {
 
   // The rank-one update by pivot t Side + q. In tile t, rows and columns up to q are final, and get
   // a factor of zero.
-  __device__ void subtract(int t, int q) {
+  __device__ void subtract(int t, int q, Exchange& exchange) {
     constexpr bool kRowByShuffle = !Symmetric && Side <= 8;  // so it can overlap the barrier
     double u[Tile];
-    const auto pivot_row = share_row(t, q);
+    const auto pivot_row = share_row(t, q, exchange);
     if constexpr (kRowByShuffle) {
 #pragma unroll
       for (int b = t; b < Tile; ++b) u[b] = pivot_row(b);
     }
-    const auto pivot_border = share_border(t, q);
-    const auto pivot_column = share_column(t, q);
+    const auto pivot_border = share_border(t, q, exchange);
+    const auto pivot_column = share_column(t, q, exchange);
     const double inverse = reciprocal(pivot_column(t, q));
 #pragma unroll
     for (int b = t; b < Tile; ++b) {

@@ -48,6 +48,12 @@ class BlockTile : public LaneTile<Side, Tile, Symmetric> {
     }
   }
 
+  __device__ void invert_pivots() {
+    if (r() != c()) return;
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) entry[t][t] = this->row(t) >= 0 ? reciprocal(entry[t][t]) : 1;
+  }
+
   // Turns the factors into those of W A W^-1, and says whether they fit a float.
   __device__ bool rescale(const float* units) {
     double divisor[Tile];
@@ -105,6 +111,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   using Lane = BlockTile<Side, Tile, Symmetric>;
   constexpr int kGroups = kFactorThreads / Lane::kLanes;
   extern __shared__ __align__(16) double shared[];
+  __shared__ __align__(16) double exchange[exchange_values(Side, Tile)];
   __shared__ float all_units[Symmetric ? 1 : kGroups * Side * Tile];
 
   const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
@@ -130,14 +137,12 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   __syncthreads();
   TileCheck<Side, Tile, Symmetric, kGroups> measuring(lane, shared);
   measuring.measure_block(check.cholesky);
-  lane.eliminate();
-  measuring.measure_factors(check);
-  if (single) measuring.measures.reject_unless(lane.rescale(units));
-
-  const Measures measures = combine_over_group<Lane::kLanes>(measuring.measures);
-  if (group < blocks && Lane::lane() == 0) {
-    report_verdict(report, first + group, check.judge(measures, tables.order, tables.n, single));
-  }
+  lane.eliminate(exchange);
+  int result = measuring.judge_factors(
+      check, [&](const Measures& m) { return check.judge(m, tables.order, tables.n, single); });
+  lane.invert_pivots();
+  if (single && !all_in_group<Lane::kLanes>(lane.rescale(units))) result = verdict::kRejected;
+  if (group < blocks && Lane::lane() == 0) report_verdict(report, first + group, result);
   __syncthreads();
 
   const int stride = tables.stride(single);

@@ -20,6 +20,11 @@
 //
 // That is the elimination of a block with y as one more column and w as one more row, so kernels
 // call the two its *border*.
+//
+// The border also bounds the growth. Row k of U is row k of A less multiples of earlier rows, so
+// |D + U| c <= y by induction, and therefore g <= 2 y - h. A *plain y*, which starts from |A| e,
+// bounds the plain growth in the same way. A kernel may accept a block on these bounds, and then
+// need not form g.
 #pragma once
 
 #include <climits>
@@ -51,6 +56,13 @@ struct Measures {
   SUNGPU_HOST_DEVICE void note_growth(double scaled, double plain) {
     growth = fmaxf(growth, kept(scaled));
     plain_growth = fmaxf(plain_growth, kept(plain));
+  }
+
+  // Takes y_i / h_i and its plain twin, and the term y_i w_i / |d_i| of the condition. The bounds
+  // hold only if nothing in the elimination overflowed, which would have made such a term infinite.
+  SUNGPU_HOST_DEVICE void bound_growth(double scaled, double plain, double term) {
+    note_growth(2 * scaled, 2 * plain);
+    reject_unless(term < HUGE_VAL);
   }
 
   // Takes the pivot's inverse, and the diagonal entry that the pivot came from.

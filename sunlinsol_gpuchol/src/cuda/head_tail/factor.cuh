@@ -44,12 +44,13 @@ class BlockFactoriser {
       : job_(job),
         tables_(job.tables),
         block_(job.first_block + blockIdx.x),
-        room_(kRoomOnChip<Index> ? shared : job.rooms + std::int64_t{blockIdx.x} * tables_.end),
-        border_(reinterpret_cast<double2*>(room_ + tables_.border)),
-        check_(tables_, room_, border_, kRoomOnChip<Index> ? room_ + tables_.border : shared) {}
+        room_(kRoomOnChip<Index> ? shared
+                                 : job.rooms + std::int64_t{blockIdx.x} * tables_.room.end),
+        exchange_(kRoomOnChip<Index> ? room_ + tables_.room.tail_border : shared),
+        check_(tables_, room_, kRoomOnChip<Index> ? room_ + tables_.room.border : shared) {}
 
-  // Returns this thread's part of the measures.
-  __device__ Measures run() {
+  // Returns the block's verdict.
+  __device__ int run() {
     load();
     typename Check::OwnRows own_rows;
     check_.measure_block(own_rows);
@@ -57,15 +58,12 @@ class BlockFactoriser {
     Tail tail(tables_.tail_size);
     take_tail(tail);
     subtract_head(tail);
-    tail.eliminate();
+    tail.eliminate(exchange_);
     put_back(tail);
-    check_.measure_factors(own_rows, job_.check);
-    if (job_.single) {
-      write(static_cast<float*>(job_.streams));
-    } else {
-      write(static_cast<double*>(job_.streams));
-    }
-    return check_.measures;
+    const int result = check_.judge_factors(own_rows, job_.check, job_.single);
+    const bool fits = job_.single ? write(static_cast<float*>(job_.streams))
+                                  : write(static_cast<double*>(job_.streams));
+    return all_in_group<kThreads>(fits) ? result : verdict::kRejected;
   }
 
  private:
@@ -76,9 +74,9 @@ class BlockFactoriser {
   using Tail = LaneTile<Side, Tile>;
   using Places = PlacesOf<Index>;
 
-  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.zero); }
+  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.room.zero); }
 
-  __device__ bool is_in_border(unsigned place) const { return place > unsigned(tables_.zero); }
+  __device__ bool is_in_border(unsigned place) const { return place > unsigned(tables_.room.zero); }
 
   __device__ void store_if(bool wanted, unsigned place, double value) {
     if constexpr (kRoomOnChip<Index>) {
@@ -101,7 +99,7 @@ class BlockFactoriser {
     const MatrixView& a = job_.a;
     const double* values = a.block_values(block_);
     if (threadIdx.x == 0) prefetch(values, a.pattern.slots);
-    for (int k = threadIdx.x; k <= tables_.zero; k += kThreads) room_[k] = 0;
+    for (int k = threadIdx.x; k <= tables_.room.zero; k += kThreads) room_[k] = 0;
     __syncthreads();
 
     struct Slots {
@@ -169,13 +167,23 @@ class BlockFactoriser {
     }
   }
 
+  __device__ analysis::BorderEntry& tail_border(int k) const {
+    return reinterpret_cast<analysis::BorderEntry*>(room_ + tables_.room.tail_border)[k];
+  }
+
+  // The one of a tail row's two y that this lane holds.
+  __device__ double& y_of(int k) const {
+    return Tail::has_plain_y() ? tail_border(k).plain_y : tail_border(k).y;
+  }
+
   __device__ void take_tail(Tail& tail) const {
     for_each_in_square(tail, [&](double& entry, unsigned place) { entry = room_[place]; });
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
-      tail.border_column[t] = border_[tables_.tail_pivot[max(tail.row(t), 0)]].x;
-      tail.border_row[t] = border_[tables_.tail_pivot[max(tail.column(t), 0)]].y;
+      tail.border_column[t] = y_of(max(tail.row(t), 0));
+      tail.border_row[t] = tail_border(max(tail.column(t), 0)).w;
     }
+    __syncthreads();
   }
 
   // Adds l0 u to row a of the tiles and l1 u to the next, and their sizes times y to the border.
@@ -212,9 +220,9 @@ class BlockFactoriser {
               fetch(tables_.panel_columns + panel * 2 * Side * kPanelPivots + column_lane)};
         },
         [&](const Panel& panel) {
-          const unsigned pivot = panel.columns[kPanelPivotPlace];
-          const double factor = -reciprocal(room_[pivot]);
-          const auto [y, w] = border_[pivot];
+          const double factor = -reciprocal(room_[panel.columns[kPanelPivotPlace]]);
+          const double y = room_[panel.columns[kPanelYPlace]];
+          const double w = room_[panel.columns[kPanelWPlace]];
           double u[kPairs];
 #pragma unroll
           for (int p = 0; p < kPairs; ++p) {
@@ -235,30 +243,32 @@ class BlockFactoriser {
   __device__ void put_back(Tail& tail) {
     for_each_in_square(
         tail, [&](double entry, unsigned place) { store_if(exists(place), place, entry); });
+    __syncthreads();  // The last exchange has been read.
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
-      if (Tail::r() == Tail::c() && tail.row(t) >= 0) {
-        border_[tables_.tail_pivot[tail.row(t)]] = {tail.border_column[t], tail.border_row[t]};
-      }
+      if (Tail::c() < 2 && tail.row(t) >= 0) y_of(tail.row(t)) = tail.border_column[t];
+      if (Tail::r() == 0 && tail.column(t) >= 0) tail_border(tail.column(t)).w = tail.border_row[t];
     }
     __syncthreads();
   }
 
+  // Returns whether this thread's part of the factors fits a Real.
   template <class Real>
-  __device__ void write(Real* streams) {
+  __device__ bool write(Real* streams) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
     const StreamTables& layout = job_.stream;
     Real* stream = streams + block_ * layout.length<Real>();
     // These take the place of the border, with which the check is done.
-    double* column_factor = room_ + tables_.border;
+    double* column_factor = room_ + tables_.room.border;
     double* row_factor = column_factor + tables_.n;
 
+    bool fits = true;
     for (int i = threadIdx.x; i < tables_.n; i += kThreads) {
       const int k = layout.pivot_of[i];
       column_factor[k] = reciprocal(room_[k]);
       stream[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
       if constexpr (kSingle) {
-        check_.measures.reject_unless(single::holds_inverse(column_factor[k]));
+        fits &= single::holds_inverse(column_factor[k]);
         const float unit = job_.weights.unit(block_, i);
         stream[layout.multipliers + tables_.n + i] = unit;
         row_factor[k] = unit;
@@ -266,13 +276,13 @@ class BlockFactoriser {
       }
     }
     __syncthreads();
-    write_multipliers(stream, column_factor, row_factor);
+    return write_multipliers(stream, column_factor, row_factor) && fits;
   }
 
   // The stores are marked as not to be read soon. Otherwise they drive the values that other thread
   // blocks have prefetched from the L2 cache: with 159 unknowns, Setup takes 153 ns instead of 117.
   template <class Real>
-  __device__ void write_multipliers(Real* stream, const double* column_factor,
+  __device__ bool write_multipliers(Real* stream, const double* column_factor,
                                     const double* row_factor) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
     const StreamTables& layout = job_.stream;
@@ -307,14 +317,14 @@ class BlockFactoriser {
             }
           }
         });
-    check_.measures.reject_unless(fits);
+    return fits;
   }
 
   const HeadTailJob<Index>& job_;
   const HeadTailTables<Index>& tables_;
   std::int64_t block_;
   double* room_;
-  double2* border_;
+  double* exchange_;
   Check check_;
 };
 
@@ -322,11 +332,8 @@ template <class Index, int Side, int Tile, int Residents>
 __global__ void __launch_bounds__(Side* Side, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
   extern __shared__ __align__(16) double shared[];
-  const Measures measures =
-      combine_over_group<Side * Side>(BlockFactoriser<Index, Side, Tile>(job, shared).run());
-  if (threadIdx.x != 0) return;
-  report_verdict(job.report, job.first_block + blockIdx.x,
-                 job.check.judge(measures, job.tables.order, job.tables.n, job.single));
+  const int result = BlockFactoriser<Index, Side, Tile>(job, shared).run();
+  if (threadIdx.x == 0) report_verdict(job.report, job.first_block + blockIdx.x, result);
 }
 
 }  // namespace sungpu::cuda

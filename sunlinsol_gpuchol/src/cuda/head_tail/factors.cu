@@ -17,6 +17,12 @@ struct Shape {
 
   int threads() const { return side * side; }
   int tail() const { return side * tile; }
+  int room_values(const analysis::Plan& plan) const { return RoomLayout::of(plan, side, tile).end; }
+
+  std::size_t shared_bytes(const analysis::Plan& plan) const {
+    const int work_values = std::max(check_values(plan.size()), exchange_values(side, tile));
+    return sizeof(double) * (kRoomOnChip<Index> ? room_values(plan) : work_values);
+  }
 };
 
 // Residents is the number of thread blocks that must fit a multiprocessor, which caps the
@@ -37,19 +43,14 @@ constexpr Shape<InMemory> kInMemory = kShape<InMemory, 16, 8, 1>;
 // Bounds the tables at 16 MiB, and their making at some tenths of a second.
 constexpr std::int64_t kMostUpdates = 1 << 20;
 
-template <class Index>
-std::size_t shared_bytes(const analysis::Plan& plan) {
-  return sizeof(double) * (kRoomOnChip<Index> ? border_end(plan) : check_values(plan.size()));
-}
-
 // The thread blocks that fit a multiprocessor; 0 if none does.
 template <class Index>
 int residents(const Shape<Index>& shape, const analysis::Plan& plan, const Executor& executor) {
-  if (shared_bytes<Index>(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
+  if (shape.shared_bytes(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
   const DeviceScope scope(executor.device());
   int count = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, shape.kernel, shape.threads(),
-                                                      shared_bytes<Index>(plan)),
+                                                      shape.shared_bytes(plan)),
         "query a kernel");
   return count;
 }
@@ -115,7 +116,7 @@ class HeadTailFactors final : public Factors {
     if constexpr (!kRoomOnChip<Index>) {
       const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
       blocks_at_once_ = std::min(blocks_, rooms * processors);
-      rooms_ = Buffer<double>(executor_, blocks_at_once_, border_end(plan()));
+      rooms_ = Buffer<double>(executor_, blocks_at_once_, shape.room_values(plan()));
     }
   }
 
@@ -126,7 +127,7 @@ class HeadTailFactors final : public Factors {
     job.single = single_;
     for (; job.first_block < blocks_; job.first_block += blocks_at_once_) {
       const Grid grid{std::min<std::int64_t>(blocks_at_once_, blocks_ - job.first_block),
-                      shape_.threads(), shared_bytes<Index>(plan())};
+                      shape_.threads(), shape_.shared_bytes(plan())};
       launch(*executor_, grid, shape_.kernel, job);
     }
   }
@@ -184,7 +185,7 @@ std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Struct
   const auto& shape = *std::find_if(std::begin(kOnChip), std::end(kOnChip),
                                     [](const Shape<OnChip>& s) { return s.tail() == Tail; });
   if (!has_streams(*plan) ||
-      shared_bytes<OnChip>(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
+      shape.shared_bytes(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
     return nullptr;
   }
   return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, shape, 0, wanted);

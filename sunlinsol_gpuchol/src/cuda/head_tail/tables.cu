@@ -1,5 +1,6 @@
 #include "cuda/head_tail/tables.cuh"
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -8,25 +9,29 @@
 namespace sungpu::cuda {
 namespace {
 
+using analysis::BorderEntry;
+
 template <class Index>
 class TableWriter {
  public:
   using Places = PlacesOf<Index>;
 
   TableWriter(const analysis::Plan& plan, int side, int tile)
-      : plan_(plan), split_(plan, side * tile), side_(side), tile_(tile) {}
+      : plan_(plan),
+        split_(plan, side * tile),
+        room_(RoomLayout::of(plan, side, tile)),
+        side_(side),
+        tile_(tile) {}
 
   const analysis::HeadAndTail& split() const { return split_; }
-  int zero() const { return static_cast<int>(plan_.factor_entries()); }
-  int border() const { return static_cast<int>(border_start(zero())); }
-  int end() const { return static_cast<int>(border_end(plan_)); }
+  int zero() const { return room_.zero; }
   int panels() const { return ceil_div(static_cast<int>(split_.reaching().size()), kPanelPivots); }
 
   std::vector<Places> head() const {
     const int threads = side_ * side_;
     std::vector<Places> table;
-    for (const analysis::Step& step : analysis::list_schedule(split_.updates(border()), end(),
-                                                              kUpdatesForEachThread * threads)) {
+    for (const analysis::Step& step : analysis::list_schedule(
+             split_.updates(room_.border), room_.end, kUpdatesForEachThread * threads)) {
       for (int thread = 0; thread < threads; ++thread) {
         table.push_back(pack([&](int k) {
           const std::size_t update = k / 4 * threads + thread;
@@ -55,9 +60,15 @@ class TableWriter {
     for (int panel = 0; panel < panels(); ++panel) {
       for (int lane = 0; lane < 2 * side_ * kPanelPivots; ++lane) {
         const int pivot = reaching(panel, lane % kPanelPivots);
+        const int any_pivot = pivot != kNone ? pivot : reaching(panel, 0);
+        const int border = room_.border + BorderEntry::kValues * split_.rank_of()[any_pivot];
         const int column = lane / kPanelPivots;
         table.push_back(pack([&](int pair) {
-          if (pair == kPanelPivotPlace) return pivot != kNone ? pivot : reaching(panel, 0);
+          const bool plain = column / 2 % 2 == 1;
+          if (pair == kPanelPivotPlace) return any_pivot;
+          if (pair == kPanelYPlace)
+            return border + (plain ? BorderEntry::kPlainY : BorderEntry::kY);
+          if (pair == kPanelWPlace) return border + BorderEntry::kW;
           return position(pivot, tail(2 * pair + column % 2, column / 2));
         }));
       }
@@ -105,31 +116,32 @@ class TableWriter {
 
   const analysis::Plan& plan_;
   analysis::HeadAndTail split_;
+  RoomLayout room_;
   int side_, tile_;
 };
 
 // The terms of the check's sums.
 struct CheckSums {
-  CheckSums(const analysis::Plan& plan, const PatternView& pattern)
+  CheckSums(const analysis::Plan& plan, const PatternView& pattern, const std::vector<int>& rank_of)
       : columns_of_a(plan.size()),
         rows_of_a(plan.size()),
         rows_of_u(plan.size()),
         rows_of_l(plan.size()) {
     const std::vector<int> pivot_of = analysis::inverse(plan.order);
     for (int k = 0; k < plan.size(); ++k) {
-      const int row = plan.order[k];
+      const int row = plan.order[k], rank = rank_of[k];
       for (int entry = pattern.row_start[row]; entry < pattern.row_start[row + 1]; ++entry) {
         const SumTerm term{static_cast<int>(plan.entry_position[entry]),
-                           pivot_of[pattern.column[entry]]};
+                           rank_of[pivot_of[pattern.column[entry]]]};
         columns_of_a[term.index].push_back({term.position, 0});
-        rows_of_a[k].push_back(term);
+        rows_of_a[rank].push_back(term);
       }
-      rows_of_u[k].push_back({k, k});
+      rows_of_u[rank].push_back({k, rank});
       auto position = static_cast<int>(plan.upper().value_start[k]);
-      for (const int j : plan.upper().line(k)) rows_of_u[k].push_back({position++, j});
-      rows_of_l[k].push_back({k, k});
+      for (const int j : plan.upper().line(k)) rows_of_u[rank].push_back({position++, rank_of[j]});
+      rows_of_l[rank].push_back({k, rank});
       position = static_cast<int>(plan.lower.value_start[k]);
-      for (const int i : plan.lower.line(k)) rows_of_l[i].push_back({position++, k});
+      for (const int i : plan.lower.line(k)) rows_of_l[rank_of[i]].push_back({position++, rank});
     }
   }
 
@@ -160,6 +172,15 @@ void add_sums(LineSums& table, const std::vector<std::vector<SumTerm>>& sums, Su
 
 }  // namespace
 
+RoomLayout RoomLayout::of(const analysis::Plan& plan, int side, int tile) {
+  const int tail = std::min(plan.size(), side * tile);
+  const int head_values = BorderEntry::kValues * (plan.size() - tail);
+  const auto zero = static_cast<int>(plan.factor_entries());
+  const int tail_border = ceil_div(zero + 1 + head_values, 2) * 2;
+  return {zero, tail_border - head_values, tail_border,
+          tail_border + std::max(BorderEntry::kValues * tail, exchange_values(side, tile))};
+}
+
 void StreamTables::build(const analysis::Plan& plan, TableUpload& upload) {
   const StreamLayout layout(plan);
   n = plan.size();
@@ -177,12 +198,11 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
                                   int tile, TableUpload& upload) {
   const TableWriter<Index> writer(plan, side, tile);
   n = plan.size();
-  zero = writer.zero();
-  border = writer.border();
-  end = writer.end();
+  room = RoomLayout::of(plan, side, tile);
   upload.add(order, plan.order);
+  upload.add(pivot_of_rank, analysis::inverse(writer.split().rank_of()));
 
-  std::vector<int> positions(pattern.slots, zero);
+  std::vector<int> positions(pattern.slots, room.zero);
   std::vector<Irregular> others;
   for (int entry = 0; entry < pattern.entries(); ++entry) {
     const auto position = static_cast<int>(plan.entry_position[entry]);
@@ -192,7 +212,7 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
       others.push_back({entry, position});
     }
   }
-  upload.add(slot_position, in_runs<Index>(positions, zero));
+  upload.add(slot_position, in_runs<Index>(positions, room.zero));
   irregular_count = static_cast<int>(others.size());
   upload.add(irregular, others);
 
@@ -205,11 +225,10 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   upload.add(panel_columns, writer.panel_columns());
 
   tail_size = static_cast<int>(writer.split().tail().size());
-  upload.add(tail_pivot, writer.split().tail());
   upload.add(square, writer.square());
 
-  const CheckSums sums(plan, pattern);
-  const SumReaders readers{side * side, {zero, 0}, kRoomOnChip<Index>};
+  const CheckSums sums(plan, pattern, writer.split().rank_of());
+  const SumReaders readers{side * side, {room.zero, 0}, kRoomOnChip<Index>};
   add_sums<Index, ShortDouble>(columns_of_a, sums.columns_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_a, sums.rows_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_u, sums.rows_of_u, readers, upload);

@@ -36,8 +36,9 @@ struct StreamTables {
 // The pivots of one product on the tensor cores.
 inline constexpr int kPanelPivots = 4;
 
-// Where a panel's column Places hold their pivot, after at most four pairs of tiles.
-inline constexpr int kPanelPivotPlace = 4;
+// Where a panel's column Places hold their pivot, its y and its w, after at most four pairs of
+// tiles.
+inline constexpr int kPanelPivotPlace = 4, kPanelYPlace = 5, kPanelWPlace = 6;
 
 inline constexpr int kUpdatesForEachThread = 2;
 
@@ -82,14 +83,14 @@ struct LineSums {
   const SumEnd* ends;  // [step][thread]
 };
 
-// Where a block's border starts, after its factors and a zero, and where it ends. It is aligned for
-// its pairs.
-constexpr std::int64_t border_start(std::int64_t factor_entries) {
-  return (factor_entries + 2) / 2 * 2;
-}
-inline std::int64_t border_end(const analysis::Plan& plan) {
-  return border_start(plan.factor_entries()) + 2 * plan.size();
-}
+// The positions that follow a block's factors: a zero, and the border by rank. The tail's part of
+// the border is in registers during its elimination, so its place then serves the LaneTile for
+// exchanges.
+struct RoomLayout {
+  static RoomLayout of(const analysis::Plan& plan, int side, int tile);
+
+  int zero, border, tail_border, end;
+};
 
 // These tables hold positions in the plan's layout. One more position follows that layout and holds
 // zero: it stands for all that is absent, padding or idle.
@@ -106,8 +107,10 @@ struct HeadTailTables {
   void build(const analysis::Plan& plan, const PatternView& pattern, int side, int tile,
              TableUpload& upload);
 
-  int n, zero, border, end;
+  int n;
+  RoomLayout room;
   const int* order;
+  const int* pivot_of_rank;
 
   const Places* slot_position;  // in runs
   int irregular_count;
@@ -123,10 +126,9 @@ struct HeadTailTables {
   const Places* panel_columns;  // [panel][4 lanes' columns][lane of a warp]: of U, over tile pairs
 
   int tail_size;
-  const int* tail_pivot;
   const Places* square;  // [row of the lane's tile][lane], over the columns of the tile
 
-  // For the check, by pivot. The rows of L and of U include the diagonal.
+  // For the check, by rank. The rows of L and of U include the diagonal.
   LineSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 

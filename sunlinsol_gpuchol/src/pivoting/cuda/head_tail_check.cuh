@@ -1,5 +1,6 @@
 // The measures of pivoting/factor_check.hpp, for a block that a thread block holds in the plan's
-// layout. Each is a pass of sums along rows or columns; see cuda/head_tail/line_sums.hpp.
+// layout. Each is a pass of sums along rows or columns; see cuda/head_tail/line_sums.hpp. Rows
+// and columns are numbered by their pivots' ranks.
 //
 // Memory: shared memory decides how many thread blocks run side by side. So the passes use the
 //         place of the border, which only the elimination needs. What must outlast the elimination
@@ -9,6 +10,7 @@
 #include "cuda/head_tail/idioms.cuh"
 #include "cuda/head_tail/tables.cuh"
 #include "cuda/reciprocal.cuh"
+#include "pivoting/cuda/measures.cuh"
 #include "pivoting/cuda/short_double.cuh"
 #include "pivoting/factor_check.hpp"
 
@@ -27,10 +29,12 @@ class HeadTailCheck {
   };
   using OwnRows = OwnRow[StreamTerm::kMostUnknowns / Threads];
 
-  // `border` holds y and w for each pivot. `work` is in shared memory, and may be the border.
-  __device__ HeadTailCheck(const HeadTailTables<Index>& tables, const double* values,
-                           double2* border, double* work)
-      : tables_(tables), values_(values), border_(border), work_(work) {}
+  // `work` is in shared memory, and may be the border.
+  __device__ HeadTailCheck(const HeadTailTables<Index>& tables, double* room, double* work)
+      : tables_(tables),
+        values_(room),
+        border_(reinterpret_cast<analysis::BorderEntry*>(room + tables.room.border)),
+        work_(work) {}
 
   // Before the elimination. It starts the border, and ends with a barrier.
   __device__ void measure_block(OwnRows& own_rows) {
@@ -42,29 +46,40 @@ class HeadTailCheck {
           return double2{1, 0};
         },
         [&](int j, double2 s) {
-          measures.note_size(s.x);
+          measures_.note_size(s.x);
           c[j] = ShortDouble(reciprocal(s.x));
         });
     sum_lines(tables_.rows_of_a, with_plain(c), [&](int i, double2 sum) { h[i] = ShortPair(sum); });
 
     for_each_own_row(own_rows, [&](int i, OwnRow& row) {
-      row = {h[i], c[i], ShortDouble(values_[i])};
+      row = {h[i], c[i], ShortDouble(diagonal(i))};
     });
     for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
-      measures.note_size(row.h.value().x);
-      border_[i] = {row.h.value().x, reciprocal(row.c.value())};
+      measures_.note_size(row.h.value().x);
+      border_[i] = {row.h.value().x, row.h.value().y, reciprocal(row.c.value())};
     });
   }
 
-  // After the elimination, with the pivots not yet inverted. It overwrites the border, and ends
-  // with a barrier.
-  __device__ void measure_factors(OwnRows& own_rows, FactorCheck check) {
+  // After the elimination, with the pivots not yet inverted. The border is free afterwards.
+  __device__ int judge_factors(OwnRows& own_rows, FactorCheck check, bool single) {
+    Measures bounds;
     for_each_own_row(own_rows, [&](int k, const OwnRow& row) {
       const double inverse = inverse_size(k);
-      measures.note_pivot(inverse, row.diagonal.value(), check.fill_may_pivot);
-      measures.condition += Measures::kept(border_[k].x * inverse * border_[k].y);
+      const auto [y, plain_y, w] = border_[k];
+      const double2 h = row.h.value();
+      measures_.note_pivot(inverse, row.diagonal.value(), check.fill_may_pivot);
+      measures_.condition += Measures::kept(y * inverse * w);
+      bounds.bound_growth(y * reciprocal(h.x), plain_y * reciprocal(h.y), y * inverse * w);
     });
+    return cuda::judge_factors<Threads>(
+        measures_, bounds, [&] { measure_growth(own_rows); },
+        [&](const Measures& m) { return check.judge(m, tables_.order, tables_.n, single); });
+  }
 
+ private:
+  using Term = PackedTerm<Index>;
+
+  __device__ void measure_growth(OwnRows& own_rows) {
     auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* upper = reinterpret_cast<ShortPair*>(work_ + tables_.n);  // |D^-1| |D + U| times c and e
     for_each_own_row(own_rows, [&](int j, const OwnRow& row) { c[j] = row.c; });
@@ -78,16 +93,12 @@ class HeadTailCheck {
         [&](int i, double2 sum) { g[i] = ShortPair(sum); });
     for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
       const double2 h = row.h.value();
-      measures.note_growth(g[i].value().x * reciprocal(h.x), g[i].value().y * reciprocal(h.y));
+      measures_.note_growth(g[i].value().x * reciprocal(h.x), g[i].value().y * reciprocal(h.y));
     });
   }
 
-  Measures measures;  // this thread's
-
- private:
-  using Term = PackedTerm<Index>;
-
-  __device__ double inverse_size(int pivot) const { return fabs(reciprocal(values_[pivot])); }
+  __device__ double diagonal(int rank) const { return values_[tables_.pivot_of_rank[rank]]; }
+  __device__ double inverse_size(int rank) const { return fabs(reciprocal(diagonal(rank))); }
 
   __device__ static auto with_plain(const ShortDouble* c) {
     return [c](Term term) { return double2{term.weight_in(c).value(), 1}; };
@@ -145,8 +156,9 @@ class HeadTailCheck {
 
   const HeadTailTables<Index>& tables_;
   const double* values_;
-  double2* border_;
+  analysis::BorderEntry* border_;
   double* work_;
+  Measures measures_;  // this thread's
 };
 
 }  // namespace sungpu::cuda

@@ -11,8 +11,11 @@ __device__ inline Measures combine(const Measures& a, const Measures& b) {
           a.condition + b.condition, min(a.first_not_positive, b.first_not_positive)};
 }
 
-// The measures of each aligned group of Lanes threads, in its first. A group of more than a warp
-// must be the thread block. All threads of the thread block make the call.
+// The functions below work on aligned groups of Lanes threads, and give each thread its group's
+// result. A group of more than a warp must be the thread block. All threads of the thread block
+// make the call.
+
+// Two calls need a barrier between them.
 template <int Lanes>
 __device__ Measures combine_over_group(Measures own) {
 #pragma unroll
@@ -26,11 +29,35 @@ __device__ Measures combine_over_group(Measures own) {
     auto* of_warp = reinterpret_cast<Measures*>(storage);
     if (threadIdx.x % kWarp == 0) of_warp[threadIdx.x / kWarp] = own;
     __syncthreads();
-    if (threadIdx.x == 0) {
-      for (int warp = 1; warp < Lanes / kWarp; ++warp) own = combine(own, of_warp[warp]);
-    }
+    own = of_warp[0];
+    for (int warp = 1; warp < Lanes / kWarp; ++warp) own = combine(own, of_warp[warp]);
   }
   return own;
+}
+
+template <int Lanes>
+__device__ bool all_in_group(bool own) {
+  if constexpr (Lanes > kWarp) {
+    return __syncthreads_and(own) != 0;
+  } else {
+    const unsigned group = kWholeWarp >> (kWarp - Lanes) << (threadIdx.x % kWarp / Lanes * Lanes);
+    return (__ballot_sync(kWholeWarp, !own) & group) == 0;
+  }
+}
+
+// The verdict on a group's block. `measures` has all but the growth of the rows, and `bounds` has
+// the border's bounds on that. They settle most blocks. Only for the others does the group call
+// measure_growth(), which adds the growth itself to `measures`.
+template <int Lanes, class MeasureGrowth, class Judge>
+__device__ int judge_factors(const Measures& measures, const Measures& bounds,
+                             const MeasureGrowth& measure_growth, const Judge& judge) {
+  const bool settled =
+      judge(combine_over_group<Lanes>(combine(measures, bounds))) == verdict::kFactored;
+  // The groups of one warp share their barriers, so they must all take the same path.
+  if (Lanes > kWarp ? settled : __all_sync(kWholeWarp, settled)) return verdict::kFactored;
+  measure_growth();
+  const int by_growth = judge(combine_over_group<Lanes>(measures));
+  return settled ? verdict::kFactored : by_growth;
 }
 
 __device__ inline void report_verdict(Report report, std::int64_t block, int result) {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cuda/lane_tile.cuh"
+#include "pivoting/cuda/measures.cuh"
 #include "pivoting/cuda/short_double.cuh"
 #include "pivoting/factor_check.hpp"
 
@@ -24,7 +25,7 @@ class TileCheck {
   static constexpr int kGroupPitch = Side * Tile | (Side < 4 ? Side * Side : 0);
   static constexpr int kPlaces = Groups * kGroupPitch;
   static constexpr int kLanePitch = ceil_div(kPlaces, 16) * 16 + (Side < 4 ? Side : 4);
-  static constexpr int kWorkValues = Side * kLanePitch;
+  static constexpr int kWorkValues = (Side < 2 ? 2 : Side) * kLanePitch;
 
   __device__ TileCheck(Square& square, double* work)
       : square_(square), parts_(reinterpret_cast<ShortPair*>(work)) {}
@@ -36,44 +37,25 @@ class TileCheck {
     add_products<Part::whole>(sums, [&](int k) { return double2{vectors().c[k].value(), 1}; });
     finish_rows(sums, [&](int i, int place, double2 h) {
       if (i < 0) h = {1, 1};
-      measures.note_size(h.x);
+      measures_.note_size(h.x);
       vectors().h[place] = ShortPair(h);
     });
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
       if (r() == c()) vectors().diagonal[place_of(t, r())] = ShortDouble(square_.entry[t][t]);
-      square_.border_column[t] = vectors().h[place_of(t, r())].value().x;
+      const double2 h = vectors().h[place_of(t, r())].value();
+      square_.border_column[t] = Square::has_plain_y() ? h.y : h.x;
       square_.border_row[t] = vectors().s[place_of(t, c())].value();
     }
   }
 
-  // After the elimination. It leaves the inverses of the pivots in their place. The work space is
-  // free again after the next barrier.
-  __device__ void measure_factors(FactorCheck check) {
-    double2 sums[Tile] = {};
-    add_products<Part::upper>(sums, [&](int k) { return double2{vectors().c[k].value(), 1}; });
-    if (r() == c()) {
-#pragma unroll
-      for (int t = 0; t < Tile; ++t) measure_pivot(t, check);
-    }
-    finish_rows(sums, [&](int i, int place, double2 sum) {
-      const double inverse = i >= 0 ? vectors().diagonal[place].value() : 0;
-      vectors().upper[place] = ShortPair({sum.x * inverse, sum.y * inverse});
-    });
-
-#pragma unroll
-    for (int t = 0; t < Tile; ++t) sums[t] = {};
-    add_products<Part::lower>(sums, [&](int k) { return vectors().upper[k].value(); });
-    finish_rows(sums, [&](int i, int place, double2 g) {
-      const double2 h = vectors().h[place].value();
-      if (i >= 0) measures.note_growth(g.x * reciprocal(h.x), g.y * reciprocal(h.y));
-    });
-    if (r() != c()) return;
-#pragma unroll
-    for (int t = 0; t < Tile; ++t) square_.entry[t][t] = inverse_pivot(t);
+  // After the elimination. The work space is free again after the next barrier.
+  template <class Judge>
+  __device__ int judge_factors(FactorCheck check, const Judge& judge) {
+    const Measures bounds = measure_border(check);
+    return cuda::judge_factors<Square::kLanes>(
+        measures_, bounds, [&] { measure_growth(); }, judge);
   }
-
-  Measures measures;  // this lane's
 
  private:
   // Each triangle includes the diagonal.
@@ -101,20 +83,69 @@ class TileCheck {
 
   __device__ static void sync_group() { Square::kLanes > kWarp ? __syncthreads() : __syncwarp(); }
 
-  // These two are for a lane on the diagonal.
-  __device__ double inverse_pivot(int t) const {
-    return square_.row(t) >= 0 ? reciprocal(square_.entry[t][t]) : 1;
+  // One lane calls visit(i, its place) for each row or column i. It is negative in the padding.
+  template <class Visit>
+  __device__ void for_each_row(const Visit& visit) const {
+    sync_group();
+#pragma unroll
+    for (int first = 0; first < Side * Tile; first += Square::kLanes) {
+      const int k = first + Square::lane();
+      if (k >= Side * Tile) break;
+      visit(k - square_.padding(), place_of(0, k));
+    }
+    sync_group();
   }
 
-  __device__ void measure_pivot(int t, FactorCheck check) {
-    if (square_.row(t) < 0) return;
-    const double inverse = inverse_pivot(t);
-    ShortDouble& diagonal = vectors().diagonal[place_of(t, r())];
-    if (Symmetric && check.cholesky) measures.note_sign(square_.row(t), inverse);
-    measures.note_pivot(inverse, diagonal.value(), check.fill_may_pivot);
-    measures.condition +=
-        Measures::kept(square_.border_column[t] * fabs(inverse) * square_.border_row[t]);
-    diagonal = ShortDouble(fabs(inverse));
+  // Measures the pivots and the condition, and returns the border's bounds on the growth.
+  __device__ Measures measure_border(FactorCheck check) {
+    // A row's four numbers take the places of its first two parts.
+    enum { kY, kPlainY, kW, kPivot };
+    const auto posted = [&](int number, int place) -> ShortDouble& {
+      return reinterpret_cast<ShortDouble*>(parts_ + number / 2 * kLanePitch + place)[number % 2];
+    };
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) {
+      const int place = place_of(t, r());
+      if (c() <= kPlainY) posted(c() % 2, place) = ShortDouble(square_.border_column[t]);
+      if (r() == c()) posted(kW, place) = ShortDouble(square_.border_row[t]);
+      if (r() == c()) posted(kPivot, place) = ShortDouble(square_.entry[t][t]);
+    }
+
+    Measures bounds;
+    for_each_row([&](int i, int place) {
+      if (i < 0) return;
+      const double inverse = reciprocal(posted(kPivot, place).value());
+      ShortDouble& diagonal = vectors().diagonal[place];
+      if (Symmetric && check.cholesky) measures_.note_sign(i, inverse);
+      measures_.note_pivot(inverse, diagonal.value(), check.fill_may_pivot);
+      diagonal = ShortDouble(fabs(inverse));
+
+      // A single lane has no plain y.
+      const double y = posted(kY, place).value();
+      const double plain_y = Side > 1 ? posted(kPlainY, place).value() : HUGE_VAL;
+      const double term = y * fabs(inverse) * posted(kW, place).value();
+      const double2 h = vectors().h[place].value();
+      measures_.condition += Measures::kept(term);
+      bounds.bound_growth(y * reciprocal(h.x), plain_y * reciprocal(h.y), term);
+    });
+    return bounds;
+  }
+
+  __device__ void measure_growth() {
+    double2 sums[Tile] = {};
+    add_products<Part::upper>(sums, [&](int k) { return double2{vectors().c[k].value(), 1}; });
+    finish_rows(sums, [&](int i, int place, double2 sum) {
+      const double inverse = i >= 0 ? vectors().diagonal[place].value() : 0;
+      vectors().upper[place] = ShortPair({sum.x * inverse, sum.y * inverse});
+    });
+
+#pragma unroll
+    for (int t = 0; t < Tile; ++t) sums[t] = {};
+    add_products<Part::lower>(sums, [&](int k) { return vectors().upper[k].value(); });
+    finish_rows(sums, [&](int i, int place, double2 g) {
+      const double2 h = vectors().h[place].value();
+      if (i >= 0) measures_.note_growth(g.x * reciprocal(h.x), g.y * reciprocal(h.y));
+    });
   }
 
   // A sum for each of the lane's rows, and for each of its columns. A symmetric square holds only
@@ -168,25 +199,18 @@ class TileCheck {
     for (int t = 0; t < Tile; ++t) sums[t] = parts_[c() * kLanePitch + place_of(t, r())].value();
   }
 
-  // One lane calls finish(i, its place, the sum of its parts) for each row or column i. It is
-  // negative in the padding.
+  // One lane calls finish(i, its place, the sum of its parts) for each row or column i.
   template <class Finish>
   __device__ void add_parts(const Finish& finish) const {
-    sync_group();
-#pragma unroll
-    for (int first = 0; first < Side * Tile; first += Square::kLanes) {
-      const int k = first + Square::lane();
-      if (k >= Side * Tile) break;
-      const int place = place_of(0, k);
+    for_each_row([&](int i, int place) {
       double2 sum = parts_[place].value();
 #pragma unroll
       for (int lane = 1; lane < Side; ++lane) {
         const double2 part = parts_[lane * kLanePitch + place].value();
         sum = {sum.x + part.x, sum.y + part.y};
       }
-      finish(k - square_.padding(), place, sum);
-    }
-    sync_group();
+      finish(i, place, sum);
+    });
   }
 
   template <class Finish>
@@ -213,7 +237,7 @@ class TileCheck {
     Symmetric ? post_rows(sums) : post_columns(sums);
     add_parts([&](int j, int place, double2 sum) {
       const double s = j < 0 ? 1 : Symmetric && cholesky ? sqrt(sum.x) : sum.x;
-      measures.note_size(s);
+      measures_.note_size(s);
       vectors().s[place] = ShortDouble(s);
       vectors().c[place] = ShortDouble(reciprocal(s));
     });
@@ -221,6 +245,7 @@ class TileCheck {
 
   Square& square_;
   ShortPair* parts_;
+  Measures measures_;  // this lane's
 };
 
 }  // namespace sungpu::cuda
