@@ -1,4 +1,3 @@
-find_package(CLI11 CONFIG REQUIRED)
 find_package(SuiteSparseParts REQUIRED COMPONENTS CHOLMOD KLU)
 
 add_library(large_matrices STATIC large_matrices.cpp)
@@ -20,10 +19,10 @@ add_executable(bench
   summary.cpp
   triangles.cpp)
 target_link_libraries(bench PRIVATE
-  kinetics large_matrices sunlinsol_gpuchol_internals CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
+  reactors_cvode large_matrices solver_all_headers CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
   SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
   Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-set_property(TARGET bench PROPERTY SUNGPU_CALLS_INTERNALS ON)  # to force kernels
+sungpu_optimise_lightly(main.cpp ranks.cpp)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)

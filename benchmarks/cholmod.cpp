@@ -81,8 +81,9 @@ SolverTimes measure_cholmod(const Batch& batch) {
   Cholmod cholmod(batch);
   const std::vector<double> b = batch.right_hand_side();
   std::vector<double> x;
-  return {"CHOLMOD", median_time(support::Place::host, batch.blocks, 1, [&] { cholmod.factor(); }),
-          median_time(support::Place::host, batch.blocks, kSolvesPerCycle,
+  return {"CHOLMOD",
+          median_time(sungpu::MemorySpace::host, batch.blocks, 1, [&] { cholmod.factor(); }),
+          median_time(sungpu::MemorySpace::host, batch.blocks, kSolvesPerCycle,
                       [&] { cholmod.solve(x = b); }),
           batch.error(x, b), cholmod.analysis_seconds()};
 }

@@ -6,13 +6,13 @@
 #include <random>
 #include <utility>
 
+#include "core/text/text.hpp"
 #include "support/csv.hpp"
-#include "support/text.hpp"
 
 namespace bench {
 namespace {
 
-using support::concat;
+using sungpu::concat;
 
 void print_row(const Comparison& c) {
   std::printf("  %-14s %9d %9d %10.1f", c.matrix.c_str(), c.rows, c.nnz, 1e-3 * c.ours.time);
@@ -28,7 +28,7 @@ void print_row(const Comparison& c) {
 void print_table(const std::vector<Comparison>& table) {
   const Comparison& first = table.front();
   std::printf("\n%s, %s. Times are us, and analyses s.\n", first.operation.c_str(),
-              support::describe(first.place).c_str());
+              support::describe(first.space).c_str());
   std::printf("  %-14s %9s %9s %10s %8s %6s %8s", "", "rows", "nnz", first.ours.who.c_str(),
               first.floor > 0 ? "/ floor" : "", "error", "analysis");
   if (first.peer) std::printf(" %10s %7s %8s", first.peer->who.c_str(), "/ ours", "analysis");
@@ -51,8 +51,8 @@ void print_table(const std::vector<Comparison>& table) {
 
 }  // namespace
 
-Comparison::Comparison(const LargeMatrix& a, support::Place where, std::string what)
-    : matrix(a.name), rows(a.rows), nnz(a.nnz()), place(where), operation(std::move(what)) {}
+Comparison::Comparison(const LargeMatrix& a, sungpu::MemorySpace where, std::string what)
+    : matrix(a.name), rows(a.rows), nnz(a.nnz()), space(where), operation(std::move(what)) {}
 
 std::optional<std::string> Comparison::wrong_answer() const {
   if (!(ours.error <= error_bound)) return ours.who;
@@ -60,11 +60,11 @@ std::optional<std::string> Comparison::wrong_answer() const {
   return std::nullopt;
 }
 
-support::Matrix to_library(const LargeMatrix& a, support::Place place, SUNContext context) {
+support::Matrix to_library(const LargeMatrix& a, sungpu::MemorySpace space, SUNContext context) {
   const std::vector<sunindextype> rowptr(a.row_start.begin(), a.row_start.end());
   const std::vector<sunindextype> colind(a.column.begin(), a.column.end());
   support::Matrix A = support::own(SUNMatrix_GpuSparse(1, a.rows, rowptr.data(), colind.data(),
-                                                       support::memory_type(place), context));
+                                                       sungpu::memory_type(space), context));
   support::check(SUNMatrix_GpuSparse_SetValues(A.get(), a.values.data()));
   return A;
 }
@@ -97,7 +97,7 @@ void print_comparisons(const std::vector<Comparison>& comparisons) {
   std::vector<std::vector<Comparison>> tables;
   for (const Comparison& c : comparisons) {
     const auto table = std::find_if(tables.begin(), tables.end(), [&](const auto& rows) {
-      return rows.front().operation == c.operation && rows.front().place == c.place;
+      return rows.front().operation == c.operation && rows.front().space == c.space;
     });
     (table == tables.end() ? tables.emplace_back() : *table).push_back(c);
   }
@@ -107,11 +107,11 @@ void print_comparisons(const std::vector<Comparison>& comparisons) {
 std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
   std::string text;
   for (const Comparison& c : comparisons) {
-    std::string operation = support::lowercase(c.operation);
+    std::string operation = sungpu::lowercase(c.operation);
     std::replace(operation.begin(), operation.end(), ' ', '_');
     const auto add = [&](const std::string& who, const char* quantity, double value) {
       text += support::csv_row({c.matrix, concat(c.rows), concat(c.nnz), "", "1",
-                                c.place == support::Place::host ? "cpu" : "cuda", who,
+                                c.space == sungpu::MemorySpace::host ? "cpu" : "cuda", who,
                                 operation + quantity, concat(value)});
     };
     const auto add_timing = [&](const Timing& t) {

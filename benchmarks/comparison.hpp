@@ -6,19 +6,19 @@
 #include <vector>
 
 #include "large_matrices.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace bench {
 
 // Where and how a large matrix is measured.
 struct Arena {
   // Calls in one timed run: on the GPU, enough to hide the first launch.
-  int calls() const { return place == support::Place::device ? 20 : 1; }
+  int calls() const { return space == sungpu::MemorySpace::device ? 20 : 1; }
 
   // The nanoseconds that moving so many bytes takes at least; 0 where that is not known.
   double floor(double bytes) const { return bandwidth > 0 ? bytes / bandwidth : 0; }
 
-  support::Place place;
+  sungpu::MemorySpace space;
   double bandwidth;  // bytes per nanosecond, or 0
   bool with_peers;
 };
@@ -32,14 +32,14 @@ struct Timing {
 };
 
 struct Comparison {
-  Comparison(const LargeMatrix& a, support::Place where, std::string what);
+  Comparison(const LargeMatrix& a, sungpu::MemorySpace where, std::string what);
 
   // The first contestant whose error passes the bound, if any.
   std::optional<std::string> wrong_answer() const;
 
   std::string matrix;
   int rows, nnz;
-  support::Place place;
+  sungpu::MemorySpace space;
   std::string operation;  // as in "CSR product"; each has a table of its own
   double floor = 0;
   double error_bound = 1e-13;
@@ -48,7 +48,7 @@ struct Comparison {
 };
 
 // A square one, as one block of CSR.
-support::Matrix to_library(const LargeMatrix& a, support::Place place, SUNContext context);
+support::Matrix to_library(const LargeMatrix& a, sungpu::MemorySpace space, SUNContext context);
 
 // Seeded, from -1 to 1.
 std::vector<double> random_vector(int length);

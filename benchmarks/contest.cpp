@@ -5,7 +5,7 @@
 namespace bench {
 namespace {
 
-using support::Place;
+using sungpu::MemorySpace;
 
 // One box of a CFD code.
 constexpr int kBlocksInBox = 4096;
@@ -18,7 +18,7 @@ void add_peers(const Contest& contest, const Batch& batch, Result& result) {
     if (suits && wanted(name)) result.peers.push_back(measure(batch));
   };
   const Problem& problem = batch.problem;
-  if (result.place == Place::host) {
+  if (result.space == MemorySpace::host) {
     add("cholmod", problem.positive_definite, measure_cholmod);
     add("klu", !problem.positive_definite, measure_klu);
   } else if constexpr (SUPPORT_HAVE_DEVICE) {
@@ -39,23 +39,23 @@ std::vector<std::string> peer_names() {
   return {"cublas", "cusolver", "batchqr", "cudss", "cusparse", "klu", "cholmod"};
 }
 
-int default_blocks(Place place, int n) {
+int default_blocks(MemorySpace space, int n) {
   if (n > 10'000) return 1;
-  if (place == Place::host) return n <= 1000 ? 1024 : 64;
+  if (space == MemorySpace::host) return n <= 1000 ? 1024 : 64;
   return n <= 16 ? 262'144 : n <= 32 ? 131'072 : n <= 128 ? 32'768 : n <= 256 ? 8'192 : 1'024;
 }
 
-Result run_contest(const Contest& contest, const Batch& batch, Place place) {
+Result run_contest(const Contest& contest, const Batch& batch, MemorySpace space) {
   const Problem& problem = batch.problem;
-  Result result(batch, place, place == Place::device ? contest.bandwidth : 0);
-  result.ours = measure_ours(batch, place);
-  if (contest.single) result.single = measure_single(batch, place);
-  if (contest.species_major) result.species_major = measure_species_major(batch, place);
-  if (contest.every_kernel) result.other_kernels = measure_other_kernels(batch, place, result.ours);
-  if (contest.operations) result.operations = measure_operations(batch, place);
+  Result result(batch, space, space == MemorySpace::device ? contest.bandwidth : 0);
+  result.ours = measure_ours(batch, space);
+  if (contest.single) result.single = measure_single(batch, space);
+  if (contest.species_major) result.species_major = measure_species_major(batch, space);
+  if (contest.every_kernel) result.other_kernels = measure_other_kernels(batch, space, result.ours);
+  if (contest.operations) result.operations = measure_operations(batch, space);
   if (contest.creation) {
-    const int blocks = std::min(kBlocksInBox, default_blocks(place, problem.n));
-    result.creation = measure_creation({problem, blocks}, place);
+    const int blocks = std::min(kBlocksInBox, default_blocks(space, problem.n));
+    result.creation = measure_creation({problem, blocks}, space);
   }
   add_peers(contest, batch, result);
   return result;

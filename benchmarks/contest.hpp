@@ -20,8 +20,8 @@ struct Contest {
 };
 
 // On the GPU, enough that the factors are many times the size of its cache.
-int default_blocks(support::Place place, int n);
+int default_blocks(sungpu::MemorySpace space, int n);
 
-Result run_contest(const Contest& contest, const Batch& batch, support::Place place);
+Result run_contest(const Contest& contest, const Batch& batch, sungpu::MemorySpace space);
 
 }  // namespace bench

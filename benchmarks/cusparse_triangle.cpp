@@ -3,14 +3,15 @@
 
 #include <cmath>
 
+#include "core/buffer.hpp"
 #include "peer_handles.hpp"
 #include "triangles.hpp"
 
 namespace bench {
 
 Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double>& b) {
+  using sungpu::to_device;
   using support::check;
-  using support::to_device;
 
   const auto row_start = to_device(lower.row_start);
   const auto column = to_device(lower.column);
@@ -21,17 +22,17 @@ Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double
   const auto handle = make(cusparseCreate, cusparseDestroy);
   const auto matrix =
       make(cusparseCreateCsr, cusparseDestroySpMat, lower.rows, lower.rows, lower.nnz(),
-           row_start.get(), column.get(), values.get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+           row_start.data(), column.data(), values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
   cusparseFillMode_t side = CUSPARSE_FILL_MODE_LOWER;
   check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &side, sizeof side),
         "describe a triangle");
   const auto input =
-      make(cusparseCreateDnVec, cusparseDestroyDnVec, lower.rows, right.get(), CUDA_R_64F);
+      make(cusparseCreateDnVec, cusparseDestroyDnVec, lower.rows, right.data(), CUDA_R_64F);
   const auto output =
-      make(cusparseCreateDnVec, cusparseDestroyDnVec, lower.rows, x.get(), CUDA_R_64F);
+      make(cusparseCreateDnVec, cusparseDestroyDnVec, lower.rows, x.data(), CUDA_R_64F);
   auto analysis = make(cusparseSpSV_createDescr, cusparseSpSV_destroyDescr);
-  support::DeviceArray<char> scratch;
+  sungpu::Buffer<char> scratch;
 
   const double one = 1;
   const auto call = [&](auto function, auto... rest) {
@@ -44,16 +45,16 @@ Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double
       [&] {
         std::size_t bytes = 0;
         call(cusparseSpSV_bufferSize, &bytes);
-        scratch = support::make_device_array<char>(bytes);
-        call(cusparseSpSV_analysis, scratch.get());
-        support::check_cuda(cudaStreamSynchronize(nullptr), "finish the analysis");
+        scratch = sungpu::device_buffer<char>(bytes);
+        call(cusparseSpSV_analysis, scratch.data());
+        sungpu::cuda::check(cudaStreamSynchronize(nullptr), "finish the analysis");
       },
       [&] {
         analysis = make(cusparseSpSV_createDescr, cusparseSpSV_destroyDescr);
-        scratch.reset();
+        scratch = {};
       });
   times.time = time_per_call(kDevice, [&] { call(cusparseSpSV_solve); });
-  times.error = backward_error(lower, to_host(x.get(), lower.rows), b);
+  times.error = backward_error(lower, to_host(x.data(), lower.rows), b);
   return times;
 }
 

@@ -9,25 +9,26 @@
 #include <memory>
 #include <utility>
 
-#include "kinetics/integration/linear_system.hpp"
+#include "core/buffer.hpp"
 #include "large_products.hpp"
 #include "measure.hpp"
 #include "peer_handles.hpp"
+#include "reactors/cvode/linear_system.hpp"
 
 namespace bench {
 namespace {
 
+using sungpu::Buffer;
+using sungpu::device_buffer;
+using sungpu::to_device;
+using sungpu::cuda::check;
 using support::check;
-using support::check_cuda;
-using support::DeviceArray;
-using support::make_device_array;
-using support::to_device;
 
 void copy(double* to, const double* from, std::size_t count) {
-  check_cuda(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault), "copy");
+  sungpu::cuda::check(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault), "copy");
 }
 
-DeviceArray<double*> pointer_per_block(double* first, int blocks, std::size_t stride) {
+Buffer<double*> pointer_per_block(double* first, int blocks, std::size_t stride) {
   std::vector<double*> pointers(blocks);
   for (int block = 0; block < blocks; ++block) pointers[block] = first + block * stride;
   return to_device(pointers);
@@ -53,9 +54,9 @@ struct DenseBatch {
   template <class Factor, class Solve>
   SolverTimes measure(const char* who, const Factor& factor, const Solve& solve) const {
     const auto reset_matrix = [&] {
-      repeat_into(kDevice, factors.get(), square * batch.blocks, samples);
+      repeat_into(kDevice, factors.data(), square * batch.blocks, samples);
     };
-    const auto reset_vector = [&] { copy(x.get(), original_b.get(), b.size()); };
+    const auto reset_vector = [&] { copy(x.data(), original_b.data(), b.size()); };
     const auto run_factor = [&] { check(factor(), "factor with a dense peer"); };
     const auto run_solve = [&] { check(solve(), "solve with a dense peer"); };
     const double setup_time = median_time(kDevice, batch.blocks, 1, reset_matrix, run_factor);
@@ -63,19 +64,19 @@ struct DenseBatch {
         median_time(kDevice, batch.blocks, kSolvesPerCycle, reset_vector, run_solve);
     reset_vector();
     run_solve();
-    return {who, setup_time, solve_time, batch.error(to_host(x.get(), b.size()), b)};
+    return {who, setup_time, solve_time, batch.error(to_host(x.data(), b.size()), b)};
   }
 
   const Batch& batch;
   std::size_t square = std::size_t{1} * batch.problem.n * batch.problem.n;
   std::vector<double> b = batch.right_hand_side();
   std::vector<double> samples = dense_samples(batch.problem);
-  DeviceArray<double> original_b = to_device(b);
-  DeviceArray<double> factors = make_device_array<double>(square * batch.blocks);
-  DeviceArray<double> x = make_device_array<double>(b.size());
-  DeviceArray<double*> each_matrix = pointer_per_block(factors.get(), batch.blocks, square);
-  DeviceArray<double*> each_vector = pointer_per_block(x.get(), batch.blocks, batch.problem.n);
-  DeviceArray<int> status = make_device_array<int>(batch.blocks);
+  Buffer<double> original_b = to_device(b);
+  Buffer<double> factors = device_buffer<double>(square * batch.blocks);
+  Buffer<double> x = device_buffer<double>(b.size());
+  Buffer<double*> each_matrix = pointer_per_block(factors.data(), batch.blocks, square);
+  Buffer<double*> each_vector = pointer_per_block(x.data(), batch.blocks, batch.problem.n);
+  Buffer<int> status = device_buffer<int>(batch.blocks);
 };
 
 // y = A x by cuSPARSE, on a copy of A and x.
@@ -96,10 +97,11 @@ class CusparseProduct {
     const auto y = to_device(std::vector<double>(rows_, NAN));
     const auto handle = make(cusparseCreate, cusparseDestroy);
     const auto a = make(cusparseCreateCsr, cusparseDestroySpMat, rows_, columns_, nnz_,
-                        row_start_.get(), column_.get(), values_.get(), CUSPARSE_INDEX_32I,
+                        row_start_.data(), column_.data(), values_.data(), CUSPARSE_INDEX_32I,
                         CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-    const auto in = make(cusparseCreateDnVec, cusparseDestroyDnVec, columns_, x_.get(), CUDA_R_64F);
-    const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows_, y.get(), CUDA_R_64F);
+    const auto in =
+        make(cusparseCreateDnVec, cusparseDestroyDnVec, columns_, x_.data(), CUDA_R_64F);
+    const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows_, y.data(), CUDA_R_64F);
     const auto call = [&](auto* routine, auto* last) {
       const double one = 1;
       const double zero = 0;
@@ -111,46 +113,46 @@ class CusparseProduct {
     const auto start = std::chrono::steady_clock::now();
     std::size_t work_bytes = 0;
     call(cusparseSpMV_bufferSize, &work_bytes);
-    const auto work = make_device_array<char>(work_bytes);
+    const auto work = device_buffer<char>(work_bytes);
 #if CUDART_VERSION >= 12040
-    call(cusparseSpMV_preprocess, work.get());
+    call(cusparseSpMV_preprocess, work.data());
 #endif
-    check_cuda(cudaDeviceSynchronize(), "preprocess");
+    sungpu::cuda::check(cudaDeviceSynchronize(), "preprocess");
     const double analysis = support::seconds_since(start);
-    return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.get()); }),
-            error_of(to_host(y.get(), rows_)), analysis, ""};
+    return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.data()); }),
+            error_of(to_host(y.data(), rows_)), analysis, ""};
   }
 
  private:
   std::int64_t rows_, columns_, nnz_;
-  DeviceArray<int> row_start_, column_;
-  DeviceArray<double> values_, x_;
+  Buffer<int> row_start_, column_;
+  Buffer<double> values_, x_;
 };
 
 }  // namespace
 
 double measure_bandwidth() {
   constexpr std::size_t kCount = std::size_t{1} << 27;
-  const auto from = make_device_array<double>(kCount);
-  const auto to = make_device_array<double>(kCount);
-  check_cuda(cudaMemset(from.get(), 0x5a, kCount * sizeof(double)), "fill memory");
+  const auto from = device_buffer<double>(kCount);
+  const auto to = device_buffer<double>(kCount);
+  sungpu::cuda::check(cudaMemset(from.data(), 0x5a, kCount * sizeof(double)), "fill memory");
   return 2 * sizeof(double) * kCount /
-         median_time(kDevice, 1, kSolvesPerCycle, [&] { copy(to.get(), from.get(), kCount); });
+         median_time(kDevice, 1, kSolvesPerCycle, [&] { copy(to.data(), from.data(), kCount); });
 }
 
 SolverTimes measure_cublas(const Batch& batch) {
   const DenseBatch dense(batch);
   const int n = batch.problem.n;
-  const auto pivots = make_device_array<int>(dense.b.size());
+  const auto pivots = device_buffer<int>(dense.b.size());
   const auto handle = make(cublasCreate, cublasDestroy);
   const auto factor = [&] {
-    return cublasDgetrfBatched(handle.get(), n, dense.each_matrix.get(), n, pivots.get(),
-                               dense.status.get(), batch.blocks);
+    return cublasDgetrfBatched(handle.get(), n, dense.each_matrix.data(), n, pivots.data(),
+                               dense.status.data(), batch.blocks);
   };
   const auto solve = [&] {
     int info = 0;
-    return cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, n, 1, dense.each_matrix.get(), n,
-                               pivots.get(), dense.each_vector.get(), n, &info, batch.blocks);
+    return cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, n, 1, dense.each_matrix.data(), n,
+                               pivots.data(), dense.each_vector.data(), n, &info, batch.blocks);
   };
   return dense.measure("cuBLAS", factor, solve);
 }
@@ -160,13 +162,13 @@ SolverTimes measure_cusolver(const Batch& batch) {
   const int n = batch.problem.n;
   const auto handle = make(cusolverDnCreate, cusolverDnDestroy);
   const auto factor = [&] {
-    return cusolverDnDpotrfBatched(handle.get(), CUBLAS_FILL_MODE_LOWER, n, dense.each_matrix.get(),
-                                   n, dense.status.get(), batch.blocks);
+    return cusolverDnDpotrfBatched(handle.get(), CUBLAS_FILL_MODE_LOWER, n,
+                                   dense.each_matrix.data(), n, dense.status.data(), batch.blocks);
   };
   const auto solve = [&] {
     return cusolverDnDpotrsBatched(handle.get(), CUBLAS_FILL_MODE_LOWER, n, 1,
-                                   dense.each_matrix.get(), n, dense.each_vector.get(), n,
-                                   dense.status.get(), batch.blocks);
+                                   dense.each_matrix.data(), n, dense.each_vector.data(), n,
+                                   dense.status.data(), batch.blocks);
   };
   return dense.measure("cuSOLVER", factor, solve);
 }

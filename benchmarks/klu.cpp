@@ -43,8 +43,8 @@ SolverTimes measure_klu(const Batch& batch) {
               0);
     }
   };
-  return {"KLU", median_time(support::Place::host, batch.blocks, 1, refactor),
-          median_time(support::Place::host, batch.blocks, kSolvesPerCycle, solve),
+  return {"KLU", median_time(sungpu::MemorySpace::host, batch.blocks, 1, refactor),
+          median_time(sungpu::MemorySpace::host, batch.blocks, kSolvesPerCycle, solve),
           batch.error(x, b)};
 }
 

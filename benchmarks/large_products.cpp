@@ -11,8 +11,8 @@
 namespace bench {
 namespace {
 
+using sungpu::MemorySpace;
 using support::own;
-using support::Place;
 
 // With more padding, DIA would move more bytes than CSR's 12 for each entry.
 constexpr double kMostFill = 1.5;
@@ -32,24 +32,24 @@ std::vector<Comparison> compare_products(const LargeMatrix& a, const Arena& aren
   const support::Context context = support::make_context();
   const support::Matrix sparse = sundials_matrix(a, context.get());
   const std::vector<double> x = random_vector(a.columns);
-  const support::Vector in = support::make_vector(arena.place, x, context.get());
+  const support::Vector in = support::make_vector(arena.space, x, context.get());
   const auto time_matvec = [&](const char* who, SUNMatrix A, double analysis) {
     const support::Vector out =
-        support::make_vector(arena.place, std::vector<double>(a.rows, NAN), context.get());
-    const double time = median_time(arena.place, 1, arena.calls(), [&] {
+        support::make_vector(arena.space, std::vector<double>(a.rows, NAN), context.get());
+    const double time = median_time(arena.space, 1, arena.calls(), [&] {
       support::check(SUNMatMatvec(A, in.get(), out.get()), "multiply");
     });
     return Timing{who, time, backward_error(a, x, support::values_of(out.get())), analysis, ""};
   };
   const double vector_bytes = 8.0 * a.rows + 8.0 * a.columns;
 
-  Comparison csr(a, arena.place, "CSR product");
+  Comparison csr(a, arena.space, "CSR product");
   auto start = std::chrono::steady_clock::now();
   const support::Matrix A = own(SUNMatrix_GpuSparseFromSparse(
-      sparse.get(), support::memory_type(arena.place), nullptr, nullptr, context.get()));
+      sparse.get(), sungpu::memory_type(arena.space), nullptr, nullptr, context.get()));
   csr.ours = time_matvec("GpuSparse", A.get(), support::seconds_since(start));
   csr.floor = arena.floor(12.0 * a.nnz() + 4.0 * a.rows + vector_bytes);
-  if (arena.with_peers && arena.place == Place::host) {
+  if (arena.with_peers && arena.space == MemorySpace::host) {
     csr.peer = time_matvec("SUNDIALS", sparse.get(), 0);
   } else if (arena.with_peers) {
     if constexpr (SUPPORT_HAVE_DEVICE) csr.peer = time_cusparse_product(a, x, arena.calls());
@@ -58,7 +58,7 @@ std::vector<Comparison> compare_products(const LargeMatrix& a, const Arena& aren
   start = std::chrono::steady_clock::now();
   const support::Matrix D(SUNMatrix_GpuSparse_ToDIA(A.get(), kMostFill));
   if (!D) return {csr};
-  Comparison dia(a, arena.place, "DIA product");
+  Comparison dia(a, arena.space, "DIA product");
   dia.ours = time_matvec("GpuSparse", D.get(), support::seconds_since(start));
   const auto diagonals = static_cast<double>(SUNMatrix_GpuSparse_NumDiagonals(D.get()));
   dia.floor = arena.floor(8.0 * diagonals * a.rows + vector_bytes);

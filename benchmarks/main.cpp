@@ -20,7 +20,7 @@
 namespace bench {
 namespace {
 
-using support::Place;
+using sungpu::MemorySpace;
 
 constexpr int kDefaultBlocks = 0;
 
@@ -167,15 +167,15 @@ std::vector<int> batch_sizes(const Options& options, int by_default) {
 }
 
 std::vector<Result> run_batches(const std::vector<Problem>& problems,
-                                const std::vector<Place>& places, const Options& options) {
+                                const std::vector<MemorySpace>& places, const Options& options) {
   if (problems.empty()) return {};
   print_solver_header();
   std::vector<Result> results;
-  for (const Place place : places) {
+  for (const MemorySpace space : places) {
     for (const Problem& problem : problems) {
       Contest contest = options.contest;
-      for (const int blocks : batch_sizes(options, default_blocks(place, problem.n))) {
-        print_solver_rows(results.emplace_back(run_contest(contest, {problem, blocks}, place)));
+      for (const int blocks : batch_sizes(options, default_blocks(space, problem.n))) {
+        print_solver_rows(results.emplace_back(run_contest(contest, {problem, blocks}, space)));
         contest.creation = false;  // it has a batch size of its own
       }
     }
@@ -187,7 +187,7 @@ std::vector<Result> run_batches(const std::vector<Problem>& problems,
 
 // A generated matrix takes hundreds of megabytes, so each is made when its turn comes.
 std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
-                                  const std::vector<Place>& places, const Options& options) {
+                                  const std::vector<MemorySpace>& places, const Options& options) {
   std::vector<Comparison> comparisons;
   const auto keep = [&](const std::vector<Comparison>& more) {
     comparisons.insert(comparisons.end(), more.begin(), more.end());
@@ -196,8 +196,8 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
     std::printf("%s%s: %d x %d, nnz %d\n", comparisons.empty() ? "\n" : "", a.name.c_str(), a.rows,
                 a.columns, a.nnz());
     std::fflush(stdout);
-    for (const Place place : places) {
-      const Arena arena{place, place == Place::device ? options.contest.bandwidth : 0,
+    for (const MemorySpace space : places) {
+      const Arena arena{space, space == MemorySpace::device ? options.contest.bandwidth : 0,
                         !options.no_peers};
       if (options.times("products")) keep(compare_products(a, arena));
       if (options.times("triangles")) keep(compare_triangles(a, arena, options.every_method));
@@ -215,8 +215,9 @@ void run(const Options& given) {
   for (const std::string& mechanism : options.mechanisms) {
     outputs.protect({mechanism.substr(0, mechanism.rfind(':'))});
   }
-  std::vector<Place> places{support::place_named(options.backend)};
-  if (places[0] == Place::device && options.backend == "auto") places.push_back(Place::host);
+  std::vector<MemorySpace> places{support::memory_space_named(options.backend)};
+  if (places[0] == MemorySpace::device && options.backend == "auto")
+    places.push_back(MemorySpace::host);
 
   const std::vector<Problem> problems = make_problems(options);
   std::vector<LargeMatrix> from_files;
@@ -226,11 +227,12 @@ void run(const Options& given) {
   use_one_core();
 
   if constexpr (SUPPORT_HAVE_DEVICE) {
-    if (places[0] == Place::device) {
+    if (places[0] == MemorySpace::device) {
       const double measured = measure_bandwidth();
       if (options.contest.bandwidth == 0) options.contest.bandwidth = measured;
       std::printf("%s copies at %.0f GB/s; floors assume %.0f.\n",
-                  support::describe(Place::device).c_str(), measured, options.contest.bandwidth);
+                  support::describe(MemorySpace::device).c_str(), measured,
+                  options.contest.bandwidth);
     }
   }
   const std::vector<Result> results = run_batches(problems, places, options);

@@ -8,7 +8,7 @@
 
 #include "placement.hpp"
 #include "problem.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 #include "support/stopwatch.hpp"
 
 namespace bench {
@@ -47,11 +47,11 @@ SolverTimes measure_cudss(const Batch& batch);
 // Nanoseconds per block of one call of `work`: the median of five runs of `calls` calls, after one
 // to warm up. `prepare` precedes each run, untimed.
 template <class Prepare, class Work>
-double median_time(support::Place place, int blocks, int calls, const Prepare& prepare,
+double median_time(sungpu::MemorySpace space, int blocks, int calls, const Prepare& prepare,
                    const Work& work) {
   std::array<double, 6> seconds{};
   for (double& run : seconds) {
-    const auto stopwatch = support::make_stopwatch(place);
+    const auto stopwatch = support::make_stopwatch(space);
     prepare();
     stopwatch->time([&] {
       for (int call = 0; call < calls; ++call) work();
@@ -63,9 +63,9 @@ double median_time(support::Place place, int blocks, int calls, const Prepare& p
 }
 
 template <class Work>
-double median_time(support::Place place, int blocks, int calls, const Work& work) {
+double median_time(sungpu::MemorySpace space, int blocks, int calls, const Work& work) {
   return median_time(
-      place, blocks, calls, [] {}, work);
+      space, blocks, calls, [] {}, work);
 }
 
 // Times Setup and Solve of any SUNDIALS solver, initialised, on a matrix that holds the batch.
@@ -73,7 +73,7 @@ inline SolverTimes measure_solver(const std::string& who, const Sides& sides,
                                   SUNLinearSolver solver, SUNMatrix matrix,
                                   int solves_per_run = kSolvesPerCycle) {
   const auto time = [&](int calls, const auto& call) {
-    return median_time(sides.place, sides.batch.blocks, calls, [&] {
+    return median_time(sides.space, sides.batch.blocks, calls, [&] {
       if (call() != 0) throw std::runtime_error(who + " failed. " + SUNGpuSparse_LastError());
     });
   };

@@ -11,16 +11,16 @@
 namespace bench {
 namespace {
 
+using sungpu::MemorySpace;
 using support::check;
 using support::own;
-using support::Place;
 
 // The pattern as a caller holds it.
 class MatrixMaker {
  public:
-  MatrixMaker(const Batch& batch, Place place)
+  MatrixMaker(const Batch& batch, MemorySpace space)
       : batch_(batch),
-        place_(place),
+        space_(space),
         rowptr_(batch.problem.row_start.begin(), batch.problem.row_start.end()),
         colind_(batch.problem.column.begin(), batch.problem.column.end()) {}
 
@@ -28,10 +28,10 @@ class MatrixMaker {
 
   support::Matrix zeros() const {
     return own(SUNMatrix_GpuSparse(batch_.blocks, batch_.problem.n, rowptr_.data(), colind_.data(),
-                                   support::memory_type(place_), context()));
+                                   sungpu::memory_type(space_), context()));
   }
   void fill(SUNMatrix A) const {
-    repeat_into(place_, SUNMatrix_GpuSparse_Data(A), batch_.stored_values(), batch_.problem.values);
+    repeat_into(space_, SUNMatrix_GpuSparse_Data(A), batch_.stored_values(), batch_.problem.values);
   }
   support::Matrix filled() const {
     support::Matrix A = zeros();
@@ -41,7 +41,7 @@ class MatrixMaker {
 
  private:
   const Batch& batch_;
-  Place place_;
+  MemorySpace space_;
   std::vector<sunindextype> rowptr_, colind_;
   support::Context context_ = support::make_context();
 };
@@ -65,11 +65,11 @@ OurSolver describe(SUNLinearSolver solver, SUNMatrix A) {
 
 // `configure` gets the solver and its matrix before the first Setup.
 template <class Configure>
-OurSolver measure_configured(const char* who, const Batch& batch, Place place,
+OurSolver measure_configured(const char* who, const Batch& batch, MemorySpace space,
                              const Configure& configure) {
-  const MatrixMaker maker(batch, place);
+  const MatrixMaker maker(batch, space);
   const support::Matrix A = maker.filled();
-  const Sides sides(batch, place, maker.context());
+  const Sides sides(batch, space, maker.context());
 
   const auto start = std::chrono::steady_clock::now();
   const support::LinearSolver solver =
@@ -108,11 +108,11 @@ double distance(const Batch& batch, SUNMatrix matrix, double c, double shift) {
 
 // From an idle GPU to an idle GPU.
 template <class Work>
-double microseconds_of(Place place, const Work& work) {
-  finish_work(place);
+double microseconds_of(MemorySpace space, const Work& work) {
+  finish_work(space);
   const auto start = std::chrono::steady_clock::now();
   work();
-  finish_work(place);
+  finish_work(space);
   return 1e6 * support::seconds_since(start);
 }
 
@@ -123,47 +123,47 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-OurSolver measure_ours(const Batch& batch, Place place) {
-  return measure_configured("GpuChol", batch, place, [](SUNLinearSolver, SUNMatrix) {});
+OurSolver measure_ours(const Batch& batch, MemorySpace space) {
+  return measure_configured("GpuChol", batch, space, [](SUNLinearSolver, SUNMatrix) {});
 }
 
-std::vector<OurSolver> measure_other_kernels(const Batch& batch, Place place,
+std::vector<OurSolver> measure_other_kernels(const Batch& batch, MemorySpace space,
                                              const OurSolver& chosen) {
   std::vector<OurSolver> others;
-  for (const sungpu::Kernel& kernel : sungpu::kernel_table(place == Place::device)) {
+  for (const sungpu::Kernel& kernel : sungpu::kernel_table(space == MemorySpace::device)) {
     if (kernel.name == chosen.kernel) continue;
     const sungpu::ForcedKernel forced(kernel);
-    OurSolver other = measure_ours(batch, place);
+    OurSolver other = measure_ours(batch, space);
     if (other.kernel == kernel.name) others.push_back(std::move(other));
   }
   return others;
 }
 
-OurSolver measure_single(const Batch& batch, Place place) {
+OurSolver measure_single(const Batch& batch, MemorySpace space) {
   const Problem problem = in_units_of_weights(batch.problem);
   const Batch weighted{problem, batch.blocks};
   const support::Context context = support::make_context();
   const support::Vector weights =
-      support::make_vector(place, weighted.repeated(problem.weights, problem.n), context.get());
-  return measure_configured("single", weighted, place, [&](SUNLinearSolver solver, SUNMatrix) {
+      support::make_vector(space, weighted.repeated(problem.weights, problem.n), context.get());
+  return measure_configured("single", weighted, space, [&](SUNLinearSolver solver, SUNMatrix) {
     check(SUNLinSol_GpuChol_SetPrecision(solver, SUNGPUCHOL_SINGLE));
     check(SUNLinSol_GpuChol_SetInNewtonIteration(solver, SUNTRUE));
     check(SUNLinSolSetScalingVectors(solver, weights.get(), weights.get()));
   });
 }
 
-OurSolver measure_species_major(const Batch& batch, Place place) {
+OurSolver measure_species_major(const Batch& batch, MemorySpace space) {
   const Batch by_species{batch.problem, batch.blocks, /*species_major=*/true};
-  return measure_configured("species-major", by_species, place, [](SUNLinearSolver, SUNMatrix A) {
+  return measure_configured("species-major", by_species, space, [](SUNLinearSolver, SUNMatrix A) {
     check(SUNMatrix_GpuSparse_SetVectorLayout(A, SUNGPUSPARSE_UNKNOWN_MAJOR));
   });
 }
 
-Operations measure_operations(const Batch& batch, Place place) {
+Operations measure_operations(const Batch& batch, MemorySpace space) {
   const auto time = [&](const auto& call) {
-    return median_time(place, batch.blocks, kSolvesPerCycle, [&] { check(call()); });
+    return median_time(space, batch.blocks, kSolvesPerCycle, [&] { check(call()); });
   };
-  const MatrixMaker maker(batch, place);
+  const MatrixMaker maker(batch, space);
   const support::Matrix A = maker.filled();
   const support::Matrix B = own(SUNMatClone(A.get()));
   Operations results;
@@ -174,7 +174,7 @@ Operations measure_operations(const Batch& batch, Place place) {
   results.scale_add_identity.error = distance(batch, B.get(), -0.5, 1);
   results.scale_add_identity.time = time([&] { return SUNMatScaleAddI(-1, B.get()); });
 
-  const Sides sides(batch, place, maker.context());
+  const Sides sides(batch, space, maker.context());
   results.product = {
       time([&] { return SUNMatMatvec(A.get(), sides.b.get(), sides.x.get()); }),
       batch.error(batch.right_hand_side(), support::values_of(sides.x.get())).componentwise};
@@ -182,10 +182,10 @@ Operations measure_operations(const Batch& batch, Place place) {
 }
 
 // The clock stops while the values are written, so that no cost of creation can hide behind that.
-Creation measure_creation(const Batch& batch, Place place) {
+Creation measure_creation(const Batch& batch, MemorySpace space) {
   constexpr int kRuns = 15;
-  const MatrixMaker maker(batch, place);
-  const Sides sides(batch, place, maker.context());
+  const MatrixMaker maker(batch, space);
+  const Sides sides(batch, space, maker.context());
   support::Matrix A;
   support::LinearSolver solver;
   const auto create = [&] {
@@ -211,15 +211,15 @@ Creation measure_creation(const Batch& batch, Place place) {
   create();
   for (double& run : alone) {
     prepare();
-    run = microseconds_of(place, use);
+    run = microseconds_of(space, use);
   }
   use_and_destroy();
 
   std::vector<double> with_creation(kRuns);
   for (double& run : with_creation) {
-    run = microseconds_of(place, create);
+    run = microseconds_of(space, create);
     prepare();
-    run += microseconds_of(place, use_and_destroy);
+    run += microseconds_of(space, use_and_destroy);
   }
   return {batch.blocks, median(alone), median(with_creation), sides.error()};
 }

@@ -33,20 +33,20 @@ struct Creation {
 };
 
 // With default settings.
-OurSolver measure_ours(const Batch& batch, support::Place place);
+OurSolver measure_ours(const Batch& batch, sungpu::MemorySpace space);
 
 // Each valid row of the kernel table but the one that `chosen` ran.
-std::vector<OurSolver> measure_other_kernels(const Batch& batch, support::Place place,
+std::vector<OurSolver> measure_other_kernels(const Batch& batch, sungpu::MemorySpace space,
                                              const OurSolver& chosen);
 
 // As in a Newton iteration: with the problem's weights, and right-hand sides of their size; the
 // errors are in those units.
-OurSolver measure_single(const Batch& batch, support::Place place);
+OurSolver measure_single(const Batch& batch, sungpu::MemorySpace space);
 
-OurSolver measure_species_major(const Batch& batch, support::Place place);
-Operations measure_operations(const Batch& batch, support::Place place);
+OurSolver measure_species_major(const Batch& batch, sungpu::MemorySpace space);
+Operations measure_operations(const Batch& batch, sungpu::MemorySpace space);
 
 // For a pattern that the process has seen before.
-Creation measure_creation(const Batch& batch, support::Place place);
+Creation measure_creation(const Batch& batch, sungpu::MemorySpace space);
 
 }  // namespace bench

@@ -4,17 +4,17 @@
 #include <memory>
 #include <vector>
 
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #include "support/handles.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace bench {
 
-inline constexpr support::Place kDevice = support::Place::device;
+inline constexpr sungpu::MemorySpace kDevice = sungpu::MemorySpace::device;
 
 inline std::vector<double> to_host(const double* device, std::size_t count) {
   std::vector<double> host(count);
-  support::check_cuda(cudaMemcpy(host.data(), device, count * sizeof(double), cudaMemcpyDefault),
+  sungpu::cuda::check(cudaMemcpy(host.data(), device, count * sizeof(double), cudaMemcpyDefault),
                       "copy");
   return host;
 }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/text/text.hpp"
 #include "support/stopwatch.hpp"
-#include "support/text.hpp"
 #include "triangles.hpp"
 
 namespace bench {
@@ -27,11 +27,11 @@ SUNGpuPrec block_jacobi(SUNMatrix A) {
   return SUNGpuPrec_BlockJacobi(A, size, SUNGPUSPARSE_BLOCK_MAJOR);
 }
 
-std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, support::Place place,
+std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, sungpu::MemorySpace space,
                                  const char* name, SUNGpuPrec (*make)(SUNMatrix)) {
   const std::vector<double> b = random_vector(a.rows);
-  const support::Vector in = support::make_vector(place, b, A->sunctx);
-  const support::Vector out = support::make_vector(place, b, A->sunctx);
+  const support::Vector in = support::make_vector(space, b, A->sunctx);
+  const support::Vector out = support::make_vector(space, b, A->sunctx);
   const int side = make != nullptr ? SUN_PREC_RIGHT : SUN_PREC_NONE;
   support::LinearSolver krylov =
       own(SUNLinSol_SPBCGS(in.get(), side, kMostIterations, A->sunctx), "BiCGStab");
@@ -42,7 +42,7 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, support::Pla
   const double analysis = support::seconds_since(start);
 
   int status = SUNLinSolInitialize(solver.get());
-  const double time = time_per_call(place, [&] {
+  const double time = time_per_call(space, [&] {
     if (status == 0) status = SUNLinSolSetup(solver.get(), A);
     if (status == 0) status = SUNLinSolSetZeroGuess(solver.get(), SUNTRUE);
     if (status == 0) status = SUNLinSolSolve(solver.get(), A, out.get(), in.get(), kTolerance);
@@ -54,7 +54,7 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, support::Pla
     return std::nullopt;
   }
   return Timing{name, time, backward_error(a, support::values_of(out.get()), b), analysis,
-                support::concat(SUNLinSolNumIters(solver.get()), " iterations")};
+                sungpu::concat(SUNLinSolNumIters(solver.get()), " iterations")};
 }
 
 }  // namespace
@@ -62,18 +62,18 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, support::Pla
 std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Arena& arena) {
   if (a.rows != a.columns) return {};
   const support::Context context = support::make_context();
-  const support::Matrix A = to_library(a, arena.place, context.get());
+  const support::Matrix A = to_library(a, arena.space, context.get());
   std::optional<Timing> plain;
-  if (arena.with_peers) plain = time_solve(a, A.get(), arena.place, "none", nullptr);
+  if (arena.with_peers) plain = time_solve(a, A.get(), arena.space, "none", nullptr);
 
   std::vector<Comparison> comparisons;
   for (const auto& [name, make] : {std::pair{"ILU(0)", &SUNGpuPrec_ILU0},
                                    {"IC(0)", SUNGpuPrec_IC0},
                                    {"Jacobi", block_jacobi}}) {
-    const std::optional<Timing> ours = time_solve(a, A.get(), arena.place, name, make);
+    const std::optional<Timing> ours = time_solve(a, A.get(), arena.space, name, make);
     if (!ours) continue;
     Comparison& comparison =
-        comparisons.emplace_back(a, arena.place, support::concat("BiCGStab with ", name));
+        comparisons.emplace_back(a, arena.space, sungpu::concat("BiCGStab with ", name));
     comparison.error_bound = kErrorBound;
     comparison.ours = *ours;
     comparison.peer = plain;

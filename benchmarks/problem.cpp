@@ -7,9 +7,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "kinetics/integration/flow.hpp"
-#include "kinetics/integration/tolerances.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
+#include "reactors/cvode/flow.hpp"
+#include "reactors/cvode/tolerances.hpp"
 
 namespace bench {
 namespace {
@@ -33,7 +33,7 @@ Problem newton_problem(const std::string& name, const kinetics::Model& model,
                   model.column,
                   std::vector<double>(kSamples * model.column.size()),
                   random_values(std::size_t{kSamples} * n)};
-  kinetics::make_chemistry(model, support::Place::host)
+  kinetics::make_chemistry(model, sungpu::MemorySpace::host)
       ->jacobian({kSamples, cells.states.data(), cells.step_sizes.data()}, problem.values.data());
   auto value = problem.values.begin();
   for (int row = 0; row < kSamples * n; ++row) {
@@ -110,7 +110,7 @@ Problem dense_problem(int n) {
 Problem with_bad_pivots(const Problem& problem, int percent) {
   const Batch hundred{problem, 100};
   Problem result = problem;
-  result.name += support::concat(", ", percent, "% bad");
+  result.name += sungpu::concat(", ", percent, "% bad");
   result.values = hundred.values();
   result.right_hand_sides = hundred.right_hand_side();
   if (!problem.weights.empty()) result.weights = hundred.repeated(problem.weights, problem.n);
@@ -140,7 +140,7 @@ Problem grid_problem(const std::string& grid) {
   std::vector<int> strides{1};
   std::istringstream sides(grid);
   for (std::string side; std::getline(sides, side, 'x');) {
-    const double length = support::parse_number(side).value_or(0);
+    const double length = sungpu::parse_number(side).value_or(0);
     if (length < 1 || length != std::floor(length) || length * strides.back() > 1e8) {
       throw std::runtime_error("the grid '" + grid +
                                "' is not like 16x16 or 8x8x8, with at most 1e8 points");

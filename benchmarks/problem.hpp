@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/model/model.hpp"
+#include "chemistry/model/model.hpp"
 
 namespace bench {
 

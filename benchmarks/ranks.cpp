@@ -53,21 +53,21 @@ double median(std::vector<double> values) {
 }
 
 // I + (all ones) / n, with which a right-hand side of twos has a solution of ones.
-support::Matrix make_matrix(int blocks, int n, support::Place place, SUNContext context) {
+support::Matrix make_matrix(int blocks, int n, sungpu::MemorySpace space, SUNContext context) {
   support::Matrix A = own(
-      SUNMatrix_GpuSparseDense(blocks, n, support::memory_type(place), nullptr, nullptr, context));
+      SUNMatrix_GpuSparseDense(blocks, n, sungpu::memory_type(space), nullptr, nullptr, context));
   const std::vector<double> values(std::size_t{1} * blocks * n * n, 1.0 / n);
   check(SUNMatrix_GpuSparse_SetValues(A.get(), values.data()));
   check(SUNMatScaleAddI(1, A.get()));
   return A;
 }
 
-void measure(const Options& options, int blocks, support::Place place, support::Ranks& ranks) {
+void measure(const Options& options, int blocks, sungpu::MemorySpace space, support::Ranks& ranks) {
   const support::Context context = support::make_context();
-  const support::Matrix A = make_matrix(blocks, options.size, place, context.get());
+  const support::Matrix A = make_matrix(blocks, options.size, space, context.get());
   const std::vector<double> twos(std::size_t{1} * blocks * options.size, 2);
-  const support::Vector b = support::make_vector(place, twos, context.get());
-  const support::Vector x = support::make_vector(place, twos, context.get());
+  const support::Vector b = support::make_vector(space, twos, context.get());
+  const support::Vector x = support::make_vector(space, twos, context.get());
   const auto solver_for = [&](N_Vector model) {
     support::LinearSolver S = own(SUNLinSol_GpuChol(model, A.get(), context.get()));
     check(SUNLinSol_GpuChol_SetMethod(S.get(), SUNGPUCHOL_LU));
@@ -89,7 +89,7 @@ void measure(const Options& options, int blocks, support::Place place, support::
       for (int k = 0; k < kSolves; ++k)
         correct &= SUNLinSolSolve(S, A.get(), solution, right, 0) == 0;
 #if SUPPORT_HAVE_DEVICE
-      if (place == support::Place::device) correct &= cudaDeviceSynchronize() == cudaSuccess;
+      if (space == sungpu::MemorySpace::device) correct &= cudaDeviceSynchronize() == cudaSuccess;
 #endif
     });
     N_VAddConst(x.get(), -1, x.get());
@@ -118,12 +118,12 @@ void measure(const Options& options, int blocks, support::Place place, support::
 
 void run(const Options& options, support::Ranks& ranks) {
   if (!ranks.uses_mpi()) throw std::runtime_error("start this through mpirun");
-  const support::Place place = support::place_named(options.backend);
-  support::use_own_device(place);
+  const sungpu::MemorySpace space = support::memory_space_named(options.backend);
+  support::use_own_device(space);
   std::printf("ranks: %d on %s; blocks of %d; microseconds\n%8s %12s %12s %14s %14s\n",
-              ranks.count(), support::describe(place).c_str(), options.size, "blocks",
+              ranks.count(), support::describe(space).c_str(), options.size, "blocks",
               "own vectors", "MPIPlusX", "more per call", "MPI_Allreduce");
-  for (const int blocks : options.blocks) measure(options, blocks, place, ranks);
+  for (const int blocks : options.blocks) measure(options, blocks, space, ranks);
 }
 
 }  // namespace

@@ -2,13 +2,13 @@
 
 #include <cstdio>
 
+#include "core/text/text.hpp"
 #include "support/csv.hpp"
-#include "support/text.hpp"
 
 namespace bench {
 namespace {
 
-using support::concat;
+using sungpu::concat;
 
 double bytes_per_block(const Result& r) { return static_cast<double>(r.ours.bytes) / r.blocks; }
 
@@ -21,12 +21,12 @@ void print_remarks(const OurSolver& other, const OurSolver& ours) {
 
 }  // namespace
 
-Result::Result(const Batch& batch, support::Place where, double bytes_per_nanosecond)
+Result::Result(const Batch& batch, sungpu::MemorySpace where, double bytes_per_nanosecond)
     : problem(batch.problem.name),
       n(batch.problem.n),
       nnz(batch.problem.nnz()),
       blocks(batch.blocks),
-      place(where),
+      space(where),
       bandwidth(bytes_per_nanosecond) {}
 
 std::vector<SolverTimes> Result::contestants() const {

@@ -11,9 +11,9 @@ namespace bench {
 
 // One batch in one place.
 struct Result {
-  Result(const Batch& batch, support::Place where, double bytes_per_nanosecond);
+  Result(const Batch& batch, sungpu::MemorySpace where, double bytes_per_nanosecond);
 
-  const char* backend() const { return place == support::Place::host ? "cpu" : "cuda"; }
+  const char* backend() const { return space == sungpu::MemorySpace::host ? "cpu" : "cuda"; }
 
   // Ours with default settings, then with others, the peers, and the floor if it is known.
   std::vector<SolverTimes> contestants() const;
@@ -29,7 +29,7 @@ struct Result {
 
   std::string problem;
   int n, nnz, blocks;
-  support::Place place;
+  sungpu::MemorySpace space;
   double bandwidth;  // bytes per nanosecond; 0 where no floor is known
   OurSolver ours;
   std::optional<OurSolver> single, species_major;

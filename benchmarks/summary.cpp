@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "core/text/text.hpp"
 #include "support/chart.hpp"
-#include "support/text.hpp"
 
 namespace bench {
 namespace {
@@ -40,7 +40,7 @@ void print_line(const Result& r) {
 
 bool is_largest_batch(const Result& result, const std::vector<Result>& results) {
   return std::none_of(results.begin(), results.end(), [&](const Result& other) {
-    return other.problem == result.problem && other.n == result.n && other.place == result.place &&
+    return other.problem == result.problem && other.n == result.n && other.space == result.space &&
            other.blocks > result.blocks;
   });
 }
@@ -68,19 +68,19 @@ void print_summary(const std::vector<Result>& results) {
 // Time follows n smoothly only among like patterns. So where there are dense blocks, the lines are
 // theirs alone, and other patterns are marks.
 std::string cycle_chart(const std::vector<Result>& results) {
-  const support::Place place = results.front().place;
+  const sungpu::MemorySpace space = results.front().space;
   const auto is_dense = [](const Result& result) { return result.problem == kDenseName; };
   const bool any_dense = std::any_of(results.begin(), results.end(), is_dense);
   const bool mixed = any_dense && !std::all_of(results.begin(), results.end(), is_dense);
   support::Chart chart{
-      support::concat("One Setup and ", kSolvesPerCycle, " Solves, ", support::describe(place)),
+      sungpu::concat("One Setup and ", kSolvesPerCycle, " Solves, ", support::describe(space)),
       {mixed ? "unknowns per block (lines: dense blocks; circles: sparse ones)"
              : "unknowns per block",
        true},
       {"ns per block", true},
       {}};
   for (const Result& result : results) {
-    if (result.place != place || !is_largest_batch(result, results)) continue;
+    if (result.space != space || !is_largest_batch(result, results)) continue;
     for (const SolverTimes& t : result.contestants()) {
       const bool stayed_double =
           result.single && t.who == result.single->times.who && !result.single->single;

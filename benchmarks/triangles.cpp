@@ -7,15 +7,15 @@
 #include <cstdio>
 #include <map>
 
+#include "core/text/text.hpp"
 #include "support/stopwatch.hpp"
-#include "support/text.hpp"
 
 namespace bench {
 namespace {
 
+using sungpu::concat;
+using sungpu::MemorySpace;
 using support::check;
-using support::concat;
-using support::Place;
 
 constexpr std::array kMethodNames{"auto",      "diagonal", "level-thread", "level-warp", "on-chip",
                                   "sync-free", "atomic",   "cusparse",     "sequential"};
@@ -54,7 +54,7 @@ std::string describe_leaves(SUNGpuTriangle triangle) {
 
 Timing time_plain_loop(const LargeMatrix& lower, const std::vector<double>& b) {
   std::vector<double> x(lower.rows, NAN);
-  const double time = time_per_call(Place::host, [&] {
+  const double time = time_per_call(MemorySpace::host, [&] {
     for (int i = 0; i < lower.rows; ++i) {
       const int diagonal = lower.row_start[i + 1] - 1;
       double sum = b[i];
@@ -66,8 +66,8 @@ Timing time_plain_loop(const LargeMatrix& lower, const std::vector<double>& b) {
   return {"plain loop", time, backward_error(lower, x, b), 0, ""};
 }
 
-std::vector<SUNGpuTriangleMethod> methods_to_force(Place place) {
-  if (place == Place::host) return {SUNGPUTRIANGLE_LEVEL_THREAD};
+std::vector<SUNGpuTriangleMethod> methods_to_force(MemorySpace space) {
+  if (space == MemorySpace::host) return {SUNGPUTRIANGLE_LEVEL_THREAD};
   return {SUNGPUTRIANGLE_DIAGONAL, SUNGPUTRIANGLE_LEVEL_THREAD, SUNGPUTRIANGLE_LEVEL_WARP,
           SUNGPUTRIANGLE_ON_CHIP,  SUNGPUTRIANGLE_SYNC_FREE,    SUNGPUTRIANGLE_SYNC_FREE_ATOMIC,
           SUNGPUTRIANGLE_CUSPARSE};
@@ -75,12 +75,12 @@ std::vector<SUNGpuTriangleMethod> methods_to_force(Place place) {
 
 }  // namespace
 
-double time_per_call(Place place, const std::function<void()>& work) {
+double time_per_call(MemorySpace space, const std::function<void()>& work) {
   constexpr double kSecondsPerRun = 0.005;
   constexpr double kSlow = 0.1;
   constexpr double kMostCalls = 20;
   const auto run = [&](int calls) {
-    const auto stopwatch = support::make_stopwatch(place);
+    const auto stopwatch = support::make_stopwatch(space);
     stopwatch->time([&] {
       for (int call = 0; call < calls; ++call) work();
     });
@@ -113,10 +113,10 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
                                           bool every_method) {
   if (a.rows != a.columns) return {};
   const support::Context context = support::make_context();
-  const support::Matrix A = to_library(a, arena.place, context.get());
+  const support::Matrix A = to_library(a, arena.space, context.get());
   const LargeMatrix lower = lower_triangle(a);
   const std::vector<double> b = random_vector(a.rows);
-  const support::Vector in = support::make_vector(arena.place, b, context.get());
+  const support::Vector in = support::make_vector(arena.space, b, context.get());
 
   support::Triangle triangle;
   int status = 0;
@@ -135,9 +135,9 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
   }
   check(status);
 
-  Comparison model(lower, arena.place, "");
+  Comparison model(lower, arena.space, "");
   model.floor = arena.floor(12.0 * lower.nnz() + 16.0 * a.rows);
-  if (arena.with_peers && arena.place == Place::host) {
+  if (arena.with_peers && arena.space == MemorySpace::host) {
     model.peer = time_plain_loop(lower, b);
   } else if (arena.with_peers) {
     if constexpr (SUPPORT_HAVE_DEVICE) model.peer = time_cusparse_triangle(lower, b);
@@ -146,9 +146,9 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
   std::vector<Comparison> comparisons;
   const auto time_solves = [&](const std::string& operation, double seconds_before) {
     const support::Vector out =
-        support::make_vector(arena.place, std::vector<double>(a.rows, NAN), context.get());
+        support::make_vector(arena.space, std::vector<double>(a.rows, NAN), context.get());
     const double time = time_per_call(
-        arena.place, [&] { check(SUNGpuTriangle_Solve(triangle.get(), out.get(), in.get())); });
+        arena.space, [&] { check(SUNGpuTriangle_Solve(triangle.get(), out.get(), in.get())); });
     Comparison& comparison = comparisons.emplace_back(model);
     comparison.operation = operation;
     comparison.ours = {"GpuSparse", time, backward_error(lower, support::values_of(out.get()), b),
@@ -157,7 +157,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
   time_solves("Triangular solve", analysis);
   if (!every_method) return comparisons;
 
-  for (const SUNGpuTriangleMethod method : methods_to_force(arena.place)) {
+  for (const SUNGpuTriangleMethod method : methods_to_force(arena.space)) {
     const auto start = std::chrono::steady_clock::now();
     check(SUNGpuTriangle_SetMethod(triangle.get(), method, 0));
     check(SUNGpuTriangle_Update(triangle.get(), A.get()));

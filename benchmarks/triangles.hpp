@@ -15,7 +15,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
 
 // The nanoseconds of one call: the median of five runs after one to warm up. A chain of rows can
 // take a GPU a second, so slow work gets fewer calls in a run, and in the end one run.
-double time_per_call(support::Place place, const std::function<void()>& work);
+double time_per_call(sungpu::MemorySpace space, const std::function<void()>& work);
 
 // The seconds of work that waits for its end. The first call loads kernels, so unless it is slow it
 // is repeated after `undo`.

@@ -1,15 +1,15 @@
-#include "kinetics/mechanism.hpp"
+#include "chemistry/mechanism.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace kinetics {
 
-using support::concat;
+using sungpu::concat;
 
 std::optional<int> Mechanism::find_species(std::string_view name) const {
   const int count = static_cast<int>(species.size());
@@ -18,7 +18,7 @@ std::optional<int> Mechanism::find_species(std::string_view name) const {
   }
   std::optional<int> found;
   for (int k = 0; k < count; ++k) {
-    if (!support::equal_ignoring_case(species[k].name, name)) continue;
+    if (!sungpu::equal_ignoring_case(species[k].name, name)) continue;
     if (found) return std::nullopt;
     found = k;
   }
@@ -32,7 +32,7 @@ std::size_t Mechanism::end_of_name(std::string_view composition, std::size_t sta
   std::size_t end = composition.find(':', start);
   for (std::size_t colon = end; colon != std::string_view::npos;
        colon = reach.find(':', colon + 1)) {
-    if (find_species(support::trimmed(composition.substr(start, colon - start)))) end = colon;
+    if (find_species(sungpu::trimmed(composition.substr(start, colon - start)))) end = colon;
   }
   return end;
 }
@@ -46,7 +46,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
 
   for (std::size_t at = 0; (at = composition.find_first_not_of(kSeparators, at)) != kEnd;) {
     const std::size_t colon = end_of_name(composition, at);
-    const std::string_view name = support::trimmed(composition.substr(at, colon - at));
+    const std::string_view name = sungpu::trimmed(composition.substr(at, colon - at));
     if (colon == kEnd) throw std::invalid_argument(concat("'", name, "' is not species:amount"));
     const std::optional<int> k = find_species(name);
     if (!k) throw std::invalid_argument(concat("phase ", phase, " has no species '", name, "'"));
@@ -54,7 +54,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
 
     at = composition.find_first_of(kSeparators, composition.find_first_not_of(" \t", colon + 1));
     const std::string_view text = composition.substr(colon + 1, at - colon - 1);
-    const std::optional<double> amount = support::parse_number(text);
+    const std::optional<double> amount = sungpu::parse_number(text);
     if (!amount || *amount < 0) {
       throw std::invalid_argument(
           concat("the amount of ", name, " is '", text, "', which is not a number of at least 0"));

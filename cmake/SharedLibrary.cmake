@@ -3,8 +3,9 @@
 
 set(SUNGPU_EXPORTS_DIR ${PROJECT_BINARY_DIR}/exports)
 
+# sungpu_add_shared(<name> [<object from another target>...])
 function(sungpu_add_shared name)
-  add_library(${name}_shared SHARED $<TARGET_OBJECTS:${name}>)
+  add_library(${name}_shared SHARED $<TARGET_OBJECTS:${name}> ${ARGN})
   set_target_properties(${name}_shared PROPERTIES
     OUTPUT_NAME ${name} EXPORT_NAME ${name} LINKER_LANGUAGE CXX
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

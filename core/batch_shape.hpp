@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu {
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/error.hpp"
-#include "runtime/executor.hpp"
-#include "runtime/portability.hpp"
+#include "core/error.hpp"
+#include "core/executor.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu {
 
@@ -75,11 +75,26 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
+// An uninitialised array on the current GPU, which comes and goes in the order of this CUDA stream.
+template <class T>
+Buffer<T> device_buffer(std::size_t count, void* stream = nullptr) {
+  return {make_executor(SUNMEMTYPE_DEVICE, nullptr, stream), count};
+}
+
+// A copy on the current GPU. It is complete on return, so any stream may read it.
+template <class T>
+Buffer<T> to_device(const std::vector<T>& values) {
+  Buffer<T> buffer = device_buffer<T>(values.size());
+  buffer.upload(values.data());
+  return buffer;
+}
+
 // Gathers constant host arrays, so that they reach an executor in one allocation and one copy.
-// Tables that later matrices or solvers could use again go through runtime/tables.hpp.
+// Tables that later matrices or solvers could use again go through core/tables.hpp.
 class TableUpload {
  public:
-  // commit() points `destination` at the copy of `table`, which is aligned for 16-byte loads.
+  // pointing_into() later points `destination` at the copy of `table`, which is aligned for 16-byte
+  // loads.
   template <class T>
   void add(const T*& destination, const std::vector<T>& table) {
     const std::size_t offset = ceil_div(bytes_.size(), kAlignment) * kAlignment;
@@ -87,13 +102,6 @@ class TableUpload {
     bytes_.resize(offset);
     bytes_.insert(bytes_.end(), first, first + table.size() * sizeof(T));
     bindings_.push_back({reinterpret_cast<std::byte*>(&destination), offset});
-  }
-
-  Buffer<std::byte> commit(std::shared_ptr<Executor> executor) const {
-    Buffer<std::byte> buffer(std::move(executor), bytes_.size());
-    buffer.upload(bytes_.data());
-    for (const auto& [pointer, offset] : bindings_) point(pointer, buffer.data() + offset);
-    return buffer;
   }
 
   // For destinations that are all members of `view`: its like for a copy of data() at `base`.

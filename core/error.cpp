@@ -1,4 +1,4 @@
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 #include <array>
 #include <cstdio>

@@ -1,11 +1,11 @@
-#include "runtime/executor.hpp"
+#include "core/executor.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <new>
 
-#include "runtime/error.hpp"
-#include "runtime/portability.hpp"
+#include "core/error.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu {
 namespace {

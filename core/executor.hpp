@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "runtime/serial.hpp"
+#include "core/serial.hpp"
 
 namespace sungpu {
 

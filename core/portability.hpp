@@ -12,6 +12,13 @@ namespace sungpu {
 // Functions of namespace cuda are defined only where this holds: call them under `if constexpr`.
 inline constexpr bool kHaveCuda = SUNGPU_HAVE_CUDA;
 
+// The back end's function of this name: cuda::name for an executor on a device, else cpu::name.
+#if SUNGPU_HAVE_CUDA
+#define SUNGPU_FOR_BACKEND(executor, name) ((executor).on_device() ? cuda::name : cpu::name)
+#else
+#define SUNGPU_FOR_BACKEND(executor, name) (static_cast<void>(executor), cpu::name)
+#endif
+
 template <class T>
 SUNGPU_HOST_DEVICE constexpr T ceil_div(T count, T size) {
   return (count + size - 1) / size;

@@ -1,4 +1,4 @@
-#include "runtime/process.hpp"
+#include "core/process.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "runtime/ranks.hpp"
+#include "core/ranks.hpp"
 
 #include <array>
 #include <cstddef>
@@ -7,7 +7,7 @@
 #include <limits>
 #include <new>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 #if SUNDIALS_VERSION_MAJOR >= 7 && SUNDIALS_MPI_ENABLED && \
     __has_include(<nvector/nvector_mpimanyvector.h>)

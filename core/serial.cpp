@@ -1,4 +1,4 @@
-#include "runtime/serial.hpp"
+#include "core/serial.hpp"
 
 #include <atomic>
 

@@ -1,8 +1,8 @@
-#include "runtime/tables.hpp"
+#include "core/tables.hpp"
 
 #include <tuple>
 
-#include "runtime/recent.hpp"
+#include "core/recent.hpp"
 
 namespace sungpu {
 namespace {

@@ -20,8 +20,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "runtime/buffer.hpp"
-#include "runtime/serial.hpp"
+#include "core/buffer.hpp"
+#include "core/serial.hpp"
 
 namespace sungpu {
 

@@ -1,16 +1,17 @@
-// The repair of a block is written once, for a *team* that shares the work: one thread, or a
-// thread block. A team consists of groups of lanes, which are warps there.
+// Work on one block or one cell is written once, for a *team* of threads that share it. On the CPU
+// a team is one thread; core/cuda/team.cuh has the GPU's teams. A team consists of *groups* of
+// lanes, which on the GPU are warps.
 #pragma once
 
 #include <cstdint>
 
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
 
-namespace sungpu::repair {
+namespace sungpu {
 
-// The bid of the highest value wins, and among equals that of the lowest index.
-struct Bid {
-  SUNGPU_HOST_DEVICE Bid against(Bid other) const {
+// A member's entry in a search. The highest value wins, and among equal values the lowest index.
+struct Candidate {
+  SUNGPU_HOST_DEVICE Candidate against(Candidate other) const {
     return other.value > value || (other.value == value && other.index < index) ? other : *this;
   }
 
@@ -19,7 +20,7 @@ struct Bid {
 };
 
 // Each loop calls visit(k) for its share of begin..end.
-struct Solo {
+struct OneThread {
   template <class Visit>
   SUNGPU_HOST_DEVICE static void for_each(int begin, int end, const Visit& visit) {
     for (int k = begin; k < end; ++k) visit(k);
@@ -33,6 +34,9 @@ struct Solo {
     for_each(begin, end, visit);
   }
 
+  // The team's own array, in a workspace that starts at `first`.
+  SUNGPU_HOST_DEVICE static double* array(double* first, int offset) { return first + offset; }
+
   SUNGPU_HOST_DEVICE static void sync() {}
   SUNGPU_HOST_DEVICE static bool leads() { return true; }
   SUNGPU_HOST_DEVICE static bool leads_group() { return true; }
@@ -40,7 +44,7 @@ struct Solo {
 
   // These synchronise, and give all members the result.
   SUNGPU_HOST_DEVICE static std::uint64_t total(std::uint64_t own) { return own; }
-  SUNGPU_HOST_DEVICE static Bid best(Bid own) { return own; }
+  SUNGPU_HOST_DEVICE static Candidate best(Candidate own) { return own; }
 };
 
-}  // namespace sungpu::repair
+}  // namespace sungpu

@@ -1,11 +1,11 @@
-#include "runtime/vector_data.hpp"
+#include "core/vector_data.hpp"
 
 #include <string>
 #include <unordered_map>
 
-#include "runtime/error.hpp"
-#include "runtime/portability.hpp"
-#include "runtime/ranks.hpp"
+#include "core/error.hpp"
+#include "core/portability.hpp"
+#include "core/ranks.hpp"
 
 namespace sungpu {
 namespace {
@@ -60,8 +60,8 @@ VectorData locate(N_Vector vector, const char* name, std::int64_t length,
   return {host_pointer, false, std::nullopt};
 }
 
-std::vector<VectorPair> VectorPort::locate_pairs(int count, VectorArray inputs, VectorArray outputs,
-                                                 bool in_place) const {
+std::vector<VectorPair> VectorAccess::locate_pairs(int count, VectorArray inputs,
+                                                   VectorArray outputs, bool in_place) const {
   require(count >= 0, "the count of vectors is ", count);
   const auto name = [](VectorArray array, int k) {
     return std::string(array.name) + "[" + std::to_string(k) + "]";
@@ -84,14 +84,15 @@ std::vector<VectorPair> VectorPort::locate_pairs(int count, VectorArray inputs, 
   return pairs;
 }
 
-double* VectorPort::enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length) {
+double* VectorAccess::enter(const VectorData& vector, Buffer<double>& staging,
+                            std::int64_t length) {
   if (vector.stream) executor_->order(*vector.stream, executor_->stream());
   if (!staged(vector)) return vector.values;
   if (staging.data() == nullptr) staging = Buffer<double>(executor_, length);
   return staging.data();
 }
 
-void VectorPort::leave(const VectorData& vector) {
+void VectorAccess::leave(const VectorData& vector) {
   if (vector.stream) executor_->order(executor_->stream(), *vector.stream);
 }
 

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/buffer.hpp"
-#include "runtime/executor.hpp"
+#include "core/buffer.hpp"
+#include "core/executor.hpp"
 
 namespace sungpu {
 
@@ -39,13 +39,13 @@ struct VectorPair {
 
 // Lends vectors to an executor's kernels: in order with their own streams, and through device
 // buffers if they are host vectors.
-class VectorPort {
+class VectorAccess {
  public:
-  VectorPort(std::shared_ptr<Executor> executor, std::int64_t length)
-      : VectorPort(std::move(executor), length, length) {}
+  VectorAccess(std::shared_ptr<Executor> executor, std::int64_t length)
+      : VectorAccess(std::move(executor), length, length) {}
 
   // For a rectangle, whose outputs have `rows` values and whose inputs have `columns`.
-  VectorPort(std::shared_ptr<Executor> executor, std::int64_t rows, std::int64_t columns)
+  VectorAccess(std::shared_ptr<Executor> executor, std::int64_t rows, std::int64_t columns)
       : executor_(std::move(executor)), rows_(rows), columns_(columns) {}
 
   VectorData locate(N_Vector vector, const char* name) const {

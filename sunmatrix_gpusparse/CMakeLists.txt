@@ -1,34 +1,9 @@
+sungpu_headers(matrix ROOT src PREFIX matrix
+  SHARED block_norm*.hpp matrix.hpp matrix_handle.hpp matrix_kernels.hpp operands.hpp pattern*.hpp
+         vector_*.hpp
+  NEEDS core_headers)
+
+sungpu_sources(sources src)
 sungpu_library(sunmatrix_gpusparse
-  SOURCES
-    src/api.cpp
-    src/block_norm.cpp
-    src/conversion.cpp
-    src/matrix.cpp
-    src/matrix_market.cpp
-    src/pattern.cpp
-    src/pattern_cache.cpp
-    src/sundials_sparse.cpp
-    src/vector_norms.cpp
-    src/cpu/block_norm_kernels.cpp
-    src/cpu/matrix_kernels.cpp
-    src/cpu/product.cpp
-    src/runtime/error.cpp
-    src/runtime/executor.cpp
-    src/runtime/process.cpp
-    src/runtime/ranks.cpp
-    src/runtime/serial.cpp
-    src/runtime/tables.cpp
-    src/runtime/vector_data.cpp
-  CUDA_SOURCES
-    src/cuda/adaptive_product.cu
-    src/cuda/block_norm_kernels.cu
-    src/cuda/diagonal_product.cu
-    src/cuda/matrix_kernels.cu
-    src/cuda/row_groups.cpp
-    src/cuda/staged_product.cu
-    src/runtime/cuda_executor.cu
-    src/runtime/cuda_vector_data.cu
-    src/runtime/mailboxes.cu
-    src/runtime/memory_pool.cu
-    src/runtime/shared_copies.cu)
+  SOURCES ${sources} OBJECTS $<TARGET_OBJECTS:sungpu_core> HEADERS matrix_all_headers)
 target_link_libraries(sunmatrix_gpusparse PUBLIC ${SUNGPU_SUNDIALS_CORE})

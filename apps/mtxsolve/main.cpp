@@ -14,8 +14,8 @@
 namespace mtxsolve {
 namespace {
 
+using sungpu::concat;
 using support::check;
-using support::concat;
 using support::own;
 using Columns = std::vector<std::vector<double>>;
 
@@ -55,12 +55,12 @@ Triplets read_square_matrix(const std::string& path) {
     throw std::runtime_error(concat(path, " is singular: it has ", a.rows, " rows, but only ",
                                     a.entries.size(), " entries"));
   }
-  const auto place = [](const Entry& e) { return std::tie(e.row, e.column); };
+  const auto position = [](const Entry& e) { return std::tie(e.row, e.column); };
   std::stable_sort(a.entries.begin(), a.entries.end(),
-                   [&](const Entry& x, const Entry& y) { return place(x) < place(y); });
+                   [&](const Entry& x, const Entry& y) { return position(x) < position(y); });
   std::vector<Entry> merged;
   for (const Entry& entry : a.entries) {
-    if (merged.empty() || place(merged.back()) != place(entry)) {
+    if (merged.empty() || position(merged.back()) != position(entry)) {
       merged.push_back({entry.row, entry.column, 0});
     }
     merged.back().value += entry.value;
@@ -84,7 +84,7 @@ Columns read_right_hand_sides(const std::string& path, int n) {
   return columns;
 }
 
-support::Matrix make_matrix(const Triplets& a, support::Place place, SUNContext context) {
+support::Matrix make_matrix(const Triplets& a, sungpu::MemorySpace space, SUNContext context) {
   std::vector<sunindextype> rowptr(a.rows + 1);
   std::vector<sunindextype> colind;
   std::vector<double> values;
@@ -95,7 +95,7 @@ support::Matrix make_matrix(const Triplets& a, support::Place place, SUNContext 
   }
   std::partial_sum(rowptr.begin(), rowptr.end(), rowptr.begin());
   support::Matrix matrix = own(SUNMatrix_GpuSparse(1, a.rows, rowptr.data(), colind.data(),
-                                                   support::memory_type(place), context));
+                                                   sungpu::memory_type(space), context));
   check(SUNMatrix_GpuSparse_SetValues(matrix.get(), values.data()));
   return matrix;
 }
@@ -111,13 +111,13 @@ void run(const Options& options) {
   const support::Outputs outputs({options.out}, {options.matrix, options.rhs});
   const Triplets a = read_square_matrix(options.matrix);
   const Columns right_hand_sides = read_right_hand_sides(options.rhs, a.rows);
-  const support::Place place = support::place_named(options.backend);
+  const sungpu::MemorySpace space = support::memory_space_named(options.backend);
   std::printf("matrix      %d x %d, %zu entries\n", a.rows, a.rows, a.entries.size());
-  std::printf("back end    %s\n", support::describe(place).c_str());
+  std::printf("back end    %s\n", support::describe(space).c_str());
 
   const support::Context context = support::make_context();
-  const support::Matrix matrix = make_matrix(a, place, context.get());
-  const support::Vector x = support::make_vector(place, right_hand_sides[0], context.get());
+  const support::Matrix matrix = make_matrix(a, space, context.get());
+  const support::Vector x = support::make_vector(space, right_hand_sides[0], context.get());
   const support::LinearSolver solver = own(SUNLinSol_GpuChol(x.get(), matrix.get(), context.get()));
   check(SUNLinSol_GpuChol_SetMethod(solver.get(), methods().at(options.method)));
   const auto setup = [&] {

@@ -8,17 +8,17 @@
 #include <string_view>
 #include <utility>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace mtxsolve {
 namespace {
 
-constexpr std::size_t kMostBytes = 16384 * support::kMebibyte;
+constexpr std::size_t kMostBytes = 16384 * sungpu::kMebibyte;
 
 class Reader {
  public:
   explicit Reader(std::string path)
-      : path_(std::move(path)), content_(support::read_file(path_, kMostBytes)), rest_(content_) {}
+      : path_(std::move(path)), content_(sungpu::read_file(path_, kMostBytes)), rest_(content_) {}
 
   Triplets read() && {
     read_banner();
@@ -38,7 +38,7 @@ class Reader {
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
     throw std::runtime_error(
-        support::concat(path_, ":", std::max<std::int64_t>(line_, 1), ": ", parts...));
+        sungpu::concat(path_, ":", std::max<std::int64_t>(line_, 1), ": ", parts...));
   }
 
   void next_line() {
@@ -47,7 +47,7 @@ class Reader {
     rest_.remove_prefix(std::min(end + 1, rest_.size()));
     ++line_;
     words_.clear();
-    while (!(text = support::trimmed(text)).empty()) {
+    while (!(text = sungpu::trimmed(text)).empty()) {
       words_.push_back(text.substr(0, text.find_first_of(" \t")));
       text.remove_prefix(words_.back().size());
     }
@@ -69,7 +69,7 @@ class Reader {
   }
 
   double number(std::size_t word) const {
-    const std::optional<double> value = support::parse_number(words_[word]);
+    const std::optional<double> value = sungpu::parse_number(words_[word]);
     if (!value) fail("'", words_[word], "' is not a finite number such as 1.5e-3");
     return *value;
   }
@@ -86,14 +86,14 @@ class Reader {
   // Which of the choices a word of the banner is.
   std::size_t choice(std::size_t word, const char* meaning,
                      const std::vector<std::string>& choices) const {
-    const auto found = std::find(choices.begin(), choices.end(), support::lowercase(words_[word]));
+    const auto found = std::find(choices.begin(), choices.end(), sungpu::lowercase(words_[word]));
     if (found == choices.end()) fail("the ", meaning, " '", words_[word], "' is not supported");
     return found - choices.begin();
   }
 
   void read_banner() {
     while (words_.empty() && !rest_.empty()) next_line();
-    if (words_.size() != 5 || support::lowercase(words_[0]) != "%%matrixmarket") {
+    if (words_.size() != 5 || sungpu::lowercase(words_[0]) != "%%matrixmarket") {
       fail("a Matrix Market file starts like '%%MatrixMarket matrix coordinate real general'");
     }
     choice(1, "object", {"matrix"});
@@ -178,10 +178,10 @@ class Reader {
 Triplets read_matrix_market(const std::string& path) { return Reader(path).read(); }
 
 std::string matrix_market_array(const std::vector<std::vector<double>>& columns) {
-  std::string text = support::concat("%%MatrixMarket matrix array real general\n",
-                                     columns.front().size(), " ", columns.size(), "\n");
+  std::string text = sungpu::concat("%%MatrixMarket matrix array real general\n",
+                                    columns.front().size(), " ", columns.size(), "\n");
   for (const std::vector<double>& column : columns) {
-    for (const double value : column) text += support::format_number(value) + '\n';
+    for (const double value : column) text += sungpu::format_number(value) + '\n';
   }
   return text;
 }

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace reactors {
 
@@ -21,7 +21,7 @@ constexpr auto kEnd = std::string_view::npos;
 std::optional<int> leading_species(std::string_view text, const kinetics::Mechanism& mechanism) {
   const std::size_t colon = mechanism.end_of_name(text, 0);
   if (colon == kEnd) return std::nullopt;
-  return mechanism.find_species(support::trimmed(text.substr(0, colon)));
+  return mechanism.find_species(sungpu::trimmed(text.substr(0, colon)));
 }
 
 // X0 with decimal points. In "H2:0,5 O2:1" the comma is decimal, but in "H2:1,2-C4H8:1" it leads to
@@ -61,8 +61,8 @@ bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fr
     return k && fractions[*k] == 0;
   }
   const auto is_number_at = [&](std::size_t place) {
-    const std::string_view from = support::trimmed(text.substr(place));
-    return support::parse_number(from.substr(0, from.find_first_of(kSeparators))).has_value();
+    const std::string_view from = sungpu::trimmed(text.substr(place));
+    return sungpu::parse_number(from.substr(0, from.find_first_of(kSeparators))).has_value();
   };
   const std::size_t colon = mechanism.end_of_name(text, 0);
   return is_number_at(0) || (colon != kEnd && is_number_at(colon + 1));
@@ -81,8 +81,7 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
     const auto positive = [&](const char* column, const char* unit) {
       const double value = table.number(row, column);
       if (value <= 0) {
-        table.fail(row,
-                   support::concat(column, " is ", value, " ", unit, ", but must be positive"));
+        table.fail(row, sungpu::concat(column, " is ", value, " ", unit, ", but must be positive"));
       }
       return value;
     };
@@ -91,7 +90,7 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                        mechanism.mole_fractions(composition(table, row, mechanism)),
                        positive("t_end", "s")});
     } catch (const std::invalid_argument& error) {
-      table.fail(row, support::concat("X0: ", error.what()));
+      table.fail(row, sungpu::concat("X0: ", error.what()));
     }
     if (is_cut(table.sequel(row, "X0"), cases.back().mole_fractions, mechanism)) {
       table.refuse_cut_field(row, "X0");
@@ -107,10 +106,9 @@ std::string results_csv(const support::CsvTable& table, const kinetics::Mechanis
     const auto numeral = [&](const char* column) {
       return table.with_decimal_point(row, column, table.text(row, column));
     };
-    text +=
-        support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
-                          numeral("t_end"), support::format_number(outcomes[row].ignition_delay),
-                          support::format_number(outcomes[row].final_temperature)});
+    text += support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
+                              numeral("t_end"), sungpu::format_number(outcomes[row].ignition_delay),
+                              sungpu::format_number(outcomes[row].final_temperature)});
   }
   return text;
 }
@@ -118,7 +116,7 @@ std::string results_csv(const support::CsvTable& table, const kinetics::Mechanis
 std::vector<Outcome> read_reference(const support::CsvTable& table) {
   std::vector<Outcome> reference(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (!support::equal_ignoring_case(table.text(row, "ignition_delay"), "nan")) {
+    if (!sungpu::equal_ignoring_case(table.text(row, "ignition_delay"), "nan")) {
       reference[row].ignition_delay = table.number(row, "ignition_delay");
     }
     reference[row].final_temperature = table.number(row, "T_end");

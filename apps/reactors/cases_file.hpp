@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/ignition.hpp"
+#include "reactors/cvode/ignition.hpp"
 #include "support/csv.hpp"
 
 namespace reactors {

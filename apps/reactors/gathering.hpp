@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "kinetics/integration/ignition.hpp"
+#include "reactors/cvode/ignition.hpp"
 #include "support/ranks.hpp"
 
 namespace reactors {

@@ -9,21 +9,21 @@
 #include <type_traits>
 #include <utility>
 
-#include "kinetics/integration/flow.hpp"
+#include "core/text/text.hpp"
 #include "reactors/cases_file.hpp"
+#include "reactors/cvode/flow.hpp"
 #include "reactors/gathering.hpp"
 #include "reactors/options.hpp"
 #include "reactors/report.hpp"
 #include "support/deferred_signals.hpp"
 #include "support/progress.hpp"
 #include "support/ranks_program.hpp"
-#include "support/text.hpp"
 
 namespace reactors {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using support::concat;
+using sungpu::concat;
 
 constexpr int kPlotSamples = 400;
 
@@ -40,10 +40,10 @@ class Program {
                                                      : kinetics::JacobianKind::approximate)),
         // CUDA takes a good part of a second to start, in which the input can be prepared.
         starting_(std::async(std::launch::async, [this] {
-          const support::Place place = support::place_named(options_.backend);
-          support::use_own_device(place);
-          kinetics::require_solver(options_.settings.solver, place);
-          auto chemistry = kinetics::make_chemistry(model_, place);
+          const sungpu::MemorySpace space = support::memory_space_named(options_.backend);
+          support::use_own_device(space);
+          kinetics::require_solver(options_.settings.solver, space);
+          auto chemistry = kinetics::make_chemistry(model_, space);
           kinetics::warm_up(*chemistry, options_.settings);
           return chemistry;
         })) {
@@ -104,7 +104,7 @@ class Program {
     if (!cells.failures.empty()) {
       std::printf("ignitions   %zu of %d give the cells; the first of the others failed: %s\n",
                   kinetics::kIgnitions - cells.failures.size(), kinetics::kIgnitions,
-                  support::on_one_line(cells.failures[0]).c_str());
+                  sungpu::on_one_line(cells.failures[0]).c_str());
     }
     const Clock::time_point start_time = Clock::now();
     const kinetics::Statistics statistics =
@@ -125,12 +125,12 @@ class Program {
   // Waits for the chemistry and for the other ranks, and prints what is about to run.
   std::unique_ptr<kinetics::Chemistry> start() {
     auto chemistry = starting_.get();
-    support::use_own_device(chemistry->place());
+    support::use_own_device(chemistry->space());
     ranks_.meet();  // so that all start at once, and none if one cannot
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
-                support::on_one_line(mechanism_.phase).c_str(), model_.size.species,
+                sungpu::on_one_line(mechanism_.phase).c_str(), model_.size.species,
                 model_.size.reactions, model_.size.entries);
-    std::printf("back end    %s, solver %s\n", support::describe(chemistry->place()).c_str(),
+    std::printf("back end    %s, solver %s\n", support::describe(chemistry->space()).c_str(),
                 options_.solver.c_str());
     if (ranks_.count() > 1) std::printf("ranks       %d\n", ranks_.count());
     std::fflush(stdout);
@@ -191,7 +191,7 @@ class Program {
     fields.emplace_back("T");
     std::string text = support::csv_row(fields);
     for (auto value = states.begin(); value != states.end();) {
-      for (std::string& field : fields) field = support::format_number(*value++);
+      for (std::string& field : fields) field = sungpu::format_number(*value++);
       text += support::csv_row(fields);
     }
     return text;

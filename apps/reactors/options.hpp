@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "kinetics/integration/batch.hpp"
+#include "reactors/cvode/batch.hpp"
 #include "support/program.hpp"
 
 namespace reactors {

@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
+#include "core/text/text.hpp"
 #include "support/chart.hpp"
-#include "support/text.hpp"
 
 namespace reactors {
 
@@ -17,7 +17,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
     return static_cast<double>(sum) / static_cast<double>(s.batches);
   };
   std::printf("work        %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
-              support::concat(s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
+              sungpu::concat(s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
               mean(s.steps), mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
   const auto per_cell = [&](std::int64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(cells);
@@ -27,7 +27,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   if (s.factored_blocks > 0) {
     std::printf(
         "repairs     %s (%.2g%%)\n",
-        support::concat(s.repaired_blocks, " of ", s.factored_blocks, " blocks factored").c_str(),
+        sungpu::concat(s.repaired_blocks, " of ", s.factored_blocks, " blocks factored").c_str(),
         100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
   }
   if (s.rates_for_jacobians > 0) {
@@ -36,7 +36,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   }
   if (precision == SUNGPUCHOL_SINGLE) {
     std::printf("precision   %s\n",
-                support::concat(s.single_setups, " of ", s.setups, " setups were single").c_str());
+                sungpu::concat(s.single_setups, " of ", s.setups, " setups were single").c_str());
   }
   if (s.seconds == 0) return;
   const auto share = [&](double part) { return 100 * part / s.seconds; };
@@ -58,8 +58,7 @@ std::string ignition_plot(const std::string& phase, const std::vector<kinetics::
     const kinetics::Case& c = cases[k];
     const std::vector<double>& curve = outcomes[k].curve;
     auto& series = chart.series.emplace_back();
-    series.name =
-        support::concat(c.temperature, " K, ", c.pressure / kinetics::kAtmosphere, " atm");
+    series.name = sungpu::concat(c.temperature, " K, ", c.pressure / kinetics::kAtmosphere, " atm");
     // The first hundredth is flat, and would take up much of a logarithmic axis.
     for (std::size_t s = curve.size() / 100; s < curve.size(); ++s) {
       series.line.emplace_back(

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/ignition.hpp"
+#include "reactors/cvode/ignition.hpp"
 
 namespace reactors {
 

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace support {
 namespace {
@@ -97,13 +97,13 @@ std::string escaped(std::string_view text) {
 
 std::string label(double x, double y, const char* anchor, const std::string& text,
                   const std::string& attributes = "") {
-  return concat("<text x='", x, "' y='", y, "' text-anchor='", anchor, "' ", attributes, ">",
-                escaped(text), "</text>\n");
+  return sungpu::concat("<text x='", x, "' y='", y, "' text-anchor='", anchor, "' ", attributes,
+                        ">", escaped(text), "</text>\n");
 }
 
 std::string line(double x1, double y1, double x2, double y2, const char* colour, int width) {
-  return concat("<path d='M", x1, " ", y1, "L", x2, " ", y2, "' stroke='", colour,
-                "' stroke-width='", width, "'/>\n");
+  return sungpu::concat("<path d='M", x1, " ", y1, "L", x2, " ", y2, "' stroke='", colour,
+                        "' stroke-width='", width, "'/>\n");
 }
 
 }  // namespace
@@ -131,11 +131,11 @@ std::string Chart::svg() const {
       << label(-(kTop + kBottom) / 2.0, 22, "middle", y.label, "transform='rotate(-90)'");
   for (const double tick : across.settle()) {
     out << line(across(tick), kTop, across(tick), kBottom, "#ddd", 1)
-        << label(across(tick), kBottom + 20, "middle", concat(tick));
+        << label(across(tick), kBottom + 20, "middle", sungpu::concat(tick));
   }
   for (const double tick : up.settle()) {
     out << line(kLeft, up(tick), kRight, up(tick), "#ddd", 1)
-        << label(kLeft - 8, up(tick) + 4, "end", concat(tick));
+        << label(kLeft - 8, up(tick) + 4, "end", sungpu::concat(tick));
   }
 
   const bool legend_fits = series.size() <= (kBottom - kTop) / kLegendPitch;

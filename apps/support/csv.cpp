@@ -6,15 +6,15 @@
 #include <stdexcept>
 #include <utility>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace support {
 namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::size_t kMostBytes = 256 * kMebibyte;
-constexpr std::size_t kMostRowBytes = kMebibyte;
+constexpr std::size_t kMostBytes = 256 * sungpu::kMebibyte;
+constexpr std::size_t kMostRowBytes = sungpu::kMebibyte;
 constexpr int kMostRowsAboveHeader = 100;
 constexpr std::string_view kSeparators = ",;\t";
 
@@ -27,14 +27,14 @@ bool looks_like_formula(std::string_view field) {
   const std::size_t first = field.find_first_not_of("' \t\r\n");
   return first != std::string_view::npos &&
          std::string_view("=+-@").find(field[first]) != std::string_view::npos &&
-         !parse_number(field);
+         !sungpu::parse_number(field);
 }
 
 // Without blanks around it, and without the apostrophe that guards a formula.
 std::string value_of(std::string_view field) {
-  field = trimmed(field);
+  field = sungpu::trimmed(field);
   if (field.substr(0, 1) == "'" && looks_like_formula(field)) field.remove_prefix(1);
-  return std::string(trimmed(field));
+  return std::string(sungpu::trimmed(field));
 }
 
 std::string comma_to_point(std::string_view numeral) {
@@ -104,10 +104,11 @@ class RowReader {
     ++line_;
 
     if (k == kMostRowBytes) {
-      fault_ = concat(row.line, ": the row exceeds the limit of ", kMostRowBytes / kMebibyte,
-                      " MiB", quoted ? ", or a quote is never closed" : "");
+      fault_ = sungpu::concat(row.line, ": the row exceeds the limit of ",
+                              kMostRowBytes / sungpu::kMebibyte, " MiB",
+                              quoted ? ", or a quote is never closed" : "");
     } else if (quoted) {
-      fault_ = concat(row.line, ": a quote is never closed");
+      fault_ = sungpu::concat(row.line, ": a quote is never closed");
     }
     return row;
   }
@@ -135,7 +136,7 @@ Layout find_layout(std::string_view text, const Names& columns) {
       if (!row) break;
       const std::size_t found = std::count_if(columns.begin(), columns.end(), [&](auto& column) {
         return std::any_of(row->fields.begin(), row->fields.end(),
-                           [&](auto& field) { return equal_ignoring_case(field, column); });
+                           [&](auto& field) { return sungpu::equal_ignoring_case(field, column); });
       });
       if (found <= most) continue;
       most = found;
@@ -149,14 +150,15 @@ Layout find_layout(std::string_view text, const Names& columns) {
 
 CsvTable::CsvTable(std::string path, const Names& required, const Names& optional)
     : path_(std::move(path)) {
-  const std::string content = read_file(path_, kMostBytes);
+  const std::string content = sungpu::read_file(path_, kMostBytes);
   const Layout layout = find_layout(content, required);
   separator_ = layout.separator;
 
   RowReader reader(content, separator_);
   const auto next_row = [&] {
     std::optional<CsvRow> row = reader.next();
-    if (!reader.fault().empty()) throw std::runtime_error(concat(path_, ":", reader.fault()));
+    if (!reader.fault().empty())
+      throw std::runtime_error(sungpu::concat(path_, ":", reader.fault()));
     return row;
   };
   for (int k = 0; k < layout.rows_above_header; ++k) next_row();
@@ -179,7 +181,7 @@ void CsvTable::respell_header(const Names& columns) {
   for (const std::string& column : columns) {
     if (contains(header_.fields, column)) continue;
     for (std::string& name : header_.fields) {
-      if (equal_ignoring_case(name, column) && !contains(columns, name)) name = column;
+      if (sungpu::equal_ignoring_case(name, column) && !contains(columns, name)) name = column;
     }
   }
 }
@@ -191,7 +193,7 @@ void CsvTable::learn_decimal_marks(const Names& columns) {
     for (const CsvRow& row : rows_) {
       if (k >= row.fields.size()) continue;
       const std::string& field = row.fields[k];
-      if (could_be_thousands(field) || !parse_number(comma_to_point(field))) continue;
+      if (could_be_thousands(field) || !sungpu::parse_number(comma_to_point(field))) continue;
       if (field.find('.') != std::string::npos) has_decimal_points_ = true;
       if (field.find(',') != std::string::npos) has_decimal_commas_ = true;
     }
@@ -201,12 +203,14 @@ void CsvTable::learn_decimal_marks(const Names& columns) {
 std::size_t CsvTable::find(const std::string& column) const {
   const Names& names = header_.fields;
   const auto refuse = [&](const auto&... cause) {
-    return std::runtime_error(concat(path_, ":", header_.line, ": the header has ", cause...));
+    return std::runtime_error(
+        sungpu::concat(path_, ":", header_.line, ": the header has ", cause...));
   };
   const auto found = std::find(names.begin(), names.end(), column);
   if (found == names.end()) {
-    const auto alike = std::find_if(names.begin(), names.end(),
-                                    [&](auto& name) { return equal_ignoring_case(name, column); });
+    const auto alike = std::find_if(names.begin(), names.end(), [&](auto& name) {
+      return sungpu::equal_ignoring_case(name, column);
+    });
     if (alike == names.end()) throw refuse("no column ", column);
     throw refuse("no column ", column, "; its ", *alike,
                  " names another column, as case matters here");
@@ -221,16 +225,16 @@ const std::string& CsvTable::text(std::size_t row, const std::string& column) co
   const std::size_t index = find(column);
   const Names& fields = rows_[row].fields;
   if (fields.size() != header_.fields.size()) {
-    fail(row,
-         concat("the row has ", fields.size(), " fields and the header ", header_.fields.size(),
-                fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
+    fail(row, sungpu::concat("the row has ", fields.size(), " fields and the header ",
+                             header_.fields.size(),
+                             fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
   }
   return fields[index];
 }
 
 std::string CsvTable::quoting_advice() const {
   const char* separators = separator_ == ',' ? "commas" : separator_ == ';' ? "semicolons" : "tabs";
-  return concat("a field with ", separators, " needs quotes");
+  return sungpu::concat("a field with ", separators, " needs quotes");
 }
 
 CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) const {
@@ -251,31 +255,31 @@ CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) co
 
 void CsvTable::refuse_cut_field(std::size_t row, const std::string& column) const {
   const Sequel rest = sequel(row, column);
-  fail(row, concat(column, " is '", text(row, column), "', but seems to go on with '", rest.text,
-                   "' in the next column; ", quoting_advice(),
-                   rest.has_name ? ", as does this one if it is whole"
-                                 : ", and a column of its own needs a name"));
+  fail(row, sungpu::concat(column, " is '", text(row, column), "', but seems to go on with '",
+                           rest.text, "' in the next column; ", quoting_advice(),
+                           rest.has_name ? ", as does this one if it is whole"
+                                         : ", and a column of its own needs a name"));
 }
 
 double CsvTable::number(std::size_t row, const std::string& column) const {
   // A comma for decimals or thousands moves the rest of the row to the right.
   const Sequel rest = sequel(row, column);
   if (separator_ == ',' && !rest.has_name &&
-      parse_number(rest.text.substr(0, rest.text.find(','))) &&
+      sungpu::parse_number(rest.text.substr(0, rest.text.find(','))) &&
       text(row, column).find_first_not_of("+-0123456789") == std::string::npos) {
     refuse_cut_field(row, column);
   }
-  return *parse_number(with_decimal_point(row, column, text(row, column)));
+  return *sungpu::parse_number(with_decimal_point(row, column, text(row, column)));
 }
 
 std::string CsvTable::with_decimal_point(std::size_t row, const std::string& column,
                                          std::string_view numeral) const {
   std::string result = comma_to_point(numeral);
-  if (!parse_number(result)) {
+  if (!sungpu::parse_number(result)) {
     const bool grouped =
         !numeral.empty() && numeral.find_first_not_of("0123456789.,' ") == std::string_view::npos;
-    fail(row, concat(column, " is '", numeral, "', which is not a number such as 1.5e-3",
-                     grouped ? "; leave out thousands separators" : ""));
+    fail(row, sungpu::concat(column, " is '", numeral, "', which is not a number such as 1.5e-3",
+                             grouped ? "; leave out thousands separators" : ""));
   }
   if (!could_be_thousands(numeral)) return result;
 
@@ -284,15 +288,15 @@ std::string CsvTable::with_decimal_point(std::size_t row, const std::string& col
                               ? has_decimal_commas_ && !has_decimal_points_
                               : separator_ == ',' || (has_decimal_points_ && !has_decimal_commas_);
   if (!is_decimal) {
-    fail(row, concat(column, " has '", numeral, "', where '", numeral[mark],
-                     "' could mark thousands or decimals; write ", result.erase(mark, 1), " or ",
-                     numeral, "0"));
+    fail(row, sungpu::concat(column, " has '", numeral, "', where '", numeral[mark],
+                             "' could mark thousands or decimals; write ", result.erase(mark, 1),
+                             " or ", numeral, "0"));
   }
   return result;
 }
 
 void CsvTable::fail(std::size_t row, const std::string& cause) const {
-  throw std::runtime_error(concat(path_, ":", rows_[row].line, ": ", cause));
+  throw std::runtime_error(sungpu::concat(path_, ":", rows_[row].line, ": ", cause));
 }
 
 std::string csv_row(const Names& fields) {

@@ -10,7 +10,7 @@ struct Ida::Callbacks {
   template <class Work>
   static int guarded(void* self, const Work& work) {
     Ida& ida = *static_cast<Ida*>(self);
-    return ida.relay_.guard(-1, [&] {
+    return ida.errors_.guard(-1, [&] {
       work(ida.dae_);
       return 0;
     });
@@ -37,12 +37,12 @@ Ida::Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinea
     : dae_(dae),
       y_(y),
       slope_(own(N_VClone(y), "a vector")),
-      relay_(y->sunctx),
+      errors_(y->sunctx),
       memory_(IDACreate(y->sunctx), [](void* memory) { IDAFree(&memory); }) {
   void* ida = memory_.get();
   check(ida == nullptr ? -1 : 0, "create IDA");
 #if SUNDIALS_VERSION_MAJOR < 7
-  check(IDASetErrHandlerFn(ida, Relay::keep, &relay_), "set an error handler");
+  check(IDASetErrHandlerFn(ida, IntegratorErrors::keep, &errors_), "set an error handler");
 #endif
   N_VConst(0, slope_.get());
   check(IDAInit(ida, Callbacks::residual, 0, y, slope_.get()), "allocate IDA's vectors");
@@ -81,9 +81,9 @@ bool Ida::advance_to(double end) {
 }
 
 void Ida::check_step(int code) const {
-  relay_.rethrow();
+  errors_.rethrow();
   if (code < 0)
-    throw std::runtime_error("IDA: " + relay_.message() + " " + SUNGpuSparse_LastError());
+    throw std::runtime_error("IDA: " + errors_.message() + " " + SUNGpuSparse_LastError());
 }
 
 }  // namespace support

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "support/handles.hpp"
-#include "support/relay.hpp"
+#include "support/integrator_errors.hpp"
 
 namespace support {
 
@@ -51,7 +51,7 @@ class Ida {
   Dae& dae_;
   N_Vector y_;
   Vector slope_;
-  Relay relay_;
+  IntegratorErrors errors_;
   std::shared_ptr<void> memory_;
   double time_ = 0;
 };

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace support {
 namespace {
@@ -22,8 +22,8 @@ std::optional<Variable> first_set(std::initializer_list<const char*> names) {
 }
 
 Refusal refuse(const Variable& evidence, bool speaks) {
-  return {concat("several ranks were started, but this build has no MPI (", evidence.name, " is ",
-                 evidence.value, "); build with SUNGPU_MPI=ON"),
+  return {sungpu::concat("several ranks were started, but this build has no MPI (", evidence.name,
+                         " is ", evidence.value, "); build with SUNGPU_MPI=ON"),
           speaks};
 }
 

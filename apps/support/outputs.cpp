@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace support {
 
@@ -17,8 +17,9 @@ Outputs::Outputs(const std::vector<std::string>& paths, const std::vector<std::s
     const OutputFile file(path);
     for (const OutputFile& earlier : files_) {
       if (!file.is_same_file(earlier) || file.is_device()) continue;
-      throw std::runtime_error(concat("two outputs would go to the same file, ", earlier.path(),
-                                      " and ", path, "; one of them would be lost"));
+      throw std::runtime_error(sungpu::concat("two outputs would go to the same file, ",
+                                              earlier.path(), " and ", path,
+                                              "; one of them would be lost"));
     }
     files_.push_back(file);
   }

@@ -1,10 +1,10 @@
 // Which of a machine's GPUs this process works on.
 #pragma once
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 #if SUPPORT_HAVE_DEVICE
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace support {
@@ -13,12 +13,12 @@ namespace support {
 inline int turn_at_devices = 0;
 
 // Every new thread starts on the first GPU, so each must call this before its first CUDA call.
-inline void use_own_device([[maybe_unused]] Place place) {
+inline void use_own_device([[maybe_unused]] MemorySpace space) {
 #if SUPPORT_HAVE_DEVICE
-  if (place == Place::host || turn_at_devices == 0) return;
+  if (space == MemorySpace::host || turn_at_devices == 0) return;
   int count = 0;
-  check_cuda(cudaGetDeviceCount(&count), "count the GPUs");
-  check_cuda(cudaSetDevice(turn_at_devices % count), "choose a GPU");
+  sungpu::cuda::check(cudaGetDeviceCount(&count), "count the GPUs");
+  sungpu::cuda::check(cudaSetDevice(turn_at_devices % count), "choose a GPU");
 #endif
 }
 

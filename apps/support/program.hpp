@@ -8,14 +8,15 @@
 #include <new>
 #include <string>
 
+#include "core/text/text.hpp"
 #include "support/outputs.hpp"
-#include "support/text.hpp"
 
 namespace support {
 
 inline CLI::Validator positive() {
   const auto complaint = [](const std::string& text) {
-    return parse_number(text).value_or(0) > 0 ? "" : "'" + text + "' is not a positive number";
+    return sungpu::parse_number(text).value_or(0) > 0 ? ""
+                                                      : "'" + text + "' is not a positive number";
   };
   return {complaint, ""};
 }
@@ -23,10 +24,10 @@ inline CLI::Validator positive() {
 // CLI::Range lets NaN pass.
 inline CLI::Validator between(double least, double most) {
   const auto complaint = [=](const std::string& text) {
-    const std::optional<double> value = parse_number(text);
+    const std::optional<double> value = sungpu::parse_number(text);
     return value && *value >= least && *value <= most
                ? ""
-               : concat("'", text, "' is not from ", least, " to ", most);
+               : sungpu::concat("'", text, "' is not from ", least, " to ", most);
   };
   return {complaint, ""};
 }
@@ -35,12 +36,12 @@ inline CLI::Validator between(double least, double most) {
 // numeric option so that it can only be read as decimal. Words are left to the option's own checks.
 inline void read_numbers_as_decimal(CLI::App& app) {
   const auto respell = [](std::string& text) -> std::string {
-    text = std::string(trimmed(text));
+    text = std::string(sungpu::trimmed(text));
     const std::size_t start = text.find_first_not_of("+-");
     if (start == std::string::npos || std::isalpha(static_cast<unsigned char>(text[start])) != 0) {
       return "";
     }
-    if (!parse_number(text)) return "'" + text + "' is not a decimal number";
+    if (!sungpu::parse_number(text)) return "'" + text + "' is not a decimal number";
     const std::size_t digits_end =
         std::min(text.find_first_not_of("0123456789", start), text.size());
     if (digits_end > start) {
@@ -79,13 +80,13 @@ std::string attempt_program(const char* name, int argc, const char* const* argv,
     } catch (const CLI::CallForHelp&) {
       std::fputs(app.help().c_str(), stdout);
     } catch (const CLI::ParseError& error) {
-      return on_one_line(error.what()) + " (see --help)";
+      return sungpu::on_one_line(error.what()) + " (see --help)";
     }
     return "";
   } catch (const std::bad_alloc&) {
     return "out of memory";
   } catch (const std::exception& error) {
-    return *error.what() != '\0' ? on_one_line(error.what()) : "unknown error";
+    return *error.what() != '\0' ? sungpu::on_one_line(error.what()) : "unknown error";
   }
 }
 

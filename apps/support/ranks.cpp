@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "core/text/text.hpp"
 #include "support/launcher.hpp"
-#include "support/text.hpp"
 
 #if SUPPORT_HAVE_MPI
 #include <mpi.h>
@@ -62,7 +62,7 @@ Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
     MPI_Bcast(&length, 1, MPI_INT, culprit, MPI_COMM_WORLD);
     failure_.resize(length);
     MPI_Bcast(failure_.data(), length, MPI_CHAR, culprit, MPI_COMM_WORLD);
-    if (culprit > 0) failure_ = concat("rank ", culprit, ": ", failure_);
+    if (culprit > 0) failure_ = sungpu::concat("rank ", culprit, ": ", failure_);
   } else if (range.most == kDone && range.least != kDone) {
     failure_ = kUnlike;
   }

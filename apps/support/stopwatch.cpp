@@ -3,7 +3,7 @@
 #include <vector>
 
 #if SUPPORT_HAVE_DEVICE
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace support {
@@ -34,9 +34,10 @@ class DeviceStopwatch final : public Stopwatch {
   double seconds() override {
     for (std::size_t k = 0; k + 1 < recorded_; k += 2) {
       float milliseconds = 0;
-      check_cuda(cudaEventSynchronize(events_[k + 1].get()), "finish its work");
-      check_cuda(cudaEventElapsedTime(&milliseconds, events_[k].get(), events_[k + 1].get()),
-                 "read a timer");
+      sungpu::cuda::check(cudaEventSynchronize(events_[k + 1].get()), "finish its work");
+      sungpu::cuda::check(
+          cudaEventElapsedTime(&milliseconds, events_[k].get(), events_[k + 1].get()),
+          "read a timer");
       total_ += 1e-3 * milliseconds;
     }
     recorded_ = 0;
@@ -47,12 +48,12 @@ class DeviceStopwatch final : public Stopwatch {
   static constexpr std::size_t kMostPending = 128;
 
   void record() {
-    if (recorded_ == events_.size()) events_.push_back(make_event());
-    check_cuda(cudaEventRecord(events_[recorded_++].get(), stream_), "record an event");
+    if (recorded_ == events_.size()) events_.push_back(sungpu::cuda::make_event(cudaEventDefault));
+    sungpu::cuda::check(cudaEventRecord(events_[recorded_++].get(), stream_), "record an event");
   }
 
   cudaStream_t stream_;
-  std::vector<Event> events_;
+  std::vector<sungpu::cuda::Event> events_;
   std::size_t recorded_ = 0;
   double total_ = 0;
 };
@@ -60,10 +61,10 @@ class DeviceStopwatch final : public Stopwatch {
 
 }  // namespace
 
-std::unique_ptr<Stopwatch> make_stopwatch([[maybe_unused]] Place place,
+std::unique_ptr<Stopwatch> make_stopwatch([[maybe_unused]] MemorySpace space,
                                           [[maybe_unused]] void* cuda_stream) {
 #if SUPPORT_HAVE_DEVICE
-  if (place == Place::device) return std::make_unique<DeviceStopwatch>(cuda_stream);
+  if (space == MemorySpace::device) return std::make_unique<DeviceStopwatch>(cuda_stream);
 #endif
   return std::make_unique<HostStopwatch>();
 }

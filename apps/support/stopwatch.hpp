@@ -4,7 +4,7 @@
 #include <chrono>
 #include <memory>
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace support {
 
@@ -26,7 +26,7 @@ class Stopwatch {
   }
 };
 
-std::unique_ptr<Stopwatch> make_stopwatch(Place place, void* cuda_stream = nullptr);
+std::unique_ptr<Stopwatch> make_stopwatch(MemorySpace space, void* cuda_stream = nullptr);
 
 inline double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

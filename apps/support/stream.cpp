@@ -8,7 +8,8 @@
 #include <nvector/nvector_cuda.h>
 #include <sunmemory/sunmemory_cuda.h>
 
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
+#include "core/cuda/memory_pool.hpp"
 #include "support/own_device.hpp"
 #endif
 
@@ -33,7 +34,9 @@ struct PooledMemory {
   static int allocate(SUNMemoryHelper helper, SUNMemory* result, std::size_t bytes,
                       SUNMemoryType type, void* queue) {
     const bool on_device = type == SUNMEMTYPE_DEVICE;
-    void* data = on_device ? try_allocate_on(stream_in(queue), bytes) : std::malloc(bytes);
+    void* data = sungpu::guarded_value<void*>("allocating a vector", nullptr, [&] {
+      return on_device ? pool().allocate(bytes, stream_in(queue)) : std::malloc(bytes);
+    });
     if (data == nullptr) return -1;
     *result = wrap(helper, data, on_device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST);
     return 0;
@@ -42,12 +45,17 @@ struct PooledMemory {
   static int release(SUNMemoryHelper /*helper*/, SUNMemory memory, void* queue) {
     if (memory == nullptr) return 0;
     if (memory->type == SUNMEMTYPE_DEVICE) {
-      StreamRelease{stream_in(queue)}(memory->ptr);
+      sungpu::guarded("freeing a vector", sungpu::kMatrixCodes,
+                      [&] { pool().release(memory->ptr, stream_in(queue)); });
     } else {
       std::free(memory->ptr);
     }
     std::free(memory);
     return 0;
+  }
+
+  static const sungpu::cuda::MemoryPool& pool() {
+    return sungpu::cuda::MemoryPool::of(sungpu::cuda::current_device());
   }
 
   static cudaStream_t stream_in(void* queue) { return *static_cast<cudaStream_t*>(queue); }
@@ -81,25 +89,25 @@ Vector make_device_vector(std::size_t length, cudaStream_t stream, SUNContext co
 // As many values as the vector has, on its stream.
 void copy_and_wait(double* to, const double* from, N_Vector vector) {
   auto* stream = static_cast<cudaStream_t>(stream_of(vector));
-  check_cuda(
+  sungpu::cuda::check(
       cudaMemcpyAsync(to, from, sizeof(double) * N_VGetLength(vector), cudaMemcpyDefault, stream),
       "copy a vector");
-  check_cuda(cudaStreamSynchronize(stream), "finish its work");
+  sungpu::cuda::check(cudaStreamSynchronize(stream), "finish its work");
 }
 
 }  // namespace
 
-Stream::Stream(Place place, int rank) {
-  if (place == Place::host) return;
-  use_own_device(place);
+Stream::Stream(MemorySpace space, int rank) {
+  if (space == MemorySpace::host) return;
+  use_own_device(space);
   int last = 0;
   int first = 0;
-  check_cuda(cudaDeviceGetStreamPriorityRange(&last, &first), "query the GPU");
+  sungpu::cuda::check(cudaDeviceGetStreamPriorityRange(&last, &first), "query the GPU");
   cudaStream_t stream = nullptr;
-  check_cuda(
+  sungpu::cuda::check(
       cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, std::min(first + rank, last)),
       "create a stream");
-  handle_.reset(stream, CudaRelease());
+  handle_.reset(stream, sungpu::cuda::Release());
 }
 
 // A CUDA vector's own array on the host is bypassed: touching its fresh pages takes longer than the
@@ -126,8 +134,8 @@ void* stream_of(N_Vector vector) {
 
 #else
 
-Stream::Stream(Place place, int /*rank*/) {
-  if (place == Place::device) throw std::runtime_error(why_no_device());
+Stream::Stream(MemorySpace space, int /*rank*/) {
+  if (space == MemorySpace::device) throw std::runtime_error(why_no_device());
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): not so with CUDA

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace support {
 
@@ -15,7 +15,7 @@ class Stream {
  public:
   // Makes the process's own GPU the calling thread's current one. Where streams compete for it, the
   // lowest rank goes first.
-  explicit Stream(Place place, int rank = 0);
+  explicit Stream(MemorySpace space, int rank = 0);
 
   void* handle() const { return handle_.get(); }  // a cudaStream_t; null on the host
 

@@ -5,7 +5,7 @@
 // all that were noted, and reads and writes each vector at most once.
 #pragma once
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace support {
 

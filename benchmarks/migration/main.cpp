@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/flow.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
+#include "reactors/cvode/flow.hpp"
 #include "worker.hpp"
 
 namespace migration {
@@ -69,7 +69,7 @@ double relative_difference(const double* state, const std::vector<double>& refer
 void check_answer(const kinetics::Model& model, const std::vector<double>& before,
                   const std::vector<double>& after, double duration) {
   constexpr std::size_t kSamples = 64;
-  const auto chemistry = kinetics::make_chemistry(model, support::Place::host);
+  const auto chemistry = kinetics::make_chemistry(model, sungpu::MemorySpace::host);
   kinetics::Settings tight;
   tight.relative_tolerance = 1e-9;
 
@@ -119,17 +119,17 @@ void measure(const Job& job, const kinetics::Chemistry& chemistry, std::vector<d
 }
 
 void run(const std::string& path, const std::string& seconds) {
-  const double duration = support::parse_number(seconds).value_or(0);
+  const double duration = sungpu::parse_number(seconds).value_or(0);
   if (duration <= 0) throw std::runtime_error("'" + seconds + "' is not a positive number");
   const kinetics::Mechanism mechanism = kinetics::read_mechanism(path);
   const kinetics::Model model = kinetics::build_model(mechanism);
-  const auto chemistry = kinetics::make_chemistry(model, support::place_named("cuda"));
+  const auto chemistry = kinetics::make_chemistry(model, support::memory_space_named("cuda"));
   const kinetics::FlowCells cells =
       kinetics::draw_cells(mechanism, model, kinetics::default_fuel(mechanism),
                            std::max(kOneBatch.cells(), kBoxes.cells()), /*seed=*/1);
 
   std::printf("%d unknowns a cell, on %s\n", model.size.unknowns(),
-              support::describe(support::Place::device).c_str());
+              support::describe(sungpu::MemorySpace::device).c_str());
   for (const Job& job : {kOneBatch, kBoxes}) measure(job, *chemistry, cells.states, duration);
 }
 

@@ -34,7 +34,7 @@ struct Worker::Callbacks {
   template <class Body>
   static int run(const Body& body) {
     Worker& worker = *this_thread_worker;
-    return worker.relay_.guard(support::kSolverFailed, [&] { return body(worker); });
+    return worker.errors_.guard(support::kSolverFailed, [&] { return body(worker); });
   }
 
   template <class Call>
@@ -81,8 +81,8 @@ Worker::Worker(const kinetics::Chemistry& chemistry, int cells)
       rowptr_(chemistry.model().row_start),
       colind_(chemistry.model().column),
       time_scale_(make_vector(std::vector<double>(cells, 1).data(), cells)),
-      setup_watch_(support::make_stopwatch(support::Place::device, stream())),
-      solve_watch_(support::make_stopwatch(support::Place::device, stream())) {
+      setup_watch_(support::make_stopwatch(sungpu::MemorySpace::device, stream())),
+      solve_watch_(support::make_stopwatch(sungpu::MemorySpace::device, stream())) {
   cusparseHandle_t sparse = nullptr;
   check(cusparseCreate(&sparse), "start cuSPARSE");
   sparse_handle_.reset(sparse);
@@ -163,8 +163,8 @@ void Worker::integrate(N_Vector y, SUNLinearSolver solver, SUNMatrix A, double d
 
   double t = 0;
   const int code = CVode(cvode, duration, y, &t, CV_NORMAL);
-  relay_.rethrow();
-  if (code < 0) throw std::runtime_error("CVODE failed: " + relay_.message());
+  errors_.rethrow();
+  if (code < 0) throw std::runtime_error("CVODE failed: " + errors_.message());
   check(CVodeGetNumSteps(cvode, &tally_.steps), "count the steps");
 }
 

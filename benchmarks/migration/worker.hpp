@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "arena.hpp"
-#include "kinetics/model/chemistry.hpp"
-#include "support/relay.hpp"
+#include "chemistry/model/chemistry.hpp"
+#include "support/integrator_errors.hpp"
 #include "support/stopwatch.hpp"
 #include "support/stream.hpp"
 
@@ -49,11 +49,11 @@ class Worker {
   int cells_;
   std::vector<int> rowptr_, colind_;
 
-  support::Stream stream_{support::Place::device};
+  support::Stream stream_{sungpu::MemorySpace::device};
   std::unique_ptr<cusparseContext, Release> sparse_handle_;
   std::unique_ptr<cusolverSpContext, Release> solver_handle_;
   support::Context context_ = support::make_context();
-  support::Relay relay_{context_.get()};
+  support::IntegratorErrors errors_{context_.get()};
   Arena arena_{context_.get()};
   support::Vector time_scale_;
 

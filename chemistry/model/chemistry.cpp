@@ -1,25 +1,17 @@
-#include "kinetics/model/chemistry.hpp"
+#include "chemistry/model/chemistry.hpp"
 
 #include <stdexcept>
 #include <vector>
 
+#include "core/team.hpp"
+
 namespace kinetics {
 namespace {
-
-struct OneThread {
-  double* work;
-
-  template <class Body>
-  static void each(int count, const Body& body) {
-    for (int k = 0; k < count; ++k) body(k);
-  }
-  double* array(int offset) const { return work + offset; }
-};
 
 class CpuChemistry final : public Chemistry {
  public:
   explicit CpuChemistry(const Model& tables)
-      : Chemistry(tables, support::Place::host),
+      : Chemistry(tables, sungpu::MemorySpace::host),
         view_(view_of(tables, [](const auto& array) { return array.data(); })) {}
 
   void rates(const Cells& cells, double* rates) const override {
@@ -46,9 +38,10 @@ class CpuChemistry final : public Chemistry {
   template <Quantity What>
   [[gnu::flatten]] void evaluate(const Cells& cells, Output out) const {
     std::vector<double> work(work_size(view_.size, What));
-    const OneThread team{work.data()};
+    const sungpu::OneThread team;
     for (int cell = 0; cell < cells.count; ++cell) {
-      Reactor<OneThread>(view_, team, cells, cell).template evaluate<What>(out);
+      Reactor<sungpu::OneThread>(view_, team, work.data(), cells, cell)
+          .template evaluate<What>(out);
     }
   }
 
@@ -57,10 +50,10 @@ class CpuChemistry final : public Chemistry {
 
 }  // namespace
 
-std::unique_ptr<Chemistry> make_chemistry(const Model& model, support::Place place) {
-  if (place == support::Place::host) return std::make_unique<CpuChemistry>(model);
-  if constexpr (SUPPORT_HAVE_DEVICE) return make_cuda_chemistry(model);
-  throw std::runtime_error(support::why_no_device());
+std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space) {
+  if (space == sungpu::MemorySpace::host) return std::make_unique<CpuChemistry>(model);
+  if constexpr (sungpu::kHaveCuda) return make_cuda_chemistry(model);
+  throw std::runtime_error("this build has no CUDA back end");
 }
 
 }  // namespace kinetics

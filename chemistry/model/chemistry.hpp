@@ -4,11 +4,11 @@
 
 #include <memory>
 
-#include "kinetics/model/hardness_gauge.hpp"
-#include "kinetics/model/ignition_watch.hpp"
-#include "kinetics/model/model.hpp"
-#include "kinetics/model/reactor.hpp"
-#include "support/place.hpp"
+#include "chemistry/model/hardness_gauge.hpp"
+#include "chemistry/model/ignition_watch.hpp"
+#include "chemistry/model/model.hpp"
+#include "chemistry/model/reactor.hpp"
+#include "core/memory_space.hpp"
 
 namespace kinetics {
 
@@ -17,7 +17,7 @@ class Chemistry {
   virtual ~Chemistry() = default;
 
   const Model& model() const { return model_; }
-  support::Place place() const { return place_; }
+  sungpu::MemorySpace space() const { return space_; }
 
   virtual void rates(const Cells& cells, double* rates) const = 0;
   virtual void jacobian(const Cells& cells, double* values) const = 0;
@@ -27,17 +27,17 @@ class Chemistry {
   virtual void observe(const HardnessGauge& gauge, void* cuda_stream) const = 0;
 
  protected:
-  Chemistry(const Model& model, support::Place place) : model_(model), place_(place) {}
+  Chemistry(const Model& model, sungpu::MemorySpace space) : model_(model), space_(space) {}
 
  private:
   const Model& model_;
-  support::Place place_;
+  sungpu::MemorySpace space_;
 };
 
 // The model must outlive the result.
-std::unique_ptr<Chemistry> make_chemistry(const Model& model, support::Place place);
+std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
 
-// Defined only in a build with CUDA vectors.
+// Defined only in a build with CUDA.
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model);
 
 }  // namespace kinetics

@@ -4,17 +4,17 @@
 
 #include <cmath>
 
-#include "support/host_device.hpp"
+#include "core/portability.hpp"
 
 namespace kinetics {
 
 struct Dual {
   // Implicit: a plain number is a constant.
-  HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)
+  SUNGPU_HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)
       : value(x), by_temperature(dx_dt), by_collider(dx_dm) {}
 
   // f(this), given f and its derivative there.
-  HOST_DEVICE Dual chain(double f, double slope) const {
+  SUNGPU_HOST_DEVICE Dual chain(double f, double slope) const {
     return {f, slope * by_temperature, slope * by_collider};
   }
 
@@ -23,14 +23,14 @@ struct Dual {
   double by_collider;  // the third body's concentration
 };
 
-HOST_DEVICE inline Dual operator+(Dual a, Dual b) {
+SUNGPU_HOST_DEVICE inline Dual operator+(Dual a, Dual b) {
   return {a.value + b.value, a.by_temperature + b.by_temperature, a.by_collider + b.by_collider};
 }
-HOST_DEVICE inline Dual operator-(Dual a, Dual b) { return a + b.chain(-b.value, -1); }
-HOST_DEVICE inline Dual operator*(Dual a, Dual b) {
+SUNGPU_HOST_DEVICE inline Dual operator-(Dual a, Dual b) { return a + b.chain(-b.value, -1); }
+SUNGPU_HOST_DEVICE inline Dual operator*(Dual a, Dual b) {
   return a.chain(a.value * b.value, b.value) + b.chain(0, a.value);
 }
-HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
+SUNGPU_HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
   const double quotient = a.value / b.value;
   return {quotient, (a.by_temperature - quotient * b.by_temperature) / b.value,
           (a.by_collider - quotient * b.by_collider) / b.value};
@@ -39,19 +39,19 @@ HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
 using std::exp;
 using std::log;
 
-HOST_DEVICE inline Dual exp(Dual a) {
+SUNGPU_HOST_DEVICE inline Dual exp(Dual a) {
   const double f = exp(a.value);
   return a.chain(f, f);
 }
-HOST_DEVICE inline Dual log(Dual a) {
+SUNGPU_HOST_DEVICE inline Dual log(Dual a) {
   return {log(a.value), a.by_temperature / a.value, a.by_collider / a.value};
 }
 
-HOST_DEVICE inline double value_of(double a) { return a; }
-HOST_DEVICE inline double value_of(Dual a) { return a.value; }
+SUNGPU_HOST_DEVICE inline double value_of(double a) { return a; }
+SUNGPU_HOST_DEVICE inline double value_of(Dual a) { return a.value; }
 
-HOST_DEVICE inline bool is_zero(double a) { return a == 0; }
-HOST_DEVICE inline bool is_zero(Dual a) {
+SUNGPU_HOST_DEVICE inline bool is_zero(double a) { return a == 0; }
+SUNGPU_HOST_DEVICE inline bool is_zero(Dual a) {
   return a.value == 0 && a.by_temperature == 0 && a.by_collider == 0;
 }
 

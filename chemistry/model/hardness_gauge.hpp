@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "support/host_device.hpp"
+#include "core/portability.hpp"
 
 namespace kinetics {
 
@@ -19,7 +19,7 @@ struct HardnessGauge {
   // Counts how many tolerances each unknown would move at its first speed. The hardest cells are
   // those in which many species grow from next to nothing, so the fourth roots are summed: squares
   // would see only the fastest.
-  HOST_DEVICE void observe(std::int64_t cell) const {
+  SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
     double sum = 0;
     for (std::int64_t i = cell * unknowns; i < (cell + 1) * unknowns; ++i) {
       const double tolerance = absolute_tolerance + relative_tolerance * std::fabs(state[i]);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "support/host_device.hpp"
+#include "core/portability.hpp"
 
 namespace kinetics {
 
@@ -22,7 +22,7 @@ struct IgnitionWatch {
   int samples;  // of each curve, at times (k + 1) / samples; may be 0
   double* curves;
 
-  HOST_DEVICE void observe(std::int64_t cell) const {
+  SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
     double* kept = memory + cell * kFields;
     const double temperature = state[(cell + 1) * unknowns - 1];
 

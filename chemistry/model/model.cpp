@@ -1,4 +1,4 @@
-#include "kinetics/model/model.hpp"
+#include "chemistry/model/model.hpp"
 
 #include <algorithm>
 #include <cmath>

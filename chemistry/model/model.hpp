@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/mechanism.hpp"
-#include "support/host_device.hpp"
+#include "chemistry/mechanism.hpp"
+#include "core/portability.hpp"
 
 namespace kinetics {
 
@@ -76,20 +76,22 @@ struct Sizes {
   int pieces;              // of all species' production
   int entries;             // of the Jacobian
 
-  HOST_DEVICE int unknowns() const { return species + 1; }
+  SUNGPU_HOST_DEVICE int unknowns() const { return species + 1; }
 
   // Counts as a species, with a concentration of 1 and a potential of 0.
-  HOST_DEVICE int nothing() const { return species; }
+  SUNGPU_HOST_DEVICE int nothing() const { return species; }
 
   // The lists of factors of a reaction's two directions, which are neighbours.
-  HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
-  HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
+  SUNGPU_HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
+  SUNGPU_HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
 
   // The *slopes* are the derivatives of the rates of progress: by the concentration in each factor,
   // then by temperature, then by third-body concentration.
-  HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
-  HOST_DEVICE int collider_slope(int reaction) const { return factors + reactions + reaction; }
-  HOST_DEVICE int slopes() const { return collider_slope(collider_reactions); }
+  SUNGPU_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
+  SUNGPU_HOST_DEVICE int collider_slope(int reaction) const {
+    return factors + reactions + reaction;
+  }
+  SUNGPU_HOST_DEVICE int slopes() const { return collider_slope(collider_reactions); }
 };
 
 template <template <class> class Array>
@@ -146,32 +148,32 @@ enum class JacobianKind { exact, approximate };
 
 Model build_model(const Mechanism& mechanism, JacobianKind kind = JacobianKind::exact);
 
-// place(array) returns the address of the array, or of a copy.
-template <class Place>
-ModelView view_of(const Model& m, const Place& place) {
+// locate(array) returns the address of the array, or of a copy.
+template <class Locate>
+ModelView view_of(const Model& m, const Locate& locate) {
   const auto lists = [&](const TermLists<Storage>& from) {
-    return TermLists<Pointer>{place(from.start), place(from.terms)};
+    return TermLists<Pointer>{locate(from.start), locate(from.terms)};
   };
   return {m.size,
-          place(m.thermo_start),
-          place(m.thermo),
-          place(m.reactions),
-          place(m.parameters),
-          place(m.default_efficiency),
+          locate(m.thermo_start),
+          locate(m.thermo),
+          locate(m.reactions),
+          locate(m.parameters),
+          locate(m.default_efficiency),
           lists(m.extra_efficiency),
           lists(m.net_change),
-          place(m.factor_start),
-          place(m.factors),
+          locate(m.factor_start),
+          locate(m.factors),
           lists(m.production),
-          place(m.piece_start),
-          place(m.row_start),
-          place(m.column),
-          place(m.dense_position),
+          locate(m.piece_start),
+          locate(m.row_start),
+          locate(m.column),
+          locate(m.dense_position),
           lists(m.entry_sums),
-          place(m.entry_of_sum),
-          place(m.column_start),
-          place(m.column_row),
-          place(m.column_entry)};
+          locate(m.entry_of_sum),
+          locate(m.column_start),
+          locate(m.column_row),
+          locate(m.column_entry)};
 }
 
 }  // namespace kinetics

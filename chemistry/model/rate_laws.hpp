@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "kinetics/model/dual.hpp"
-#include "kinetics/model/model.hpp"
+#include "chemistry/model/dual.hpp"
+#include "chemistry/model/model.hpp"
 
 namespace kinetics {
 
@@ -13,7 +13,7 @@ inline constexpr double kLn10 = 2.302585092994045684;
 
 template <class Real>
 struct Temperature {
-  HOST_DEVICE explicit Temperature(Real kelvin)
+  SUNGPU_HOST_DEVICE explicit Temperature(Real kelvin)
       : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
 
   Real value, inverse, logarithm;
@@ -21,13 +21,13 @@ struct Temperature {
 
 // The logarithm of something that may have underflowed, or rounded below zero.
 template <class Real>
-HOST_DEVICE Real safe_log(Real x) {
+SUNGPU_HOST_DEVICE Real safe_log(Real x) {
   constexpr double kTiny = 1e-300;
   return log(value_of(x) < kTiny ? Real(kTiny) : x);
 }
 
 template <class Real>
-HOST_DEVICE Real capped_exp(Real exponent, double cap) {
+SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
   return exp(value_of(exponent) > cap ? Real(cap) : exponent);
 }
 
@@ -37,10 +37,12 @@ HOST_DEVICE Real capped_exp(Real exponent, double cap) {
 template <class Real>
 struct Coefficient {
   // Many reactions have a constant rate coefficient, and save the exponential.
-  HOST_DEVICE Real forward() const { return is_zero(exponent) ? factor : factor * exp(exponent); }
+  SUNGPU_HOST_DEVICE Real forward() const {
+    return is_zero(exponent) ? factor : factor * exp(exponent);
+  }
 
   // The cap keeps the result finite, so that a reaction without products has no reverse rate.
-  HOST_DEVICE Real reverse(Real log_ratio) const {
+  SUNGPU_HOST_DEVICE Real reverse(Real log_ratio) const {
     return factor * capped_exp(exponent + log_ratio, 600);
   }
 
@@ -48,19 +50,19 @@ struct Coefficient {
 };
 
 template <class Real>
-HOST_DEVICE Coefficient<Real> arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
+SUNGPU_HOST_DEVICE Coefficient<Real> arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
   return {rate.a, rate.b * t.logarithm - rate.activation * t.inverse};
 }
 
 // exp(-T / scale), where a scale of zero drops the term.
 template <class Real>
-HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
+SUNGPU_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
   return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
 }
 
 // p: A, T3, T1, T2. A T2 of zero drops its term.
 template <class Real>
-HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+SUNGPU_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
   if (p[3] != 0) centre = centre + exp(-p[3] * t.inverse);
   const Real log10_centre = safe_log(centre) * (1 / kLn10);
@@ -71,7 +73,7 @@ HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pr
 
 // p: A, B, C, D, E.
 template <class Real>
-HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   const Real base = p[0] * exp(-p[1] * t.inverse) + decay(p[2], t);
   return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
 }
@@ -80,8 +82,8 @@ HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pre
 // a chemically activated one. p: A, b and activation temperature of the low limit over the high
 // one, then the broadening's.
 template <class Real>
-HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
-                                      const Temperature<Real>& t, Real collider) {
+SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
+                                             const Temperature<Real>& t, Real collider) {
   const Real reduced_pressure =
       collider * p[0] * capped_exp(arrhenius({p[0], p[1], p[2]}, t).exponent, 500);
   Real share = (entry.law == RateLaw::falloff ? reduced_pressure : 1) / (1 + reduced_pressure);
@@ -94,7 +96,8 @@ HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
 }
 
 template <class Real>
-HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a, const Coefficient<Real>& b) {
+SUNGPU_HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a,
+                                               const Coefficient<Real>& b) {
   const bool a_leads = value_of(a.exponent) >= value_of(b.exponent);
   const Coefficient<Real> large = a_leads ? a : b;
   const Coefficient<Real> small = a_leads ? b : a;
@@ -105,7 +108,8 @@ HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a, const Coeffi
 // Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
 // A negative sum has no logarithm. The result is then NaN, which an integrator does not step past.
 template <class Real>
-HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t, Real log_pressure) {
+SUNGPU_HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t,
+                                          Real log_pressure) {
   constexpr std::ptrdiff_t kStride = 4;
   const double* first = p + 1;
   const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
@@ -130,7 +134,7 @@ HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t, 
 
 // The sum of coefficient(k) T_k(x) over k < count, by Clenshaw's recurrence.
 template <class Real, class Lookup>
-HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) {
+SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) {
   Real next = 0;
   Real after_next = 0;
   for (int k = count - 1; k > 0; --k) {
@@ -143,8 +147,8 @@ HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) 
 
 // p: the ranges of 1/T and of ln P, the numbers of rows and columns, then the coefficients by row.
 template <class Real>
-HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
-                                        Real log_pressure) {
+SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
+                                               Real log_pressure) {
   const Real x = (2 * t.inverse - (p[0] + p[1])) * (1 / (p[1] - p[0]));
   const Real y = (2 * log_pressure - (p[2] + p[3])) * (1 / (p[3] - p[2]));
   const int columns = static_cast<int>(p[5]);
@@ -156,8 +160,9 @@ HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>
 
 // `collider` is the third body's concentration; for PLOG and Chebyshev, the total one.
 template <class Real>
-HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry, const double* parameters,
-                                               const Temperature<Real>& t, Real collider) {
+SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
+                                                      const double* parameters,
+                                                      const Temperature<Real>& t, Real collider) {
   const double* p = parameters + entry.parameters;
   if (entry.law == RateLaw::elementary) return arrhenius(entry.rate, t);
   if (entry.law == RateLaw::three_body) {

@@ -1,8 +1,7 @@
 // The adiabatic constant-volume ideal-gas reactor: its right-hand side and its sparse Jacobian.
 //
-// A *team* evaluates one cell: one thread on the CPU, part of a thread block on the GPU. It offers
-//   each(count, f)   calls f(k) for every k < count, in any order, and then synchronises;
-//   array(offset)    indexable work space of this cell, from that offset.
+// A team of core/team.hpp evaluates one cell: one thread on the CPU, part of a thread block on the
+// GPU.
 // Every result is gathered by one member in a fixed order, so the size of a team changes no bit.
 #pragma once
 
@@ -10,9 +9,9 @@
 #include <cstring>
 #include <utility>
 
-#include "kinetics/model/model.hpp"
-#include "kinetics/model/rate_laws.hpp"
-#include "kinetics/model/thermo.hpp"
+#include "chemistry/model/model.hpp"
+#include "chemistry/model/rate_laws.hpp"
+#include "chemistry/model/thermo.hpp"
 
 namespace kinetics {
 
@@ -42,7 +41,7 @@ enum class Quantity { rates, jacobian };
 inline constexpr int kSumParts = 8;
 
 // The doubles that a team needs; Reactor lays them out.
-HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
+SUNGPU_HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
   return 3 * kSumParts + 5 * size.unknowns() + size.pieces + size.reactions +
          (quantity == Quantity::jacobian ? size.slopes() : 0);
 }
@@ -50,8 +49,8 @@ HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
 template <class Team>
 class Reactor {
  public:
-  HOST_DEVICE Reactor(const ModelView& model, const Team& team, const Cells& cells,
-                      std::int64_t cell)
+  SUNGPU_HOST_DEVICE Reactor(const ModelView& model, const Team& team, double* workspace,
+                             const Cells& cells, std::int64_t cell)
       : model_(model),
         team_(team),
         cell_(cell),
@@ -60,7 +59,7 @@ class Reactor {
         time_scale_(cells.time_scale[cell]),
         temperature_(state_[model.size.species]) {
     int used = 0;
-    const auto take = [&](int count) { return team.array((used += count) - count); };
+    const auto take = [&](int count) { return team.array(workspace, (used += count) - count); };
     parts_ = take(3 * kSumParts);
     concentration_ = take(model.size.unknowns());
     potential_ = take(model.size.unknowns());
@@ -69,37 +68,37 @@ class Reactor {
     production_ = take(model.size.unknowns());
     piece_ = take(model.size.pieces);
     progress_ = take(model.size.reactions);
-    slope_ = team.array(used);
+    slope_ = team.array(workspace, used);
   }
 
   // Writes this cell's part of the batch's array.
   template <Quantity What>
-  HOST_DEVICE void evaluate(Output out) {
+  SUNGPU_HOST_DEVICE void evaluate(Output out) {
     const Sizes& size = model_.size;
-    team_.each(size.unknowns(), [&](int k) { load_species(k); });
-    team_.each(2 * kSumParts, [&](int part) {
+    each(size.unknowns(), [&](int k) { load_species(k); });
+    each(2 * kSumParts, [&](int part) {
       sum_part(part, [&](int k) {
         return concentration_[k] * (part / kSumParts == kTotal ? 1 : capacity_[k]);
       });
     });
-    team_.each(size.reactions, [&](int r) {
+    each(size.reactions, [&](int r) {
       if constexpr (What == Quantity::rates) {
         progress_[r] = rate_of_progress(r);
       } else {
         differentiate(r);
       }
     });
-    team_.each(size.pieces, [&](int p) { piece_[p] = sum(model_.production, p, progress_); });
-    team_.each(size.species, [&](int k) {
+    each(size.pieces, [&](int p) { piece_[p] = sum(model_.production, p, progress_); });
+    each(size.species, [&](int k) {
       production_[k] = total(piece_, model_.piece_start[k], model_.piece_start[k + 1]);
     });
-    team_.each(kSumParts, [&](int part) {
+    each(kSumParts, [&](int part) {
       sum_part(kHeat * kSumParts + part, [&](int k) { return energy_[k] * production_[k]; });
     });
 
     if constexpr (What == Quantity::rates) {
       double* rates = out.values + cell_ * size.unknowns();
-      team_.each(size.unknowns(), [&](int k) {
+      each(size.unknowns(), [&](int k) {
         rates[k] = time_scale_ * (k < size.species ? production_[k] : heating());
       });
     } else {
@@ -109,22 +108,29 @@ class Reactor {
         return block[out.dense ? model_.dense_position[e] : e];
       };
       const int last_row = model_.row_start[size.species];
-      team_.each(last_row, [&](int s) {
+      each(last_row, [&](int s) {
         entry(model_.entry_of_sum[s]) = time_scale_ * sum(model_.entry_sums, s, slope_);
       });
       // Nothing needs the potentials any more.
       const Array direct = potential_;
-      team_.each(size.species, [&](int k) {
+      each(size.species, [&](int k) {
         direct[k] =
             capacity_[k] * production_[k] + heating() * concentration_[k] * capacity_slope(k);
       });
-      team_.each(size.unknowns(),
-                 [&](int j) { entry(last_row + j) = heating_slope(j, entry, direct); });
+      each(size.unknowns(), [&](int j) { entry(last_row + j) = heating_slope(j, entry, direct); });
     }
   }
 
  private:
-  using Array = decltype(std::declval<const Team&>().array(0));
+  using Array = decltype(std::declval<const Team&>().array(nullptr, 0));
+
+  // Shares out visit(k) for every k < count, and waits until the whole team is done.
+  template <class Visit>
+  SUNGPU_HOST_DEVICE void each(int count, const Visit& visit) const {
+    team_.for_each(0, count, visit);
+    team_.sync();
+  }
+
   enum Sum {
     kTotal,
     kCapacity,
@@ -132,28 +138,28 @@ class Reactor {
   };  // per volume: moles, c_v / R, and their energy's rate / RT
 
   template <class Summand>
-  HOST_DEVICE void sum_part(int part, const Summand& summand) {
+  SUNGPU_HOST_DEVICE void sum_part(int part, const Summand& summand) {
     double result = 0;
     for (int k = part % kSumParts; k < model_.size.species; k += kSumParts) result += summand(k);
     parts_[part] = result;
   }
 
-  HOST_DEVICE static double total(Array values, int first, int end) {
+  SUNGPU_HOST_DEVICE static double total(Array values, int first, int end) {
     double result = 0;
     for (int k = first; k < end; ++k) result += values[k];
     return result;
   }
 
-  HOST_DEVICE double total(Sum which) const {
+  SUNGPU_HOST_DEVICE double total(Sum which) const {
     return total(parts_, which * kSumParts, (which + 1) * kSumParts);
   }
 
   // dT/dt
-  HOST_DEVICE double heating() const {
+  SUNGPU_HOST_DEVICE double heating() const {
     return -temperature_.value * total(kHeat) / total(kCapacity);
   }
 
-  HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
+  SUNGPU_HOST_DEVICE static double sum(const TermLists<Pointer>& lists, int list, Array values) {
     double result = 0;
     for (int t = lists.start[list]; t < lists.start[list + 1]; ++t) {
       const Term term = lists.terms[t];
@@ -162,7 +168,7 @@ class Reactor {
     return result;
   }
 
-  HOST_DEVICE void load_species(int k) {
+  SUNGPU_HOST_DEVICE void load_species(int k) {
     if (k == model_.size.nothing()) {
       concentration_[k] = 1;
       potential_[k] = 0;
@@ -175,14 +181,14 @@ class Reactor {
     capacity_[k] = cp - 1;
   }
 
-  HOST_DEVICE double capacity_slope(int k) const {
+  SUNGPU_HOST_DEVICE double capacity_slope(int k) const {
     const double* a = thermo_fit(model_, k, temperature_.value);
     const double t = temperature_.value;
     const double u = temperature_.inverse;
     return -u * u * (2 * u * a[0] + a[1]) + a[3] + t * (2 * a[4] + t * (3 * a[5] + t * 4 * a[6]));
   }
 
-  HOST_DEVICE double collider(int r) const {
+  SUNGPU_HOST_DEVICE double collider(int r) const {
     if (r >= model_.size.collider_reactions) return 0;
     const double concentration = model_.default_efficiency[r] * total(kTotal) +
                                  sum(model_.extra_efficiency, r, concentration_);
@@ -190,13 +196,15 @@ class Reactor {
   }
 
   // The logarithm of the reverse over the forward rate coefficient.
-  HOST_DEVICE double potential_change(int r) const { return sum(model_.net_change, r, potential_); }
+  SUNGPU_HOST_DEVICE double potential_change(int r) const {
+    return sum(model_.net_change, r, potential_);
+  }
 
-  HOST_DEVICE double potential(const Side& side) const {
+  SUNGPU_HOST_DEVICE double potential(const Side& side) const {
     return potential_[side.species[0]] + potential_[side.species[1]] + potential_[side.species[2]];
   }
 
-  HOST_DEVICE static std::int64_t bits_of(double value) {
+  SUNGPU_HOST_DEVICE static std::int64_t bits_of(double value) {
     std::int64_t bits = 0;
     std::memcpy(&bits, &value, sizeof(bits));
     return bits;
@@ -205,7 +213,7 @@ class Reactor {
   // Two negative concentrations have a positive product, which would take both further down. As in
   // Cantera, that direction of the reaction then stands still. A GPU takes the vote of the three
   // sign bits in one instruction.
-  HOST_DEVICE double product(const Side& side) const {
+  SUNGPU_HOST_DEVICE double product(const Side& side) const {
     const double a = concentration_[side.species[0]];
     const double b = concentration_[side.species[1]];
     const double c = concentration_[side.species[2]];
@@ -216,7 +224,7 @@ class Reactor {
 
   // The value of a factor that is not linear, or its slope. A power's slope is taken no nearer to
   // zero than the trace concentration, so that it stays finite.
-  HOST_DEVICE double curved(const Factor& factor, double c, bool slope) const {
+  SUNGPU_HOST_DEVICE double curved(const Factor& factor, double c, bool slope) const {
     const double trace = trace_ != nullptr ? trace_[cell_] : Cells::kDefaultTrace;
     const bool straight = factor.form == Factor::Form::depleting && c < trace;
     if (!straight && c <= 0) return 0;
@@ -228,7 +236,7 @@ class Reactor {
 
   // The product of a list of factors, differentiated by the one at `by`, if any. It too is zero
   // with two negative concentrations.
-  HOST_DEVICE double product(int list, int by = -1) const {
+  SUNGPU_HOST_DEVICE double product(int list, int by = -1) const {
     double result = 1;
     int negatives = 0;
     for (int f = model_.factor_start[list]; f < model_.factor_start[list + 1]; ++f) {
@@ -244,7 +252,7 @@ class Reactor {
     return negatives > 1 ? 0 : result;
   }
 
-  HOST_DEVICE double rate_of_progress(int r) const {
+  SUNGPU_HOST_DEVICE double rate_of_progress(int r) const {
     const RateEntry entry = model_.reactions[r];
     const Coefficient<double> k =
         rate_coefficient(entry, model_.parameters, temperature_, collider(r));
@@ -259,7 +267,7 @@ class Reactor {
     return forward - k.reverse(change) * product(entry.products);
   }
 
-  HOST_DEVICE void differentiate(int r) {
+  SUNGPU_HOST_DEVICE void differentiate(int r) {
     const Coefficient<Dual> coefficient =
         rate_coefficient(model_.reactions[r], model_.parameters,
                          Temperature<Dual>({temperature_.value, 1, 0}), Dual(collider(r), 0, 1));
@@ -288,7 +296,7 @@ class Reactor {
   // Entry j of the temperature's row, from the species' rows. `by_temperature` has each species'
   // part in the slope of its last entry that does not pass through those rows.
   template <class Entry>
-  HOST_DEVICE double heating_slope(int j, const Entry& entry, Array by_temperature) const {
+  SUNGPU_HOST_DEVICE double heating_slope(int j, const Entry& entry, Array by_temperature) const {
     double heat = 0;
     for (int t = model_.column_start[j]; t < model_.column_start[j + 1]; ++t) {
       heat += energy_[model_.column_row[t]] * entry(model_.column_entry[t]);

@@ -1,20 +1,21 @@
 // A species' thermodynamic functions, from its NASA fit.
 #pragma once
 
-#include "kinetics/model/rate_laws.hpp"
+#include "chemistry/model/rate_laws.hpp"
 
 namespace kinetics {
 
 // The coefficients that hold at this temperature. `model` is a Model or a ModelView.
 template <class AnyModel>
-HOST_DEVICE const double* thermo_fit(const AnyModel& model, int species, double temperature) {
+SUNGPU_HOST_DEVICE const double* thermo_fit(const AnyModel& model, int species,
+                                            double temperature) {
   int range = model.thermo_start[species + 1] - 1;
   while (range > model.thermo_start[species] && temperature < model.thermo[range].from) --range;
   return model.thermo[range].a;
 }
 
 struct Thermo {
-  HOST_DEVICE Thermo(const double* a, const Temperature<double>& temperature) {
+  SUNGPU_HOST_DEVICE Thermo(const double* a, const Temperature<double>& temperature) {
     const double t = temperature.value;
     const double u = temperature.inverse;
     const double log_t = temperature.logarithm;

@@ -1,4 +1,4 @@
-#include "kinetics/reader/document.hpp"
+#include "chemistry/reader/document.hpp"
 
 #include <yaml-cpp/depthguard.h>
 
@@ -6,14 +6,14 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace kinetics {
 namespace {
 
-using support::concat;
+using sungpu::concat;
 
-constexpr std::size_t kMostBytes = 64 * support::kMebibyte;
+constexpr std::size_t kMostBytes = 64 * sungpu::kMebibyte;
 constexpr std::size_t kMostRepeatedNodes = 1'000'000;
 constexpr int kMostDepth = 100;
 
@@ -72,7 +72,7 @@ class TreeCheck {
     if (repeated_nodes_ > kMostRepeatedNodes || repeated_bytes_ > kMostBytes) {
       throw std::runtime_error(concat(path_, ": its aliases repeat more than the limit of ",
                                       kMostRepeatedNodes, " values or ",
-                                      kMostBytes / support::kMebibyte, " MiB"));
+                                      kMostBytes / sungpu::kMebibyte, " MiB"));
     }
   }
 
@@ -84,7 +84,7 @@ class TreeCheck {
 }  // namespace
 
 YAML::Node load_document(const std::string& path) {
-  const std::string text = support::read_file(path, kMostBytes);
+  const std::string text = sungpu::read_file(path, kMostBytes);
   check_brackets(text, path);
   try {
     YAML::Node root = YAML::Load(text);

@@ -1,4 +1,4 @@
-#include "kinetics/reader/duplicates.hpp"
+#include "chemistry/reader/duplicates.hpp"
 
 #include <algorithm>
 #include <cmath>

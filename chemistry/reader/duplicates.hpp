@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kinetics/reader/reaction_reader.hpp"
+#include "chemistry/reader/reaction_reader.hpp"
 
 namespace kinetics {
 

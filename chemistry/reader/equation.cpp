@@ -1,4 +1,4 @@
-#include "kinetics/reader/equation.hpp"
+#include "chemistry/reader/equation.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -39,7 +39,7 @@ Equation::Side read_side(const Words& words, const Node& node) {
   for (auto term = words.begin();;) {
     const auto end = std::find(term, words.end(), "+");
     const std::optional<double> coefficient = end - term == 1   ? 1.0
-                                              : end - term == 2 ? support::parse_number(*term)
+                                              : end - term == 2 ? sungpu::parse_number(*term)
                                                                 : std::nullopt;
     if (!coefficient || *coefficient <= 0) {
       node.fail("cannot read the equation '", node.text(),

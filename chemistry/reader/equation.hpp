@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "kinetics/reader/node.hpp"
+#include "chemistry/reader/node.hpp"
 
 namespace kinetics {
 

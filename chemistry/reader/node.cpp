@@ -1,9 +1,9 @@
-#include "kinetics/reader/node.hpp"
+#include "chemistry/reader/node.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "kinetics/reader/document.hpp"
+#include "chemistry/reader/document.hpp"
 
 namespace kinetics {
 
@@ -31,7 +31,7 @@ std::optional<Node> Node::find(const std::string& key, Match match) const {
   std::optional<Node> found;
   for (const auto& field : yaml_) {
     const std::string& name = field.first.Scalar();
-    if (match == Match::exact ? name != key : !support::equal_ignoring_case(name, key)) continue;
+    if (match == Match::exact ? name != key : !sungpu::equal_ignoring_case(name, key)) continue;
     const Node value = child(field.second, field.first);
     if (found) value.fail("the field '", key, "' is given twice");
     found.emplace(value);
@@ -64,11 +64,11 @@ std::string Node::text() const {
 }
 
 bool Node::is(std::string_view keyword) const {
-  return is_text() && support::equal_ignoring_case(yaml_.Scalar(), keyword);
+  return is_text() && sungpu::equal_ignoring_case(yaml_.Scalar(), keyword);
 }
 
 double Node::number() const {
-  const std::optional<double> value = support::parse_number(text());
+  const std::optional<double> value = sungpu::parse_number(text());
   if (!value) fail("'", text(), "' is not a finite number");
   return *value;
 }
@@ -89,7 +89,7 @@ bool Node::flag(const std::string& key) const {
 
 void Node::allow_only(const std::vector<std::string_view>& keys, const std::string& owner) const {
   for (const auto& field : fields()) {
-    const auto matches = [&](auto key) { return support::equal_ignoring_case(key, field.first); };
+    const auto matches = [&](auto key) { return sungpu::equal_ignoring_case(key, field.first); };
     if (std::none_of(keys.begin(), keys.end(), matches)) {
       field.second.fail("the field '", field.first, "' is not supported in ", owner);
     }

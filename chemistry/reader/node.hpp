@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace kinetics {
 
@@ -20,7 +20,7 @@ class Node {
   static Node load(const std::string& path);
 
   const std::string& path() const { return *path_; }
-  std::string file_and_line() const { return support::concat(path(), ":", line_); }
+  std::string file_and_line() const { return sungpu::concat(path(), ":", line_); }
   bool is_map() const { return yaml_.IsMap(); }
   bool is_list() const { return yaml_.IsSequence(); }
   bool is_text() const { return yaml_.IsScalar(); }
@@ -49,7 +49,7 @@ class Node {
 
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw std::runtime_error(support::concat(file_and_line(), ": ", parts...));
+    throw std::runtime_error(sungpu::concat(file_and_line(), ": ", parts...));
   }
 
  private:

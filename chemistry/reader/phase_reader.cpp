@@ -4,12 +4,12 @@
 #include <map>
 #include <set>
 
-#include "kinetics/mechanism.hpp"
-#include "kinetics/reader/duplicates.hpp"
-#include "kinetics/reader/equation.hpp"
-#include "kinetics/reader/rate_multipliers.hpp"
-#include "kinetics/reader/reaction_reader.hpp"
-#include "kinetics/reader/species_reader.hpp"
+#include "chemistry/mechanism.hpp"
+#include "chemistry/reader/duplicates.hpp"
+#include "chemistry/reader/equation.hpp"
+#include "chemistry/reader/rate_multipliers.hpp"
+#include "chemistry/reader/reaction_reader.hpp"
+#include "chemistry/reader/species_reader.hpp"
 
 namespace kinetics {
 namespace {
@@ -145,18 +145,18 @@ class PhaseReader {
     std::set<std::string> declared;
     for (const Node& item : elements->items()) {
       if (item.is_text()) {
-        declared.insert(support::lowercase(item.text()));
+        declared.insert(sungpu::lowercase(item.text()));
         continue;
       }
       for (const auto& [section, symbols] : item.fields()) {
         for (const Node& symbol : symbols.items()) {
-          declared.insert(support::lowercase(symbol.text()));
+          declared.insert(sungpu::lowercase(symbol.text()));
         }
       }
     }
     const auto composition = species["composition"].fields();
     return std::all_of(composition.begin(), composition.end(), [&](const auto& field) {
-      return declared.count(support::lowercase(field.first)) > 0;
+      return declared.count(sungpu::lowercase(field.first)) > 0;
     });
   }
 
@@ -175,7 +175,7 @@ class PhaseReader {
   }
 
   void read_all_reactions() {
-    const std::string model = support::lowercase(phase_.text("kinetics", "none"));
+    const std::string model = sungpu::lowercase(phase_.text("kinetics", "none"));
     const std::optional<Node> field = phase_.find("reactions");
     if (model == "none") {
       const bool has_reactions =
@@ -200,7 +200,7 @@ class PhaseReader {
   }
 
   void add_reactions(const std::string& name, const std::string& choice, const Node& where) {
-    const std::string rule = support::lowercase(choice);
+    const std::string rule = sungpu::lowercase(choice);
     if (rule == "none") return;
     if (rule != "all" && rule != "declared-species") {
       where.fail("reactions are chosen by all, declared-species or none, not by '", choice, "'");

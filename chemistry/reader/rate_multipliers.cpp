@@ -1,4 +1,4 @@
-#include "kinetics/reader/rate_multipliers.hpp"
+#include "chemistry/reader/rate_multipliers.hpp"
 
 #include <cmath>
 #include <optional>
@@ -34,8 +34,8 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
   const std::optional<Node> fallback = field->find("default");
   std::vector<double> multipliers(reactions.size(), fallback ? read_multiplier(*fallback) : 1);
   for (const auto& [key, value] : field->fields()) {
-    if (support::equal_ignoring_case(key, "default")) continue;
-    const double place = support::parse_number(key).value_or(-1);
+    if (sungpu::equal_ignoring_case(key, "default")) continue;
+    const double place = sungpu::parse_number(key).value_or(-1);
     if (place < 0 || place != std::floor(place) || place >= static_cast<double>(reactions.size())) {
       value.fail("a rate multiplier is for '", key, "', which is neither 'default' nor one of the ",
                  reactions.size(), " reactions, counted from 0");

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "kinetics/mechanism.hpp"
-#include "kinetics/reader/node.hpp"
+#include "chemistry/mechanism.hpp"
+#include "chemistry/reader/node.hpp"
 
 namespace kinetics {
 

@@ -1,11 +1,11 @@
-#include "kinetics/reader/reaction_reader.hpp"
+#include "chemistry/reader/reaction_reader.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <string_view>
 
-#include "kinetics/reader/equation.hpp"
+#include "chemistry/reader/equation.hpp"
 
 namespace kinetics {
 namespace {
@@ -44,7 +44,7 @@ class ReactionReader {
     read_orders();
     read_rate();
     reaction_.source =
-        support::concat("'", node_["equation"].text(), "' (", node_.file_and_line(), ")");
+        sungpu::concat("'", node_["equation"].text(), "' (", node_.file_and_line(), ")");
     return ListedReaction{reaction_, node_, node_.flag("duplicate"),
                           named ? std::optional(index_of(*collider_, node_)) : std::nullopt};
   }
@@ -101,7 +101,7 @@ class ReactionReader {
   // Cantera takes a molecule for a third body, unasked, if it alone is on both sides and one side
   // has three whole molecules. It is then no reactant, so an explicit order comes on top of it.
   std::optional<std::string> implied_collider() const {
-    if (support::equal_ignoring_case(node_.text("type", ""), "elementary") ||
+    if (sungpu::equal_ignoring_case(node_.text("type", ""), "elementary") ||
         !is_whole(equation_.reactants) || !is_whole(equation_.products) ||
         (total(equation_.reactants) != 3 && total(equation_.products) != 3)) {
       return std::nullopt;
@@ -131,7 +131,7 @@ class ReactionReader {
         {"Chebyshev", RateLaw::chebyshev}};
     type_ = node_.text("type", equation_.falloff_collider ? "falloff" : "elementary");
     const auto law = std::find_if(kLaws.begin(), kLaws.end(), [&](const auto& entry) {
-      return support::equal_ignoring_case(entry.first, type_);
+      return sungpu::equal_ignoring_case(entry.first, type_);
     });
     if (law == kLaws.end()) node_["type"].fail("the reaction type '", type_, "' is not supported");
     reaction_.law = law->second;
@@ -291,8 +291,7 @@ class ReactionReader {
     if (troe && sri) node_.fail("a reaction cannot have both Troe and SRI parameters");
     const char* given = troe ? "Troe" : sri ? "SRI" : "Lindemann";
     for (const char* form : {"Lindemann", "Troe", "SRI"}) {
-      if (support::equal_ignoring_case(type_, form) &&
-          !support::equal_ignoring_case(type_, given)) {
+      if (sungpu::equal_ignoring_case(type_, form) && !sungpu::equal_ignoring_case(type_, given)) {
         node_.fail("the type is ", type_, ", but the parameters are those of ", given);
       }
     }

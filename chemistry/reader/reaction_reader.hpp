@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "kinetics/mechanism.hpp"
-#include "kinetics/reader/node.hpp"
-#include "kinetics/reader/species_index.hpp"
-#include "kinetics/reader/units.hpp"
+#include "chemistry/mechanism.hpp"
+#include "chemistry/reader/node.hpp"
+#include "chemistry/reader/species_index.hpp"
+#include "chemistry/reader/units.hpp"
 
 namespace kinetics {
 

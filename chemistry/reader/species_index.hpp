@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "kinetics/reader/node.hpp"
+#include "chemistry/reader/node.hpp"
 
 namespace kinetics {
 
@@ -15,7 +15,7 @@ class SpeciesIndex {
   bool add(const std::string& name) {
     const auto index = static_cast<int>(by_name_.size());
     if (!by_name_.emplace(name, index).second) return false;
-    by_lowercase_name_.emplace(support::lowercase(name), index);
+    by_lowercase_name_.emplace(sungpu::lowercase(name), index);
     return true;
   }
 
@@ -23,7 +23,7 @@ class SpeciesIndex {
   // could then mean two species is refused at `where`.
   std::optional<int> find(const std::string& name, const Node& where) const {
     if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
-    const auto [first, end] = by_lowercase_name_.equal_range(support::lowercase(name));
+    const auto [first, end] = by_lowercase_name_.equal_range(sungpu::lowercase(name));
     if (first == end) return std::nullopt;
     if (std::next(first) != end) {
       where.fail("'", name, "' could mean several species, whose names differ only in case");

@@ -1,4 +1,4 @@
-#include "kinetics/reader/species_reader.hpp"
+#include "chemistry/reader/species_reader.hpp"
 
 #include <cmath>
 
@@ -42,7 +42,7 @@ Species read_species(const Node& node, const Units& units) {
   const Node thermo = node["thermo"];
   Species species{node["name"].text(), {}, read_thermo(thermo, units.within(node).within(thermo))};
   for (const auto& [element, count] : node["composition"].fields()) {
-    if (count.number() != 0) species.elements[support::lowercase(element)] = count.number();
+    if (count.number() != 0) species.elements[sungpu::lowercase(element)] = count.number();
   }
   return species;
 }

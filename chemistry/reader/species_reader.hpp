@@ -1,9 +1,9 @@
 // One entry of a species section.
 #pragma once
 
-#include "kinetics/mechanism.hpp"
-#include "kinetics/reader/node.hpp"
-#include "kinetics/reader/units.hpp"
+#include "chemistry/mechanism.hpp"
+#include "chemistry/reader/node.hpp"
+#include "chemistry/reader/units.hpp"
 
 namespace kinetics {
 

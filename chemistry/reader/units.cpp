@@ -1,4 +1,4 @@
-#include "kinetics/reader/units.hpp"
+#include "chemistry/reader/units.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "kinetics/mechanism.hpp"
+#include "chemistry/mechanism.hpp"
 
 namespace kinetics {
 namespace {
@@ -84,10 +84,10 @@ Unit parse_unit(std::string_view text, const Node& where) {
     const std::string_view term = text.substr(0, end);
     const std::size_t caret = term.find('^');
     const std::optional<double> power =
-        caret == std::string_view::npos ? 1.0 : support::parse_number(term.substr(caret + 1));
+        caret == std::string_view::npos ? 1.0 : sungpu::parse_number(term.substr(caret + 1));
     if (!power) where.fail("the unit '", term, "' has no number for its power");
 
-    const Unit unit = named_unit(support::trimmed(term.substr(0, caret)), where);
+    const Unit unit = named_unit(sungpu::trimmed(term.substr(0, caret)), where);
     result.size *= std::pow(unit.size, sign * *power);
     for (std::size_t d = 0; d < kNone.size(); ++d) {
       result.dimension[d] += sign * *power * unit.dimension[d];
@@ -107,7 +107,7 @@ Quantity parse_quantity(const Node& value) {
   const std::string text = value.text();
   const std::size_t space = text.find_first_of(" \t");
   if (space == std::string::npos) return {value.number(), std::nullopt};
-  const std::optional<double> number = support::parse_number(text.substr(0, space));
+  const std::optional<double> number = sungpu::parse_number(text.substr(0, space));
   if (!number) value.fail("'", text, "' is not a number with a unit");
   return {*number, parse_unit(text.substr(space + 1), value)};
 }
@@ -181,7 +181,7 @@ double Units::activation_temperature(const Node& energy) const {
 
 double Units::rate_coefficient(const Node& value, double order) const {
   return convert(value, {0, 3 * (order - 1), -1, 1 - order},
-                 support::concat("a rate coefficient of order ", order),
+                 sungpu::concat("a rate coefficient of order ", order),
                  rate_coefficient_unit(order));
 }
 

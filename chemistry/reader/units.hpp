@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "kinetics/reader/node.hpp"
+#include "chemistry/reader/node.hpp"
 
 namespace kinetics {
 

@@ -8,8 +8,8 @@
 
 #include <memory>
 
-#include "cusparse_matrix.hpp"
-#include "handles.hpp"
+#include "compat/cusparse_matrix.hpp"
+#include "compat/handles.hpp"
 
 namespace sungpu::compat {
 namespace {

@@ -1,10 +1,10 @@
-#include "cusparse_matrix.hpp"
+#include "compat/cusparse_matrix.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "pattern_cache.hpp"
+#include "matrix/pattern_cache.hpp"
 
 namespace sungpu::compat {
 namespace {

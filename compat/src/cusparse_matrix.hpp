@@ -6,7 +6,7 @@
 #include <memory>
 #include <variant>
 
-#include "legacy_matrix.hpp"
+#include "compat/legacy_matrix.hpp"
 
 namespace sungpu::compat {
 

@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "legacy_solver.hpp"
-#include "matrix_handle.hpp"
-#include "runtime/error.hpp"
+#include "compat/legacy_solver.hpp"
+#include "core/error.hpp"
+#include "matrix/matrix_handle.hpp"
 
 namespace sungpu::compat {
 

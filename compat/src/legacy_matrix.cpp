@@ -1,4 +1,4 @@
-#include "legacy_matrix.hpp"
+#include "compat/legacy_matrix.hpp"
 
 #include <utility>
 

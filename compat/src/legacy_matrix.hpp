@@ -10,7 +10,7 @@
 #include <limits>
 #include <memory>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::compat {
 

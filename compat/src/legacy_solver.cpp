@@ -1,8 +1,8 @@
-#include "legacy_solver.hpp"
+#include "compat/legacy_solver.hpp"
 
 #include <utility>
 
-#include "runtime/ranks.hpp"
+#include "core/ranks.hpp"
 
 namespace sungpu::compat {
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 
-#include "legacy_matrix.hpp"
-#include "solver.hpp"
-#include "sundials/caller.hpp"
+#include "compat/legacy_matrix.hpp"
+#include "direct/caller/caller.hpp"
+#include "direct/solver.hpp"
 
 namespace sungpu::compat {
 
@@ -31,7 +31,7 @@ class LegacySolver {
   }
 
   // It is lent no norm, since the originals leave SUNDIALS' average as it is.
-  sundials::Caller caller;
+  Caller caller;
 
  private:
   Shape shape_;

@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "handles.hpp"
-#include "magma_matrix.hpp"
-#include "options.hpp"
+#include "compat/handles.hpp"
+#include "compat/magma_matrix.hpp"
+#include "direct/options.hpp"
 
 namespace sungpu::compat {
 namespace {

@@ -1,9 +1,9 @@
-#include "magma_matrix.hpp"
+#include "compat/magma_matrix.hpp"
 
 #include <utility>
 #include <vector>
 
-#include "pattern_cache.hpp"
+#include "matrix/pattern_cache.hpp"
 
 namespace sungpu::compat {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "legacy_matrix.hpp"
+#include "compat/legacy_matrix.hpp"
 
 namespace sungpu::compat {
 

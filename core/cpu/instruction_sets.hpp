@@ -6,7 +6,7 @@
 
 namespace sungpu::cpu {
 
-// A bad block divides by zero. Where the program traps on that, it must still be just a verdict.
+// A bad block divides by zero. Where the program traps on that, it must still be just a status.
 class NoTraps {
  public:
   NoTraps() { std::feholdexcept(&environment_); }

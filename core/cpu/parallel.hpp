@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "runtime/process.hpp"
+#include "core/process.hpp"
 
 namespace sungpu::cpu {
 

@@ -1,11 +1,11 @@
 #include <cudaTypedefs.h>
 
-#include "runtime/cuda.cuh"
-#include "runtime/executor.hpp"
-#include "runtime/mailboxes.cuh"
-#include "runtime/memory_pool.cuh"
-#include "runtime/registry.hpp"
-#include "runtime/shared_copies.cuh"
+#include "core/cuda/launch.cuh"
+#include "core/cuda/mailboxes.cuh"
+#include "core/cuda/memory_pool.hpp"
+#include "core/cuda/shared_copies.cuh"
+#include "core/executor.hpp"
+#include "core/registry.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -21,13 +21,6 @@ void* driver_function(const char* name) {
 #endif
   if (function == nullptr) fail(Fault::external, "the CUDA driver has no ", name);
   return function;
-}
-
-// The first such call of a thread also makes its context current.
-std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> make_event() {
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
-  return {event, cudaEventDestroy};
 }
 
 bool is_default(void* stream) { return stream == nullptr || stream == cudaStreamLegacy; }
@@ -111,7 +104,7 @@ class CudaExecutor final : public Executor {
     }
   }
 
-  decltype(make_event()) event_;
+  Event event_;
 
   // Null with a helper, from which all device memory must come.
   const MemoryPool* pool_;

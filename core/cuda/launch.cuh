@@ -1,4 +1,4 @@
-// Checked CUDA calls and kernel launches, and the device idioms that several kernels share.
+// Kernel launches, and the device idioms that several kernels share.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "runtime/error.hpp"
-#include "runtime/executor.hpp"
-#include "runtime/process.hpp"
+#include "core/cuda/calls.hpp"
+#include "core/error.hpp"
+#include "core/executor.hpp"
 
 namespace sungpu::cuda {
 
@@ -30,18 +30,6 @@ constexpr int at_most_resident(int threads, int wanted) {
   constexpr int kThreads = 1536, kThreadBlocks = __CUDA_ARCH__ < 890 ? 16 : 24;
 #endif
   return std::min({wanted, kThreads / threads, kThreadBlocks});
-}
-
-// Judges a call by its own result, so that an error which the user left pending is not taken for
-// ours; and clears our error, so that it is not taken for theirs.
-inline void check(cudaError_t status, const char* action) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();
-  const bool lost_in_fork = is_forked() && status == cudaErrorInitializationError;
-  fail(Fault::external, "CUDA could not ", action, ": ", cudaGetErrorString(status),
-       lost_in_fork ? "; a child of fork() cannot use CUDA once its parent has, so start it with "
-                      "spawn or exec, or use SUNMEMTYPE_HOST"
-                    : "");
 }
 
 // No two contexts of a process have the same, not even a device's before and after cudaDeviceReset.

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 

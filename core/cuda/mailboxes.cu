@@ -1,4 +1,4 @@
-#include "runtime/mailboxes.cuh"
+#include "core/cuda/mailboxes.cuh"
 
 #include <algorithm>
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 namespace {

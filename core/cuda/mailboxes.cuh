@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/executor.hpp"
+#include "core/executor.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,9 +1,9 @@
-#include "runtime/shared_copies.cuh"
+#include "core/cuda/shared_copies.cuh"
 
 #include <algorithm>
 #include <memory>
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -32,10 +32,10 @@ void* SharedCopies::find_or_make(Serial name, const void* host, std::size_t byte
                                  Executor& executor) {
   std::unique_lock lock(mutex_);
   if (const auto known = copies_.find(name); known != copies_.end()) return known->second;
-  const std::size_t room = std::max(bytes, kLeastAllocation);
-  if (room > kLargestCopy || bytes_ + room > kMostBytes) return nullptr;
+  const std::size_t workspace = std::max(bytes, kLeastAllocation);
+  if (workspace > kLargestCopy || bytes_ + workspace > kMostBytes) return nullptr;
   void*& copy = copies_[name];
-  bytes_ += room;
+  bytes_ += workspace;
 
   // No thread may have to wait for another's stream. Those who ask meanwhile make their own copy.
   lock.unlock();

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/executor.hpp"
+#include "core/executor.hpp"
 
 namespace sungpu::cuda {
 

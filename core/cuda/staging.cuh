@@ -24,7 +24,7 @@ namespace sungpu::cuda {
 inline constexpr int kOverheadBytes = 2048;
 
 // The doubles of shared memory that staging `count` takes; even, to keep what follows aligned.
-__host__ __device__ constexpr int stage_room(int count) { return (count + 2) / 2 * 2; }
+__host__ __device__ constexpr int staging_size(int count) { return (count + 2) / 2 * 2; }
 
 // A run of doubles as 16-byte aligned pairs, with a single one before and after where need be.
 struct AlignedRun {
@@ -43,8 +43,8 @@ struct AlignedRun {
 };
 
 // Where in `room` the copy of a run belongs: at its start or one further, so that both align alike.
-__device__ inline double* place_in(double* room, const double* in_memory) {
-  return room + AlignedRun(in_memory, 0).head;
+__device__ inline double* place_in(double* workspace, const double* in_memory) {
+  return workspace + AlignedRun(in_memory, 0).head;
 }
 
 __device__ inline unsigned shared_address(const void* pointer) {
@@ -66,7 +66,8 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int c
 // One copy into shared memory; a kernel may make only one.
 class Stage {
  public:
-  __device__ Stage(double* room, const double* source, int count) : copy_(place_in(room, source)) {
+  __device__ Stage(double* workspace, const double* source, int count)
+      : copy_(place_in(workspace, source)) {
     const AlignedRun run(source, count);
     if (threadIdx.x == 0) {
       run.for_each_single(
@@ -123,8 +124,8 @@ class Stage {
 };
 
 // Synchronises the thread block, then writes out what it left at place_in(room, destination).
-__device__ inline void unstage(double* destination, double* room, int count) {
-  const double* copy = place_in(room, destination);
+__device__ inline void unstage(double* destination, double* workspace, int count) {
+  const double* copy = place_in(workspace, destination);
 #if __CUDA_ARCH__ >= 900
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   __syncthreads();

@@ -1,5 +1,5 @@
-#include "runtime/cuda.cuh"
-#include "runtime/vector_data.hpp"
+#include "core/cuda/launch.cuh"
+#include "core/vector_data.hpp"
 
 #if SUNGPU_HAVE_NVECTOR_CUDA
 #include <nvector/nvector_cuda.h>

@@ -1,4 +1,4 @@
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,7 +13,7 @@
 #include <iterator>
 #include <stdexcept>
 
-namespace support {
+namespace sungpu {
 namespace {
 
 std::runtime_error cannot(const char* action, const std::string& path) {
@@ -135,4 +135,4 @@ void write_file(const std::string& path, const std::string& content) {
   if (!file) throw cannot("write", path);
 }
 
-}  // namespace support
+}  // namespace sungpu

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace support {
+namespace sungpu {
 
 template <class... Parts>
 std::string concat(const Parts&... parts) {
@@ -43,4 +43,4 @@ std::string read_file(const std::string& path, std::size_t most_bytes = kMostPip
 // For scratch files. A program's results go through Outputs, which keeps an older file safe.
 void write_file(const std::string& path, const std::string& content);
 
-}  // namespace support
+}  // namespace sungpu

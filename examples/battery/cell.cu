@@ -1,5 +1,5 @@
 #include "battery/cell.hpp"
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 
 namespace battery {
 namespace {
@@ -15,7 +15,7 @@ __global__ void evaluate_members(Evaluation evaluation) {
 
 void evaluate_on_device(const Evaluation& evaluation) {
   evaluate_members<<<(evaluation.members - 1) / kThreads + 1, kThreads>>>(evaluation);
-  support::check_cuda(cudaGetLastError(), "launch the cell model");
+  sungpu::cuda::check(cudaGetLastError(), "launch the cell model");
 }
 
 }  // namespace battery

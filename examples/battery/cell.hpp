@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "support/host_device.hpp"
+#include "core/portability.hpp"
 
 namespace battery {
 
@@ -32,28 +32,28 @@ struct Electrode {
   double diffusion;         // D / R^2, 1/s
   double exchange_current;  // A, at half filling
 
-  HOST_DEVICE static Electrode get(int index) {
+  SUNGPU_HOST_DEVICE static Electrode get(int index) {
     return index == 0 ? Electrode{-1, 0.9, 5.8 * 3600, 9e-4, 4}
                       : Electrode{1, 0.27, 8.7 * 3600, 2e-4, 25};
   }
 
-  HOST_DEVICE static double volume(int shell) {
+  SUNGPU_HOST_DEVICE static double volume(int shell) {
     return (3.0 * shell * (shell + 1) + 1) / (kShells * kShells * kShells);
   }
 
   // Between a shell and the one inside it; there is none inside the first, or outside the last.
-  HOST_DEVICE double conductance(int shell) const {
+  SUNGPU_HOST_DEVICE double conductance(int shell) const {
     return shell < kShells ? 3 * diffusion * shell * shell / kShells : 0;
   }
 
-  HOST_DEVICE double inflow(double current) const { return sign * current / capacity; }
+  SUNGPU_HOST_DEVICE double inflow(double current) const { return sign * current / capacity; }
 
   struct Potential {
     double value, slope;  // by the outer shell's stoichiometry
   };
 
   // Under load, against lithium.
-  HOST_DEVICE Potential potential(double outer_shell, double current) const {
+  SUNGPU_HOST_DEVICE Potential potential(double outer_shell, double current) const {
     constexpr double kThermalVoltage = 0.0257;
     const double x = outer_shell + inflow(current) / (6 * diffusion * kShells);
     const double knee = sign < 0 ? 1.2 * std::exp(-35 * x) : -0.6 * std::exp(25 * (x - 1));
@@ -81,7 +81,7 @@ struct Evaluation {
   double cj;
   double* result;
 
-  HOST_DEVICE void operator()(std::int64_t member) const {
+  SUNGPU_HOST_DEVICE void operator()(std::int64_t member) const {
     const double* y = state + member * kUnknowns;
     if (slope != nullptr) {
       residual(currents[member], y, slope + member * kUnknowns, result + member * kUnknowns);
@@ -90,8 +90,8 @@ struct Evaluation {
     }
   }
 
-  HOST_DEVICE static void residual(double current, const double* y, const double* y_slope,
-                                   double* f) {
+  SUNGPU_HOST_DEVICE static void residual(double current, const double* y, const double* y_slope,
+                                          double* f) {
     f[kVoltage] = y[kVoltage] + kResistance * current;
     for (int e = 0; e < 2; ++e) {
       const Electrode electrode = Electrode::get(e);
@@ -108,7 +108,7 @@ struct Evaluation {
   }
 
   // Row by row, with rising columns.
-  HOST_DEVICE void jacobian(double current, const double* y, double* values) const {
+  SUNGPU_HOST_DEVICE void jacobian(double current, const double* y, double* values) const {
     double* voltage_row = values + kEntries - 3;
     for (int e = 0; e < 2; ++e) {
       const Electrode electrode = Electrode::get(e);

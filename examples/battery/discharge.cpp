@@ -12,18 +12,18 @@
 namespace battery {
 namespace {
 
+using sungpu::MemorySpace;
 using support::own;
-using support::Place;
 
 constexpr int kSamples = 100;         // of the shortest discharge that the nominal capacity allows
 constexpr double kFirstInterval = 1;  // s
 
 class Cells final : public support::Dae {
  public:
-  Cells(Place place, std::vector<double> currents, SUNContext context)
-      : place_(place),
+  Cells(MemorySpace space, std::vector<double> currents, SUNContext context)
+      : space_(space),
         currents_(std::move(currents)),
-        load_(support::make_vector(place, currents_, context)) {}
+        load_(support::make_vector(space, currents_, context)) {}
 
   int members() const { return static_cast<int>(currents_.size()); }
   bool discharging(int member) const { return currents_[member] > 0; }
@@ -59,14 +59,14 @@ class Cells final : public support::Dae {
   void evaluate(N_Vector y, const double* slope, double cj, double* result) const {
     const Evaluation evaluation{
         members(), support::data_of(load_.get()), support::data_of(y), slope, cj, result};
-    if (place_ == Place::host) {
+    if (space_ == MemorySpace::host) {
       for (int member = 0; member < members(); ++member) evaluation(member);
     } else if constexpr (SUPPORT_HAVE_DEVICE) {
       evaluate_on_device(evaluation);
     }
   }
 
-  Place place_;
+  MemorySpace space_;
   std::vector<double> currents_;
   support::Vector load_;
 };
@@ -81,7 +81,7 @@ std::vector<double> for_each_member(int members, double anode, double cathode, d
   return values;
 }
 
-support::Matrix make_sparse_matrix(Place place, int members, SUNContext context) {
+support::Matrix make_sparse_matrix(MemorySpace space, int members, SUNContext context) {
   std::vector<sunindextype> rowptr{0};
   std::vector<sunindextype> colind;
   for (int i = 0; i < kVoltage; ++i) {
@@ -93,7 +93,7 @@ support::Matrix make_sparse_matrix(Place place, int members, SUNContext context)
   colind.insert(colind.end(), {kShells - 1, kVoltage - 1, kVoltage});
   rowptr.push_back(kEntries);
   return own(SUNMatrix_GpuSparse(members, kUnknowns, rowptr.data(), colind.data(),
-                                 support::memory_type(place), context));
+                                 sungpu::memory_type(space), context));
 }
 
 std::vector<Discharge> run_to_cut_offs(Cells& cells, support::Ida& ida, N_Vector y) {
@@ -122,11 +122,12 @@ std::vector<Discharge> run_to_cut_offs(Cells& cells, support::Ida& ida, N_Vector
 
 }  // namespace
 
-std::vector<Discharge> discharge(Place place, Solver solver, const std::vector<double>& currents) {
+std::vector<Discharge> discharge(MemorySpace space, Solver solver,
+                                 const std::vector<double>& currents) {
   const support::Context context = support::make_context();
-  Cells cells(place, currents, context.get());
+  Cells cells(space, currents, context.get());
   const auto vector = [&](double anode, double cathode, double voltage) {
-    return support::make_vector(place, for_each_member(cells.members(), anode, cathode, voltage),
+    return support::make_vector(space, for_each_member(cells.members(), anode, cathode, voltage),
                                 context.get());
   };
   const support::Vector y =
@@ -136,7 +137,7 @@ std::vector<Discharge> discharge(Place place, Solver solver, const std::vector<d
   support::Matrix matrix;
   support::LinearSolver linear_solver;
   if (solver == Solver::gpuchol) {
-    matrix = make_sparse_matrix(place, cells.members(), context.get());
+    matrix = make_sparse_matrix(space, cells.members(), context.get());
     linear_solver = own(SUNLinSol_GpuChol(y.get(), matrix.get(), context.get()));
   } else {
     const sunindextype length = N_VGetLength(y.get());

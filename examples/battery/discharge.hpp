@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "support/chart.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace battery {
 
@@ -17,7 +17,7 @@ enum class Solver { gpuchol, sundials_dense };
 
 // A cell that reaches its cut-off is switched to rest. That is a discontinuity, so IDA restarts
 // there from consistent values, and the other cells go on. The dense solver is for the host only.
-std::vector<Discharge> discharge(support::Place place, Solver solver,
+std::vector<Discharge> discharge(sungpu::MemorySpace space, Solver solver,
                                  const std::vector<double>& currents);
 
 }  // namespace battery

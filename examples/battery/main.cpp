@@ -14,7 +14,7 @@
 namespace battery {
 namespace {
 
-using support::format_number;
+using sungpu::format_number;
 
 struct Options {
   int members = 256;
@@ -42,15 +42,15 @@ void define(CLI::App& app, Options& o) {
 
 // Every cut-off restarts its whole batch. A CPU pays for that by the cell, so its batches are
 // small; a GPU hardly does.
-std::vector<Discharge> sweep(support::Place place, const Options& options,
+std::vector<Discharge> sweep(sungpu::MemorySpace space, const Options& options,
                              const std::vector<double>& currents) {
-  const int fitting = place == support::Place::host ? 4 : 1024;
+  const int fitting = space == sungpu::MemorySpace::host ? 4 : 1024;
   const int size = options.batch_size > 0 ? options.batch_size : fitting;
   support::ProgressLine progress(options.members);
   std::vector<Discharge> results;
   for (auto first = currents.begin(); first != currents.end();) {
     const auto end = first + std::min<std::ptrdiff_t>(size, currents.end() - first);
-    const std::vector<Discharge> batch = discharge(place, Solver::gpuchol, {first, end});
+    const std::vector<Discharge> batch = discharge(space, Solver::gpuchol, {first, end});
     results.insert(results.end(), batch.begin(), batch.end());
     progress.advance(static_cast<double>(batch.size()));
     first = end;
@@ -62,14 +62,14 @@ double charge(double current, double seconds) { return current * seconds / 3600;
 
 void run(const Options& options) {
   const support::Outputs outputs({options.out, options.plot});
-  const support::Place place = support::place_named(options.backend);
+  const sungpu::MemorySpace space = support::memory_space_named(options.backend);
   const std::vector<double> currents = support::geometric_sweep(
       options.slowest * kCapacity, options.fastest * kCapacity, options.members);
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<Discharge> results = sweep(place, options, currents);
+  const std::vector<Discharge> results = sweep(space, options, currents);
   std::printf("sweep       %d cells of %d unknowns in %.3g s\n", options.members, kUnknowns,
               support::seconds_since(start));
-  std::printf("back end    %s\n", support::describe(place).c_str());
+  std::printf("back end    %s\n", support::describe(space).c_str());
 
   support::Chart chart{"Discharge to the cut-off; rings mark the end of a cell run alone",
                        {"charge (Ah)"},
@@ -79,10 +79,10 @@ void run(const Options& options) {
   for (const std::size_t member : support::spread(options.members, 6)) {
     const double current = currents[member];
     const Discharge alone =
-        discharge(support::Place::host, Solver::sundials_dense, {current}).front();
+        discharge(sungpu::MemorySpace::host, Solver::sundials_dense, {current}).front();
     error = std::max(error, charge(current, std::abs(results[member].end_time - alone.end_time)));
     auto& series = chart.series.emplace_back();
-    series.name = support::concat(std::round(100 * current / kCapacity) / 100, " C");
+    series.name = sungpu::concat(std::round(100 * current / kCapacity) / 100, " C");
     for (const auto& [time, voltage] : results[member].voltages) {
       series.line.emplace_back(charge(current, time), voltage);
     }

@@ -1,5 +1,5 @@
+#include "core/cuda/calls.hpp"
 #include "fronts/chemistry.hpp"
-#include "support/device.hpp"
 
 namespace fronts {
 namespace {
@@ -17,7 +17,7 @@ __global__ void run_cells(int cells, Job job) {
 template <class Job>
 void run_on_device(int cells, const Job& job) {
   run_cells<<<(cells - 1) / kThreads + 1, kThreads>>>(cells, job);
-  support::check_cuda(cudaGetLastError(), "launch the chemistry");
+  sungpu::cuda::check(cudaGetLastError(), "launch the chemistry");
 }
 
 template void run_on_device(int, const AddSources&);

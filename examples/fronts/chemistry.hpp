@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-#include "support/host_device.hpp"
+#include "core/portability.hpp"
 
 namespace fronts {
 
@@ -21,18 +21,18 @@ struct Point {
 
 // The inner points of a lattice on the cube.
 struct Lattice {
-  HOST_DEVICE int cells() const { return side * side * side; }
-  HOST_DEVICE double spacing() const { return 1.0 / (side + 1); }
-  HOST_DEVICE Point point(int i, int j, int k) const {
+  SUNGPU_HOST_DEVICE int cells() const { return side * side * side; }
+  SUNGPU_HOST_DEVICE double spacing() const { return 1.0 / (side + 1); }
+  SUNGPU_HOST_DEVICE Point point(int i, int j, int k) const {
     return {(i + 1) * spacing(), (j + 1) * spacing(), (k + 1) * spacing()};
   }
-  HOST_DEVICE Point point(int cell) const {
+  SUNGPU_HOST_DEVICE Point point(int cell) const {
     return point(cell % side, cell / side % side, cell / side / side);
   }
 
   // Calls visit(direction, neighbour, its point) for all six; the neighbour is -1 in a wall.
   template <class Visit>
-  HOST_DEVICE void for_each_neighbour(int cell, const Visit& visit) const {
+  SUNGPU_HOST_DEVICE void for_each_neighbour(int cell, const Visit& visit) const {
     for (int direction = 0; direction < 6; ++direction) {
       const int step = direction % 2 == 0 ? -1 : 1;
       const int i = cell % side + (direction / 2 == 0 ? step : 0);
@@ -50,20 +50,24 @@ struct Chemistry {
   static constexpr double kRate = 100;       // r
   static constexpr double kThreshold = 0.1;  // a
 
-  HOST_DEVICE static double growth(double u) { return 2 * kRate * u * (1 - u) * (u - kThreshold); }
-  HOST_DEVICE static double growth_slope(double u) {
+  SUNGPU_HOST_DEVICE static double growth(double u) {
+    return 2 * kRate * u * (1 - u) * (u - kThreshold);
+  }
+  SUNGPU_HOST_DEVICE static double growth_slope(double u) {
     return 2 * kRate * ((2 - 3 * u) * u + (2 * u - 1) * kThreshold);
   }
   double isomerisation(Point p) const { return coldest_isomerisation * std::pow(100, p.x); }
 
-  HOST_DEVICE double diffusivity() const { return kRate * width * width / 2; }
-  HOST_DEVICE double speed() const { return kRate * width * (0.5 - kThreshold); }
+  SUNGPU_HOST_DEVICE double diffusivity() const { return kRate * width * width / 2; }
+  SUNGPU_HOST_DEVICE double speed() const { return kRate * width * (0.5 - kThreshold); }
 
   // At a distance ahead of a front.
-  HOST_DEVICE double profile(double ahead) const { return 1 / (1 + std::exp(ahead / width)); }
+  SUNGPU_HOST_DEVICE double profile(double ahead) const {
+    return 1 / (1 + std::exp(ahead / width));
+  }
 
   // It runs obliquely to the lattice.
-  HOST_DEVICE double plane_front(Point p, double time) const {
+  SUNGPU_HOST_DEVICE double plane_front(Point p, double time) const {
     return profile((2 * p.x + 3 * p.y + 6 * p.z) / 7 - 0.5 - speed() * time);
   }
 
@@ -75,7 +79,7 @@ struct Chemistry {
 
 // Adds the growth, and the flux from walls that follow the plane front, to the linear terms' rates.
 struct AddSources {
-  HOST_DEVICE void operator()(int cell) const {
+  SUNGPU_HOST_DEVICE void operator()(int cell) const {
     double from_walls = 0;
     if (plane_front) {
       lattice.for_each_neighbour(cell, [&](int /*direction*/, int neighbour, Point p) {
@@ -98,7 +102,7 @@ struct AddSources {
 // Adds the growth's slope to the linear terms' matrix, in which a row's first value is its
 // diagonal.
 struct AddSlopes {
-  HOST_DEVICE void operator()(int cell) const {
+  SUNGPU_HOST_DEVICE void operator()(int cell) const {
     values[row_start != nullptr ? row_start[cell] : cell] += Chemistry::growth_slope(u[cell]);
   }
 

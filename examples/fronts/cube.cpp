@@ -27,8 +27,8 @@ constexpr int kMain = 0, kFirstNeighbour = 1, kIsomerOfU = 7, kIsomerOfV = 8, kD
 
 }  // namespace
 
-Cube::Cube(support::Place place, Scene scene, int side, bool by_diagonals, SUNContext context)
-    : place_(place),
+Cube::Cube(sungpu::MemorySpace space, Scene scene, int side, bool by_diagonals, SUNContext context)
+    : space_(space),
       scene_(scene),
       lattice_{side},
       chemistry_(scene == Scene::seeds ? kSharp : kNearLimit),
@@ -57,9 +57,8 @@ support::Matrix Cube::assemble_dia(SUNContext context) const {
   const int rows = 2 * cells;
   const std::array<sunindextype, kDiagonals> offsets{0,      -1,    1,     -side, side,
                                                      -plane, plane, cells, -cells};
-  support::Matrix matrix =
-      own(SUNMatrix_GpuSparseDIA(1, rows, kDiagonals, offsets.data(), support::memory_type(place_),
-                                 nullptr, nullptr, context));
+  support::Matrix matrix = own(SUNMatrix_GpuSparseDIA(
+      1, rows, kDiagonals, offsets.data(), sungpu::memory_type(space_), nullptr, nullptr, context));
   const std::size_t pitch = SUNMatrix_GpuSparse_DiagonalPitch(matrix.get());
   std::vector<double> values(kDiagonals * pitch);
   for (int row = 0; row < rows; ++row) {
@@ -84,7 +83,7 @@ support::Matrix Cube::assemble_csr(SUNContext context) const {
     rowptr.push_back(static_cast<sunindextype>(colind.size()));
   }
   support::Matrix matrix = own(SUNMatrix_GpuSparse(1, rows, rowptr.data(), colind.data(),
-                                                   support::memory_type(place_), context));
+                                                   sungpu::memory_type(space_), context));
   check(SUNMatrix_GpuSparse_SetValues(matrix.get(), values.data()));
   return matrix;
 }
@@ -118,7 +117,7 @@ std::vector<double> Cube::plane_front(double time) const {
 template <class Job>
 void Cube::run(const Job& job) const {
   if constexpr (SUPPORT_HAVE_DEVICE) {
-    if (place_ == support::Place::device) return run_on_device(lattice_.cells(), job);
+    if (space_ == sungpu::MemorySpace::device) return run_on_device(lattice_.cells(), job);
   }
   for (int cell = 0; cell < lattice_.cells(); ++cell) job(cell);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fronts/chemistry.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace fronts {
 
@@ -15,9 +15,9 @@ enum class Scene {
 
 class Cube {
  public:
-  Cube(support::Place place, Scene scene, int side, bool by_diagonals, SUNContext context);
+  Cube(sungpu::MemorySpace space, Scene scene, int side, bool by_diagonals, SUNContext context);
 
-  support::Place place() const { return place_; }
+  sungpu::MemorySpace space() const { return space_; }
   Lattice lattice() const { return lattice_; }
   SUNMatrix linear_terms() const { return linear_terms_.get(); }
   double end_time() const;
@@ -40,7 +40,7 @@ class Cube {
   template <class Job>
   void run(const Job& job) const;
 
-  support::Place place_;
+  sungpu::MemorySpace space_;
   Scene scene_;
   Lattice lattice_;
   Chemistry chemistry_;

@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "support/integrator_errors.hpp"
 #include "support/progress.hpp"
-#include "support/relay.hpp"
 #include "support/stopwatch.hpp"
 
 namespace fronts {
@@ -23,12 +23,12 @@ constexpr int kOutputs = 20;
 
 struct UserData {
   const Cube& cube;
-  support::Relay relay;
+  support::IntegratorErrors errors;
 };
 
 int rates(sunrealtype time, N_Vector y, N_Vector result, void* user_data) {
   UserData& data = *static_cast<UserData*>(user_data);
-  return data.relay.guard(-1, [&] {
+  return data.errors.guard(-1, [&] {
     data.cube.rates(time, y, result);
     return 0;
   });
@@ -37,7 +37,7 @@ int rates(sunrealtype time, N_Vector y, N_Vector result, void* user_data) {
 int jacobian(sunrealtype /*time*/, N_Vector y, N_Vector /*rates*/, SUNMatrix J, void* user_data,
              N_Vector /*scratch1*/, N_Vector /*scratch2*/, N_Vector /*scratch3*/) {
   UserData& data = *static_cast<UserData*>(user_data);
-  return data.relay.guard(-1, [&] {
+  return data.errors.guard(-1, [&] {
     data.cube.jacobian(y, J);
     return 0;
   });
@@ -62,18 +62,19 @@ support::LinearSolver make_solver(support::Preconditioner P, N_Vector y, int kry
 Integration integrate(const Cube& cube, const std::string& preconditioner, int krylov_vectors) {
   SUNContext context = cube.linear_terms()->sunctx;
   Integration result{{cube.start()}};
-  const support::Vector y = support::make_vector(cube.place(), result.states[0], context);
+  const support::Vector y = support::make_vector(cube.space(), result.states[0], context);
   const support::Matrix A = own(SUNMatClone(cube.linear_terms()));
 
   const auto start = std::chrono::steady_clock::now();
   const support::LinearSolver solver =
       make_solver(make_preconditioner(preconditioner, A.get()), y.get(), krylov_vectors);
-  UserData data{cube, support::Relay(context)};
+  UserData data{cube, support::IntegratorErrors(context)};
   const std::shared_ptr<void> owner(CVodeCreate(CV_BDF, context),
                                     [](void* memory) { CVodeFree(&memory); });
   void* cvode = owner.get();
 #if SUNDIALS_VERSION_MAJOR < 7
-  check(CVodeSetErrHandlerFn(cvode, support::Relay::keep, &data.relay), "set an error handler");
+  check(CVodeSetErrHandlerFn(cvode, support::IntegratorErrors::keep, &data.errors),
+        "set an error handler");
 #endif
   check(CVodeInit(cvode, rates, 0, y.get()), "start CVODE");
   check(CVodeSetUserData(cvode, &data), "set CVODE's data");
@@ -86,8 +87,8 @@ Integration integrate(const Cube& cube, const std::string& preconditioner, int k
   for (int output = 1; output <= kOutputs; ++output) {
     sunrealtype reached = 0;
     if (CVode(cvode, cube.end_time() * output / kOutputs, y.get(), &reached, CV_NORMAL) < 0) {
-      data.relay.rethrow();
-      throw std::runtime_error("CVODE failed. " + data.relay.message());
+      data.errors.rethrow();
+      throw std::runtime_error("CVODE failed. " + data.errors.message());
     }
     if (output % (kOutputs / 2) == 0) result.states.push_back(support::values_of(y.get()));
     progress.advance(1);

@@ -10,7 +10,7 @@
 namespace fronts {
 namespace {
 
-using support::Place;
+using sungpu::MemorySpace;
 
 struct Options {
   int side = 0;
@@ -48,10 +48,10 @@ double largest_difference(const std::vector<double>& a, const std::vector<double
 }
 
 // Each lattice has half the spacing of the one before.
-void check_convergence(const Options& options, Place place, SUNContext context) {
+void check_convergence(const Options& options, MemorySpace space, SUNContext context) {
   std::vector<double> errors;
   for (const int side : {5, 11, 23}) {
-    const Cube cube(place, Scene::plane_front, side, options.format == "dia", context);
+    const Cube cube(space, Scene::plane_front, side, options.format == "dia", context);
     const Integration run = integrate(cube, "ilu0", Options().krylov_vectors);
     errors.push_back(largest_difference(run.states.back(), cube.plane_front(cube.end_time())));
   }
@@ -65,13 +65,13 @@ void check_convergence(const Options& options, Place place, SUNContext context) 
 
 void run(const Options& options) {
   const support::Outputs outputs({options.plot});
-  const Place place = support::place_named(options.backend);
+  const MemorySpace space = support::memory_space_named(options.backend);
   const support::Context context = support::make_context();
-  std::printf("back end    %s\n", support::describe(place).c_str());
-  check_convergence(options, place, context.get());
+  std::printf("back end    %s\n", support::describe(space).c_str());
+  check_convergence(options, space, context.get());
 
-  const int side = options.side > 0 ? options.side : place == Place::device ? 100 : 24;
-  const Cube cube(place, Scene::seeds, side, options.format == "dia", context.get());
+  const int side = options.side > 0 ? options.side : space == MemorySpace::device ? 100 : 24;
+  const Cube cube(space, Scene::seeds, side, options.format == "dia", context.get());
   std::printf("unknowns    %d, stored as %s\n\n%-11s %9s %7s %7s %11s %11s\n",
               2 * cube.lattice().cells(), options.format.c_str(), "", "seconds", "steps", "setups",
               "iterations", "from first");

@@ -37,14 +37,14 @@ void define(CLI::App& app, Options& o) {
 
 void run(const Options& options) {
   const support::Outputs outputs({options.plot});
-  const support::Place place = support::place_named(options.backend);
+  const sungpu::MemorySpace space = support::memory_space_named(options.backend);
   const std::vector<double> biot_numbers = support::geometric_sweep(0.1, 10, options.members);
   const support::Context context = support::make_context();
-  Plates plates(place, options.side, biot_numbers, context.get());
+  Plates plates(space, options.side, biot_numbers, context.get());
   const std::vector<double> differential = plates.differential();
 
-  const support::Vector y = support::make_vector(place, plates.exact(0), context.get());
-  const support::Vector mask = support::make_vector(place, differential, context.get());
+  const support::Vector y = support::make_vector(space, plates.exact(0), context.get());
+  const support::Vector mask = support::make_vector(space, differential, context.get());
   const support::Matrix newton = own(SUNMatClone(plates.conduction()));
   const support::LinearSolver solver = own(SUNLinSol_GpuChol(y.get(), newton.get(), context.get()));
   support::Ida ida(plates, y.get(), mask.get(), newton.get(), solver.get(), 1e-6, 1e-9);
@@ -55,7 +55,7 @@ void run(const Options& options) {
                        {}};
   const std::vector<std::size_t> shown = support::spread(options.members, 5);
   for (const std::size_t member : shown) {
-    chart.series.push_back({support::concat("Bi = ", biot_numbers[member]), {}, {}});
+    chart.series.push_back({sungpu::concat("Bi = ", biot_numbers[member]), {}, {}});
   }
 
   double error = 0;
@@ -88,7 +88,7 @@ void run(const Options& options) {
 
   std::printf("sweep       %d plates of %zu unknowns in %.3g s\n", options.members,
               plates.unknowns(), seconds);
-  std::printf("back end    %s\n", support::describe(place).c_str());
+  std::printf("back end    %s\n", support::describe(space).c_str());
   std::printf("solver      %s\n", support::describe(solver.get()).c_str());
   std::printf("error       %.2e at most, against the analytic solution\n", error);
   if (!options.plot.empty()) outputs.write(options.plot, chart.svg());

@@ -25,15 +25,16 @@ double wave_number(double biot_number) {
 
 }  // namespace
 
-Plates::Plates(support::Place place, int side, std::vector<double> biot_numbers, SUNContext context)
+Plates::Plates(sungpu::MemorySpace space, int side, std::vector<double> biot_numbers,
+               SUNContext context)
     : side_(side),
       width_(2.0 / side),
       biot_numbers_(std::move(biot_numbers)),
-      conduction_(assemble_conduction(place, context)),
-      mass_(assemble_mass(place, context)),
-      stored_heat_(support::make_vector(place, differential(), context)) {}
+      conduction_(assemble_conduction(space, context)),
+      mass_(assemble_mass(space, context)),
+      stored_heat_(support::make_vector(space, differential(), context)) {}
 
-support::Matrix Plates::assemble_conduction(support::Place place, SUNContext context) const {
+support::Matrix Plates::assemble_conduction(sungpu::MemorySpace space, SUNContext context) const {
   std::vector<std::map<sunindextype, double>> rows(unknowns());
   const auto connect = [&](int a, int b, double conductance) {
     rows[a][a] += conductance;
@@ -59,7 +60,7 @@ support::Matrix Plates::assemble_conduction(support::Place place, SUNContext con
   }
   support::Matrix matrix =
       own(SUNMatrix_GpuSparse(static_cast<sunindextype>(biot_numbers_.size()), face, rowptr.data(),
-                              colind.data(), support::memory_type(place), context));
+                              colind.data(), sungpu::memory_type(space), context));
   std::vector<double> values;
   for (const double biot_number : biot_numbers_) {
     for (int i = 0; i < face; ++i) {
@@ -73,13 +74,13 @@ support::Matrix Plates::assemble_conduction(support::Place place, SUNContext con
 }
 
 // Diagonal, and empty in the faces' rows.
-support::Matrix Plates::assemble_mass(support::Place place, SUNContext context) const {
+support::Matrix Plates::assemble_mass(sungpu::MemorySpace space, SUNContext context) const {
   const int volumes = side_ * side_;
   std::vector<sunindextype> counting(unknowns() + 1, volumes);
   std::iota(counting.begin(), counting.begin() + volumes, 0);
   support::Matrix matrix = own(SUNMatrix_GpuSparse(
       static_cast<sunindextype>(biot_numbers_.size()), static_cast<sunindextype>(unknowns()),
-      counting.data(), counting.data(), support::memory_type(place), context));
+      counting.data(), counting.data(), sungpu::memory_type(space), context));
   const std::vector<double> areas(biot_numbers_.size() * volumes, width_ * width_);
   check(SUNMatrix_GpuSparse_SetValues(matrix.get(), areas.data()));
   return matrix;

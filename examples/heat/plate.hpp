@@ -12,13 +12,13 @@
 #include <vector>
 
 #include "support/ida.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace heat {
 
 class Plates final : public support::Dae {
  public:
-  Plates(support::Place place, int side, std::vector<double> biot_numbers, SUNContext context);
+  Plates(sungpu::MemorySpace space, int side, std::vector<double> biot_numbers, SUNContext context);
 
   std::size_t unknowns() const { return std::size_t{1} * side_ * (side_ + 4); }
   SUNMatrix conduction() const { return conduction_.get(); }
@@ -38,8 +38,8 @@ class Plates final : public support::Dae {
   template <class Value>
   std::vector<double> on_volumes(const Value& value) const;
 
-  support::Matrix assemble_conduction(support::Place place, SUNContext context) const;
-  support::Matrix assemble_mass(support::Place place, SUNContext context) const;
+  support::Matrix assemble_conduction(sungpu::MemorySpace space, SUNContext context) const;
+  support::Matrix assemble_mass(sungpu::MemorySpace space, SUNContext context) const;
 
   int side_;
   double width_;  // of a volume

@@ -7,16 +7,16 @@
 #include <type_traits>
 #include <utility>
 
-#include "conversion.hpp"
-#include "matrix.hpp"
-#include "matrix_handle.hpp"
-#include "matrix_market.hpp"
-#include "pattern_cache.hpp"
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
-#include "sundials_sparse.hpp"
-#include "vector_layout.hpp"
-#include "vector_norms.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "matrix/conversion.hpp"
+#include "matrix/matrix.hpp"
+#include "matrix/matrix_handle.hpp"
+#include "matrix/matrix_market.hpp"
+#include "matrix/pattern_cache.hpp"
+#include "matrix/sundials_sparse.hpp"
+#include "matrix/vector_layout.hpp"
+#include "matrix/vector_norms.hpp"
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
 

@@ -1,10 +1,10 @@
-#include "block_norm.hpp"
+#include "matrix/block_norm.hpp"
 
 #include <cmath>
 #include <utility>
 
-#include "runtime/error.hpp"
-#include "runtime/vector_data.hpp"
+#include "core/error.hpp"
+#include "core/vector_data.hpp"
 
 namespace sungpu {
 
@@ -29,11 +29,11 @@ WorstBlock BlockNorm::find_worst(N_Vector x, N_Vector weights, N_Vector mask) {
   if (!first.on_device) {
     score = cpu::find_worst_block(shape, vector);
   } else if constexpr (kHaveCuda) {
-    if (room_.size() == 0) {
-      room_ = Buffer<NormRoom>(executor_, 1);
-      room_.zero();
+    if (workspace_.size() == 0) {
+      workspace_ = Buffer<NormWorkspace>(executor_, 1);
+      workspace_.zero();
     }
-    score = cuda::find_worst_block(*executor_, shape, vector, room_.data());
+    score = cuda::find_worst_block(*executor_, shape, vector, workspace_.data());
   }
   return {score.block, std::sqrt(score.sum_of_squares / shape.n)};
 }

@@ -8,9 +8,9 @@
 #include <memory>
 #include <mutex>
 
-#include "batch_shape.hpp"
-#include "block_norm_kernels.hpp"
-#include "runtime/executor.hpp"
+#include "core/batch_shape.hpp"
+#include "core/executor.hpp"
+#include "matrix/block_norm_kernels.hpp"
 
 namespace sungpu {
 
@@ -37,8 +37,8 @@ class BlockNorm {
 
  private:
   std::shared_ptr<Executor> executor_;
-  Buffer<NormRoom> room_;  // for device vectors, from the first on
-  std::mutex mutex_;       // SUNDIALS lets threads take norms of different clones at once
+  Buffer<NormWorkspace> workspace_;  // for device vectors, from the first on
+  std::mutex mutex_;                 // SUNDIALS lets threads take norms of different clones at once
 };
 
 }  // namespace sungpu

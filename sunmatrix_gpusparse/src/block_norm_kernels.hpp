@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "batch_shape.hpp"
-#include "runtime/buffer.hpp"
+#include "core/batch_shape.hpp"
+#include "core/buffer.hpp"
 
 namespace sungpu {
 
@@ -39,7 +39,7 @@ SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
 inline constexpr int kNormParts = 384;
 
 // Where the parts of a search on the device meet. It starts as zeros.
-struct NormRoom {
+struct NormWorkspace {
   BlockScore worst;
   BlockScore parts[kNormParts];  // NOLINT(modernize-avoid-c-arrays): device code writes it
   unsigned finished;             // parts; zero between searches
@@ -52,7 +52,7 @@ BlockScore find_worst_block(BatchShape shape, WeightedVector vector);
 namespace cuda {
 // Waits for the stream.
 BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
-                            NormRoom* room);
+                            NormWorkspace* workspace);
 }  // namespace cuda
 
 }  // namespace sungpu

@@ -1,4 +1,4 @@
-#include "conversion.hpp"
+#include "matrix/conversion.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 namespace {

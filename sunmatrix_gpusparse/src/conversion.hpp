@@ -1,7 +1,7 @@
 // The same matrix in another of our formats.
 #pragma once
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 

@@ -1,4 +1,4 @@
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 namespace {
@@ -46,12 +46,12 @@ std::string size_in_words(const Pattern& pattern) {
 }
 
 void require_room(const Pattern& destination, const Pattern& source) {
-  const PatternView room = destination.host_view();
+  const PatternView workspace = destination.host_view();
   for (int k = 0; k < source.slots(); ++k) {
     if (source.slot_row[k] == kPadding) continue;
-    const int entry = room.find(source.slot_row[k], source.slot_column[k]);
-    require(entry >= 0 && room.stored(entry), "the source stores entry (", source.slot_row[k], ", ",
-            source.slot_column[k], "), which the destination's pattern lacks");
+    const int entry = workspace.find(source.slot_row[k], source.slot_column[k]);
+    require(entry >= 0 && workspace.stored(entry), "the source stores entry (", source.slot_row[k],
+            ", ", source.slot_column[k], "), which the destination's pattern lacks");
   }
 }
 
@@ -84,8 +84,8 @@ std::vector<double> Structure::download_block(const MatrixView& a, std::int64_t 
 Matrix::Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> structure)
     : structure_(std::move(structure)),
       values_(std::move(values)),
-      port_(structure_->executor(), structure_->shape().length(),
-            std::int64_t{structure_->shape().blocks} * structure_->pattern().columns) {
+      vectors_(structure_->executor(), structure_->shape().length(),
+               std::int64_t{structure_->shape().blocks} * structure_->pattern().columns) {
   const std::size_t scratch_size = structure_->kernels().scratch_size();
   if (scratch_size > 0) scratch_ = Buffer<double>(structure_->executor(), scratch_size);
 }
@@ -126,7 +126,7 @@ Matrix::Values& Matrix::values_to_change(Stage next) {
 }
 
 std::size_t Matrix::bytes() const {
-  return (values_ ? values_->stored.bytes() : 0) + scratch_.bytes() + port_.bytes() +
+  return (values_ ? values_->stored.bytes() : 0) + scratch_.bytes() + vectors_.bytes() +
          structure_->bytes();
 }
 
@@ -274,19 +274,19 @@ void Matrix::scale_add_identity(double c) {
 }
 
 void Matrix::multiply(double alpha, N_Vector x, double beta, N_Vector y) {
-  const VectorData input = port_.locate_input(x, "x");
-  const VectorData output = port_.locate(y, "y");
+  const VectorData input = vectors_.locate_input(x, "x");
+  const VectorData output = vectors_.locate(y, "y");
   require(input.values != output.values, "x and y must be different vectors");
-  port_.update(input, output, beta != 0, [&](const double* from, double* to) {
+  vectors_.update(input, output, beta != 0, [&](const double* from, double* to) {
     queue_product({{alpha, beta}, 1, {{from, to}}});
   });
 }
 
 void Matrix::multiply_many(int count, double alpha, const N_Vector* x, double beta,
                            const N_Vector* y) {
-  const std::vector<VectorPair> pairs = port_.locate_pairs(count, {x, "x"}, {y, "y"}, false);
+  const std::vector<VectorPair> pairs = vectors_.locate_pairs(count, {x, "x"}, {y, "y"}, false);
   Operands waiting{{alpha, beta}};
-  port_.update_all(pairs, beta != 0, [&](const double* from, double* to, bool urgent) {
+  vectors_.update_all(pairs, beta != 0, [&](const double* from, double* to, bool urgent) {
     waiting.pairs[waiting.count++] = {from, to};
     if (!urgent && waiting.count < Operands::kMost) return;
     queue_product(waiting);

@@ -11,13 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "batch_shape.hpp"
-#include "block_norm.hpp"
-#include "matrix_kernels.hpp"
-#include "pattern.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/tables.hpp"
-#include "runtime/vector_data.hpp"
+#include "core/batch_shape.hpp"
+#include "core/buffer.hpp"
+#include "core/tables.hpp"
+#include "core/vector_data.hpp"
+#include "matrix/block_norm.hpp"
+#include "matrix/matrix_kernels.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 
@@ -148,7 +148,7 @@ class Matrix {
 
   std::shared_ptr<Structure> structure_;
   mutable std::shared_ptr<Values> values_;  // null until a clone without memory is used
-  VectorPort port_;
+  VectorAccess vectors_;
   std::any attachment_;
 
   mutable Stage stage_ = Stage::other;

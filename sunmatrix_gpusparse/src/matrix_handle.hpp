@@ -7,7 +7,7 @@
 #include <new>
 #include <type_traits>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <memory>
 
-#include "batch_shape.hpp"
-#include "operands.hpp"
-#include "pattern.hpp"
-#include "runtime/executor.hpp"
+#include "core/batch_shape.hpp"
+#include "core/executor.hpp"
+#include "matrix/operands.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 

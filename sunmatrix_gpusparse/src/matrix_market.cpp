@@ -1,4 +1,4 @@
-#include "matrix_market.hpp"
+#include "matrix/matrix_market.hpp"
 
 #include <cerrno>
 #include <fstream>

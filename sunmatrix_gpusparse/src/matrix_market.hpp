@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "pattern.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 

@@ -1,4 +1,4 @@
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 namespace {

@@ -14,8 +14,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/portability.hpp"
-#include "runtime/serial.hpp"
+#include "core/portability.hpp"
+#include "core/serial.hpp"
 
 namespace sungpu {
 

@@ -1,10 +1,10 @@
-#include "pattern_cache.hpp"
+#include "matrix/pattern_cache.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "runtime/recent.hpp"
+#include "core/recent.hpp"
 
 namespace sungpu::cached {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::cached {
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 

@@ -3,7 +3,7 @@
 
 #include <sunmatrix/sunmatrix_gpusparse.h>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 

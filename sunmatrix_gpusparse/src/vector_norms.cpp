@@ -1,7 +1,7 @@
 // SUNDIALS' fused kernels insist on its own CUDA vector, so the norm replaces a vector's operations
 // rather than wrapping it. Operations carry no state, so a registry maps each vector to its norm,
 // and the vector's clone and destroy operations are replaced too, to keep the registry current.
-#include "vector_norms.hpp"
+#include "matrix/vector_norms.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,8 +12,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
 
 namespace sungpu {
 namespace {
@@ -159,7 +159,7 @@ N_Vector clone(N_Vector model) {
   });
 }
 
-void destroy(N_Vector vector) {
+void destroy_vector(N_Vector vector) {
   guarded("N_VDestroy", kMatrixCodes, [&] {
     const Registration registration = Registry::instance().find(vector);
     Registry::instance().remove(vector);
@@ -171,7 +171,7 @@ void replace_operations(N_Vector vector) {
   Operations& operations = *vector->ops;
   operations.nvclone = clone<&Replaced::clone>;
   if (operations.nvcloneempty != nullptr) operations.nvcloneempty = clone<&Replaced::clone_empty>;
-  operations.nvdestroy = destroy;
+  operations.nvdestroy = destroy_vector;
   operations.nvwrmsnorm = rms_norm;
   if (operations.nvwrmsnormmask != nullptr) operations.nvwrmsnormmask = masked_rms_norm;
 }
@@ -184,7 +184,7 @@ Replaced original_operations(N_Vector vector) {
   };
   return {own(now.nvclone, &clone<&Replaced::clone>, &Replaced::clone),
           own(now.nvcloneempty, &clone<&Replaced::clone_empty>, &Replaced::clone_empty),
-          own(now.nvdestroy, &destroy, &Replaced::destroy), now.nvwrmsnorm,
+          own(now.nvdestroy, &destroy_vector, &Replaced::destroy), now.nvwrmsnorm,
           own(now.nvwrmsnormmask, &masked_rms_norm, &Replaced::masked_rms_norm)};
 }
 

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "block_norm.hpp"
+#include "matrix/block_norm.hpp"
 
 namespace sungpu {
 

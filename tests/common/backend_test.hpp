@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "common/system.hpp"
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace tests {
 
+using sungpu::MemorySpace;
 using support::own;
-using support::Place;
 using support::values_of;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -28,7 +28,7 @@ inline void lacks_gpu(const std::string& reason) {
   GTEST_SKIP() << reason;
 }
 
-class BackendTest : public testing::TestWithParam<Place> {
+class BackendTest : public testing::TestWithParam<MemorySpace> {
  protected:
   void SetUp() override {
     if (on_device() && SUNGpuSparse_DeviceAvailable() == 0) {
@@ -36,13 +36,14 @@ class BackendTest : public testing::TestWithParam<Place> {
     }
   }
 
-  static bool on_device() { return GetParam() == Place::device; }
-  static SUNMemoryType memory() { return support::memory_type(GetParam()); }
+  static bool on_device() { return GetParam() == MemorySpace::device; }
+  static SUNMemoryType memory() { return sungpu::memory_type(GetParam()); }
   SUNContext context() const { return context_.get(); }
 
   // With a SUNDIALS that has no CUDA vector, the device is reached through host vectors.
   support::Vector vector(const std::vector<double>& values) const {
-    return support::make_vector(SUPPORT_HAVE_DEVICE ? GetParam() : Place::host, values, context());
+    return support::make_vector(SUPPORT_HAVE_DEVICE ? GetParam() : MemorySpace::host, values,
+                                context());
   }
   support::Vector poisoned(std::size_t length) const {
     return vector(std::vector<double>(length, NAN));
@@ -70,12 +71,13 @@ class DeviceVectorTest : public BackendTest {
   }
 };
 
-inline std::string backend_name(const testing::TestParamInfo<Place>& info) {
-  return info.param == Place::host ? "cpu" : "cuda";
+inline std::string backend_name(const testing::TestParamInfo<MemorySpace>& info) {
+  return info.param == MemorySpace::host ? "cpu" : "cuda";
 }
 
-#define ON_BOTH_BACKENDS(Suite) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Place::host, Place::device), backend_name)
+#define ON_BOTH_BACKENDS(Suite)                                                              \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(MemorySpace::host, MemorySpace::device), \
+                           backend_name)
 
 inline std::string last_error() { return SUNGpuSparse_LastError(); }
 

@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 
@@ -86,7 +86,7 @@ struct Chain {
     const Values state = values_of(y);
     support::set_values(slope, of(self).slopes(state));
     ++of(self).evaluations;
-    return of(self).verdict ? of(self).verdict(state) : 0;
+    return of(self).status ? of(self).status(state) : 0;
   }
 
   static int residual(double t, N_Vector y, N_Vector slope, N_Vector result, void* self) {
@@ -118,8 +118,8 @@ struct Chain {
   bool unknown_major = false;
   double source = 1;
   long evaluations = 0;
-  std::function<int(const Values&)> verdict = nullptr;  // the functions' result at a state
-  std::function<void(System&)> spoil = nullptr;         // the callbacks' matrix
+  std::function<int(const Values&)> status = nullptr;  // the functions' result at a state
+  std::function<void(System&)> spoil = nullptr;        // the callbacks' matrix
 };
 
 class ChainTest : public SolverTest {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace tests {
 namespace {
@@ -69,7 +69,7 @@ Scratch::~Scratch() {
 }
 
 std::string Scratch::write(const std::string& name, const std::string& content) const {
-  support::write_file(path(name), content);
+  sungpu::write_file(path(name), content);
   return path(name);
 }
 

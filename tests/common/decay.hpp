@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 // Release 7.1 renamed ARKODE's functions.
 #if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR >= 701

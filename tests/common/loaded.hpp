@@ -5,22 +5,22 @@
 #include <string>
 #include <vector>
 
+#include "chemistry/model/chemistry.hpp"
 #include "common/backend_test.hpp"
 #include "common/data.hpp"
-#include "kinetics/model/chemistry.hpp"
 
 namespace tests {
 
 struct Loaded {
-  Loaded(Place place, const std::string& path, const std::string& phase = "",
+  Loaded(MemorySpace space, const std::string& path, const std::string& phase = "",
          kinetics::JacobianKind kind = kinetics::JacobianKind::exact)
       : mechanism(kinetics::read_mechanism(path, phase)),
         model(kinetics::build_model(mechanism, kind)),
-        chemistry(kinetics::make_chemistry(model, place)) {}
+        chemistry(kinetics::make_chemistry(model, space)) {}
 
-  Loaded(Place place, const Published& published,
+  Loaded(MemorySpace space, const Published& published,
          kinetics::JacobianKind kind = kinetics::JacobianKind::exact)
-      : Loaded(place, outside_file("mechanisms/" + published.name + ".yaml"), published.phase,
+      : Loaded(space, outside_file("mechanisms/" + published.name + ".yaml"), published.phase,
                kind) {}
 
   std::size_t n() const { return model.size.unknowns(); }

@@ -9,11 +9,11 @@
 
 #include "common/backend_test.hpp"
 #include "common/data.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace tests {
 
-using support::concat;
+using sungpu::concat;
 
 class ProgramTest : public DeviceVectorTest {
  protected:
@@ -35,8 +35,8 @@ class ProgramTest : public DeviceVectorTest {
   Run run_line(const std::string& line) const {
     const int status =
         std::system(concat("cd '", scratch.path(""), "' && ", line, " >out.txt 2>err.txt").c_str());
-    return {WEXITSTATUS(status), support::read_file(scratch.path("out.txt")),
-            support::read_file(scratch.path("err.txt"))};
+    return {WEXITSTATUS(status), sungpu::read_file(scratch.path("out.txt")),
+            sungpu::read_file(scratch.path("err.txt"))};
   }
 
   static std::string backend() { return on_device() ? "cuda" : "cpu"; }

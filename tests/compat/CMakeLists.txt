@@ -1,9 +1,8 @@
 # Apart from the rest, which link the modules of SUNDIALS that these libraries stand in for.
 sungpu_tests(compat_tests cusparse_test.cpp magma_test.cpp programs_test.cpp)
 target_link_libraries(compat_tests PRIVATE
-  cusparse_compat cusparse_compat_internals magma_compat SUNDIALS::cvode)
-target_compile_definitions(compat_tests PRIVATE
-  DISABLE_CUSOLVER_DEPRECATED SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  cusparse_compat compat_all_headers magma_compat SUNDIALS::cvode)
+target_compile_definitions(compat_tests PRIVATE DISABLE_CUSOLVER_DEPRECATED)
 
 # SUNDIALS' own programs, unchanged, from its source folder. Their tests skip if they are not built.
 set(SUNDIALS_SOURCE "$ENV{SUNDIALS_SOURCE}" CACHE PATH "SUNDIALS' source folder, for its examples")

@@ -13,7 +13,7 @@
 
 #include "common/backend_test.hpp"
 #include "common/counting_helper.hpp"
-#include "handles.hpp"
+#include "compat/handles.hpp"
 
 namespace tests {
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "compat/compat_test.hpp"
-#include "cusparse_matrix.hpp"
+#include "compat/cusparse_matrix.hpp"
 
 #if SUPPORT_HAVE_DEVICE
 #include <nvector/nvector_cuda.h>
@@ -461,7 +461,7 @@ class CusparseStreams : public Cusparse {
  private:
   support::Matrix doubled_;
 };
-INSTANTIATE_TEST_SUITE_P(, CusparseStreams, testing::Values(Place::device), backend_name);
+INSTANTIATE_TEST_SUITE_P(, CusparseStreams, testing::Values(MemorySpace::device), backend_name);
 
 TEST_P(CusparseStreams, SolverFollowsItsHandleAndTheMatrix) {
   const Handles other(true);

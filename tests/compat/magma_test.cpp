@@ -4,7 +4,7 @@
 #include <array>
 
 #include "compat/compat_test.hpp"
-#include "magma_matrix.hpp"
+#include "compat/magma_matrix.hpp"
 
 namespace tests {
 namespace {

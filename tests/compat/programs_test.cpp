@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 
 namespace tests {
 namespace {
@@ -42,7 +42,7 @@ class Upstream : public ProgramTest {
     ASSERT_EQ(result.code, 0) << result.err;
     const std::vector<Line> actual = solutions_in(result.out);
     const std::vector<Line> expected =
-        solutions_in(support::read_file(SUNGPU_BINARY_DIR "/upstream_" + program + ".out"));
+        solutions_in(sungpu::read_file(SUNGPU_BINARY_DIR "/upstream_" + program + ".out"));
     ASSERT_FALSE(expected.empty());
     ASSERT_EQ(actual.size(), expected.size()) << result.err;
     double worst = 0;
@@ -65,7 +65,7 @@ class Upstream : public ProgramTest {
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Upstream, testing::Values(Place::device), backend_name);
+INSTANTIATE_TEST_SUITE_P(, Upstream, testing::Values(MemorySpace::device), backend_name);
 
 TEST_P(Upstream, BlockRobertsonGivesItsReferenceOutput) {
   SKIP_UNLESS_BUILT("robertson");
@@ -98,7 +98,7 @@ TEST_P(Upstream, MagmaSolverConforms) {
 }
 
 using Migration = ProgramTest;
-INSTANTIATE_TEST_SUITE_P(, Migration, testing::Values(Place::device), backend_name);
+INSTANTIATE_TEST_SUITE_P(, Migration, testing::Values(MemorySpace::device), backend_name);
 
 // It compares its answers with the CPU's, and exits with 1 if they differ.
 TEST_P(Migration, AdvancesOneBatchAndManyBoxes) {

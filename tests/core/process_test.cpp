@@ -11,7 +11,7 @@
 #include <functional>
 #include <thread>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {
@@ -112,7 +112,7 @@ TEST_P(HostProcess, AnAnalysisLeavesSignalsAndRandAlone) {
 // NOLINTEND(cert-msc30-c, cert-msc50-cpp, cert-msc32-c, cert-msc51-cpp)
 
 ON_BOTH_BACKENDS(Process);
-INSTANTIATE_TEST_SUITE_P(, HostProcess, testing::Values(Place::host), backend_name);
+INSTANTIATE_TEST_SUITE_P(, HostProcess, testing::Values(MemorySpace::host), backend_name);
 
 }  // namespace
 }  // namespace tests

@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 namespace {
@@ -92,9 +92,10 @@ TEST_P(Ranks, UnequalSharesMatchKluOnTheWholeBatch) {
   const auto expect_share = [](const Distributed& x, const std::vector<double>& expected) {
     EXPECT_LE(relative_error(x.values(), my_share(expected)), 1e-13);
   };
-  for (const Place place : {Place::host, SUPPORT_HAVE_DEVICE ? GetParam() : Place::host}) {
-    const Distributed b(support::make_vector(place, my_share(right_side), context()));
-    const Distributed x(support::make_vector(place, std::vector<double>(mine.length()), context()));
+  for (const MemorySpace space :
+       {MemorySpace::host, SUPPORT_HAVE_DEVICE ? GetParam() : MemorySpace::host}) {
+    const Distributed b(support::make_vector(space, my_share(right_side), context()));
+    const Distributed x(support::make_vector(space, std::vector<double>(mine.length()), context()));
     EXPECT_EQ(SUNMatMatvec(f.A.get(), b.get(), x.get()), 0);
     expect_share(x, whole.multiply(right_side));
 
@@ -168,10 +169,10 @@ TEST_P(Ranks, TheNormIsThatOfTheWorstBlockOfAny) {
   const support::Vector x(N_VClone(model.get()));
 
   for (int owner = 0; owner < rank_count(); ++owner) {
-    const std::size_t place = std::size_t{kSize} * (first_block(owner + 1) - 1);
+    const std::size_t position = std::size_t{kSize} * (first_block(owner + 1) - 1);
     const auto with = [&](double value) {
       std::vector<double> values = ones;
-      values[place] = value;
+      values[position] = value;
       return values;
     };
     const auto norm_with = [&](double value) {

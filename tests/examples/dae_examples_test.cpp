@@ -1,4 +1,4 @@
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -14,7 +14,7 @@ TEST_P(DaeExamples, HeatIsSolvedByCholeskyAndConvergesAtSecondOrder) {
   EXPECT_THAT(fine.out, HasSubstr("Cholesky"));
   EXPECT_LT(fine.figure("error"), 2e-3);
   EXPECT_NEAR(coarse.figure("error") / fine.figure("error"), 4, 0.2);
-  EXPECT_THAT(support::read_file(scratch.path("plot.svg")), HasSubstr("Bi = 10"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("plot.svg")), HasSubstr("Bi = 10"));
 }
 
 TEST_P(DaeExamples, EachBatteryStopsAtItsOwnCutOff) {
@@ -32,7 +32,7 @@ TEST_P(DaeExamples, EachBatteryStopsAtItsOwnCutOff) {
   }
   EXPECT_GT(table.number(5, "charge_Ah"), 1);
   EXPECT_EQ(table.number(8, "end_time_s"), 0);
-  EXPECT_THAT(support::read_file(scratch.path("plot.svg")), HasSubstr("0.2 C"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("plot.svg")), HasSubstr("0.2 C"));
 }
 
 TEST_P(DaeExamples, NameTheFaultInTheirOptions) {

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -13,7 +13,7 @@ TEST_P(FrontsExample, ConvergesAndEveryPreconditionerGivesTheSameAnswerInFewerIt
     const Run result = run_here("fronts", concat("--grid 8 --plot plot.svg --format ", format));
     ASSERT_EQ(result.code, 0) << result.err;
     EXPECT_NEAR(result.figure("order"), 2, 0.05);
-    EXPECT_THAT(support::read_file(scratch.path("plot.svg")), HasSubstr("t = 0.125"));
+    EXPECT_THAT(sungpu::read_file(scratch.path("plot.svg")), HasSubstr("t = 0.125"));
 
     long iterations_with_none = 0;
     for (const std::string name : {"none", "jacobi", "ic0", "ilu0"}) {

@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace fuzz {
 
@@ -37,10 +37,10 @@ inline std::string save(const std::string& name, std::string_view content) {
       std::filesystem::remove_all(path, ignored);
     }
     std::filesystem::path path =
-        std::filesystem::temp_directory_path() / support::concat("sungpu-fuzz-", getpid());
+        std::filesystem::temp_directory_path() / sungpu::concat("sungpu-fuzz-", getpid());
   } kFolder;
   std::string path = kFolder.path / name;
-  support::write_file(path, std::string(content));
+  sungpu::write_file(path, std::string(content));
   return path;
 }
 

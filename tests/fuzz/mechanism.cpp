@@ -1,11 +1,11 @@
 // The mechanism reader refuses a file properly, or returns what a model can be built from.
-#include "kinetics/mechanism.hpp"
+#include "chemistry/mechanism.hpp"
 
 #include <cctype>
 #include <cmath>
 
+#include "chemistry/model/model.hpp"
 #include "fuzz/fuzz.hpp"
-#include "kinetics/model/model.hpp"
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "matrix/listed.hpp"
+#include "sunmatrix_gpusparse/listed.hpp"
 
 namespace tests {
 namespace {

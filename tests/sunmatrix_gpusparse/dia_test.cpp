@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "common/data.hpp"
-#include "matrix/listed.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
+#include "sunmatrix_gpusparse/listed.hpp"
 
 namespace tests {
 namespace {
@@ -153,7 +153,7 @@ TEST_P(Dia, PaddingIsNeitherWrittenNorConverted) {
   const Scratch scratch;
   const auto written = [&](const support::Matrix& A) {
     support::check(SUNMatrix_GpuSparse_WriteBlock(A.get(), 1, scratch.path("a.mtx").c_str()));
-    return support::read_file(scratch.path("a.mtx"));
+    return sungpu::read_file(scratch.path("a.mtx"));
   };
   EXPECT_EQ(written(m.A), written(csr));
 }

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 

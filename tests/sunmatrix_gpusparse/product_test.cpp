@@ -2,14 +2,14 @@
 #include <filesystem>
 
 #include "common/data.hpp"
-#include "matrix/listed.hpp"
+#include "common/program_test.hpp"
 #include "mtxsolve/matrix_market.hpp"
-#include "programs/program_test.hpp"
+#include "sunmatrix_gpusparse/listed.hpp"
 
 #if SUPPORT_HAVE_DEVICE
 #include <nvector/nvector_cuda.h>
 
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace tests {
@@ -241,10 +241,10 @@ TEST_P(Product, AgreesWithAPlainLoopOnPublishedMatrices) {
 // A stream under capture refuses to be waited for, and a graph records every allocation.
 TEST_P(Product, OnlyQueuesItsKernels) {
   if (!on_device()) return;
-  using support::check_cuda;
+  using sungpu::cuda::check;
   cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  const std::unique_ptr<CUstream_st, support::CudaRelease> owner(stream);
+  sungpu::cuda::check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  const std::unique_ptr<CUstream_st, sungpu::cuda::Release> owner(stream);
   const Listed a = Listed::with_rows(1, 3000, std::vector<int>(3000, 2), 2);
   const Listed with_long_rows = ragged(1);
   const support::Matrix A = compressed(a);
@@ -258,16 +258,17 @@ TEST_P(Product, OnlyQueuesItsKernels) {
   for (SUNMatrix M : {A.get(), D.get(), L.get()}) SUNMatrix_GpuSparse_SetStream(M, stream);
 
   cudaGraph_t graph = nullptr;
-  check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
+  sungpu::cuda::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal),
+                      "begin a capture");
   EXPECT_EQ(SUNMatScaleAdd(1, D.get(), A.get()), 0);
   EXPECT_EQ(SUNMatMatvec(D.get(), x.get(), y.get()), 0);
   EXPECT_EQ(SUNMatrix_GpuSparse_Multiply(L.get(), 1, x.get(), 1, y.get()), 0);
-  check_cuda(cudaStreamEndCapture(stream, &graph), "end the capture");
+  sungpu::cuda::check(cudaStreamEndCapture(stream, &graph), "end the capture");
   std::size_t nodes = 0;
   cudaGraphExec_t executable = nullptr;
-  check_cuda(cudaGraphGetNodes(graph, nullptr, &nodes), "count the nodes");
-  check_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiate the graph");
-  check_cuda(cudaGraphLaunch(executable, stream), "launch the graph");
+  sungpu::cuda::check(cudaGraphGetNodes(graph, nullptr, &nodes), "count the nodes");
+  sungpu::cuda::check(cudaGraphInstantiate(&executable, graph, 0), "instantiate the graph");
+  sungpu::cuda::check(cudaGraphLaunch(executable, stream), "launch the graph");
   EXPECT_EQ(nodes, 4);
   EXPECT_EQ(values_of(y.get()), with_long_rows.times(values, 1, 0, 2, a.times(values)));
   cudaGraphExecDestroy(executable);
@@ -287,7 +288,7 @@ TEST_P(ProductBenchmark, AcceptsEveryAnswer) {
       run_here("bench", "--large --scale 0.001 --every-method --mtx wide.mtx --csv bench.csv");
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr("geometric mean"));
-  const std::string csv = support::read_file(scratch.path("bench.csv"));
+  const std::string csv = sungpu::read_file(scratch.path("bench.csv"));
   EXPECT_THAT(csv, HasSubstr("banded,500,20080,,1," + backend() + ",GpuSparse,dia_product_ns,"));
   EXPECT_THAT(csv, HasSubstr("wide,2,2,,1," + backend() + ",GpuSparse,csr_product_ns,"));
   for (const char* row : {",GpuSparse,triangular_solve_ns,", ",ILU(0),bicgstab_with_ilu(0)_ns,"}) {

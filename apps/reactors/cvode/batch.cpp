@@ -1,4 +1,4 @@
-#include "kinetics/integration/batch.hpp"
+#include "reactors/cvode/batch.hpp"
 
 #include <cvode/cvode.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "kinetics/integration/faults.hpp"
-#include "kinetics/integration/tolerances.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
+#include "reactors/cvode/faults.hpp"
+#include "reactors/cvode/tolerances.hpp"
 #include "support/vector_fusion.hpp"
 
 namespace kinetics {
@@ -39,11 +39,11 @@ Statistics& Statistics::operator+=(const Statistics& other) {
 }
 
 struct Batch::Stopwatches {
-  Stopwatches(support::Place place, void* stream)
-      : rates(support::make_stopwatch(place, stream)),
-        jacobian(support::make_stopwatch(place, stream)),
-        setup(support::make_stopwatch(place, stream)),
-        solve(support::make_stopwatch(place, stream)) {}
+  Stopwatches(sungpu::MemorySpace space, void* stream)
+      : rates(support::make_stopwatch(space, stream)),
+        jacobian(support::make_stopwatch(space, stream)),
+        setup(support::make_stopwatch(space, stream)),
+        solve(support::make_stopwatch(space, stream)) {}
 
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::unique_ptr<support::Stopwatch> rates, jacobian, setup, solve;
@@ -55,7 +55,7 @@ struct Batch::Callbacks {
   static int timed(void* self, std::unique_ptr<support::Stopwatch> Stopwatches::*watch,
                    const Work& work) {
     Batch& batch = *static_cast<Batch*>(self);
-    return batch.relay_.guard(support::kSolverFailed, [&] {
+    return batch.errors_.guard(support::kSolverFailed, [&] {
       if (!batch.stopwatches_) return work(batch);
       support::data_of(batch.state());  // launches the fused operations, which are CVODE's time
       int code = 0;
@@ -127,21 +127,21 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
       difference_jacobian_(settings.difference_jacobian),
       relative_tolerance_(settings.relative_tolerance),
       absolute_tolerances_(std::move(default_tolerances)),
-      stream_(chemistry.place(), turn.rank),
-      stopwatches_(turn.alone || chemistry.place() == support::Place::host
-                       ? std::make_unique<Stopwatches>(chemistry.place(), stream_.handle())
+      stream_(chemistry.space(), turn.rank),
+      stopwatches_(turn.alone || chemistry.space() == sungpu::MemorySpace::host
+                       ? std::make_unique<Stopwatches>(chemistry.space(), stream_.handle())
                        : nullptr),
       context_(support::make_context()),
       y_(stream_.make_vector(states, context())),
       time_scale_(stream_.make_vector(durations, context())),
       longest_duration_(*std::max_element(durations.begin(), durations.end())) {
   if constexpr (SUPPORT_HAVE_DEVICE) {
-    if (chemistry.place() == support::Place::device) support::fuse_operations(y_.get());
+    if (chemistry.space() == sungpu::MemorySpace::device) support::fuse_operations(y_.get());
   }
   if (!chemistry.model().signed_plogs.empty()) first_states_ = states;
   choose_tolerances(settings, states);
   use_worst_cell_norm();
-  system_ = make_linear_system(settings.solver, chemistry.place(), chemistry.model().row_start,
+  system_ = make_linear_system(settings.solver, chemistry.space(), chemistry.model().row_start,
                                chemistry.model().column, y_.get());
   start_cvode();
   attach_solver(settings);
@@ -191,7 +191,7 @@ void Batch::use_worst_cell_norm() {
   const int n = chemistry_.model().size.unknowns();
   const std::vector<sunindextype> no_entries(n + 1, 0);
   const support::Matrix shape = own(SUNMatrix_GpuSparseWithMemHelp(
-      count_, n, no_entries.data(), nullptr, support::memory_type(chemistry_.place()), nullptr,
+      count_, n, no_entries.data(), nullptr, sungpu::memory_type(chemistry_.space()), nullptr,
       stream_.handle(), context()));
   check(SUNGpuSparse_UseWorstBlockNorm(y_.get(), shape.get()));
 }
@@ -202,7 +202,8 @@ void Batch::start_cvode() {
   check(cvode == nullptr ? -1 : 0, "create CVODE");
 
 #if SUNDIALS_VERSION_MAJOR < 7
-  check(CVodeSetErrHandlerFn(cvode, support::Relay::keep, &relay_), "set an error handler");
+  check(CVodeSetErrHandlerFn(cvode, support::IntegratorErrors::keep, &errors_),
+        "set an error handler");
 #endif
   check(CVodeSetMaxHnilWarns(cvode, -1), "turn off warnings");
   check(CVodeInit(cvode, Callbacks::rates, 0, y_.get()), "allocate CVODE's vectors");
@@ -263,11 +264,10 @@ Cells Batch::cells(N_Vector y) const {
 void Batch::step() {
   // An ignition takes some thousand steps, and at worst no two cells share any.
   if (++steps_ > 100'000 + std::int64_t{5'000} * count_) {
-    throw IntegrationError(
-        support::concat("the integration stalls at ", time_, " of the end time"));
+    throw IntegrationError(sungpu::concat("the integration stalls at ", time_, " of the end time"));
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
-  relay_.rethrow();
+  errors_.rethrow();
   if (!chemistry_.model().signed_plogs.empty()) {
     // Before a negative rate, CVODE may creep on in ever smaller steps without giving up. A look
     // fetches the states, so there is one only each time that the failures have doubled.
@@ -278,10 +278,10 @@ void Batch::step() {
   }
   if (code == CV_LSETUP_FAIL || code == CV_LSOLVE_FAIL || code == CV_MEM_FAIL) {
     throw std::runtime_error(
-        support::concat("CVODE: ", relay_.message(), " ", SUNGpuSparse_LastError()));
+        sungpu::concat("CVODE: ", errors_.message(), " ", SUNGpuSparse_LastError()));
   }
   if (code < 0)
-    throw IntegrationError("CVODE, with t in units of the end time: " + relay_.message());
+    throw IntegrationError("CVODE, with t in units of the end time: " + errors_.message());
   if (!finished()) prepare_for_next_step();
 }
 
@@ -374,7 +374,7 @@ Statistics Batch::statistics() const {
 }
 
 void warm_up(const Chemistry& chemistry, const Settings& settings) {
-  if (chemistry.place() == support::Place::host) return;
+  if (chemistry.space() == sungpu::MemorySpace::host) return;
   std::vector<double> state(chemistry.model().size.species, 1e-6);
   state.push_back(1000);
   try {

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/linear_system.hpp"
-#include "kinetics/model/chemistry.hpp"
-#include "support/relay.hpp"
+#include "chemistry/model/chemistry.hpp"
+#include "reactors/cvode/linear_system.hpp"
+#include "support/integrator_errors.hpp"
 #include "support/stopwatch.hpp"
 #include "support/stream.hpp"
 
@@ -109,7 +109,7 @@ class Batch {
   std::unique_ptr<Stopwatches> stopwatches_;  // or null
 
   support::Context context_;
-  support::Relay relay_{context_.get()};
+  support::IntegratorErrors errors_{context_.get()};
   support::Vector y_, time_scale_;
   support::Vector tolerance_vector_;  // null if the cells have one absolute tolerance
   support::Vector trace_;             // null if the model has no use for it

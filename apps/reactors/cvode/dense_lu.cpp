@@ -1,4 +1,4 @@
-#include "kinetics/integration/dense_lu.hpp"
+#include "reactors/cvode/dense_lu.hpp"
 
 #include <cublas_v2.h>
 
@@ -7,8 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "support/device.hpp"
-#include "support/relay.hpp"
+#include "core/buffer.hpp"
+#include "core/cuda/calls.hpp"
+#include "support/integrator_errors.hpp"
 #include "support/stream.hpp"
 
 namespace kinetics {
@@ -22,25 +23,25 @@ class BlockAddresses {
       : pitch_(pitch),
         stream_(stream),
         on_host_(blocks),
-        on_device_(support::make_stream_array<double*>(blocks, stream)) {}
+        on_device_(sungpu::device_buffer<double*>(blocks, stream)) {}
 
   // Null if CUDA fails.
   double* const* of(double* array) {
-    if (on_host_[0] == array) return on_device_.get();
+    if (on_host_[0] == array) return on_device_.data();
     for (std::size_t block = 0; block < on_host_.size(); ++block) {
       on_host_[block] = array + block * pitch_;
     }
     const cudaError_t status =
-        cudaMemcpyAsync(on_device_.get(), on_host_.data(), on_host_.size() * sizeof(double*),
+        cudaMemcpyAsync(on_device_.data(), on_host_.data(), on_host_.size() * sizeof(double*),
                         cudaMemcpyHostToDevice, stream_);
-    return status == cudaSuccess ? on_device_.get() : nullptr;
+    return status == cudaSuccess ? on_device_.data() : nullptr;
   }
 
  private:
   std::size_t pitch_;
   cudaStream_t stream_;
   std::vector<double*> on_host_;
-  support::StreamArray<double*> on_device_;
+  sungpu::Buffer<double*> on_device_;
 };
 
 class DenseLu {
@@ -51,8 +52,8 @@ class DenseLu {
         stream_(stream),
         matrices_(blocks, std::size_t{1} * n * n, stream),
         vectors_(blocks, n, stream),
-        pivots_(support::make_stream_array<int>(std::size_t{1} * blocks * n, stream)),
-        status_(support::make_stream_array<int>(blocks, stream)),
+        pivots_(sungpu::device_buffer<int>(std::size_t{1} * blocks * n, stream)),
+        status_(sungpu::device_buffer<int>(blocks, stream)),
         status_on_host_(blocks) {
     cublasHandle_t handle = nullptr;
     support::check(cublasCreate(&handle), "start cuBLAS");
@@ -63,9 +64,9 @@ class DenseLu {
   int setup(SUNMatrix A) {
     double* const* blocks = matrices_.of(SUNMatrix_GpuSparse_Data(A));
     const bool done = blocks != nullptr &&
-                      cublasDgetrfBatched(handle_.get(), n_, blocks, n_, pivots_.get(),
-                                          status_.get(), blocks_) == CUBLAS_STATUS_SUCCESS &&
-                      cudaMemcpyAsync(status_on_host_.data(), status_.get(), blocks_ * sizeof(int),
+                      cublasDgetrfBatched(handle_.get(), n_, blocks, n_, pivots_.data(),
+                                          status_.data(), blocks_) == CUBLAS_STATUS_SUCCESS &&
+                      cudaMemcpyAsync(status_on_host_.data(), status_.data(), blocks_ * sizeof(int),
                                       cudaMemcpyDeviceToHost, stream_) == cudaSuccess &&
                       cudaStreamSynchronize(stream_) == cudaSuccess;
     if (!done) return support::kSolverFailed;
@@ -81,7 +82,7 @@ class DenseLu {
     int bad_argument = 0;
     const bool done =
         factors != nullptr && solutions != nullptr &&
-        cublasDgetrsBatched(handle_.get(), CUBLAS_OP_N, n_, 1, factors, n_, pivots_.get(),
+        cublasDgetrsBatched(handle_.get(), CUBLAS_OP_N, n_, 1, factors, n_, pivots_.data(),
                             solutions, n_, &bad_argument, blocks_) == CUBLAS_STATUS_SUCCESS;
     return done && bad_argument == 0 ? 0 : support::kSolverFailed;
   }
@@ -94,7 +95,7 @@ class DenseLu {
   int blocks_, n_;
   cudaStream_t stream_;
   BlockAddresses matrices_, vectors_;
-  support::StreamArray<int> pivots_, status_;
+  sungpu::Buffer<int> pivots_, status_;
   std::vector<int> status_on_host_;
   std::unique_ptr<cublasContext, Destroy> handle_;
 };

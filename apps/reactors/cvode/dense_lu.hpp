@@ -2,7 +2,7 @@
 // solver, and like that it factors the matrix in place.
 #pragma once
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace kinetics {
 

@@ -1,16 +1,16 @@
-#include "kinetics/integration/faults.hpp"
+#include "reactors/cvode/faults.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kinetics/integration/tolerances.hpp"
-#include "kinetics/model/rate_laws.hpp"
-#include "kinetics/model/thermo.hpp"
-#include "support/text.hpp"
+#include "chemistry/model/rate_laws.hpp"
+#include "chemistry/model/thermo.hpp"
+#include "core/text/text.hpp"
+#include "reactors/cvode/tolerances.hpp"
 
 namespace kinetics {
 
-using support::concat;
+using sungpu::concat;
 
 namespace {
 

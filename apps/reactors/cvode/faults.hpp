@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "kinetics/model/model.hpp"
+#include "chemistry/model/model.hpp"
 
 namespace kinetics {
 

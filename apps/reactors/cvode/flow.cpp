@@ -1,4 +1,4 @@
-#include "kinetics/integration/flow.hpp"
+#include "reactors/cvode/flow.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include <random>
 #include <stdexcept>
 
-#include "kinetics/integration/grouping.hpp"
-#include "kinetics/integration/ignition.hpp"
+#include "reactors/cvode/grouping.hpp"
+#include "reactors/cvode/ignition.hpp"
 
 namespace kinetics {
 namespace {
@@ -111,10 +111,10 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
          kLongestIgnition});
   }
 
-  const auto chemistry = make_chemistry(model, support::Place::host);
+  const auto chemistry = make_chemistry(model, sungpu::MemorySpace::host);
   std::vector<std::vector<Step>> trajectories(kIgnitions);
   std::vector<std::string> errors(kIgnitions);
-  const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(support::Place::host)};
+  const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(sungpu::MemorySpace::host)};
   for_each_batch(one_by_one, [&](const Share& share) {
     try {
       trajectories[share.first] = trajectory(*chemistry, cases[share.first]);

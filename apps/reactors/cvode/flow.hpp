@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/job.hpp"
+#include "reactors/cvode/job.hpp"
 
 namespace kinetics {
 

@@ -1,4 +1,4 @@
-#include "kinetics/integration/grouping.hpp"
+#include "reactors/cvode/grouping.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,13 +7,13 @@
 #include <numeric>
 #include <utility>
 
-#include "kinetics/integration/tolerances.hpp"
+#include "reactors/cvode/tolerances.hpp"
 #include "support/stream.hpp"
 
 namespace kinetics {
 namespace {
 
-using support::Place;
+using sungpu::MemorySpace;
 
 // A CPU batch stays in its core's cache; a GPU batch must fill the chip many times over.
 constexpr std::size_t kHostBatch = 8;
@@ -33,7 +33,7 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
   std::vector<double> hardness(states.size() / n);
   const auto judge = [&](const Share& share) {
     const support::Context context = support::make_context();
-    const support::Stream stream(chemistry.place());
+    const support::Stream stream(chemistry.space());
     const int count = static_cast<int>(share.size());
     const support::Vector y =
         stream.make_vector(&states[share.first * n], share.size() * n, context.get());
@@ -51,8 +51,8 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
     support::copy_out(result.get(), &hardness[share.first]);
     return Statistics{};
   };
-  const std::size_t at_a_time = chemistry.place() == Place::host ? 256 : 8192;
-  for_each_batch({even_ends(hardness.size(), at_a_time), most_at_once(chemistry.place())}, judge);
+  const std::size_t at_a_time = chemistry.space() == MemorySpace::host ? 256 : 8192;
+  for_each_batch({even_ends(hardness.size(), at_a_time), most_at_once(chemistry.space())}, judge);
   return hardness;
 }
 
@@ -96,7 +96,7 @@ Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
   const std::size_t count = states.size() / n;
   const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
   std::vector<std::size_t> ends = even_ends(count, most);
-  if (settings.group_cells && chemistry.place() == Place::device) {
+  if (settings.group_cells && chemistry.space() == MemorySpace::device) {
     // If the cells do not fit all at once, a batch on every stream should.
     const std::size_t room = cells_that_fit(chemistry, settings);
     const std::size_t each = count <= room ? room : std::max<std::size_t>(room / kStreams, 1);

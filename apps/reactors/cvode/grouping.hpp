@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "kinetics/integration/job.hpp"
+#include "reactors/cvode/job.hpp"
 
 namespace kinetics {
 

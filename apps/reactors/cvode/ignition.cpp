@@ -1,4 +1,4 @@
-#include "kinetics/integration/ignition.hpp"
+#include "reactors/cvode/ignition.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "kinetics/integration/tolerances.hpp"
+#include "reactors/cvode/tolerances.hpp"
 
 namespace kinetics {
 namespace {
@@ -16,15 +16,15 @@ namespace {
 // Cells that ignite at different times each force small steps on their whole batch. A CPU pays for
 // every cell of every step, so its batches only fill its SIMD lanes. A GPU's step costs the same
 // for one cell as for a thousand, so its batches are that large.
-constexpr std::size_t kHostBatch = 4;
-constexpr std::size_t kDeviceBatch = 1024;
+constexpr std::size_t kCasesOnHost = 4;
+constexpr std::size_t kCasesOnDevice = 1024;
 
 class IgnitionJob {
  public:
   IgnitionJob(const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
               int samples, const Progress& progress)
       : chemistry_(chemistry),
-        host_chemistry_(make_chemistry(chemistry.model(), support::Place::host)),
+        host_chemistry_(make_chemistry(chemistry.model(), sungpu::MemorySpace::host)),
         settings_(settings),
         cases_(cases),
         samples_(samples),
@@ -41,7 +41,7 @@ class IgnitionJob {
   }
 
   Ignitions run() && {
-    const std::size_t most = batch_size(chemistry_, settings_, kHostBatch, kDeviceBatch);
+    const std::size_t most = batch_size(chemistry_, settings_, kCasesOnHost, kCasesOnDevice);
     const Statistics statistics =
         for_each_batch(schedule(chemistry_, settings_, even_ends(cases_.size(), most)),
                        [&](const Share& share) { return run_or_split(share); });

@@ -1,8 +1,6 @@
-#include "kinetics/integration/job.hpp"
+#include "reactors/cvode/job.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <exception>
 #include <mutex>
 #include <numeric>
 #include <utility>
@@ -11,6 +9,8 @@
 #include <omp.h>
 #endif
 
+#include "core/held_exception.hpp"
+
 namespace kinetics {
 
 Statistics for_each_batch(const Schedule& schedule,
@@ -18,25 +18,23 @@ Statistics for_each_batch(const Schedule& schedule,
   const auto batches = static_cast<int>(schedule.ends.size());
   const bool alone = batches == 1 || schedule.at_once == 1;
   Statistics total;
-  std::exception_ptr error;
-  std::atomic<bool> failed{false};
+  sungpu::HeldException error;
   std::mutex mutex;
 
 #ifdef _OPENMP
 #pragma omp parallel for schedule(dynamic) num_threads(schedule.at_once) if (batches > 1)
 #endif
   for (int b = 0; b < batches; ++b) {
-    if (failed) continue;
-    try {
+    if (error.is_held()) continue;
+    error.guard(-1, [&] {
       const Statistics statistics =
           body({b == 0 ? 0 : schedule.ends[b - 1], schedule.ends[b], {b, alone}});
       const std::lock_guard lock(mutex);
       total += statistics;
-    } catch (...) {
-      if (!failed.exchange(true)) error = std::current_exception();
-    }
+      return 0;
+    });
   }
-  if (error) std::rethrow_exception(error);
+  error.rethrow();
   return total;
 }
 
@@ -46,11 +44,11 @@ std::vector<std::size_t> even_ends(std::size_t count, std::size_t most) {
   return ends;
 }
 
-int most_at_once([[maybe_unused]] support::Place place) {
+int most_at_once([[maybe_unused]] sungpu::MemorySpace space) {
 #ifdef _OPENMP
   // A thread that waits for its stream keeps a core busy.
-  return place == support::Place::host ? omp_get_max_threads()
-                                       : std::min(kStreams, omp_get_num_procs());
+  return space == sungpu::MemorySpace::host ? omp_get_max_threads()
+                                            : std::min(kStreams, omp_get_num_procs());
 #else
   return 1;
 #endif
@@ -68,9 +66,9 @@ std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings)
 
 Schedule schedule(const Chemistry& chemistry, const Settings& settings,
                   std::vector<std::size_t> ends) {
-  std::size_t at_once = most_at_once(chemistry.place());
+  std::size_t at_once = most_at_once(chemistry.space());
   const std::size_t room = cells_that_fit(chemistry, settings);
-  if (chemistry.place() == support::Place::device && !ends.empty() && ends.back() > room) {
+  if (chemistry.space() == sungpu::MemorySpace::device && !ends.empty() && ends.back() > room) {
     std::vector<std::size_t> sizes(ends.size());
     std::adjacent_difference(ends.begin(), ends.end(), sizes.begin());
     const std::size_t largest = *std::max_element(sizes.begin(), sizes.end());
@@ -82,7 +80,7 @@ Schedule schedule(const Chemistry& chemistry, const Settings& settings,
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device) {
   if (settings.batch_size > 0) return settings.batch_size;
-  if (chemistry.place() == support::Place::host) return on_host;
+  if (chemistry.space() == sungpu::MemorySpace::host) return on_host;
   return std::min(cells_that_fit(chemistry, settings), on_device);
 }
 

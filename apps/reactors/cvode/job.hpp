@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "kinetics/integration/batch.hpp"
+#include "reactors/cvode/batch.hpp"
 
 namespace kinetics {
 
@@ -37,7 +37,7 @@ Statistics for_each_batch(const Schedule& schedule,
 std::vector<std::size_t> even_ends(std::size_t count, std::size_t most);
 
 // A batch for every thread of the CPU, or for every stream of the GPU.
-int most_at_once(support::Place place);
+int most_at_once(sungpu::MemorySpace space);
 
 // How many cells the GPU may hold at a time.
 std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings);

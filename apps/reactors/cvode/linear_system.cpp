@@ -1,18 +1,18 @@
-#include "kinetics/integration/linear_system.hpp"
+#include "reactors/cvode/linear_system.hpp"
 
 #include <limits>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "kinetics/integration/dense_lu.hpp"
+#include "reactors/cvode/dense_lu.hpp"
 #include "support/stream.hpp"
 
 #if KINETICS_HAVE_BATCH_QR
 #include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
 #include <sunmatrix/sunmatrix_cusparse.h>
 
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace kinetics {
@@ -21,14 +21,14 @@ namespace {
 using support::check;
 using support::own;
 
-LinearSystem make_gpuchol(support::Place place, const std::vector<int>& row_start,
+LinearSystem make_gpuchol(sungpu::MemorySpace space, const std::vector<int>& row_start,
                           const std::vector<int>& column, N_Vector y) {
   const auto n = static_cast<sunindextype>(row_start.size() - 1);
   const std::vector<sunindextype> rowptr(row_start.begin(), row_start.end());
   const std::vector<sunindextype> colind(column.begin(), column.end());
   LinearSystem system;
   system.matrix = own(SUNMatrix_GpuSparseWithMemHelp(N_VGetLength(y) / n, n, rowptr.data(),
-                                                     colind.data(), support::memory_type(place),
+                                                     colind.data(), sungpu::memory_type(space),
                                                      nullptr, support::stream_of(y), y->sunctx));
   system.solver = own(SUNLinSol_GpuChol(y, system.matrix.get(), y->sunctx));
   system.values_of = SUNMatrix_GpuSparse_Data;
@@ -81,7 +81,7 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
   check(SUNMatrix_cuSparse_SetFixedPattern(system.matrix.get(), SUNTRUE), "fix the pattern");
   check(SUNMatrix_cuSparse_CopyToDevice(system.matrix.get(), nullptr, rowptr.data(), colind.data()),
         "upload the pattern");
-  support::check_cuda(cudaStreamSynchronize(stream), "upload the pattern");
+  sungpu::cuda::check(cudaStreamSynchronize(stream), "upload the pattern");
   system.solver =
       own(SUNLinSol_cuSolverSp_batchQR(y, system.matrix.get(), handles->solver, y->sunctx),
           "the batchQR solver");
@@ -92,27 +92,27 @@ LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_V
 
 }  // namespace
 
-void require_solver(SolverKind kind, support::Place place) {
+void require_solver(SolverKind kind, sungpu::MemorySpace space) {
   if (kind == SolverKind::batch_qr && !KINETICS_HAVE_BATCH_QR) {
     throw std::runtime_error("this build's SUNDIALS has no batchQR solver");
   }
-  if (kind != SolverKind::gpuchol && place != support::Place::device) {
+  if (kind != SolverKind::gpuchol && space != sungpu::MemorySpace::device) {
     throw std::runtime_error(std::string(kind == SolverKind::dense ? "dense LU" : "batchQR") +
                              " needs the cuda back end");
   }
 }
 
-LinearSystem make_linear_system(SolverKind kind, support::Place place,
+LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y) {
-  require_solver(kind, place);
+  require_solver(kind, space);
 #if KINETICS_HAVE_BATCH_QR
   if (kind == SolverKind::batch_qr) return make_batch_qr(row_start, column, y);
 #endif
 #if SUPPORT_HAVE_DEVICE
   if (kind == SolverKind::dense) return make_dense(static_cast<int>(row_start.size()) - 1, y);
 #endif
-  return make_gpuchol(place, row_start, column, y);
+  return make_gpuchol(space, row_start, column, y);
 }
 
 }  // namespace kinetics

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 namespace kinetics {
 
@@ -18,10 +18,10 @@ struct LinearSystem {
 };
 
 // Throws unless that solver is built, and runs in that place.
-void require_solver(SolverKind kind, support::Place place);
+void require_solver(SolverKind kind, sungpu::MemorySpace space);
 
 // For as many blocks with this CSR pattern as y has room for, on y's stream.
-LinearSystem make_linear_system(SolverKind kind, support::Place place,
+LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y);
 

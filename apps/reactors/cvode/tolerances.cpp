@@ -1,4 +1,4 @@
-#include "kinetics/integration/tolerances.hpp"
+#include "reactors/cvode/tolerances.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "kinetics/model/chemistry.hpp"
+#include "chemistry/model/chemistry.hpp"
 
 namespace kinetics {
 

@@ -1,41 +1,23 @@
 #include <algorithm>
+#include <memory>
 #include <vector>
 
-#include "kinetics/model/chemistry.hpp"
-#include "support/device.hpp"
+#include "chemistry/model/chemistry.hpp"
+#include "core/buffer.hpp"
+#include "core/cuda/team.cuh"
 
 namespace kinetics {
 namespace {
+
+using sungpu::cuda::InterleavedTeam;
+using sungpu::cuda::kSharedBytes;
 
 constexpr int kThreads = 256;
 // The Jacobian's registers leave room for twice as many cells in thread blocks of this size.
 constexpr int kJacobianThreads = 128;
 constexpr int kMostCells = 8;  // in a thread block
-constexpr std::size_t kSharedBytes = 48 << 10;
 
-// A thread block evaluates 2^shift cells at once. Neighbouring lanes do the same item for different
-// cells: they then share their loads of the tables, take the same branches, and hit different
-// banks.
-struct Interleaved {
-  struct Array {
-    double* first;
-    int shift;
-    __device__ double& operator[](int k) const { return first[k << shift]; }
-  };
-
-  double* work;
-  int shift;
-
-  __device__ int cell() const { return threadIdx.x & ((1 << shift) - 1); }
-  __device__ Array array(int offset) const { return {work + (offset << shift) + cell(), shift}; }
-
-  template <class Body>
-  __device__ void each(int count, const Body& body) const {
-    for (int k = threadIdx.x >> shift; k < count; k += blockDim.x >> shift) body(k);
-    __syncthreads();
-  }
-};
-
+// Teams:      a thread block evaluates 2^shift cells at once.
 // Work space: shared memory or, for a mechanism too large for that, a slice of `spill`.
 // Tail:       teams past the last cell repeat it, and so store the same values again.
 template <Quantity What, bool OnChip>
@@ -43,12 +25,13 @@ __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
     evaluate_cells(const __grid_constant__ ModelView model, Cells cells, int shift, double* spill,
                    Output out) {
   extern __shared__ double shared[];
-  const Interleaved team{
-      OnChip ? shared : spill + std::size_t{blockIdx.x} * work_size(model.size, What), shift};
+  double* workspace =
+      OnChip ? shared : spill + std::size_t{blockIdx.x} * work_size(model.size, What);
+  const InterleavedTeam team{shift};
   for (std::int64_t first = std::int64_t{blockIdx.x} << shift; first < cells.count;
        first += std::int64_t{gridDim.x} << shift) {
-    const std::int64_t cell = min(first + team.cell(), std::int64_t{cells.count} - 1);
-    Reactor<Interleaved>(model, team, cells, cell).template evaluate<What>(out);
+    const std::int64_t cell = min(first + team.number(), std::int64_t{cells.count} - 1);
+    Reactor<InterleavedTeam>(model, team, workspace, cells, cell).template evaluate<What>(out);
   }
 }
 
@@ -64,25 +47,21 @@ void launch_observer(const Observer& observer, void* cuda_stream) {
   constexpr int kObservers = 64;
   observe_cells<<<(observer.cells - 1) / kObservers + 1, kObservers, 0,
                   static_cast<cudaStream_t>(cuda_stream)>>>(observer);
-  support::check_cuda(cudaGetLastError(), "launch a kernel over the cells");
+  sungpu::cuda::check(cudaGetLastError(), "launch a kernel over the cells");
 }
 
 class CudaChemistry final : public Chemistry {
  public:
-  explicit CudaChemistry(const Model& tables) : Chemistry(tables, support::Place::device) {
+  explicit CudaChemistry(const Model& tables) : Chemistry(tables, sungpu::MemorySpace::device) {
     view_ = view_of(tables, [&](const auto& array) {
-      auto copy = support::to_device(array);
-      const auto* address = copy.get();
-      arrays_.push_back(std::move(copy));
-      return address;
+      auto copy = std::make_shared<decltype(sungpu::to_device(array))>(sungpu::to_device(array));
+      arrays_.push_back(copy);
+      return copy->data();
     });
-    int device = 0;
-    support::check_cuda(cudaGetDevice(&device), "name the current GPU");
-    support::check_cuda(
+    const int device = sungpu::cuda::current_device();
+    sungpu::cuda::check(
         cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device),
         "query the GPU");
-    // The streams that will read the tables do not wait for the one that copies them.
-    support::check_cuda(cudaStreamSynchronize(nullptr), "copy to the GPU");
   }
 
   void rates(const Cells& cells, double* rates) const override {
@@ -116,9 +95,10 @@ class CudaChemistry final : public Chemistry {
     const auto stream = static_cast<cudaStream_t>(cells.cuda_stream);
     if (work_bytes(What) > kSharedBytes) {
       const int grid = std::min(cells.count, busy_grid());
-      const auto spill = support::make_stream_array<double>(
+      const auto spill = sungpu::device_buffer<double>(
           std::size_t{1} * grid * work_size(view_.size, What), stream);
-      evaluate_cells<What, false><<<grid, kThreads, 0, stream>>>(view_, cells, 0, spill.get(), out);
+      evaluate_cells<What, false>
+          <<<grid, kThreads, 0, stream>>>(view_, cells, 0, spill.data(), out);
     } else {
       // As many cells together as fit, unless that would leave the GPU idle.
       int shift = 0;
@@ -131,10 +111,10 @@ class CudaChemistry final : public Chemistry {
           <<<((cells.count - 1) >> shift) + 1, threads, work_bytes(What) << shift, stream>>>(
               view_, cells, shift, nullptr, out);
     }
-    support::check_cuda(cudaGetLastError(), "launch the chemistry");
+    sungpu::cuda::check(cudaGetLastError(), "launch the chemistry");
   }
 
-  std::vector<support::DeviceArray<void>> arrays_;
+  std::vector<std::shared_ptr<void>> arrays_;
   ModelView view_{};
   int multiprocessors_ = 0;
 };

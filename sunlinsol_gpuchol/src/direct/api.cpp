@@ -4,17 +4,19 @@
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
-#include "integrators/fused_setup.hpp"
-#include "memory_estimate.hpp"
-#include "options.hpp"
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
-#include "solver.hpp"
-#include "sundials/caller.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "direct/attachments.hpp"
+#include "direct/caller/caller.hpp"
+#include "direct/factorisation.hpp"
+#include "direct/memory_estimate.hpp"
+#include "direct/options.hpp"
+#include "direct/solver.hpp"
 
 namespace sungpu {
 namespace {
@@ -36,7 +38,7 @@ struct Content {
   Solver solver;
   OwnedVector ranks = nullptr;
   Settings settings{};
-  sundials::Caller caller{};
+  Caller caller{};
   int last_flag = 0;
 };
 
@@ -109,11 +111,23 @@ int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   });
 }
 
+// Under the fused set-up, the matrix still holds J, and Setup is to factor I - gamma J. An
+// integrator hands its weights over only with a Solve, which is too late for the first Setup. So if
+// the settings need weights and have none, this fetches them.
+Coefficients complete_fused_setup(Matrix& a, Settings& settings) {
+  const std::optional<double> scale = a.take_deferred_scale();
+  if (!scale) return {};
+  if (settings.request.precision == Precision::single && settings.weights == nullptr) {
+    settings.weights = attachments_of(a).error_weights(a);
+  }
+  return {1, *scale};
+}
+
 int setup(SUNLinearSolver S, SUNMatrix A) {
   return attempt_and_remember("SUNLinSolSetup", S, [&](Content& content) {
     Settings settings = content.take_settings();
     Matrix& a = matrix_of(A);
-    const Coefficients coefficients = fused::complete_setup(a, settings);
+    const Coefficients coefficients = complete_fused_setup(a, settings);
     content.caller.follow_norm(a.structure()->norm());
     settings.request.for_newton |= content.caller.setup(a.take_is_newton_matrix()).for_newton;
     content.solver.setup(a, settings, coefficients);

@@ -1,12 +1,13 @@
-#include "repair/exchanged_factors.hpp"
+#include "direct/exchanged_factors.hpp"
 
 #include <utility>
 
+#include "direct/row_kernels.hpp"
+#include "pivoting/repair/repaired_set.hpp"
 #include "queued/kernel_table.hpp"
-#include "row_kernels.hpp"
 #include "symbolic/block_triangular.hpp"
 
-namespace sungpu::repair {
+namespace sungpu {
 namespace {
 
 // Each pivot's row is renamed after its column. That puts the pivots on the diagonal of a pattern
@@ -32,10 +33,10 @@ class ExchangedFactors final : public Factors {
     inner_->factor(renamed, {}, check, report);
   }
 
-  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
+  void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
     for (const auto [b, x] : sides) {
       for_each_row(*structure_->executor(), shape, MoveRows{old_row_.data(), b, moved_.data()});
-      inner_->solve(shape, verdicts, {1, {{moved_.data(), x}}});
+      inner_->solve(shape, statuses, {1, {{moved_.data(), x}}});
     }
   }
 
@@ -66,15 +67,15 @@ template <class Analyse>
 std::unique_ptr<Factors> with_rows_moved(const Structure& structure,
                                          const std::vector<int>& old_row, const Analyse& analyse) {
   auto exchanged =
-      std::make_unique<Structure>(structure.pattern().with_rows_renamed(analysis::inverse(old_row)),
+      std::make_unique<Structure>(structure.pattern().with_rows_renamed(symbolic::inverse(old_row)),
                                   structure.shape().blocks, structure.executor());
-  const auto plan = std::make_shared<const analysis::Plan>(
-      analyse(analysis::Graph{exchanged->pattern().row_start, exchanged->pattern().column}));
+  const auto plan = std::make_shared<const symbolic::Plan>(
+      analyse(symbolic::Graph{exchanged->pattern().row_start, exchanged->pattern().column}));
   return std::make_unique<ExchangedFactors>(plan, std::move(exchanged), old_row);
 }
 
-analysis::Graph stored_entries(const PatternView& pattern) {
-  analysis::Graph graph;
+symbolic::Graph stored_entries(const PatternView& pattern) {
+  symbolic::Graph graph;
   for (int i = 0; i < pattern.n; ++i) {
     for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
       if (pattern.stored(entry)) graph.target.push_back(pattern.column[entry]);
@@ -87,24 +88,25 @@ analysis::Graph stored_entries(const PatternView& pattern) {
 }  // namespace
 
 // The sample's order is kept with its pivots: in another order, some of them could be zero.
-std::unique_ptr<Factors> make_exchanged_factors(const PivotedBlock& sample,
+std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure) {
   return with_rows_moved(
-      structure, analysis::composed(sample.pivot_row, analysis::inverse(sample.pivot_column)),
-      [&](const analysis::Graph& graph) {
-        return analysis::analyse_in_order(graph, sample.pivot_column);
+      structure, symbolic::composed(sample.pivot_row, symbolic::inverse(sample.pivot_column)),
+      [&](const symbolic::Graph& graph) {
+        return symbolic::analyse_in_order(graph, sample.pivot_column);
       });
 }
 
 std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
-                                                      analysis::Target target) {
-  if (!structure.has_implicit_diagonal() || structure.shape().n <= kLargestDense) return nullptr;
-  const std::optional<std::vector<int>> old_row = analysis::rows_for_small_components(
-      stored_entries(structure.pattern().host_view()), kLargestDense);
+                                                      symbolic::Target target) {
+  if (!structure.has_implicit_diagonal() || structure.shape().n <= repair::kLargestDense)
+    return nullptr;
+  const std::optional<std::vector<int>> old_row = symbolic::rows_for_small_components(
+      stored_entries(structure.pattern().host_view()), repair::kLargestDense);
   if (!old_row) return nullptr;
-  return with_rows_moved(structure, *old_row, [&](const analysis::Graph& graph) {
-    return analysis::analyse(graph, analysis::Symmetry::general, target);
+  return with_rows_moved(structure, *old_row, [&](const symbolic::Graph& graph) {
+    return symbolic::analyse(graph, symbolic::Symmetry::general, target);
   });
 }
 
-}  // namespace sungpu::repair
+}  // namespace sungpu

@@ -4,19 +4,19 @@
 
 #include <memory>
 
-#include "factors.hpp"
-#include "repair/host_pivoting.hpp"
+#include "factors/factors.hpp"
+#include "pivoting/repair/host_pivoting.hpp"
 
-namespace sungpu::repair {
+namespace sungpu {
 
 // Neither kind can see an implicit diagonal: the matrix must have none, or a zero one.
 
-std::unique_ptr<Factors> make_exchanged_factors(const PivotedBlock& sample,
+std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure);
 
 // For a large block that is a triangle of small parts once its rows are reordered; null for any
 // other. Its exchanges follow from the pattern alone, and without them it would fill in.
 std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
-                                                      analysis::Target target);
+                                                      symbolic::Target target);
 
-}  // namespace sungpu::repair
+}  // namespace sungpu

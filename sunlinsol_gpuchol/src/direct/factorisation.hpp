@@ -1,30 +1,23 @@
-// The factors of a batch by whatever means it needs: the choice of method, the fast kernels, and
-// the repair of the blocks that they fail.
+// The factors of a batch, by whatever means it needs. This class sequences a Setup: it queues the
+// fast kernels, waits for them, and repairs the blocks that they reject. Each decision on the way
+// belongs to one of its members.
 #pragma once
 
-#include <sunlinsol/sunlinsol_gpuchol.h>
-
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
-#include "factors.hpp"
-#include "pivoting/test_solves.hpp"
-#include "repair/repairs.hpp"
+#include "direct/method_choice.hpp"
+#include "direct/outcome.hpp"
+#include "direct/precision_fallback.hpp"
+#include "direct/row_exchanges.hpp"
+#include "pivoting/repair/repairs.hpp"
+#include "queued/queued_batch.hpp"
 
 namespace sungpu {
 
-// What a Setup asks of a factorisation.
-struct Request {
-  SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
-  Precision precision = Precision::full;
-  bool for_newton = false;  // see FactorCheck
-};
-
 class Factorisation {
  public:
-  explicit Factorisation(std::shared_ptr<Structure> structure);
+  explicit Factorisation(const std::shared_ptr<const Structure>& structure);
 
   // Allocates all that a Setup by this method could, if every block passes the check at once.
   void reserve(SUNGpuCholMethod method);
@@ -34,9 +27,9 @@ class Factorisation {
   // Failed blocks get NaN.
   void solve(const RightHandSides& sides);
 
-  // A graph that has captured a solve names its kernels and their memory. From then on, factor()
-  // keeps those kernels and repairs the blocks that they do not suit. It cannot follow a request
-  // for another method or precision.
+  // A CUDA graph that has captured a solve refers to its kernels and their memory. From then on,
+  // factor() keeps those kernels, and repairs the blocks that they do not suit. It cannot follow a
+  // request for another method or precision.
   bool is_captured() const { return captured_; }
   bool can_follow(Request request) const;
 
@@ -44,12 +37,10 @@ class Factorisation {
   void fail_all_blocks();
 
   // These describe the last call of factor(), which must have returned.
-  const Factors& factors() const { return *current_; }
+  const Factors& factors() const { return *factors_; }
   std::string kernel_name() const;
   SUNGpuCholMethod method() const { return method_; }
-  int verdict_of(int block) const {
-    return outcome_.empty() ? verdict::kFactored : outcome_[block];
-  }
+  int status_of(int block) const { return outcome_.status_of(block); }
   int repaired_blocks() const { return repaired_; }
   int failed_blocks() const { return failed_; }
   std::string describe_failure() const;
@@ -57,57 +48,33 @@ class Factorisation {
   std::size_t bytes() const;
 
  private:
-  void set_precision(Precision precision);
   void factor_in_best_precision(const MatrixView& a);
-  void factor_as_captured(const MatrixView& a);
-  void factor_fast(const MatrixView& a);
-  bool needs_full_precision() const;
-  void factor_automatically(const MatrixView& a);
+  void factor_by_best_method(const MatrixView& a);
   void factor_by_lu(const MatrixView& a);
-  void queue_lu(const MatrixView& a);
+  void factor_as_captured(const MatrixView& a);
   void adapt_exchanges(const MatrixView& a);
-  void try_exchanges(const MatrixView& a);
+  void repair(const MatrixView& a);
+
+  void queue_lu(const MatrixView& a);
   void queue(Factors& factors, const MatrixView& a, SUNGpuCholMethod method);
-  void queue_symmetry_check(const MatrixView& a, int* verdicts);
-  Alarms await(const MatrixView& a);
-  void run_test_solves(const MatrixView& a);
-  std::vector<int> blocks_to_repair() const;
-  bool most_need_repair() const;
-  bool too_many_to_repair() const;
+  BatchFlags await(const MatrixView& a);
 
-  Factors& planned(analysis::Symmetry symmetry);
-  const Buffer<MirrorPair>& mirror_pairs();
-  bool uses_implicit_diagonal(const MatrixView& a) const;
+  bool needs_full_precision() const;
+  int blocks() const { return batch_.structure().shape().blocks; }
 
-  std::shared_ptr<Structure> structure_;
-  const Backend* backend_;
-  analysis::Graph pattern_;
-  bool symmetric_pattern_;
-  Buffer<int> verdicts_;
-  Buffer<Alarms> alarms_;
+  QueuedBatch batch_;
+  Outcome outcome_;
   repair::Repairs repairs_;
-
-  // Each is made when first needed.
-  std::unique_ptr<Factors> general_, symmetric_, exchanged_;
-  Precision precision_ = Precision::full;  // that the first two are asked for
-  std::optional<Buffer<MirrorPair>> mirror_pairs_;
-  std::optional<pivoting::TestSolves> test_solves_;
-
-  // What earlier Setups suggest.
+  MethodChoice method_choice_;
+  PrecisionFallback precision_fallback_;
+  RowExchanges exchanges_;
   bool captured_ = false;
-  bool was_symmetric_ = false;
-  bool tried_triangular_form_ = false;
-  int futile_exchanges_ = 0;
-  int setups_until_exchanges_ = 0;
-  int futile_singles_ = 0;
-  int setups_until_single_ = 0;
 
-  // Of this Setup, then of the last.
+  // These belong to the Setup that is under way, and afterwards to the last one.
   Request request_;
   Weights weights_;
-  Factors* current_ = nullptr;
+  Factors* factors_ = nullptr;
   SUNGpuCholMethod method_ = SUNGPUCHOL_AUTO;
-  std::vector<int> outcome_;  // the verdicts; empty if all are kFactored
   int repaired_ = 0, failed_ = 0;
 };
 

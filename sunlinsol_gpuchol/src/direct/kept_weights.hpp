@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 
@@ -17,8 +17,8 @@ class KeptWeights {
       : structure_(std::move(structure)),
         values_(structure_->executor(), structure_->shape().length()) {}
 
-  void copy(VectorPort& port, N_Vector weights) {
-    port.read(port.locate(weights, "the scaling vector"), [&](const double* from) {
+  void copy(VectorAccess& vectors, N_Vector weights) {
+    vectors.read(vectors.locate(weights, "the scaling vector"), [&](const double* from) {
       structure_->executor()->copy(values_.data(), from, values_.bytes());
     });
     present_ = true;
@@ -26,15 +26,15 @@ class KeptWeights {
   }
 
   // Null if there are none. A Setup that brings none asks a Solve for newer ones.
-  const double* for_setup(VectorPort& port, N_Vector weights) {
+  const double* for_setup(VectorAccess& vectors, N_Vector weights) {
     wanted_ = true;
-    if (weights != nullptr) copy(port, weights);
+    if (weights != nullptr) copy(vectors, weights);
     return present_ ? values_.data() : nullptr;
   }
 
   // At most one copy between two Setups, and none that a graph would repeat.
-  void offer(VectorPort& port, N_Vector weights) {
-    if (wanted_ && !structure_->executor()->capturing()) copy(port, weights);
+  void offer(VectorAccess& vectors, N_Vector weights) {
+    if (wanted_ && !structure_->executor()->capturing()) copy(vectors, weights);
   }
 
   void forget() { present_ = false; }

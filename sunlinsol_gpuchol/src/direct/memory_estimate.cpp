@@ -1,9 +1,9 @@
-#include "memory_estimate.hpp"
+#include "direct/memory_estimate.hpp"
 
 #include <memory>
 #include <utility>
 
-#include "factorisation.hpp"
+#include "direct/factorisation.hpp"
 
 namespace sungpu {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 

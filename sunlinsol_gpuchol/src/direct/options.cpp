@@ -1,4 +1,4 @@
-#include "options.hpp"
+#include "direct/options.hpp"
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
 
@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "factorisation.hpp"
-#include "row_kernels.hpp"
+#include "direct/factorisation.hpp"
+#include "direct/row_kernels.hpp"
 
 namespace sungpu {
 

@@ -1,9 +1,11 @@
-#include "solver.hpp"
+#include "direct/solver.hpp"
 
 #include <utility>
 #include <vector>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
+#include "direct/factorisation.hpp"
+#include "direct/refinement.hpp"
 
 namespace sungpu {
 namespace {
@@ -17,8 +19,12 @@ std::shared_ptr<Structure> if_square(std::shared_ptr<Structure> structure) {
 
 Solver::Solver(std::shared_ptr<Structure> structure)
     : structure_(if_square(std::move(structure))),
-      port_(structure_->executor(), structure_->shape().length()),
+      vectors_(structure_->executor(), structure_->shape().length()),
       factorisation_(std::make_unique<Factorisation>(structure_)) {}
+
+Solver::Solver(Solver&& other) noexcept = default;
+Solver& Solver::operator=(Solver&& other) noexcept = default;
+Solver::~Solver() = default;
 
 void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients) {
   factored_ = false;
@@ -49,7 +55,7 @@ void Solver::factor(const MatrixView& a, Settings settings) {
 
   const double* weights = nullptr;
   if (settings.request.precision == Precision::single) {
-    weights = kept_weights().for_setup(port_, settings.weights);
+    weights = kept_weights().for_setup(vectors_, settings.weights);
   } else {
     weights_.reset();
   }
@@ -83,10 +89,10 @@ void Solver::start_anew(const std::shared_ptr<Structure>& structure) {
 
 void Solver::solve(N_Vector x, N_Vector b) {
   require_factors();
-  const VectorData input = port_.locate(b, "b");
-  VectorData output = port_.locate(x, "x");
+  const VectorData input = vectors_.locate(b, "b");
+  VectorData output = vectors_.locate(x, "x");
   if (output.stream == input.stream) output.stream.reset();  // ordering with it once serves both
-  port_.apply(input, output, [&](const double* from, double* to) {
+  vectors_.apply(input, output, [&](const double* from, double* to) {
     queue_solve({1, {{from, to}}});
   });
   report_failure();
@@ -94,9 +100,9 @@ void Solver::solve(N_Vector x, N_Vector b) {
 
 void Solver::solve_many(int count, const N_Vector* x, const N_Vector* b) {
   require_factors();
-  const std::vector<VectorPair> pairs = port_.locate_pairs(count, {b, "b"}, {x, "x"}, true);
+  const std::vector<VectorPair> pairs = vectors_.locate_pairs(count, {b, "b"}, {x, "x"}, true);
   RightHandSides waiting;
-  port_.update_all(pairs, false, [&](const double* from, double* to, bool urgent) {
+  vectors_.update_all(pairs, false, [&](const double* from, double* to, bool urgent) {
     waiting.sides[waiting.count++] = {from, to};
     if (!urgent && waiting.count < RightHandSides::kMost) return;
     queue_solve(waiting);
@@ -127,17 +133,17 @@ const Factorisation& Solver::factorisation() const {
 void Solver::get_block_status(int* status) const {
   require_factors();
   for (int block = 0; block < structure_->shape().blocks; ++block) {
-    const int result = factorisation_->verdict_of(block);
-    if (!verdict::failed(result)) {
+    const int result = factorisation_->status_of(block);
+    if (!block_status::failed(result)) {
       status[block] = 0;
     } else {
-      status[block] = result == verdict::kNotFinite ? -1 : 1 + verdict::row_of(result);
+      status[block] = result == block_status::kNotFinite ? -1 : 1 + block_status::row_of(result);
     }
   }
 }
 
 std::size_t Solver::bytes() const {
-  std::size_t total = port_.bytes() + factorisation_->bytes() +
+  std::size_t total = vectors_.bytes() + factorisation_->bytes() +
                       (refinement_ ? refinement_->bytes() : 0) + (weights_ ? weights_->bytes() : 0);
   for (const auto& [factors, refinement] : retired_) {
     total += factors->bytes() + (refinement ? refinement->bytes() : 0);

@@ -9,12 +9,15 @@
 #include <utility>
 #include <vector>
 
-#include "factorisation.hpp"
-#include "kept_weights.hpp"
-#include "matrix.hpp"
-#include "refinement.hpp"
+#include "direct/kept_weights.hpp"
+#include "direct/request.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
+
+class Factorisation;
+class Refinement;
+struct RightHandSides;
 
 struct Settings {
   Request request;
@@ -30,13 +33,16 @@ struct Coefficients {
 class Solver {
  public:
   explicit Solver(std::shared_ptr<Structure> structure);
+  Solver(Solver&& other) noexcept;
+  Solver& operator=(Solver&& other) noexcept;
+  ~Solver();
 
-  void check_vector(N_Vector vector, const char* name) const { port_.locate(vector, name); }
+  void check_vector(N_Vector vector, const char* name) const { vectors_.locate(vector, name); }
 
   // Weights that come between Setups. A Solve's are only offered, since they come with every one.
-  void keep_weights(N_Vector weights) { kept_weights().copy(port_, weights); }
+  void keep_weights(N_Vector weights) { kept_weights().copy(vectors_, weights); }
   void offer_weights(N_Vector weights) {
-    if (weights_) weights_->offer(port_, weights);
+    if (weights_) weights_->offer(vectors_, weights);
   }
   void forget_weights() {
     if (weights_) weights_->forget();
@@ -63,7 +69,7 @@ class Solver {
   void report_failure() const;
 
   std::shared_ptr<Structure> structure_;
-  VectorPort port_;
+  VectorAccess vectors_;
   std::unique_ptr<Factorisation> factorisation_;
   std::unique_ptr<Refinement> refinement_;
   std::optional<KeptWeights> weights_;  // only for single precision

@@ -1,4 +1,4 @@
-// The size of a column as pivoting/factor_check.hpp defines it, for kernels that read the matrix
+// The size of a column as factors/factor_check.hpp defines it, for kernels that read the matrix
 // where it lies.
 #pragma once
 
@@ -7,8 +7,8 @@
 #include <numeric>
 #include <vector>
 
-#include "matrix.hpp"
-#include "runtime/tables.hpp"
+#include "core/tables.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::pivoting {
 

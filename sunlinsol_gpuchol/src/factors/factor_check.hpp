@@ -30,8 +30,8 @@
 #include <climits>
 #include <cmath>
 
-#include "block_health.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "factors/block_status.hpp"
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "The accuracy checks need infinities and NaN: compile without -ffast-math"
@@ -103,21 +103,22 @@ struct FactorCheck {
   // floats.
   SUNGPU_HOST_DEVICE int judge(const Measures& m, const int* order, int n, bool single) const {
     if (cholesky && m.first_not_positive != Measures::kNoPivot) {
-      return verdict::bad_pivot(order[m.first_not_positive]);
+      return block_status::bad_pivot(order[m.first_not_positive]);
     }
-    if (!is_stable(m, single)) return verdict::kRejected;
-    if (for_newton) return verdict::kFactored;
+    if (!is_stable(m, single)) return block_status::kRejected;
+    if (for_newton) return block_status::kFactored;
 
     const float larger_growth = cholesky ? m.growth : fmaxf(m.growth, m.plain_growth);
     if (single) {
       const bool accurate = larger_growth * m.condition <= kMostAmplificationInSingle;
-      return accurate ? verdict::kFactored : verdict::kRejected;
+      return accurate ? block_status::kFactored : block_status::kRejected;
     }
     // Rounding errors that are at most n roundoffs of g cannot then have hidden a singular block.
     const bool regular =
         m.condition <= kMostCondition && static_cast<float>(n) * m.growth * m.condition <= 0x1p50F;
-    if (regular) return verdict::kFactored;
-    return cholesky || larger_growth <= kMostGrowth ? verdict::kUnproven : verdict::kRejected;
+    if (regular) return block_status::kFactored;
+    return cholesky || larger_growth <= kMostGrowth ? block_status::kUnproven
+                                                    : block_status::kRejected;
   }
 
   // Positive pivots bound the growth by themselves.

@@ -3,16 +3,16 @@
 
 #include <cstdint>
 
-#include "analysis/plan.hpp"
-#include "matrix.hpp"
-#include "runtime/tables.hpp"
+#include "core/tables.hpp"
+#include "matrix/matrix.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu {
 
-// runtime/tables.hpp has the contract of build(view, upload). It may read the plan, the structure's
+// core/tables.hpp has the contract of build(view, upload). It may read the plan, the structure's
 // pattern and the device's properties; anything else that it reads must go into `variant`.
 template <class View, class Build>
-Tables<View> plan_tables(const analysis::Plan& plan, const Structure& structure, const Build& build,
+Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure, const Build& build,
                          std::int64_t variant = 0) {
   return {structure.executor(), {structure.pattern().serial, plan.serial, variant}, build};
 }

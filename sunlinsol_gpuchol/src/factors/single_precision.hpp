@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "batch_shape.hpp"
-#include "runtime/portability.hpp"
+#include "core/batch_shape.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu {
 

@@ -4,9 +4,9 @@
 #include <limits>
 #include <vector>
 
-#include "krylov/preconditioner.hpp"
-#include "solver.hpp"
-#include "triangular/triangle.hpp"
+#include "direct/solver.hpp"
+#include "iterative/preconditioner.hpp"
+#include "iterative/triangular/triangle.hpp"
 
 namespace sungpu::krylov {
 namespace {

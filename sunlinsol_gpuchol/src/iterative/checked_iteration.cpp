@@ -5,7 +5,7 @@
 #include <cmath>
 #include <new>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu::krylov {
 namespace {

@@ -11,7 +11,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "runtime/ranks.hpp"
+#include "core/ranks.hpp"
 
 namespace sungpu::krylov {
 

@@ -1,6 +1,6 @@
 // ILU(0) and IC(0): factors on the matrix's own pattern, and a triangular solve with each.
-#include "krylov/preconditioner.hpp"
-#include "triangular/triangle.hpp"
+#include "iterative/preconditioner.hpp"
+#include "iterative/triangular/triangle.hpp"
 
 namespace sungpu::krylov {
 namespace {
@@ -22,7 +22,7 @@ class IncompleteFactors final : public Preconditioner {
         factors_(structure->executor(), structure->shape().blocks, structure->pattern().entries()),
         flags_(structure->executor(), structure->shape().length() + 1),
         flaws_(structure->executor()),
-        port_(structure->executor(), structure->shape().length()) {
+        vectors_(structure->executor(), structure->shape().length()) {
     analyse();
   }
 
@@ -46,8 +46,8 @@ class IncompleteFactors final : public Preconditioner {
   }
 
   void apply(N_Vector z, N_Vector r) override {
-    const VectorData input = port_.locate(r, "r");
-    port_.apply(input, port_.locate(z, "z"), [&](const double* from, double* to) {
+    const VectorData input = vectors_.locate(r, "r");
+    vectors_.apply(input, vectors_.locate(z, "z"), [&](const double* from, double* to) {
       forward_->solve(from, to);
       backward_->solve(to, to);
     });
@@ -55,7 +55,7 @@ class IncompleteFactors final : public Preconditioner {
 
   std::size_t bytes() const override {
     return forward_->bytes() + backward_->bytes() + live_.bytes() + factors_.bytes() +
-           flags_.bytes() + flaws_.bytes() + port_.bytes();
+           flags_.bytes() + flaws_.bytes() + vectors_.bytes();
   }
 
  private:
@@ -80,7 +80,7 @@ class IncompleteFactors final : public Preconditioner {
   Buffer<double> factors_;  // at each origin
   Buffer<int> flags_;
   triangular::FlawReport flaws_;
-  VectorPort port_;
+  VectorAccess vectors_;
 };
 
 }  // namespace

@@ -14,13 +14,13 @@
 #include <optional>
 #include <utility>
 
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "direct/caller/caller.hpp"
+#include "direct/options.hpp"
 #include "iterative/checked_iteration.hpp"
 #include "iterative/residual_weights.hpp"
-#include "matrix.hpp"
-#include "options.hpp"
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
-#include "sundials/caller.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::krylov {
 namespace {
@@ -33,7 +33,7 @@ struct Content {
 
   SUNLinearSolver krylov;
   SUNGpuPrec preconditioner;
-  sundials::Caller caller;
+  Caller caller;
   std::optional<CheckedIteration> iteration;  // from Initialize on
 
   bool own_products = true;
@@ -140,9 +140,9 @@ void weigh_residuals(Content& content, const Matrix& a) {
     content.residual_weights = clone_of(content.model());
   }
   const Structure& structure = *a.structure();
-  VectorPort port(structure.executor(), structure.shape().length());
-  const VectorData factors = port.locate(content.residual_factors.get(), "y");
-  port.apply(factors, factors, [&](const double* /*from*/, double* to) {
+  VectorAccess vectors(structure.executor(), structure.shape().length());
+  const VectorData factors = vectors.locate(content.residual_factors.get(), "y");
+  vectors.apply(factors, factors, [&](const double* /*from*/, double* to) {
     for_each_row(*structure.executor(), structure.shape(), WeighResiduals{a.view(), to});
   });
 }
@@ -151,7 +151,7 @@ void weigh_residuals(Content& content, const Matrix& a) {
 void follow_integrator(Content& content, Matrix& a) {
   content.caller.lend_norm(a.structure()->norm(), content.model());
   const bool is_newton_matrix = a.take_is_newton_matrix();
-  const sundials::Caller::SetupCall call = content.caller.setup(is_newton_matrix);
+  const Caller::SetupCall call = content.caller.setup(is_newton_matrix);
   content.weighs_residuals = call.from_integrator && !is_newton_matrix;
   if (!call.from_integrator) {
     content.copy.reset();

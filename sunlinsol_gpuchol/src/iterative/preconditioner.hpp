@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::krylov {
 

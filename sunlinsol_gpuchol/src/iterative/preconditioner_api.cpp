@@ -1,8 +1,8 @@
 // The C interface of the preconditioners.
-#include "krylov/preconditioner.hpp"
-#include "triangular/last_update.hpp"
-#include "triangular/triangle.hpp"
-#include "vector_layout.hpp"
+#include "iterative/preconditioner.hpp"
+#include "iterative/triangular/last_update.hpp"
+#include "iterative/triangular/triangle.hpp"
+#include "matrix/vector_layout.hpp"
 
 using namespace sungpu;
 

@@ -9,7 +9,7 @@
 
 #include <cmath>
 
-#include "row_kernels.hpp"
+#include "factors/row_kernels.hpp"
 
 namespace sungpu::krylov {
 

@@ -10,8 +10,8 @@
 #include <limits>
 #include <vector>
 
-#include "jacobians/sampler.hpp"
-#include "matrix.hpp"
+#include "jacobian/sampler.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 namespace {
@@ -20,11 +20,11 @@ using Limits = std::numeric_limits<double>;
 
 // A step is kStep of the unknown, or of a floor if that is more. The last floor is for a function
 // such as exp(y) - 1, whose scale is 1 however small the state.
-struct Floor {
+struct StepFloor {
   double of_largest_in_block, absolute;
 };
 constexpr double kStep = 1e-6;
-constexpr std::array<Floor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {1, 0}, {0, 1}}};
+constexpr std::array<StepFloor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {1, 0}, {0, 1}}};
 
 struct Estimate {
   // From a row's values at 0, h and 2h. Its error is of second order, so its distance from the
@@ -124,7 +124,7 @@ class Check {
   }
 
   // One for each block. They lead away from zero, where functions tend to have their kinks.
-  std::vector<double> steps_of_column(int j, Floor floor) const {
+  std::vector<double> steps_of_column(int j, StepFloor floor) const {
     std::vector<double> steps(shape_.blocks);
     for (int block = 0; block < shape_.blocks; ++block) {
       const double y = sampler_.start().y[shape_.at(block, j)];
@@ -148,7 +148,7 @@ class Check {
   std::vector<Estimate> estimate_column(int j, const std::vector<int>& entries) {
     std::vector<Estimate> best(base_.size());
     std::vector<double> once, twice;
-    for (const Floor floor : kStepFloors) {
+    for (const StepFloor floor : kStepFloors) {
       const std::vector<double> steps = steps_of_column(j, floor);
       if (!evaluate(j, steps, 1, once) || !evaluate(j, steps, 2, twice)) continue;
       for (int block = 0; block < shape_.blocks; ++block) {

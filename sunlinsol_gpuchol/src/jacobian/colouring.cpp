@@ -1,4 +1,4 @@
-#include "jacobians/colouring.hpp"
+#include "jacobian/colouring.hpp"
 
 #include <algorithm>
 #include <numeric>

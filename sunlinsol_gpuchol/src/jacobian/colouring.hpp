@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 

@@ -1,12 +1,12 @@
-#include "jacobians/difference_jacobian.hpp"
+#include "jacobian/difference_jacobian.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "cpu/parallel.hpp"
+#include "core/cpu/parallel.hpp"
+#include "core/ranks.hpp"
+#include "jacobian/colouring.hpp"
 #include "jacobian/missing_entry_search.hpp"
-#include "jacobians/colouring.hpp"
-#include "runtime/ranks.hpp"
 
 namespace sungpu {
 namespace {
@@ -25,8 +25,8 @@ Tables<ColouringView> colouring_of(const Structure& structure) {
 }
 
 template <class Kernel>
-void read(VectorPort& port, N_Vector vector, const char* name, const Kernel& kernel) {
-  port.read(port.locate(vector, name), kernel);
+void read(VectorAccess& vectors, N_Vector vector, const char* name, const Kernel& kernel) {
+  vectors.read(vectors.locate(vector, name), kernel);
 }
 
 }  // namespace

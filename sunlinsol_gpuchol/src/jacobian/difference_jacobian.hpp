@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include "jacobian/difference_kernels.hpp"
 #include "jacobian/pattern_test_kernels.hpp"
-#include "jacobians/difference_kernels.hpp"
-#include "jacobians/user_function.hpp"
-#include "matrix.hpp"
+#include "jacobian/user_function.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 
@@ -63,7 +63,7 @@ class DifferenceJacobian {
   Buffer<int> suspects_;
 
   // A port stages one input, and a step has up to three.
-  VectorPort first_, second_, third_;
+  VectorAccess first_, second_, third_;
   long evaluations_ = 0;
 };
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstdint>
 
-#include "batch_shape.hpp"
-#include "pattern.hpp"
-#include "runtime/executor.hpp"
+#include "core/batch_shape.hpp"
+#include "core/executor.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu {
 

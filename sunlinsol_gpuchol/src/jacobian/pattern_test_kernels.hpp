@@ -1,11 +1,11 @@
 // The steps of testing a difference Jacobian for entries that its pattern lacks. Like those of
-// jacobians/difference_kernels.hpp, each is called with every block and every i < n, in any order.
+// jacobian/difference_kernels.hpp, each is called with every block and every i < n, in any order.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
 
-#include "jacobians/difference_kernels.hpp"
+#include "jacobian/difference_kernels.hpp"
 #include "pivoting/regularity.hpp"
 
 namespace sungpu {

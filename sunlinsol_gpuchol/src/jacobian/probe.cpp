@@ -12,8 +12,8 @@
 #include <set>
 #include <vector>
 
-#include "jacobians/sampler.hpp"
-#include "vector_layout.hpp"
+#include "jacobian/sampler.hpp"
+#include "matrix/vector_layout.hpp"
 
 namespace sungpu {
 namespace {

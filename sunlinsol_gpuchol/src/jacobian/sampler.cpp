@@ -1,4 +1,4 @@
-#include "jacobians/sampler.hpp"
+#include "jacobian/sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@ Sampler::Sampler(UserFunction function, double t, N_Vector y, N_Vector slope, vo
       user_data_(user_data),
       shape_(shape),
       executor_(executor),
-      port_(executor, shape.length()) {
+      vectors_(executor, shape.length()) {
   on_all_ranks(y, [&] {
     start_.y = finite_values(y, "y");
     if (function_.is_dae()) start_.slope = finite_values(slope, "yp");
@@ -39,21 +39,21 @@ std::vector<double> Sampler::finite_values(N_Vector vector, const char* name) {
 }
 
 void Sampler::download(N_Vector vector, const char* name, std::vector<double>& values) {
-  const VectorData data = port_.locate(vector, name);
+  const VectorData data = vectors_.locate(vector, name);
   if (!data.on_device) return values.assign(data.values, data.values + shape_.length());
   values.resize(shape_.length());
-  port_.read(data, [&](const double* from) {
+  vectors_.read(data, [&](const double* from) {
     executor_->download(values.data(), from, sizeof(double) * values.size());
   });
 }
 
 void Sampler::upload(const std::vector<double>& values, N_Vector vector) {
-  const VectorData data = port_.locate(vector, "a clone of y");
+  const VectorData data = vectors_.locate(vector, "a clone of y");
   if (!data.on_device) {
     std::copy(values.begin(), values.end(), data.values);
     return;
   }
-  port_.apply(data, data, [&](const double* /*from*/, double* to) {
+  vectors_.apply(data, data, [&](const double* /*from*/, double* to) {
     executor_->copy(to, values.data(), sizeof(double) * values.size());
   });
   executor_->wait();  // the caller goes on to change the values

@@ -6,10 +6,10 @@
 #include <memory>
 #include <vector>
 
-#include "batch_shape.hpp"
-#include "jacobians/user_function.hpp"
-#include "runtime/ranks.hpp"
-#include "runtime/vector_data.hpp"
+#include "core/batch_shape.hpp"
+#include "core/ranks.hpp"
+#include "core/vector_data.hpp"
+#include "jacobian/user_function.hpp"
 
 namespace sungpu {
 
@@ -45,7 +45,7 @@ class Sampler {
   void* user_data_;
   BatchShape shape_;
   std::shared_ptr<Executor> executor_;
-  VectorPort port_;
+  VectorAccess vectors_;
   State start_;
   OwnedVector y_, slope_, result_;
 };

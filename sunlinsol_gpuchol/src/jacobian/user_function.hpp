@@ -3,7 +3,7 @@
 
 #include <sunlinsol/sungpu_jacobian.h>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu {
 

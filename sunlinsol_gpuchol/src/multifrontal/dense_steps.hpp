@@ -9,10 +9,10 @@
 
 #include <algorithm>
 
-#include "analysis/front_tree.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "symbolic/front_tree.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 struct Range {
   SUNGPU_HOST_DEVICE int size() const { return end - begin; }
@@ -71,4 +71,4 @@ class DenseSteps {
   bool symmetric_;
 };
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu {
 

@@ -17,8 +17,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "compensated.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "pivoting/compensated.hpp"
 
 namespace sungpu::pivoting {
 

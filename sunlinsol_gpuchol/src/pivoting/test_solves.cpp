@@ -12,32 +12,32 @@ TestSolves::TestSolves(std::shared_ptr<const Structure> structure)
       seeds_(structure_->executor(), structure_->shape().blocks),
       misfits_(structure_->executor(), structure_->shape().blocks, kTrialsAtOnce) {}
 
-void TestSolves::decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& verdicts,
+void TestSolves::decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& statuses,
                         std::vector<int>& on_host) {
   const cpu::NoTraps no_traps;
   TrialData data{
-      a, verdicts.data(), 0, row_sizes_.data(), solutions_.data(), seeds_.data(), misfits_.data()};
+      a, statuses.data(), 0, row_sizes_.data(), solutions_.data(), seeds_.data(), misfits_.data()};
   seeds_.zero();
   for_each_row(*structure_->executor(), structure_->shape(),
                SizeUnknowns{data, columns(rules.cholesky)});
   for_each_row(*structure_->executor(), structure_->shape(), SizeRows{data});
 
   std::vector<Evidence> evidence(on_host.size());
-  while (std::count(on_host.begin(), on_host.end(), verdict::kUnproven) > 0) {
+  while (std::count(on_host.begin(), on_host.end(), block_status::kUnproven) > 0) {
     const std::vector<float> misfits = run_trials(data, factors);
     data.first_trial += kTrialsAtOnce;
     for (std::size_t block = 0; block < on_host.size(); ++block) {
-      if (on_host[block] != verdict::kUnproven) continue;
+      if (on_host[block] != block_status::kUnproven) continue;
       for (int k = 0; k < kTrialsAtOnce; ++k) {
         evidence[block].add(misfits[block * kTrialsAtOnce + k]);
       }
       if (evidence[block].proves_regular()) {
-        on_host[block] = verdict::kFactored;
+        on_host[block] = block_status::kFactored;
       } else if (evidence[block].is_hopeless() || data.first_trial >= rules.most_trials) {
         on_host[block] = rules.failure;
       }
     }
-    verdicts.upload(on_host.data());
+    statuses.upload(on_host.data());
   }
 }
 
@@ -56,7 +56,7 @@ std::vector<float> TestSolves::run_trials(const TrialData& data, Factors& factor
   }
   misfits_.zero();
   for_each_row(*structure_->executor(), shape, DrawTrials{data});
-  factors.solve(shape, data.verdicts, sides);
+  factors.solve(shape, data.statuses, sides);
   for_each_row(*structure_->executor(), shape, MeasureTrials{data});
 
   std::vector<float> misfits(misfits_.size());

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "factors.hpp"
+#include "factors/factors.hpp"
 #include "pivoting/trial_kernels.hpp"
 
 namespace sungpu::pivoting {
@@ -18,12 +18,12 @@ class TestSolves {
   struct Rules {
     bool cholesky;
     int most_trials;
-    int failure;  // the verdict on a block that these do not prove regular
+    int failure;  // the status on a block that these do not prove regular
   };
 
-  // Turns each kUnproven among the verdicts into kFactored or the failure. `on_host` is a copy of
-  // `verdicts`, and both are updated. It waits for the executor.
-  void decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& verdicts,
+  // Turns each kUnproven among the statuses into kFactored or the failure. `on_host` is a copy of
+  // `statuses`, and both are updated. It waits for the executor.
+  void decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& statuses,
               std::vector<int>& on_host);
 
   std::size_t bytes() const;

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 
-#include "pivoting/column_sizes.hpp"
-#include "pivoting/factor_check.hpp"
+#include "factors/column_sizes.hpp"
+#include "factors/factor_check.hpp"
+#include "factors/row_kernels.hpp"
 #include "pivoting/regularity.hpp"
-#include "row_kernels.hpp"
 
 namespace sungpu::pivoting {
 
@@ -19,7 +19,7 @@ using Seed = unsigned long long;
 
 struct TrialData {
   SUNGPU_HOST_DEVICE bool is_tried(Row row) const {
-    return verdicts[row.block] == verdict::kUnproven;
+    return statuses[row.block] == block_status::kUnproven;
   }
   SUNGPU_HOST_DEVICE double* solution(Row row, int k) const {
     return solutions + k * row.shape.length();
@@ -29,7 +29,7 @@ struct TrialData {
   }
 
   MatrixView a;
-  const int* verdicts;
+  const int* statuses;
   int first_trial;
   double* row_sizes;  // a vector
   double* solutions;  // kTrialsAtOnce vectors

@@ -1,26 +1,28 @@
-// Whether a block equals its transpose, as Cholesky and LDL^T need. Shared by all back ends.
+// The checks of a batch's values: whether each block equals its transpose, as Cholesky and LDL^T
+// need, and whether it is finite.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
 #include <vector>
 
-#include "block_health.hpp"
-#include "pattern.hpp"
+#include "factors/block_status.hpp"
+#include "factors/row_kernels.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu {
 
 // An entry off the diagonal, and its image across it.
 struct MirrorPair {
-  // kFactored if the two agree to a few roundings, else the verdict on that. They are judged by
+  // kFactored if the two agree to a few roundings, else the status on that. They are judged by
   // their own size: against the diagonal, I - gamma J would pass for any small gamma.
   SUNGPU_HOST_DEVICE int judge(const MatrixView& a, std::int64_t block) const {
     constexpr double kTolerance = 8 * 0x1p-52;
     const double x = a.shifted(block, entry, false);
     const double y = has_image ? a.shifted(block, image, false) : 0;
-    if (!std::isfinite(x) || !std::isfinite(y)) return verdict::kNotFinite;
-    return std::fabs(x - y) > kTolerance * std::fabs(x) ? verdict::unsymmetric(row)
-                                                        : verdict::kFactored;
+    if (!std::isfinite(x) || !std::isfinite(y)) return block_status::kNotFinite;
+    return std::fabs(x - y) > kTolerance * std::fabs(x) ? block_status::unsymmetric(row)
+                                                        : block_status::kFactored;
   }
 
   Source entry, image;
@@ -39,5 +41,31 @@ inline std::vector<MirrorPair> find_mirror_pairs(const PatternView& pattern) {
   }
   return pairs;
 }
+
+// Sets the flag `unsymmetric` if any pair of a block differs, and fails the blocks in which a pair
+// differs or is not finite. If the report has no statuses, it fails nothing and stops at the first.
+using CheckSymmetry = void(const Structure& structure, const Buffer<MirrorPair>& pairs,
+                           const MatrixView& a, Report report);
+namespace cpu {
+CheckSymmetry check_symmetry;
+}
+namespace cuda {
+CheckSymmetry check_symmetry;
+}
+
+// No kernel accepts a block with a value that is not finite, so only the others are read. A block's
+// rows may race to mark it, but all write the same.
+struct MarkNotFinite {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    int& result = statuses[row.block];
+    if (result == block_status::kFactored || result == block_status::kUnproven) return;
+    row.for_each_entry(a, [&](int /*j*/, double value) {
+      if (!std::isfinite(value)) result = block_status::kNotFinite;
+    });
+  }
+
+  MatrixView a;
+  int* statuses;
+};
 
 }  // namespace sungpu

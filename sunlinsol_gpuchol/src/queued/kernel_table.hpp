@@ -5,13 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include "factors.hpp"
+#include "factors/factors.hpp"
 
 namespace sungpu {
 
 struct Kernel {
   const char* name;
-  bool (*wins)(const analysis::Plan& plan, const Structure& structure, Precision wanted);
+  bool (*wins)(const symbolic::Plan& plan, const Structure& structure, Precision wanted);
   MakeFactors* make;
 };
 

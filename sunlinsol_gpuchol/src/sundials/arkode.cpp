@@ -1,8 +1,8 @@
 // The fused set-up and difference quotients for ARKODE.
 #include <sunlinsol/sunlinsol_gpuchol_arkode.h>
 
-#include "integrators/differences.hpp"
-#include "integrators/fused_setup.hpp"
+#include "sundials/differences.hpp"
+#include "sundials/fused_setup.hpp"
 
 // Before SUNDIALS 7.1 each stepper has functions of its own.
 #if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR < 701

@@ -6,8 +6,8 @@
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 #endif
 
-#include "integrators/differences.hpp"
-#include "integrators/fused_setup.hpp"
+#include "sundials/differences.hpp"
+#include "sundials/fused_setup.hpp"
 
 using namespace sungpu;
 

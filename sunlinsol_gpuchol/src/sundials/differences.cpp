@@ -1,12 +1,13 @@
-#include "integrators/differences.hpp"
+#include "sundials/differences.hpp"
 
 #include <memory>
 #include <utility>
 
-#include "integrators/attachments.hpp"
-#include "jacobians/difference_jacobian.hpp"
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "direct/attachments.hpp"
+#include "jacobian/difference_jacobian.hpp"
+#include "sundials/owner.hpp"
 
 namespace sungpu::differences {
 namespace {

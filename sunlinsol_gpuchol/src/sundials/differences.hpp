@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "jacobians/user_function.hpp"
+#include "jacobian/user_function.hpp"
 
 namespace sungpu::differences {
 

@@ -1,12 +1,12 @@
-#include "integrators/fused_setup.hpp"
+#include "sundials/fused_setup.hpp"
 
 #include <any>
-#include <optional>
 #include <utility>
 
-#include "integrators/attachments.hpp"
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "direct/attachments.hpp"
+#include "sundials/owner.hpp"
 
 namespace sungpu::fused {
 namespace {
@@ -36,6 +36,14 @@ int evaluate(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, void* user_dat
   return agreed;
 }
 
+N_Vector error_weights(Matrix& a) {
+  const Attachment& attached = *attachment_of(a);
+  N_Vector scratch = attached.owner.scratch();
+  if (scratch == nullptr) return nullptr;
+  const Integrator& integrator = attached.integrator;
+  return integrator.get_weights(integrator.memory, scratch) == 0 ? scratch : nullptr;
+}
+
 }  // namespace
 
 int attach(const char* function, const Integrator& integrator, SUNLinearSolver S, SUNMatrix J,
@@ -49,23 +57,9 @@ int attach(const char* function, const Integrator& integrator, SUNLinearSolver S
     if (flag == 0) flag = integrator.set_jacobian(memory, evaluate);
     require(flag == 0, integrator.name, " refused the linear solver, with flag ", flag);
     attachments_of(matrix).fused = std::move(attachment);
+    attachments_of(matrix).error_weights = error_weights;
     matrix.save_jacobians_in_place();
   });
-}
-
-Coefficients complete_setup(Matrix& a, Settings& settings) {
-  const std::optional<double> scale = a.take_deferred_scale();
-  if (!scale) return {};
-
-  // An integrator hands its weights over only with a Solve, which is too late for the first Setup.
-  const Attachment& attached = *attachment_of(a);
-  N_Vector scratch = attached.owner.scratch();
-  if (settings.request.precision == Precision::single && settings.weights == nullptr &&
-      scratch != nullptr &&
-      attached.integrator.get_weights(attached.integrator.memory, scratch) == 0) {
-    settings.weights = scratch;
-  }
-  return {1, *scale};
 }
 
 }  // namespace sungpu::fused

@@ -5,7 +5,7 @@
 // name only, and hands gamma to that Setup; see Matrix::save_jacobians_in_place.
 #pragma once
 
-#include "solver.hpp"
+#include "direct/solver.hpp"
 
 namespace sungpu::fused {
 
@@ -24,9 +24,5 @@ struct Integrator {
 // The body of the C function `function`.
 int attach(const char* function, const Integrator& integrator, SUNLinearSolver S, SUNMatrix J,
            JacobianFn jacobian) noexcept;
-
-// What a Setup on `a` is to factor: I - gamma J if the matrix has put that off, and else `a` as it
-// is. Where the settings want weights and have none, it adds the integrator's.
-Coefficients complete_setup(Matrix& a, Settings& settings);
 
 }  // namespace sungpu::fused

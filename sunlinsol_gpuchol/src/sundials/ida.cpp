@@ -5,7 +5,7 @@
 #include <sunlinsol/sunlinsol_gpuchol_ida.h>
 #endif
 
-#include "integrators/differences.hpp"
+#include "sundials/differences.hpp"
 
 using namespace sungpu;
 

@@ -1,12 +1,12 @@
-#include "analysis/amalgamation.hpp"
+#include "symbolic/amalgamation.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
 
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // What it is worth, in stored zeros, to be rid of a front: its fixed cost, and its update's trip
@@ -50,10 +50,10 @@ class Forest {
     int next_root = 0;
     Supernodes result{std::vector<int>(n), {n}};
     for (const int s : supernodes_) {
-      int& room = parent_[s] == kNoParent ? next_root : next[parent_of(s)];
-      next[s] = room;
-      room += subtree[s];
-      result.start.push_back(room - width_[s]);
+      int& workspace = parent_[s] == kNoParent ? next_root : next[parent_of(s)];
+      next[s] = workspace;
+      workspace += subtree[s];
+      result.start.push_back(workspace - width_[s]);
     }
     std::sort(result.start.begin(), result.start.end());
     for (int k = 0; k < n; ++k) result.order[next[owners_.root_of(k)]++] = k;
@@ -93,4 +93,4 @@ Supernodes amalgamate(const std::vector<int>& parent, const std::vector<int>& li
   return forest.lay_out();
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // The stored zeros are at most this share of the entries that the factor needs.
 inline constexpr double kZeroBudget = 0.2;
@@ -18,4 +18,4 @@ struct Supernodes {
 // Takes an elimination tree, and the length of each pivot's line.
 Supernodes amalgamate(const std::vector<int>& parent, const std::vector<int>& line_length);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // A row with one entry must be paired with that entry's column, which is then lost to all other
@@ -68,4 +68,4 @@ std::optional<std::vector<int>> rows_for_small_components(const Graph& pattern, 
   return composed(rows, inverse(columns));
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/graph.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // The graph with only those edges (i, j) for which keeps(i, j) holds.
 template <class Keeps>
@@ -29,4 +29,4 @@ std::vector<int> components_of(const Graph& graph);
 // `largest` vertices; nothing if there is no such order.
 std::optional<std::vector<int>> rows_for_small_components(const Graph& pattern, int largest);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -3,13 +3,13 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/elimination.hpp"
-#include "analysis/ordering.hpp"
-#include "analysis/plan.hpp"
 #include "symbolic/block_triangular.hpp"
+#include "symbolic/elimination.hpp"
 #include "symbolic/markowitz.hpp"
+#include "symbolic/ordering.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // Up to this size a block is dense to the GPU, and too small for fronts on the CPU.
@@ -33,7 +33,7 @@ struct Cost {
   static double of(const Plan& exact, Target target) {
     double cost = kEntry * static_cast<double>(exact.factor_entries());
     for (int k = 0; k < exact.size(); ++k) {
-      cost += kSparseUpdate * exact.lower.line(k).size() * exact.upper().line(k).size();
+      cost += kSparseUpdate * exact.lower.indices(k).size() * exact.upper().indices(k).size();
     }
     return cost + (is_serial(exact, target) ? kSerialPivotOnGpu * exact.size() : 0);
   }
@@ -144,4 +144,4 @@ Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order) {
   return frontal_plan(pattern, Symmetry::general, graph, elimination);
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -1,14 +1,14 @@
-#include "analysis/elimination.hpp"
+#include "symbolic/elimination.hpp"
 
 #include <algorithm>
 #include <future>
 #include <numeric>
 #include <utility>
 
-#include "analysis/elimination_tree.hpp"
-#include "analysis/ordering.hpp"
+#include "symbolic/elimination_tree.hpp"
+#include "symbolic/ordering.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 constexpr int kSmallestToDissect = 200;  // a smaller graph would get a single cut at most
@@ -62,4 +62,4 @@ Elimination best_elimination(const Graph& graph, Target target) {
   return better(first.get(), std::move(second), target);
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/plan.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // An order, postordered, with the shape of its factor.
 struct Elimination {
@@ -20,4 +20,4 @@ struct Elimination {
 // Minimum degree or nested dissection.
 Elimination best_elimination(const Graph& graph, Target target);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

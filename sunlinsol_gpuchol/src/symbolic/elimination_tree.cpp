@@ -1,8 +1,8 @@
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
 #include <utility>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& order) {
   const std::vector<int> pivot_of = inverse(order);
@@ -66,4 +66,4 @@ std::vector<int> line_lengths(const Graph& graph, const std::vector<int>& order,
   return marks;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <vector>
 
-#include "analysis/graph.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 inline constexpr int kNoParent = -1;
 
@@ -38,4 +38,4 @@ class DisjointSets {
   std::vector<int> above_;
 };
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

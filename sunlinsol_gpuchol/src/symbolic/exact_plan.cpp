@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
-#include "analysis/plan.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // Finds the lines of one triangle, pivot by pivot. A line is the union of A's own line and of the
@@ -29,10 +29,10 @@ class TriangleBuilder {
       }
     };
     take(lines_of_a_[k]);
-    for (const int earlier : std::exchange(inherited_[k], {})) take(line(earlier));
+    for (const int earlier : std::exchange(inherited_[k], {})) take(indices(earlier));
 
-    if (k == 0 || line(k - 1).size() != static_cast<int>(gathered_.size()) + 1) return false;
-    return *line(k - 1).begin() == k;
+    if (k == 0 || indices(k - 1).size() != static_cast<int>(gathered_.size()) + 1) return false;
+    return *indices(k - 1).begin() == k;
   }
 
   void store(bool continues_supernode) {
@@ -51,7 +51,7 @@ class TriangleBuilder {
   // as the first index that both lines hold: that pivot then passes it on further (symmetric
   // pruning; Eisenstat and Liu, 1992). With a symmetric pattern that is k's parent alone.
   void pass_on(int k, Indices crossing) {
-    const Indices own = line(k);
+    const Indices own = indices(k);
     if (own.size() == 0) return;
     for (const int j : crossing) {
       inherited_[j].push_back(k);
@@ -59,7 +59,7 @@ class TriangleBuilder {
     }
   }
 
-  Indices line(int k) const { return triangle_.line(k); }
+  Indices indices(int k) const { return triangle_.indices(k); }
 
   // The lines, laid out from `offset` in a block's factors.
   Triangle finish(std::int64_t offset) && {
@@ -92,8 +92,8 @@ Plan plan_in_order(const Graph& pattern, Symmetry symmetry, std::vector<int> ord
     for (TriangleBuilder& triangle : triangles) continues_supernode &= triangle.gather(k);
     for (TriangleBuilder& triangle : triangles) triangle.store(continues_supernode);
     if (!continues_supernode) plan.supernode_start.push_back(k);
-    lower.pass_on(k, upper.line(k));
-    if (!plan.symmetric()) upper.pass_on(k, lower.line(k));
+    lower.pass_on(k, upper.indices(k));
+    if (!plan.symmetric()) upper.pass_on(k, lower.indices(k));
   }
   plan.supernode_start.push_back(n);
 
@@ -117,4 +117,4 @@ Plan triangular_plan(const Graph& pattern, std::vector<int> order) {
   return plan_in_order(pattern, Symmetry::general, std::move(order));
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -1,10 +1,10 @@
-#include "analysis/front_tree.hpp"
+#include "symbolic/front_tree.hpp"
 
 #include <algorithm>
 
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 std::vector<Run> cut_into_runs(const FrontTree& tree, const std::function<bool(int, int)>& fits) {
   const auto target_of = [&](const Run& run) { return tree.fronts[run.end - 1].parent; };
@@ -31,4 +31,4 @@ std::vector<Run> cut_into_runs(const FrontTree& tree, const std::function<bool(i
   return runs;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -13,10 +13,10 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/graph.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 struct Front {
   SUNGPU_HOST_DEVICE int rows() const { return pivots + border; }
@@ -55,4 +55,4 @@ struct Run {
 // Cuts a tree into runs, in postorder, merging neighbours for as long as fits(first, end) agrees.
 std::vector<Run> cut_into_runs(const FrontTree& tree, const std::function<bool(int, int)>& fits);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,13 +4,13 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/amalgamation.hpp"
-#include "analysis/elimination.hpp"
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/amalgamation.hpp"
+#include "symbolic/elimination.hpp"
+#include "symbolic/elimination_tree.hpp"
 
-#include "analysis/plan.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 std::vector<int> supernode_of_each_pivot(const Plan& plan) {
@@ -21,7 +21,7 @@ std::vector<int> supernode_of_each_pivot(const Plan& plan) {
 }
 
 Indices border_of(const Plan& plan, const Front& front) {
-  return plan.lower.line(front.first_pivot + front.pivots - 1);
+  return plan.lower.indices(front.first_pivot + front.pivots - 1);
 }
 
 // A front's border is what lies beyond it in its own rows of A and in its children's borders.
@@ -75,7 +75,7 @@ void map_updates(FrontTree& tree, const Plan& plan) {
     const Front& front = tree.fronts[s];
     int row = front.rows();
     row_of[front.first_pivot] = --row;
-    for (const int i : plan.lower.line(front.first_pivot)) row_of[i] = --row;
+    for (const int i : plan.lower.indices(front.first_pivot)) row_of[i] = --row;
     for (const int c : tree.children[s]) {
       const Front& child = tree.fronts[c];
       std::int64_t place = child.border_start + child.border;
@@ -103,7 +103,7 @@ void map_entries(FrontTree& tree, const Plan& plan, const Graph& pattern,
   std::vector<int> next = tree.entry_start;
   for_each_entry([&](int entry, int i, int j) {
     const int pivot = std::min(i, j);
-    const int own = plan.lower.line(pivot).size();
+    const int own = plan.lower.indices(pivot).size();
     const std::int64_t line_end = (i > j ? plan.lower : plan.upper()).value_start[pivot + 1];
     const int other = i == j ? own : static_cast<int>(line_end - 1 - plan.entry_position[entry]);
     tree.entries[next[front_of[pivot]]++] =
@@ -144,4 +144,4 @@ Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
   return plan;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

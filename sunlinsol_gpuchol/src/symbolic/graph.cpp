@@ -1,4 +1,4 @@
-#include "analysis/graph.hpp"
+#include "symbolic/graph.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 void finish_vertex(Graph& graph) {
@@ -63,4 +63,4 @@ std::vector<int> composed(const std::vector<int>& order, std::vector<int> reorde
   return reorder;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // A run of indices that range-for can walk.
 struct Indices {
@@ -42,4 +42,4 @@ std::vector<int> inverse(const std::vector<int>& permutation);
 // Element k is order[reorder[k]].
 std::vector<int> composed(const std::vector<int>& order, std::vector<int> reorder);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

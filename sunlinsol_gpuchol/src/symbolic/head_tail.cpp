@@ -1,16 +1,16 @@
-#include "analysis/head_tail.hpp"
+#include "symbolic/head_tail.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // The length of the longest chain of dependence that each pivot ends.
 std::vector<int> levels_of(const Plan& plan) {
   std::vector<int> level(plan.size(), 1);
   for (int k = 0; k < plan.size(); ++k) {
-    for (const Indices line : {plan.lower.line(k), plan.upper().line(k)}) {
+    for (const Indices line : {plan.lower.indices(k), plan.upper().indices(k)}) {
       for (const int later : line) level[later] = std::max(level[later], level[k] + 1);
     }
   }
@@ -37,8 +37,8 @@ HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
   };
   for (int k = 0; k < plan.size(); ++k) {
     if (in_tail_[k]) continue;
-    const Indices rows = plan.lower.line(k);
-    const Indices columns = plan.upper().line(k);
+    const Indices rows = plan.lower.indices(k);
+    const Indices columns = plan.upper().indices(k);
     const std::int64_t in_square = reach(rows) * reach(columns);
     if (reach(rows) + reach(columns) > 0) reaching_.push_back(k);
     update_count_ += std::int64_t{rows.size()} * columns.size() - in_square;
@@ -56,7 +56,7 @@ std::vector<Update> HeadAndTail::updates(int border) const {
         return border + BorderEntry::kValues * rank_of_[i] + offset;
       };
       auto entry = static_cast<int>(triangle.value_start[k]);
-      for (const int i : triangle.line(k)) {
+      for (const int i : triangle.indices(k)) {
         if (!in_tail_[i]) updates.push_back({place(i), {entry, place(k), k}});
         ++entry;
       }
@@ -66,9 +66,9 @@ std::vector<Update> HeadAndTail::updates(int border) const {
     update_border(plan_.upper(), BorderEntry::kW);
 
     auto in_row = static_cast<int>(plan_.upper().value_start[k]);
-    for (const int j : plan_.upper().line(k)) {
+    for (const int j : plan_.upper().indices(k)) {
       auto in_column = static_cast<int>(plan_.lower.value_start[k]);
-      for (const int i : plan_.lower.line(k)) {
+      for (const int i : plan_.lower.indices(k)) {
         if (!in_tail_[i] || !in_tail_[j]) {
           updates.push_back({static_cast<int>(plan_.position(i, j)), {in_column, in_row, k}});
         }
@@ -80,4 +80,4 @@ std::vector<Update> HeadAndTail::updates(int border) const {
   return updates;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

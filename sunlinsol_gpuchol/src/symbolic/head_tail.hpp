@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/list_schedule.hpp"
-#include "analysis/plan.hpp"
+#include "symbolic/list_schedule.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
-// A pivot's part of the border of pivoting/factor_check.hpp.
+// A pivot's part of the border of factors/factor_check.hpp.
 struct BorderEntry {
   enum Offset { kY, kPlainY, kW, kValues };
 
@@ -48,4 +48,4 @@ class HeadAndTail {
   std::int64_t update_count_ = 0;
 };
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -1,10 +1,10 @@
-#include "analysis/list_schedule.hpp"
+#include "symbolic/list_schedule.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <utility>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // Lists are linked through arrays, since a vector for each cell would cost most of the time.
@@ -103,4 +103,4 @@ std::vector<Step> list_schedule(const std::vector<Update>& updates, int cells, i
   return steps;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // Changes one cell by the final values of others. The updates of a cell commute.
 struct Update {
@@ -19,4 +19,4 @@ using Step = std::vector<Update>;
 // targets with the longest way still ahead of them, so the steps are nearly as few as can be.
 std::vector<Step> list_schedule(const std::vector<Update>& updates, int cells, int width);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

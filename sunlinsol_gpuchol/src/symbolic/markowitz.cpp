@@ -8,7 +8,7 @@
 #include <tuple>
 #include <unordered_set>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // The part of a matrix that is still to be eliminated, without its diagonal. Taking a pivot costs
@@ -119,4 +119,4 @@ std::vector<int> markowitz_order(const Graph& graph, const std::vector<int>& com
   return order;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

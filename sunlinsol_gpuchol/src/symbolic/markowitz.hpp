@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/graph.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 struct MarkowitzLimits {
   std::int64_t entries;  // of the factors
@@ -22,4 +22,4 @@ struct MarkowitzLimits {
 std::vector<int> markowitz_order(const Graph& graph, const std::vector<int>& component,
                                  MarkowitzLimits limits);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -12,9 +12,9 @@
 #include <scotch.h>
 // clang-format on
 
-#include "analysis/ordering.hpp"
+#include "symbolic/ordering.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // Each separator is the better of a multilevel one and a level set of a breadth-first search, both
@@ -90,4 +90,4 @@ std::vector<int> nested_dissection_order(const Graph& graph) {
   return {order.begin(), order.end()};
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -1,11 +1,11 @@
-#include "analysis/ordering.hpp"
+#include "symbolic/ordering.hpp"
 
 #include <amd.h>
 
 #include <new>
 #include <stdexcept>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 std::vector<int> minimum_degree_order(const Graph& graph) {
   std::vector<int> order(graph.size());
@@ -16,4 +16,4 @@ std::vector<int> minimum_degree_order(const Graph& graph) {
   return order;
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "analysis/graph.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // Approximate minimum degree on A + A^T (Amestoy, Davis and Duff, 1996).
 std::vector<int> minimum_degree_order(const Graph& graph);
@@ -13,4 +13,4 @@ std::vector<int> minimum_degree_order(const Graph& graph);
 // Nested dissection (George, 1973). The graph must be symmetric.
 std::vector<int> nested_dissection_order(const Graph& graph);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

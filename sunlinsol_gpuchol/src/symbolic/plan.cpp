@@ -1,8 +1,8 @@
-#include "analysis/plan.hpp"
+#include "symbolic/plan.hpp"
 
 #include <algorithm>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 template <class T>
@@ -30,7 +30,7 @@ std::int64_t Plan::position(int i, int j) const {
   if (i == j) return i;
   const Triangle& triangle = i > j ? lower : upper();
   const auto [pivot, index] = std::minmax(i, j);
-  const Indices line = triangle.line(pivot);
+  const Indices line = triangle.indices(pivot);
   const int* found = std::lower_bound(line.begin(), line.end(), index);
   if (found == line.end() || *found != index) return kNowhere;
   return triangle.value_start[pivot] + (found - line.begin());
@@ -48,4 +48,4 @@ void Plan::place_entries(const Graph& pattern) {
   }
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

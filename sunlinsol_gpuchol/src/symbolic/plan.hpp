@@ -14,11 +14,11 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/front_tree.hpp"
-#include "analysis/graph.hpp"
-#include "runtime/serial.hpp"
+#include "core/serial.hpp"
+#include "symbolic/front_tree.hpp"
+#include "symbolic/graph.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 enum class Symmetry { general, symmetric };
 
@@ -32,7 +32,7 @@ struct Triangle {
   std::vector<std::int64_t> index_start;  // n positions in `index`
   std::vector<int> index;                 // rising within a line
 
-  Indices line(int k) const {
+  Indices indices(int k) const {
     const int* first = index.data() + index_start[k];
     return {first, first + (value_start[k + 1] - value_start[k])};
   }
@@ -88,4 +88,4 @@ struct Elimination;
 Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
                   const Elimination& elimination);
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -1,6 +1,6 @@
-#include "analysis/plan_cache.hpp"
+#include "symbolic/plan_cache.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 // Never destroyed: other threads, and the user's own destructors, may still come here at exit.
 PlanCache& PlanCache::instance() {
@@ -22,4 +22,4 @@ std::shared_ptr<const Plan> PlanCache::plan_for(const Graph& pattern, Symmetry s
   return {item, &item->plan};
 }
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

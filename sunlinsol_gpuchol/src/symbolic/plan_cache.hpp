@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <memory>
 
-#include "analysis/graph.hpp"
-#include "analysis/plan.hpp"
-#include "runtime/recent.hpp"
+#include "core/recent.hpp"
+#include "symbolic/graph.hpp"
+#include "symbolic/plan.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 
 class PlanCache {
  public:
@@ -34,4 +34,4 @@ class PlanCache {
   Recent<Item> items_;
 };
 
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

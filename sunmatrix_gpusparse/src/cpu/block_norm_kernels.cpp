@@ -1,10 +1,10 @@
-#include "block_norm_kernels.hpp"
+#include "matrix/block_norm_kernels.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
-#include "cpu/parallel.hpp"
+#include "core/cpu/parallel.hpp"
 
 namespace sungpu::cpu {
 

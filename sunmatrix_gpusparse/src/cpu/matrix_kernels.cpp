@@ -1,10 +1,10 @@
-#include "matrix_kernels.hpp"
+#include "matrix/matrix_kernels.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "cpu/parallel.hpp"
-#include "cpu/product.hpp"
+#include "core/cpu/parallel.hpp"
+#include "matrix/cpu/product.hpp"
 
 namespace sungpu::cpu {
 namespace {

@@ -1,11 +1,11 @@
-#include "cpu/product.hpp"
+#include "matrix/cpu/product.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <type_traits>
 
-#include "cpu/parallel.hpp"
+#include "core/cpu/parallel.hpp"
 
 namespace sungpu::cpu {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "batch_shape.hpp"
-#include "operands.hpp"
-#include "pattern.hpp"
+#include "core/batch_shape.hpp"
+#include "matrix/operands.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::cpu {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "cuda/product.cuh"
-#include "cuda/row_groups.hpp"
-#include "runtime/tables.hpp"
+#include "core/tables.hpp"
+#include "matrix/cuda/product.cuh"
+#include "matrix/cuda/row_groups.hpp"
 
 namespace sungpu::cuda {
 namespace {

@@ -1,9 +1,9 @@
-#include "block_norm_kernels.hpp"
+#include "matrix/block_norm_kernels.hpp"
 
 #include <algorithm>
 #include <cub/block/block_reduce.cuh>
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -21,7 +21,7 @@ __device__ BlockScore worst_of(BlockScore score) {
 // and the last to finish combines those, so that the host has only one score to fetch.
 // Tail: runs past the last block repeat it, to stay in the shuffles.
 __global__ void __launch_bounds__(kThreads)
-    score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormRoom* room) {
+    score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormWorkspace* workspace) {
   const int runs = kThreads / lanes;
   BlockScore worst = BlockScore::none();
   for (std::int64_t first = std::int64_t{blockIdx.x} * runs; first < shape.blocks;
@@ -38,33 +38,34 @@ __global__ void __launch_bounds__(kThreads)
   worst = worst_of(worst);
   bool last = false;
   if (threadIdx.x == 0) {
-    room->parts[blockIdx.x] = worst;
+    workspace->parts[blockIdx.x] = worst;
     __threadfence();
-    last = atomicInc(&room->finished, gridDim.x - 1) == gridDim.x - 1;  // which wraps it to zero
+    last =
+        atomicInc(&workspace->finished, gridDim.x - 1) == gridDim.x - 1;  // which wraps it to zero
     __threadfence();
   }
   if (__syncthreads_or(last) == 0) return;
 
   static_assert(kNormParts <= kThreads);
-  const volatile BlockScore& part = room->parts[threadIdx.x % gridDim.x];
+  const volatile BlockScore& part = workspace->parts[threadIdx.x % gridDim.x];
   worst = worst_of({part.sum_of_squares, part.block});
-  if (threadIdx.x == 0) room->worst = worst;
+  if (threadIdx.x == 0) workspace->worst = worst;
 }
 
 }  // namespace
 
 BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
-                            NormRoom* room) {
+                            NormWorkspace* workspace) {
   // Where neighbouring blocks are neighbours in memory, a lane per block reads best.
   const bool lane_per_block = shape.unknown_major && shape.blocks >= kThreads;
   int lanes = 1;
   while (!lane_per_block && lanes < kWarp && 4 * lanes < shape.n) lanes *= 2;
   const std::int64_t used =
       std::min<std::int64_t>(kNormParts, ceil_div<std::int64_t>(shape.blocks, kThreads / lanes));
-  launch(executor, {used, kThreads}, score_blocks, shape, vector, lanes, room);
+  launch(executor, {used, kThreads}, score_blocks, shape, vector, lanes, workspace);
 
   BlockScore worst = BlockScore::none();
-  executor.download(&worst, &room->worst, sizeof(worst));
+  executor.download(&worst, &workspace->worst, sizeof(worst));
   return worst;
 }
 

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "cuda/product.cuh"
+#include "matrix/cuda/product.cuh"
 
 namespace sungpu::cuda {
 namespace {

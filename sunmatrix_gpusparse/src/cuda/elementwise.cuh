@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "matrix_kernels.hpp"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "matrix/matrix_kernels.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,12 +1,12 @@
-#include "matrix_kernels.hpp"
+#include "matrix/matrix_kernels.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "cuda/elementwise.cuh"
-#include "cuda/product.cuh"
-#include "runtime/tables.hpp"
+#include "core/tables.hpp"
+#include "matrix/cuda/elementwise.cuh"
+#include "matrix/cuda/product.cuh"
 
 namespace sungpu::cuda {
 namespace {

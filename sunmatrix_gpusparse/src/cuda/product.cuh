@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <memory>
 
-#include "batch_shape.hpp"
-#include "operands.hpp"
-#include "pattern.hpp"
-#include "runtime/cuda.cuh"
+#include "core/batch_shape.hpp"
+#include "core/cuda/launch.cuh"
+#include "matrix/operands.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,4 +1,4 @@
-#include "cuda/row_groups.hpp"
+#include "matrix/cuda/row_groups.hpp"
 
 #include <algorithm>
 #include <optional>

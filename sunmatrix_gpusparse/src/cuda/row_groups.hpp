@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::cuda {
 

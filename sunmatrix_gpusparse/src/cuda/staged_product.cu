@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/product.cuh"
-#include "runtime/staging.cuh"
-#include "runtime/tables.hpp"
+#include "core/cuda/staging.cuh"
+#include "core/tables.hpp"
+#include "matrix/cuda/product.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(kMostThreads, 4)
   const int blocks = static_cast<int>(min(std::int64_t{staged_blocks}, shape.blocks - first));
 
   const Stage stage(shared, a.block_values(first), blocks * slots);
-  double* staged_x = shared + stage_room(staged_blocks * slots);
+  double* staged_x = shared + staging_size(staged_blocks * slots);
   for (int row = threadIdx.x; row < blocks * n; row += blockDim.x) {
     staged_x[row] = x[shape.at(first + row / n, row % n)];
   }
@@ -96,7 +96,7 @@ std::size_t allow_staging(const Executor& executor) {
 }
 
 std::size_t staged_bytes(int n, int slots, int blocks) {
-  return sizeof(double) * (stage_room(blocks * slots) + std::size_t{1} * blocks * n);
+  return sizeof(double) * (staging_size(blocks * slots) + std::size_t{1} * blocks * n);
 }
 
 std::vector<RowTerms::Row> ranked_rows(const PatternView& pattern) {

@@ -1,6 +1,6 @@
+#include "common/program_test.hpp"
 #include "mtxsolve/backward_error.hpp"
 #include "mtxsolve/matrix_market.hpp"
-#include "programs/program_test.hpp"
 
 namespace tests {
 namespace {

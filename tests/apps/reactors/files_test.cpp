@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "common/data.hpp"
+#include "core/text/text.hpp"
 #include "reactors/cases_file.hpp"
 #include "support/chart.hpp"
-#include "support/text.hpp"
 
 namespace tests {
 namespace {
@@ -176,11 +176,11 @@ TEST_F(CasesFile, WritesPlainCsvThatReadsBack) {
 TEST_F(CasesFile, RefusesWhatIsTooLargeOrNoText) {
   EXPECT_THAT(refusal(std::string("\xFF\xFET\0", 4)), HasSubstr("in.csv is binary or UTF-16"));
   EXPECT_THAT(refusal_of([] { reactors::open_cases("/dev/zero"); }), HasSubstr("is binary"));
-  EXPECT_THAT(refusal(std::string(2 * support::kMebibyte, 'x')),
+  EXPECT_THAT(refusal(std::string(2 * sungpu::kMebibyte, 'x')),
               HasSubstr("in.csv:1: the row exceeds the limit of 1 MiB"));
 
   const std::string huge = scratch.write("huge.csv", "");
-  std::filesystem::resize_file(huge, 256 * support::kMebibyte + 1);
+  std::filesystem::resize_file(huge, 256 * sungpu::kMebibyte + 1);
   EXPECT_THAT(refusal_of([&] { reactors::open_cases(huge); }),
               HasSubstr("huge.csv exceeds the limit of 256 MiB"));
 }
@@ -205,7 +205,7 @@ TEST(WrittenText, IsNoMarkupInSvg) {
 }
 
 TEST(WrittenText, StaysShortInAMessage) {
-  const std::string line = support::on_one_line("file:\n" + std::string(100'000, 'x') + " cause");
+  const std::string line = sungpu::on_one_line("file:\n" + std::string(100'000, 'x') + " cause");
   EXPECT_LT(line.size(), 3000);
   EXPECT_THAT(line, testing::AllOf(testing::StartsWith("file: x"), testing::EndsWith("x cause")));
 }

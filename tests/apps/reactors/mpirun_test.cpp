@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -59,7 +59,7 @@ TEST_P(ReactorsOnRanks, UnequalSharesOfCasesMatchOneRank) {
     EXPECT_EQ(result.figure("ranks"), ranks);
     EXPECT_EQ(result.out.find("mechanism"), result.out.rfind("mechanism")) << result.out;
     expect_alike("many.csv", "one.csv", {"T0", "ignition_delay", "T_end"}, 1e-3);
-    EXPECT_THAT(support::read_file(scratch.path("out.svg")), HasSubstr("1150 K"));
+    EXPECT_THAT(sungpu::read_file(scratch.path("out.svg")), HasSubstr("1150 K"));
   }
 }
 
@@ -86,8 +86,8 @@ TEST_P(ReactorsOnRanks, ARankMayHaveNoWork) {
     const std::size_t repairs = alone.out.find("\nrepairs ");
     EXPECT_THAT(together.out,
                 HasSubstr(alone.out.substr(repairs, alone.out.find(')', repairs) - repairs)));
-    EXPECT_EQ(support::read_file(scratch.path("many.csv")),
-              support::read_file(scratch.path("one.csv")));
+    EXPECT_EQ(sungpu::read_file(scratch.path("many.csv")),
+              sungpu::read_file(scratch.path("one.csv")));
   }
 }
 

@@ -1,7 +1,7 @@
 // reactors, the Robertson examples and the benchmark, run as a user runs them.
 #include <sstream>
 
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -29,13 +29,13 @@ TEST_P(Programs, ReactorsWritesResultsInInputOrder) {
       "--plot plot.svg");
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr("back end    " + backend()));
-  const std::string text = support::read_file(scratch.path("out.csv"));
+  const std::string text = sungpu::read_file(scratch.path("out.csv"));
   EXPECT_THAT(text, testing::StartsWith("T0,P0,X0,t_end,ignition_delay,T_end\n1150,101325,\"AR:"));
   EXPECT_THAT(text, HasSubstr("\n300,1e5,H2:2 O2:1,1e-6,nan,"));
   const support::CsvTable table(scratch.path("out.csv"));
   EXPECT_NEAR(table.number(0, "ignition_delay"), 6.2854e-05, 1e-8);
   EXPECT_NEAR(table.number(0, "T_end"), 2508.356, 0.01);
-  EXPECT_THAT(support::read_file(scratch.path("plot.svg")), HasSubstr("1150 K, 1 atm"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("plot.svg")), HasSubstr("1150 K, 1 atm"));
 }
 
 TEST_P(Programs, ReactorsAdvancesCells) {
@@ -114,11 +114,11 @@ TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
   expect_one_line(run_cases(header + "1000,1e5,H2:1,O2:1,1\n"), "a field with commas needs quotes");
   expect_one_line(run_cases(header + "1000,1e5,\"H2:1,1\n"), "in.csv:2: a quote is never closed");
   expect_one_line(run_cases(header + "\"10\n00\",1e5,H2:1,1\n"), "T0 is '10 00'");
-  EXPECT_EQ(support::read_file(scratch.path("out.csv")), "earlier results");
+  EXPECT_EQ(sungpu::read_file(scratch.path("out.csv")), "earlier results");
 
   expect_one_line(run_cases(header + "300,1e5,N2:1,1\n1e200,1e5,H2:1,1\n"),
                   "in.csv:3: this is the first case without");
-  EXPECT_THAT(support::read_file(scratch.path("out.csv")), HasSubstr("300,1e5,N2:1,1,nan,300\n"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("out.csv")), HasSubstr("300,1e5,N2:1,1,nan,300\n"));
 }
 
 TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {
@@ -157,7 +157,7 @@ TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuBLAS" : "KLU"));
   EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuSOLVER" : "CHOLMOD"));
-  EXPECT_THAT(support::read_file(scratch.path("bench.csv")),
+  EXPECT_THAT(sungpu::read_file(scratch.path("bench.csv")),
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
 }
 
@@ -168,7 +168,7 @@ TEST_P(Programs, TheBenchmarkTimesEveryVariantOfEachBatchInOneRun) {
       "--creation --no-operations --peers cublas,klu --csv bench.csv --chart c.svg");
   ASSERT_EQ(result.code, 0) << result.err;
   const std::string peer = on_device() ? "cuBLAS" : "KLU";
-  const std::string csv = support::read_file(scratch.path("bench.csv"));
+  const std::string csv = sungpu::read_file(scratch.path("bench.csv"));
   for (const char* problem : {"h2o2,11,103,103,", "h2o2_approx,11,", "dense,2,4,4,", "dense,9,"}) {
     EXPECT_THAT(csv, HasSubstr(problem));
   }
@@ -182,7 +182,7 @@ TEST_P(Programs, TheBenchmarkTimesEveryVariantOfEachBatchInOneRun) {
     EXPECT_EQ(csv.find(left_out), std::string::npos) << left_out;
   }
   EXPECT_THAT(result.out, HasSubstr("\nSummary"));
-  EXPECT_THAT(support::read_file(scratch.path("c.svg")), HasSubstr(">" + peer + "<"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("c.svg")), HasSubstr(">" + peer + "<"));
 
   expect_one_line(run_here("bench", "--dense 2 --blocks default,0"), "--blocks");
   expect_one_line(run_here("bench", "--dense 2 --peers magma"), "magma");

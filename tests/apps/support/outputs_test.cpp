@@ -6,14 +6,14 @@
 #include <csignal>
 #include <filesystem>
 
-#include "programs/program_test.hpp"
+#include "common/program_test.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
 namespace {
 
 namespace fs = std::filesystem;
-using support::read_file;
+using sungpu::read_file;
 using testing::ThrowsMessage;
 
 class OutputFiles : public testing::Test {

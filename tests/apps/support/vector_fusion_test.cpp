@@ -52,7 +52,7 @@ class VectorFusion : public DeviceVectorTest {
   const support::Stream& serial() const { return serial_; }
 
  private:
-  support::Stream serial_{Place::host};
+  support::Stream serial_{MemorySpace::host};
 };
 
 // The longer runs have more operations, and more vectors, than one kernel takes.
@@ -94,7 +94,7 @@ TEST_P(VectorFusion, AnOperandMayBeDestroyedOrOverwrittenAtOnce) {
   EXPECT_EQ(values_of(vectors[2].get()), first);
 }
 
-INSTANTIATE_TEST_SUITE_P(, VectorFusion, testing::Values(Place::device), backend_name);
+INSTANTIATE_TEST_SUITE_P(, VectorFusion, testing::Values(MemorySpace::device), backend_name);
 
 }  // namespace
 }  // namespace tests

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kinetics/loaded.hpp"
+#include "common/loaded.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -120,7 +120,7 @@ TEST_P(Model, TheCarriedMechanismsGiveCanterasRates) {
 }
 
 TEST_P(Model, EveryRateLawGivesCanterasRatesAndTheirDerivatives) {
-  const std::string stem = project_file("tests/kinetics/data/rate_laws");
+  const std::string stem = project_file("tests/chemistry/data/rate_laws");
   const Loaded m(GetParam(), stem + ".yaml");
   expect_canteras_rates(m, stem + "_rates.csv");
   expect_jacobian_of_differences(m, stem + "_rates.csv");
@@ -196,7 +196,7 @@ TEST_P(Model, TheDenseJacobianHasTheSparseOnesEntriesAndWritesNoOthers) {
 
 TEST_P(Model, AColdCellWithoutRadicalsHasFiniteRatesAndJacobian) {
   for (const std::string& path :
-       {carried_file("gri30.yaml"), project_file("tests/kinetics/data/rate_laws.yaml")}) {
+       {carried_file("gri30.yaml"), project_file("tests/chemistry/data/rate_laws.yaml")}) {
     const Loaded m(GetParam(), path);
     std::vector<double> state(m.n());
     state[m.n() - 2] = 0.04;

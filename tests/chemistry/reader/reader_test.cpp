@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "chemistry/mechanism.hpp"
 #include "common/data.hpp"
-#include "kinetics/mechanism.hpp"
-#include "support/text.hpp"
+#include "core/text/text.hpp"
 
 namespace tests {
 namespace {
@@ -162,8 +162,8 @@ TEST_F(Reader, RefusesSmallFilesThatStandForHugeOnes) {
   for (const std::string& seed : {std::string("[]"), std::string("~"), repeated("x", 10'000)}) {
     std::string bomb = "a0: &a0 " + seed + "\n";
     for (int k = 1; k < 20; ++k) {
-      bomb += support::concat("a", k, ": &a", k, " [",
-                              repeated(support::concat("*a", k - 1, ", "), 9), "]\n");
+      bomb += sungpu::concat("a", k, ": &a", k, " [",
+                             repeated(sungpu::concat("*a", k - 1, ", "), 9), "]\n");
     }
     EXPECT_THAT(refusal(bomb + kValid),
                 HasSubstr("m.yaml: its aliases repeat more than the limit"));

@@ -1,5 +1,5 @@
 // Blocks with a sparse head and a dense tail: their analysis, and every size of their kernels.
-#include "analysis/head_tail.hpp"
+#include "symbolic/head_tail.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,22 +7,22 @@
 #include <set>
 #include <utility>
 
-#include "solver/head_and_tail.hpp"
-#include "solver/solver_test.hpp"
+#include "common/head_and_tail.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {
 
-namespace analysis = sungpu::analysis;
+namespace symbolic = sungpu::symbolic;
 
-analysis::Plan plan_of(const System& system) {
-  const analysis::Graph graph{{system.pointers.begin(), system.pointers.end()},
+symbolic::Plan plan_of(const System& system) {
+  const symbolic::Graph graph{{system.pointers.begin(), system.pointers.end()},
                               {system.indices.begin(), system.indices.end()}};
-  return analyse(graph, analysis::Symmetry::general, analysis::Target::gpu);
+  return analyse(graph, symbolic::Symmetry::general, symbolic::Target::gpu);
 }
 
 // The first block's values in the plan's layout.
-std::vector<double> placed(const System& system, const analysis::Plan& plan) {
+std::vector<double> placed(const System& system, const symbolic::Plan& plan) {
   std::vector<double> room(plan.factor_entries());
   for (std::size_t k = 0; k < system.nnz(); ++k) room[plan.entry_position[k]] = system.values[k];
   return room;
@@ -30,7 +30,7 @@ std::vector<double> placed(const System& system, const analysis::Plan& plan) {
 
 // Subtracts pivot k's product from those entries that both `rows` and `columns` name.
 template <class Range>
-void subtract(const analysis::Plan& plan, int k, const Range& rows, const Range& columns,
+void subtract(const symbolic::Plan& plan, int k, const Range& rows, const Range& columns,
               std::vector<double>& room) {
   for (const int i : rows) {
     for (const int j : columns) {
@@ -42,7 +42,7 @@ void subtract(const analysis::Plan& plan, int k, const Range& rows, const Range&
 }
 
 // As threads would: all read before any writes.
-void take(const analysis::Step& step, std::vector<double>& room) {
+void take(const symbolic::Step& step, std::vector<double>& room) {
   std::vector<double> after;
   for (const auto& [target, from] : step) {
     after.push_back(room[target] - room[from[0]] * room[from[1]] / room[from[2]]);
@@ -54,17 +54,17 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
   constexpr int kWidth = 48;
   for (const System& system :
        {head_and_tail(1, 90, 30), head_and_tail(1, 200, 20), random_system(1, 70, {1})}) {
-    const analysis::Plan plan = plan_of(system);
+    const symbolic::Plan plan = plan_of(system);
     std::vector<double> expected = placed(system, plan);
     for (int k = 0; k < plan.size(); ++k) {
-      subtract(plan, k, plan.lower.line(k), plan.upper().line(k), expected);
+      subtract(plan, k, plan.lower.indices(k), plan.upper().indices(k), expected);
     }
 
     for (const int most_in_tail : {1, 32, 128}) {
       SCOPED_TRACE(testing::Message() << system.n << " unknowns, tail " << most_in_tail);
-      const analysis::HeadAndTail split(plan, most_in_tail);
+      const symbolic::HeadAndTail split(plan, most_in_tail);
       const auto border = static_cast<int>(plan.factor_entries());
-      std::vector<analysis::Update> updates = split.updates(border);
+      std::vector<symbolic::Update> updates = split.updates(border);
       updates.erase(std::remove_if(updates.begin(), updates.end(),
                                    [&](const auto& update) { return update.target >= border; }),
                     updates.end());
@@ -72,7 +72,7 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
       EXPECT_EQ(split.tail().size(), std::min(most_in_tail, system.n));
 
       std::vector<double> room = placed(system, plan);
-      for (const analysis::Step& step :
+      for (const symbolic::Step& step :
            list_schedule(updates, static_cast<int>(room.size()), kWidth)) {
         EXPECT_LE(step.size(), kWidth);
         take(step, room);
@@ -85,10 +85,10 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
 }
 
 TEST(HeadAndTail, ALongChainIsNotKeptWaiting) {
-  std::vector<analysis::Update> updates;
+  std::vector<symbolic::Update> updates;
   for (int k = 1; k <= 10; ++k) updates.push_back({k, {k - 1, k - 1, k - 1}});
   for (int k = 11; k <= 40; ++k) updates.push_back({k, {0, 0, 0}});
-  EXPECT_EQ(analysis::list_schedule(updates, 41, 4).size(), 10);
+  EXPECT_EQ(symbolic::list_schedule(updates, 41, 4).size(), 10);
 }
 
 class HeadTail : public SolverTest {

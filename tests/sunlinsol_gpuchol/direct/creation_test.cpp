@@ -2,20 +2,19 @@
 #include <array>
 #include <thread>
 
-#include "pattern_cache.hpp"
-#include "runtime/tables.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
+#include "core/tables.hpp"
+#include "matrix/pattern_cache.hpp"
 
 namespace tests {
 namespace {
 
-using sungpu::Format;
 using sungpu::Serial;
 
 TEST(PatternCache, FindsAPatternByAllThatDescribesIt) {
   using Array = std::vector<sunindextype>;
-  const auto find = [](const Array& pointers, const Array& indices, Format format = Format::csr,
-                       sunindextype width = 2) {
+  const auto find = [](const Array& pointers, const Array& indices,
+                       sungpu::Format format = sungpu::Format::csr, sunindextype width = 2) {
     return sungpu::cached::from_compressed(
         {format, 2, width, pointers.data(), indices.data(), static_cast<int>(pointers[0])});
   };
@@ -24,8 +23,8 @@ TEST(PatternCache, FindsAPatternByAllThatDescribesIt) {
   const std::array others{find({0, 2, 3}, {0, 1, 0}),
                           find({0, 1, 3}, {0, 1, 1}),
                           find({0, 1, 1}, {0}),
-                          find({0, 2, 3}, {0, 1, 1}, Format::csc),
-                          find({0, 2, 3}, {0, 1, 1}, Format::csr, 3),
+                          find({0, 2, 3}, {0, 1, 1}, sungpu::Format::csc),
+                          find({0, 2, 3}, {0, 1, 1}, sungpu::Format::csr, 3),
                           sungpu::cached::dense(2)};
   EXPECT_TRUE(known->serial != Serial::none && same[0] == known && same[1] == known);
   for (const auto& other : others) EXPECT_TRUE(other->serial != known->serial);

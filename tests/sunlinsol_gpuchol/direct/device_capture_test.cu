@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "solver/device_test.cuh"
+#include "sunlinsol_gpuchol/direct/device_test.cuh"
 
 namespace tests {
 namespace {
@@ -12,10 +12,11 @@ class Capture {
  public:
   template <class Work>
   Capture(cudaStream_t stream, const Work& work) : stream_(stream) {
-    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
+    sungpu::cuda::check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal),
+                        "begin a capture");
     work();
-    check_cuda(cudaStreamEndCapture(stream, &graph_), "end the capture");
-    check_cuda(cudaGraphInstantiate(&executable_, graph_, 0), "instantiate the graph");
+    sungpu::cuda::check(cudaStreamEndCapture(stream, &graph_), "end the capture");
+    sungpu::cuda::check(cudaGraphInstantiate(&executable_, graph_, 0), "instantiate the graph");
   }
   Capture(const Capture&) = delete;
   Capture& operator=(const Capture&) = delete;
@@ -26,10 +27,12 @@ class Capture {
 
   std::size_t nodes() const {
     std::size_t count = 0;
-    check_cuda(cudaGraphGetNodes(graph_, nullptr, &count), "count the nodes");
+    sungpu::cuda::check(cudaGraphGetNodes(graph_, nullptr, &count), "count the nodes");
     return count;
   }
-  void replay() const { check_cuda(cudaGraphLaunch(executable_, stream_), "launch the graph"); }
+  void replay() const {
+    sungpu::cuda::check(cudaGraphLaunch(executable_, stream_), "launch the graph");
+  }
 
  private:
   cudaStream_t stream_;

@@ -1,7 +1,8 @@
 // Device vectors, the memory pool, and what is kept for later matrices.
 #include <cstdlib>
 
-#include "solver/device_test.cuh"
+#include "core/buffer.hpp"
+#include "sunlinsol_gpuchol/direct/device_test.cuh"
 
 namespace tests {
 namespace {
@@ -20,15 +21,15 @@ TEST_P(Device, OnlyTheDeviceArrayIsTouchedAndOnlyWithinItsBounds) {
     std::vector<double> guarded{7};  // which also leaves the array aligned to 8 bytes only
     guarded.insert(guarded.end(), b.begin(), b.end());
     guarded.push_back(7);
-    const auto device = support::to_device(guarded);
+    const auto device = sungpu::to_device(guarded);
     std::vector<double> mirror(b.size(), NAN);
     const support::Vector x(N_VMake_Cuda(static_cast<sunindextype>(b.size()), mirror.data(),
-                                         device.get() + 1, context()));
+                                         device.data() + 1, context()));
 
     ASSERT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
     EXPECT_LE(system.backward_error(values_of(x.get()), b), 1e-14);
     ASSERT_EQ(SUNMatMatvec(f.A.get(), vector(b).get(), x.get()), 0);
-    guarded = to_host(device.get(), guarded.size());
+    guarded = to_host(device.data(), guarded.size());
     EXPECT_EQ(guarded.front(), 7);
     EXPECT_EQ(guarded.back(), 7);
   }
@@ -51,7 +52,8 @@ TEST_P(Device, ManagedVectorsWorkButAHostMatrixRefusesDeviceOnes) {
 TEST_P(Device, ThePatternIsInDeviceMemory) {
   const support::Matrix A = matrix({1, 2, {0, 2, 3}, {1, 0, 0}, {1, 2, 3}});
   cudaPointerAttributes where{};
-  check_cuda(cudaPointerGetAttributes(&where, SUNMatrix_GpuSparse_EntryRows(A.get())), "classify");
+  sungpu::cuda::check(cudaPointerGetAttributes(&where, SUNMatrix_GpuSparse_EntryRows(A.get())),
+                      "classify");
   EXPECT_EQ(where.type, cudaMemoryTypeDevice);
   EXPECT_THAT(to_host(SUNMatrix_GpuSparse_IndexPointers(A.get()), 3), ElementsAre(0, 2, 3));
   EXPECT_THAT(to_host(SUNMatrix_GpuSparse_EntryRows(A.get()), 3), ElementsAre(0, 0, 1));
@@ -61,8 +63,8 @@ TEST_P(Device, ThePatternIsInDeviceMemory) {
 std::size_t free_memory() {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
-  check_cuda(cudaDeviceSynchronize(), "finish its work");
-  check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "ask for free memory");
+  sungpu::cuda::check(cudaDeviceSynchronize(), "finish its work");
+  sungpu::cuda::check(cudaMemGetInfo(&free_bytes, &total_bytes), "ask for free memory");
   return free_bytes;
 }
 
@@ -85,12 +87,15 @@ TEST_P(Device, HugeMatricesLeaveLittleInThePoolAndThatYieldsToTheUser) {
   ASSERT_NE(matrix_of_size(at_first / 64), nullptr);
   const std::size_t left = free_memory();
   EXPECT_GE(with_empty_pool - left, at_first / 100);
-  EXPECT_NO_THROW(support::make_device_array<char>(left + at_first / 200));
+  void* users_array = nullptr;
+  EXPECT_EQ(cudaMalloc(&users_array, left + at_first / 200), cudaSuccess);
+  cudaFree(users_array);
 
   cudaMemPool_t users = nullptr;
   std::uint64_t threshold = 1;
-  check_cuda(cudaDeviceGetDefaultMemPool(&users, 0), "name the default pool");
-  check_cuda(cudaMemPoolGetAttribute(users, cudaMemPoolAttrReleaseThreshold, &threshold), "query");
+  sungpu::cuda::check(cudaDeviceGetDefaultMemPool(&users, 0), "name the default pool");
+  sungpu::cuda::check(cudaMemPoolGetAttribute(users, cudaMemPoolAttrReleaseThreshold, &threshold),
+                      "query");
   EXPECT_EQ(threshold, 0);
 }
 
@@ -141,7 +146,7 @@ TEST_P(Device, WhatIsKeptForLaterMatricesSurvivesAReset) {
         expect_solves_like_klu(factor(system), system);
       }
       expect_cusparse_leaf_works();
-      check_cuda(cudaDeviceReset(), "reset the device");
+      sungpu::cuda::check(cudaDeviceReset(), "reset the device");
     }
   });
 }

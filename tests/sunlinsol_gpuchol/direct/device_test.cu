@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#include "solver/device_test.cuh"
+#include "core/buffer.hpp"
+#include "sunlinsol_gpuchol/direct/device_test.cuh"
 
 namespace tests {
 namespace {
@@ -11,7 +12,7 @@ TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
   const Stream matrix_stream = make_stream();
   const Stream vector_stream = make_stream();
   const System system = random_system(500, 12);
-  const auto values = support::to_device(system.values);
+  const auto values = sungpu::to_device(system.values);
   const std::vector<double> right = random_vector(system.length());
   const support::Vector source = vector(right);
   const support::Vector b = poisoned(right.size());
@@ -26,10 +27,10 @@ TEST_P(Device, WorkIsOrderedWithTheMatrixsAndTheVectorsStreams) {
   EXPECT_EQ(SUNMatrix_GpuSparse_Stream(clone.get()), matrix_stream.get());
 
   delay(matrix_stream.get());
-  check_cuda(cudaMemcpyAsync(SUNMatrix_GpuSparse_Data(clone.get()), values.get(),
-                             system.values.size() * sizeof(double), cudaMemcpyDefault,
-                             matrix_stream.get()),
-             "copy");
+  sungpu::cuda::check(cudaMemcpyAsync(SUNMatrix_GpuSparse_Data(clone.get()), values.data(),
+                                      system.values.size() * sizeof(double), cudaMemcpyDefault,
+                                      matrix_stream.get()),
+                      "copy");
   ASSERT_EQ(SUNLinSolSetup(f.S.get(), clone.get()), 0) << last_error();
 
   for (cudaStream_t slow : {vector_stream.get(), matrix_stream.get()}) {
@@ -55,7 +56,7 @@ TEST_P(Device, SetupAndSolveDoNotWaitForAnUnrelatedStream) {
   Gate gate(unrelated.get());
   EXPECT_EQ(f.setup(), 0);
   EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0);
-  check_cuda(cudaStreamSynchronize(own_stream.get()), "finish its work");
+  sungpu::cuda::check(cudaStreamSynchronize(own_stream.get()), "finish its work");
   EXPECT_EQ(cudaStreamQuery(unrelated.get()), cudaErrorNotReady);
   gate.open();
   EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
@@ -69,7 +70,7 @@ TEST_P(Device, ThreadsWithAStreamEachGetTheBitsOfOneAlone) {
       const Stream stream = make_stream();
       const support::Context mine = support::make_context();
       const support::Matrix A = system.matrix(memory(), mine.get());
-      const support::Vector x = support::make_vector(Place::device, right, mine.get());
+      const support::Vector x = support::make_vector(MemorySpace::device, right, mine.get());
       put_on_stream(x.get(), stream.get());
       support::check(SUNMatrix_GpuSparse_SetStream(A.get(), stream.get()));
       const support::LinearSolver S = own(SUNLinSol_GpuChol(x.get(), A.get(), mine.get()));
@@ -87,20 +88,20 @@ TEST_P(Device, ThreadsWithAStreamEachGetTheBitsOfOneAlone) {
 
 TEST_P(Device, AnotherDeviceMayBeCurrentAndStaysSo) {
   int devices = 0;
-  check_cuda(cudaGetDeviceCount(&devices), "count the GPUs");
+  sungpu::cuda::check(cudaGetDeviceCount(&devices), "count the GPUs");
   if (devices < 2) GTEST_SKIP() << "this needs two GPUs";
   const System system = random_system(40, 12);
   const std::vector<double> right = random_vector(system.length());
   const support::Vector x = vector(right);
   const Factored f = prepare(system);
 
-  check_cuda(cudaSetDevice(1), "change the GPU");
+  sungpu::cuda::check(cudaSetDevice(1), "change the GPU");
   EXPECT_EQ(f.setup(), 0) << last_error();
   EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), x.get(), 0), 0) << last_error();
   int current = 0;
-  check_cuda(cudaGetDevice(&current), "name the current GPU");
+  sungpu::cuda::check(cudaGetDevice(&current), "name the current GPU");
   EXPECT_EQ(current, 1);
-  check_cuda(cudaSetDevice(0), "change the GPU");
+  sungpu::cuda::check(cudaSetDevice(0), "change the GPU");
   EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
 }
 
@@ -124,26 +125,28 @@ void expect_same_bits_beside_a_busy_stream(int repeats, const std::array<support
                                            const Solve& solve) {
   const Stream busy = make_stream();
   int multiprocessors = 0;
-  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0), "query");
+  sungpu::cuda::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0),
+                      "query");
   const support::Vector x = own(N_VClone(b[0].get()), "a vector");
   const std::size_t length = N_VGetLength(x.get());
-  std::vector<support::DeviceArray<double>> expected;
+  std::vector<sungpu::Buffer<double>> expected;
   for (const support::Vector& right : b) {
     ASSERT_EQ(solve(x.get(), right.get()), 0);
-    expected.push_back(support::to_device(values_of(x.get())));
+    expected.push_back(sungpu::to_device(values_of(x.get())));
   }
-  const auto differences = support::to_device(std::vector{0});
+  const auto differences = sungpu::to_device(std::vector{0});
   int overlapped = 0;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     const int thread_blocks = multiprocessors * (1 + repeat % 7);
     occupy<<<thread_blocks, 256, 32 << 10, busy.get()>>>(100'000 + repeat % 11 * 30'000);
-    ASSERT_EQ(solve(x.get(), b[repeat % 2].get()), 0);
+    ASSERT_EQ(solve(x.get(), b[repeat % 2].data()), 0);
     count_differences<<<length / 256 + 1, 256>>>(
-        N_VGetDeviceArrayPointer(x.get()), expected[repeat % 2].get(), length, differences.get());
+        N_VGetDeviceArrayPointer(x.get()), expected[repeat % 2].data(), length, differences.data());
     overlapped += cudaStreamQuery(busy.get()) == cudaErrorNotReady ? 1 : 0;
-    if (repeat % 4 == 3) check_cuda(cudaDeviceSynchronize(), "keep the two streams in step");
+    if (repeat % 4 == 3)
+      sungpu::cuda::check(cudaDeviceSynchronize(), "keep the two streams in step");
   }
-  EXPECT_THAT(to_host(differences.get(), 1), ElementsAre(0));
+  EXPECT_THAT(to_host(differences.data(), 1), ElementsAre(0));
   EXPECT_GT(overlapped, repeats / 2);
 }
 
@@ -199,7 +202,7 @@ TEST_P(Device, AVectorOnPinnedMemoryIsReadAfterItsStreamsWork) {
   const System system = random_system(100, 5);
   const std::size_t length = system.length();
   double* pinned = nullptr;
-  check_cuda(cudaMallocHost(&pinned, sizeof(double) * length), "allocate");
+  sungpu::cuda::check(cudaMallocHost(&pinned, sizeof(double) * length), "allocate");
   const std::unique_ptr<double, cudaError_t (*)(void*)> owner(pinned, cudaFreeHost);
   const Factored f = factor(system);
   const support::Vector x = poisoned(length);
@@ -230,7 +233,7 @@ TEST_P(Device, SetupReportsItsOwnOutcomeBehindASlowStream) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Device, testing::Values(Place::device), backend_name);
+INSTANTIATE_TEST_SUITE_P(, Device, testing::Values(MemorySpace::device), backend_name);
 
 }  // namespace
 }  // namespace tests

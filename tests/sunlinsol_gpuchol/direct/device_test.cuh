@@ -7,18 +7,18 @@
 #include <future>
 #include <thread>
 
-#include "solver/solver_test.hpp"
-#include "support/device.hpp"
+#include "common/solver_test.hpp"
+#include "core/cuda/calls.hpp"
 
 namespace tests {
 
-using support::check_cuda;
+using sungpu::cuda::check;
 using Device = SolverTest;
-using Stream = std::unique_ptr<CUstream_st, support::CudaRelease>;
+using Stream = std::unique_ptr<CUstream_st, sungpu::cuda::Release>;
 
 inline Stream make_stream() {
   cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  sungpu::cuda::check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
   return Stream(stream);
 }
 
@@ -32,7 +32,7 @@ inline void put_on_stream(N_Vector vector, cudaStream_t stream) {
 // Holds a stream back, so that work which is not ordered after it runs too early.
 inline void delay(cudaStream_t stream) {
   const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
-  check_cuda(cudaLaunchHostFunc(stream, sleep, nullptr), "delay a stream");
+  sungpu::cuda::check(cudaLaunchHostFunc(stream, sleep, nullptr), "delay a stream");
 }
 
 // Holds a stream still until it is opened, or until the test has plainly waited for that stream.
@@ -42,12 +42,12 @@ class Gate {
     const auto stand_still = [](void* opened) {
       static_cast<std::future<void>*>(opened)->wait_for(std::chrono::seconds(20));
     };
-    check_cuda(cudaLaunchHostFunc(stream, stand_still, &opened_), "hold a stream");
+    sungpu::cuda::check(cudaLaunchHostFunc(stream, stand_still, &opened_), "hold a stream");
   }
 
   void open() {
     opening_.set_value();
-    check_cuda(cudaStreamSynchronize(stream_), "finish its work");
+    sungpu::cuda::check(cudaStreamSynchronize(stream_), "finish its work");
   }
 
  private:
@@ -59,7 +59,8 @@ class Gate {
 template <class T>
 std::vector<T> to_host(const T* device, std::size_t count) {
   std::vector<T> host(count);
-  check_cuda(cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDefault), "copy");
+  sungpu::cuda::check(cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDefault),
+                      "copy");
   return host;
 }
 

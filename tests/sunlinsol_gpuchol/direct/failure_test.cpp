@@ -2,7 +2,7 @@
 #include <cfenv>
 #include <cmath>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

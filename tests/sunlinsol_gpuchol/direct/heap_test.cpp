@@ -4,7 +4,7 @@
 #include <new>
 #include <utility>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <thread>
 
-#include "analysis/plan_cache.hpp"
-#include "pattern.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
+#include "matrix/pattern.hpp"
+#include "symbolic/plan_cache.hpp"
 
 namespace tests {
 namespace {
@@ -135,12 +135,12 @@ TEST_P(Lifecycle, AThousandSolvesNeedNoMatrixAndTwoSolversDoNotMix) {
 }
 
 TEST_P(Lifecycle, AThousandSolversWithOnePatternShareOneAnalysis) {
-  namespace analysis = sungpu::analysis;
+  namespace symbolic = sungpu::symbolic;
   const System one = grid_system(1, 6, 1, 1);
   const auto pattern = sungpu::Pattern::from_csr(one.n, one.pointers.data(), one.indices.data());
-  const auto plan = analysis::PlanCache::instance().plan_for(
-      {pattern.row_start, pattern.column}, analysis::Symmetry::symmetric,
-      on_device() ? analysis::Target::gpu : analysis::Target::cpu);
+  const auto plan = symbolic::PlanCache::instance().plan_for(
+      {pattern.row_start, pattern.column}, symbolic::Symmetry::symmetric,
+      on_device() ? symbolic::Target::gpu : symbolic::Target::cpu);
   const long holders = plan.use_count();
   for (int cycle = 0; cycle < 1000; ++cycle) {
     const System system = grid_system(1 + cycle % 37, 6, 1, 1);

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "common/counting_helper.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

@@ -1,9 +1,9 @@
 // SUNLinSolSetOptions. With a SUNDIALS that lacks it, the operation behind it is called directly.
-#include "options.hpp"
+#include "direct/options.hpp"
 
 #include <sunlinsol/sunlinsol_spgmr.h>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "common/data.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 #if SUPPORT_HAVE_DEVICE
-#include "support/device.hpp"
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace tests {
@@ -115,21 +115,21 @@ TEST_P(Solve, HugeReachesTheLastOfManyBlocksOnBothSidesOfAWarp) {
 }
 
 // Zero for a device that this build reaches only through the library.
-std::size_t free_bytes(Place place) {
-  if (place == Place::host) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
+std::size_t free_bytes(MemorySpace space) {
+  if (space == MemorySpace::host) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
   std::size_t bytes = 0;
 #if SUPPORT_HAVE_DEVICE
   std::size_t total = 0;
-  support::check_cuda(cudaDeviceSynchronize(), "finish its work");
-  support::check_cuda(cudaMemGetInfo(&bytes, &total), "ask for free memory");
+  sungpu::cuda::check(cudaDeviceSynchronize(), "finish its work");
+  sungpu::cuda::check(cudaMemGetInfo(&bytes, &total), "ask for free memory");
 #endif
   return bytes;
 }
 
-void copy_to([[maybe_unused]] Place place, const std::vector<double>& values, double* to) {
+void copy_to([[maybe_unused]] MemorySpace space, const std::vector<double>& values, double* to) {
 #if SUPPORT_HAVE_DEVICE
-  if (place == Place::device) {
-    return support::check_cuda(
+  if (space == MemorySpace::device) {
+    return sungpu::cuda::check(
         cudaMemcpy(to, values.data(), sizeof(double) * values.size(), cudaMemcpyDefault), "copy");
   }
 #endif

@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "solver/head_and_tail.hpp"
-#include "solver/solver_test.hpp"
+#include "common/head_and_tail.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

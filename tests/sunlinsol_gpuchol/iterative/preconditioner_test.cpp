@@ -10,7 +10,7 @@
 #include "common/backend_test.hpp"
 #include "common/collection.hpp"
 #include "common/data.hpp"
-#include "triangular/shapes.hpp"
+#include "sunlinsol_gpuchol/iterative/triangular/shapes.hpp"
 
 namespace tests {
 namespace {

@@ -6,9 +6,9 @@
 #include <array>
 #include <set>
 
-#include "integrators/chain.hpp"
-#include "integrators/differences.hpp"
-#include "jacobians/colouring.hpp"
+#include "common/chain.hpp"
+#include "jacobian/colouring.hpp"
+#include "sundials/differences.hpp"
 
 namespace tests {
 namespace {
@@ -218,7 +218,7 @@ TEST_P(Differences, KeepToTheConstraints) {
       ASSERT_EQ(advance(1e-5), 0);
       const bool strict = std::abs(constraint) == 2;
       const Values state(chain.length(), strict ? constraint * 1e-30 : 0);
-      chain.verdict = [&](const Values& v) {
+      chain.status = [&](const Values& v) {
         const auto allowed = [&](double x) { return x * constraint > 0 || (x == 0 && !strict); };
         return std::all_of(v.begin(), v.end(), allowed) ? 0 : 1;
       };
@@ -240,7 +240,7 @@ TEST_P(Differences, PassOnAFailureOfTheFunction) {
                                                     nullptr)
                   : attach(f.A.get()));
       int failures = 0;
-      chain.verdict = [&](const Values&) {
+      chain.status = [&](const Values&) {
         long evaluations = 0;
         check(SUNGpuJac_GetCounts(f.A.get(), nullptr, &evaluations));
         return evaluations == 2 && failures++ == 0 ? failure : 0;
@@ -345,16 +345,16 @@ TEST_P(Probing, JoinsWhatADaesBlocksTakeFromTheStateAndFromTheSlope) {
 
 TEST_P(Probing, SkipsAStateThatIsRefusedAndNamesWhatStopsIt) {
   const Values zeros(chain.length());
-  chain.verdict = [](const Values& y) { return y[0] > 1e-5 ? 1 : 0; };
+  chain.status = [](const Values& y) { return y[0] > 1e-5 ? 1 : 0; };
   expect_pattern(own(probe(zeros)).get(), chain.tridiagonal());
 
   const auto expect_refused = [&](const Values& state, const char* cause) {
     EXPECT_EQ(probe(state), nullptr);
     EXPECT_THAT(last_error(), HasSubstr(cause));
   };
-  chain.verdict = [](const Values&) { return 1; };
+  chain.status = [](const Values&) { return 1; };
   expect_refused(zeros, "fails at the states near y");
-  chain.verdict = [](const Values&) { return -7; };
+  chain.status = [](const Values&) { return -7; };
   expect_refused(zeros, "the right-hand side returned -7");
   chain = {5, false, NAN};
   expect_refused(zeros, "row 0 of the right-hand side is not finite");
@@ -454,9 +454,9 @@ TEST_P(Checker, NamesWhatStopsIt) {
   EXPECT_REFUSED(SUNGpuJac_CheckDAE(J.get(), Chain::dae_jacobian, Chain::residual, 0, 1, y.get(),
                                     nullptr, &chain, &worst),
                  "yp is NULL");
-  chain.verdict = [](const Values& v) { return v[4] > 0 ? 1 : 0; };
+  chain.status = [](const Values& v) { return v[4] > 0 ? 1 : 0; };
   EXPECT_REFUSED(run(), "whenever unknown 4 moves");
-  chain.verdict = [](const Values&) { return 1; };
+  chain.status = [](const Values&) { return 1; };
   EXPECT_REFUSED(run(), "the right-hand side fails at y");
   chain = {5, false, NAN};
   EXPECT_REFUSED(run(), "the right-hand side is not finite in row 0 of block 0");

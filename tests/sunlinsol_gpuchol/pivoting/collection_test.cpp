@@ -10,7 +10,7 @@
 #include "common/collection.hpp"
 #include "common/data.hpp"
 #include "common/dense.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

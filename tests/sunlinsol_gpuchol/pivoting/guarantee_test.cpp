@@ -6,12 +6,12 @@
 #include <random>
 #include <sstream>
 
-#include "analysis/plan.hpp"
 #include "common/data.hpp"
 #include "common/dense.hpp"
-#include "pattern.hpp"
-#include "solver/solver_test.hpp"
-#include "support/text.hpp"
+#include "common/solver_test.hpp"
+#include "core/text/text.hpp"
+#include "matrix/pattern.hpp"
+#include "symbolic/plan.hpp"
 
 namespace tests {
 namespace {
@@ -147,7 +147,7 @@ class Guarantee : public SolverTest {
                                     : options.symmetric ? SUNGPUCHOL_LDLT
                                                         : SUNGPUCHOL_LU;
     SCOPED_TRACE(
-        support::concat("seed ", seed, ", ", blocks, " blocks of ", n, ", method ", method));
+        sungpu::concat("seed ", seed, ", ", blocks, " blocks of ", n, ", method ", method));
 
     System system = random_system(blocks, n, options);
     const std::vector<Kind> kinds =
@@ -274,7 +274,7 @@ class Crossing {
 
 // The error weights 1e-6 |y| + 1e-12 of each state.
 std::vector<Vector> weights_of_states(const std::string& path, int n) {
-  std::istringstream file(support::read_file(path));
+  std::istringstream file(sungpu::read_file(path));
   std::vector<Vector> weights;
   std::string line;
   for (std::getline(file, line); std::getline(file, line);) {
@@ -304,13 +304,13 @@ class NearACrossing : public Guarantee {
         weights_of_states(outside_file("jacobians/" + name + "_states.csv"), n);
     const auto pattern = sungpu::Pattern::from_csr(n, samples.jacobians.pointers.data(),
                                                    samples.jacobians.indices.data());
-    const std::vector<int> order = sungpu::analysis::analyse({pattern.row_start, pattern.column},
-                                                             sungpu::analysis::Symmetry::general,
-                                                             sungpu::analysis::Target::cpu)
+    const std::vector<int> order = sungpu::symbolic::analyse({pattern.row_start, pattern.column},
+                                                             sungpu::symbolic::Symmetry::general,
+                                                             sungpu::symbolic::Target::cpu)
                                        .order;
 
     for (int state = 0; state < samples.jacobians.blocks; state += state_step) {
-      SCOPED_TRACE(support::concat(name, kind, ", state ", state));
+      SCOPED_TRACE(sungpu::concat(name, kind, ", state ", state));
       const Crossing crossing(samples, state);
       const double gamma = crossing.find(order);
       if (gamma == 0) continue;
@@ -336,8 +336,8 @@ class NearACrossing : public Guarantee {
       const double lapack =
           weighted_error(a.solve_with_lapack(part_of(b, block, n)), exact, weights);
       for (const auto& [status, x] : outcomes) {
-        SCOPED_TRACE(support::concat("block ", block, &x == &outcomes[0].x ? "" : ", scaled",
-                                     ", LAPACK's error ", lapack));
+        SCOPED_TRACE(sungpu::concat("block ", block, &x == &outcomes[0].x ? "" : ", scaled",
+                                    ", LAPACK's error ", lapack));
         if (status[block] != 0) {
           EXPECT_GT(lapack, 1e-9);
           continue;

@@ -1,4 +1,4 @@
-#include "pivoting/hostile_blocks.hpp"
+#include "sunlinsol_gpuchol/pivoting/hostile_blocks.hpp"
 
 #include <algorithm>
 #include <array>

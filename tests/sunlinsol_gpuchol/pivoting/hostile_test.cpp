@@ -13,8 +13,8 @@
 #include <thread>
 
 #include "common/backend_test.hpp"
-#include "pivoting/judging.hpp"
 #include "queued/kernel_table.hpp"
+#include "sunlinsol_gpuchol/pivoting/judging.hpp"
 
 namespace tests::hostile {
 namespace {
@@ -52,8 +52,8 @@ struct Tally {
 
 class Batch {
  public:
-  Batch(Place place, Sizes sizes, std::uint64_t seed)
-      : place_(place),
+  Batch(MemorySpace space, Sizes sizes, std::uint64_t seed)
+      : space_(space),
         seed_(seed),
         random_(seed),
         family_(families()[seed % families().size()]),
@@ -72,13 +72,13 @@ class Batch {
   }
 
   Tally run() {
-    const auto& table = sungpu::kernel_table(place_ == Place::device);
+    const auto& table = sungpu::kernel_table(space_ == MemorySpace::device);
     const sungpu::ForcedKernel forced(table[below(random_, static_cast<int>(table.size()))]);
     std::vector<std::vector<double>> sides(kNorms);
     for (std::size_t k = 0; k < known_.size(); ++k) {
       sides[k % kNorms].insert(sides[k % kNorms].end(), known_[k].b.begin(), known_[k].b.end());
     }
-    solved_ = solve_squares(blocks_, sides, place_, method_, single_);
+    solved_ = solve_squares(blocks_, sides, space_, method_, single_);
     for (int block = 0; block < count_; ++block) judge(block);
 
     tally_.blocks = count_;
@@ -167,7 +167,7 @@ class Batch {
     ++tally_.faults[text.str()];
   }
 
-  Place place_;
+  MemorySpace space_;
   std::uint64_t seed_;
   Random random_;
   const Family& family_;
@@ -187,10 +187,10 @@ class Hostile : public BackendTest {
     const auto first = std::uint64_t(GTEST_FLAG_GET(random_seed)) << 32;
     std::atomic<std::uint64_t> seed{first + 1'000'000 * std::uint64_t(sizes.least)};
     std::atomic<std::int64_t> done{0};
-    const auto work = [&, place = GetParam()] {
+    const auto work = [&, space = GetParam()] {
       Tally own;
       while (done < blocks) {
-        const Tally batch = Batch(place, sizes, seed++).run();
+        const Tally batch = Batch(space, sizes, seed++).run();
         own.add(batch);
         done += batch.blocks;
       }

@@ -1,4 +1,4 @@
-#include "pivoting/judging.hpp"
+#include "sunlinsol_gpuchol/pivoting/judging.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -118,14 +118,14 @@ double condition(const Square& a, const std::vector<double>& sizes) {
 }
 
 Solved solve_squares(const std::vector<Square>& blocks,
-                     const std::vector<std::vector<double>>& right_hand_sides, support::Place place,
-                     SUNGpuCholMethod method, bool single) {
+                     const std::vector<std::vector<double>>& right_hand_sides,
+                     sungpu::MemorySpace space, SUNGpuCholMethod method, bool single) {
   using support::check;
   const support::Context context = support::make_context();
   const System system = as_system(blocks);
-  const support::Matrix A = system.matrix(support::memory_type(place), context.get());
+  const support::Matrix A = system.matrix(sungpu::memory_type(space), context.get());
   const auto vector = [&](const std::vector<double>& values) {
-    return support::make_vector(SUPPORT_HAVE_DEVICE ? place : support::Place::host, values,
+    return support::make_vector(SUPPORT_HAVE_DEVICE ? space : sungpu::MemorySpace::host, values,
                                 context.get());
   };
   const support::Vector x = vector(right_hand_sides.front());

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "pivoting/hostile_blocks.hpp"
-#include "support/place.hpp"
+#include "sunlinsol_gpuchol/pivoting/hostile_blocks.hpp"
+#include "support/memory_space.hpp"
 
 namespace tests::hostile {
 
@@ -38,7 +38,7 @@ struct Solved {
 
 // The pattern has each entry that is not +0 in some block.
 Solved solve_squares(const std::vector<Square>& blocks,
-                     const std::vector<std::vector<double>>& right_hand_sides, support::Place place,
-                     SUNGpuCholMethod method, bool single);
+                     const std::vector<std::vector<double>>& right_hand_sides,
+                     sungpu::MemorySpace space, SUNGpuCholMethod method, bool single);
 
 }  // namespace tests::hostile

@@ -4,8 +4,8 @@
 
 #include "common/data.hpp"
 #include "common/dense.hpp"
+#include "common/solver_test.hpp"
 #include "mtxsolve/matrix_market.hpp"
-#include "solver/solver_test.hpp"
 
 namespace tests {
 namespace {

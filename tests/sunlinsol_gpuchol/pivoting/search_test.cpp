@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "common/backend_test.hpp"
-#include "pivoting/judging.hpp"
+#include "sunlinsol_gpuchol/pivoting/judging.hpp"
 
 namespace tests::hostile {
 namespace {

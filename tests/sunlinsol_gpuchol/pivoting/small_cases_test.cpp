@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/data.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 namespace {

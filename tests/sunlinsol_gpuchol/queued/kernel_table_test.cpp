@@ -7,10 +7,10 @@
 #include <set>
 #include <string>
 
-#include "cpu/instruction_sets.hpp"
-#include "solver/head_and_tail.hpp"
-#include "solver/solver_test.hpp"
-#include "support/text.hpp"
+#include "common/head_and_tail.hpp"
+#include "common/solver_test.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/text/text.hpp"
 
 namespace tests {
 namespace {
@@ -76,8 +76,8 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
     int runs = 0;
     for (const auto& [system, method] : cases) {
       for (const bool single : {false, true}) {
-        SCOPED_TRACE(support::concat(kernel.name, ", n ", system.n, ", method ", method,
-                                     single ? ", single" : ""));
+        SCOPED_TRACE(sungpu::concat(kernel.name, ", n ", system.n, ", method ", method,
+                                    single ? ", single" : ""));
         const Factored f = prepare(system, method);
         SUNLinSol_GpuChol_SetPrecision(f.S.get(), single ? SUNGPUCHOL_SINGLE : SUNGPUCHOL_DOUBLE);
         ASSERT_EQ(f.setup(), 0) << last_error();

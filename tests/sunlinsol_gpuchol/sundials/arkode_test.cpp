@@ -1,7 +1,7 @@
 #include <arkode/arkode_arkstep.h>
 
-#include "integrators/decay.hpp"
-#include "runtime/error.hpp"
+#include "common/decay.hpp"
+#include "core/error.hpp"
 
 namespace tests {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 namespace {

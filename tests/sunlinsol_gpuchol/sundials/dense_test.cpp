@@ -13,7 +13,7 @@
 #include <sunlinsol/sunlinsol_gpuchol_ida.h>
 #endif
 
-#include "integrators/chain.hpp"
+#include "common/chain.hpp"
 
 namespace tests {
 namespace {

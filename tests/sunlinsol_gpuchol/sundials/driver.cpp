@@ -1,4 +1,4 @@
-#include "sundials/driver.hpp"
+#include "sunlinsol_gpuchol/sundials/driver.hpp"
 
 #include <arkode/arkode_arkstep.h>
 #include <sunlinsol/sunlinsol_gpuchol_arkode.h>
@@ -8,7 +8,7 @@
 #include <array>
 #include <utility>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 

@@ -6,7 +6,7 @@
 #include <ostream>
 #include <vector>
 
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
 
 namespace tests {
 

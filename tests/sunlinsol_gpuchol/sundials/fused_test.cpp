@@ -3,8 +3,8 @@
 #include <sunlinsol/sunlinsol_gpuchol_arkode.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvodes.h>
 
-#include "integrators/decay.hpp"
-#include "matrix.hpp"
+#include "common/decay.hpp"
+#include "matrix/matrix.hpp"
 
 namespace tests {
 namespace {

@@ -1,7 +1,7 @@
 // IDA hands over its own matrix, where the other packages form I - gamma J.
 #include <ida/ida.h>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 namespace {

@@ -1,6 +1,6 @@
 #include <kinsol/kinsol.h>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 namespace {

@@ -3,7 +3,7 @@
 #include <idas/idas.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
 
-#include "integrators/decay.hpp"
+#include "common/decay.hpp"
 
 namespace tests {
 namespace {

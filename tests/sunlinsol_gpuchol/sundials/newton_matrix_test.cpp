@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "integrators/decay.hpp"
-#include "sundials/driver.hpp"
+#include "common/decay.hpp"
+#include "sunlinsol_gpuchol/sundials/driver.hpp"
 
 namespace tests {
 namespace {

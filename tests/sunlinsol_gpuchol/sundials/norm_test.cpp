@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "sundials/driver.hpp"
+#include "sunlinsol_gpuchol/sundials/driver.hpp"
 
 namespace tests {
 namespace {

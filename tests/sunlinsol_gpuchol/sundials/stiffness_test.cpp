@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-#include "sundials/driver.hpp"
+#include "sunlinsol_gpuchol/sundials/driver.hpp"
 
 namespace tests {
 namespace {

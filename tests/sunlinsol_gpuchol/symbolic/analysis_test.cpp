@@ -9,16 +9,16 @@
 #include <random>
 #include <set>
 
-#include "analysis/amalgamation.hpp"
-#include "analysis/elimination.hpp"
-#include "analysis/elimination_tree.hpp"
-#include "analysis/ordering.hpp"
+#include "symbolic/amalgamation.hpp"
 #include "symbolic/block_triangular.hpp"
+#include "symbolic/elimination.hpp"
+#include "symbolic/elimination_tree.hpp"
 #include "symbolic/markowitz.hpp"
+#include "symbolic/ordering.hpp"
 
 #include "common/system.hpp"
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 using testing::ElementsAre;
@@ -179,4 +179,4 @@ TEST(EliminationTree, FollowsFillAndPostordersSubtrees) {
 }
 
 }  // namespace
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

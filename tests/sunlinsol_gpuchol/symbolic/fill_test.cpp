@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "analysis/plan.hpp"
-#include "solver/solver_test.hpp"
+#include "common/solver_test.hpp"
+#include "symbolic/plan.hpp"
 
 namespace tests {
 namespace {
@@ -52,7 +52,7 @@ TEST_P(Fill, ATriangleHasNone) {
 }
 
 TEST(FillOfPlans, NoSizeOfTriangleMakesItJumpOnAGpu) {
-  using namespace sungpu::analysis;
+  using namespace sungpu::symbolic;
   for (const int n : {65, 500, 2048, 2049, 4000, 20'000}) {
     const System system = random_triangle(1, n, false, false);
     const Graph pattern{{system.pointers.begin(), system.pointers.end()},

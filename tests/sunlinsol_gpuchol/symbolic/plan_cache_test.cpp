@@ -1,5 +1,5 @@
 // The plan cache, alone and under many threads. This program is also run under ThreadSanitizer.
-#include "analysis/plan_cache.hpp"
+#include "symbolic/plan_cache.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace sungpu::analysis {
+namespace sungpu::symbolic {
 namespace {
 
 // Each vertex is linked to those 1 and 15 places away: from 200 of them on, Scotch takes part.
@@ -67,4 +67,4 @@ TEST(PlanCache, ThreadsThatEvictEachOthersPlansGetTheSameOnes) {
 }
 
 }  // namespace
-}  // namespace sungpu::analysis
+}  // namespace sungpu::symbolic

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "analysis/plan.hpp"
-#include "cpu/lanes.hpp"
-#include "cpu/schedule.hpp"
-#include "pattern.hpp"
+#include "batched/cpu/schedule.hpp"
+#include "core/cpu/lanes.hpp"
+#include "matrix/pattern.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
@@ -17,7 +17,7 @@ class GroupFactor {
   using Lanes = typename Group<Width>::Lanes;
 
   // `work` holds n wide values.
-  GroupFactor(const analysis::Plan& plan, const Group<Width>& group, Lanes* factors, Lanes* work)
+  GroupFactor(const symbolic::Plan& plan, const Group<Width>& group, Lanes* factors, Lanes* work)
       : plan_(plan), group_(group), factors_(factors), work_(work) {}
 
   // Puts the blocks into the plan's layout. It goes in the order of the slots, so that each block
@@ -29,7 +29,7 @@ class GroupFactor {
     const Group<Width> group = group_;
     const MatrixView copy = a;
     for (int slot = 0; slot < copy.pattern.slots; ++slot) {
-      if (position[slot] == analysis::Plan::kNowhere) continue;
+      if (position[slot] == symbolic::Plan::kNowhere) continue;
       Lanes value;
       group.gather(value, [&](std::int64_t block) { return copy.block_values(block)[slot]; });
       factors_[position[slot]] += scale * value;
@@ -51,7 +51,7 @@ class GroupFactor {
   }
 
  private:
-  using Triangle = analysis::Triangle;
+  using Triangle = symbolic::Triangle;
 
   Lanes* line_end(const Triangle& triangle, int k) const {
     return factors_ + triangle.value_start[k + 1];
@@ -86,7 +86,7 @@ class GroupFactor {
 
   void update_line(int j, const Triangle& parallel, const Triangle& crossing,
                    const Schedule& schedule, Lanes* pivot) {
-    const analysis::Indices indices = parallel.line(j);
+    const symbolic::Indices indices = parallel.indices(j);
     Lanes* values = factors_ + parallel.value_start[j];
     for (int t = 0; t < indices.size(); ++t) work_[indices.first[t]] = values[t];
 
@@ -99,7 +99,7 @@ class GroupFactor {
     for (int t = 0; t < indices.size(); ++t) values[t] = work_[indices.first[t]];
   }
 
-  const analysis::Plan& plan_;
+  const symbolic::Plan& plan_;
   const Group<Width>& group_;
   Lanes* factors_;
   Lanes* work_;

@@ -1,20 +1,21 @@
-// From a group's factors to their stored form in single precision; see single_precision.hpp.
+// From a group's factors to their stored form in single precision; see
+// factors/single_precision.hpp.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "analysis/plan.hpp"
-#include "cpu/lanes.hpp"
-#include "pivoting/factor_check.hpp"
-#include "single_precision.hpp"
+#include "core/cpu/lanes.hpp"
+#include "factors/factor_check.hpp"
+#include "factors/single_precision.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
 // `stored` gets the factors, and after them the n units in pivot order. `work` holds 2 n wide
 // values. A block that does not fit is rejected.
 template <int Width, class Lanes, class Floats>
-void narrow(const analysis::Plan& plan, const Group<Width>& group, Weights weights,
+void narrow(const symbolic::Plan& plan, const Group<Width>& group, Weights weights,
             const Lanes* factors, Floats* stored, Lanes* work,
             std::array<Measures, std::size_t{Width}>& measures) {
   const int n = plan.size();
@@ -34,11 +35,11 @@ void narrow(const analysis::Plan& plan, const Group<Width>& group, Weights weigh
     sizes.bound(1 / factors[k], single::kLargestEntry);
   }
 
-  const auto store_lines = [&](const analysis::Triangle& triangle, const Lanes* along,
+  const auto store_lines = [&](const symbolic::Triangle& triangle, const Lanes* along,
                                const Lanes* across) {
     for (int k = 0; k < n; ++k) {
       std::int64_t position = triangle.value_start[k];
-      for (const int i : triangle.line(k)) {
+      for (const int i : triangle.indices(k)) {
         store(position, factors[position] * (along[i] * across[k]), single::kLargestEntry);
         ++position;
       }

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "analysis/plan.hpp"
-#include "batch_shape.hpp"
-#include "block_health.hpp"
-#include "cpu/lanes.hpp"
+#include "core/batch_shape.hpp"
+#include "core/cpu/lanes.hpp"
+#include "factors/block_status.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
@@ -24,12 +24,12 @@ class GroupSolve {
   using Stored = typename Simd<Real, Width>::Type;
 
   // `work` holds n wide values.
-  GroupSolve(const analysis::Plan& plan, const Group<Width>& group, const Stored* factors,
+  GroupSolve(const symbolic::Plan& plan, const Group<Width>& group, const Stored* factors,
              Lanes* work, Lookahead lookahead)
       : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
 
   // NOLINTNEXTLINE(readability-non-const-parameter): it misses stores at dependent indices
-  void run(BatchShape shape, const int* verdicts, const double* b, double* x) {
+  void run(BatchShape shape, const int* statuses, const double* b, double* x) {
     const int n = plan_.size();
     for (int k = 0; k < n; ++k) {
       group_.gather(work_[k],
@@ -41,9 +41,9 @@ class GroupSolve {
     for_each_unit([&](int k, const Lanes& unit) { work_[k] /= unit; });
     for (int lane = 0; lane < group_.blocks(); ++lane) {
       const std::int64_t block = group_.block(lane);
-      const int block_verdict = verdicts[block];
+      const int status = statuses[block];
       for (int k = 0; k < n; ++k) {
-        deliver(block_verdict, work_[k][lane], x + shape.at(block, plan_.order[k]));
+        deliver(status, work_[k][lane], x + shape.at(block, plan_.order[k]));
       }
     }
   }
@@ -89,7 +89,7 @@ class GroupSolve {
       read(l0, first++);
       work_[k + 1] -= l0 * w0;
       known(w1, k + 1);
-      for (const int i : plan_.lower.line(k + 1)) {
+      for (const int i : plan_.lower.indices(k + 1)) {
         read(l0, first++), read(l1, second++);
         work_[i] = work_[i] - l0 * w0 - l1 * w1;
       }
@@ -97,7 +97,7 @@ class GroupSolve {
     if (k == end) return;
     const Stored* last = factors_ + plan_.lower.value_start[k];
     known(w0, k);
-    for (const int i : plan_.lower.line(k)) {
+    for (const int i : plan_.lower.indices(k)) {
       read(l0, last++);
       work_[i] -= l0 * w0;
     }
@@ -106,7 +106,7 @@ class GroupSolve {
   // The supernode's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream,
   // and in pairs, whose sums do not wait for each other.
   void backward(int supernode) {
-    const analysis::Triangle& upper = plan_.upper();
+    const symbolic::Triangle& upper = plan_.upper();
     const int first = plan_.supernode_start[supernode];
     const auto subtract = [&](Lanes& sum, const Stored* place, const Lanes& unknown) {
       Lanes entry;
@@ -120,7 +120,7 @@ class GroupSolve {
     };
     int k = plan_.supernode_start[supernode + 1] - 1;
     for (; k > first; k -= 2) {
-      const analysis::Indices line = upper.line(k);
+      const symbolic::Indices line = upper.indices(k);
       const Stored* row = factors_ + upper.value_start[k + 1];
       const Stored* above = factors_ + upper.value_start[k];
       Lanes sum = work_[k], sum_above = work_[k - 1];
@@ -133,14 +133,14 @@ class GroupSolve {
       finish(k - 1, sum_above);
     }
     if (k < first) return;
-    const analysis::Indices line = upper.line(k);
+    const symbolic::Indices line = upper.indices(k);
     const Stored* row = factors_ + upper.value_start[k + 1];
     Lanes sum = work_[k];
     for (const int* j = line.end(); j != line.begin();) subtract(sum, --row, work_[*--j]);
     finish(k, sum);
   }
 
-  const analysis::Plan& plan_;
+  const symbolic::Plan& plan_;
   const Group<Width>& group_;
   const Stored* factors_;
   Lanes* work_;

@@ -4,13 +4,13 @@
 #include <type_traits>
 #include <utility>
 
-#include "cpu/cpu_factors.hpp"
-#include "cpu/group_factor.hpp"
-#include "cpu/group_narrowing.hpp"
-#include "cpu/group_solve.hpp"
-#include "cpu/instruction_sets.hpp"
-#include "cpu/parallel.hpp"
-#include "pivoting/cpu/group_check.hpp"
+#include "batched/cpu/group_factor.hpp"
+#include "batched/cpu/group_narrowing.hpp"
+#include "batched/cpu/group_solve.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/parallel.hpp"
+#include "factors/cpu/group_check.hpp"
+#include "factors/factors.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -22,8 +22,8 @@ class AlignedRuns {
       : stride_(ceil_div(length, kLine) * kLine),
         lines_(executor, runs * (stride_ / kLine) + 1, kLine) {
     void* start = lines_.data();
-    std::size_t room = lines_.bytes();
-    first_ = static_cast<std::byte*>(std::align(kLine, 0, start, room));
+    std::size_t workspace = lines_.bytes();
+    first_ = static_cast<std::byte*>(std::align(kLine, 0, start, workspace));
   }
 
   void* operator[](std::size_t run) const { return first_ + run * stride_; }
@@ -51,7 +51,7 @@ Lookahead lookahead_for(std::size_t group_bytes) {
 template <class InstructionSet, int Width>
 class LaneFactors final : public Factors {
  public:
-  LaneFactors(std::shared_ptr<const analysis::Plan> shared_plan, const Structure& structure,
+  LaneFactors(std::shared_ptr<const symbolic::Plan> shared_plan, const Structure& structure,
               Precision precision)
       : Factors(std::move(shared_plan)),
         single_(precision == Precision::single),
@@ -77,16 +77,16 @@ class LaneFactors final : public Factors {
       if (single_)
         narrow(plan(), group, weights, full, static_cast<Floats*>(stored), work, measures);
       for (int lane = 0; lane < group.blocks(); ++lane) {
-        report.verdicts[group.block(lane)] =
+        report.statuses[group.block(lane)] =
             check.judge(measures[lane], plan().order.data(), plan().size(), single_);
       }
     });
-    raise_alarm_if_failed(report, blocks_);
+    set_flag_if_failed(report, blocks_);
   }
 
-  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
-    single_ ? solve_with<float>(shape, verdicts, sides)
-            : solve_with<double>(shape, verdicts, sides);
+  void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
+    single_ ? solve_with<float>(shape, statuses, sides)
+            : solve_with<double>(shape, statuses, sides);
   }
 
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
@@ -104,12 +104,12 @@ class LaneFactors final : public Factors {
   }
 
   template <class Real>
-  void solve_with(BatchShape shape, const int* verdicts, const RightHandSides& sides) {
+  void solve_with(BatchShape shape, const int* statuses, const RightHandSides& sides) {
     using Solve = GroupSolve<Width, Real>;
     const Lookahead lookahead = lookahead_for(factors_.stride());
     for_each_group([&](const Group<Width>& group, void* stored, Lanes* work) {
       Solve solve(plan(), group, static_cast<typename Solve::Stored*>(stored), work, lookahead);
-      for (const auto [b, x] : sides) solve.run(shape, verdicts, b, x);
+      for (const auto [b, x] : sides) solve.run(shape, statuses, b, x);
     });
   }
 

@@ -1,15 +1,15 @@
-#include "cpu/schedule.hpp"
+#include "batched/cpu/schedule.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 namespace sungpu::cpu {
 
-Schedule::Schedule(const analysis::Plan& plan, const analysis::Triangle& parallel,
-                   const analysis::Triangle& crossing)
+Schedule::Schedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
+                   const symbolic::Triangle& crossing)
     : start(plan.size() + 1, 0) {
   for (int s = 0; s < plan.supernodes(); ++s) {
-    for (const int j : crossing.line(plan.supernode_start[s])) ++start[j + 1];
+    for (const int j : crossing.indices(plan.supernode_start[s])) ++start[j + 1];
   }
   std::partial_sum(start.begin(), start.end(), start.begin());
 
@@ -17,9 +17,9 @@ Schedule::Schedule(const analysis::Plan& plan, const analysis::Triangle& paralle
   std::vector<std::int64_t> next = start;
   for (int s = 0; s < plan.supernodes(); ++s) {
     const int first = plan.supernode_start[s];
-    const analysis::Indices line = parallel.line(first);
-    int from_end = crossing.line(first).size();
-    for (const int j : crossing.line(first)) {
+    const symbolic::Indices line = parallel.indices(first);
+    int from_end = crossing.indices(first).size();
+    for (const int j : crossing.indices(first)) {
       const int* tail = std::upper_bound(line.begin(), line.end(), j);
       updates[next[j]++] = {tail - parallel.index.data(),
                             first,
@@ -31,8 +31,8 @@ Schedule::Schedule(const analysis::Plan& plan, const analysis::Triangle& paralle
   }
 }
 
-Script::Script(const analysis::Plan& plan, const Pattern& pattern)
-    : slot_position(pattern.slots(), analysis::Plan::kNowhere),
+Script::Script(const symbolic::Plan& plan, const Pattern& pattern)
+    : slot_position(pattern.slots(), symbolic::Plan::kNowhere),
       lower(plan, plan.lower, plan.upper()) {
   if (!plan.symmetric()) upper = Schedule(plan, plan.upper(), plan.lower);
   for (int entry = 0; entry < pattern.entries(); ++entry) {

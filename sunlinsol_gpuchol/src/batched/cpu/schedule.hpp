@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/plan.hpp"
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
@@ -23,8 +23,8 @@ struct Update {
 // The updates of each line of one triangle, in pivot order.
 struct Schedule {
   Schedule() = default;
-  Schedule(const analysis::Plan& plan, const analysis::Triangle& parallel,
-           const analysis::Triangle& crossing);
+  Schedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
+           const symbolic::Triangle& crossing);
 
   std::vector<std::int64_t> start;
   std::vector<Update> updates;
@@ -32,7 +32,7 @@ struct Schedule {
 
 // All that the factorisation of a group follows.
 struct Script {
-  Script(const analysis::Plan& plan, const Pattern& pattern);
+  Script(const symbolic::Plan& plan, const Pattern& pattern);
 
   std::vector<std::int64_t> slot_position;  // in the factors, or kNowhere
   Schedule lower, upper;                    // the second is empty if the plan is symmetric

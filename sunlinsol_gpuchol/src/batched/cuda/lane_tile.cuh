@@ -5,9 +5,10 @@
 // receive 2 Tile values for Tile^2 updates; a lane per row receives one each.
 #pragma once
 
-#include "cuda/reciprocal.cuh"
-#include "pivoting/cuda/short_double.cuh"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "core/portability.hpp"
+#include "factors/cuda/reciprocal.cuh"
+#include "factors/cuda/short_double.cuh"
 
 namespace sungpu::cuda {
 
@@ -64,7 +65,7 @@ class LaneTile {
 
   double entry[Tile][Tile];
 
-  // The y of the lane's rows and the w of its columns, as pivoting/factor_check.hpp defines them.
+  // The y of the lane's rows and the w of its columns, as factors/factor_check.hpp defines them.
   // All lanes of a row would hold the same y, so those in odd columns hold the plain y instead.
   double border_column[Tile], border_row[Tile];
 

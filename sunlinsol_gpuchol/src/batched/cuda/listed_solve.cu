@@ -1,10 +1,10 @@
 // Solves with sparse factors that fit in shared memory: (I + L D^-1) w = b, (I + U D^-1) v = w, and
 // x = D^-1 v, by the steps of term_list.hpp.
-#include "cuda/kernel_families.hpp"
-#include "cuda/term_list.hpp"
-#include "plan_tables.hpp"
-#include "runtime/cuda.cuh"
-#include "runtime/staging.cuh"
+#include "batched/cuda/term_list.hpp"
+#include "core/cuda/launch.cuh"
+#include "core/cuda/staging.cuh"
+#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -21,13 +21,13 @@ struct TermTables {
 // Memory: one asynchronous copy stages the factors, while the first b is fetched.
 __global__ void __launch_bounds__(kWarp)
     solve_listed(const __grid_constant__ TermTables tables, BatchShape shape,
-                 const double* __restrict__ all_factors, const int* __restrict__ verdicts,
+                 const double* __restrict__ all_factors, const int* __restrict__ statuses,
                  const __grid_constant__ RightHandSides sides) {
   extern __shared__ __align__(16) double shared[];
   const std::int64_t block = blockIdx.x;
   const Stage stage(shared, all_factors + block * tables.factor_entries, tables.factor_entries);
-  const int block_verdict = __ldca(verdicts + block);
-  double* v = shared + stage_room(tables.factor_entries);
+  const int status = __ldca(statuses + block);
+  double* v = shared + staging_size(tables.factor_entries);
   const double* factors = nullptr;
 
   for (int side = 0; side < sides.count; ++side) {
@@ -59,18 +59,18 @@ __global__ void __launch_bounds__(kWarp)
 #pragma unroll 4
     for (int i = threadIdx.x; i < tables.n; i += kWarp) {
       const int k = __ldg(tables.pivot_of + i);
-      deliver(block_verdict, v[k] * factors[k], x + shape.at(block, i));
+      deliver(status, v[k] * factors[k], x + shape.at(block, i));
     }
   }
 }
 
-std::size_t shared_bytes(const analysis::Plan& plan) {
-  return sizeof(double) * (stage_room(static_cast<int>(plan.factor_entries())) + plan.size());
+std::size_t shared_bytes(const symbolic::Plan& plan) {
+  return sizeof(double) * (staging_size(static_cast<int>(plan.factor_entries())) + plan.size());
 }
 
 class ListedSolve final : public SolveKernels {
  public:
-  ListedSolve(const analysis::Plan& plan, const Structure& structure)
+  ListedSolve(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         shared_bytes_(shared_bytes(plan)),
         tables_(
@@ -80,14 +80,14 @@ class ListedSolve final : public SolveKernels {
               tables.factor_entries = static_cast<int>(plan.factor_entries());
               tables.quads = static_cast<int>(terms.size()) / kWarp;
               terms.resize(terms.size() + kWarp);
-              upload.add(tables.pivot_of, analysis::inverse(plan.order));
+              upload.add(tables.pivot_of, symbolic::inverse(plan.order));
               upload.add(tables.terms, terms);
             })) {}
 
-  void solve(BatchShape shape, const double* factors, const int* verdicts,
+  void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
     launch(*executor_, {shape.blocks, kWarp, shared_bytes_}, solve_listed, *tables_, shape, factors,
-           verdicts, sides);
+           statuses, sides);
   }
 
   std::size_t bytes() const override { return tables_.bytes(); }
@@ -100,7 +100,7 @@ class ListedSolve final : public SolveKernels {
 
 }  // namespace
 
-std::unique_ptr<SolveKernels> make_listed_solve(const analysis::Plan& plan,
+std::unique_ptr<SolveKernels> make_listed_solve(const symbolic::Plan& plan,
                                                 const Structure& structure) {
   if (plan.size() > Term::kMostUnknowns || plan.factor_entries() > Term::kMostEntries)
     return nullptr;

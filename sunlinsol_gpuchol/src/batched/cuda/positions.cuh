@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 

@@ -1,17 +1,17 @@
 // Kernels for any plan: a thread block works through one block's supernodes in memory.
-#include "cuda/kernel_families.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
 
-#include "cuda/triangle_view.cuh"
-#include "pivoting/cuda/stored_check.hpp"
-#include "plan_tables.hpp"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "factors/cuda/stored_check.hpp"
+#include "factors/cuda/triangle_view.cuh"
+#include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
 
 constexpr int kMostThreads = 512;
 
-// analysis::Plan, on the device.
+// symbolic::Plan, on the device.
 struct PlanView {
   int n;
   int supernodes;
@@ -157,7 +157,7 @@ __device__ void sweep_backward(const PlanView& plan, const double* factors, int 
 // Thread block: one block. Its vector is in shared memory, unless work space is given.
 __global__ void __launch_bounds__(kMostThreads)
     solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape,
-                     const double* all_factors, double* work, const int* verdicts, const double* b,
+                     const double* all_factors, double* work, const int* statuses, const double* b,
                      double* x) {
   extern __shared__ __align__(16) double shared[];
   const std::int64_t block = blockIdx.x;
@@ -172,13 +172,13 @@ __global__ void __launch_bounds__(kMostThreads)
   for (int s = plan.supernodes - 1; s >= 0; --s) {
     sweep_backward(plan, factors, plan.supernode_start[s], plan.supernode_start[s + 1], w);
   }
-  const int block_verdict = verdicts[block];
+  const int status = statuses[block];
   for (int k = threadIdx.x; k < plan.n; k += blockDim.x) {
-    deliver(block_verdict, w[k] * factors[k], x + shape.at(block, plan.order[k]));
+    deliver(status, w[k] * factors[k], x + shape.at(block, plan.order[k]));
   }
 }
 
-void describe(const analysis::Plan& plan, PlanView& view, TableUpload& upload) {
+void describe(const symbolic::Plan& plan, PlanView& view, TableUpload& upload) {
   view.n = plan.size();
   view.supernodes = plan.supernodes();
   view.symmetric = plan.symmetric();
@@ -193,7 +193,7 @@ void describe(const analysis::Plan& plan, PlanView& view, TableUpload& upload) {
 
 class DevicePlan {
  public:
-  DevicePlan(const analysis::Plan& plan, const Structure& structure)
+  DevicePlan(const symbolic::Plan& plan, const Structure& structure)
       : mean_line_(plan.lower.value_start.back() / plan.size()),
         tables_(plan_tables<PlanView>(
             plan, structure,
@@ -221,7 +221,7 @@ int threads_for(std::int64_t items) {
 
 class SupernodalFactor final : public FactorKernels {
  public:
-  SupernodalFactor(const analysis::Plan& plan, const Structure& structure)
+  SupernodalFactor(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         blocks_(structure.shape().blocks),
         plan_(plan, structure),
@@ -246,7 +246,7 @@ class SupernodalFactor final : public FactorKernels {
 
 class SupernodalSolve final : public SolveKernels {
  public:
-  SupernodalSolve(const analysis::Plan& plan, const Structure& structure)
+  SupernodalSolve(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         plan_(plan, structure),
         shared_bytes_(sizeof(double) * plan.size()) {
@@ -255,11 +255,11 @@ class SupernodalSolve final : public SolveKernels {
     work_ = Buffer<double>(executor_, structure.shape().blocks, plan.size());
   }
 
-  void solve(BatchShape shape, const double* factors, const int* verdicts,
+  void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
     for (const auto [b, x] : sides) {
       launch(*executor_, {shape.blocks, threads_for(plan_.mean_line()), shared_bytes_},
-             solve_supernodes, plan_.view(), shape, factors, work_.data(), verdicts, b, x);
+             solve_supernodes, plan_.view(), shape, factors, work_.data(), statuses, b, x);
     }
   }
 
@@ -274,12 +274,12 @@ class SupernodalSolve final : public SolveKernels {
 
 }  // namespace
 
-std::unique_ptr<FactorKernels> make_supernodal_factor(const analysis::Plan& plan,
+std::unique_ptr<FactorKernels> make_supernodal_factor(const symbolic::Plan& plan,
                                                       const Structure& structure) {
   return std::make_unique<SupernodalFactor>(plan, structure);
 }
 
-std::unique_ptr<SolveKernels> make_supernodal_solve(const analysis::Plan& plan,
+std::unique_ptr<SolveKernels> make_supernodal_solve(const symbolic::Plan& plan,
                                                     const Structure& structure) {
   return std::make_unique<SupernodalSolve>(plan, structure);
 }

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/list_schedule.hpp"
-#include "analysis/plan.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "symbolic/list_schedule.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cuda {
 
@@ -46,11 +46,11 @@ struct alignas(16) QuadOf {
 inline constexpr int kTermLanes = 32;
 
 // The updates have their source as every operand.
-std::vector<analysis::Step> sweep_steps(const analysis::Plan& plan);
+std::vector<symbolic::Step> sweep_steps(const symbolic::Plan& plan);
 
 // For factors in the plan's layout: a quad for each lane, for every four steps.
 using Term = TermOf<9>;
 using TermQuad = QuadOf<Term>;
-std::vector<TermQuad> list_terms(const analysis::Plan& plan);
+std::vector<TermQuad> list_terms(const symbolic::Plan& plan);
 
 }  // namespace sungpu::cuda

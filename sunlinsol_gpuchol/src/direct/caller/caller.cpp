@@ -1,13 +1,13 @@
-#include "sundials/caller.hpp"
+#include "direct/caller/caller.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/error.hpp"
-#include "runtime/ranks.hpp"
-#include "sundials/failure_note.hpp"
+#include "core/error.hpp"
+#include "core/ranks.hpp"
+#include "direct/caller/failure_note.hpp"
 
-namespace sungpu::sundials {
+namespace sungpu {
 namespace {
 
 constexpr std::size_t kMostIntegrators = 8;
@@ -113,4 +113,4 @@ void Caller::spread_norm_to(const IntegratorMemory& integrator) {
   name_blocks_in_failures(kind_->context);
 }
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu

@@ -16,10 +16,10 @@
 #include <optional>
 #include <vector>
 
-#include "sundials/integrator_memory.hpp"
-#include "vector_norms.hpp"
+#include "direct/caller/integrator_memory.hpp"
+#include "matrix/vector_norms.hpp"
 
-namespace sungpu::sundials {
+namespace sungpu {
 
 class Caller {
  public:
@@ -68,4 +68,4 @@ class Caller {
   N_Vector last_x_ = nullptr, last_b_ = nullptr;
 };
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu

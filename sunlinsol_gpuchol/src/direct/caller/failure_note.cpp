@@ -1,4 +1,4 @@
-#include "sundials/failure_note.hpp"
+#include "direct/caller/failure_note.hpp"
 
 #include <sundials/sundials_config.h>
 
@@ -10,10 +10,10 @@
 #include <cstdio>
 #include <mutex>
 
-#include "runtime/error.hpp"
-#include "vector_norms.hpp"
+#include "core/error.hpp"
+#include "matrix/vector_norms.hpp"
 
-namespace sungpu::sundials {
+namespace sungpu {
 namespace {
 
 // A failure that the library has reported itself is left as the last error, since it says more.
@@ -46,7 +46,7 @@ void name_blocks_in_failures(SUNContext context) {
   *end = ours;
 }
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu
 #else
-void sungpu::sundials::name_blocks_in_failures(SUNContext /*context*/) {}
+void sungpu::name_blocks_in_failures(SUNContext /*context*/) {}
 #endif

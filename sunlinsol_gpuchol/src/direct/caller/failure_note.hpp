@@ -3,11 +3,11 @@
 
 #include <sundials/sundials_context.h>
 
-namespace sungpu::sundials {
+namespace sungpu {
 
 // From now on, when an integrator of this context reports a failure, the library's last error names
 // the block that was worst in its last norm. Before SUNDIALS 7 a context has no error handlers, and
 // this does nothing.
 void name_blocks_in_failures(SUNContext context);
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu

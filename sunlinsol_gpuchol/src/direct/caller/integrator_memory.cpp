@@ -1,4 +1,4 @@
-#include "sundials/integrator_memory.hpp"
+#include "direct/caller/integrator_memory.hpp"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace sungpu::sundials {
+namespace sungpu {
 namespace {
 
 // Copies from addresses that may be invalid, by writing them to a pipe.
@@ -124,4 +124,4 @@ bool IntegratorMemory::points_to(N_Vector vector) const {
   return std::find(words.begin(), words.end(), vector) != words.end();
 }
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu

@@ -16,7 +16,7 @@
 #include <optional>
 #include <vector>
 
-namespace sungpu::sundials {
+namespace sungpu {
 
 // What the clones of a vector have in common.
 struct VectorKind {
@@ -47,4 +47,4 @@ class IntegratorMemory {
   std::size_t bytes_;
 };
 
-}  // namespace sungpu::sundials
+}  // namespace sungpu

@@ -1,7 +1,6 @@
-#include "cuda/row_kernels.cuh"
+#include "direct/row_kernels.hpp"
 
-#include "iterative/residual_weights.hpp"
-#include "pivoting/trial_kernels.hpp"
+#include "factors/cuda/row_kernels.cuh"
 
 namespace sungpu::cuda {
 
@@ -9,11 +8,5 @@ template void for_each_row(const Executor&, BatchShape, const MoveRows&);
 template void for_each_row(const Executor&, BatchShape, const StoreShifted&);
 template void for_each_row(const Executor&, BatchShape, const AddCorrection&);
 template void for_each_row(const Executor&, BatchShape, const Residual&);
-template void for_each_row(const Executor&, BatchShape, const MarkNotFinite&);
-template void for_each_row(const Executor&, BatchShape, const krylov::WeighResiduals&);
-template void for_each_row(const Executor&, BatchShape, const pivoting::SizeUnknowns&);
-template void for_each_row(const Executor&, BatchShape, const pivoting::SizeRows&);
-template void for_each_row(const Executor&, BatchShape, const pivoting::DrawTrials&);
-template void for_each_row(const Executor&, BatchShape, const pivoting::MeasureTrials&);
 
 }  // namespace sungpu::cuda

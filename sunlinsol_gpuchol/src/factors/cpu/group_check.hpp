@@ -1,4 +1,4 @@
-// The measures of pivoting/factor_check.hpp, for a group of blocks with a SIMD lane for each. It
+// The measures of factors/factor_check.hpp, for a group of blocks with a SIMD lane for each. It
 // works on the plan's layout: once when that holds the block, and again when it holds the factors.
 #pragma once
 
@@ -7,9 +7,9 @@
 #include <cstring>
 #include <type_traits>
 
-#include "analysis/plan.hpp"
-#include "cpu/lanes.hpp"
-#include "pivoting/factor_check.hpp"
+#include "core/cpu/lanes.hpp"
+#include "factors/factor_check.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
@@ -21,7 +21,7 @@ class GroupCheck {
   // GCC would keep a vector of one lane on the stack.
   using Lanes = std::conditional_t<Width == 1, double, Vector>;
 
-  // What is known of one pivot's row and column, in the words of pivoting/factor_check.hpp.
+  // What is known of one pivot's row and column, in the words of factors/factor_check.hpp.
   struct Pivot {
     Lanes diagonal, c, y, w;
     Lanes h, plain_h;
@@ -29,7 +29,7 @@ class GroupCheck {
   };
 
   // `pivots` has one element for each pivot.
-  GroupCheck(const analysis::Plan& plan, FactorCheck check, const void* values, Pivot* pivots)
+  GroupCheck(const symbolic::Plan& plan, FactorCheck check, const void* values, Pivot* pivots)
       : plan_(plan), check_(check), values_(static_cast<const Lanes*>(values)), pivots_(pivots) {}
 
   void measure_block() {
@@ -88,10 +88,10 @@ class GroupCheck {
 
   // Calls visit(the other pivot, the entry's size) along a column of L, or a row of U.
   template <class Visit>
-  void for_each_in_line(const analysis::Triangle& triangle, int k, const Visit& visit) const {
+  void for_each_in_line(const symbolic::Triangle& triangle, int k, const Visit& visit) const {
     const Lanes* value = values_ + triangle.value_start[k];
     Pivot* pivots = pivots_;
-    for (const int other : triangle.line(k)) {
+    for (const int other : triangle.indices(k)) {
       Lanes size;
       size_of(size, *value++);
       visit(pivots[other], size);
@@ -174,7 +174,7 @@ class GroupCheck {
   Sizes<Width> range_;
   Largest<Width> growth_, plain_growth_;
   Lanes condition_{};
-  const analysis::Plan& plan_;
+  const symbolic::Plan& plan_;
   FactorCheck check_;
   const Lanes* values_;
   Pivot* pivots_;

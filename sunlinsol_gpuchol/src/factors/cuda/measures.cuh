@@ -1,8 +1,8 @@
 // Combining what the threads of one block have measured of it.
 #pragma once
 
-#include "pivoting/factor_check.hpp"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "factors/factor_check.hpp"
 
 namespace sungpu::cuda {
 
@@ -45,24 +45,24 @@ __device__ bool all_in_group(bool own) {
   }
 }
 
-// The verdict on a group's block. `measures` has all but the growth of the rows, and `bounds` has
+// The status on a group's block. `measures` has all but the growth of the rows, and `bounds` has
 // the border's bounds on that. They settle most blocks. Only for the others does the group call
 // measure_growth(), which adds the growth itself to `measures`.
 template <int Lanes, class MeasureGrowth, class Judge>
 __device__ int judge_factors(const Measures& measures, const Measures& bounds,
                              const MeasureGrowth& measure_growth, const Judge& judge) {
   const bool settled =
-      judge(combine_over_group<Lanes>(combine(measures, bounds))) == verdict::kFactored;
+      judge(combine_over_group<Lanes>(combine(measures, bounds))) == block_status::kFactored;
   // The groups of one warp share their barriers, so they must all take the same path.
-  if (Lanes > kWarp ? settled : __all_sync(kWholeWarp, settled)) return verdict::kFactored;
+  if (Lanes > kWarp ? settled : __all_sync(kWholeWarp, settled)) return block_status::kFactored;
   measure_growth();
   const int by_growth = judge(combine_over_group<Lanes>(measures));
-  return settled ? verdict::kFactored : by_growth;
+  return settled ? block_status::kFactored : by_growth;
 }
 
-__device__ inline void report_verdict(Report report, std::int64_t block, int result) {
-  report.verdicts[block] = result;
-  if (result != verdict::kFactored) report.alarms->failed = 1;
+__device__ inline void report_status(Report report, std::int64_t block, int result) {
+  report.statuses[block] = result;
+  if (result != block_status::kFactored) report.flags->failed = 1;
 }
 
 }  // namespace sungpu::cuda

@@ -10,7 +10,8 @@ __device__ inline double reciprocal(double value) {
   return fma(estimate, fma(error, error, error), estimate);
 }
 
-// Of a unit of single_precision.hpp. That is a power of two, so the exponent is simply negated.
+// Of a unit of factors/single_precision.hpp. That is a power of two, so the exponent is simply
+// negated.
 __device__ inline double inverse_unit(float unit) {
   return __int_as_float(2 * __float_as_int(1.0F) - __float_as_int(unit));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "row_kernels.hpp"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "factors/row_kernels.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,10 +1,10 @@
-#include "pivoting/cuda/stored_check.hpp"
+#include "factors/cuda/stored_check.hpp"
 
-#include "cuda/row_kernels.cuh"
-#include "cuda/triangle_view.cuh"
-#include "pivoting/column_sizes.hpp"
-#include "pivoting/cuda/measures.cuh"
-#include "plan_tables.hpp"
+#include "factors/column_sizes.hpp"
+#include "factors/cuda/measures.cuh"
+#include "factors/cuda/row_kernels.cuh"
+#include "factors/cuda/triangle_view.cuh"
+#include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -160,12 +160,12 @@ __global__ void __launch_bounds__(kThreads)
   const auto [growth, plain_growth, condition, pivots_left] = maxima[block];
   const Measures m{growth, plain_growth, condition,
                    pivots_left > 0 ? shape.n - pivots_left : Measures::kNoPivot};
-  report_verdict(report, block, check.judge(m, order, shape.n, false));
+  report_status(report, block, check.judge(m, order, shape.n, false));
 }
 
 class DeviceCheck final : public StoredCheck {
  public:
-  DeviceCheck(const analysis::Plan& plan, const Structure& structure)
+  DeviceCheck(const symbolic::Plan& plan, const Structure& structure)
       : plan_(plan),
         structure_(structure),
         order_(constant_array<int>(structure.executor(), {structure.pattern().serial, plan.serial},
@@ -176,7 +176,7 @@ class DeviceCheck final : public StoredCheck {
     if (check.cholesky || pivots_.size() > 0) return;
     columns_ = pivoting::columns_of(structure_);
     tables_ = plan_tables<PlanView>(plan_, structure_, [&](PlanView& view, TableUpload& upload) {
-      upload.add(view.pivot_of, analysis::inverse(plan_.order));
+      upload.add(view.pivot_of, symbolic::inverse(plan_.order));
       view.lower.build(plan_.lower, upload);
       view.upper.build(plan_.general_upper, upload);
     });
@@ -220,7 +220,7 @@ class DeviceCheck final : public StoredCheck {
     return lanes;
   }
 
-  const analysis::Plan& plan_;
+  const symbolic::Plan& plan_;
   const Structure& structure_;
   Buffer<int> order_;
   Buffer<Maxima> maxima_;
@@ -233,7 +233,7 @@ class DeviceCheck final : public StoredCheck {
 
 }  // namespace
 
-std::unique_ptr<StoredCheck> make_stored_check(const analysis::Plan& plan,
+std::unique_ptr<StoredCheck> make_stored_check(const symbolic::Plan& plan,
                                                const Structure& structure) {
   return std::make_unique<DeviceCheck>(plan, structure);
 }

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "factors.hpp"
+#include "factors/factors.hpp"
 
 namespace sungpu::cuda {
 
@@ -20,7 +20,7 @@ class StoredCheck {
   // Allocates what run() needs for this kind of check, unless it is there.
   virtual void reserve(FactorCheck check) = 0;
 
-  // Queues kernels that write every block's verdict.
+  // Queues kernels that write every block's status.
   virtual void run(const MatrixView& a, const double* factors, FactorCheck check,
                    Report report) = 0;
 
@@ -28,7 +28,7 @@ class StoredCheck {
 };
 
 // The plan and the structure must outlive it.
-std::unique_ptr<StoredCheck> make_stored_check(const analysis::Plan& plan,
+std::unique_ptr<StoredCheck> make_stored_check(const symbolic::Plan& plan,
                                                const Structure& structure);
 
 }  // namespace sungpu::cuda

@@ -1,15 +1,15 @@
-// analysis::Triangle, on the device.
+// symbolic::Triangle, on the device.
 #pragma once
 
 #include <cstdint>
 
-#include "analysis/plan.hpp"
-#include "runtime/buffer.hpp"
+#include "core/buffer.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cuda {
 
 struct TriangleView {
-  void build(const analysis::Triangle& triangle, TableUpload& upload) {
+  void build(const symbolic::Triangle& triangle, TableUpload& upload) {
     upload.add(value_start, triangle.value_start);
     upload.add(index_start, triangle.index_start);
     upload.add(index, triangle.index);

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "triangular/dependencies.hpp"
+#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::triangular {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "triangular/last_update.hpp"
-#include "triangular/triangle.hpp"
+#include "iterative/triangular/last_update.hpp"
+#include "iterative/triangular/triangle.hpp"
 
 using namespace sungpu;
 using namespace sungpu::triangular;
@@ -17,7 +17,7 @@ struct SUNGpuTriangle_ {
       : structure(std::move(of_matrix)),
         part(which),
         live(structure, {!part.upper, part.upper}),
-        port(structure->executor(), structure->shape().length()),
+        vectors(structure->executor(), structure->shape().length()),
         flaws(structure->executor()) {
     analyse({});
   }
@@ -33,7 +33,7 @@ struct SUNGpuTriangle_ {
   BlockingRules rules;
   LiveEntries live;
   std::unique_ptr<Triangle> triangle;
-  VectorPort port;
+  VectorAccess vectors;
   FlawReport flaws;
   LastUpdate last_update;
 };
@@ -87,9 +87,9 @@ int SUNGpuTriangle_Update(SUNGpuTriangle T, SUNMatrix A) {
 int SUNGpuTriangle_Solve(SUNGpuTriangle T, N_Vector x, N_Vector b) {
   return attempt(__func__, T, [&](SUNGpuTriangle_& t) {
     t.last_update.require_sound("SUNGpuTriangle_Update");
-    const VectorData input = t.port.locate(b, "b");
-    t.port.apply(input, t.port.locate(x, "x"),
-                 [&](const double* from, double* to) { t.triangle->solve(from, to); });
+    const VectorData input = t.vectors.locate(b, "b");
+    t.vectors.apply(input, t.vectors.locate(x, "x"),
+                    [&](const double* from, double* to) { t.triangle->solve(from, to); });
   });
 }
 
@@ -132,6 +132,6 @@ int SUNGpuTriangle_GetLeaf(SUNGpuTriangle T, sunindextype index, SUNGpuTriangleL
 int SUNGpuTriangle_GetMemoryBytes(SUNGpuTriangle T, size_t* bytes) {
   return attempt(__func__, T, [&](const SUNGpuTriangle_& t) {
     *non_null(bytes, "bytes") =
-        t.triangle->bytes() + t.live.bytes() + t.port.bytes() + t.flaws.bytes();
+        t.triangle->bytes() + t.live.bytes() + t.vectors.bytes() + t.flaws.bytes();
   });
 }

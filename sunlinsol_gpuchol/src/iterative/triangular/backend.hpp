@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "triangular/blocking.hpp"
-#include "triangular/schedule.hpp"
+#include "iterative/triangular/blocking.hpp"
+#include "iterative/triangular/schedule.hpp"
 
 namespace sungpu::triangular {
 

@@ -1,4 +1,4 @@
-#include "triangular/blocking.hpp"
+#include "iterative/triangular/blocking.hpp"
 
 #include <algorithm>
 #include <cmath>

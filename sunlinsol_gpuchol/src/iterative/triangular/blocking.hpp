@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "triangular/schedule.hpp"
+#include "iterative/triangular/schedule.hpp"
 
 namespace sungpu::triangular {
 

@@ -13,7 +13,7 @@
 
 #include <utility>
 
-#include "triangular/schedule.hpp"
+#include "iterative/triangular/schedule.hpp"
 
 namespace sungpu::triangular {
 

@@ -6,8 +6,8 @@
 
 #include <cmath>
 
-#include "triangular/backend.hpp"
-#include "triangular/dependencies.hpp"
+#include "iterative/triangular/backend.hpp"
+#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::triangular {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runtime/error.hpp"
+#include "core/error.hpp"
 
 namespace sungpu::triangular {
 

@@ -1,8 +1,8 @@
-#include "triangular/live_entries.hpp"
+#include "iterative/triangular/live_entries.hpp"
 
 #include <utility>
 
-#include "triangular/triangle.hpp"
+#include "iterative/triangular/triangle.hpp"
 
 namespace sungpu::triangular {
 

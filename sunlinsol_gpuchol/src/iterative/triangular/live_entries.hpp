@@ -7,8 +7,8 @@
 
 #include <memory>
 
-#include "matrix.hpp"
-#include "triangular/backend.hpp"
+#include "iterative/triangular/backend.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::triangular {
 

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "batch_shape.hpp"
-#include "pattern.hpp"
-#include "runtime/buffer.hpp"
+#include "core/batch_shape.hpp"
+#include "core/buffer.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::triangular {
 

@@ -1,16 +1,13 @@
-#include "triangular/triangle.hpp"
+#include "iterative/triangular/triangle.hpp"
 
 #include <utility>
 
-#include "triangular/dependencies.hpp"
+#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::triangular {
 
 const Backend& backend_for(const Executor& executor) {
-  if (executor.on_device()) {
-    if constexpr (kHaveCuda) return cuda::triangular_backend();
-  }
-  return cpu::triangular_backend();
+  return SUNGPU_FOR_BACKEND(executor, triangular_backend)();
 }
 
 // Sort keys take three bits beside a level, and flaws one beside an origin. Pieces add less than a

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "matrix.hpp"
-#include "triangular/backend.hpp"
-#include "triangular/live_entries.hpp"
+#include "iterative/triangular/backend.hpp"
+#include "iterative/triangular/live_entries.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::triangular {
 

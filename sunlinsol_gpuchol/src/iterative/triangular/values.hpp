@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "triangular/backend.hpp"
+#include "iterative/triangular/backend.hpp"
 
 namespace sungpu::triangular {
 

@@ -1,7 +1,7 @@
-#include "jacobians/difference_kernels.hpp"
+#include "jacobian/difference_kernels.hpp"
 
+#include "core/cuda/launch.cuh"
 #include "jacobian/pattern_test_kernels.hpp"
-#include "runtime/cuda.cuh"
 
 namespace sungpu::cuda {
 namespace {

@@ -1,11 +1,11 @@
-// One front as a square array, and the steps of its elimination. See analysis/dense_steps.hpp.
+// One front as a square array, and the steps of its elimination. See multifrontal/dense_steps.hpp.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 
-#include "analysis/dense_steps.hpp"
 #include "multifrontal/cpu/dense_product.hpp"
+#include "multifrontal/dense_steps.hpp"
 
 namespace sungpu::cpu {
 
@@ -17,8 +17,8 @@ class DenseFront {
   static int pitch_for(int rows) { return (ceil_div(rows, 8) | 1) * 8; }
   static std::size_t room_for(int rows) { return std::size_t{1} * pitch_for(rows) * rows; }
 
-  DenseFront(double* room, int rows, bool symmetric)
-      : values_(room), rows_(rows), pitch_(pitch_for(rows)), symmetric_(symmetric) {}
+  DenseFront(double* workspace, int rows, bool symmetric)
+      : values_(workspace), rows_(rows), pitch_(pitch_for(rows)), symmetric_(symmetric) {}
 
   double* column(int j) const { return values_ + std::ptrdiff_t{j} * pitch_; }
   double& operator()(int i, int j) const { return column(j)[i]; }
@@ -31,7 +31,7 @@ class DenseFront {
   }
 
   // Within a panel: brings pivot k's column and row up to date with the pivots before it.
-  void complete(int k, analysis::Range panel) const {
+  void complete(int k, symbolic::Range panel) const {
     double* own = column(k);
     for (int p = panel.end - 1; p > k; --p) {
       const double* earlier = column(p);
@@ -56,7 +56,7 @@ class DenseFront {
     }
   }
 
-  void subtract(const analysis::Product& product, int threads, double* work) const {
+  void subtract(const symbolic::Product& product, int threads, double* work) const {
     const auto [rows, columns, pivots] = product;
     subtract_product(
         {rows.size(), columns.size(), pivots.size(), &(*this)(rows.begin, pivots.begin),

@@ -7,10 +7,10 @@
 #include <cstring>
 #include <memory>
 
-#include "cpu/instruction_sets.hpp"
-#include "cpu/lanes.hpp"
-#include "cpu/parallel.hpp"
-#include "runtime/portability.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/lanes.hpp"
+#include "core/cpu/parallel.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -26,8 +26,8 @@ class TiledProduct {
  public:
   TiledProduct(const DenseProduct& product, double* work) : p_(product) {
     void* start = work;
-    std::size_t room = sizeof(double) * kProductWorkValues;
-    packed_ = static_cast<double*>(std::align(sizeof(Lanes), kPackedBytes, start, room));
+    std::size_t workspace = sizeof(double) * kProductWorkValues;
+    packed_ = static_cast<double*>(std::align(sizeof(Lanes), kPackedBytes, start, workspace));
   }
 
   // Does the rows from `first` to `end`, which are at most kPackedRows.

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "analysis/plan.hpp"
-#include "batch_shape.hpp"
-#include "block_health.hpp"
-#include "cpu/dense_front.hpp"
+#include "core/batch_shape.hpp"
+#include "factors/block_status.hpp"
+#include "multifrontal/cpu/dense_front.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cpu {
 
@@ -16,8 +16,8 @@ class FrontKernels {
   // A thread's work space: a stack for the updates that await their parents, and one front. A solve
   // uses the first for the vector, and the second for a front's part of it.
   struct Room {
-    explicit Room(const analysis::Plan& plan) : stack(plan.size()) {
-      const analysis::FrontTree& tree = *plan.tree;
+    explicit Room(const symbolic::Plan& plan) : stack(plan.size()) {
+      const symbolic::FrontTree& tree = *plan.tree;
       std::size_t height = 0;
       for (int s = 0; s < tree.size(); ++s) {
         for (const int c : tree.children[s]) height -= update_size(plan, tree.fronts[c]);
@@ -36,22 +36,22 @@ class FrontKernels {
     double* work;
   };
 
-  FrontKernels(const analysis::Plan& plan, std::int64_t block, double* factors, const Room& room,
-               double* work)
+  FrontKernels(const symbolic::Plan& plan, std::int64_t block, double* factors,
+               const Room& workspace, double* work)
       : plan_(plan),
         tree_(*plan.tree),
         block_(block),
         factors_(factors),
         front_(work),
-        stack_(work + room.front) {}
+        stack_(work + workspace.front) {}
 
   void factor(const MatrixView& a, Helpers helpers) {
     for (int s = 0; s < tree_.size(); ++s) {
-      const analysis::Front& front = tree_.fronts[s];
+      const symbolic::Front& front = tree_.fronts[s];
       const DenseFront dense(front_, front.rows(), plan_.symmetric());
       dense.clear();
       add_entries(s, dense, a);
-      const analysis::Indices children = tree_.children[s];
+      const symbolic::Indices children = tree_.children[s];
       for (const int* c = children.end(); c != children.begin();) {
         pop_update(tree_.fronts[*--c], dense);
       }
@@ -60,18 +60,18 @@ class FrontKernels {
     }
   }
 
-  void solve(BatchShape shape, int block_verdict, const double* b, double* x) {
+  void solve(BatchShape shape, int status, const double* b, double* x) {
     double* vector = stack_;
     for (int k = 0; k < plan_.size(); ++k) vector[k] = b[shape.at(block_, plan_.order[k])];
     for (int s = 0; s < tree_.size(); ++s) forward(tree_.fronts[s], vector);
     for (int s = tree_.size() - 1; s >= 0; --s) backward(tree_.fronts[s], vector);
     for (int k = 0; k < plan_.size(); ++k) {
-      deliver(block_verdict, vector[k], x + shape.at(block_, plan_.order[k]));
+      deliver(status, vector[k], x + shape.at(block_, plan_.order[k]));
     }
   }
 
  private:
-  static std::size_t update_size(const analysis::Plan& plan, const analysis::Front& front) {
+  static std::size_t update_size(const symbolic::Plan& plan, const symbolic::Front& front) {
     const std::size_t size = front.border;
     return plan.symmetric() ? size * (size + 1) / 2 : size * size;
   }
@@ -83,7 +83,7 @@ class FrontKernels {
     }
   }
 
-  void pop_update(const analysis::Front& child, const DenseFront& dense) {
+  void pop_update(const symbolic::Front& child, const DenseFront& dense) {
     stack_ -= update_size(plan_, child);
     const int* row = tree_.row_in_parent.data() + child.border_start;
     const double* next = stack_;
@@ -93,19 +93,19 @@ class FrontKernels {
     }
   }
 
-  void push_update(const analysis::Front& front, const DenseFront& dense) {
+  void push_update(const symbolic::Front& front, const DenseFront& dense) {
     for (int j = 0; j < front.border; ++j) {
       stack_ = std::copy_n(dense.column(j), dense.height(j, front.border), stack_);
     }
   }
 
-  void eliminate(const analysis::Front& front, const DenseFront& dense, Helpers helpers) {
-    const auto subtract = [&](const analysis::Product& product) {
+  void eliminate(const symbolic::Front& front, const DenseFront& dense, Helpers helpers) {
+    const auto subtract = [&](const symbolic::Product& product) {
       dense.subtract(product, helpers.threads, helpers.work);
     };
-    const analysis::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
+    const symbolic::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
     for (int step = 0; step < steps.panels(); ++step) {
-      const analysis::Range panel = steps.panel(step);
+      const symbolic::Range panel = steps.panel(step);
       for (int k = panel.end - 1; k >= panel.begin; --k) {
         dense.complete(k, panel);
         dense.scale_row(k, store_pivot(front.pivot_at(k), k, dense));
@@ -127,7 +127,7 @@ class FrontKernels {
   }
 
   // The front's part of (I + L D^-1) w = b.
-  void forward(const analysis::Front& front, double* w) const {
+  void forward(const symbolic::Front& front, double* w) const {
     double* part = front_;
     std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.border, 0.0);
     const double* line = factors_ + plan_.lower.value_start[front.first_pivot];
@@ -141,7 +141,7 @@ class FrontKernels {
   }
 
   // The front's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream.
-  void backward(const analysis::Front& front, double* x) const {
+  void backward(const symbolic::Front& front, double* x) const {
     double* known = front_;  // in the front's own numbering
     const int* border = plan_.lower.index.data() + front.border_start;
     for (int i = 0; i < front.border; ++i) known[front.border - 1 - i] = x[border[i]];
@@ -157,8 +157,8 @@ class FrontKernels {
     }
   }
 
-  const analysis::Plan& plan_;
-  const analysis::FrontTree& tree_;
+  const symbolic::Plan& plan_;
+  const symbolic::FrontTree& tree_;
   std::int64_t block_;
   double* factors_;
   double* front_;

@@ -3,11 +3,11 @@
 #include <memory>
 #include <utility>
 
-#include "cpu/cpu_factors.hpp"
-#include "cpu/front_kernels.hpp"
-#include "cpu/instruction_sets.hpp"
-#include "cpu/parallel.hpp"
-#include "pivoting/cpu/group_check.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/parallel.hpp"
+#include "factors/cpu/group_check.hpp"
+#include "factors/factors.hpp"
+#include "multifrontal/cpu/front_kernels.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -19,10 +19,10 @@ class FrontalFactors final : public Factors {
       : Factors(std::move(shared_plan)),
         blocks_(structure.shape().blocks),
         threads_(threads_for(blocks_, plan().factor_entries())),
-        room_(plan()),
-        helpers_(threads_ > 1 ? 1 : threads_for(static_cast<std::int64_t>(room_.front), 1)),
+        workspace_(plan()),
+        helpers_(threads_ > 1 ? 1 : threads_for(static_cast<std::int64_t>(workspace_.front), 1)),
         factors_(structure.executor(), blocks_, plan().factor_entries()),
-        work_(structure.executor(), threads_, room_.front + room_.stack),
+        work_(structure.executor(), threads_, workspace_.front + workspace_.stack),
         product_work_(structure.executor(), std::int64_t{threads_} * helpers_, kProductWorkValues),
         checked_pivots_(structure.executor(), threads_, plan().size()) {
     work_.zero();  // products run over unused parts of a front, where a denormal would be slow
@@ -35,16 +35,16 @@ class FrontalFactors final : public Factors {
       lay_out(a, block);
       measuring.measure_block();
       kernels.factor(a, {helpers_, product_work_.data() + thread * kProductWorkValues});
-      report.verdicts[block] =
+      report.statuses[block] =
           check.judge(measuring.measure_factors()[0], plan().order.data(), plan().size(), false);
     });
-    raise_alarm_if_failed(report, blocks_);
+    set_flag_if_failed(report, blocks_);
   }
 
-  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
+  void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
     for_each_block([&](int /*thread*/, std::int64_t block, FrontKernels& kernels) {
       for (const auto [b, x] : sides) {
-        kernels.solve(shape, verdicts[block], b, x);
+        kernels.solve(shape, statuses[block], b, x);
       }
     });
   }
@@ -66,7 +66,7 @@ class FrontalFactors final : public Factors {
     std::fill_n(values, plan().factor_entries(), 0.0);
     for (int entry = 0; entry < a.pattern.entries(); ++entry) {
       const std::int64_t position = plan().entry_position[entry];
-      if (position == analysis::Plan::kNowhere) continue;
+      if (position == symbolic::Plan::kNowhere) continue;
       values[position] = a.shifted(block, entry, position < plan().size());
     }
   }
@@ -75,10 +75,10 @@ class FrontalFactors final : public Factors {
   void for_each_block(const Body& body) {
     const int threads = std::min(threads_, threads_for(blocks_, plan().factor_entries()));
     for_each_run(blocks_, threads, [&](int thread, std::int64_t first, std::int64_t end) {
-      double* work = work_.data() + thread * (room_.front + room_.stack);
+      double* work = work_.data() + thread * (workspace_.front + workspace_.stack);
       InstructionSet::run([&] {
         for (std::int64_t block = first; block < end; ++block) {
-          FrontKernels kernels(plan(), block, factors_of(block), room_, work);
+          FrontKernels kernels(plan(), block, factors_of(block), workspace_, work);
           body(thread, block, kernels);
         }
       });
@@ -87,7 +87,7 @@ class FrontalFactors final : public Factors {
 
   int blocks_;
   int threads_;
-  FrontKernels::Room room_;
+  FrontKernels::Room workspace_;
   int helpers_;
   Buffer<double> factors_, work_, product_work_;
   Buffer<Check::Pivot> checked_pivots_;

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "cuda/blas.cuh"
-#include "cuda/library_handle.cuh"
+#include "core/cuda/library_handle.cuh"
+#include "multifrontal/cuda/blas.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -29,13 +29,13 @@ cublasHandle_t make_handle() {
 Blas::Blas(std::shared_ptr<Executor> executor)
     : executor_(std::move(executor)), scratch_(executor_, kScratchBytes + kScratchAlignment) {}
 
-void Blas::subtract(const analysis::Product& product, const Squares& squares) const {
-  const auto at = [&](analysis::Range rows, analysis::Range columns) {
+void Blas::subtract(const symbolic::Product& product, const Squares& squares) const {
+  const auto at = [&](symbolic::Range rows, symbolic::Range columns) {
     return squares.first + std::int64_t{columns.begin} * squares.pitch + rows.begin;
   };
   void* scratch = scratch_.data();
-  std::size_t room = scratch_.bytes();
-  std::align(kScratchAlignment, kScratchBytes, scratch, room);
+  std::size_t workspace = scratch_.bytes();
+  std::align(kScratchAlignment, kScratchBytes, scratch, workspace);
 
   const BorrowedHandle<cublasHandle_t, make_handle> handle(executor_->device());
   check_blas(cublasSetStream(handle, stream_of(*executor_)), "take the stream");

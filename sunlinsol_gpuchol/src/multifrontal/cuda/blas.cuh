@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "analysis/dense_steps.hpp"
-#include "runtime/buffer.hpp"
+#include "core/buffer.hpp"
+#include "multifrontal/dense_steps.hpp"
 
 namespace sungpu::cuda {
 
@@ -21,7 +21,7 @@ class Blas {
     std::int64_t stride;
     int count;
   };
-  void subtract(const analysis::Product& product, const Squares& squares) const;
+  void subtract(const symbolic::Product& product, const Squares& squares) const;
 
   std::size_t bytes() const { return scratch_.bytes(); }
 

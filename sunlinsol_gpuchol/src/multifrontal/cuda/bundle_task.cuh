@@ -2,8 +2,8 @@
 // then goes through its fronts without touching memory.
 #pragma once
 
-#include "analysis/elimination_tree.hpp"
-#include "cuda/task_context.cuh"
+#include "multifrontal/cuda/task_context.cuh"
+#include "symbolic/elimination_tree.hpp"
 
 namespace sungpu::cuda {
 
@@ -13,13 +13,13 @@ class BundleTask {
   __device__ BundleTask(const TaskContext& context, std::int64_t shift)
       : context_(context),
         task_(context.task),
-        values_(context.room + task_.words),
+        values_(context.workspace + task_.words),
         inverse_(values_ + task_.values),
         vector_(inverse_ + task_.pivots) {
     const auto* tables = reinterpret_cast<const double*>(context.sweep.bundle_tables);
     stage(values_, context.factors + task_.first_value + shift, task_.values);
     stage(inverse_, context.factors + task_.first_pivot, task_.pivots);
-    stage(context.room, tables + task_.first_word, task_.words);
+    stage(context.workspace, tables + task_.first_word, task_.words);
   }
 
   __device__ void forward() const {
@@ -37,7 +37,7 @@ class BundleTask {
     }
     for (int f = 0; f < task_.fronts; ++f) forward(fronts()[f]);
     for (int row = lane(); row < task_.rows; row += kWarp) context_.result(row) = vector_[row];
-    if (task_.parent != analysis::kNoParent) context_.signal(task_.parent);
+    if (task_.parent != symbolic::kNoParent) context_.signal(task_.parent);
   }
 
   __device__ void backward() const {
@@ -73,7 +73,7 @@ class BundleTask {
   }
 
   __device__ const BundledFront* fronts() const {
-    return reinterpret_cast<const BundledFront*>(context_.room);
+    return reinterpret_cast<const BundledFront*>(context_.workspace);
   }
   __device__ const BundleIndex* rows_of(BundledFront front) const {
     return reinterpret_cast<const BundleIndex*>(fronts() + task_.fronts) + front.first_row;

@@ -4,9 +4,9 @@
 // So loops are not unrolled unless the thread block is one for larger fronts.
 #pragma once
 
-#include "cuda/front_batch.cuh"
-#include "cuda/reciprocal.cuh"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "factors/cuda/reciprocal.cuh"
+#include "multifrontal/cuda/front_batch.cuh"
 
 namespace sungpu::cuda {
 
@@ -17,8 +17,8 @@ class ChipFront {
   using Packed = Packing<Symmetric>;
   static constexpr int kUnroll = Threads == kWarp ? 1 : 4;
 
-  __device__ ChipFront(double* room, int rows, int border)
-      : inverse(room), values(room + Threads), rows_(rows), border_(border) {}
+  __device__ ChipFront(double* workspace, int rows, int border)
+      : inverse(workspace), values(workspace + Threads), rows_(rows), border_(border) {}
 
   __device__ double& operator()(int i, int j) const { return values[Packed::index(i, j)]; }
 
@@ -175,7 +175,7 @@ __global__ void __launch_bounds__(Threads,
     factor_runs(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs) {
   extern __shared__ __align__(16) double shared[];
   const FrontBlock block(batch);
-  const analysis::Range run = jobs[batch.item()].fronts;
+  const symbolic::Range run = jobs[batch.item()].fronts;
   for (int s = run.begin; s < run.end; ++s) {
     const FrontRecord record = batch.fronts[s];
     const ChipFront<Symmetric, Threads> front(shared, record.front.rows(), record.front.border);

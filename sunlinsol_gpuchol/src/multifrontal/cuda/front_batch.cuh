@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "cuda/front_schedule.hpp"
+#include "multifrontal/cuda/front_schedule.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,4 +1,4 @@
-#include "cuda/front_schedule.hpp"
+#include "multifrontal/cuda/front_schedule.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,17 +6,17 @@
 #include <utility>
 
 #include <tuple>
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
-#include "runtime/recent.hpp"
+#include "core/recent.hpp"
 
 namespace sungpu::cuda {
 namespace {
 
-using analysis::Front;
-using analysis::Product;
-using analysis::Range;
-using analysis::Run;
+using symbolic::Front;
+using symbolic::Product;
+using symbolic::Range;
+using symbolic::Run;
 using Kind = Launch::Kind;
 
 // The fronts of a run are of one class, so that small ones do not hold a large one's shared memory.
@@ -38,7 +38,7 @@ std::int64_t aligned(std::int64_t count) { return ceil_div<std::int64_t>(count, 
 
 class Scheduler {
  public:
-  Scheduler(FrontSchedule& schedule, const analysis::Plan& plan, FrontSchedule::Limits limits)
+  Scheduler(FrontSchedule& schedule, const symbolic::Plan& plan, FrontSchedule::Limits limits)
       : schedule_(schedule), tree_(*plan.tree), symmetric_(plan.symmetric()), limits_(limits) {}
 
   void run() {
@@ -70,7 +70,7 @@ class Scheduler {
     std::vector<std::vector<Run>> levels;
     std::vector<std::size_t> depth(runs.size(), 0);
     for (std::size_t r = runs.size(); r-- > 0;) {
-      if (runs[r].parent != analysis::kNoParent) depth[r] = depth[runs[r].parent] + 1;
+      if (runs[r].parent != symbolic::kNoParent) depth[r] = depth[runs[r].parent] + 1;
       if (depth[r] == levels.size()) levels.emplace_back();
       levels[depth[r]].push_back(runs[r]);
     }
@@ -149,7 +149,7 @@ class Scheduler {
     });
 
     const auto steps_of = [&](const Run& run) {
-      return analysis::DenseSteps<kPanelWidth>(tree_.fronts[run.first], symmetric_);
+      return symbolic::DenseSteps<kPanelWidth>(tree_.fronts[run.first], symmetric_);
     };
     int panels = 0;
     for (const Run& run : runs) panels = std::max(panels, steps_of(run).panels());
@@ -202,16 +202,16 @@ class Scheduler {
   }
 
   FrontSchedule& schedule_;
-  const analysis::FrontTree& tree_;
+  const symbolic::FrontTree& tree_;
   bool symmetric_;
   FrontSchedule::Limits limits_;
 };
 
 }  // namespace
 
-FrontSchedule::FrontSchedule(const analysis::Plan& plan, const PatternView& pattern,
+FrontSchedule::FrontSchedule(const symbolic::Plan& plan, const PatternView& pattern,
                              Limits limits) {
-  const analysis::FrontTree& tree = *plan.tree;
+  const symbolic::FrontTree& tree = *plan.tree;
   for (int s = 0; s < tree.size(); ++s) {
     const Front& front = tree.fronts[s];
     const std::int64_t lines_end = plan.lower.value_start[front.first_pivot + front.pivots];
@@ -228,7 +228,7 @@ FrontSchedule::FrontSchedule(const analysis::Plan& plan, const PatternView& patt
   for (const int child : tree.children.target) children.push_back(fronts[child].update);
 }
 
-std::shared_ptr<const FrontSchedule> FrontSchedule::cached(const analysis::Plan& plan,
+std::shared_ptr<const FrontSchedule> FrontSchedule::cached(const symbolic::Plan& plan,
                                                            const Pattern& pattern, Limits limits) {
   struct Item {
     std::size_t bytes() const {

@@ -1,8 +1,8 @@
 // The launches of a multifrontal factorisation on the GPU, and the tables that they read.
 //
 // A front that fits in shared memory is part of a *run*, which one thread block takes in order. A
-// *large* one lies in memory as a square, and takes the steps of analysis/dense_steps.hpp. Runs and
-// large fronts go level by level, the deepest first, and a launch serves a whole level of many
+// *large* one lies in memory as a square, and takes the steps of multifrontal/dense_steps.hpp. Runs
+// and large fronts go level by level, the deepest first, and a launch serves a whole level of many
 // blocks. Each level reads only the one before it, so the work space is two halves that alternate.
 #pragma once
 
@@ -10,9 +10,9 @@
 #include <memory>
 #include <vector>
 
-#include "analysis/dense_steps.hpp"
-#include "analysis/plan.hpp"
-#include "pattern.hpp"
+#include "matrix/pattern.hpp"
+#include "multifrontal/dense_steps.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cuda {
 
@@ -48,8 +48,8 @@ struct alignas(16) FrontRecord {
     return origin - std::int64_t{pivot} * (pivot - 1) / 2 - row;
   }
 
-  analysis::Front front;
-  analysis::Range entries, children;
+  symbolic::Front front;
+  symbolic::Range entries, children;
   std::int64_t origin;
   Update update;
 };
@@ -62,15 +62,15 @@ struct SourcedEntry {
 // One run, or one large front's share of a launch.
 struct Job {
   int first_item;  // thread blocks are dealt to the jobs in order
-  analysis::Range fronts;
-  analysis::Product product;  // of a panel, only its pivots
+  symbolic::Range fronts;
+  symbolic::Product product;  // of a panel, only its pivots
 };
 
 struct Launch {
   enum class Kind { runs, assemble, add_entries, panel, product, library_product };
 
   Kind kind;
-  analysis::Range jobs;
+  symbolic::Range jobs;
   int items;
   int most_rows, threads;  // of runs
 };
@@ -81,10 +81,10 @@ struct FrontSchedule {
     int blocks;
   };
 
-  FrontSchedule(const analysis::Plan& plan, const PatternView& pattern, Limits limits);
+  FrontSchedule(const symbolic::Plan& plan, const PatternView& pattern, Limits limits);
 
   // The same, or one that was made for them not long ago.
-  static std::shared_ptr<const FrontSchedule> cached(const analysis::Plan& plan,
+  static std::shared_ptr<const FrontSchedule> cached(const symbolic::Plan& plan,
                                                      const Pattern& pattern, Limits limits);
 
   std::vector<FrontRecord> fronts;

@@ -1,8 +1,9 @@
-// Kernels for fronts that lie in memory, one for each step of analysis/dense_steps.hpp. A launch
-// serves many fronts of many blocks, and cuts each front into items, one for each thread block.
+// Kernels for fronts that lie in memory, one for each step of multifrontal/dense_steps.hpp. A
+// launch serves many fronts of many blocks, and cuts each front into items, one for each thread
+// block.
 #pragma once
 
-#include "cuda/chip_front.cuh"
+#include "multifrontal/cuda/chip_front.cuh"
 
 namespace sungpu::cuda {
 
@@ -79,7 +80,7 @@ __global__ void __launch_bounds__(kAssembleThreads)
   for (int i = lane; i < (Symmetric ? j + 1 : rows); i += kWarp) column[i] = 0;
   __syncwarp();
 
-  const analysis::Range children = mine.record.children;
+  const symbolic::Range children = mine.record.children;
   for (int first = children.begin; first < children.end; first += kWarp) {
     bool has_column = first + lane < children.end;
     int source = -1;
@@ -126,7 +127,7 @@ __global__ void __launch_bounds__(kPanelRows, 4)
     factor_panels(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
                   int count) {
   using Packed = Packing<Symmetric>;
-  __shared__ double room[chip_size(kPanelWidth, kPanelRows, Symmetric)];
+  __shared__ double workspace[chip_size(kPanelWidth, kPanelRows, Symmetric)];
   __shared__ __align__(16) double multipliers[Symmetric ? 1 : 2][kPanelWidth][kPanelWidth];
 
   const Assignment<Symmetric> mine(batch, jobs, count);
@@ -136,7 +137,7 @@ __global__ void __launch_bounds__(kPanelRows, 4)
   const int me = threadIdx.x;
   double* factors = mine.block.factors;
 
-  const ChipFront<Symmetric, kPanelRows> diagonal(room, width, 0);
+  const ChipFront<Symmetric, kPanelRows> diagonal(workspace, width, 0);
   for (int k = me; k < Packed::size(width); k += kPanelRows) {
     const auto [i, j] = Packed::place_of(k);
     diagonal.values[k] = front.in_square(first + i, first + j);
@@ -198,7 +199,7 @@ __global__ void __launch_bounds__(kProductThreads, 3)
   __shared__ __align__(16) double right[kDepth][kProductTile + 2];
 
   const Assignment<Symmetric> mine(batch, jobs, count);
-  const analysis::Product& product = mine.job.product;
+  const symbolic::Product& product = mine.job.product;
   const int row_tiles = ceil_div(product.rows.size(), kProductTile);
   const int first_row = product.rows.begin + mine.item % row_tiles * kProductTile;
   const int first_column = product.columns.begin + mine.item / row_tiles * kProductTile;

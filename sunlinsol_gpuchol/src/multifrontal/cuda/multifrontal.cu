@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <optional>
 
-#include "cuda/blas.cuh"
-#include "cuda/chip_front.cuh"
-#include "cuda/kernel_families.hpp"
-#include "cuda/large_front.cuh"
-#include "pivoting/cuda/stored_check.hpp"
-#include "plan_tables.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/cuda/stored_check.hpp"
+#include "factors/plan_tables.hpp"
+#include "multifrontal/cuda/blas.cuh"
+#include "multifrontal/cuda/chip_front.cuh"
+#include "multifrontal/cuda/large_front.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -35,7 +35,7 @@ struct FrontTables {
 
 class Multifrontal final : public FactorKernels {
  public:
-  Multifrontal(const analysis::Plan& plan, const Structure& structure);
+  Multifrontal(const symbolic::Plan& plan, const Structure& structure);
 
   void reserve(FactorCheck check) override { check_->reserve(check); }
   void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override;
@@ -60,7 +60,7 @@ class Multifrontal final : public FactorKernels {
   FrontBatch batch_{};
 };
 
-Multifrontal::Multifrontal(const analysis::Plan& plan, const Structure& structure)
+Multifrontal::Multifrontal(const symbolic::Plan& plan, const Structure& structure)
     : executor_(structure.executor()),
       symmetric_(plan.symmetric()),
       blocks_(structure.shape().blocks),
@@ -137,7 +137,7 @@ void Multifrontal::queue(const Launch& step) const {
 
 }  // namespace
 
-std::unique_ptr<FactorKernels> make_multifrontal(const analysis::Plan& plan,
+std::unique_ptr<FactorKernels> make_multifrontal(const symbolic::Plan& plan,
                                                  const Structure& structure) {
   return plan.tree ? std::make_unique<Multifrontal>(plan, structure) : nullptr;
 }

@@ -5,9 +5,9 @@
 // Backward it counts only those.
 #pragma once
 
-#include "analysis/dense_steps.hpp"
-#include "analysis/elimination_tree.hpp"
-#include "cuda/task_context.cuh"
+#include "multifrontal/cuda/task_context.cuh"
+#include "multifrontal/dense_steps.hpp"
+#include "symbolic/elimination_tree.hpp"
 
 namespace sungpu::cuda {
 
@@ -79,7 +79,7 @@ class StripTask {
   }
 
  private:
-  using Range = analysis::Range;
+  using Range = symbolic::Range;
   static constexpr int kPitch = kStrip + 1;  // no bank conflicts along or across
 
   __device__ static Range cut(int begin, int limit) {
@@ -99,7 +99,7 @@ class StripTask {
   }
 
   __device__ ChipLines stage_triangle(Range pivots, Range rows) const {
-    const ChipLines triangle{context_.room + kStrip * kPitch, rows.size()};
+    const ChipLines triangle{context_.workspace + kStrip * kPitch, rows.size()};
     for_each_line(pivots, rows, [&](int k, const double* source) {
       if (lane() > k) copy_async(triangle[k] + lane(), source);
     });
@@ -108,17 +108,17 @@ class StripTask {
 
   __device__ void stage_tile(Range pivots, Range rows) const {
     for_each_line(pivots, rows, [&](int k, const double* source) {
-      copy_async(context_.room + k * kPitch + lane(), source);
+      copy_async(context_.workspace + k * kPitch + lane(), source);
     });
   }
 
   // This lane's part of the staged tile, times the unknowns of those rows.
   template <int LaneStride, int TermStride>
   __device__ double multiply(Range rows, bool active) const {
-    double* known = context_.room + kTaskRoom - kStrip;
+    double* known = context_.workspace + kTaskWorkspace - kStrip;
     if (lane() < rows.size()) known[lane()] = context_.unknown(rows.begin + lane());
     await_copies();
-    const double* entry = context_.room + lane() * LaneStride;
+    const double* entry = context_.workspace + lane() * LaneStride;
     double sums[4] = {};
     if (active) {
 #pragma unroll

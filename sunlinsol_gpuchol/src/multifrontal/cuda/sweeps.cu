@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "cuda/bundle_task.cuh"
-#include "cuda/kernel_families.hpp"
-#include "cuda/strip_task.cuh"
-#include "plan_tables.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/plan_tables.hpp"
+#include "multifrontal/cuda/bundle_task.cuh"
+#include "multifrontal/cuda/strip_task.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -19,14 +19,14 @@ constexpr int kWarpsPerMultiprocessor = 16;  // what shared memory allows on an 
 template <bool Forward>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultiprocessor))
     run_tasks(const __grid_constant__ Sweep sweep) {
-  __shared__ __align__(16) double room[kTaskRoom];
+  __shared__ __align__(16) double workspace[kTaskWorkspace];
   const std::int64_t systems = std::int64_t{sweep.shape.blocks} * sweep.sides.count;
   const auto run = [](const auto& task) { Forward ? task.forward() : task.backward(); };
   for (;;) {
     const auto ticket = static_cast<std::int64_t>(
         __shfl_sync(kWholeWarp, lane() == 0 ? atomicAdd(sweep.ticket, 1) : 0, 0));
     if (ticket >= sweep.task_count * systems) return;
-    const TaskContext context(sweep, sweep.tasks[ticket / systems], ticket % systems, room);
+    const TaskContext context(sweep, sweep.tasks[ticket / systems], ticket % systems, workspace);
     const std::int64_t shift = Forward ? 0 : sweep.upper_shift;
     if (context.task.is_bundle()) {
       run(BundleTask(context, shift));
@@ -43,7 +43,7 @@ struct TaskList {
 };
 
 struct GraphTables {
-  void build(const analysis::Plan& plan, TableUpload& upload) {
+  void build(const symbolic::Plan& plan, TableUpload& upload) {
     const TaskGraph graph(plan);
     upload.add(forward.tasks, graph.forward);
     upload.add(backward.tasks, graph.backward);
@@ -67,9 +67,9 @@ struct GraphTables {
 
 class Sweeps final : public SolveKernels {
  public:
-  Sweeps(const analysis::Plan& plan, const Structure& structure);
+  Sweeps(const symbolic::Plan& plan, const Structure& structure);
 
-  void solve(BatchShape shape, const double* factors, const int* verdicts,
+  void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override;
 
   std::size_t bytes() const override;
@@ -95,7 +95,7 @@ class Sweeps final : public SolveKernels {
   std::vector<Workspace> workspaces_;
 };
 
-Sweeps::Sweeps(const analysis::Plan& plan, const Structure& structure)
+Sweeps::Sweeps(const symbolic::Plan& plan, const Structure& structure)
     : executor_(structure.executor()),
       blocks_(structure.shape().blocks),
       resident_warps_(kWarpsPerMultiprocessor *
@@ -127,7 +127,7 @@ std::size_t Sweeps::bytes() const {
   return total;
 }
 
-void Sweeps::solve(BatchShape shape, const double* factors, const int* verdicts,
+void Sweeps::solve(BatchShape shape, const double* factors, const int* statuses,
                    const RightHandSides& sides) {
   const bool capturing = executor_->capturing();
   if (sides.count > workspaces_.back().sides) {
@@ -141,7 +141,7 @@ void Sweeps::solve(BatchShape shape, const double* factors, const int* verdicts,
   executor_->zero(counters, sizeof(unsigned long long) * counter_words(sides.count));
   sweep_.shape = shape;
   sweep_.factors = factors;
-  sweep_.verdicts = verdicts;
+  sweep_.statuses = statuses;
   sweep_.work = workspace.values.data();
   sweep_.sides = sides;
 
@@ -159,7 +159,7 @@ void Sweeps::solve(BatchShape shape, const double* factors, const int* verdicts,
 
 }  // namespace
 
-std::unique_ptr<SolveKernels> make_task_graph_solve(const analysis::Plan& plan,
+std::unique_ptr<SolveKernels> make_task_graph_solve(const symbolic::Plan& plan,
                                                     const Structure& structure) {
   return plan.tree ? std::make_unique<Sweeps>(plan, structure) : nullptr;
 }

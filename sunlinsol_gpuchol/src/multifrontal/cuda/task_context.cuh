@@ -9,9 +9,9 @@
 
 #include <cuda/atomic>
 
-#include "cuda/task_graph.hpp"
-#include "factors.hpp"
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
+#include "factors/factors.hpp"
+#include "multifrontal/cuda/task_graph.hpp"
 
 namespace sungpu::cuda {
 
@@ -33,7 +33,7 @@ struct Sweep {
 
   BatchShape shape;
   const double* factors;
-  const int* verdicts;
+  const int* statuses;
   double* work;  // for each system: the vector, then the remainders
   RightHandSides sides;
 };
@@ -91,10 +91,11 @@ __device__ double substitute_backward(double value, double inverse, const double
 
 class TaskContext {
  public:
-  __device__ TaskContext(const Sweep& sweep, const Task& task, std::int64_t system, double* room)
+  __device__ TaskContext(const Sweep& sweep, const Task& task, std::int64_t system,
+                         double* workspace)
       : sweep(sweep),
         task(task),
-        room(room),
+        workspace(workspace),
         block_(system / sweep.sides.count),
         side_(static_cast<int>(system % sweep.sides.count)),
         system_(system),
@@ -143,13 +144,13 @@ class TaskContext {
   }
 
   __device__ void deliver(int row, double value) const {
-    sungpu::deliver(__ldg(sweep.verdicts + block_), value,
+    sungpu::deliver(__ldg(sweep.statuses + block_), value,
                     sweep.sides.sides[side_].x + place_in_vector(row));
   }
 
   const Sweep& sweep;
   const Task task;
-  double* const room;
+  double* const workspace;
 
  private:
   __device__ std::int64_t place_in_vector(int row) const {

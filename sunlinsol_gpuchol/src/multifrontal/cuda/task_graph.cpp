@@ -1,4 +1,4 @@
-#include "cuda/task_graph.hpp"
+#include "multifrontal/cuda/task_graph.hpp"
 
 #include <algorithm>
 
@@ -6,14 +6,14 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "analysis/elimination_tree.hpp"
+#include "symbolic/elimination_tree.hpp"
 
 namespace sungpu::cuda {
 namespace {
 
-using analysis::Front;
-using analysis::kNoParent;
-using analysis::Run;
+using symbolic::Front;
+using symbolic::kNoParent;
+using symbolic::Run;
 
 constexpr int kIndicesPerWord = sizeof(double) / sizeof(BundleIndex);
 
@@ -40,7 +40,7 @@ int duration(const Task& node) { return node.is_bundle() ? 3 : 1 + backward_task
 
 class Builder {
  public:
-  Builder(TaskGraph& graph, const analysis::Plan& plan)
+  Builder(TaskGraph& graph, const symbolic::Plan& plan)
       : graph_(graph), plan_(plan), fronts_(plan.tree->fronts), row_of_(plan.size()) {}
 
   void build() {
@@ -64,7 +64,7 @@ class Builder {
 
   // Whether a run starts with a whole subtree, which need wait for nothing, but has inputs too.
   bool holds_back_a_subtree(int first, int end) const {
-    const analysis::Graph& children = plan_.tree->children;
+    const symbolic::Graph& children = plan_.tree->children;
     return children[first].size() == 0 &&
            std::any_of(children[first].begin(), children[end - 1].end(),
                        [&](int child) { return child < first; });
@@ -84,7 +84,7 @@ class Builder {
             : std::min<std::int64_t>(indices - pivots, fronts_[last.parent].rows());
     const std::int64_t words = end - first + ceil_div<std::int64_t>(indices, kIndicesPerWord);
 
-    return values(first, end) + 2 * pivots + most_border + words <= kTaskRoom;
+    return values(first, end) + 2 * pivots + most_border + words <= kTaskWorkspace;
   }
 
   void add_node(const Run& run) {
@@ -99,7 +99,7 @@ class Builder {
     node.first_border = narrow(border.size());
     for (int s = run.first; s < run.end; ++s) {
       if (fronts_[s].parent < run.end) continue;
-      const analysis::Indices own = plan_.lower.line(end_pivot(s + 1) - 1);
+      const symbolic::Indices own = plan_.lower.indices(end_pivot(s + 1) - 1);
       border.insert(border.end(), own.begin(), own.end());
     }
     std::sort(border.begin() + node.first_border, border.end());
@@ -134,7 +134,7 @@ class Builder {
     }
     for (int s = run.first; s < run.end; ++s) {
       write(row_of_[fronts_[s].first_pivot]);
-      for (const int i : plan_.lower.line(fronts_[s].first_pivot)) write(row_of_[i]);
+      for (const int i : plan_.lower.indices(fronts_[s].first_pivot)) write(row_of_[i]);
     }
     while (table.size() % kIndicesPerWord != 0) write(0);
     node.fronts = run.end - run.first;
@@ -160,7 +160,7 @@ class Builder {
         target.push_back(parent.first_row() + row);
       }
     }
-    analysis::Graph& terms = graph_.terms;
+    symbolic::Graph& terms = graph_.terms;
     terms.start.assign(narrow(plan_.size() + target.size()) + 1, 0);
     for (const int row : target) ++terms.start[row + 1];
     std::partial_sum(terms.start.begin(), terms.start.end(), terms.start.begin());
@@ -209,7 +209,7 @@ class Builder {
   }
 
   TaskGraph& graph_;
-  const analysis::Plan& plan_;
+  const symbolic::Plan& plan_;
   const std::vector<Front>& fronts_;
   std::vector<int> row_of_;  // of each pivot, in the node at hand
   std::vector<Task> nodes_;
@@ -217,6 +217,6 @@ class Builder {
 
 }  // namespace
 
-TaskGraph::TaskGraph(const analysis::Plan& plan) { Builder(*this, plan).build(); }
+TaskGraph::TaskGraph(const symbolic::Plan& plan) { Builder(*this, plan).build(); }
 
 }  // namespace sungpu::cuda

@@ -13,15 +13,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/plan.hpp"
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
+#include "symbolic/plan.hpp"
 
 namespace sungpu::cuda {
 
 inline constexpr int kStrip = 32;
 
 // A warp's shared memory, in doubles: for a strip, a padded square, a triangle and 32 unknowns.
-inline constexpr int kTaskRoom = kStrip * (kStrip + 1) + kStrip * (kStrip - 1) / 2 + kStrip;
+inline constexpr int kTaskWorkspace = kStrip * (kStrip + 1) + kStrip * (kStrip - 1) / 2 + kStrip;
 
 // Places within a bundle are 16 bits, and its table is a whole number of 8-byte words: a
 // BundledFront for each front, then the bundle's row for each of their rows.
@@ -49,12 +49,12 @@ struct alignas(16) Task {
 };
 
 struct TaskGraph {
-  explicit TaskGraph(const analysis::Plan& plan);
+  explicit TaskGraph(const symbolic::Plan& plan);
 
   int nodes = 0;
   std::vector<Task> forward, backward;  // each task comes after all that it waits for
   std::vector<int> border;              // pivots, node after node
-  analysis::Graph terms;                // the remainders that each row of each node adds up
+  symbolic::Graph terms;                // the remainders that each row of each node adds up
   std::vector<BundleIndex> bundle_tables;
 };
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "repair/scaled_block.hpp"
+#include "pivoting/repair/scaled_block.hpp"
 
 namespace sungpu::repair {
 
@@ -43,7 +43,7 @@ class DenseLu {
       if (!choose_pivot(k)) return {false, row_of[k]};
       eliminate(k);
     }
-    Bid weakest{-HUGE_VAL, 0};
+    Candidate weakest{-HUGE_VAL, 0};
     Team::for_each(0, n_, [&](int k) {
       weakest = weakest.against({-std::fabs(column(k)[k]), k});
       column(k)[k] = 1 / column(k)[k];
@@ -84,7 +84,7 @@ class DenseLu {
     constexpr double kMostRatio = 8;
     int i = k, j = k;
     for (double size = std::fabs(column(k)[k]);;) {
-      Bid largest{0, 0};  // numbered down the column, and then along the row
+      Candidate largest{0, 0};  // numbered down the column, and then along the row
       Team::for_each(k, n_, [&](int m) {
         largest = largest.against({std::fabs(column(j)[m]), m});
         largest = largest.against({std::fabs(column(m)[i]), n_ + m});

@@ -7,13 +7,13 @@
 #include <tuple>
 #include <vector>
 
-#include "pivoting/matching.hpp"
+#include "pivoting/repair/matching.hpp"
 
 namespace sungpu::pivoting {
 
 class QueuedFrontier {
  public:
-  using Search = Matching<repair::Solo>;
+  using Search = Matching<OneThread>;
 
   // Equally near columns are taken in the order of their arrival, which keeps a search local.
   void offer(const Search& search, int j) {

@@ -1,13 +1,13 @@
-#include "repair/host_pivoting.hpp"
+#include "pivoting/repair/host_pivoting.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "cpu/instruction_sets.hpp"
-#include "pivoting/queued_frontier.hpp"
-#include "pivoting/row_factors.hpp"
-#include "repair/repaired_set.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "pivoting/repair/heap_frontier.hpp"
+#include "pivoting/repair/repaired_set.hpp"
+#include "pivoting/repair/row_factors.hpp"
 
 namespace sungpu::repair {
 namespace {
@@ -85,11 +85,11 @@ void append_steps(const RowFactors& f, PivotedBlock& block) {
   }
 }
 
-// Puts the factors into a block that holds its scaled values, and returns its verdict.
+// Puts the factors into a block that holds its scaled values, and returns its status.
 int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, PivotedBlock& block) {
-  Bid weakest{-HUGE_VAL, 0};
+  Candidate weakest{-HUGE_VAL, 0};
   for (int k = 0; k < pattern.n; ++k) weakest = weakest.against({-std::fabs(f.pivot(k)), k});
-  const int failure = verdict::bad_pivot(f.pivot_row[weakest.index]);
+  const int failure = block_status::bad_pivot(f.pivot_row[weakest.index]);
   if (!std::isfinite(1 / weakest.value) || !std::isfinite(f.largest_entry())) return failure;
 
   block.pivot_row = f.pivot_row;
@@ -97,11 +97,11 @@ int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, Pivo
   block.reals.resize(reals_before_factors(pattern.n, pattern.entries()));
   block.integers.resize(integers_before_factors(pattern.n));
   append_steps(f, block);
-  const RepairedBlock<Solo> whole(pattern, block.reals.data(), block.integers.data());
+  const RepairedBlock<OneThread> whole(pattern, block.reals.data(), block.integers.data());
   bool regular = for_newton;
   cpu::run_widest(
       [&] { regular = regular || whole.scaled.is_regular(whole.sparse_lu(), whole.work); });
-  return regular ? verdict::kRepaired : failure;
+  return regular ? block_status::kRepaired : failure;
 }
 
 }  // namespace
@@ -115,18 +115,18 @@ PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std:
   result.reals.resize(reals_before_factors(pattern.n, pattern.entries()));
   result.integers.resize(integers_before_factors(pattern.n));
   const auto view = [&] {
-    return RepairedBlock<Solo>(pattern, result.reals.data(), result.integers.data());
+    return RepairedBlock<OneThread>(pattern, result.reals.data(), result.integers.data());
   };
   view().scaled.load(a.from(pattern, slots.data()), 0);
 
   std::vector<int> row_of(pattern.n);
-  std::vector<int> indices(std::size_t{ScaledBlock<Solo>::kIndexVectors} * pattern.n);
+  std::vector<int> indices(std::size_t{ScaledBlock<OneThread>::kIndexVectors} * pattern.n);
   const int unpaired =
       view().scaled.scale(pivoting::QueuedFrontier(), view().work, indices.data(), row_of.data());
-  result.verdict = verdict::bad_pivot(unpaired);
+  result.status = block_status::bad_pivot(unpaired);
   if (unpaired >= 0) return result;
 
-  result.verdict = judge(pattern, factor_without_growth(view().scaled, row_of), for_newton, result);
+  result.status = judge(pattern, factor_without_growth(view().scaled, row_of), for_newton, result);
   return result;
 }
 

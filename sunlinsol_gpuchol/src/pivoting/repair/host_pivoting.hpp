@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "matrix.hpp"
+#include "matrix/matrix.hpp"
 
 namespace sungpu::repair {
 
 struct PivotedBlock {
-  int verdict = 0;
+  int status = 0;
   std::vector<int> pivot_row, pivot_column;
 
   // As repaired_set.hpp lays them out.
@@ -17,7 +17,7 @@ struct PivotedBlock {
   std::vector<int> integers;
 };
 
-// Waits for the block's values. Unless the verdict is kRepaired, the rest means nothing.
+// Waits for the block's values. Unless the status is kRepaired, the rest means nothing.
 PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
                            bool for_newton);
 

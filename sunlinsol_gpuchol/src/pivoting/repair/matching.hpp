@@ -17,8 +17,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "pattern.hpp"
-#include "repair/team.hpp"
+#include "core/team.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::pivoting {
 
@@ -70,7 +70,7 @@ class Matching {
   // The scales as powers of two. Those of the rows are centred, to keep scaled right-hand sides in
   // range.
   SUNGPU_HOST_DEVICE void write_exponents(int* of_rows, int* of_columns) const {
-    repair::Bid highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
+    Candidate highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
     Team::for_each(0, pattern_.n, [&](int i) {
       highest = highest.against({row_scale_[i], i});
       lowest = lowest.against({-row_scale_[i], i});
@@ -220,7 +220,7 @@ struct ScannedFrontier {
   SUNGPU_HOST_DEVICE void offer(const Matching<Team>& /*search*/, int /*j*/) const {}
 
   SUNGPU_HOST_DEVICE int take_nearest(const Matching<Team>& search) const {
-    repair::Bid nearest{-HUGE_VAL, Matching<Team>::kNone};
+    Candidate nearest{-HUGE_VAL, Matching<Team>::kNone};
     Team::for_each(0, search.size(), [&](int j) {
       if (!search.is_settled(j)) nearest = nearest.against({-search.priority(j), j});
     });

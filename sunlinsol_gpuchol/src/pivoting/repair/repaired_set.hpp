@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "block_health.hpp"
-#include "repair/dense_lu.hpp"
-#include "repair/scaled_block.hpp"
-#include "repair/sparse_lu.hpp"
-#include "right_hand_sides.hpp"
+#include "factors/block_status.hpp"
+#include "factors/right_hand_sides.hpp"
+#include "pivoting/repair/dense_lu.hpp"
+#include "pivoting/repair/scaled_block.hpp"
+#include "pivoting/repair/sparse_lu.hpp"
 
 namespace sungpu::repair {
 
@@ -27,19 +27,19 @@ struct RepairedSet {
 };
 
 SUNGPU_HOST_DEVICE constexpr std::int64_t reals_before_factors(int n, int entries) {
-  return entries + std::int64_t{ScaledBlock<Solo>::kWorkVectors} * n;
+  return entries + std::int64_t{ScaledBlock<OneThread>::kWorkVectors} * n;
 }
 SUNGPU_HOST_DEVICE constexpr std::int64_t integers_before_factors(int n) {
   return std::int64_t{2} * n;
 }
 
 SUNGPU_HOST_DEVICE constexpr int dense_integers(int n) {
-  return (DenseLu<Solo>::kIndexVectors + ScaledBlock<Solo>::kIndexVectors) * n;
+  return (DenseLu<OneThread>::kIndexVectors + ScaledBlock<OneThread>::kIndexVectors) * n;
 }
 
 // The doubles, and then the ints, that a small block can use of faster memory.
 SUNGPU_HOST_DEVICE constexpr int dense_reals(int n) {
-  return ScaledBlock<Solo>::kWorkVectors * n + dense_size(n);
+  return ScaledBlock<OneThread>::kWorkVectors * n + dense_size(n);
 }
 constexpr std::size_t dense_bytes(int n) {
   return sizeof(double) * dense_reals(n) + sizeof(int) * dense_integers(n);
@@ -61,35 +61,35 @@ class RepairedBlock {
 
   // These two work in `room` if it is given, which must then have dense_bytes(n).
 
-  // For a small block whose values are finite. Returns its verdict.
+  // For a small block whose values are finite. Returns its status.
   SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,
-                                double* room) const {
-    const Dense dense = room != nullptr ? in_room(room) : in_record();
+                                double* workspace) const {
+    const Dense dense = workspace != nullptr ? in_room(workspace) : in_record();
     const DenseLu<Team> lu = dense_lu(dense);
     scaled.load(a, block);
     int* indices = lu.column_of + n_;
     const int unpaired =
         scaled.scale(pivoting::ScannedFrontier<Team>(), dense.vectors, indices, lu.row_of);
-    if (unpaired >= 0) return verdict::bad_pivot(unpaired);
+    if (unpaired >= 0) return block_status::bad_pivot(unpaired);
 
     const auto outcome = lu.factor(scaled, lu.row_of);
     if (!outcome.complete || !(for_newton || scaled.is_regular(lu, dense.vectors))) {
-      return verdict::bad_pivot(outcome.weakest_row);
+      return block_status::bad_pivot(outcome.weakest_row);
     }
-    if (room != nullptr) copy_factors(in_record(), dense);
-    return verdict::kRepaired;
+    if (workspace != nullptr) copy_factors(in_record(), dense);
+    return block_status::kRepaired;
   }
 
   SUNGPU_HOST_DEVICE void solve(BatchShape shape, std::int64_t block, const RightHandSides& sides,
-                                double* room) const {
+                                double* workspace) const {
     const auto solve_all = [&](const auto& lu, double* vectors) {
       for (int k = 0; k < sides.count; ++k) {
         scaled.solve(lu, vectors, shape, block, sides.sides[k].b, sides.sides[k].x);
       }
     };
     if (n_ > kLargestDense) return solve_all(sparse_lu(), work);
-    const Dense dense = room != nullptr ? in_room(room) : in_record();
-    if (room != nullptr) copy_factors(dense, in_record());
+    const Dense dense = workspace != nullptr ? in_room(workspace) : in_record();
+    if (workspace != nullptr) copy_factors(dense, in_record());
     solve_all(dense_lu(dense), dense.vectors);
   }
 
@@ -112,8 +112,8 @@ class RepairedBlock {
   };
 
   SUNGPU_HOST_DEVICE Dense in_record() const { return {work, factor_integers_}; }
-  SUNGPU_HOST_DEVICE Dense in_room(double* room) const {
-    return {room, reinterpret_cast<int*>(room + dense_reals(n_))};
+  SUNGPU_HOST_DEVICE Dense in_room(double* workspace) const {
+    return {workspace, reinterpret_cast<int*>(workspace + dense_reals(n_))};
   }
   SUNGPU_HOST_DEVICE DenseLu<Team> dense_lu(Dense dense) const {
     return {n_, factors_after(dense.vectors), dense.integers};

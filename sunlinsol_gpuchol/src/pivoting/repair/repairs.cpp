@@ -1,8 +1,9 @@
-#include "repair/repairs.hpp"
+#include "pivoting/repair/repairs.hpp"
 
 #include <utility>
 
-#include "repair/host_pivoting.hpp"
+#include "pivoting/repair/host_pivoting.hpp"
+#include "pivoting/repair/repair_kernels.hpp"
 
 namespace sungpu::repair {
 namespace {
@@ -29,13 +30,13 @@ void copy_to(Executor& executor, T* to, const std::vector<T>& from) {
 
 }  // namespace
 
-Repairs::Repairs(std::shared_ptr<const Structure> structure, const Backend& backend)
-    : structure_(std::move(structure)), backend_(&backend), set_(structure_->executor(), 1) {
+Repairs::Repairs(std::shared_ptr<const Structure> structure)
+    : structure_(std::move(structure)), set_(structure_->executor(), 1) {
   set_.zero();
 }
 
 void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                     int* verdicts) {
+                     int* statuses) {
   // Should anything fail below, no kernel may find arrays that are gone.
   if (std::exchange(count_, 0) > 0) set_.zero();
   if (blocks.empty()) {
@@ -43,14 +44,14 @@ void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool f
     reals_ = {};
     integers_ = {};
   } else if (structure_->shape().n <= kLargestDense) {
-    factor_small(a, blocks, for_newton, verdicts);
+    factor_small(a, blocks, for_newton, statuses);
   } else {
-    factor_large(a, blocks, for_newton, verdicts);
+    factor_large(a, blocks, for_newton, statuses);
   }
 }
 
 void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                           int* verdicts) {
+                           int* statuses) {
   const Pattern& pattern = structure_->pattern();
   std::vector<Record> records;
   records.reserve(blocks.size());
@@ -59,20 +60,21 @@ void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, 
     records.push_back({k * small_reals(pattern), k * small_integers(pattern), block});
   }
   publish(records, records.size() * small_reals(pattern), records.size() * small_integers(pattern));
-  backend_->repair_small(*structure_, {set_.data(), count_}, a, for_newton, verdicts);
+  SUNGPU_FOR_BACKEND(*structure_->executor(), repair_small)
+  (*structure_, {set_.data(), count_}, a, for_newton, statuses);
 }
 
 void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                           int* verdicts) {
+                           int* statuses) {
   Executor& executor = *structure_->executor();
   std::vector<Record> records;
   std::vector<double> reals;
   std::vector<int> integers;
   for (const int block : blocks) {
     const PivotedBlock pivoted = pivot_on_host(*structure_, a, block, for_newton);
-    executor.copy(verdicts + block, &pivoted.verdict, sizeof(int));
+    executor.copy(statuses + block, &pivoted.status, sizeof(int));
     executor.wait();
-    if (pivoted.verdict != verdict::kRepaired) continue;
+    if (pivoted.status != block_status::kRepaired) continue;
     records.push_back({static_cast<std::int64_t>(reals.size()),
                        static_cast<std::int64_t>(integers.size()), block});
     reals.insert(reals.end(), pivoted.reals.begin(), pivoted.reals.end());
@@ -97,10 +99,10 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
 }
 
 // A graph may be replayed after later Setups, so it gets the kernel although the set is empty now.
-void Repairs::solve(const int* verdicts, const RightHandSides& sides, bool capturing) const {
+void Repairs::solve(const int* statuses, const RightHandSides& sides, bool capturing) const {
   if (count_ == 0 && !capturing) return;
-  backend_->solve_repaired(*structure_, {set_.data(), capturing ? RepairedBlocks::kAny : count_},
-                           verdicts, sides);
+  SUNGPU_FOR_BACKEND(*structure_->executor(), solve_repaired)
+  (*structure_, {set_.data(), capturing ? RepairedBlocks::kAny : count_}, statuses, sides);
 }
 
 std::size_t Repairs::bytes() const {

@@ -5,20 +5,20 @@
 #include <memory>
 #include <vector>
 
-#include "factors.hpp"
-#include "repair/repaired_set.hpp"
+#include "matrix/matrix.hpp"
+#include "pivoting/repair/repaired_set.hpp"
 
 namespace sungpu::repair {
 
 class Repairs {
  public:
-  Repairs(std::shared_ptr<const Structure> structure, const Backend& backend);
+  explicit Repairs(std::shared_ptr<const Structure> structure);
 
-  // Replaces the set by these blocks, and writes their verdicts: kRepaired, or a bad pivot.
-  void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* verdicts);
+  // Replaces the set by these blocks, and writes their statuses: kRepaired, or a bad pivot.
+  void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* statuses);
 
   // Writes the unknowns of the repaired blocks alone.
-  void solve(const int* verdicts, const RightHandSides& sides, bool capturing) const;
+  void solve(const int* statuses, const RightHandSides& sides, bool capturing) const;
 
   std::size_t bytes() const;
 
@@ -27,13 +27,12 @@ class Repairs {
 
  private:
   void factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                    int* verdicts);
+                    int* statuses);
   void factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                    int* verdicts);
+                    int* statuses);
   void publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers);
 
   std::shared_ptr<const Structure> structure_;
-  const Backend* backend_;
   int count_ = 0;
 
   // Kernels reach the set through this, which never moves: a captured Solve then stays valid.

@@ -1,4 +1,4 @@
-#include "pivoting/row_factors.hpp"
+#include "pivoting/repair/row_factors.hpp"
 
 #include <klu.h>
 
@@ -9,9 +9,9 @@
 #include <new>
 #include <numeric>
 
-#include "analysis/graph.hpp"
-#include "repair/dense_lu.hpp"
-#include "runtime/error.hpp"
+#include "core/error.hpp"
+#include "pivoting/repair/dense_lu.hpp"
+#include "symbolic/graph.hpp"
 
 namespace sungpu::pivoting {
 namespace {
@@ -117,7 +117,7 @@ RowFactors factor_with_column_exchanges(const HostBlock& block, const std::vecto
   int moved = 0;
   for (int j = 0; j < block.pattern.n; ++j) moved += row_of[j] != j ? 1 : 0;
   RowFactors f = factor_by_klu(paired_rows(block, row_of), 0.1, moved <= block.pattern.n / 10);
-  f.pivot_row = analysis::composed(row_of, f.pivot_row);
+  f.pivot_row = symbolic::composed(row_of, f.pivot_row);
   return f;
 }
 
@@ -127,12 +127,12 @@ RowFactors factor_with_row_exchanges(const HostBlock& block, const std::vector<i
           f.lower.transposed(),
           f.coupling.transposed(),
           {f.parts.rbegin(), f.parts.rend()},
-          analysis::composed(row_of, f.pivot_column),
+          symbolic::composed(row_of, f.pivot_column),
           f.pivot_row};
 }
 
 RowFactors factor_densely(const HostBlock& block, const std::vector<int>& row_of) {
-  using Lu = repair::DenseLu<repair::Solo>;
+  using Lu = repair::DenseLu<OneThread>;
   const int n = block.pattern.n;
   std::vector<double> square(repair::dense_size(n));
   std::vector<int> indices(std::size_t{Lu::kIndexVectors} * n);

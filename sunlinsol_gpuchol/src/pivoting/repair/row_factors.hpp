@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "repair/scaled_block.hpp"
+#include "pivoting/repair/scaled_block.hpp"
 
 namespace sungpu::pivoting {
 
@@ -52,7 +52,7 @@ struct RowFactors {
   std::vector<int> pivot_row, pivot_column;
 };
 
-using HostBlock = repair::ScaledBlock<repair::Solo>;
+using HostBlock = repair::ScaledBlock<OneThread>;
 
 // Each takes a scaled block, and the row that is paired with each column. A singular block may get
 // a zero pivot.

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <cstdint>
 
-#include "batch_shape.hpp"
-#include "compensated.hpp"
-#include "pattern.hpp"
-#include "pivoting/matching.hpp"
+#include "core/batch_shape.hpp"
+#include "core/team.hpp"
+#include "matrix/pattern.hpp"
+#include "pivoting/compensated.hpp"
 #include "pivoting/regularity.hpp"
-#include "repair/team.hpp"
+#include "pivoting/repair/matching.hpp"
 
 namespace sungpu::repair {
 
@@ -196,7 +196,7 @@ struct ScaledBlock {
   // The largest size of value_at(k) for k < n; infinite if any is not a number.
   template <class Value>
   SUNGPU_HOST_DEVICE double largest(const Value& value_at) const {
-    Bid own{0, 0};
+    Candidate own{0, 0};
     Team::for_each(0, pattern.n, [&](int k) {
       const double value = value_at(k);
       own = own.against({std::isnan(value) ? HUGE_VAL : std::fabs(value), k});

@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu::repair {
 

@@ -1,28 +1,41 @@
-#include "cpu/cpu_factors.hpp"
+// The CPU's kernels, and when each is chosen.
 #include "queued/kernel_table.hpp"
 
 namespace sungpu::cpu {
+
+// The functions that make the kernels are defined in batched/cpu/ and multifrontal/cpu/. Only this
+// table calls them.
+
+// For any plan: Width blocks at once, one in each SIMD lane. Eight lanes need AVX-512, and four
+// AVX2.
+template <int Width>
+std::unique_ptr<Factors> make_lane_factors(const SharedPlan& plan, const Structure& structure,
+                                           Precision wanted);
+
+// For a plan with a tree: block by block and front by front, in full precision.
+MakeFactors make_frontal_factors;
+
 namespace {
 
 // The length of the column that the average entry of L is in.
-double typical_column(const analysis::Plan& plan) {
+double typical_column(const symbolic::Plan& plan) {
   double squares = 0;
   for (int k = 0; k < plan.size(); ++k) {
-    const double length = plan.lower.line(k).size();
+    const double length = plan.lower.indices(k).size();
     squares += length * length;
   }
   return squares / static_cast<double>(plan.lower.value_start.back());
 }
 
 // At these lengths, fronts and lanes were level on grids, on one core with AVX2.
-bool has_large_fronts(const analysis::Plan& plan, const Structure& structure,
+bool has_large_fronts(const symbolic::Plan& plan, const Structure& structure,
                       Precision /*wanted*/) {
   const int blocks = structure.shape().blocks;
   return plan.tree && typical_column(plan) >= (blocks == 1 ? 10 : blocks == 2 ? 60 : 200);
 }
 
 template <int Least>
-bool has_blocks(const analysis::Plan& /*plan*/, const Structure& structure, Precision /*wanted*/) {
+bool has_blocks(const symbolic::Plan& /*plan*/, const Structure& structure, Precision /*wanted*/) {
   return structure.shape().blocks >= Least;
 }
 

@@ -1,28 +1,54 @@
-// The figures in this file are from an H100, in ns for each block.
+// The GPU's kernels, and when each is chosen. The figures in this file are from an H100, in ns for
+// each block.
 #include <cstdint>
 
-#include "cuda/kernel_families.hpp"
+#include "batched/cuda/tile_limit.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
 #include "queued/kernel_table.hpp"
 
 namespace sungpu::cuda {
+
+// The functions that make the kernels are defined in batched/cuda/ and multifrontal/cuda/. Only
+// this table calls them.
+
+// LU of some tens to some hundreds of unknowns. The first keeps the head in shared memory.
+template <int Tail>
+std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
+                                            Precision wanted);
+MakeFactors make_head_in_memory;
+
+// The Tail that a model of the time favours; 0 if it favours tiles, or if none is valid.
+int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
+
+MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
+
+MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
+MakeFactorKernels make_multifrontal;       // a plan with a tree
+MakeFactorKernels make_supernodal_factor;  // any plan
+
+MakeSolveKernels make_listed_solve;      // sparse factors that fit in shared memory
+MakeSolveKernels make_tile_solve;        // up to 64 unknowns
+MakeSolveKernels make_task_graph_solve;  // a plan with a tree
+MakeSolveKernels make_supernodal_solve;  // any plan
+
 namespace {
 
-bool always(const analysis::Plan& /*plan*/, const Structure& /*structure*/, Precision /*wanted*/) {
+bool always(const symbolic::Plan& /*plan*/, const Structure& /*structure*/, Precision /*wanted*/) {
   return true;
 }
 
 template <int Tail>
-bool tail_is_fastest(const analysis::Plan& plan, const Structure& structure, Precision /*wanted*/) {
+bool tail_is_fastest(const symbolic::Plan& plan, const Structure& structure, Precision /*wanted*/) {
   return fastest_tail(plan, structure) == Tail;
 }
 
 // Off the chip, fronts are better where the plan has them, and so are tiles.
-bool has_no_fronts(const analysis::Plan& plan, const Structure& /*structure*/,
+bool has_no_fronts(const symbolic::Plan& plan, const Structure& /*structure*/,
                    Precision /*wanted*/) {
   return !plan.tree && plan.size() > kLargestForTiles;
 }
 
-bool wants_single(const analysis::Plan& /*plan*/, const Structure& /*structure*/,
+bool wants_single(const symbolic::Plan& /*plan*/, const Structure& /*structure*/,
                   Precision wanted) {
   return wanted == Precision::single;
 }
@@ -31,7 +57,7 @@ bool wants_single(const analysis::Plan& /*plan*/, const Structure& /*structure*/
 //   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
 //   dense, n = 65: 29 and 23
 // Many entries leave shared memory for few warps, and dense factors need no list.
-bool has_sparse_factors(const analysis::Plan& plan, const Structure& /*structure*/,
+bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure*/,
                         Precision /*wanted*/) {
   const std::int64_t n = plan.size();
   const std::int64_t entries = plan.factor_entries();

@@ -3,19 +3,19 @@
 #include <cmath>
 #include <mutex>
 
-#include "kinetics/integration/faults.hpp"
-#include "kinetics/integration/flow.hpp"
-#include "kinetics/integration/ignition.hpp"
-#include "kinetics/loaded.hpp"
+#include "common/loaded.hpp"
+#include "core/text/text.hpp"
+#include "reactors/cvode/faults.hpp"
+#include "reactors/cvode/flow.hpp"
+#include "reactors/cvode/ignition.hpp"
 #include "support/csv.hpp"
-#include "support/text.hpp"
 
 namespace tests {
 namespace {
 
 using kinetics::Outcome;
 using kinetics::Settings;
-using support::concat;
+using sungpu::concat;
 using testing::DoubleNear;
 
 class ChemistryEdges : public DeviceVectorTest {
@@ -27,13 +27,13 @@ class ChemistryEdges : public DeviceVectorTest {
   };
 
   static std::string fault_file(const std::string& name) {
-    return project_file("tests/kinetics/data/faults/" + name);
+    return project_file("tests/chemistry/data/faults/" + name);
   }
 
   // These mechanisms take species and reactions from an h2o2.yaml beside them.
   std::string beside_hydrogen(const std::string& name) const {
-    scratch.write("h2o2.yaml", support::read_file(carried_file("h2o2.yaml")));
-    return scratch.write(name, support::read_file(fault_file(name)));
+    scratch.write("h2o2.yaml", sungpu::read_file(carried_file("h2o2.yaml")));
+    return scratch.write(name, sungpu::read_file(fault_file(name)));
   }
 
   // Species A, B and C, which differ only in their enthalpies over R, in K. Each has c_v = 1.5 R.
@@ -111,8 +111,8 @@ TEST_P(ChemistryEdges, OddMechanismsGiveCanterasResultsOrAreRefused) {
 }
 
 TEST_P(ChemistryEdges, MultipliersScaleEveryRateLaw) {
-  const std::string plain = project_file("tests/kinetics/data/rate_laws.yaml");
-  std::string text = support::read_file(plain);
+  const std::string plain = project_file("tests/chemistry/data/rate_laws.yaml");
+  std::string text = sungpu::read_file(plain);
   text.insert(text.find("  kinetics: gas"), "  rate-multipliers: {default: 0.25}\n");
   const std::vector<double> state{1e-3, 2e-3, 3e-3, 4e-3, 5e-3, 1200};
   const std::vector<double> full = evaluate({GetParam(), plain}, state).first;
@@ -230,8 +230,8 @@ TEST_P(ChemistryEdges, EveryRateLawKeepsItsReverseRateWhenTheForwardOneUnderflow
                        "{P: 1e9, A: 7, b: 0, Ea: 6e4}, {P: 1e9, A: -2, b: 0, Ea: 6e4}]"),
            concat("A <=> B, type: Chebyshev, temperature-range: [50, 100], pressure-range: [1, "
                   "1e9], data: [[",
-                  support::format_number((std::log(5) - 900) / std::log(10)), "], [",
-                  support::format_number(300 / std::log(10)), "]]"),
+                  sungpu::format_number((std::log(5) - 900) / std::log(10)), "], [",
+                  sungpu::format_number(300 / std::log(10)), "]]"),
        }) {
     const Loaded m(GetParam(), isomers({0, 6e4}, "{equation: " + reaction + "}"));
     for (const double temperature : {20, 85, 300}) {
@@ -293,7 +293,7 @@ TEST_P(ChemistryEdges, CellsAreDrawnFromTheIgnitionsThatSucceed) {
   const auto draw = [&](double limit) {
     const std::string path = scratch.write(
         "m.yaml",
-        concat(support::read_file(carried_file("h2o2.yaml")),
+        concat(sungpu::read_file(carried_file("h2o2.yaml")),
                "- {equation: H2O2 => H2 + O2, type: pressure-dependent-Arrhenius, rate-constants: ["
                "{P: 1, A: 1, b: 0, Ea: 0}, {P: 1, A: ",
                -1 / limit, ", b: 1, Ea: 0}]}\n"));

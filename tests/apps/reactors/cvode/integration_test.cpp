@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "kinetics/integration/flow.hpp"
-#include "kinetics/integration/grouping.hpp"
-#include "kinetics/integration/ignition.hpp"
-#include "kinetics/loaded.hpp"
+#include "common/loaded.hpp"
+#include "reactors/cvode/flow.hpp"
+#include "reactors/cvode/grouping.hpp"
+#include "reactors/cvode/ignition.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -199,7 +199,7 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
   EXPECT_NE(kinetics::draw_cells(m.mechanism, m.model, "H2:1", 101, 2).states, start);
 
   std::vector<double> expected = start;
-  kinetics::advance(*kinetics::make_chemistry(m.model, Place::host),
+  kinetics::advance(*kinetics::make_chemistry(m.model, MemorySpace::host),
                     {1e-10, 1e-20, kinetics::SolverKind::gpuchol, 1}, expected, 1e-7);
   EXPECT_GT(relative_error(start, expected), 1e-2);
 

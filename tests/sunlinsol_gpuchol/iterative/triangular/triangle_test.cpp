@@ -6,8 +6,8 @@
 #include "common/backend_test.hpp"
 #include "common/collection.hpp"
 #include "common/data.hpp"
-#include "triangular/blocking.hpp"
-#include "triangular/shapes.hpp"
+#include "iterative/triangular/blocking.hpp"
+#include "sunlinsol_gpuchol/iterative/triangular/shapes.hpp"
 
 namespace tests {
 namespace {

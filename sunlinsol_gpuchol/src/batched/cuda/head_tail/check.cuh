@@ -1,18 +1,18 @@
-// The measures of pivoting/factor_check.hpp, for a block that a thread block holds in the plan's
-// layout. Each is a pass of sums along rows or columns; see cuda/head_tail/line_sums.hpp. Rows
-// and columns are numbered by their pivots' ranks.
+// The measures of factors/factor_check.hpp, for a block that a thread block holds in the plan's
+// layout. Each is a pass of sums along rows or columns; see batched/cuda/head_tail/sparse_sums.hpp.
+// Rows and columns are numbered by their pivots' ranks.
 //
 // Memory: shared memory decides how many thread blocks run side by side. So the passes use the
 //         place of the border, which only the elimination needs. What must outlast the elimination
 //         goes to the threads' local memory.
 #pragma once
 
-#include "cuda/head_tail/idioms.cuh"
-#include "cuda/head_tail/tables.cuh"
-#include "cuda/reciprocal.cuh"
-#include "pivoting/cuda/measures.cuh"
-#include "pivoting/cuda/short_double.cuh"
-#include "pivoting/factor_check.hpp"
+#include "batched/cuda/head_tail/idioms.cuh"
+#include "batched/cuda/head_tail/tables.cuh"
+#include "factors/cuda/measures.cuh"
+#include "factors/cuda/reciprocal.cuh"
+#include "factors/cuda/short_double.cuh"
+#include "factors/factor_check.hpp"
 
 namespace sungpu::cuda {
 
@@ -30,10 +30,10 @@ class HeadTailCheck {
   using OwnRows = OwnRow[StreamTerm::kMostUnknowns / Threads];
 
   // `work` is in shared memory, and may be the border.
-  __device__ HeadTailCheck(const HeadTailTables<Index>& tables, double* room, double* work)
+  __device__ HeadTailCheck(const HeadTailTables<Index>& tables, double* workspace, double* work)
       : tables_(tables),
-        values_(room),
-        border_(reinterpret_cast<analysis::BorderEntry*>(room + tables.room.border)),
+        values_(workspace),
+        border_(reinterpret_cast<symbolic::BorderEntry*>(workspace + tables.workspace.border)),
         work_(work) {}
 
   // Before the elimination. It starts the border, and ends with a barrier.
@@ -156,7 +156,7 @@ class HeadTailCheck {
 
   const HeadTailTables<Index>& tables_;
   const double* values_;
-  analysis::BorderEntry* border_;
+  symbolic::BorderEntry* border_;
   double* work_;
   Measures measures_;  // this thread's
 };

@@ -1,4 +1,4 @@
-// Factors blocks that have a sparse head and a dense tail; see analysis/head_tail.hpp.
+// Factors blocks that have a sparse head and a dense tail; see symbolic/head_tail.hpp.
 //
 // A thread block owns a block, and keeps it in its *room*, in the plan's layout. It
 //   1. scatters the values into the room, and measures them for the check,
@@ -12,14 +12,14 @@
 
 #include <type_traits>
 
-#include "cuda/head_tail/idioms.cuh"
-#include "cuda/head_tail/tables.cuh"
-#include "cuda/head_tail/tensor_core.cuh"
-#include "cuda/lane_tile.cuh"
-#include "pivoting/cuda/head_tail_check.cuh"
-#include "pivoting/cuda/measures.cuh"
-#include "runtime/staging.cuh"
-#include "single_precision.hpp"
+#include "batched/cuda/head_tail/check.cuh"
+#include "batched/cuda/head_tail/idioms.cuh"
+#include "batched/cuda/head_tail/tables.cuh"
+#include "batched/cuda/head_tail/tensor_core.cuh"
+#include "batched/cuda/lane_tile.cuh"
+#include "core/cuda/staging.cuh"
+#include "factors/cuda/measures.cuh"
+#include "factors/single_precision.hpp"
 
 namespace sungpu::cuda {
 
@@ -32,7 +32,7 @@ struct HeadTailJob {
   FactorCheck check;
   Report report;
   std::int64_t first_block = 0;
-  double* rooms = nullptr;  // one for each thread block, unless they are on chip
+  double* workspaces = nullptr;  // one for each thread block, unless they are on chip
   void* streams = nullptr;
   bool single = false;
 };
@@ -44,12 +44,14 @@ class BlockFactoriser {
       : job_(job),
         tables_(job.tables),
         block_(job.first_block + blockIdx.x),
-        room_(kRoomOnChip<Index> ? shared
-                                 : job.rooms + std::int64_t{blockIdx.x} * tables_.room.end),
-        exchange_(kRoomOnChip<Index> ? room_ + tables_.room.tail_border : shared),
-        check_(tables_, room_, kRoomOnChip<Index> ? room_ + tables_.room.border : shared) {}
+        workspace_(kWorkspaceOnChip<Index>
+                       ? shared
+                       : job.workspaces + std::int64_t{blockIdx.x} * tables_.workspace.end),
+        exchange_(kWorkspaceOnChip<Index> ? workspace_ + tables_.workspace.tail_border : shared),
+        check_(tables_, workspace_,
+               kWorkspaceOnChip<Index> ? workspace_ + tables_.workspace.border : shared) {}
 
-  // Returns the block's verdict.
+  // Returns the block's status.
   __device__ int run() {
     load();
     typename Check::OwnRows own_rows;
@@ -63,7 +65,7 @@ class BlockFactoriser {
     const int result = check_.judge_factors(own_rows, job_.check, job_.single);
     const bool fits = job_.single ? write(static_cast<float*>(job_.streams))
                                   : write(static_cast<double*>(job_.streams));
-    return all_in_group<kThreads>(fits) ? result : verdict::kRejected;
+    return all_in_group<kThreads>(fits) ? result : block_status::kRejected;
   }
 
  private:
@@ -74,15 +76,17 @@ class BlockFactoriser {
   using Tail = LaneTile<Side, Tile>;
   using Places = PlacesOf<Index>;
 
-  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.room.zero); }
+  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.workspace.zero); }
 
-  __device__ bool is_in_border(unsigned place) const { return place > unsigned(tables_.room.zero); }
+  __device__ bool is_in_border(unsigned place) const {
+    return place > unsigned(tables_.workspace.zero);
+  }
 
   __device__ void store_if(bool wanted, unsigned place, double value) {
-    if constexpr (kRoomOnChip<Index>) {
-      store_shared_if(wanted, room_ + place, value);
+    if constexpr (kWorkspaceOnChip<Index>) {
+      store_shared_if(wanted, workspace_ + place, value);
     } else if (wanted) {
-      room_[place] = value;
+      workspace_[place] = value;
     }
   }
 
@@ -99,7 +103,7 @@ class BlockFactoriser {
     const MatrixView& a = job_.a;
     const double* values = a.block_values(block_);
     if (threadIdx.x == 0) prefetch(values, a.pattern.slots);
-    for (int k = threadIdx.x; k <= tables_.room.zero; k += kThreads) room_[k] = 0;
+    for (int k = threadIdx.x; k <= tables_.workspace.zero; k += kThreads) workspace_[k] = 0;
     __syncthreads();
 
     struct Slots {
@@ -126,11 +130,11 @@ class BlockFactoriser {
         });
     for (int k = threadIdx.x; k < tables_.irregular_count; k += kThreads) {
       const auto [entry, position] = tables_.irregular[k];
-      room_[position] = a.scale * a.value(block_, entry);
+      workspace_[position] = a.scale * a.value(block_, entry);
     }
     __syncthreads();
 
-    for (int k = threadIdx.x; k < tables_.n; k += kThreads) room_[k] += a.shift;
+    for (int k = threadIdx.x; k < tables_.n; k += kThreads) workspace_[k] += a.shift;
     __syncthreads();
   }
 
@@ -143,7 +147,7 @@ class BlockFactoriser {
           double before[kUpdatesForEachThread];
 #pragma unroll
           for (int j = 0; j < kUpdatesForEachThread; ++j) {
-            const auto cell = [&](int k) { return room_[places[4 * j + k]]; };
+            const auto cell = [&](int k) { return workspace_[places[4 * j + k]]; };
             before[j] = cell(0);
             term[j] = cell(1) * (cell(2) * reciprocal(cell(3)));
           }
@@ -167,8 +171,8 @@ class BlockFactoriser {
     }
   }
 
-  __device__ analysis::BorderEntry& tail_border(int k) const {
-    return reinterpret_cast<analysis::BorderEntry*>(room_ + tables_.room.tail_border)[k];
+  __device__ symbolic::BorderEntry& tail_border(int k) const {
+    return reinterpret_cast<symbolic::BorderEntry*>(workspace_ + tables_.workspace.tail_border)[k];
   }
 
   // The one of a tail row's two y that this lane holds.
@@ -177,7 +181,7 @@ class BlockFactoriser {
   }
 
   __device__ void take_tail(Tail& tail) const {
-    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = room_[place]; });
+    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = workspace_[place]; });
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
       tail.border_column[t] = y_of(max(tail.row(t), 0));
@@ -220,13 +224,22 @@ class BlockFactoriser {
               fetch(tables_.panel_columns + panel * 2 * Side * kPanelPivots + column_lane)};
         },
         [&](const Panel& panel) {
-          const double factor = -reciprocal(room_[panel.columns[kPanelPivotPlace]]);
-          const double y = room_[panel.columns[kPanelYPlace]];
-          const double w = room_[panel.columns[kPanelWPlace]];
-          double u[kPairs];
+          const double pivot = workspace_[panel.columns[kPanelPivotPlace]];
+          const double y = workspace_[panel.columns[kPanelYPlace]];
+          const double w = workspace_[panel.columns[kPanelWPlace]];
+          double u[kPairs], l[2 * kPairs] = {};
+#pragma unroll
+          for (int p = 0; p < kPairs; ++p) u[p] = workspace_[panel.columns[p]];
+#pragma unroll
+          for (int a = 0; a < Tile; ++a) l[a] = workspace_[panel.rows[a]];
+          // Without this barrier the compiler saves registers by moving each load down to its use,
+          // and a panel then waits for device memory five times instead of once.
+          if constexpr (!kWorkspaceOnChip<Index>) __syncwarp();
+
+          const double factor = -reciprocal(pivot);
 #pragma unroll
           for (int p = 0; p < kPairs; ++p) {
-            u[p] = room_[panel.columns[p]] * factor;
+            u[p] *= factor;
             double unused = 0;
             multiply_add(
                 w, fabs(u[p]),
@@ -234,8 +247,7 @@ class BlockFactoriser {
           }
 #pragma unroll
           for (int a = 0; a < Tile; a += 2) {
-            multiply_rows(tail, a, room_[panel.rows[a]],
-                          a + 1 < Tile ? room_[panel.rows[a + 1]] : 0, u, y * fabs(factor));
+            multiply_rows(tail, a, l[a], l[a + 1], u, y * fabs(factor));
           }
         });
   }
@@ -259,13 +271,13 @@ class BlockFactoriser {
     const StreamTables& layout = job_.stream;
     Real* stream = streams + block_ * layout.length<Real>();
     // These take the place of the border, with which the check is done.
-    double* column_factor = room_ + tables_.room.border;
+    double* column_factor = workspace_ + tables_.workspace.border;
     double* row_factor = column_factor + tables_.n;
 
     bool fits = true;
     for (int i = threadIdx.x; i < tables_.n; i += kThreads) {
       const int k = layout.pivot_of[i];
-      column_factor[k] = reciprocal(room_[k]);
+      column_factor[k] = reciprocal(workspace_[k]);
       stream[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
       if constexpr (kSingle) {
         fits &= single::holds_inverse(column_factor[k]);
@@ -304,7 +316,7 @@ class BlockFactoriser {
 #pragma unroll
           for (int j = 0; j < Places::kCount; ++j) {
             const unsigned origin = entries.origins[j];
-            multipliers[j] = room_[origin / StreamTerm::kMostUnknowns] *
+            multipliers[j] = workspace_[origin / StreamTerm::kMostUnknowns] *
                              column_factor[origin % StreamTerm::kMostUnknowns];
             if constexpr (kSingle) multipliers[j] *= row_factor[entries.rows[j]];
             fits &= kSingle ? single::holds(multipliers[j]) : isfinite(multipliers[j]);
@@ -323,7 +335,7 @@ class BlockFactoriser {
   const HeadTailJob<Index>& job_;
   const HeadTailTables<Index>& tables_;
   std::int64_t block_;
-  double* room_;
+  double* workspace_;
   double* exchange_;
   Check check_;
 };
@@ -333,7 +345,7 @@ __global__ void __launch_bounds__(Side* Side, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
   extern __shared__ __align__(16) double shared[];
   const int result = BlockFactoriser<Index, Side, Tile>(job, shared).run();
-  if (threadIdx.x == 0) report_verdict(job.report, job.first_block + blockIdx.x, result);
+  if (threadIdx.x == 0) report_status(job.report, job.first_block + blockIdx.x, result);
 }
 
 }  // namespace sungpu::cuda

@@ -2,10 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cuda/head_tail/factor.cuh"
-#include "cuda/head_tail/solve.cuh"
-#include "cuda/kernel_families.hpp"
-#include "plan_tables.hpp"
+#include "batched/cuda/head_tail/factor.cuh"
+#include "batched/cuda/head_tail/solve.cuh"
+#include "batched/cuda/tile_limit.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -17,11 +18,13 @@ struct Shape {
 
   int threads() const { return side * side; }
   int tail() const { return side * tile; }
-  int room_values(const analysis::Plan& plan) const { return RoomLayout::of(plan, side, tile).end; }
+  int workspace_values(const symbolic::Plan& plan) const {
+    return WorkspaceLayout::of(plan, side, tile).end;
+  }
 
-  std::size_t shared_bytes(const analysis::Plan& plan) const {
+  std::size_t shared_bytes(const symbolic::Plan& plan) const {
     const int work_values = std::max(check_values(plan.size()), exchange_values(side, tile));
-    return sizeof(double) * (kRoomOnChip<Index> ? room_values(plan) : work_values);
+    return sizeof(double) * (kWorkspaceOnChip<Index> ? workspace_values(plan) : work_values);
   }
 };
 
@@ -45,7 +48,7 @@ constexpr std::int64_t kMostUpdates = 1 << 20;
 
 // The thread blocks that fit a multiprocessor; 0 if none does.
 template <class Index>
-int residents(const Shape<Index>& shape, const analysis::Plan& plan, const Executor& executor) {
+int residents(const Shape<Index>& shape, const symbolic::Plan& plan, const Executor& executor) {
   if (shape.shared_bytes(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
   const DeviceScope scope(executor.device());
   int count = 0;
@@ -58,8 +61,8 @@ int residents(const Shape<Index>& shape, const analysis::Plan& plan, const Execu
 // The time of a Setup on an H100, in ns a block, fitted to chemistry and to dense blocks. A thread
 // block mostly waits, for a time that each step, panel and pivot adds to; others fill those waits,
 // though less and less well.
-double estimate(const Shape<OnChip>& shape, const analysis::Plan& plan, int residents) {
-  const analysis::HeadAndTail split(plan, shape.tail());
+double estimate(const Shape<OnChip>& shape, const symbolic::Plan& plan, int residents) {
+  const symbolic::HeadAndTail split(plan, shape.tail());
   const bool wide = shape.threads() > 64;
   const double steps =
       split.levels() + 1.0 * split.update_count() / (kUpdatesForEachThread * shape.threads());
@@ -81,12 +84,12 @@ struct Choice {
   std::int64_t number;
 };
 
-bool has_streams(const analysis::Plan& plan) {
+bool has_streams(const symbolic::Plan& plan) {
   return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
          plan.size() <= StreamTerm::kMostUnknowns && plan.factor_entries() <= kMostStreamEntries;
 }
 
-Tables<StreamTables> stream_tables(const analysis::Plan& plan, const Structure& structure) {
+Tables<StreamTables> stream_tables(const symbolic::Plan& plan, const Structure& structure) {
   return plan_tables<StreamTables>(plan, structure, [&](StreamTables& tables, TableUpload& upload) {
     tables.build(plan, upload);
   });
@@ -96,7 +99,7 @@ template <class Index>
 class HeadTailFactors final : public Factors {
  public:
   HeadTailFactors(SharedPlan shared_plan, const Structure& structure, const Shape<Index>& shape,
-                  int rooms, Precision precision)
+                  int workspaces, Precision precision)
       : Factors(std::move(shared_plan)),
         shape_(shape),
         single_(precision == Precision::single),
@@ -113,16 +116,16 @@ class HeadTailFactors final : public Factors {
         streams_(executor_, blocks_,
                  single_ ? sizeof(float) * stream_->length<float>()
                          : sizeof(double) * stream_->length<double>()) {
-    if constexpr (!kRoomOnChip<Index>) {
+    if constexpr (!kWorkspaceOnChip<Index>) {
       const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
-      blocks_at_once_ = std::min(blocks_, rooms * processors);
-      rooms_ = Buffer<double>(executor_, blocks_at_once_, shape.room_values(plan()));
+      blocks_at_once_ = std::min(blocks_, workspaces * processors);
+      workspaces_ = Buffer<double>(executor_, blocks_at_once_, shape.workspace_values(plan()));
     }
   }
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
     HeadTailJob<Index> job{*tables_, *stream_, a, weights, check, report};
-    job.rooms = rooms_.data();
+    job.workspaces = workspaces_.data();
     job.streams = streams_.data();
     job.single = single_;
     for (; job.first_block < blocks_; job.first_block += blocks_at_once_) {
@@ -132,22 +135,22 @@ class HeadTailFactors final : public Factors {
     }
   }
 
-  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
-    single_ ? solve_in<float>(shape, verdicts, sides) : solve_in<double>(shape, verdicts, sides);
+  void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
+    single_ ? solve_in<float>(shape, statuses, sides) : solve_in<double>(shape, statuses, sides);
   }
 
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
 
   std::size_t bytes() const override {
-    return tables_.bytes() + stream_.bytes() + streams_.bytes() + rooms_.bytes();
+    return tables_.bytes() + stream_.bytes() + streams_.bytes() + workspaces_.bytes();
   }
 
  private:
   template <class Real>
-  void solve_in(BatchShape shape, const int* verdicts, const RightHandSides& sides) const {
+  void solve_in(BatchShape shape, const int* statuses, const RightHandSides& sides) const {
     const Grid grid{std::int64_t{shape.blocks} * sides.count, kWarp, sizeof(double) * shape.n};
     launch(*executor_, grid, solve_streams<Real>, *stream_, shape,
-           reinterpret_cast<const Real*>(streams_.data()), verdicts, sides);
+           reinterpret_cast<const Real*>(streams_.data()), statuses, sides);
   }
 
   const Shape<Index>& shape_;
@@ -157,12 +160,12 @@ class HeadTailFactors final : public Factors {
   Tables<HeadTailTables<Index>> tables_;
   Tables<StreamTables> stream_;
   Buffer<std::byte> streams_;
-  Buffer<double> rooms_;
+  Buffer<double> workspaces_;
 };
 
 }  // namespace
 
-int fastest_tail(const analysis::Plan& plan, const Structure& structure) {
+int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
   if (!has_streams(plan)) return 0;
   return plan_tables<Choice>(plan, structure,
                              [&](Choice& fastest, TableUpload&) {
@@ -202,13 +205,14 @@ template MakeFactors make_head_and_tail<128>;
 std::unique_ptr<Factors> make_head_in_memory(const SharedPlan& plan, const Structure& structure,
                                              Precision wanted) {
   if (!has_streams(*plan)) return nullptr;
-  const int rooms =
+  const int workspaces =
       plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
-        if (analysis::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
+        if (symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
         made.number = residents(kInMemory, *plan, *structure.executor());
       })->number;
-  if (rooms == 0) return nullptr;
-  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, rooms, wanted);
+  if (workspaces == 0) return nullptr;
+  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, workspaces,
+                                                     wanted);
 }
 
 }  // namespace sungpu::cuda

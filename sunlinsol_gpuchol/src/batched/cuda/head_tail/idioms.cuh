@@ -2,7 +2,7 @@
 // hide either.
 #pragma once
 
-#include "runtime/staging.cuh"
+#include "core/cuda/staging.cuh"
 
 namespace sungpu::cuda {
 

@@ -1,4 +1,4 @@
-#include "cuda/head_tail/stream.hpp"
+#include "batched/cuda/head_tail/packed_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,16 +9,16 @@ namespace {
 
 static_assert(kChunkSteps * kTermLanes <= StreamTerm::kMostEntries);
 
-using Lanes = std::array<const analysis::Update*, kTermLanes>;
+using Lanes = std::array<const symbolic::Update*, kTermLanes>;
 
 // Shared memory serves doubles by half a warp, from 16 banks. So a term gets a lane that stands at
 // its target's bank, in one half or the other, if either is free.
-Lanes dealt_by_bank(const analysis::Step& step) {
+Lanes dealt_by_bank(const symbolic::Step& step) {
   constexpr int kBanks = kTermLanes / 2;
   Lanes lanes{};
   Lanes left_over{};
   int left = 0;
-  for (const analysis::Update& update : step) {
+  for (const symbolic::Update& update : step) {
     const int bank = update.target % kBanks;
     const int lane = lanes[bank] == nullptr ? bank : bank + kBanks;
     if (lanes[lane] == nullptr) {
@@ -33,8 +33,8 @@ Lanes dealt_by_bank(const analysis::Step& step) {
 
 }  // namespace
 
-StreamLayout::StreamLayout(const analysis::Plan& plan) {
-  std::vector<analysis::Step> steps = sweep_steps(plan);
+StreamLayout::StreamLayout(const symbolic::Plan& plan) {
+  std::vector<symbolic::Step> steps = sweep_steps(plan);
   steps.resize(ceil_div<std::size_t>(steps.size(), kChunkSteps) * kChunkSteps);
   terms.resize(steps.size() / StreamQuad::kSteps * kTermLanes);
   for (std::size_t s = 0; s < steps.size(); ++s) {

@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "cuda/term_list.hpp"
+#include "batched/cuda/term_list.hpp"
 
 namespace sungpu::cuda {
 
@@ -22,7 +22,7 @@ using StreamQuad = QuadOf<StreamTerm>;
 inline constexpr int kMostStreamEntries = 1 << (32 - StreamTerm::kUnknownBits);
 
 struct StreamLayout {
-  explicit StreamLayout(const analysis::Plan& plan);
+  explicit StreamLayout(const symbolic::Plan& plan);
 
   std::vector<StreamQuad> terms;  // [four steps][lane]
   std::vector<int> chunk_start;   // and the last one's end

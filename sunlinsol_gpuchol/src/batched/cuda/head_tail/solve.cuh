@@ -9,13 +9,13 @@
 
 #include <type_traits>
 
-#include "batch_shape.hpp"
-#include "block_health.hpp"
-#include "cuda/head_tail/idioms.cuh"
-#include "cuda/head_tail/tables.cuh"
-#include "cuda/reciprocal.cuh"
-#include "right_hand_sides.hpp"
-#include "runtime/cuda.cuh"
+#include "batched/cuda/head_tail/idioms.cuh"
+#include "batched/cuda/head_tail/tables.cuh"
+#include "core/batch_shape.hpp"
+#include "core/cuda/launch.cuh"
+#include "factors/block_status.hpp"
+#include "factors/cuda/reciprocal.cuh"
+#include "factors/right_hand_sides.hpp"
 
 namespace sungpu::cuda {
 
@@ -92,7 +92,7 @@ __device__ void for_each_unknown(const StreamTables& tables, const Real* units, 
 template <class Real>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents))
     solve_streams(const __grid_constant__ StreamTables tables, BatchShape shape,
-                  const Real* __restrict__ streams, const int* __restrict__ verdicts,
+                  const Real* __restrict__ streams, const int* __restrict__ statuses,
                   const __grid_constant__ RightHandSides sides) {
   extern __shared__ __align__(16) double v[];
   const std::int64_t block = blockIdx.x / sides.count;
@@ -110,12 +110,11 @@ __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents)
       0, tables.chunks, 1, [&](int chunk) { return Chunk<Real>(tables, stream, chunk); },
       [&](const Chunk<Real>& chunk) { chunk.apply(v); });
 
-  const int block_verdict = verdicts[block];
+  const int status = statuses[block];
   for_each_unknown(
       tables, units, [&](int i) { return inverses[i]; },
       [&](int i, int pivot, double inverse, float unit) {
-        deliver(block_verdict, v[pivot] * inverse * inverse_unit(unit),
-                side.x + shape.at(block, i));
+        deliver(status, v[pivot] * inverse * inverse_unit(unit), side.x + shape.at(block, i));
       });
 }
 

@@ -1,4 +1,4 @@
-#include "cuda/head_tail/line_sums.hpp"
+#include "batched/cuda/head_tail/sparse_sums.hpp"
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/portability.hpp"
+#include "core/portability.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,37 +1,37 @@
-#include "cuda/head_tail/tables.cuh"
+#include "batched/cuda/head_tail/tables.cuh"
 
 #include <algorithm>
 #include <cstddef>
 #include <vector>
 
-#include "cuda/lane_tile.cuh"
+#include "batched/cuda/lane_tile.cuh"
 
 namespace sungpu::cuda {
 namespace {
 
-using analysis::BorderEntry;
+using symbolic::BorderEntry;
 
 template <class Index>
 class TableWriter {
  public:
   using Places = PlacesOf<Index>;
 
-  TableWriter(const analysis::Plan& plan, int side, int tile)
+  TableWriter(const symbolic::Plan& plan, int side, int tile)
       : plan_(plan),
         split_(plan, side * tile),
-        room_(RoomLayout::of(plan, side, tile)),
+        workspace_(WorkspaceLayout::of(plan, side, tile)),
         side_(side),
         tile_(tile) {}
 
-  const analysis::HeadAndTail& split() const { return split_; }
-  int zero() const { return room_.zero; }
+  const symbolic::HeadAndTail& split() const { return split_; }
+  int zero() const { return workspace_.zero; }
   int panels() const { return ceil_div(static_cast<int>(split_.reaching().size()), kPanelPivots); }
 
   std::vector<Places> head() const {
     const int threads = side_ * side_;
     std::vector<Places> table;
-    for (const analysis::Step& step : analysis::list_schedule(
-             split_.updates(room_.border), room_.end, kUpdatesForEachThread * threads)) {
+    for (const symbolic::Step& step : symbolic::list_schedule(
+             split_.updates(workspace_.border), workspace_.end, kUpdatesForEachThread * threads)) {
       for (int thread = 0; thread < threads; ++thread) {
         table.push_back(pack([&](int k) {
           const std::size_t update = k / 4 * threads + thread;
@@ -61,7 +61,7 @@ class TableWriter {
       for (int lane = 0; lane < 2 * side_ * kPanelPivots; ++lane) {
         const int pivot = reaching(panel, lane % kPanelPivots);
         const int any_pivot = pivot != kNone ? pivot : reaching(panel, 0);
-        const int border = room_.border + BorderEntry::kValues * split_.rank_of()[any_pivot];
+        const int border = workspace_.border + BorderEntry::kValues * split_.rank_of()[any_pivot];
         const int column = lane / kPanelPivots;
         table.push_back(pack([&](int pair) {
           const bool plain = column / 2 % 2 == 1;
@@ -110,24 +110,24 @@ class TableWriter {
   }
 
   int position(int i, int j) const {
-    const auto found = i != kNone && j != kNone ? plan_.position(i, j) : analysis::Plan::kNowhere;
-    return found != analysis::Plan::kNowhere ? static_cast<int>(found) : zero();
+    const auto found = i != kNone && j != kNone ? plan_.position(i, j) : symbolic::Plan::kNowhere;
+    return found != symbolic::Plan::kNowhere ? static_cast<int>(found) : zero();
   }
 
-  const analysis::Plan& plan_;
-  analysis::HeadAndTail split_;
-  RoomLayout room_;
+  const symbolic::Plan& plan_;
+  symbolic::HeadAndTail split_;
+  WorkspaceLayout workspace_;
   int side_, tile_;
 };
 
 // The terms of the check's sums.
 struct CheckSums {
-  CheckSums(const analysis::Plan& plan, const PatternView& pattern, const std::vector<int>& rank_of)
+  CheckSums(const symbolic::Plan& plan, const PatternView& pattern, const std::vector<int>& rank_of)
       : columns_of_a(plan.size()),
         rows_of_a(plan.size()),
         rows_of_u(plan.size()),
         rows_of_l(plan.size()) {
-    const std::vector<int> pivot_of = analysis::inverse(plan.order);
+    const std::vector<int> pivot_of = symbolic::inverse(plan.order);
     for (int k = 0; k < plan.size(); ++k) {
       const int row = plan.order[k], rank = rank_of[k];
       for (int entry = pattern.row_start[row]; entry < pattern.row_start[row + 1]; ++entry) {
@@ -138,10 +138,11 @@ struct CheckSums {
       }
       rows_of_u[rank].push_back({k, rank});
       auto position = static_cast<int>(plan.upper().value_start[k]);
-      for (const int j : plan.upper().line(k)) rows_of_u[rank].push_back({position++, rank_of[j]});
+      for (const int j : plan.upper().indices(k))
+        rows_of_u[rank].push_back({position++, rank_of[j]});
       rows_of_l[rank].push_back({k, rank});
       position = static_cast<int>(plan.lower.value_start[k]);
-      for (const int i : plan.lower.line(k)) rows_of_l[rank_of[i]].push_back({position++, rank});
+      for (const int i : plan.lower.indices(k)) rows_of_l[rank_of[i]].push_back({position++, rank});
     }
   }
 
@@ -172,7 +173,7 @@ void add_sums(LineSums& table, const std::vector<std::vector<SumTerm>>& sums, Su
 
 }  // namespace
 
-RoomLayout RoomLayout::of(const analysis::Plan& plan, int side, int tile) {
+WorkspaceLayout WorkspaceLayout::of(const symbolic::Plan& plan, int side, int tile) {
   const int tail = std::min(plan.size(), side * tile);
   const int head_values = BorderEntry::kValues * (plan.size() - tail);
   const auto zero = static_cast<int>(plan.factor_entries());
@@ -181,12 +182,12 @@ RoomLayout RoomLayout::of(const analysis::Plan& plan, int side, int tile) {
           tail_border + std::max(BorderEntry::kValues * tail, exchange_values(side, tile))};
 }
 
-void StreamTables::build(const analysis::Plan& plan, TableUpload& upload) {
+void StreamTables::build(const symbolic::Plan& plan, TableUpload& upload) {
   const StreamLayout layout(plan);
   n = plan.size();
   multipliers = layout.chunk_start.back();
   chunks = static_cast<int>(layout.chunk_start.size()) - 1;
-  upload.add(pivot_of, analysis::inverse(plan.order));
+  upload.add(pivot_of, symbolic::inverse(plan.order));
   upload.add(terms, layout.terms);
   upload.add(chunk_start, layout.chunk_start);
   upload.add(origin, in_runs<std::uint32_t>(layout.origin, 0));
@@ -194,15 +195,15 @@ void StreamTables::build(const analysis::Plan& plan, TableUpload& upload) {
 }
 
 template <class Index>
-void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView& pattern, int side,
+void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView& pattern, int side,
                                   int tile, TableUpload& upload) {
   const TableWriter<Index> writer(plan, side, tile);
   n = plan.size();
-  room = RoomLayout::of(plan, side, tile);
+  workspace = WorkspaceLayout::of(plan, side, tile);
   upload.add(order, plan.order);
-  upload.add(pivot_of_rank, analysis::inverse(writer.split().rank_of()));
+  upload.add(pivot_of_rank, symbolic::inverse(writer.split().rank_of()));
 
-  std::vector<int> positions(pattern.slots, room.zero);
+  std::vector<int> positions(pattern.slots, workspace.zero);
   std::vector<Irregular> others;
   for (int entry = 0; entry < pattern.entries(); ++entry) {
     const auto position = static_cast<int>(plan.entry_position[entry]);
@@ -212,7 +213,7 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
       others.push_back({entry, position});
     }
   }
-  upload.add(slot_position, in_runs<Index>(positions, room.zero));
+  upload.add(slot_position, in_runs<Index>(positions, workspace.zero));
   irregular_count = static_cast<int>(others.size());
   upload.add(irregular, others);
 
@@ -228,7 +229,7 @@ void HeadTailTables<Index>::build(const analysis::Plan& plan, const PatternView&
   upload.add(square, writer.square());
 
   const CheckSums sums(plan, pattern, writer.split().rank_of());
-  const SumReaders readers{side * side, {room.zero, 0}, kRoomOnChip<Index>};
+  const SumReaders readers{side * side, {workspace.zero, 0}, kWorkspaceOnChip<Index>};
   add_sums<Index, ShortDouble>(columns_of_a, sums.columns_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_a, sums.rows_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_u, sums.rows_of_u, readers, upload);

@@ -3,22 +3,22 @@
 
 #include <type_traits>
 
-#include "analysis/head_tail.hpp"
-#include "cuda/head_tail/line_sums.hpp"
-#include "cuda/head_tail/stream.hpp"
-#include "cuda/places.cuh"
-#include "pattern.hpp"
-#include "runtime/buffer.hpp"
+#include "batched/cuda/head_tail/packed_layout.hpp"
+#include "batched/cuda/head_tail/sparse_sums.hpp"
+#include "batched/cuda/positions.cuh"
+#include "core/buffer.hpp"
+#include "matrix/pattern.hpp"
+#include "symbolic/head_tail.hpp"
 
 namespace sungpu::cuda {
 
 // The room is in shared memory where it fits, and then positions take 16 bits.
 template <class Index>
-inline constexpr bool kRoomOnChip = std::is_same_v<Index, std::uint16_t>;
+inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
 
 // A StreamLayout on the device.
 struct StreamTables {
-  void build(const analysis::Plan& plan, TableUpload& upload);
+  void build(const symbolic::Plan& plan, TableUpload& upload);
 
   template <class Real>
   __host__ __device__ int length() const {
@@ -46,7 +46,7 @@ inline constexpr int kUpdatesForEachThread = 2;
 // offsets in bytes, which halves the arithmetic on addresses.
 template <class Index>
 struct PackedTerm {
-  static constexpr int kScale = kRoomOnChip<Index> ? sizeof(double) : 1;
+  static constexpr int kScale = kWorkspaceOnChip<Index> ? sizeof(double) : 1;
   static constexpr unsigned kIndices = StreamTerm::kMostUnknowns * kScale;
 
   template <class Weight>
@@ -62,7 +62,7 @@ struct PackedTerm {
   }
 
   template <class T>
-  static constexpr unsigned kScaleOf = kRoomOnChip<Index> ? sizeof(T) : 1;
+  static constexpr unsigned kScaleOf = kWorkspaceOnChip<Index> ? sizeof(T) : 1;
 
   template <class T>
   __device__ static T at(const T* array, unsigned scaled) {
@@ -86,8 +86,8 @@ struct LineSums {
 // The positions that follow a block's factors: a zero, and the border by rank. The tail's part of
 // the border is in registers during its elimination, so its place then serves the LaneTile for
 // exchanges.
-struct RoomLayout {
-  static RoomLayout of(const analysis::Plan& plan, int side, int tile);
+struct WorkspaceLayout {
+  static WorkspaceLayout of(const symbolic::Plan& plan, int side, int tile);
 
   int zero, border, tail_border, end;
 };
@@ -104,11 +104,11 @@ struct HeadTailTables {
   };
 
   // For a tail of side x tile pivots, on side x side threads.
-  void build(const analysis::Plan& plan, const PatternView& pattern, int side, int tile,
+  void build(const symbolic::Plan& plan, const PatternView& pattern, int side, int tile,
              TableUpload& upload);
 
   int n;
-  RoomLayout room;
+  WorkspaceLayout workspace;
   const int* order;
   const int* pivot_of_rank;
 

@@ -2,7 +2,7 @@
 // holds A(i, k), B(k, i), and the pair C(i, 2 k), C(i, 2 k + 1).
 #pragma once
 
-#include "runtime/cuda.cuh"
+#include "core/cuda/launch.cuh"
 
 namespace sungpu::cuda {
 

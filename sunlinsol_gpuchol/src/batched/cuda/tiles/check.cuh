@@ -1,4 +1,4 @@
-// The measures of pivoting/factor_check.hpp, for a block that a LaneTile holds in registers.
+// The measures of factors/factor_check.hpp, for a block that a LaneTile holds in registers.
 //
 // Each measure needs products of the block's sizes with a vector. A lane forms the part that its
 // own entries give, the parts meet in shared memory, and one lane finishes each row.
@@ -8,10 +8,10 @@
 // Padding: its entries are zero, and its rows and columns get a size of 1.
 #pragma once
 
-#include "cuda/lane_tile.cuh"
-#include "pivoting/cuda/measures.cuh"
-#include "pivoting/cuda/short_double.cuh"
-#include "pivoting/factor_check.hpp"
+#include "batched/cuda/lane_tile.cuh"
+#include "factors/cuda/measures.cuh"
+#include "factors/cuda/short_double.cuh"
+#include "factors/factor_check.hpp"
 
 namespace sungpu::cuda {
 

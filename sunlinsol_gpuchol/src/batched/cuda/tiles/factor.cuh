@@ -6,13 +6,13 @@
 // Tail:    groups past the last block repeat it, to stay in the barriers, and store nothing.
 #pragma once
 
-#include "cuda/lane_tile.cuh"
-#include "cuda/tile_tables.cuh"
-#include "pattern.hpp"
-#include "pivoting/cuda/measures.cuh"
-#include "pivoting/cuda/tile_check.cuh"
-#include "runtime/staging.cuh"
-#include "single_precision.hpp"
+#include "batched/cuda/lane_tile.cuh"
+#include "batched/cuda/tiles/check.cuh"
+#include "batched/cuda/tiles/tables.cuh"
+#include "core/cuda/staging.cuh"
+#include "factors/cuda/measures.cuh"
+#include "factors/single_precision.hpp"
+#include "matrix/pattern.hpp"
 
 namespace sungpu::cuda {
 
@@ -141,8 +141,8 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   int result = measuring.judge_factors(
       check, [&](const Measures& m) { return check.judge(m, tables.order, tables.n, single); });
   lane.invert_pivots();
-  if (single && !all_in_group<Lane::kLanes>(lane.rescale(units))) result = verdict::kRejected;
-  if (group < blocks && Lane::lane() == 0) report_verdict(report, first + group, result);
+  if (single && !all_in_group<Lane::kLanes>(lane.rescale(units))) result = block_status::kRejected;
+  if (group < blocks && Lane::lane() == 0) report_status(report, first + group, result);
   __syncthreads();
 
   const int stride = tables.stride(single);

@@ -3,10 +3,11 @@
 #include <iterator>
 #include <vector>
 
-#include "cuda/kernel_families.hpp"
-#include "cuda/tile_factor.cuh"
-#include "cuda/tile_solve.cuh"
-#include "plan_tables.hpp"
+#include "batched/cuda/tile_limit.hpp"
+#include "batched/cuda/tiles/factor.cuh"
+#include "batched/cuda/tiles/solve.cuh"
+#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -23,7 +24,7 @@ struct Shape {
   FactorKernel general, symmetric;
   SolveKernel solve_full, solve_single;
 
-  FactorKernel factor_for(const analysis::Plan& plan) const {
+  FactorKernel factor_for(const symbolic::Plan& plan) const {
     return plan.symmetric() ? symmetric : general;
   }
   int size() const { return side * tile; }
@@ -60,7 +61,7 @@ constexpr Shape kShapes[] = {
 };
 static_assert(std::rbegin(kShapes)->side * std::rbegin(kShapes)->tile == kLargestForTiles);
 
-std::size_t staged_bytes(int count) { return sizeof(double) * stage_room(count); }
+std::size_t staged_bytes(int count) { return sizeof(double) * staging_size(count); }
 
 // The values of a thread block's blocks, their check and their factors use the same work space.
 std::size_t factor_shared_bytes(const Shape& shape, int slots, int stride) {
@@ -116,13 +117,13 @@ class TableWriter {
   int padding_;
 };
 
-void describe(const analysis::Plan& plan, TileTables& tables, TableUpload& upload) {
+void describe(const symbolic::Plan& plan, TileTables& tables, TableUpload& upload) {
   tables.n = plan.size();
   tables.factor_entries = static_cast<int>(plan.factor_entries());
   upload.add(tables.order, plan.order);
 }
 
-Tables<TileTables> factor_tables(const analysis::Plan& plan, const Structure& structure,
+Tables<TileTables> factor_tables(const symbolic::Plan& plan, const Structure& structure,
                                  const Shape& shape) {
   return plan_tables<TileTables>(plan, structure, [&](TileTables& tables, TableUpload& upload) {
     const PatternView pattern = structure.pattern().host_view();
@@ -146,7 +147,7 @@ Tables<TileTables> factor_tables(const analysis::Plan& plan, const Structure& st
   });
 }
 
-Tables<TileTables> solve_tables(const analysis::Plan& plan, const Structure& structure,
+Tables<TileTables> solve_tables(const symbolic::Plan& plan, const Structure& structure,
                                 const Shape& shape) {
   return plan_tables<TileTables>(plan, structure, [&](TileTables& tables, TableUpload& upload) {
     const auto position = [&](int i, int j) { return plan.position(i, j); };
@@ -157,7 +158,7 @@ Tables<TileTables> solve_tables(const analysis::Plan& plan, const Structure& str
 
 class TileFactor final : public FactorKernels {
  public:
-  TileFactor(const analysis::Plan& plan, const Structure& structure, const Shape& shape)
+  TileFactor(const symbolic::Plan& plan, const Structure& structure, const Shape& shape)
       : shape_(shape),
         kernel_(shape.factor_for(plan)),
         executor_(structure.executor()),
@@ -187,20 +188,20 @@ class TileFactor final : public FactorKernels {
 
 class TileSolve final : public SolveKernels {
  public:
-  TileSolve(const analysis::Plan& plan, const Structure& structure, const Shape& shape, bool single)
+  TileSolve(const symbolic::Plan& plan, const Structure& structure, const Shape& shape, bool single)
       : shape_(shape),
         single_(single),
         executor_(structure.executor()),
         tables_(solve_tables(plan, structure, shape)) {}
 
-  void solve(BatchShape shape, const double* factors, const int* verdicts,
+  void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
     const Grid grid{ceil_div<std::int64_t>(shape.blocks, shape_.solve_groups()),
                     shape_.solve_threads,
                     staged_bytes(shape_.solve_groups() * tables_->stride(single_))};
     for (const auto [b, x] : sides) {
       launch(*executor_, grid, single_ ? shape_.solve_single : shape_.solve_full, *tables_, shape,
-             factors, verdicts, b, x);
+             factors, statuses, b, x);
     }
   }
 
@@ -226,8 +227,8 @@ class SingleTiles final : public Factors {
     factor_.factor(a, check, {factors_.data(), true, weights}, report);
   }
 
-  void solve(BatchShape shape, const int* verdicts, const RightHandSides& sides) override {
-    solve_.solve(shape, factors_.data(), verdicts, sides);
+  void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
+    solve_.solve(shape, factors_.data(), statuses, sides);
   }
 
   Precision precision() const override { return Precision::single; }
@@ -239,31 +240,31 @@ class SingleTiles final : public Factors {
   Buffer<double> factors_;
 };
 
-const Shape* shape_for(const analysis::Plan& plan) {
+const Shape* shape_for(const symbolic::Plan& plan) {
   const Shape* shape = std::find_if(std::begin(kShapes), std::end(kShapes),
                                     [&](const Shape& s) { return s.size() >= plan.size(); });
   return shape == std::end(kShapes) ? nullptr : shape;
 }
 
 // Only a pattern with very many duplicates has a shape that cannot stage it.
-const Shape* shape_to_factor(const analysis::Plan& plan, const Structure& structure) {
+const Shape* shape_to_factor(const symbolic::Plan& plan, const Structure& structure) {
   const Shape* shape = shape_for(plan);
   const int slots = structure.pattern().slots();
   if (shape == nullptr || slots >= static_cast<int>(Places::kNone)) return nullptr;
   const int entries = static_cast<int>(plan.factor_entries());
-  const std::size_t room = grant_shared_memory(*structure.executor(), shape->factor_for(plan));
-  return factor_shared_bytes(*shape, slots, entries) <= room ? shape : nullptr;
+  const std::size_t workspace = grant_shared_memory(*structure.executor(), shape->factor_for(plan));
+  return factor_shared_bytes(*shape, slots, entries) <= workspace ? shape : nullptr;
 }
 
 }  // namespace
 
-std::unique_ptr<FactorKernels> make_tile_factor(const analysis::Plan& plan,
+std::unique_ptr<FactorKernels> make_tile_factor(const symbolic::Plan& plan,
                                                 const Structure& structure) {
   const Shape* shape = shape_to_factor(plan, structure);
   return shape != nullptr ? std::make_unique<TileFactor>(plan, structure, *shape) : nullptr;
 }
 
-std::unique_ptr<SolveKernels> make_tile_solve(const analysis::Plan& plan,
+std::unique_ptr<SolveKernels> make_tile_solve(const symbolic::Plan& plan,
                                               const Structure& structure) {
   const Shape* shape = shape_for(plan);
   return shape != nullptr ? std::make_unique<TileSolve>(plan, structure, *shape, false) : nullptr;

@@ -9,19 +9,19 @@
 
 #include <type_traits>
 
-#include "batch_shape.hpp"
-#include "block_health.hpp"
-#include "cuda/reciprocal.cuh"
-#include "cuda/tile_tables.cuh"
-#include "runtime/cuda.cuh"
-#include "runtime/staging.cuh"
+#include "batched/cuda/tiles/tables.cuh"
+#include "core/batch_shape.hpp"
+#include "core/cuda/launch.cuh"
+#include "core/cuda/staging.cuh"
+#include "factors/block_status.hpp"
+#include "factors/cuda/reciprocal.cuh"
 
 namespace sungpu::cuda {
 
 template <class Real, int Size, int Lanes, int Threads>
 __global__ void __launch_bounds__(Threads)
     solve_tiles(const __grid_constant__ TileTables tables, BatchShape shape,
-                const double* __restrict__ all_factors, const int* __restrict__ verdicts,
+                const double* __restrict__ all_factors, const int* __restrict__ statuses,
                 const double* b, double* x) {
   constexpr bool kSingle = std::is_same_v<Real, float>;
   constexpr int kGroups = Threads / Lanes;
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(Threads)
   const int stride = tables.stride(kSingle);
   const Stage stage(shared, all_factors + first * stride, blocks * stride);
 
-  const int block_verdict = __ldca(verdicts + first + group);
+  const int status = __ldca(statuses + first + group);
   const auto pivot_of = [&](int row) { return row * Lanes + lane - (Size - tables.n); };
   const auto exists = [&](int row) { return pivot_of(row) >= 0 && pivot_of(row) < tables.n; };
   std::int64_t at[kRows];
@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(Threads)
     if (!exists(row)) continue;
     double unknown = v[row] * inverse[row];
     if constexpr (kSingle) unknown *= inverse_unit(unit(row));
-    deliver(block_verdict, unknown, x + at[row]);
+    deliver(status, unknown, x + at[row]);
   }
 }
 

@@ -3,7 +3,7 @@
 // memory sees only the entries that exist, while registers are indexed by constants alone.
 #pragma once
 
-#include "cuda/places.cuh"
+#include "batched/cuda/positions.cuh"
 
 namespace sungpu::cuda {
 

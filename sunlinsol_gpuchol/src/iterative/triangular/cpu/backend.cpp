@@ -3,10 +3,10 @@
 #include <utility>
 #include <vector>
 
-#include "cpu/primitives.hpp"
-#include "triangular/analysis.hpp"
-#include "triangular/incomplete_row.hpp"
-#include "triangular/values.hpp"
+#include "iterative/triangular/analysis.hpp"
+#include "iterative/triangular/cpu/primitives.hpp"
+#include "iterative/triangular/incomplete_row.hpp"
+#include "iterative/triangular/values.hpp"
 
 namespace sungpu::cpu {
 namespace {

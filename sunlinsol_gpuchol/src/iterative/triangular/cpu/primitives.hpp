@@ -1,4 +1,4 @@
-// The CPU's Primitives; triangular/dependencies.hpp has their contract.
+// The CPU's Primitives; iterative/triangular/dependencies.hpp has their contract.
 #pragma once
 
 #include <algorithm>
@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "cpu/parallel.hpp"
-#include "triangular/dependencies.hpp"
+#include "core/cpu/parallel.hpp"
+#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::cpu {
 

@@ -1,11 +1,11 @@
 // The GPU's triangular::Backend, and its incomplete factorisations.
-#include "cuda/triangular/node_sums.cuh"
-#include "cuda/triangular/primitives.cuh"
-#include "cuda/triangular/sweep.cuh"
-#include "cuda/triangular/waiting.cuh"
-#include "triangular/analysis.hpp"
-#include "triangular/incomplete_row.hpp"
-#include "triangular/values.hpp"
+#include "iterative/triangular/analysis.hpp"
+#include "iterative/triangular/cuda/node_sums.cuh"
+#include "iterative/triangular/cuda/primitives.cuh"
+#include "iterative/triangular/cuda/sweep.cuh"
+#include "iterative/triangular/cuda/waiting.cuh"
+#include "iterative/triangular/incomplete_row.hpp"
+#include "iterative/triangular/values.hpp"
 
 namespace sungpu::cuda {
 namespace {

@@ -2,8 +2,8 @@
 // adds with atomics, so the order of a sum, and with it the last bits, may differ between runs.
 #pragma once
 
-#include "cuda/triangular/primitives.cuh"
-#include "cuda/triangular/row_solves.cuh"
+#include "iterative/triangular/cuda/primitives.cuh"
+#include "iterative/triangular/cuda/row_solves.cuh"
 
 namespace sungpu::cuda {
 

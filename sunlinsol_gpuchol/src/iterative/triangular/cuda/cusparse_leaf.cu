@@ -1,8 +1,8 @@
-#include "cuda/triangular/cusparse_leaf.cuh"
+#include "iterative/triangular/cuda/cusparse_leaf.cuh"
 
 #include <tuple>
 
-#include "cuda/library_handle.cuh"
+#include "core/cuda/library_handle.cuh"
 
 namespace sungpu::cuda {
 namespace {
@@ -91,10 +91,10 @@ void CusparseLeaf::refresh(const Substitution& s) {
                                        matrix_.get(), vector_.get(), vector_.get(), CUDA_R_64F,
                                        CUSPARSE_SPSV_ALG_DEFAULT, analysis, &bytes),
                "size an analysis");
-  std::size_t room = bytes + kScratchAlignment;
-  if (scratch_.bytes() < room) scratch_ = Buffer<std::byte>(run_.executor, room);
+  std::size_t workspace = bytes + kScratchAlignment;
+  if (scratch_.bytes() < workspace) scratch_ = Buffer<std::byte>(run_.executor, workspace);
   void* scratch = scratch_.data();
-  std::align(kScratchAlignment, bytes, scratch, room);
+  std::align(kScratchAlignment, bytes, scratch, workspace);
   check_sparse(cusparseSpSV_analysis(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &kOne, matrix_.get(),
                                      vector_.get(), vector_.get(), CUDA_R_64F,
                                      CUSPARSE_SPSV_ALG_DEFAULT, analysis, scratch),

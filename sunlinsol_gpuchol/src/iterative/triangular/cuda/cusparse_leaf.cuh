@@ -5,8 +5,8 @@
 
 #include <memory>
 
-#include "cuda/triangular/node_sums.cuh"
-#include "cuda/triangular/primitives.cuh"
+#include "iterative/triangular/cuda/node_sums.cuh"
+#include "iterative/triangular/cuda/primitives.cuh"
 
 namespace sungpu::cuda {
 

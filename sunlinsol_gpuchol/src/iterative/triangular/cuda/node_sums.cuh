@@ -1,8 +1,8 @@
 // The one step of all row-wise kernels: a run of lanes takes a node's terms from its right side.
 #pragma once
 
-#include "cuda/triangular/waiting.cuh"
-#include "triangular/schedule.hpp"
+#include "iterative/triangular/cuda/waiting.cuh"
+#include "iterative/triangular/schedule.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,11 +1,11 @@
-#include "cuda/triangular/primitives.cuh"
+#include "iterative/triangular/cuda/primitives.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <future>
 #include <utility>
 
-#include "cuda/triangular/waiting.cuh"
+#include "iterative/triangular/cuda/waiting.cuh"
 
 namespace sungpu::cuda {
 namespace {

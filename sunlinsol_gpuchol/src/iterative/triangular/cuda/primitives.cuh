@@ -1,10 +1,10 @@
-// The GPU's Primitives; triangular/dependencies.hpp has their contract.
+// The GPU's Primitives; iterative/triangular/dependencies.hpp has their contract.
 #pragma once
 
 #include <memory>
 
-#include "runtime/cuda.cuh"
-#include "triangular/dependencies.hpp"
+#include "core/cuda/launch.cuh"
+#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::cuda {
 

@@ -1,8 +1,8 @@
 // The kernels that go through a leaf by rows. Each sums in a fixed order.
 #pragma once
 
-#include "cuda/triangular/node_sums.cuh"
-#include "cuda/triangular/waiting.cuh"
+#include "iterative/triangular/cuda/node_sums.cuh"
+#include "iterative/triangular/cuda/waiting.cuh"
 
 namespace sungpu::cuda {
 

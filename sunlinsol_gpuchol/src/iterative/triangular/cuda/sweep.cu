@@ -1,12 +1,12 @@
-#include "cuda/triangular/sweep.cuh"
+#include "iterative/triangular/cuda/sweep.cuh"
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
-#include "cuda/triangular/column_solve.cuh"
-#include "cuda/triangular/cusparse_leaf.cuh"
-#include "cuda/triangular/row_solves.cuh"
+#include "iterative/triangular/cuda/column_solve.cuh"
+#include "iterative/triangular/cuda/cusparse_leaf.cuh"
+#include "iterative/triangular/cuda/row_solves.cuh"
 
 namespace sungpu::cuda {
 namespace {

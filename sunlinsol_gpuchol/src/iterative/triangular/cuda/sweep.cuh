@@ -1,7 +1,7 @@
 // A triangular solve on the GPU: one leaf after the other, each by its method.
 #pragma once
 
-#include "triangular/backend.hpp"
+#include "iterative/triangular/backend.hpp"
 
 namespace sungpu::cuda {
 

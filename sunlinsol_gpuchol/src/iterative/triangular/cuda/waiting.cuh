@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cuda/atomic>
 
-#include "runtime/cuda.cuh"
-#include "runtime/portability.hpp"
+#include "core/cuda/launch.cuh"
+#include "core/portability.hpp"
 
 namespace sungpu::cuda {
 
@@ -45,9 +45,10 @@ __device__ void draw_in_order(int* counter, int count, const Body& body) {
 
 // For draw_in_order: about `warps` warps, but no more than can run at once.
 inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
-  const std::int64_t room = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
-                            device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
-  return {ceil_div<std::int64_t>(std::min(warps * kWarp, room), kDrawingThreads), kDrawingThreads};
+  const std::int64_t workspace = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
+                                 device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
+  return {ceil_div<std::int64_t>(std::min(warps * kWarp, workspace), kDrawingThreads),
+          kDrawingThreads};
 }
 
 // For items in `depth` levels: enough warps to load several levels while the first of them is being

@@ -1,13 +1,13 @@
 // The repair of blocks, with one thread for a team.
-#include "cpu/cpu_factors.hpp"
-#include "cpu/instruction_sets.hpp"
-#include "cpu/parallel.hpp"
-#include "repair/repaired_set.hpp"
+#include "pivoting/repair/repair_kernels.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/parallel.hpp"
+#include "pivoting/repair/repaired_set.hpp"
 
 namespace sungpu::cpu {
 namespace {
 
-using Block = repair::RepairedBlock<repair::Solo>;
+using Block = repair::RepairedBlock<OneThread>;
 
 template <class Body>
 void for_each_block(const Structure& structure, const repair::RepairedSet& set, const Body& body) {
@@ -24,16 +24,16 @@ void for_each_block(const Structure& structure, const repair::RepairedSet& set, 
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  bool for_newton, int* verdicts) {
+                  bool for_newton, int* statuses) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
-    verdicts[index] = block.factor(a, index, for_newton, nullptr);
+    statuses[index] = block.factor(a, index, for_newton, nullptr);
   });
 }
 
-void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* verdicts,
+void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* statuses,
                     const RightHandSides& sides) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
-    if (verdicts[index] == verdict::kRepaired)
+    if (statuses[index] == block_status::kRepaired)
       block.solve(structure.shape(), index, sides, nullptr);
   });
 }

@@ -4,29 +4,26 @@
 #include <string>
 #include <vector>
 
+#include "core/memory_space.hpp"
 #include "support/handles.hpp"
 
 namespace support {
 
-enum class Place { host, device };
+using sungpu::MemorySpace;
 
 // Why vectors cannot be made on a GPU here; empty if they can.
 std::string why_no_device();
 
 // The place for "auto", "cuda" or "cpu". Throws if "cuda" is not to be had.
-Place place_named(const std::string& backend);
+MemorySpace memory_space_named(const std::string& backend);
 
 // As in "cuda (NVIDIA H100 80GB HBM3)".
-std::string describe(Place place);
+std::string describe(MemorySpace space);
 
 // Method, fill, kernel and memory of a GpuChol's last Setup.
 std::string describe(SUNLinearSolver solver);
 
-inline SUNMemoryType memory_type(Place place) {
-  return place == Place::device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
-}
-
-Vector make_vector(Place place, const std::vector<double>& values, SUNContext context);
+Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNContext context);
 
 // The array that kernels work on: a CUDA vector's is on the device.
 double* data_of(N_Vector vector);

@@ -1,9 +1,9 @@
-#include "runtime/memory_pool.cuh"
+#include "core/cuda/memory_pool.hpp"
 
 #include <cstdint>
 
-#include "runtime/cuda.cuh"
-#include "runtime/registry.hpp"
+#include "core/cuda/calls.hpp"
+#include "core/registry.hpp"
 
 namespace sungpu::cuda {
 namespace {

@@ -3,7 +3,7 @@
 // that pool's settings are the user's.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <cuda_runtime_api.h>
 
 #include <cstddef>
 

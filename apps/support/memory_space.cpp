@@ -1,11 +1,12 @@
-#include "support/place.hpp"
+#include "support/memory_space.hpp"
 
 #include <array>
 #include <cstdio>
 #include <iomanip>
 #include <stdexcept>
 
-#include "support/text.hpp"
+#include "core/executor.hpp"
+#include "core/text/text.hpp"
 
 #if SUPPORT_HAVE_DEVICE
 #include <cuda_runtime_api.h>
@@ -16,21 +17,15 @@ namespace support {
 
 #if SUPPORT_HAVE_DEVICE
 
-static bool has_gpu() {
-  int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
-  return count > 0;
-}
-
 std::string why_no_device() {
   if (SUNGpuSparse_DeviceAvailable() != 0) return "";
-  if (!has_gpu()) return "CUDA finds no GPU with a working driver";
+  if (!sungpu::cuda::has_device()) return "CUDA finds no GPU with a working driver";
   const std::string error = SUNGpuSparse_LastError();
   return error.substr(error.find(' ') + 1);  // after the function's name
 }
 
-std::string describe(Place place) {
-  if (place == Place::host) return "cpu";
+std::string describe(MemorySpace space) {
+  if (space == MemorySpace::host) return "cpu";
   int device = 0;
   cudaDeviceProp properties{};
   check(cudaGetDevice(&device), "name the current GPU");
@@ -38,8 +33,8 @@ std::string describe(Place place) {
   return std::string("cuda (") + properties.name + ")";
 }
 
-Vector make_vector(Place place, const std::vector<double>& values, SUNContext context) {
-  if (place == Place::host) return make_host_vector(values, context);
+Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNContext context) {
+  if (space == MemorySpace::host) return make_host_vector(values, context);
   Vector vector =
       own(N_VNew_Cuda(static_cast<sunindextype>(values.size()), context), "a CUDA vector");
   set_values(vector.get(), values);
@@ -48,27 +43,28 @@ Vector make_vector(Place place, const std::vector<double>& values, SUNContext co
 
 #else
 
-static bool has_gpu() { return false; }
-
 std::string why_no_device() { return "this build has no CUDA, or its SUNDIALS no CUDA vector"; }
 
-std::string describe(Place /*place*/) { return "cpu"; }
+std::string describe(MemorySpace /*space*/) { return "cpu"; }
 
-Vector make_vector(Place place, const std::vector<double>& values, SUNContext context) {
-  if (place == Place::device) throw std::runtime_error(why_no_device());
+Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNContext context) {
+  if (space == MemorySpace::device) throw std::runtime_error(why_no_device());
   return make_host_vector(values, context);
 }
 
 #endif
 
-Place place_named(const std::string& backend) {
-  if (backend == "cpu") return Place::host;
+MemorySpace memory_space_named(const std::string& backend) {
+  if (backend == "cpu") return MemorySpace::host;
   const std::string obstacle = why_no_device();
-  if (obstacle.empty()) return Place::device;
+  if (obstacle.empty()) return MemorySpace::device;
   if (backend != "auto")
     throw std::runtime_error("the cuda back end is not available: " + obstacle);
-  if (has_gpu()) std::fprintf(stderr, "note: running on the CPU, since %s\n", obstacle.c_str());
-  return Place::host;
+#if SUPPORT_HAVE_DEVICE
+  if (sungpu::cuda::has_device())
+    std::fprintf(stderr, "note: running on the CPU, since %s\n", obstacle.c_str());
+#endif
+  return MemorySpace::host;
 }
 
 std::string describe(SUNLinearSolver solver) {
@@ -83,9 +79,10 @@ std::string describe(SUNLinearSolver solver) {
   check(SUNLinSol_GpuChol_GetMemoryBytes(solver, &bytes));
   sunindextype repaired = 0;
   check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver, &repaired));
-  return concat(kMethods[method], " with ", entries, " factor entries; ", kernel, "; ",
-                std::setprecision(3), 1e-6 * static_cast<double>(bytes), " MB",
-                repaired > 0 ? concat("; ", repaired, " repaired with row exchanges") : "");
+  return sungpu::concat(
+      kMethods[method], " with ", entries, " factor entries; ", kernel, "; ", std::setprecision(3),
+      1e-6 * static_cast<double>(bytes), " MB",
+      repaired > 0 ? sungpu::concat("; ", repaired, " repaired with row exchanges") : "");
 }
 
 double* data_of(N_Vector vector) {

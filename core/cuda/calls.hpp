@@ -1,0 +1,45 @@
+// Checked calls of the CUDA runtime, and owners for its handles. The host compiler can read this.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "core/error.hpp"
+#include "core/process.hpp"
+
+namespace sungpu::cuda {
+
+// Judges a call by its own result, so that an error which the user left pending is not taken for
+// ours; and clears our error, so that it is not taken for theirs.
+inline void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  const bool lost_in_fork = is_forked() && status == cudaErrorInitializationError;
+  fail(Fault::external, "CUDA could not ", action, ": ", cudaGetErrorString(status),
+       lost_in_fork ? "; a child of fork() cannot use CUDA once its parent has, so start it with "
+                      "spawn or exec, or use SUNMEMTYPE_HOST"
+                    : "");
+}
+
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "name the current GPU");
+  return device;
+}
+
+struct Release {
+  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+  void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
+};
+
+using Event = std::unique_ptr<CUevent_st, Release>;
+
+// A thread's first call also makes its CUDA context current.
+inline Event make_event(unsigned flags = cudaEventDisableTiming) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "create an event");
+  return Event(event);
+}
+
+}  // namespace sungpu::cuda

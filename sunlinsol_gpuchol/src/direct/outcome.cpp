@@ -1,0 +1,86 @@
+#include "direct/outcome.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <sstream>
+#include <utility>
+
+#include "pivoting/repair/repaired_set.hpp"
+
+namespace sungpu {
+
+Outcome::Outcome(std::shared_ptr<const Structure> structure) : structure_(std::move(structure)) {}
+
+BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* factors,
+                          SUNGpuCholMethod used, SUNGpuCholMethod requested) {
+  must_be_definite_ = requested == SUNGPUCHOL_CHOLESKY;
+  BatchFlags flags{};
+  batch.flags().download(&flags);
+  if (flags.failed != 0 || flags.unsymmetric != 0) batch.flags().zero();
+  statuses_.resize(flags.failed != 0 ? batch.statuses().size() : 0);
+  if (flags.failed == 0) return flags;
+
+  batch.mark_not_finite(a);
+  batch.statuses().download(statuses_.data());
+  if (std::count(statuses_.begin(), statuses_.end(), block_status::kUnproven) > 0) {
+    run_test_solves(batch, a, *factors, used == SUNGPUCHOL_CHOLESKY);
+  }
+  return flags;
+}
+
+// A small block gets one round of trials. If that is not enough, the block is ill-conditioned, and
+// a repair will refine its solutions. Repairing a large block is expensive, so it gets more trials.
+// They are still fewer than a repair allows, so that only a repair calls a block singular. The
+// exception is a large block under CHOLESKY, whose factors exchanges could not improve.
+void Outcome::run_test_solves(QueuedBatch& batch, const MatrixView& a, Factors& factors,
+                              bool cholesky) {
+  const bool large = structure_->shape().n > repair::kLargestDense;
+  const bool is_final = large && must_be_definite_;
+  const int most_trials =
+      large ? pivoting::Evidence::kMostTrials / (is_final ? 1 : 2) : pivoting::kTrialsAtOnce;
+  const int failure =
+      is_final ? block_status::bad_pivot(factors.plan().order.back()) : block_status::kRejected;
+  if (!test_solves_) test_solves_.emplace(structure_);
+  test_solves_->decide(a, factors, {cholesky, most_trials, failure}, batch.statuses(), statuses_);
+}
+
+bool Outcome::needs_repair(int status) const {
+  return status == block_status::kRejected ||
+         (!must_be_definite_ && block_status::is_bad_pivot(status));
+}
+
+std::vector<int> Outcome::blocks_to_repair() const {
+  std::vector<int> blocks;
+  for (std::size_t block = 0; block < statuses_.size(); ++block) {
+    if (needs_repair(statuses_[block])) blocks.push_back(static_cast<int>(block));
+  }
+  return blocks;
+}
+
+Rejections Outcome::rejections() const {
+  return {std::count_if(statuses_.begin(), statuses_.end(),
+                        [&](int status) { return needs_repair(status); }),
+          structure_->shape().blocks};
+}
+
+std::string Outcome::describe_first_failure() const {
+  const auto first = std::find_if(statuses_.begin(), statuses_.end(), block_status::failed);
+  assert(first != statuses_.end());
+  std::ostringstream text;
+  text << "block " << first - statuses_.begin();
+  if (*first == block_status::kNotFinite) {
+    text << " has a value that is not finite";
+  } else if (block_status::is_unsymmetric(*first)) {
+    text << " is not symmetric in row " << block_status::row_of(*first)
+         << ", as Cholesky and LDLT need, with both triangles stored";
+  } else if (!must_be_definite_) {
+    text << " is singular to working precision: even with row exchanges, row "
+         << block_status::row_of(*first) << " has no sound pivot";
+  } else {
+    text << " is not safely positive definite: the pivot of row " << block_status::row_of(*first)
+         << " is negative, zero or lost in rounding";
+  }
+  return text.str();
+}
+
+}  // namespace sungpu

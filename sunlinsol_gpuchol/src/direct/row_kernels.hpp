@@ -1,0 +1,55 @@
+// The row kernels of refinement, and of factors whose rows are exchanged.
+#pragma once
+
+#include "factors/row_kernels.hpp"
+#include "pivoting/compensated.hpp"
+
+namespace sungpu {
+
+struct MoveRows {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    to[row.place()] = from[row.place_of(old_row[row.i])];
+  }
+
+  const int* old_row;
+  const double* from;
+  double* to;
+};
+
+// Writes out  scale A + shift I, slot for slot. The whole diagonal must be stored.
+struct StoreShifted {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    const PatternView& pattern = a.pattern;
+    double* to = values + row.block * pattern.slots;
+    for (int k = pattern.first_term(row.i); k < pattern.first_term(row.i + 1); ++k) {
+      to[pattern.slot[k]] = a.scale * a.block_values(row.block)[pattern.slot[k]];
+    }
+    to[pattern.first_slot(pattern.diagonal[row.i])] += a.shift;
+  }
+
+  MatrixView a;
+  double* values;
+};
+
+struct AddCorrection {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const { x[row.place()] += correction[row.place()]; }
+
+  const double* correction;
+  double* x;
+};
+
+// r = b - A x.
+struct Residual {
+  SUNGPU_HOST_DEVICE void operator()(Row row) const {
+    CompensatedSum sum(b[row.place()]);
+    row.for_each_entry(*a, [&](int j, double value) { sum.subtract(value, x[row.place_of(j)]); });
+    r[row.place()] = sum.value();
+  }
+
+  const MatrixView* a;
+  const double* b;
+  const double* x;
+  double* r;
+};
+
+}  // namespace sungpu

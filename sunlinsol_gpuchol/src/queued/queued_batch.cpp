@@ -1,0 +1,82 @@
+#include "queued/queued_batch.hpp"
+
+#include <cassert>
+#include <utility>
+
+#include "queued/kernel_table.hpp"
+#include "symbolic/plan_cache.hpp"
+
+namespace sungpu {
+
+QueuedBatch::QueuedBatch(std::shared_ptr<const Structure> structure)
+    : structure_(std::move(structure)),
+      statuses_(structure_->executor(), structure_->shape().blocks),
+      flags_(structure_->executor(), 1) {
+  flags_.zero();
+}
+
+symbolic::Target QueuedBatch::target() const {
+  return structure_->executor()->on_device() ? symbolic::Target::gpu : symbolic::Target::cpu;
+}
+
+Factors& QueuedBatch::planned(SUNGpuCholMethod method) {
+  assert(method != SUNGPUCHOL_AUTO);
+  const bool general = method == SUNGPUCHOL_LU;
+  std::unique_ptr<Factors>& factors = general ? general_ : symmetric_;
+  if (!factors) {
+    const Pattern& pattern = structure_->pattern();
+    const SharedPlan plan = symbolic::PlanCache::instance().plan_for(
+        {pattern.row_start, pattern.column},
+        general ? symbolic::Symmetry::general : symbolic::Symmetry::symmetric, target());
+    factors = make_factors(plan, *structure_, precision_);
+  }
+  return *factors;
+}
+
+void QueuedBatch::set_precision(Precision precision) {
+  if (std::exchange(precision_, precision) == precision) return;
+  general_.reset();
+  symmetric_.reset();
+}
+
+void QueuedBatch::reserve(SUNGpuCholMethod method) {
+  planned(method).reserve({method == SUNGPUCHOL_CHOLESKY});
+  if (method != SUNGPUCHOL_LU) mirror_pairs();
+}
+
+void QueuedBatch::factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod method,
+                         bool for_newton, Weights weights) {
+  assert(factors.plan().symmetric() == (method != SUNGPUCHOL_LU));
+  // Scaling by the weights would destroy a block's symmetry, so only LU gets them.
+  factors.factor(a, method == SUNGPUCHOL_LU ? weights : Weights{},
+                 {method == SUNGPUCHOL_CHOLESKY, for_newton}, {statuses_.data(), flags_.data()});
+  if (method != SUNGPUCHOL_LU) check_symmetry(a, statuses_.data());
+}
+
+void QueuedBatch::mark_not_finite(const MatrixView& a) {
+  for_each_row(*structure_->executor(), structure_->shape(), MarkNotFinite{a, statuses_.data()});
+}
+
+void QueuedBatch::solve(Factors& factors, const RightHandSides& sides) {
+  factors.solve(structure_->shape(), statuses_.data(), sides);
+}
+
+void QueuedBatch::check_symmetry(const MatrixView& a, int* statuses) {
+  const auto check = SUNGPU_FOR_BACKEND(*structure_->executor(), check_symmetry);
+  check(*structure_, mirror_pairs(), a, {statuses, flags_.data()});
+}
+
+const Buffer<MirrorPair>& QueuedBatch::mirror_pairs() {
+  if (mirror_pairs_) return *mirror_pairs_;
+  const Pattern& pattern = structure_->pattern();
+  const auto find = [&] { return find_mirror_pairs(pattern.host_view()); };
+  return mirror_pairs_.emplace(
+      constant_array<MirrorPair>(structure_->executor(), {pattern.serial}, find));
+}
+
+std::size_t QueuedBatch::bytes() const {
+  return statuses_.bytes() + flags_.bytes() + (mirror_pairs_ ? mirror_pairs_->bytes() : 0) +
+         (general_ ? general_->bytes() : 0) + (symmetric_ ? symmetric_->bytes() : 0);
+}
+
+}  // namespace sungpu

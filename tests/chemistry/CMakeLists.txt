@@ -1,0 +1,2 @@
+sungpu_sources(sources .)
+sungpu_tests(chemistry_tests ${sources} LINK chemistry)

@@ -1,0 +1,2 @@
+sungpu_sources(sources .)
+sungpu_tests(example_tests ${sources} RUNS battery fronts heat)
