@@ -1,5 +1,5 @@
 // The check of factors that were computed without exchanges. Every kernel measures the same three
-// numbers of a block, and this file judges them. docs/guarantee.md derives the limits.
+// numbers of a block, and this file judges them. docs/guide/guarantee.md derives the limits.
 //
 // A block is factored as  F = (D + L) D^-1 (D + U).  With e a vector of ones:
 //

@@ -1,4 +1,4 @@
-// The promises of docs/guarantee.md, on seeded batches of hostile blocks. Each batch draws its
+// The promises of docs/guide/guarantee.md, on seeded batches of hostile blocks. Each batch draws its
 // family, size, scaling, method, precision and kernel.
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 /* The interface of SUNDIALS' batched QR solver, as SunGpuSparse::cusparse_compat provides it, by
-   sparse LU. A program may include either this header or SUNDIALS' own. docs/migration.md lists
+   sparse LU. A program may include either this header or SUNDIALS' own. docs/guide/migration.md lists
    what differs. */
 #ifndef SUNGPU_COMPAT_SUNLINSOL_CUSOLVERSP_BATCHQR_H
 #define SUNGPU_COMPAT_SUNLINSOL_CUSOLVERSP_BATCHQR_H

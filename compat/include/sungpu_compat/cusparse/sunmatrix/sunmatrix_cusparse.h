@@ -1,5 +1,5 @@
 /* The interface of SUNDIALS' cuSPARSE matrix, as SunGpuSparse::cusparse_compat provides it. A
-   program may include either this header or SUNDIALS' own. docs/migration.md lists what differs.
+   program may include either this header or SUNDIALS' own. docs/guide/migration.md lists what differs.
 
    On failure a function returns NULL, -1 or a negative SUNDIALS code, and SUNGpuSparse_LastError
    names the cause. */

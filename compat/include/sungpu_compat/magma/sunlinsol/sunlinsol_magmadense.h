@@ -1,5 +1,5 @@
 /* The interface of SUNDIALS' MAGMA solver, as SunGpuSparse::magma_compat provides it, without
-   MAGMA. A program may include either this header or SUNDIALS' own. docs/migration.md lists what
+   MAGMA. A program may include either this header or SUNDIALS' own. docs/guide/migration.md lists what
    differs. */
 #ifndef SUNGPU_COMPAT_SUNLINSOL_MAGMADENSE_H
 #define SUNGPU_COMPAT_SUNLINSOL_MAGMADENSE_H

@@ -1,5 +1,5 @@
 /* The interface of SUNDIALS' MAGMA matrix, as SunGpuSparse::magma_compat provides it, without
-   MAGMA. A program may include either this header or SUNDIALS' own. docs/migration.md lists what
+   MAGMA. A program may include either this header or SUNDIALS' own. docs/guide/migration.md lists what
    differs.
 
    On failure a function returns NULL, -1 or a negative SUNDIALS code, and SUNGpuSparse_LastError
