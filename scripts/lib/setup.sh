@@ -80,12 +80,11 @@ prepare_machine() {
 # configure_folder FOLDER PRESET OPTION...: from scratch if the options have changed.
 configure_folder() {
   local folder=$1 arguments=(--preset "${@:2}" "-DSUNGPU_WERROR=${SUNGPU_WERROR:-OFF}")
-  if [[ ! -f $folder/build.ninja || $(cat "$folder/options" 2>/dev/null) != "${arguments[*]}" ]]; then
-    say "Configuring into $folder"
-    rm -f "$folder/CMakeCache.txt" "$folder/configure.log"
-  elif [[ ! ${arguments[*]} =~ UNITY=(PROGRAMS|ALL) ]]; then
-    return # whereas groups of files are chosen anew, since an edit may have made two clash
+  if [[ -f $folder/build.ninja && $(cat "$folder/options" 2>/dev/null) == "${arguments[*]}" ]]; then
+    return
   fi
+  say "Configuring into $folder"
+  rm -f "$folder/CMakeCache.txt" "$folder/configure.log"
   mkdir -p "$folder"
   # Without the variable, find_package follows SUNDIALS_ROOT alone.
   quietly "$folder/configure.log" env -u SUNDIALS_DIR cmake -S "$root" -B "$folder" "${arguments[@]}"
