@@ -134,6 +134,7 @@ class BlockFactoriser {
     }
     __syncthreads();
 
+    if (a.shift == 0) return;
     for (int k = threadIdx.x; k < tables_.n; k += kThreads) workspace_[k] += a.shift;
     __syncthreads();
   }
