@@ -1,5 +1,5 @@
-// Residuals as if in twice the working precision (Ogita, Rump and Oishi, 2005). With them,
-// refinement shrinks the forward error too, and not only the backward one.
+// Computes residuals as if in twice the working precision (Ogita, Rump and Oishi, 2005). With such
+// residuals, refinement shrinks the forward error too, and not only the backward one.
 #pragma once
 
 #include <cmath>
@@ -13,7 +13,8 @@ class CompensatedSum {
   SUNGPU_HOST_DEVICE explicit CompensatedSum(double start) : sum_(start) {}
 
   SUNGPU_HOST_DEVICE void subtract(double a, double x) {
-    // A plain product could be contracted into the sum that follows.
+    // An explicit fma stops the compiler from fusing this product with the sum that follows, which
+    // would spoil the error term.
     const double product = std::fma(-a, x, 0.0);
     const double sum = sum_ + product;
     const double taken = sum - sum_;

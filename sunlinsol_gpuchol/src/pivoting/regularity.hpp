@@ -1,7 +1,8 @@
-// Deciding by test solves whether a block is regular, with a known chance of being wrong.
+// Decides by test solves whether a block is regular, with a known chance of being wrong.
 //
-// A *trial* solves A z = b, by any means, for b_i = h_i r_i. Here h is any positive vector, and the
-// r_i are independent draws from the standard Cauchy distribution. Its *misfit* is
+// A *trial* is one test solve. It solves A z = b, by any means, for b_i = h_i r_i. Here h is any
+// positive vector, and the r_i are independent draws from the standard Cauchy distribution. The
+// trial's *misfit* is
 //
 //   the largest  (|b - A z|_i + delta (|A| |z|)_i) / h_i.
 //
@@ -29,8 +30,9 @@ SUNGPU_HOST_DEVICE inline std::uint64_t scrambled(std::uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
-// A block's seed is the sum of this over its entries. So its draws depend on all of its values, and
-// on nothing else: neither on its place in the batch, nor on the order of the sum.
+// A block's seed is the sum of this hash over its entries. Its random draws therefore depend on all
+// of its values and on nothing else: neither on its index in the batch, nor on the order of the
+// sum.
 SUNGPU_HOST_DEVICE inline std::uint64_t seed_of_entry(int entry, double value) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
@@ -44,10 +46,11 @@ SUNGPU_HOST_DEVICE inline double cauchy_draw(std::uint64_t seed, int trial, int 
   return std::tan(kPi * (static_cast<double>(bits >> 11) * 0x1p-53 - 0.5));
 }
 
-// One row's part in the misfit of a trial.
+// Accumulates one row's term of a trial's misfit.
 class RowMisfit {
  public:
-  // A block that is this close to a singular one, entry by entry, is singular but for rounding.
+  // The delta of the misfit. A block that is this close to a singular one, entry by entry, is
+  // singular to working precision.
   static constexpr double kDelta = 0x1p-51;
 
   SUNGPU_HOST_DEVICE explicit RowMisfit(double b) : residual_(b) {}
@@ -57,7 +60,7 @@ class RowMisfit {
     size_ += std::fabs(value * z);
   }
 
-  // Infinite if it is not a number.
+  // Returns the row's term for a row size of h. NaN is returned as infinity.
   SUNGPU_HOST_DEVICE double relative_to(double h) const {
     const double misfit = (std::fabs(residual_.value()) + kDelta * size_) / h;
     return misfit < HUGE_VAL ? misfit : HUGE_VAL;
@@ -68,16 +71,19 @@ class RowMisfit {
   double size_ = 0;
 };
 
-// The binary logarithm of the product above.
+// The evidence that a block is regular, in bits: the binary logarithm of the product over trials
+// that the top of this file describes.
 class Evidence {
  public:
   // A singular block passes with a chance of at most 2^-40, which is 1e-12.
   static constexpr double kEnoughBits = 40;
 
-  // These many trials pass a block whose misfit is typically 0.09, so whose condition is 1e14.
+  // This many trials are enough to pass a block whose typical misfit is 0.09, which corresponds to
+  // a condition number of 1e14.
   static constexpr int kMostTrials = 24;
 
-  // The floor keeps the argument above true for draws of 53 bits. It also takes two trials to pass.
+  // The misfit is counted as at least 2^-40. That keeps the proof valid for random draws that have
+  // only 53 bits, and it means that no block passes with fewer than two trials.
   SUNGPU_HOST_DEVICE void add(double misfit) {
     constexpr double kCostOfTrial = 1.386;  // -log2(cos(3 pi / 8)), rounded up
     bits_ -= 0.75 * std::log2(std::fmax(misfit, 0x1p-40)) + kCostOfTrial;

@@ -1,6 +1,7 @@
 #include "pivoting/test_solves.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace sungpu::pivoting {
@@ -14,6 +15,7 @@ TestSolves::TestSolves(std::shared_ptr<const Structure> structure)
 
 void TestSolves::decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& statuses,
                         std::vector<int>& on_host) {
+  assert(on_host.size() == statuses.size());
   const cpu::NoTraps no_traps;
   TrialData data{
       a, statuses.data(), 0, row_sizes_.data(), solutions_.data(), seeds_.data(), misfits_.data()};

@@ -1,4 +1,5 @@
-// Test solves with the fast kernels' own factors, for the blocks that their bound leaves unproven.
+// Runs test solves with the fast kernels' own factors, for the blocks that those kernels' bound on
+// the condition number could not prove regular.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,8 @@
 
 namespace sungpu::pivoting {
 
-// It allocates four vectors, so it is made when a block first needs it.
+// This class allocates four vectors of the batch's length, so it is constructed only when a block
+// first needs it.
 class TestSolves {
  public:
   explicit TestSolves(std::shared_ptr<const Structure> structure);
@@ -18,11 +20,11 @@ class TestSolves {
   struct Rules {
     bool cholesky;
     int most_trials;
-    int failure;  // the status on a block that these do not prove regular
+    int failure;  // the status for a block that the trials do not prove regular
   };
 
-  // Turns each kUnproven among the statuses into kFactored or the failure. `on_host` is a copy of
-  // `statuses`, and both are updated. It waits for the executor.
+  // Turns each status kUnproven into kFactored or rules.failure. `on_host` is a copy of `statuses`,
+  // and both are updated. It waits for the executor.
   void decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& statuses,
               std::vector<int>& on_host);
 

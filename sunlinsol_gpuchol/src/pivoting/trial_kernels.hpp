@@ -1,5 +1,5 @@
-// The row kernels around the test solves of a batch; see pivoting/regularity.hpp. They read only
-// the blocks that are unproven.
+// The row kernels that prepare and measure the test solves of a batch; see pivoting/regularity.hpp.
+// They read only the blocks whose status is kUnproven.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace sungpu::pivoting {
 
-// The trials that share one pass over the factors.
+// This many trials share one pass over the factors.
 inline constexpr int kTrialsAtOnce = 3;
 
 // NOLINTNEXTLINE(google-runtime-int): the type of CUDA's atomics
@@ -31,13 +31,14 @@ struct TrialData {
   MatrixView a;
   const int* statuses;
   int first_trial;
-  double* row_sizes;  // a vector
+  double* row_sizes;  // one vector, the h of pivoting/regularity.hpp
   double* solutions;  // kTrialsAtOnce vectors
   Seed* seeds;        // one for each block
   float* misfits;     // kTrialsAtOnce for each block
 };
 
-// Leaves the natural size of each unknown in the first solution vector.
+// Writes the natural size of each unknown, the inverse of its column's size, into the first
+// solution vector.
 struct SizeUnknowns {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (data.is_tried(row))
@@ -48,7 +49,8 @@ struct SizeUnknowns {
   Columns columns;
 };
 
-// Finds the size of each row from those, and adds the row's part to a seed that starts at zero.
+// Computes each row's size from the sizes that SizeUnknowns has written. It also adds the row's
+// hashes to its block's seed, which must start at zero.
 struct SizeRows {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (!data.is_tried(row)) return;
@@ -81,7 +83,7 @@ struct DrawTrials {
   TrialData data;
 };
 
-// Raises each misfit, which starts at zero, to that of the row.
+// Computes each trial's misfit, as the maximum over a block's rows. The misfits must start at zero.
 struct MeasureTrials {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (!data.is_tried(row)) return;

@@ -1,6 +1,7 @@
 #include "symbolic/amalgamation.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <numeric>
 
@@ -9,26 +10,29 @@
 namespace sungpu::symbolic {
 namespace {
 
-// What it is worth, in stored zeros, to be rid of a front: its fixed cost, and its update's trip
-// through memory. A zero is read 14 times in a cycle, an entry of an update about twice.
+// The number of stored zeros that we would accept to be rid of a front with a border of this size.
+// That saves the front's fixed cost, and the writing and reading of its update. A stored zero is
+// read 14 times in a cycle, and an entry of an update about twice.
 double worth(int border) { return 256 + static_cast<double>(border) * border / 8; }
 
-// A supernode is known by its last pivot, whose line is its border.
+// The tree of supernodes while they are being merged. Each is identified by its last pivot, whose
+// column of L gives the size of its border.
 class Forest {
  public:
-  Forest(const std::vector<int>& parent, const std::vector<int>& line_length)
+  Forest(const std::vector<int>& parent, const std::vector<int>& col_count)
       : parent_(parent),
-        border_(line_length),
+        border_(col_count),
         width_(parent.size(), 1),
         owners_(static_cast<int>(parent.size())),
         supernodes_(parent.size()) {
     std::iota(supernodes_.begin(), supernodes_.end(), 0);
-    const std::int64_t entries = std::accumulate(line_length.begin(), line_length.end(),
+    const std::int64_t entries = std::accumulate(col_count.begin(), col_count.end(),
                                                  static_cast<std::int64_t>(parent.size()));
     budget_ = kZeroBudget * static_cast<double>(entries);
   }
 
-  // Merges each supernode into its parent if the zeros come to at most `price` times its worth.
+  // Merges each supernode into its parent, if that adds at most `price` * worth() zeros and the
+  // budget allows it.
   void merge(double price) {
     std::vector<int> left;
     for (const int child : supernodes_) {
@@ -43,18 +47,20 @@ class Forest {
     for (const int s : supernodes_) {
       if (parent_[s] != kNoParent) subtree[parent_of(s)] += subtree[s];
     }
-    // By falling size, each parent comes before its children, and hands them room from its start.
+    // Sorting by decreasing subtree size puts each parent before its children. The parent then
+    // gives each child a range of positions, starting from its own first one.
     std::stable_sort(supernodes_.begin(), supernodes_.end(),
                      [&](int a, int b) { return subtree[a] > subtree[b]; });
     std::vector<int> next(n);
     int next_root = 0;
     Supernodes result{std::vector<int>(n), {n}};
     for (const int s : supernodes_) {
-      int& workspace = parent_[s] == kNoParent ? next_root : next[parent_of(s)];
-      next[s] = workspace;
-      workspace += subtree[s];
-      result.start.push_back(workspace - width_[s]);
+      int& first_free = parent_[s] == kNoParent ? next_root : next[parent_of(s)];
+      next[s] = first_free;
+      first_free += subtree[s];
+      result.start.push_back(first_free - width_[s]);
     }
+    assert(next_root == n);
     std::sort(result.start.begin(), result.start.end());
     for (int k = 0; k < n; ++k) result.order[next[owners_.root_of(k)]++] = k;
     return result;
@@ -68,6 +74,7 @@ class Forest {
     const int parent = parent_of(child);
     const double zeros =
         static_cast<double>(width_[child]) * (width_[parent] + border_[parent] - border_[child]);
+    assert(zeros >= 0);  // a child's border lies within its parent's front
     if (zeros > std::min(budget_, price * worth(border_[child]))) return false;
     budget_ -= zeros;
     width_[parent] += width_[child];
@@ -85,9 +92,10 @@ class Forest {
 
 }  // namespace
 
-// The price rises by rounds, so that the budget goes to the best bargains first.
-Supernodes amalgamate(const std::vector<int>& parent, const std::vector<int>& line_length) {
-  Forest forest(parent, line_length);
+// Each round accepts twice as many zeros for the same gain, so that the budget is spent on the most
+// profitable merges first.
+Supernodes amalgamate(const std::vector<int>& parent, const std::vector<int>& col_count) {
+  Forest forest(parent, col_count);
   forest.merge(0);
   for (int divisor = 256; divisor >= 1; divisor /= 2) forest.merge(1.0 / divisor);
   return forest.lay_out();

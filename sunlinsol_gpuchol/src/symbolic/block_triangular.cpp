@@ -1,5 +1,5 @@
-// SuiteSparse's BTF takes columns, so it sees the transpose. It changes neither of its input
-// arrays.
+// SuiteSparse's BTF expects a matrix by columns, so it sees our graphs transposed. It does not
+// write to its two input arrays, which makes the const_casts below safe.
 #include "symbolic/block_triangular.hpp"
 
 #include <btf.h>
@@ -10,9 +10,9 @@
 namespace sungpu::symbolic {
 namespace {
 
-// A row with one entry must be paired with that entry's column, which is then lost to all other
-// rows. This drops the entries that are ruled out in that way. It pairs a whole triangle in one
-// pass, where BTF's search would take thousands.
+// Drops the entries that cannot be part of a full diagonal, by a simple rule: a row with one entry
+// must be paired with that entry's column, which no other row can then use. The rule pairs all rows
+// of a permuted triangle in one pass, where BTF's search would take thousands of passes.
 Graph without_ruled_out_entries(const Graph& graph) {
   constexpr int kFree = -1;
   const Graph columns = transposed(graph);
@@ -53,7 +53,7 @@ std::vector<int> components_of(const Graph& graph) {
 std::optional<std::vector<int>> rows_for_small_components(const Graph& pattern, int largest) {
   const Graph graph =
       transposed(without_ruled_out_entries(transposed(without_ruled_out_entries(pattern))));
-  constexpr double kMostPasses = 50;  // over the entries, in search of a full diagonal
+  constexpr double kMostPasses = 50;  // the limit on BTF's search, in passes over the entries
   const int n = graph.size();
   std::vector<int> columns(n), rows(n), start(n + 1), work(std::size_t{5} * n);
   double work_done = 0;

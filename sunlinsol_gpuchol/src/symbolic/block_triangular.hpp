@@ -9,7 +9,7 @@
 
 namespace sungpu::symbolic {
 
-// The graph with only those edges (i, j) for which keeps(i, j) holds.
+// Returns the graph with only those edges (i, j) for which keeps(i, j) holds.
 template <class Keeps>
 Graph with_edges_kept(const Graph& graph, const Keeps& keeps) {
   Graph result;
@@ -22,11 +22,12 @@ Graph with_edges_kept(const Graph& graph, const Keeps& keeps) {
   return result;
 }
 
-// The number of each vertex's component. Every edge leads to the same or a lower number.
+// Returns the number of each vertex's component. Every edge leads to a component with the same or a
+// lower number.
 std::vector<int> components_of(const Graph& graph);
 
-// The row to put in each place, so that the diagonal is full and no component has more than
-// `largest` vertices; nothing if there is no such order.
+// Finds an order of the rows in which the diagonal is full and no component has more than `largest`
+// vertices. Element i is the row that becomes row i. It returns nothing if it finds no such order.
 std::optional<std::vector<int>> rows_for_small_components(const Graph& pattern, int largest);
 
 }  // namespace sungpu::symbolic

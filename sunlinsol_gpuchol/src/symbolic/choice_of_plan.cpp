@@ -1,4 +1,4 @@
-// The choice between an exact plan and a frontal one, by what their kernels would cost.
+// Chooses between an exact plan and a frontal one, by estimating what their kernels would cost.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -12,19 +12,21 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Up to this size a block is dense to the GPU, and too small for fronts on the CPU.
+// Up to this size, the GPU treats a block as dense, and on the CPU fronts do not pay.
 constexpr int kLargestWithoutFronts = 64;
 
 // Factors of up to this many entries stay in the caches, where fronts gain nothing.
 constexpr std::int64_t kMostCachedEntries = 100'000;
 
-// The GPU's fast kernels for exact plans take this many unknowns, and hold this many entries on the
-// chip.
+// The GPU's head-and-tail kernels, which are the fast ones for exact plans, take at most this many
+// unknowns. They can hold this many entries of the factors on the chip.
 constexpr int kLargestForHeadAndTail = 2048;
 constexpr std::int64_t kMostOnChip = 28'000;
 
-// In the time of one multiply-add of a dense front. An entry goes to memory and back, a sparse
-// update is scattered, and the GPU's kernel for any plan takes a microsecond for each pivot.
+// A model of a factorisation's time, in units of one multiply-add in a dense front. Each entry of
+// the factors is written to memory and read back, and a sparse update has scattered operands. An
+// exact plan that is too large for the GPU's fast kernels is eliminated one pivot after another, at
+// about a microsecond each.
 struct Cost {
   static constexpr double kEntry = 32;
   static constexpr double kSparseUpdate = 4;
@@ -40,7 +42,7 @@ struct Cost {
 
   static double of(const Elimination& frontal) {
     double cost = 0;
-    for (const double length : frontal.line_length)
+    for (const double length : frontal.col_count)
       cost += kEntry * (2 * length + 1) + length * length;
     return cost;
   }
@@ -56,8 +58,9 @@ bool is_dense_off_chip(const Plan& exact, Target target) {
   return target == Target::gpu && exact.factor_entries() > std::max(kMostOnChip, n * n / 2);
 }
 
-// Ordering A + A^T can take far longer than an exact plan's whole factorisation, as for a triangle
-// with scattered entries. These plans are taken without that comparison.
+// Whether to take the exact plan without comparing it with a frontal one. The comparison needs an
+// order for A + A^T, and finding that can take far longer than the exact plan's whole
+// factorisation, as it does for a triangle with scattered entries.
 bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
   if (is_dense_off_chip(exact, target)) return false;
   if (Cost::is_serial(exact, target)) {
@@ -68,7 +71,9 @@ bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
          Cost::of(exact, target) <= Cost::kEntry * static_cast<double>(least_of_fronts);
 }
 
-// Time alone would let fronts take any amount of memory on the GPU.
+// Whether the exact plan is better than the frontal one. It also wins if fronts would store over
+// kMostFill times as much, because on the GPU the model of time alone would accept any amount of
+// memory.
 bool beats(const Plan& exact, const Elimination& frontal, Target target) {
   constexpr std::int64_t kMostFill = 32;
   return !is_dense_off_chip(exact, target) &&
@@ -76,9 +81,9 @@ bool beats(const Plan& exact, const Elimination& frontal, Target target) {
           2 * frontal.entries > kMostFill * exact.factor_entries());
 }
 
-// For components that are too large for Markowitz: each by minimum degree, after the `first`
-// pivots. It is worth building only if the couplings between them cause most of the frontal plan's
-// fill.
+// Makes an exact plan for a pattern whose components are too large for the Markowitz search. The
+// pivots in `first` lead, and each component follows in minimum-degree order. It returns nothing
+// unless the couplings between components cause most of the frontal plan's fill.
 std::optional<Plan> plan_by_components(const Graph& pattern, const Graph& symmetric,
                                        std::vector<int> component, const std::vector<int>& first,
                                        const Elimination& frontal) {
@@ -122,8 +127,8 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   const bool general = symmetry == Symmetry::general;
   const std::vector<int> component = general ? components_of(pattern) : std::vector<int>();
 
-  // With a component for each unknown, the pattern is a triangle in their order, and nothing is
-  // eliminated. Only on a GPU can fronts still be better.
+  // If each unknown is a component of its own, the pattern is triangular in the components' order,
+  // and needs no elimination. Only on a GPU can fronts still be better.
   const bool triangle = std::count(component.begin(), component.end(), pattern.size() - 1) > 0;
   if (triangle && target == Target::cpu) return triangular_plan(pattern, inverse(component));
 
@@ -134,7 +139,8 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   return frontal_plan(pattern, symmetry, symmetric, best_elimination(symmetric, target));
 }
 
-// An order that was found with exchanges may suit the symmetrised pattern very badly.
+// An order that was found by pivoting may fill the symmetrised pattern very badly. Fronts are
+// therefore used only for large factors, and only if their fill is moderate.
 Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order) {
   Plan exact = exact_plan(pattern, Symmetry::general, order);
   if (exact.factor_entries() <= kMostCachedEntries) return exact;

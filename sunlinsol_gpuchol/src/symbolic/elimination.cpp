@@ -11,7 +11,7 @@
 namespace sungpu::symbolic {
 namespace {
 
-constexpr int kSmallestToDissect = 200;  // a smaller graph would get a single cut at most
+constexpr int kSmallestToDissect = 200;  // dissection would cut a smaller graph once at most
 constexpr int kSmallestForTwoThreads = 20'000;
 constexpr int kTallForGpu = 2048;
 
@@ -39,8 +39,8 @@ Elimination better(Elimination by_degree, Elimination dissected, Target target) 
 Elimination::Elimination(const Graph& graph, const std::vector<int>& given)
     : order(composed(given, postorder(elimination_tree(graph, given)))),
       parent(elimination_tree(graph, order)),
-      line_length(line_lengths(graph, order, parent)),
-      entries(std::accumulate(line_length.begin(), line_length.end(), std::int64_t{0})),
+      col_count(column_counts(graph, order, parent)),
+      entries(std::accumulate(col_count.begin(), col_count.end(), std::int64_t{0})),
       height(height_of(parent)) {}
 
 Elimination best_elimination(const Graph& graph, Target target) {
@@ -50,8 +50,9 @@ Elimination best_elimination(const Graph& graph, Target target) {
   const auto edges = (static_cast<std::int64_t>(graph.target.size()) - n) / 2;
   if (n < kSmallestToDissect || edges > n * n / 8) return by_degree();
 
-  // Dissection takes ten times as long, and cannot improve on little fill. So it waits to be
-  // needed, unless the graph is large, and has more edges than one without a cycle.
+  // Dissection takes ten times as long as minimum degree, and cannot improve on an order with
+  // little fill. So it usually runs second, and only if needed. The exception is a large graph with
+  // more edges than a forest could have: both orders are then computed at once, on two threads.
   if (n < kSmallestForTwoThreads || edges <= n) {
     Elimination first = by_degree();
     if (first.entries <= edges + edges / 4 && !too_tall(first, target)) return first;

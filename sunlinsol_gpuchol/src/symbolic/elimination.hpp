@@ -1,4 +1,4 @@
-// The choice between orders for a symmetric graph, by the factors that they would give.
+// Chooses between orders for a symmetric graph, by comparing the factors that they would give.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +8,17 @@
 
 namespace sungpu::symbolic {
 
-// An order, postordered, with the shape of its factor.
+// The given order, rearranged into a postorder of its elimination tree, with the shape of its
+// factor L.
 struct Elimination {
   Elimination(const Graph& graph, const std::vector<int>& given);
 
-  std::vector<int> order, parent, line_length;
-  std::int64_t entries;  // below the diagonal
-  int height;            // of the tree
+  std::vector<int> order, parent, col_count;
+  std::int64_t entries;  // of L, below the diagonal
+  int height;            // of the elimination tree
 };
 
-// Minimum degree or nested dissection.
+// Returns the better of the minimum-degree order and the nested-dissection order.
 Elimination best_elimination(const Graph& graph, Target target);
 
 }  // namespace sungpu::symbolic

@@ -1,15 +1,17 @@
 #include "symbolic/elimination_tree.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace sungpu::symbolic {
 
 std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& order) {
+  assert(static_cast<int>(order.size()) == graph.size());
   const std::vector<int> pivot_of = inverse(order);
   std::vector<int> parent(graph.size(), kNoParent);
-  std::vector<int> shortcut(graph.size(), kNoParent);  // some ancestor, as high as is known
+  std::vector<int> shortcut(graph.size(), kNoParent);  // each pivot's highest known ancestor
   for (int k = 0; k < graph.size(); ++k) {
-    // Pivot k adopts the root of each subtree that it touches.
+    // Pivot k becomes the parent of the root of each subtree that holds one of its neighbours.
     for (const int neighbour : graph[order[k]]) {
       for (int i = pivot_of[neighbour]; i != kNoParent && i < k;) {
         const int above = std::exchange(shortcut[i], k);
@@ -21,31 +23,33 @@ std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& or
   return parent;
 }
 
-// A parent follows its children, so one pass up sizes the subtrees and one pass down places them,
-// each at the end of the room that its parent has left.
+// A parent follows its children, so one forward pass finds the size of each subtree. A backward
+// pass then puts each subtree at the end of the range of positions that its parent still has free.
 std::vector<int> postorder(const std::vector<int>& parent) {
   const int n = static_cast<int>(parent.size());
   std::vector<int> subtree_size(n, 1);
   for (int k = 0; k < n; ++k) {
+    assert(parent[k] == kNoParent || (parent[k] > k && parent[k] < n));
     if (parent[k] != kNoParent) subtree_size[parent[k]] += subtree_size[k];
   }
   std::vector<int> order(n);
-  std::vector<int> room_end(n);
+  std::vector<int> free_end(n);
   int forest_end = n;
   for (int k = n - 1; k >= 0; --k) {
-    int& end = parent[k] == kNoParent ? forest_end : room_end[parent[k]];
-    room_end[k] = end - 1;
+    int& end = parent[k] == kNoParent ? forest_end : free_end[parent[k]];
+    free_end[k] = end - 1;
     order[end - 1] = k;
     end -= subtree_size[k];
   }
   return order;
 }
 
-// Row i of L holds the pivots on the tree's paths up to i from its earlier neighbours. Mark each
-// neighbour with +1, the place where its path joins that of the neighbour before it with -1, and i
-// with -1: the marks within the subtree of k then add up to whether the row holds k.
-std::vector<int> line_lengths(const Graph& graph, const std::vector<int>& order,
-                              const std::vector<int>& parent) {
+// Row i of L has an entry in column k if k lies on the tree's path up to i from one of i's earlier
+// neighbours. For each row, we add 1 at each such neighbour, subtract 1 where that neighbour's path
+// joins the path of the one before it, and subtract 1 at i. The row's marks in the subtree of k
+// then add up to 1 if it has an entry in column k, and to 0 otherwise.
+std::vector<int> column_counts(const Graph& graph, const std::vector<int>& order,
+                               const std::vector<int>& parent) {
   const std::vector<int> pivot_of = inverse(order);
   std::vector<int> marks(graph.size(), 0);
   std::vector<int> last_neighbour(graph.size(), kNoParent);
@@ -61,6 +65,7 @@ std::vector<int> line_lengths(const Graph& graph, const std::vector<int>& order,
     if (parent[k] != kNoParent) finished.link(k, parent[k]);
   }
   for (int k = 0; k < graph.size(); ++k) {
+    assert(parent[k] == kNoParent ? marks[k] == 0 : marks[k] > 0);
     if (parent[k] != kNoParent) marks[parent[k]] += marks[k];
   }
   return marks;

@@ -1,4 +1,5 @@
-// The elimination tree (Liu, 1990). Nothing here recurses: a chain may be a million deep.
+// The elimination tree (Liu, 1990). No function here is recursive, because a tree may be a million
+// levels deep.
 #pragma once
 
 #include <numeric>
@@ -14,15 +15,16 @@ inline constexpr int kNoParent = -1;
 // depends on it.
 std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& order);
 
-// The vertices with each subtree in one run, its root last. Siblings keep their order.
+// Orders the vertices so that those of each subtree are consecutive, with its root last. Siblings
+// keep their order.
 std::vector<int> postorder(const std::vector<int>& parent);
 
-// How many entries each column of L has below its diagonal, in time nearly linear in the size of
+// Counts the entries below the diagonal in each column of L, in time nearly linear in the size of
 // the graph (Gilbert, Ng and Peyton, 1994). The pivots must be in postorder.
-std::vector<int> line_lengths(const Graph& graph, const std::vector<int>& order,
-                              const std::vector<int>& parent);
+std::vector<int> column_counts(const Graph& graph, const std::vector<int>& order,
+                               const std::vector<int>& parent);
 
-// Parts of a tree, each known by its root.
+// A union-find structure for connected parts of a tree. Each part is identified by its root.
 class DisjointSets {
  public:
   explicit DisjointSets(int size) : above_(size) { std::iota(above_.begin(), above_.end(), 0); }

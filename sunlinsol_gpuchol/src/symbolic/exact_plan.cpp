@@ -1,34 +1,34 @@
-// Plans that store no zero. They follow an unsymmetric pattern as it is.
+// Builds exact plans, which store no zeros. An unsymmetric pattern is not symmetrised.
 #include <algorithm>
 #include <utility>
 
 #include "symbolic/elimination_tree.hpp"
-
 #include "symbolic/plan.hpp"
 
 namespace sungpu::symbolic {
 namespace {
 
-// Finds the lines of one triangle, pivot by pivot. A line is the union of A's own line and of the
-// earlier lines that were passed on to it.
+// Finds the pattern of L column by column. Each column is the union of A's own column and of the
+// earlier columns that were passed on to it. The same code finds U, with rows and columns swapped.
 class TriangleBuilder {
  public:
-  explicit TriangleBuilder(Graph lines_of_a)
-      : lines_of_a_(std::move(lines_of_a)),
-        inherited_(lines_of_a_.size()),
-        last_seen_(lines_of_a_.size(), -1) {
+  explicit TriangleBuilder(Graph columns_of_a)
+      : columns_of_a_(std::move(columns_of_a)),
+        inherited_(columns_of_a_.size()),
+        last_seen_(columns_of_a_.size(), -1) {
     triangle_.value_start.push_back(0);
   }
 
-  // Gathers line k, and says whether it is the line before it less its first index, k.
+  // Gathers the indices of column k. It returns whether they are those of column k - 1 without its
+  // first index, which is k. The two columns can then share a supernode.
   bool gather(int k) {
     gathered_.clear();
-    const auto take = [&](Indices line) {
-      for (const int i : line) {
+    const auto take = [&](Indices column) {
+      for (const int i : column) {
         if (i > k && std::exchange(last_seen_[i], k) != k) gathered_.push_back(i);
       }
     };
-    take(lines_of_a_[k]);
+    take(columns_of_a_[k]);
     for (const int earlier : std::exchange(inherited_[k], {})) take(indices(earlier));
 
     if (k == 0 || indices(k - 1).size() != static_cast<int>(gathered_.size()) + 1) return false;
@@ -47,9 +47,10 @@ class TriangleBuilder {
                                     static_cast<std::int64_t>(gathered_.size()));
   }
 
-  // Pivot k fills the lines that the crossing line names. It is enough to pass its line on as far
-  // as the first index that both lines hold: that pivot then passes it on further (symmetric
-  // pruning; Eisenstat and Liu, 1992). With a symmetric pattern that is k's parent alone.
+  // Pivot k fills the columns that are named in `crossing`, its row of U. It is enough to pass
+  // column k on to those up to the first index that its row and its column share, because that
+  // pivot passes it on to the rest (symmetric pruning; Eisenstat and Liu, 1992). With a symmetric
+  // pattern, the column goes to k's parent alone.
   void pass_on(int k, Indices crossing) {
     const Indices own = indices(k);
     if (own.size() == 0) return;
@@ -61,14 +62,14 @@ class TriangleBuilder {
 
   Indices indices(int k) const { return triangle_.indices(k); }
 
-  // The lines, laid out from `offset` in a block's factors.
+  // Returns the triangle, with its values starting at position `offset` of a block's factors.
   Triangle finish(std::int64_t offset) && {
     for (std::int64_t& start : triangle_.value_start) start += offset;
     return std::move(triangle_);
   }
 
  private:
-  Graph lines_of_a_;
+  Graph columns_of_a_;
   Triangle triangle_;
   std::vector<std::vector<int>> inherited_;
   std::vector<int> last_seen_;
@@ -81,7 +82,7 @@ Plan plan_in_order(const Graph& pattern, Symmetry symmetry, std::vector<int> ord
   plan.order = std::move(order);
   const Graph ordered = permuted(pattern, plan.order);
   const int n = plan.size();
-  std::vector<TriangleBuilder> triangles;  // L, then U unless that is the same
+  std::vector<TriangleBuilder> triangles;  // L, and then U unless the plan is symmetric
   triangles.emplace_back(plan.symmetric() ? symmetrized(ordered) : transposed(ordered));
   if (!plan.symmetric()) triangles.emplace_back(ordered);
   TriangleBuilder& lower = triangles.front();
@@ -101,13 +102,13 @@ Plan plan_in_order(const Graph& pattern, Symmetry symmetry, std::vector<int> ord
   if (!plan.symmetric()) {
     plan.general_upper = std::move(upper).finish(plan.lower.value_start.back());
   }
-  plan.place_entries(pattern);
+  plan.find_entry_positions(pattern);
   return plan;
 }
 
 }  // namespace
 
-// A postorder keeps the fill, and makes supernodes' pivots consecutive.
+// A postorder has the same fill as the given order, and makes each supernode's pivots consecutive.
 Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order) {
   return plan_in_order(pattern, symmetry,
                        composed(order, postorder(elimination_tree(symmetrized(pattern), order))));

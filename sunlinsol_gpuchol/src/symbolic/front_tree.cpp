@@ -1,6 +1,7 @@
 #include "symbolic/front_tree.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "symbolic/elimination_tree.hpp"
 
@@ -26,6 +27,7 @@ std::vector<Run> cut_into_runs(const FrontTree& tree, const std::function<bool(i
     if (target == kNoParent) continue;
     const auto holder = std::partition_point(runs.begin(), runs.end(),
                                              [&](const Run& other) { return other.end <= target; });
+    assert(holder != runs.end() && holder->first >= run.end);
     run.parent = static_cast<int>(holder - runs.begin());
   }
   return runs;

@@ -1,12 +1,13 @@
 // The assembly tree of the multifrontal method (Duff and Reid, 1983).
 //
-// A supernode's *front* is a dense matrix over its pivots and its *border*, the later unknowns that
-// its lines hold. The front starts as the sum of its entries of A and of its children's *updates*.
-// Eliminating its pivots yields its lines, and leaves its own update, over the border.
+// A supernode's *front* is a dense matrix over its pivots and its *border*. Here the border means
+// the later unknowns that appear in the supernode's columns of L. The front starts as the sum of
+// its entries of A and of its children's *updates*. Eliminating its pivots yields their columns of
+// L and rows of U, and leaves the front's own update, a square over the border.
 //
-// Rows and columns of a front are numbered from its end: the border has 0 to border - 1, and the
-// first pivot the highest number. The update is then the leading corner of the front, L lies above
-// the diagonal, and the line of the pivot numbered k has k entries.
+// The rows and columns of a front are numbered backwards: the border has 0 to border - 1, and the
+// first pivot has the highest number. The update is then the leading corner of the front, L lies
+// above the diagonal, and the pivot numbered k has k entries in its column of L.
 #pragma once
 
 #include <cstdint>
@@ -26,7 +27,7 @@ struct Front {
   int pivots;
   int border;
   int parent;                 // or kNoParent
-  std::int64_t border_start;  // in the plan's indices, and in `row_in_parent`
+  std::int64_t border_start;  // the border's offset in Triangle::index and in `row_in_parent`
 };
 
 // An entry of the pattern, and where its front holds it.
@@ -39,20 +40,21 @@ struct FrontTree {
   int size() const { return static_cast<int>(fronts.size()); }
 
   std::vector<Front> fronts;       // one for each supernode, in postorder
-  Graph children;                  // of each front
-  std::vector<int> row_in_parent;  // of each row of a border; rising
-  std::vector<int> entry_start;    // of each front, then the end
+  Graph children;                  // lists the children of each front
+  std::vector<int> row_in_parent;  // the parent's number for each row of a border, in rising order
+  std::vector<int> entry_start;    // where each front starts in `entries`, followed by their count
   std::vector<FrontEntry> entries;
 };
 
-// Consecutive fronts that one worker takes in order. Their updates go to each other, or to one and
-// the same front outside.
+// A run is a range of consecutive fronts that one worker takes in order. Each of their updates goes
+// either to a front of the run, or to one front outside it, which is the same for all.
 struct Run {
   int first, end;
-  int parent;  // the run that holds that front, or kNoParent
+  int parent;  // the run that holds the outside front, or kNoParent
 };
 
-// Cuts a tree into runs, in postorder, merging neighbours for as long as fits(first, end) agrees.
+// Cuts a tree into runs, in postorder. Neighbouring runs are merged as long as fits(first, end)
+// accepts the merged range of fronts.
 std::vector<Run> cut_into_runs(const FrontTree& tree, const std::function<bool(int, int)>& fits);
 
 }  // namespace sungpu::symbolic

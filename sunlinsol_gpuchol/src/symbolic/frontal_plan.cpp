@@ -1,13 +1,12 @@
-// Plans for the multifrontal method: relaxed supernodes on the pattern of A + A^T.
+// Builds plans for the multifrontal method, with relaxed supernodes on the pattern of A + A^T.
 #include <algorithm>
-
+#include <cassert>
 #include <numeric>
 #include <utility>
 
 #include "symbolic/amalgamation.hpp"
 #include "symbolic/elimination.hpp"
 #include "symbolic/elimination_tree.hpp"
-
 #include "symbolic/plan.hpp"
 
 namespace sungpu::symbolic {
@@ -24,13 +23,14 @@ Indices border_of(const Plan& plan, const Front& front) {
   return plan.lower.indices(front.first_pivot + front.pivots - 1);
 }
 
-// A front's border is what lies beyond it in its own rows of A and in its children's borders.
-FrontTree find_lines(Plan& plan, const Graph& graph, const std::vector<int>& front_of) {
+// Builds the tree of fronts, and the pattern of L in `plan`. A front's border consists of the later
+// pivots that appear in the front's own rows of A or in its children's borders.
+FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& front_of) {
   const std::vector<int> pivot_of = inverse(plan.order);
-  Triangle& lines = plan.lower;
-  lines.value_start.push_back(plan.size());
+  Triangle& lower = plan.lower;
+  lower.value_start.push_back(plan.size());
   FrontTree tree;
-  std::vector<int> waiting;  // for their parents; in postorder, a front's children are the last
+  std::vector<int> waiting;  // fronts whose parent is yet to come; its children are at the end
   std::vector<int> last_seen(plan.size(), -1);
   std::vector<int> border;
 
@@ -55,16 +55,18 @@ FrontTree find_lines(Plan& plan, const Graph& graph, const std::vector<int>& fro
 
     const int border_size = static_cast<int>(border.size());
     for (int k = first; k < end; ++k) {
-      if (k > first) lines.index.push_back(k);
-      lines.index_start.push_back(static_cast<std::int64_t>(lines.index.size()));
-      lines.value_start.push_back(lines.value_start.back() + (end - 1 - k) + border_size);
+      if (k > first) lower.index.push_back(k);
+      lower.index_start.push_back(static_cast<std::int64_t>(lower.index.size()));
+      lower.value_start.push_back(lower.value_start.back() + (end - 1 - k) + border_size);
     }
-    lines.index.insert(lines.index.end(), border.begin(), border.end());
+    lower.index.insert(lower.index.end(), border.begin(), border.end());
     tree.fronts.push_back({first, end - first, border_size,
                            border.empty() ? kNoParent : front_of[border.front()],
-                           lines.index_start.back()});
+                           lower.index_start.back()});
     waiting.push_back(s);
   }
+  assert(std::all_of(waiting.begin(), waiting.end(),
+                     [&](int s) { return tree.fronts[s].parent == kNoParent; }));
   return tree;
 }
 
@@ -76,10 +78,13 @@ void map_updates(FrontTree& tree, const Plan& plan) {
     int row = front.rows();
     row_of[front.first_pivot] = --row;
     for (const int i : plan.lower.indices(front.first_pivot)) row_of[i] = --row;
+    assert(row == 0);
     for (const int c : tree.children[s]) {
       const Front& child = tree.fronts[c];
-      std::int64_t place = child.border_start + child.border;
-      for (const int i : border_of(plan, child)) tree.row_in_parent[--place] = row_of[i];
+      std::int64_t offset = child.border_start + child.border;
+      for (const int i : border_of(plan, child)) tree.row_in_parent[--offset] = row_of[i];
+      assert(std::is_sorted(tree.row_in_parent.begin() + child.border_start,
+                            tree.row_in_parent.begin() + child.border_start + child.border));
     }
   }
 }
@@ -104,14 +109,16 @@ void map_entries(FrontTree& tree, const Plan& plan, const Graph& pattern,
   for_each_entry([&](int entry, int i, int j) {
     const int pivot = std::min(i, j);
     const int own = plan.lower.indices(pivot).size();
-    const std::int64_t line_end = (i > j ? plan.lower : plan.upper()).value_start[pivot + 1];
-    const int other = i == j ? own : static_cast<int>(line_end - 1 - plan.entry_position[entry]);
+    const std::int64_t values_end = (i > j ? plan.lower : plan.upper()).value_start[pivot + 1];
+    const int other = i == j ? own : static_cast<int>(values_end - 1 - plan.entry_position[entry]);
+    assert(other >= 0 && other <= own && own < tree.fronts[front_of[pivot]].rows());
     tree.entries[next[front_of[pivot]]++] =
         i > j ? FrontEntry{entry, other, own} : FrontEntry{entry, own, other};
   });
 }
 
-// Many pivots that each touch the same dense rows leave updates far larger than their lines.
+// If many small fronts touch the same dense rows, their updates are far larger than the factors.
+// The plan then gets no tree, so that no multifrontal kernel takes it.
 bool updates_dwarf_factors(const FrontTree& tree, const Plan& plan) {
   double updates = 0;
   for (const Front& front : tree.fronts) updates += 1.0 * front.border * front.border;
@@ -122,20 +129,20 @@ bool updates_dwarf_factors(const FrontTree& tree, const Plan& plan) {
 
 Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
                   const Elimination& elimination) {
-  Supernodes supernodes = amalgamate(elimination.parent, elimination.line_length);
+  Supernodes supernodes = amalgamate(elimination.parent, elimination.col_count);
 
   Plan plan;
   plan.symmetry = symmetry;
   plan.order = composed(elimination.order, supernodes.order);
   plan.supernode_start = std::move(supernodes.start);
   const std::vector<int> front_of = supernode_of_each_pivot(plan);
-  FrontTree tree = find_lines(plan, graph, front_of);
+  FrontTree tree = find_fronts(plan, graph, front_of);
   if (!plan.symmetric()) {
     plan.general_upper = plan.lower;
     const std::int64_t shift = plan.lower.value_start.back() - plan.size();
     for (std::int64_t& start : plan.general_upper.value_start) start += shift;
   }
-  plan.place_entries(pattern);
+  plan.find_entry_positions(pattern);
   if (updates_dwarf_factors(tree, plan)) return plan;
 
   map_updates(tree, plan);

@@ -1,6 +1,7 @@
 #include "symbolic/graph.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <iterator>
 #include <limits>
 #include <numeric>
@@ -19,6 +20,8 @@ void finish_vertex(Graph& graph) {
 }  // namespace
 
 Graph transposed(const Graph& graph) {
+  assert(std::all_of(graph.target.begin(), graph.target.end(),
+                     [&](int j) { return j >= 0 && j < graph.size(); }));
   Graph result{std::vector<int>(graph.start.size(), 0), std::vector<int>(graph.target.size())};
   for (const int j : graph.target) ++result.start[j + 1];
   std::partial_sum(result.start.begin(), result.start.end(), result.start.begin());
@@ -33,6 +36,7 @@ Graph symmetrized(const Graph& graph) {
   const Graph mirror = transposed(graph);
   Graph result;
   for (int i = 0; i < graph.size(); ++i) {
+    assert(std::is_sorted(graph[i].begin(), graph[i].end()));
     std::set_union(graph[i].begin(), graph[i].end(), mirror[i].begin(), mirror[i].end(),
                    std::back_inserter(result.target));
     finish_vertex(result);
@@ -41,11 +45,11 @@ Graph symmetrized(const Graph& graph) {
 }
 
 Graph permuted(const Graph& graph, const std::vector<int>& order) {
-  const std::vector<int> place = inverse(order);
+  const std::vector<int> new_index = inverse(order);
   Graph result;
   result.target.reserve(graph.target.size());
   for (const int i : order) {
-    for (const int j : graph[i]) result.target.push_back(place[j]);
+    for (const int j : graph[i]) result.target.push_back(new_index[j]);
     std::sort(result.target.begin() + result.start.back(), result.target.end());
     finish_vertex(result);
   }
@@ -55,6 +59,8 @@ Graph permuted(const Graph& graph, const std::vector<int>& order) {
 std::vector<int> inverse(const std::vector<int>& permutation) {
   std::vector<int> result(permutation.size());
   for (int k = 0; k < static_cast<int>(permutation.size()); ++k) result[permutation[k]] = k;
+  assert(std::all_of(result.begin(), result.end(),
+                     [&](const int& k) { return permutation[k] == &k - result.data(); }));
   return result;
 }
 

@@ -5,7 +5,7 @@
 
 namespace sungpu::symbolic {
 
-// A run of indices that range-for can walk.
+// A view of consecutive indices in an array, for use in a range-based for loop.
 struct Indices {
   const int* first;
   const int* last;
@@ -15,7 +15,7 @@ struct Indices {
   int size() const { return static_cast<int>(last - first); }
 };
 
-// CSR with sorted, distinct columns.
+// A graph in CSR form. The targets of each vertex are sorted and distinct.
 struct Graph {
   std::vector<int> start{0};
   std::vector<int> target;
@@ -31,7 +31,7 @@ struct Graph {
 
 Graph transposed(const Graph& graph);
 
-// The pattern of A + A^T.
+// Returns the pattern of A + A^T.
 Graph symmetrized(const Graph& graph);
 
 // Vertex k of the result is vertex order[k] of the graph.
@@ -39,7 +39,7 @@ Graph permuted(const Graph& graph, const std::vector<int>& order);
 
 std::vector<int> inverse(const std::vector<int>& permutation);
 
-// Element k is order[reorder[k]].
+// Element k of the result is order[reorder[k]].
 std::vector<int> composed(const std::vector<int>& order, std::vector<int> reorder);
 
 }  // namespace sungpu::symbolic

@@ -1,17 +1,18 @@
 #include "symbolic/head_tail.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace sungpu::symbolic {
 namespace {
 
-// The length of the longest chain of dependence that each pivot ends.
+// Returns, for each pivot, the length of the longest chain of dependent pivots that ends with it.
 std::vector<int> levels_of(const Plan& plan) {
   std::vector<int> level(plan.size(), 1);
   for (int k = 0; k < plan.size(); ++k) {
-    for (const Indices line : {plan.lower.indices(k), plan.upper().indices(k)}) {
-      for (const int later : line) level[later] = std::max(level[later], level[k] + 1);
+    for (const Indices indices : {plan.lower.indices(k), plan.upper().indices(k)}) {
+      for (const int later : indices) level[later] = std::max(level[later], level[k] + 1);
     }
   }
   return level;
@@ -32,10 +33,13 @@ HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
   std::stable_partition(pivots.begin(), pivots.end(), [&](int k) { return !in_tail_[k]; });
   rank_of_ = inverse(pivots);
 
-  const auto reach = [&](Indices line) -> std::int64_t {
-    return std::count_if(line.begin(), line.end(), [&](int i) { return in_tail_[i]; });
+  const auto reach = [&](Indices indices) -> std::int64_t {
+    return std::count_if(indices.begin(), indices.end(), [&](int i) { return in_tail_[i]; });
   };
   for (int k = 0; k < plan.size(); ++k) {
+    // Every pivot that depends on one of the tail is in the tail too.
+    assert(!in_tail_[k] || reach(plan.lower.indices(k)) + reach(plan.upper().indices(k)) ==
+                               plan.lower.indices(k).size() + plan.upper().indices(k).size());
     if (in_tail_[k]) continue;
     const Indices rows = plan.lower.indices(k);
     const Indices columns = plan.upper().indices(k);
@@ -52,12 +56,12 @@ std::vector<Update> HeadAndTail::updates(int border) const {
   for (int k = 0; k < plan_.size(); ++k) {
     if (in_tail_[k]) continue;
     const auto update_border = [&](const Triangle& triangle, BorderEntry::Offset offset) {
-      const auto place = [&](int i) {
+      const auto position = [&](int i) {
         return border + BorderEntry::kValues * rank_of_[i] + offset;
       };
       auto entry = static_cast<int>(triangle.value_start[k]);
       for (const int i : triangle.indices(k)) {
-        if (!in_tail_[i]) updates.push_back({place(i), {entry, place(k), k}});
+        if (!in_tail_[i]) updates.push_back({position(i), {entry, position(k), k}});
         ++entry;
       }
     };

@@ -1,4 +1,4 @@
-// A general plan's pivots, split into a sparse *head* and a *tail* that is treated as dense.
+// Splits the pivots of a plan for LU into a sparse *head*, and a *tail* that is treated as dense.
 //
 // No pivot of the head depends on one of the tail. So a factorisation can finish the head's rows
 // and columns, subtract their product from the tail's square, and go on with that square alone.
@@ -12,7 +12,7 @@
 
 namespace sungpu::symbolic {
 
-// A pivot's part of the border of factors/factor_check.hpp.
+// One pivot's three values in the border that factors/factor_check.hpp describes.
 struct BorderEntry {
   enum Offset { kY, kPlainY, kW, kValues };
 
@@ -21,22 +21,24 @@ struct BorderEntry {
 
 class HeadAndTail {
  public:
-  // The tail gets the pivots that end the longest chains of dependence, `most_in_tail` or all.
+  // The tail gets the `most_in_tail` pivots that end the longest chains of dependence, or all
+  // pivots if there are fewer.
   HeadAndTail(const Plan& plan, int most_in_tail);
 
-  const std::vector<int>& tail() const { return tail_; }  // rising
+  const std::vector<int>& tail() const { return tail_; }  // in rising order
   int levels() const { return levels_; }                  // the longest chain in the head
 
-  // A pivot's *rank* is its place when the head's pivots come first, and then the tail's.
+  // A pivot's *rank* is its index in the order that has the head's pivots first, and then the
+  // tail's.
   const std::vector<int>& rank_of() const { return rank_of_; }
 
-  // The head's pivots that reach the tail in their row or their column.
+  // The pivots of the head whose row or column has an entry in the tail.
   const std::vector<int>& reaching() const { return reaching_; }
 
-  // Each (i, j) -= (i, k) (k, j) / (k, k) whose target is outside the tail's square, as positions
-  // in the factors, with the operands in that order.
-  // Those of the head's part of the border follow the same form, with y_k or w_k in place of (k,
-  // j). The border has a BorderEntry for each rank, from position `border` on.
+  // Lists each update (i, j) -= (i, k) (k, j) / (k, k) whose target lies outside the tail's square.
+  // The target and the three operands, in that order, are positions in the factors. The list also
+  // has the updates of the head's part of the border, in which y_k or w_k stands for (k, j). The
+  // border starts at position `border`, and has a BorderEntry for each rank.
   std::vector<Update> updates(int border) const;
   std::int64_t update_count() const { return update_count_; }
 

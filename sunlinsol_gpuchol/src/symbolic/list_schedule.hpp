@@ -6,17 +6,20 @@
 
 namespace sungpu::symbolic {
 
-// Changes one cell by the final values of others. The updates of a cell commute.
+// An update changes one element of the array, using the final values of other elements. The updates
+// of one element may be applied in any order.
 struct Update {
   int target;
-  std::array<int, 3> operands;  // repeat one if there are fewer
+  std::array<int, 3> operands;  // an update that needs fewer repeats one of them
 };
 
-// Updates with different targets, by rising target. Their operands were final before the step.
+// A step's updates have distinct targets, in rising order. Their operands are final before the step
+// begins.
 using Step = std::vector<Update>;
 
-// The updates must come in an order that is right for one thread. Each step serves the `width`
-// targets with the longest way still ahead of them, so the steps are nearly as few as can be.
-std::vector<Step> list_schedule(const std::vector<Update>& updates, int cells, int width);
+// The updates must come in an order in which one thread could apply them. Each step updates up to
+// `width` targets, and prefers those with the most work that must still follow. That makes the
+// number of steps nearly minimal.
+std::vector<Step> list_schedule(const std::vector<Update>& updates, int elements, int width);
 
 }  // namespace sungpu::symbolic

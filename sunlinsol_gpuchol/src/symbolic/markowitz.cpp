@@ -1,6 +1,7 @@
 #include "symbolic/markowitz.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <functional>
 #include <iterator>
@@ -11,8 +12,9 @@
 namespace sungpu::symbolic {
 namespace {
 
-// The part of a matrix that is still to be eliminated, without its diagonal. Taking a pivot costs
-// as much as its updates, however long the rows that they change.
+// The pattern of the part of a matrix that is still to be eliminated, without its diagonal. The
+// time to eliminate a pivot is proportional to its number of updates, however long the rows that
+// they change.
 class ActiveMatrix {
  public:
   explicit ActiveMatrix(const Graph& graph)
@@ -22,6 +24,7 @@ class ActiveMatrix {
         columns_(graph.size()),
         taken_(graph.size(), false) {
     for (int i = 0; i < graph.size(); ++i) {
+      assert(std::binary_search(graph[i].begin(), graph[i].end(), i));
       rows_[i].count = graph[i].size() - 1;
       columns_[i].count = graph_columns_[i].size() - 1;
     }
@@ -33,7 +36,7 @@ class ActiveMatrix {
     return static_cast<std::int64_t>(graph_.target.size() + fill_.size());
   }
 
-  // Calls changed(k) for each pivot whose row or column this changes.
+  // Eliminates the pivot, and calls changed(k) for each pivot k whose row or column changes.
   template <class Changed>
   void take(int pivot, const Changed& changed) {
     taken_[pivot] = true;
@@ -49,17 +52,17 @@ class ActiveMatrix {
   }
 
  private:
-  // A row or a column. Its fill still names the pivots that have been taken.
-  struct Line {
+  // `count` is the number of active entries. Eliminated pivots are never removed from `fill`.
+  struct RowOrColumn {
     int count = 0;
     std::vector<int> fill;
   };
 
-  std::vector<int> active(Indices original, const Line& line) const {
+  std::vector<int> active(Indices original, const RowOrColumn& added) const {
     std::vector<int> result;
     const auto is_active = [&](int k) { return !taken_[k]; };
     std::copy_if(original.begin(), original.end(), std::back_inserter(result), is_active);
-    std::copy_if(line.fill.begin(), line.fill.end(), std::back_inserter(result), is_active);
+    std::copy_if(added.fill.begin(), added.fill.end(), std::back_inserter(result), is_active);
     return result;
   }
 
@@ -74,7 +77,7 @@ class ActiveMatrix {
 
   const Graph& graph_;
   Graph graph_columns_;
-  std::vector<Line> rows_, columns_;
+  std::vector<RowOrColumn> rows_, columns_;
   std::vector<bool> taken_;
   std::unordered_set<std::int64_t> fill_;
 };
@@ -85,8 +88,9 @@ std::vector<int> markowitz_order(const Graph& graph, const std::vector<int>& com
                                  MarkowitzLimits limits) {
   ActiveMatrix matrix(graph);
 
-  // A pivot is offered again whenever its count changes, and its older offers are passed over.
-  // Those without updates come first anyway, so until they run out no others are offered.
+  // A pivot is put into the queue again whenever its number of updates changes, and its outdated
+  // offers are skipped when they come up. Pivots without updates go first anyway, so no others are
+  // offered until those have run out.
   using Offer = std::tuple<int, std::int64_t, int>;
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   bool offers_all = false;

@@ -1,5 +1,5 @@
-// Nested dissection by Scotch (Pellegrini and Roman, 1996). It traps no signals, and each call has
-// its own random numbers, so it neither disturbs the program around it nor depends on it.
+// Nested dissection by Scotch (Pellegrini and Roman, 1996). Scotch traps no signals, and each call
+// gets its own random numbers, so it neither disturbs the calling program nor depends on its state.
 #include <cstdint>
 #include <cstdio>  // scotch.h needs these two, and does not include them
 #include <mutex>
@@ -17,9 +17,10 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Each separator is the better of a multilevel one and a level set of a breadth-first search, both
-// refined. On grids the second finds the diagonal cuts that the first misses, which halves the work
-// of factoring a 64^3 grid. Small parts go by minimum fill, and are left for our own amalgamation.
+// Returns our strategy in Scotch's notation. Each separator is the better of a multilevel one and a
+// level set of a breadth-first search, both refined. On grids, level sets find diagonal cuts that
+// the multilevel method misses, which halves the work of factoring a 64^3 grid. Small parts are
+// ordered by minimum fill, and Scotch's amalgamation is off because we have our own.
 std::string strategy() {
   const std::string refine = "f{bal=0.2}";
   const std::string multilevel = "m{vert=100,low=h{pass=10},asc=b{width=3,bnd=" + refine +
@@ -30,7 +31,8 @@ std::string strategy() {
   return "c{rat=0.7,cpr=" + dissect + ",unc=" + dissect + "}";
 }
 
-// Scotch prints when memory runs out. So more than it is seen to need is tried first.
+// Scotch prints a message when it runs out of memory, and this library must never print. So we
+// first allocate and free more than Scotch has been seen to need, which throws if memory is short.
 void require_memory_for(const Graph& graph) {
   const std::size_t indices = 10 * graph.target.size() + 50 * graph.start.size() + (1 << 16);
   void* volatile trial = ::operator new(indices * sizeof(SCOTCH_Num));
@@ -69,7 +71,7 @@ std::vector<int> nested_dissection_order(const Graph& graph) {
     start.push_back(static_cast<SCOTCH_Num>(neighbours.size()));
   }
 
-  // One thread and a fixed seed make the order repeat.
+  // With one thread and a fixed seed, the same graph always gets the same order.
   Owned<SCOTCH_Context, SCOTCH_contextInit, SCOTCH_contextExit> context;
   check(SCOTCH_contextRandomClone(context.get()));
   SCOTCH_contextRandomSeed(context.get(), 1);
@@ -81,7 +83,7 @@ std::vector<int> nested_dissection_order(const Graph& graph) {
   check(SCOTCH_contextBindGraph(context.get(), plain.get(), in_context.get()));
   Owned<SCOTCH_Strat, SCOTCH_stratInit, SCOTCH_stratExit> method;
   {
-    static std::mutex parser;  // it is not reentrant in every build of Scotch
+    static std::mutex parser;  // some builds of Scotch cannot parse two strategies at once
     const std::lock_guard lock(parser);
     check(SCOTCH_stratGraphOrder(method.get(), strategy().c_str()));
   }

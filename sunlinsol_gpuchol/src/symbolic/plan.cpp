@@ -1,6 +1,7 @@
 #include "symbolic/plan.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace sungpu::symbolic {
 namespace {
@@ -27,16 +28,17 @@ std::size_t Plan::bytes() const {
 }
 
 std::int64_t Plan::position(int i, int j) const {
+  assert(std::min(i, j) >= 0 && std::max(i, j) < size());
   if (i == j) return i;
   const Triangle& triangle = i > j ? lower : upper();
   const auto [pivot, index] = std::minmax(i, j);
-  const Indices line = triangle.indices(pivot);
-  const int* found = std::lower_bound(line.begin(), line.end(), index);
-  if (found == line.end() || *found != index) return kNowhere;
-  return triangle.value_start[pivot] + (found - line.begin());
+  const Indices indices = triangle.indices(pivot);
+  const int* found = std::lower_bound(indices.begin(), indices.end(), index);
+  if (found == indices.end() || *found != index) return kNowhere;
+  return triangle.value_start[pivot] + (found - indices.begin());
 }
 
-void Plan::place_entries(const Graph& pattern) {
+void Plan::find_entry_positions(const Graph& pattern) {
   const std::vector<int> pivot_of = inverse(order);
   entry_position.reserve(pattern.target.size());
   for (int row = 0; row < pattern.size(); ++row) {
@@ -44,6 +46,8 @@ void Plan::place_entries(const Graph& pattern) {
       const int i = pivot_of[row];
       const int j = pivot_of[column];
       entry_position.push_back(symmetric() && i < j ? kNowhere : position(i, j));
+      assert((symmetric() && i < j) ||
+             (entry_position.back() >= 0 && entry_position.back() < factor_entries()));
     }
   }
 }

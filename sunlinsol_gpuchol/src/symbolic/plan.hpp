@@ -4,9 +4,10 @@
 // holds the pivots and L and U are strictly triangular and unscaled. If A is symmetric, U is L^T
 // and shares its storage. So LU, LDL^T and Cholesky have one layout and one pair of sweeps.
 //
-// A block's factors are one array without padding: 1/D, the columns of L, the rows of U. A *line*
-// is such a column or row. A *supernode* is a run of pivots in which each line has the indices of
-// the one before it, less the first. Its lines therefore end alike, and share one list of indices.
+// A block's factors are one array without padding: 1/D, then the columns of L, then the rows of U.
+// A *supernode* is a range of pivots in which each column of L has the indices of the one before
+// it, less the first, and likewise each row of U. All columns of a supernode can therefore share
+// one list of indices, and so can its rows.
 #pragma once
 
 #include <cstddef>
@@ -22,15 +23,15 @@ namespace sungpu::symbolic {
 
 enum class Symmetry { general, symmetric };
 
-// What the order is for. Both want little fill; but a GPU would crawl along a tall elimination
-// tree, such as a long chain's, and pays for a short one with more.
+// The back end that a plan is for. Both want little fill. But a GPU is very slow on a tall
+// elimination tree, such as that of a long chain, so it accepts more fill to get a short one.
 enum class Target { cpu, gpu };
 
-// The lines of L, or of U.
+// The pattern of L by columns, or that of U by rows. indices(k) is pivot k's column or row.
 struct Triangle {
   std::vector<std::int64_t> value_start;  // n + 1 positions in a block's factors
   std::vector<std::int64_t> index_start;  // n positions in `index`
-  std::vector<int> index;                 // rising within a line
+  std::vector<int> index;                 // rising within each column or row
 
   Indices indices(int k) const {
     const int* first = index.data() + index_start[k];
@@ -48,14 +49,15 @@ struct Plan {
   std::int64_t factor_entries() const { return upper().value_start.back(); }
   std::size_t bytes() const;
 
-  // From the start of L to the start of U.
+  // The distance from the first position of L to the first of U.
   std::int64_t upper_shift() const { return upper().value_start[0] - lower.value_start[0]; }
 
-  // Where a block's factors hold (i, j), in pivot order.
+  // Returns the position of (i, j) in a block's factors, or kNowhere if they do not store it. Both
+  // indices count in pivot order.
   std::int64_t position(int i, int j) const;
 
-  // Fills `entry_position`, once the lines are known.
-  void place_entries(const Graph& pattern);
+  // Fills `entry_position`. The patterns of L and U must be complete.
+  void find_entry_positions(const Graph& pattern);
 
   Serial serial = Serial::none;  // given by PlanCache
   Symmetry symmetry = Symmetry::general;
@@ -64,27 +66,33 @@ struct Plan {
   Triangle lower;
   Triangle general_upper;  // empty if symmetric
 
-  // Where each entry of the pattern starts out in the factors. A symmetric plan reads one triangle,
-  // and sends the other nowhere.
+  // The position in the factors to which each entry of the pattern is copied. A symmetric plan
+  // reads only one triangle, and has kNowhere for the entries of the other.
   std::vector<std::int64_t> entry_position;
 
-  // Where the multifrontal method suits. L and U then have the same indices.
+  // Only a plan that suits the multifrontal method has a tree. L and U then have the same indices.
   std::optional<FrontTree> tree;
 };
 
-// Chooses one of the two kinds of plan below. The pattern must hold its whole diagonal.
+// Orders the pattern, and returns an exact plan or a frontal one, whichever should be faster. The
+// pattern must hold its whole diagonal.
 Plan analyse(const Graph& pattern, Symmetry symmetry, Target target);
 
-// The same for LU, with the pivots' values that this order gives.
+// Like analyse() for LU, but with a given order. The order is rearranged only in ways that leave
+// the value of each pivot unchanged.
 Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order);
 
+// Returns a plan that stores exactly the fill of this order, and no zeros.
 Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order);
 
-// The same for a pattern that is a triangle in this order, which is then kept as it is.
+// Returns the exact plan of a pattern that is triangular in this order. The order is kept
+// unchanged.
 Plan triangular_plan(const Graph& pattern, std::vector<int> order);
 
-// The elimination is one of `graph`, the symmetrised pattern.
 struct Elimination;
+
+// Returns a plan with relaxed supernodes. `graph` is the symmetrised pattern, and `elimination`
+// must have been computed from it.
 Plan frontal_plan(const Graph& pattern, Symmetry symmetry, const Graph& graph,
                   const Elimination& elimination);
 

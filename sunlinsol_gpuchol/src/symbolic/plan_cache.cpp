@@ -2,7 +2,8 @@
 
 namespace sungpu::symbolic {
 
-// Never destroyed: other threads, and the user's own destructors, may still come here at exit.
+// The cache is never destroyed, because other threads and the user's own destructors may still use
+// it while the program exits.
 PlanCache& PlanCache::instance() {
   static auto* const cache =
       new PlanCache(/*most_plans=*/32, /*most_bytes=*/std::size_t{256} << 20);

@@ -1,4 +1,5 @@
-// Recent plans, by pattern. CFD codes make a new solver for every box of cells, from many threads.
+// A cache of recent plans, looked up by pattern. It serves CFD codes, which make a new solver for
+// every box of cells, and from many threads.
 #pragma once
 
 #include <cstddef>
@@ -14,10 +15,11 @@ class PlanCache {
  public:
   PlanCache(std::size_t most_plans, std::size_t most_bytes) : items_(most_plans, most_bytes) {}
 
-  // The one that all solvers share.
+  // Returns the cache that all solvers share.
   static PlanCache& instance();
 
-  // Analyses the pattern unless its plan is here. A plan outlives its eviction while it is in use.
+  // Analyses the pattern unless its plan is cached. A plan that is evicted stays valid for as long
+  // as it is in use.
   std::shared_ptr<const Plan> plan_for(const Graph& pattern, Symmetry symmetry, Target target);
 
  private:

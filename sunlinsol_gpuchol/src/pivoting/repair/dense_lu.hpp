@@ -1,4 +1,4 @@
-// Rook pivoting for a block as a dense square: P A Q = L U.
+// Factors a block as a dense square with rook pivoting: P A Q = L U.
 //
 // A pivot must be nearly the largest entry of both its row and its column. That keeps growth small
 // even where partial pivoting lets it double at every step (Foster, 1997).
@@ -13,7 +13,7 @@ namespace sungpu::repair {
 
 inline constexpr int kLargestDense = 160;
 
-// An odd pitch spreads a row over the banks of shared memory.
+// The distance between columns. It is odd, so that a row is spread over the banks of shared memory.
 SUNGPU_HOST_DEVICE constexpr int dense_pitch(int n) { return n | 1; }
 SUNGPU_HOST_DEVICE constexpr int dense_size(int n) { return dense_pitch(n) * n; }
 
@@ -24,19 +24,20 @@ class DenseLu {
 
   struct Outcome {
     bool complete;    // false if a pivot was zero
-    int weakest_row;  // that of the smallest pivot
+    int weakest_row;  // the block's row that has the smallest pivot
   };
 
   SUNGPU_HOST_DEVICE DenseLu(int n, double* values, int* indices)
       : row_of(indices), column_of(indices + n), n_(n), values_(values) {}
 
-  // For a scaled block, and the row that is paired with each column, which may be in row_of.
+  // Factors a scaled block. paired_row[j] is the row that the matching has paired with column j.
+  // That array may be row_of itself.
   SUNGPU_HOST_DEVICE Outcome factor(const ScaledBlock<Team>& block, const int* paired_row) const {
-    int* place_of_row = column_of;
+    int* new_row = column_of;
     Team::for_each(0, dense_size(n_), [&](int k) { values_[k] = 0; });
-    Team::for_each(0, n_, [&](int k) { place_of_row[row_of[k] = paired_row[k]] = k; });
+    Team::for_each(0, n_, [&](int k) { new_row[row_of[k] = paired_row[k]] = k; });
     Team::sync();
-    block.for_each_entry([&](int i, int j, double value) { column(j)[place_of_row[i]] = value; });
+    block.for_each_entry([&](int i, int j, double value) { column(j)[new_row[i]] = value; });
     Team::for_each(0, n_, [&](int k) { column_of[k] = k; });
 
     for (int k = 0; k < n_; ++k) {
@@ -52,8 +53,8 @@ class DenseLu {
     return {std::isfinite(1 / weakest.value), row_of[weakest.index]};
   }
 
-  // Unknown k of the factors stays in x[column_of[k]] throughout. The backward sweep finds D x, so
-  // that no step writes the unknown that all are reading.
+  // Unknown k of the factors stays in x[column_of[k]] throughout. The backward sweep solves for D x
+  // and divides by D at the end, so that no step writes the unknown that the whole team is reading.
   SUNGPU_HOST_DEVICE void solve(const double* b, double* x) const {
     const auto unknown = [&](int k) -> double& { return x[column_of[k]]; };
     const auto subtract_column = [&](int k, int begin, int end, double known) {
@@ -69,17 +70,18 @@ class DenseLu {
     Team::sync();
   }
 
-  // U, the inverse pivot, and L without its unit diagonal.
+  // After factor(), a column holds its part of U, then the inverse of its pivot, and then its part
+  // of L without the unit diagonal.
   SUNGPU_HOST_DEVICE double* column(int j) const {
     return values_ + std::ptrdiff_t{j} * dense_pitch(n_);
   }
 
-  int* const row_of;  // each pivot
-  int* const column_of;
+  int* const row_of;     // the block's row of each pivot
+  int* const column_of;  // the block's column of each pivot
 
  private:
   // Brings a pivot to (k, k), or returns false if row k and column k have only zeros left. The
-  // paired entry is there already, and stays unless another is far larger.
+  // entry that the matching chose starts at (k, k), and is kept unless another is far larger.
   SUNGPU_HOST_DEVICE bool choose_pivot(int k) const {
     constexpr double kMostRatio = 8;
     int i = k, j = k;
@@ -96,7 +98,8 @@ class DenseLu {
       (largest.index < n_ ? i : j) = largest.index % n_;
     }
 
-    // Row j follows column j, so that all other pairs stay on the diagonal.
+    // The pivot is at (i, j). Swapping row j along with column j keeps the other paired entries on
+    // the diagonal.
     swap_columns(k, j);
     swap_rows(k, j);
     swap_rows(k, i == j ? k : i == k ? j : i);

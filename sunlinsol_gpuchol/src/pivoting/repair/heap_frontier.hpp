@@ -1,5 +1,5 @@
-// The frontier of a Matching for a large block on the host. Its work follows the columns that a
-// search reaches, not the size of the block.
+// The frontier of a Matching's search, as a heap, for large blocks on the host. Its work is
+// proportional to the number of columns that a search reaches, not to the size of the block.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace sungpu::pivoting {
 
-class QueuedFrontier {
+class HeapFrontier {
  public:
   using Search = Matching<OneThread>;
 

@@ -1,6 +1,7 @@
 #include "pivoting/repair/host_pivoting.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 
@@ -15,11 +16,12 @@ namespace {
 using pivoting::RowFactors;
 using pivoting::SparseRows;
 
-// Partial pivoting can let entries double at every step, but on different matrices for exchanges of
-// columns and of rows. Rook pivoting cannot, but is dense.
+// Tries three kinds of pivoting in turn, until the growth is acceptable. Partial pivoting can let
+// entries double at every step, but column exchanges and row exchanges do so on different matrices.
+// Rook pivoting avoids such growth, but needs a dense square.
 RowFactors factor_without_growth(const pivoting::HostBlock& block, const std::vector<int>& row_of) {
-  constexpr double kMostGrowth = 0x1p24;  // which a step or two of refinement make up for
-  constexpr int kLargestForRook = 2048;   // which takes seconds
+  constexpr double kMostGrowth = 0x1p24;  // one or two refinement steps make up for this much
+  constexpr int kLargestForRook = 2048;   // a block of this size takes seconds
   RowFactors f = pivoting::factor_with_column_exchanges(block, row_of);
   if (f.largest_entry() <= kMostGrowth) return f;
   f = pivoting::factor_with_row_exchanges(block, row_of);
@@ -27,6 +29,7 @@ RowFactors factor_without_growth(const pivoting::HostBlock& block, const std::ve
   return pivoting::factor_densely(block, row_of);
 }
 
+// One step of a SparseLu, which computes one pivot's unknown in the forward or the backward sweep.
 struct Step {
   // Calls visit(pivot, value) for each of the step's terms.
   template <class Visit>
@@ -39,7 +42,8 @@ struct Step {
   const SparseRows* triangle;
 };
 
-// Each part's forward sweep and then its backward one, sorted by level.
+// Lists the steps of each part's forward sweep and then of its backward sweep, and sorts them by
+// level. A step's level is higher than that of every step whose result it reads.
 std::vector<Step> steps_by_level(const RowFactors& f) {
   std::vector<Step> steps;
   std::vector<int> level_of(f.size());
@@ -49,7 +53,7 @@ std::vector<Step> steps_by_level(const RowFactors& f) {
     steps.push_back(step);
     return level_of[step.pivot] = step.level;
   };
-  for (const auto [begin, end] : f.parts) {
+  for (const auto& [begin, end] : f.parts) {
     int last_forward = 0;
     for (int k = begin; k < end; ++k)
       last_forward = std::max(last_forward, add_step({0, k, &f.lower}));
@@ -59,9 +63,10 @@ std::vector<Step> steps_by_level(const RowFactors& f) {
   return steps;
 }
 
-// Appends the arrays of a SparseLu.
+// Appends the factors to the block's two arrays, in the layout that SparseLu reads.
 void append_steps(const RowFactors& f, PivotedBlock& block) {
   const std::vector<Step> steps = steps_by_level(f);
+  assert(steps.size() == 2 * f.pivot_row.size());
   std::vector<double> scale, term;
   std::vector<int> source(f.size()), target, term_start{0}, term_unknown,
       level_start(steps.back().level + 2, 0);
@@ -85,7 +90,8 @@ void append_steps(const RowFactors& f, PivotedBlock& block) {
   }
 }
 
-// Puts the factors into a block that holds its scaled values, and returns its status.
+// Adds the factors to a block that already holds its scaled values. It returns kRepaired, or a bad
+// pivot if the block proves singular.
 int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, PivotedBlock& block) {
   Candidate weakest{-HUGE_VAL, 0};
   for (int k = 0; k < pattern.n; ++k) weakest = weakest.against({-std::fabs(f.pivot(k)), k});
@@ -122,7 +128,7 @@ PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std:
   std::vector<int> row_of(pattern.n);
   std::vector<int> indices(std::size_t{ScaledBlock<OneThread>::kIndexVectors} * pattern.n);
   const int unpaired =
-      view().scaled.scale(pivoting::QueuedFrontier(), view().work, indices.data(), row_of.data());
+      view().scaled.scale(pivoting::HeapFrontier(), view().work, indices.data(), row_of.data());
   result.status = block_status::bad_pivot(unpaired);
   if (unpaired >= 0) return result;
 

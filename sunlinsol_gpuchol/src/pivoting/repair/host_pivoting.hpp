@@ -1,4 +1,5 @@
-// The repair of one large block, on the host.
+// Factors one block with exchanges on the host. That repairs a large block, and also finds the
+// pivots for a plan that has exchanges built in.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +13,13 @@ struct PivotedBlock {
   int status = 0;
   std::vector<int> pivot_row, pivot_column;
 
-  // As repaired_set.hpp lays them out.
+  // The block's values, scales and factors, in the layout of repaired_set.hpp.
   std::vector<double> reals;
   std::vector<int> integers;
 };
 
-// Waits for the block's values. Unless the status is kRepaired, the rest means nothing.
+// Waits for the executor, to download the block's values. The result's arrays are valid only if its
+// status is kRepaired.
 PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
                            bool for_newton);
 

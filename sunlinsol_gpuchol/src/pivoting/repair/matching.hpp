@@ -1,18 +1,20 @@
-// The rows and columns of a block, paired so that the product of the paired entries is largest, and
-// scaled so that those entries are about 1 and no other is much larger (Olschowka and Neumaier,
-// 1996; Duff and Koster, 2001).
+// Pairs the rows and columns of a block so that the product of the paired entries is largest. It
+// also scales them so that those entries are about 1 and no other is much larger (Olschowka and
+// Neumaier, 1996; Duff and Koster, 2001).
 //
 // The pairs do not depend on the units that rows and columns came in. Pivoting that prefers them is
 // therefore nearly free of those units too, which no equilibration by norms achieves.
 //
-// It is an assignment problem on the logarithms of the entries, solved by shortest augmenting
-// paths. The dual variables are the logarithms of the scales.
+// Finding the pairs is an assignment problem on the logarithms of the entries, which is solved by
+// shortest augmenting paths. Its dual variables are the logarithms of the scales.
 //
-// Many scalings suit the same pairs, and in some a negligible entry looks as large as they do. So
-// the problem is solved twice, from equilibrated columns and from equilibrated rows, and the mean
-// of the two is taken. An entry that is negligible in either view is small in the mean.
+// Many scalings suit the same pairs, and in some a negligible entry looks as large as the paired
+// ones. So the problem is solved twice, starting from equilibrated columns and from equilibrated
+// rows, and the logarithms of the scales are averaged. An entry that is negligible under either
+// scaling is small under the average.
 #pragma once
 
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -22,8 +24,8 @@
 
 namespace sungpu::pivoting {
 
-// About log2 |value|, for a finite value that is not zero. It is exact for a power of two, and a
-// multiple of 1/16, so that all sums below are exact.
+// Approximates log2 |value|, for a finite value that is not zero. The result is exact for a power
+// of two. It is always a multiple of 1/16, so that the matching's sums have no rounding errors.
 SUNGPU_HOST_DEVICE inline double rough_log2(double value) {
   const bool tiny = std::fabs(value) < 0x1p-1000;
   const double normal = tiny ? value * 0x1p100 : value;
@@ -39,7 +41,8 @@ class Matching {
   static constexpr int kWorkVectors = 5;  // of n doubles
   static constexpr int kIndexVectors = 3;
 
-  // `values` has one for each entry. `row_of` gets the row that is paired with each column.
+  // `values` has one value for each entry of the pattern. run() sets row_of[j] to the row that is
+  // paired with column j.
   SUNGPU_HOST_DEVICE Matching(const PatternView& pattern, const double* values, double* work,
                               int* indices, int* row_of)
       : pattern_(pattern),
@@ -52,8 +55,9 @@ class Matching {
         reached_from_(column_of_ + pattern.n),
         settled_(reached_from_ + pattern.n) {}
 
-  // Returns kNone, or a row for which no column is left: the block is then singular by its zeros.
-  // The frontier is a ScannedFrontier, or its like.
+  // Returns kNone on success. Otherwise it returns a row for which no column is left, which means
+  // that the block's zeros alone make it singular. The frontier is a ScannedFrontier or a
+  // HeapFrontier.
   template <class Frontier>
   SUNGPU_HOST_DEVICE int run(Frontier&& frontier) const {
     double* first_scales = distance_ + pattern_.n;  // of rows, then of columns, as in row_scale_
@@ -67,8 +71,8 @@ class Matching {
     return kNone;
   }
 
-  // The scales as powers of two. Those of the rows are centred, to keep scaled right-hand sides in
-  // range.
+  // Writes the scales as exponents of two. The rows' exponents are centred on zero, so that scaled
+  // right-hand sides neither overflow nor underflow.
   SUNGPU_HOST_DEVICE void write_exponents(int* of_rows, int* of_columns) const {
     Candidate highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
     Team::for_each(0, pattern_.n, [&](int i) {
@@ -86,7 +90,8 @@ class Matching {
     Team::sync();
   }
 
-  // What a frontier sees of a search. A column is *settled* once its shortest path is known.
+  // The next four functions are for the frontier. A column is *settled* once the search knows its
+  // shortest path.
 
   SUNGPU_HOST_DEVICE int size() const { return pattern_.n; }
   SUNGPU_HOST_DEVICE bool is_settled(int j) const { return reached_from_[j] < 0; }
@@ -95,13 +100,15 @@ class Matching {
     reached_from_[j] = 0;
   }
 
-  // The least is settled next. Among equally near columns, a free one ends the search at once.
+  // The column with the lowest priority is settled next. Among equally near columns an unpaired one
+  // goes first, because it ends the search at once.
   SUNGPU_HOST_DEVICE double priority(int j) const {
     return distance_[j] + (row_of_[j] == kNone ? 0 : 1.0 / 32);
   }
 
  private:
-  // Calls visit(j, slack) along row i. The slack is never negative, and zero for a paired entry.
+  // Calls visit(j, slack) for the nonzero entries of row i. An entry's *slack* is -log2 of its
+  // scaled size. After equilibration it is never negative, and it is zero for a paired entry.
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_slack(int i, const Visit& visit) const {
     Team::for_each(pattern_.row_start[i], pattern_.row_start[i + 1], [&](int entry) {
@@ -136,7 +143,7 @@ class Matching {
     return kNone;
   }
 
-  // These two scale the largest entry of each row, or of each column, to 1.
+  // The next two functions scale the largest entry of each row, or of each column, to 1.
   SUNGPU_HOST_DEVICE void equilibrate_rows() const {
     Team::for_each(0, pattern_.n, [&](int i) {
       double least = HUGE_VAL;
@@ -160,7 +167,8 @@ class Matching {
     Team::sync();
   }
 
-  // Dijkstra's search from a free row to a free column. False if there is no path.
+  // Pairs the row `root`, by Dijkstra's search for the shortest path to an unpaired column. It
+  // returns false if there is no such path.
   template <class Frontier>
   SUNGPU_HOST_DEVICE bool augment(int root, Frontier& frontier) const {
     int settled = 0;
@@ -175,6 +183,7 @@ class Matching {
       });
       column = frontier.take_nearest(*this);
       if (column == kNone) return false;
+      assert(settled < pattern_.n);
       length = distance_[column];
       if (Team::leads()) {
         settled_[settled] = column;
@@ -184,7 +193,7 @@ class Matching {
     }
     Team::sync();
 
-    // This takes all slack from the path, and leaves none negative.
+    // Changing the scales in this way makes every slack on the path zero, and no slack negative.
     Team::for_each(0, settled, [&](int k) {
       const int j = settled_[k];
       column_scale_[j] -= length - distance_[j];
@@ -211,10 +220,11 @@ class Matching {
   double* distance_;                   // of each column from the root of a search
   int *row_of_, *column_of_;
   int* reached_from_;  // the row before each column on its path; complemented once it is settled
-  int* settled_;       // the columns, in order
+  int* settled_;       // the settled columns, in the order of settling
 };
 
-// The columns that a search has reached but not settled. For a small block, the team looks at all.
+// A frontier holds the columns that a search has reached but not settled. This one, for small
+// blocks, stores nothing: the team scans all columns for the nearest.
 template <class Team>
 struct ScannedFrontier {
   SUNGPU_HOST_DEVICE void offer(const Matching<Team>& /*search*/, int /*j*/) const {}

@@ -1,5 +1,5 @@
-// What each back end supplies for the repair of blocks. The work is queued on the structure's
-// executor, and all pointers are in its memory.
+// The kernels that each back end supplies for repairing blocks. They queue their work on the
+// structure's executor, and all pointers are in that executor's memory space.
 #pragma once
 
 #include "matrix/matrix.hpp"

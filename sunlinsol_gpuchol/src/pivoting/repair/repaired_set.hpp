@@ -1,6 +1,8 @@
-// How repaired blocks lie in memory, and what a team does with one.
+// The layout of repaired blocks in memory, and the code with which a team factors and solves one of
+// them. A block is *small* if it has at most kLargestDense unknowns, and *large* otherwise.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,8 +14,9 @@
 
 namespace sungpu::repair {
 
-// A block's reals are its scaled values, work vectors, and its factors. Its integers are its two
-// sets of exponents, those of its factors, and for a small block those that its matching works in.
+// Locates one block's data in the two arrays of a RepairedSet. The block's reals are its scaled
+// values, its work vectors and its factors. Its integers are the exponents of its row and column
+// scales, the indices of its factors and, for a small block, the workspace of its matching.
 struct Record {
   std::int64_t first_real, first_integer;
   int block;
@@ -37,7 +40,8 @@ SUNGPU_HOST_DEVICE constexpr int dense_integers(int n) {
   return (DenseLu<OneThread>::kIndexVectors + ScaledBlock<OneThread>::kIndexVectors) * n;
 }
 
-// The doubles, and then the ints, that a small block can use of faster memory.
+// A small block can be worked on in shared memory. It then needs dense_reals(n) doubles there,
+// followed by dense_integers(n) ints.
 SUNGPU_HOST_DEVICE constexpr int dense_reals(int n) {
   return ScaledBlock<OneThread>::kWorkVectors * n + dense_size(n);
 }
@@ -59,12 +63,14 @@ class RepairedBlock {
       : RepairedBlock(pattern, set.reals + record.first_real, set.integers + record.first_integer) {
   }
 
-  // These two work in `room` if it is given, which must then have dense_bytes(n).
+  // factor() and solve() work in `workspace`, which must have dense_bytes(n) bytes. If that is
+  // null, they work in the block's own part of the set.
 
-  // For a small block whose values are finite. Returns its status.
+  // Factors a small block whose values are finite, and returns its status.
   SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,
                                 double* workspace) const {
-    const Dense dense = workspace != nullptr ? in_room(workspace) : in_record();
+    assert(n_ <= kLargestDense);
+    const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
     const DenseLu<Team> lu = dense_lu(dense);
     scaled.load(a, block);
     int* indices = lu.column_of + n_;
@@ -82,13 +88,14 @@ class RepairedBlock {
 
   SUNGPU_HOST_DEVICE void solve(BatchShape shape, std::int64_t block, const RightHandSides& sides,
                                 double* workspace) const {
+    assert(workspace == nullptr || n_ <= kLargestDense);
     const auto solve_all = [&](const auto& lu, double* vectors) {
       for (int k = 0; k < sides.count; ++k) {
         scaled.solve(lu, vectors, shape, block, sides.sides[k].b, sides.sides[k].x);
       }
     };
     if (n_ > kLargestDense) return solve_all(sparse_lu(), work);
-    const Dense dense = workspace != nullptr ? in_room(workspace) : in_record();
+    const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
     if (workspace != nullptr) copy_factors(dense, in_record());
     solve_all(dense_lu(dense), dense.vectors);
   }
@@ -112,7 +119,7 @@ class RepairedBlock {
   };
 
   SUNGPU_HOST_DEVICE Dense in_record() const { return {work, factor_integers_}; }
-  SUNGPU_HOST_DEVICE Dense in_room(double* workspace) const {
+  SUNGPU_HOST_DEVICE Dense in_workspace(double* workspace) const {
     return {workspace, reinterpret_cast<int*>(workspace + dense_reals(n_))};
   }
   SUNGPU_HOST_DEVICE DenseLu<Team> dense_lu(Dense dense) const {

@@ -1,5 +1,8 @@
 #include "pivoting/repair/repairs.hpp"
 
+#include <algorithm>
+#include <cassert>
+#include <functional>
 #include <utility>
 
 #include "pivoting/repair/host_pivoting.hpp"
@@ -15,7 +18,8 @@ std::int64_t small_integers(const Pattern& pattern) {
   return integers_before_factors(pattern.n) + dense_integers(pattern.n);
 }
 
-// Keeps a buffer that is large enough, unless most of it would lie idle.
+// Makes the buffer hold at least `size` elements. It is reallocated if it is too small, or more
+// than four times too large.
 template <class T>
 void fit(Buffer<T>& buffer, const std::shared_ptr<Executor>& executor, std::size_t size) {
   if (size <= buffer.size() && size * 4 >= buffer.size()) return;
@@ -37,7 +41,11 @@ Repairs::Repairs(std::shared_ptr<const Structure> structure)
 
 void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
                      int* statuses) {
-  // Should anything fail below, no kernel may find arrays that are gone.
+  // No two teams may repair the same block.
+  assert(std::adjacent_find(blocks.begin(), blocks.end(), std::greater_equal<>()) == blocks.end());
+  assert(blocks.empty() || (blocks.front() >= 0 && blocks.back() < structure_->shape().blocks));
+
+  // The set is emptied first, so that it points to no freed arrays if anything below throws.
   if (std::exchange(count_, 0) > 0) set_.zero();
   if (blocks.empty()) {
     records_ = {};
@@ -98,7 +106,8 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
   count_ = set.count;
 }
 
-// A graph may be replayed after later Setups, so it gets the kernel although the set is empty now.
+// A CUDA graph may be replayed after a later Setup has repaired blocks. So under capture the kernel
+// is launched even if the set is empty.
 void Repairs::solve(const int* statuses, const RightHandSides& sides, bool capturing) const {
   if (count_ == 0 && !capturing) return;
   SUNGPU_FOR_BACKEND(*structure_->executor(), solve_repaired)

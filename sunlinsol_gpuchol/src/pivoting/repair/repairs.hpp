@@ -1,5 +1,5 @@
-// The blocks that the fast kernels rejected, factored again with exchanges. Its memory follows
-// their number, and a batch without any pays nothing.
+// Holds the blocks that the fast kernels rejected, factored again with exchanges. The memory is
+// proportional to the number of such blocks, so a batch without any pays nothing.
 #pragma once
 
 #include <memory>
@@ -14,15 +14,17 @@ class Repairs {
  public:
   explicit Repairs(std::shared_ptr<const Structure> structure);
 
-  // Replaces the set by these blocks, and writes their statuses: kRepaired, or a bad pivot.
+  // Replaces the set of repaired blocks by `blocks`, which must be in rising order, and factors
+  // them. Each gets the status kRepaired, or that of a bad pivot.
   void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* statuses);
 
-  // Writes the unknowns of the repaired blocks alone.
+  // Solves for the repaired blocks, and leaves the unknowns of all other blocks alone.
   void solve(const int* statuses, const RightHandSides& sides, bool capturing) const;
 
   std::size_t bytes() const;
 
-  // Of one small block.
+  // The bytes that each repaired block takes. It returns 0 for large blocks, whose fill is not
+  // known in advance.
   static std::size_t bytes_for_each(const Pattern& pattern);
 
  private:
@@ -35,7 +37,8 @@ class Repairs {
   std::shared_ptr<const Structure> structure_;
   int count_ = 0;
 
-  // Kernels reach the set through this, which never moves: a captured Solve then stays valid.
+  // Kernels find the three arrays below through set_. Its address never changes, so a captured
+  // Solve stays valid when the arrays are reallocated.
   Buffer<RepairedSet> set_;
   Buffer<Record> records_;
   Buffer<double> reals_;

@@ -3,6 +3,7 @@
 #include <klu.h>
 
 #include <algorithm>
+#include <cassert>
 #include <climits>
 #include <cmath>
 #include <memory>
@@ -24,10 +25,12 @@ namespace {
   fail(Fault::external, "KLU failed with status ", klu_status);
 }
 
-// The block without its zeros, and with its rows moved so that the pairs are on the diagonal.
+// Returns the block without its zeros, and with its rows moved so that the paired entries are on
+// the diagonal.
 SparseRows paired_rows(const HostBlock& block, const std::vector<int>& row_of) {
   SparseRows rows;
   for (const int i : row_of) {
+    assert(i >= 0 && i < block.pattern.n);  // the matching has paired every column
     for (int e = block.pattern.row_start[i]; e < block.pattern.row_start[i + 1]; ++e) {
       if (block.values[e] != 0) rows.add(block.pattern.column[e], block.values[e]);
     }
@@ -37,19 +40,22 @@ SparseRows paired_rows(const HostBlock& block, const std::vector<int>& row_of) {
 }
 
 SparseRows with_entries(int n, int entries) {
-  // KLU writes nothing to arrays of which one is null.
+  // KLU skips a factor if one of its arrays is null, so the extra element keeps them from being
+  // empty.
   return {std::vector<int>(n + 1), std::vector<int>(entries + 1), std::vector<double>(entries + 1)};
 }
 
-// KLU takes columns. So it factors the transpose of these rows, and the columns that it returns are
-// their factors' rows. It keeps a diagonal pivot that has `least_share` of the largest candidate.
+// KLU expects columns, so it factors the transpose of these rows. The columns that it returns are
+// therefore the rows of our factors. It keeps a diagonal pivot whose size is at least `least_share`
+// times that of the largest candidate.
 RowFactors factor_by_klu(SparseRows rows, double least_share, bool mostly_diagonal) {
   klu_common common;
   klu_defaults(&common);
   common.scale = 0;
   common.tol = least_share;
   common.halt_if_singular = 0;
-  // AMD counts on diagonal pivots. COLAMD bounds the fill of any, but at a higher level.
+  // AMD (0) assumes diagonal pivots. COLAMD (1) bounds the fill for any pivots, but gives more fill
+  // than AMD does when the pivots stay on the diagonal.
   common.ordering = mostly_diagonal ? 0 : 1;
 
   const int n = rows.size();
@@ -77,7 +83,9 @@ RowFactors factor_by_klu(SparseRows rows, double least_share, bool mostly_diagon
               f.lower.value.data(), f.coupling.start.data(), f.coupling.index.data(),
               f.coupling.value.data(), f.pivot_column.data(), f.pivot_row.data(), nullptr,
               part_start.data(), &common);
-  for (int k = 0; k < symbolic->nblocks; ++k) f.parts.push_back({part_start[k], part_start[k + 1]});
+  assert(part_start.front() == 0 && part_start.back() == n);
+  for (int k = 0; k < symbolic->nblocks; ++k)
+    f.parts.emplace_back(part_start[k], part_start[k + 1]);
   return f;
 }
 

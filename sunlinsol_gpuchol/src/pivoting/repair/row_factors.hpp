@@ -1,6 +1,7 @@
-// The pivoted factors of one large block on the host, and the ways to find them.
+// The pivoted factors of one block on the host, and three ways to compute them.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "pivoting/repair/scaled_block.hpp"
@@ -24,42 +25,42 @@ struct SparseRows {
     }
   }
 
-  // Zero if it is not stored.
+  // Returns entry (k, k), or zero if that is not stored.
   double diagonal(int k) const;
 
-  // Of a square matrix. Its rows are sorted.
+  // The matrix must be square. Each row of the result is sorted.
   SparseRows transposed() const;
 
   std::vector<int> start{0}, index;
   std::vector<double> value;
 };
 
-// A(pivot_row, pivot_column) = lower upper + coupling. The first two are block diagonal, and the
-// third holds what lies outside their diagonal blocks, here called *parts*.
+// The factors satisfy A(pivot_row, pivot_column) = lower * upper + coupling. `lower` and `upper`
+// are block diagonal, and their diagonal blocks are called *parts* here. `coupling` holds the
+// entries that lie outside the parts.
 struct RowFactors {
-  struct Part {
-    int begin, end;
-  };
-
   int size() const { return static_cast<int>(pivot_row.size()); }
   double pivot(int k) const { return lower.diagonal(k) * upper.diagonal(k); }
 
-  // In size. That is the growth, since the scaled block's own is about 1.
+  // Returns the largest magnitude in `lower` and `upper`. That measures the growth, because the
+  // largest entry of the scaled block is about 1.
   double largest_entry() const;
 
   SparseRows lower, upper, coupling;
-  std::vector<Part> parts;  // each is coupled to earlier ones alone
+
+  // Each part's first pivot and its end. A part is coupled only to parts before it in this list.
+  std::vector<std::pair<int, int>> parts;
   std::vector<int> pivot_row, pivot_column;
 };
 
 using HostBlock = repair::ScaledBlock<OneThread>;
 
-// Each takes a scaled block, and the row that is paired with each column. A singular block may get
-// a zero pivot.
+// Each function below takes a scaled block, and the row that the matching has paired with each
+// column. A singular block may get a zero pivot.
 
-// Partial pivoting by KLU. The first exchanges columns, but keeps a paired entry that has
-// a tenth of its row's largest. The second exchanges rows, and always takes the largest
-// entry.
+// These two do partial pivoting with KLU. The first exchanges columns, but keeps a paired entry
+// that is at least a tenth of the largest in its row. The second exchanges rows, and always takes
+// the largest entry of the column.
 RowFactors factor_with_column_exchanges(const HostBlock& block, const std::vector<int>& row_of);
 RowFactors factor_with_row_exchanges(const HostBlock& block, const std::vector<int>& row_of);
 

@@ -1,5 +1,5 @@
-// The solver's own copy of a block that it repairs, and what is common to both kinds of factors for
-// it: scaling before them, and refinement and test solves after.
+// The solver's own copy of a block that it repairs. This file has the steps that dense and sparse
+// factors share: the scaling before the factorisation, and the test solves and refinement after it.
 #pragma once
 
 #include <cmath>
@@ -14,10 +14,12 @@
 
 namespace sungpu::repair {
 
-// R A C, where R and C hold powers of two, so that no value is rounded. An Lu has solve(b, x).
+// The block as R A C, where the diagonal scales R and C are powers of two, so that scaling rounds
+// no value. The type Lu below is a DenseLu or a SparseLu of the scaled block.
 template <class Team>
 struct ScaledBlock {
-  // Of n doubles, for the matching and then for solves; and of n ints, for the matching.
+  // The workspace has kWorkVectors vectors of n doubles, which serve the matching and later the
+  // solves. The matching also needs kIndexVectors vectors of n ints.
   static constexpr int kWorkVectors = 5;
   static_assert(kWorkVectors >= pivoting::Matching<Team>::kWorkVectors);
   static constexpr int kIndexVectors = pivoting::Matching<Team>::kIndexVectors;
@@ -31,7 +33,8 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // Scales a loaded block, and pairs a row with each column. Returns what Matching::run does.
+  // Scales a loaded block, and pairs a row with each column. It returns -1, or a row that cannot be
+  // paired.
   template <class Frontier>
   // NOLINTNEXTLINE(readability-non-const-parameter): the matching writes to them
   SUNGPU_HOST_DEVICE int scale(Frontier&& frontier, double* work, int* indices, int* row_of) const {
@@ -54,9 +57,10 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // The test of pivoting/regularity.hpp, with h = |A| c. A block may fail it only because c is far
-  // from the natural sizes of its unknowns. The failed trial's solution then shows those sizes, so
-  // the test starts again with them. That is the power method for the c that suits the block best.
+  // Runs the test of pivoting/regularity.hpp with h = |A| c, where c estimates the size of each
+  // unknown. A regular block may fail it merely because c is a poor estimate. The failed trial's
+  // solution then gives a better one, and the test starts again with that. In effect this is the
+  // power method for the c that suits the block best.
   template <class Lu>
   SUNGPU_HOST_DEVICE bool is_regular(const Lu& lu, double* work) const {
     constexpr int kMostStarts = 4;
@@ -80,9 +84,10 @@ struct ScaledBlock {
     return false;
   }
 
-  // Refines until every unknown has settled, or the corrections stop shrinking. In the scaled units
-  // the first solution can be mostly error even so, and its correction as large as itself. So that
-  // one is always tried, and taken back if the next is no smaller.
+  // Solves, and refines until every unknown has converged or the corrections stop shrinking. In the
+  // scaled units, the first solution can be mostly error although refinement would converge, and
+  // the first correction is then as large as the solution. So the first correction is always
+  // applied, and is undone if the second is not clearly smaller.
   template <class Lu>
   SUNGPU_HOST_DEVICE void solve(const Lu& lu, double* work, BatchShape shape, std::int64_t block,
                                 const double* b, double* x) const {
@@ -118,12 +123,12 @@ struct ScaledBlock {
   }
 
   const PatternView& pattern;
-  double* values;  // of the entries
+  double* values;  // one for each entry of the pattern
   int* row_exponent;
   int* column_exponent;
 
  private:
-  // The first work vector is the right-hand side, and the third a residual.
+  // The five work vectors are the right-hand side, and then these four in turn.
   SUNGPU_HOST_DEVICE double* solution_in(double* work) const { return work + pattern.n; }
   SUNGPU_HOST_DEVICE double* residual_in(double* work) const {
     return solution_in(work) + pattern.n;
@@ -149,8 +154,8 @@ struct ScaledBlock {
     return Team::total(own);
   }
 
-  // Returns the trial's misfit. A large one may be the factors' fault rather than the block's, so
-  // it gets a step of refinement.
+  // Runs one trial, and returns its misfit. A large misfit may come from inaccurate factors rather
+  // than from the block, so such a trial gets one step of refinement.
   template <class Lu>
   SUNGPU_HOST_DEVICE double run_trial(const Lu& lu, double* work, std::uint64_t seed,
                                       int trial) const {
@@ -193,7 +198,7 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // The largest size of value_at(k) for k < n; infinite if any is not a number.
+  // Returns the largest |value_at(k)| for k < n, or infinity if any value is NaN.
   template <class Value>
   SUNGPU_HOST_DEVICE double largest(const Value& value_at) const {
     Candidate own{0, 0};

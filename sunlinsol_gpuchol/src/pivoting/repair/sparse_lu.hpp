@@ -1,8 +1,9 @@
-// Solving with the pivoted factors of a large block, which were found on the host. They travel to
-// the block's own memory, so that a Solve on the GPU neither waits nor leaves it.
+// Solves with the pivoted factors of a large block. The factors are computed on the host and then
+// copied to the batch's memory space, so that a Solve on the GPU needs neither a wait nor a copy.
 //
-// Both sweeps are one list of 2n *steps*:  x[target] = (x[target] - sum of terms) * scale.  It is
-// sorted into *levels*, whose steps are independent.
+// The two sweeps together form one list of 2n *steps*, each of the form
+// x[target] = (x[target] - sum of terms) * scale. The list is sorted into *levels*, and the steps
+// of one level are independent of each other.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +12,8 @@
 
 namespace sungpu::repair {
 
-// In two arrays, each with its parts in the order of the members.
+// A view of the factors. They lie in one array of reals and one of integers, each of which holds
+// its tables one after another, in the order of this class's members.
 template <class Team>
 class SparseLu {
  public:

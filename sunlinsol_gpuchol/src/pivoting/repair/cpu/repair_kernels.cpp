@@ -1,4 +1,4 @@
-// The repair of blocks, with one thread for a team.
+// The CPU's kernels for repairing blocks. Each block's team is one thread.
 #include "pivoting/repair/repair_kernels.hpp"
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"

@@ -1,5 +1,7 @@
-// The repair of blocks, with a thread block for a team, or one thread for the smallest.
+// The GPU's kernels for repairing blocks. Each block's team is a thread block, or one thread if the
+// blocks are tiny.
 #include <algorithm>
+#include <cassert>
 #include <type_traits>
 
 #include "core/cuda/launch.cuh"
@@ -14,17 +16,20 @@ using repair::RepairedSet;
 
 constexpr int kMostThreads = ThreadBlock::kMostThreads;
 
-// Who repairs a block, and where.
-enum class Venue { thread, chip, memory };
+// The kinds of team: one thread, a thread block that works in shared memory, or a thread block that
+// works in global memory.
+enum class TeamKind { one_thread, on_chip, in_memory };
 
-template <Venue Where>
+template <TeamKind Kind>
 struct Teams {
-  static constexpr bool kOneThread = Where == Venue::thread;
+  static constexpr bool kOneThread = Kind == TeamKind::one_thread;
   using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ThreadBlock>>;
 
-  // Calls visit(record) for this team's share of the set, however many it holds by now.
+  // Calls visit(record) for this team's share of the set. The set's size is read on the device, so
+  // a replayed graph sees the size that the latest Setup left.
   template <class Visit>
   __device__ static void share(const RepairedSet& set, const Visit& visit) {
+    assert(blockDim.x % kWarp == 0 && blockDim.x <= kMostThreads);
     const std::int64_t each = kOneThread ? blockDim.x : 1;
     for (std::int64_t k = blockIdx.x * each + (kOneThread ? threadIdx.x : 0); k < set.count;
          k += gridDim.x * each) {
@@ -35,69 +40,69 @@ struct Teams {
   __device__ static double* workspace() {
     extern __shared__ __align__(16) double shared[];
     __builtin_assume(shared != nullptr);
-    return Where == Venue::chip ? shared : nullptr;
+    return Kind == TeamKind::on_chip ? shared : nullptr;
   }
 };
 
-template <Venue Where>
+template <TeamKind Kind>
 __global__ void __launch_bounds__(kMostThreads)
     factor_with_exchanges(const RepairedSet* set, const __grid_constant__ MatrixView a,
                           bool for_newton, int* statuses) {
-  using These = Teams<Where>;
-  These::share(*set, [&](repair::Record record) {
-    const int result = typename These::Block(a.pattern, *set, record)
-                           .factor(a, record.block, for_newton, These::workspace());
-    if (These::kOneThread || threadIdx.x == 0) statuses[record.block] = result;
+  using Team = Teams<Kind>;
+  Team::share(*set, [&](repair::Record record) {
+    const int result = typename Team::Block(a.pattern, *set, record)
+                           .factor(a, record.block, for_newton, Team::workspace());
+    if (Team::kOneThread || threadIdx.x == 0) statuses[record.block] = result;
   });
 }
 
-template <Venue Where>
+template <TeamKind Kind>
 __global__ void __launch_bounds__(kMostThreads)
     solve_with_exchanges(const RepairedSet* set, const __grid_constant__ PatternView pattern,
                          BatchShape shape, const int* statuses,
                          const __grid_constant__ RightHandSides sides) {
-  using These = Teams<Where>;
-  These::share(*set, [&](repair::Record record) {
+  using Team = Teams<Kind>;
+  Team::share(*set, [&](repair::Record record) {
     if (statuses[record.block] != block_status::kRepaired) return;
-    typename These::Block(pattern, *set, record)
-        .solve(shape, record.block, sides, These::workspace());
+    typename Team::Block(pattern, *set, record)
+        .solve(shape, record.block, sides, Team::workspace());
   });
 }
 
 template <class Kernel>
-struct ForEachVenue {
-  Kernel thread, chip, memory;
+struct KernelForEachKind {
+  Kernel one_thread, on_chip, in_memory;
 };
 template <class Kernel>
-ForEachVenue(Kernel, Kernel, Kernel) -> ForEachVenue<Kernel>;
+KernelForEachKind(Kernel, Kernel, Kernel) -> KernelForEachKind<Kernel>;
 
 template <class Kernel, class... Arguments>
-void launch_teams(const Structure& structure, int teams, int threads, ForEachVenue<Kernel> kernels,
-                  const Arguments&... arguments) {
+void launch_teams(const Structure& structure, int teams, int threads,
+                  KernelForEachKind<Kernel> kernels, const Arguments&... arguments) {
   constexpr int kLargestForOneThread = 8;
   const Executor& executor = *structure.executor();
   const int n = structure.shape().n;
   if (n <= kLargestForOneThread) {
-    return launch(executor, {ceil_div<std::int64_t>(teams, kWarp), kWarp}, kernels.thread,
+    return launch(executor, {ceil_div<std::int64_t>(teams, kWarp), kWarp}, kernels.one_thread,
                   arguments...);
   }
   const std::size_t bytes = repair::dense_bytes(std::min(n, repair::kLargestDense));
   const bool fits =
-      n <= repair::kLargestDense && bytes <= grant_shared_memory(executor, kernels.chip);
+      n <= repair::kLargestDense && bytes <= grant_shared_memory(executor, kernels.on_chip);
   launch(executor,
          {teams, ceil_div(std::min(kMostThreads, threads), kWarp) * kWarp, fits ? bytes : 0},
-         fits ? kernels.chip : kernels.memory, arguments...);
+         fits ? kernels.on_chip : kernels.in_memory, arguments...);
 }
 
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
                   bool for_newton, int* statuses) {
-  launch_teams(
-      structure, blocks.count, 2 * structure.shape().n,
-      ForEachVenue{factor_with_exchanges<Venue::thread>, factor_with_exchanges<Venue::chip>,
-                   factor_with_exchanges<Venue::memory>},
-      blocks.set, a, for_newton, statuses);
+  launch_teams(structure, blocks.count, 2 * structure.shape().n,
+               KernelForEachKind{factor_with_exchanges<TeamKind::one_thread>,
+                                 factor_with_exchanges<TeamKind::on_chip>,
+                                 factor_with_exchanges<TeamKind::in_memory>},
+               blocks.set, a, for_newton, statuses);
 }
 
 void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* statuses,
@@ -107,8 +112,9 @@ void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int
   const int teams = blocks.count == RepairedBlocks::kAny ? std::min(shape.blocks, kTeamsForAnyCount)
                                                          : blocks.count;
   launch_teams(structure, teams, shape.n,
-               ForEachVenue{solve_with_exchanges<Venue::thread>, solve_with_exchanges<Venue::chip>,
-                            solve_with_exchanges<Venue::memory>},
+               KernelForEachKind{solve_with_exchanges<TeamKind::one_thread>,
+                                 solve_with_exchanges<TeamKind::on_chip>,
+                                 solve_with_exchanges<TeamKind::in_memory>},
                blocks.set, structure.pattern_view(), shape, statuses, sides);
 }
 
