@@ -22,14 +22,16 @@ namespace sungpu {
 namespace {
 
 struct Content {
-  // Weights serve the one call that follows them: after that, their owner may be gone.
+  // Returns the settings, and forgets the weights. Weights are valid only for the one call that
+  // follows SetScalingVectors, because their owner may destroy them afterwards.
   Settings take_settings() {
     const Settings taken = settings;
     settings.weights = nullptr;
     return taken;
   }
 
-  // Setup has no vector, so ranks agree in it only if the constructor has told of them.
+  // Setup receives no vector, so its MPI ranks can agree on a result only through the vector that
+  // the constructor was given. A distributed x therefore needs a solver that was made with one.
   void require_ranks_known(N_Vector x) const {
     require(ranks != nullptr || !is_distributed(x),
             "x is an MPIPlusX vector, but the solver was not made with one");
@@ -59,7 +61,8 @@ int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept 
   return guarded(function, kSolverCodes, [&] { body(content_of(S)); });
 }
 
-// For the calls that have one result on all ranks. `found` is null if S is not our solver.
+// Like attempt(), for calls that must return the same result on all ranks. It sets `found` to the
+// solver's content, and leaves it null if S is not our solver.
 template <class Body>
 int attempt_together(const char* function, SUNLinearSolver S, Content*& found,
                      const Body& body) noexcept {
@@ -67,7 +70,7 @@ int attempt_together(const char* function, SUNLinearSolver S, Content*& found,
   return found != nullptr ? agree(function, found->ranks.get(), flag) : flag;
 }
 
-// For those of them whose result is the solver's last flag.
+// Like attempt_together(), and also stores the result as the solver's last flag.
 template <class Body>
 int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& body) noexcept {
   Content* found = nullptr;
@@ -81,7 +84,8 @@ SUNLinearSolver_Type get_type(SUNLinearSolver S) {
   return SUNLINEARSOLVER_DIRECT;
 }
 
-// A direct solver has no use for products, but this is how an integrator shows itself.
+// A direct solver needs no matrix-vector products. It has this operation because an integrator
+// calls it when the solver is attached, and so reveals its memory.
 int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
   return attempt("SUNLinSolSetATimes", S,
                  [&](Content& content) { content.caller.set_a_times(memory, function); });
@@ -89,8 +93,8 @@ int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
 
 SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM; }
 
-// Keeps the factors: KINSOL may solve with them after this, without a Setup. It has just handed
-// over its only weights.
+// Initialize keeps the factors, because KINSOL may go on to solve with them without a Setup. It
+// also copies the weights, which KINSOL hands over only once, just before this call.
 int initialize(SUNLinearSolver S) {
   return attempt_and_remember("SUNLinSolInitialize", S, [](Content& content) {
     content.caller.initialize();
@@ -101,8 +105,8 @@ int initialize(SUNLinearSolver S) {
   });
 }
 
-// Integrators call this before every Solve, so it must cost nothing. s2 scales the unknowns, and s1
-// the equations.
+// Integrators call this before every Solve, so it only notes a pointer. s2 scales the unknowns, and
+// s1 the equations.
 int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   return attempt("SUNLinSolSetScalingVectors", S, [&](Content& content) {
     content.settings.weights = s2 != nullptr ? s2 : s1;
@@ -159,7 +163,8 @@ SUNGpuCholMethod checked(const SUNGpuCholMethod& method) {
   return method;
 }
 
-// For text that must outlive its solver, of which there are only a few kinds.
+// Returns a copy of the text that is never freed, so that it outlives the solver. There are only a
+// few distinct texts, and each is stored once.
 const char* kept_for_ever(std::string text) {
   static std::mutex mutex;
   static std::set<std::string> kept;
@@ -169,7 +174,7 @@ const char* kept_for_ever(std::string text) {
 
 }  // namespace
 
-// Every third-party solver has the same ID, so ours is known by one of its operations.
+// Every third-party solver has the same ID, so we recognise ours by its `free` operation.
 void require_gpuchol(SUNLinearSolver handle) {
   require(non_null(handle, "the solver")->ops != nullptr && handle->ops->free == free_solver,
           "the solver is not a SUNLinSol_GpuChol");
@@ -180,7 +185,8 @@ void require_gpuchol(SUNLinearSolver handle) {
 using namespace sungpu;
 
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  // Making and destroying it are collective, so all ranks do both, whatever fails in between.
+  // Making and destroying `ranks` are collective operations, so every rank must do both, whatever
+  // fails in between.
   OwnedVector ranks;
   SUNLinearSolver S = nullptr;
   const int flag = guarded(__func__, kSolverCodes, [&] {

@@ -1,4 +1,5 @@
-// What our callbacks need beside the matrix, which is all that an integrator hands them.
+// The state of our Jacobian callbacks. It is attached to the matrix, because that is the only
+// object of ours that an integrator passes to a callback.
 #pragma once
 
 #include <any>
@@ -8,10 +9,12 @@
 namespace sungpu {
 
 struct Attachments {
-  // Each is empty, or of a type that only its own file in sundials/ knows.
+  // The states of the fused set-up and of the difference-quotient Jacobian. Each is empty, or has a
+  // type that is private to its file in sundials/.
   std::any fused, differences;
 
-  // Set with `fused`. It returns the integrator's present error weights, or null if it cannot.
+  // This is set together with `fused`. It returns the integrator's current error weights, or null
+  // if they are not available.
   N_Vector (*error_weights)(Matrix& a) = nullptr;
 };
 

@@ -10,9 +10,10 @@
 namespace sungpu {
 namespace {
 
-// Each pivot's row is renamed after its column. That puts the pivots on the diagonal of a pattern
-// over the same stored values, and leaves the unknowns where they are; only b must be moved.
-// The factors are in full precision: weights say little about rows that have changed places.
+// Each pivot's row is renumbered to match its column. That gives a pattern over the same stored
+// values that has the pivots on its diagonal. The unknowns keep their order, so only b must be
+// permuted. The factors are always in full precision, because the weights that scale single
+// precision say little about rows that have been exchanged.
 class ExchangedFactors final : public Factors {
  public:
   ExchangedFactors(const SharedPlan& shared_plan, std::unique_ptr<Structure> structure,
@@ -46,7 +47,8 @@ class ExchangedFactors final : public Factors {
   }
 
  private:
-  // The kernels would shift the renamed diagonal, which is not the matrix's.
+  // Writes the shifted matrix to a buffer. The kernels cannot apply the shift themselves: they
+  // would add it to the diagonal of the renumbered pattern, which is not the matrix's diagonal.
   const double* store_shifted(const MatrixView& a) {
     if (shifted_.data() == nullptr) {
       shifted_ =
@@ -62,7 +64,8 @@ class ExchangedFactors final : public Factors {
   Buffer<double> moved_, shifted_;
 };
 
-// analyse(graph) plans for the pattern in which row old_row[i] has become row i.
+// Makes factors for the pattern in which row old_row[i] has become row i. analyse(graph) must
+// return a plan for that pattern.
 template <class Analyse>
 std::unique_ptr<Factors> with_rows_moved(const Structure& structure,
                                          const std::vector<int>& old_row, const Analyse& analyse) {
@@ -87,7 +90,8 @@ symbolic::Graph stored_entries(const PatternView& pattern) {
 
 }  // namespace
 
-// The sample's order is kept with its pivots: in another order, some of them could be zero.
+// The plan keeps the order of the sample's pivots, because in another order some of them could be
+// zero.
 std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure) {
   return with_rows_moved(

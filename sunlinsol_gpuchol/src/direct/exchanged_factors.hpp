@@ -1,5 +1,5 @@
-// The fast kernels, on a plan that has the pivots of one sample block built in. It serves a batch
-// whose blocks all need the same exchanges, such as a DAE with zeros on its diagonal.
+// Factors that run the fast kernels on a plan with row exchanges built in. They serve a batch whose
+// blocks all need the same exchanges, such as a DAE with zeros on its diagonal.
 #pragma once
 
 #include <memory>
@@ -9,13 +9,16 @@
 
 namespace sungpu {
 
-// Neither kind can see an implicit diagonal: the matrix must have none, or a zero one.
+// Both kinds of factors below read only the stored values. If the pattern lacks a diagonal entry,
+// the matrix's implicit value there must be zero.
 
+// Takes the exchanges from the pivots of one sample block.
 std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure);
 
-// For a large block that is a triangle of small parts once its rows are reordered; null for any
-// other. Its exchanges follow from the pattern alone, and without them it would fill in.
+// Takes the exchanges from the pattern alone. That suits a large block whose rows can be reordered
+// into a block triangular form with small components, and which would otherwise fill in. For any
+// other block it returns null.
 std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
                                                       symbolic::Target target);
 

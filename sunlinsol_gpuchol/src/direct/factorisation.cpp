@@ -63,7 +63,8 @@ void Factorisation::factor_by_lu(const MatrixView& a) {
   adapt_exchanges(a);
 }
 
-// Where an uncaptured Setup would change its kernels, this one repairs the blocks that need that.
+// Factors with the kernels that a CUDA graph has captured. Where a normal Setup would switch to
+// other kernels, this one marks the affected blocks for repair.
 void Factorisation::factor_as_captured(const MatrixView& a) {
   queue(*factors_, a, method_);
   await(a);
@@ -79,14 +80,15 @@ void Factorisation::factor_as_captured(const MatrixView& a) {
   }
 }
 
-// Follows an LU, and may factor the batch again with or without a plan that exchanges rows.
+// Runs after an LU. If that rejected most blocks, it may drop the plan with row exchanges or make a
+// new one, and then factors the batch again.
 void Factorisation::adapt_exchanges(const MatrixView& a) {
   if (exchanges_.drop_if_harmful(outcome_.rejections())) {
     queue_lu(a);
     await(a);
   }
   const Rejections before = outcome_.rejections();
-  if (needs_full_precision() || !exchanges_.is_trial_due(a, before)) return;
+  if (needs_full_precision() || !exchanges_.is_attempt_due(a, before)) return;
   const int sample = outcome_.blocks_to_repair()[before.count / 2];
   if (!exchanges_.plan_from(a, sample, request_.for_newton)) return;
 

@@ -1,6 +1,6 @@
-// The factors of a batch, by whatever means it needs. This class sequences a Setup: it queues the
+// The factors of a batch, however they were obtained. This class sequences a Setup: it queues the
 // fast kernels, waits for them, and repairs the blocks that they reject. Each decision on the way
-// belongs to one of its members.
+// is made by one of its data members.
 #pragma once
 
 #include <memory>
@@ -19,17 +19,18 @@ class Factorisation {
  public:
   explicit Factorisation(const std::shared_ptr<const Structure>& structure);
 
-  // Allocates all that a Setup by this method could, if every block passes the check at once.
+  // Allocates everything that a Setup by this method could need, provided that every block passes
+  // the check at the first attempt.
   void reserve(SUNGpuCholMethod method);
 
   void factor(const MatrixView& a, Request request, Weights weights);
 
-  // Failed blocks get NaN.
+  // The unknowns of a failed block are set to NaN.
   void solve(const RightHandSides& sides);
 
   // A CUDA graph that has captured a solve refers to its kernels and their memory. From then on,
-  // factor() keeps those kernels, and repairs the blocks that they do not suit. It cannot follow a
-  // request for another method or precision.
+  // factor() keeps those kernels, and repairs the blocks that they do not suit. can_follow() is
+  // then false for a request that changes the method or the precision.
   bool is_captured() const { return captured_; }
   bool can_follow(Request request) const;
 

@@ -25,14 +25,17 @@ class KeptWeights {
     wanted_ = false;
   }
 
-  // Null if there are none. A Setup that brings none asks a Solve for newer ones.
+  // Returns the weights for a Setup, or null if there are none. If `weights` is null, the Setup
+  // uses the old copy, and the next weights that a Solve offers are copied.
   const double* for_setup(VectorAccess& vectors, N_Vector weights) {
     wanted_ = true;
     if (weights != nullptr) copy(vectors, weights);
     return present_ ? values_.data() : nullptr;
   }
 
-  // At most one copy between two Setups, and none that a graph would repeat.
+  // Takes a Solve's weights if newer ones are wanted, which happens at most once between two
+  // Setups. Nothing is copied under capture, because the graph would repeat the copy in every
+  // replay.
   void offer(VectorAccess& vectors, N_Vector weights) {
     if (wanted_ && !structure_->executor()->capturing()) copy(vectors, weights);
   }

@@ -1,3 +1,4 @@
+// Estimates the memory of a matrix and its solver, without allocating it.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -8,7 +9,8 @@
 
 namespace sungpu {
 
-// Makes a matrix and its factors on an executor that only pretends to allocate, and adds them up.
+// Makes a matrix and its factors on an executor that only pretends to allocate, and adds up their
+// bytes.
 SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, SUNMemoryType memory,
                                  SUNGpuCholMethod method);
 

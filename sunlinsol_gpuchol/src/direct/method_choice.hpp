@@ -16,7 +16,8 @@ class MethodChoice {
   // The method to try first. For AUTO that is Cholesky, unless the pattern rules it out.
   SUNGpuCholMethod first_method(SUNGpuCholMethod requested) const;
 
-  // Whether to test the values for symmetry before factors for Cholesky are made and tried.
+  // Whether to test the values for symmetry first, so that no Cholesky factors are allocated for a
+  // matrix that is not symmetric.
   bool doubts_symmetry(SUNGpuCholMethod requested) const;
 
   // Takes the result of a symmetric method, and says whether to factor again by LU.

@@ -16,7 +16,8 @@ namespace {
 
 bool is_given(const char* text) { return text != nullptr && *text != '\0'; }
 
-// `names` are those of the values 0, 1, ...
+// Returns the enumerator that `value` names, ignoring case. `names` lists the names of the
+// enumerators 0, 1, and so on.
 template <class Enum>
 Enum one_of(std::initializer_list<std::string_view> names, std::string_view option,
             std::string_view value) {
@@ -80,8 +81,9 @@ int apply_options(std::initializer_list<OptionKey> keys, SUNLinearSolver S, cons
       const auto* key = std::find_if(keys.begin(), keys.end(),
                                      [&](const OptionKey& known) { return known.name == name; });
       if (key == keys.end()) {
-        // The default prefix is that of the program's other solvers too. SUNDIALS takes zero_guess
-        // for every solver, and a direct one has no use for it.
+        // An unknown key is an error only under an explicit id, because the program's other solvers
+        // share the default prefix. SUNDIALS accepts zero_guess for every solver, so we do too,
+        // although a direct solver has no use for it.
         require(!is_given(id) || name == "zero_guess", option, " is no option; there are ",
                 names_of(keys));
         continue;

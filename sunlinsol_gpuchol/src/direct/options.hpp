@@ -1,4 +1,4 @@
-// Solvers' settings, from a command line.
+// Reads a solver's settings from a command line.
 #pragma once
 
 #include <sundials/sundials_linearsolver.h>
@@ -15,11 +15,11 @@ struct OptionKey {
   int (*set)(SUNLinearSolver S, std::string_view option, std::string_view value);
 };
 
-// Applies each "id.key value" in argv in turn.
+// Applies each pair of arguments "id.key value" in argv, in order.
 int apply_options(std::initializer_list<OptionKey> keys, SUNLinearSolver S, const char* id,
                   const char* file_name, int argc, char** argv) noexcept;
 
-// The value of an option; it throws unless that is a whole number.
+// Parses an option's value, and throws unless it is a whole number.
 int whole_number(std::string_view option, std::string_view value);
 
 // The operation behind SUNLinSolSetOptions, for SUNLinSol_GpuChol.

@@ -30,8 +30,9 @@ BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* fact
 
 // A small block gets one round of trials. If that is not enough, the block is ill-conditioned, and
 // a repair will refine its solutions. Repairing a large block is expensive, so it gets more trials.
-// They are still fewer than a repair allows, so that only a repair calls a block singular. The
-// exception is a large block under CHOLESKY, whose factors exchanges could not improve.
+// It still gets fewer than a repair allows, so that only a repair calls a block singular. The
+// exception is a large block under CHOLESKY: exchanges could not improve its factors, so it gets
+// all the trials here, and fails if they do not prove it regular.
 void Outcome::run_test_solves(QueuedBatch& batch, const MatrixView& a, Factors& factors,
                               bool cholesky) {
   const bool large = structure_->shape().n > repair::kLargestDense;

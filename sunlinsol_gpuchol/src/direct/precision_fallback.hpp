@@ -1,6 +1,6 @@
 // Decides when a batch that was asked for in single precision is factored in full precision.
 //
-// A block may be rejected only because floats are too short or too coarse for it. Full precision
+// A block may be rejected only because a float lacks the range or the digits for it. Full precision
 // then costs less than even a few repairs. But finding that out costs a second factorisation, so
 // each failure in a row doubles the number of Setups until single precision is tried again.
 #pragma once
@@ -13,7 +13,8 @@ namespace sungpu {
 
 class PrecisionFallback {
  public:
-  // Whether factors of this precision, with this result, are to be replaced.
+  // Whether to factor again in full precision, after factors of precision `used` had these
+  // rejections.
   static bool is_needed(Precision used, Rejections rejections) {
     return used == Precision::single && !rejections.are_rare();
   }

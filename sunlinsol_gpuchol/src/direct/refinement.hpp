@@ -1,4 +1,4 @@
-// Iterative refinement of all blocks, for those who ask for it.
+// Iterative refinement of all blocks, which is used only if the user asks for it.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 
 namespace sungpu {
 
-// It keeps a copy of the values, since the matrix may change between Setup and Solve.
+// This class keeps a copy of the matrix's values, since they may change between Setup and Solve.
 class Refinement {
  public:
   explicit Refinement(std::shared_ptr<Structure> structure)
@@ -47,9 +47,12 @@ class Refinement {
   std::shared_ptr<Structure> structure_;
   Buffer<double> values_, b_, residual_;
 
-  // In the executor's memory, so that a captured Solve follows the shift of a later Setup.
+  // The view is kept in the executor's memory, so that a captured Solve sees the shift of a later
+  // Setup.
   Buffer<MatrixView> matrix_;
-  MatrixView outgoing_;  // outlives its copy, for which Setup's own wait serves
+
+  // The source of the asynchronous copy to matrix_. It must stay valid until Setup has waited.
+  MatrixView outgoing_;
 };
 
 }  // namespace sungpu

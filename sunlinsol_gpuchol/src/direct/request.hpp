@@ -1,4 +1,4 @@
-// What the parts of a Setup tell each other.
+// The small types that the parts of a Setup pass to each other.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -18,8 +18,8 @@ struct Request {
 
 // How many blocks of a batch the fast kernels have left for repair.
 struct Rejections {
-  // While at most one block in a hundred needs it, repair costs less than factoring the whole batch
-  // in another way.
+  // If at most one block in a hundred is rejected, repairing those costs less than factoring the
+  // whole batch in another way.
   bool are_rare() const { return 100 * count <= blocks; }
 
   bool are_most() const { return 2 * count > blocks; }

@@ -31,18 +31,18 @@ bool RowExchanges::drop_if_harmful(Rejections rejections) {
   return true;
 }
 
-bool RowExchanges::is_trial_due(const MatrixView& a, Rejections rejections) {
+bool RowExchanges::is_attempt_due(const MatrixView& a, Rejections rejections) {
   // Repairing fewer small blocks than this is quicker than making a plan for them.
   constexpr int kLeastBlocks = 8;
   constexpr int kMostDoublings = 16;
   const bool repair_is_slow =
       rejections.blocks >= kLeastBlocks || structure_->shape().n > repair::kLargestDense;
   if (!rejections.are_most() || !repair_is_slow || !can_serve(a)) return false;
-  if (setups_until_trial_ > 0) {
-    --setups_until_trial_;
+  if (setups_until_attempt_ > 0) {
+    --setups_until_attempt_;
     return false;
   }
-  setups_until_trial_ = 1 << std::min(trials_in_a_row_++, kMostDoublings);
+  setups_until_attempt_ = 1 << std::min(attempts_in_a_row_++, kMostDoublings);
   return true;
 }
 
@@ -58,7 +58,7 @@ bool RowExchanges::keep_if_helpful(Rejections before, Rejections after) {
     factors_.reset();
     return false;
   }
-  trials_in_a_row_ = setups_until_trial_ = 0;
+  attempts_in_a_row_ = setups_until_attempt_ = 0;
   return true;
 }
 

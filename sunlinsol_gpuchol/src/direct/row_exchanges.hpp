@@ -17,10 +17,12 @@ class RowExchanges {
  public:
   RowExchanges(std::shared_ptr<const Structure> structure, symbolic::Target target);
 
-  // A plan with exchanges cannot see an implicit diagonal, so it serves only if that is zero.
+  // A plan with exchanges reads only stored values. If the pattern lacks a diagonal entry, it can
+  // therefore serve only a matrix that is zero there.
   bool can_serve(const MatrixView& a) const;
 
-  // The factors with which to factor this matrix, or null for those of the ordinary plan.
+  // Returns the factors with exchanges to use for this matrix, or null if the ordinary plan is to
+  // be used.
   Factors* factors_for(const MatrixView& a);
   const Factors* factors() const { return factors_.get(); }
 
@@ -28,7 +30,7 @@ class RowExchanges {
   bool drop_if_harmful(Rejections rejections);
 
   // Takes the result of the ordinary plan, and says whether to try a new plan in this Setup.
-  bool is_trial_due(const MatrixView& a, Rejections rejections);
+  bool is_attempt_due(const MatrixView& a, Rejections rejections);
 
   // Makes a plan from the pivots of this block. It returns false if the block is singular. It waits
   // for the block's values.
@@ -44,8 +46,8 @@ class RowExchanges {
   symbolic::Target target_;
   std::unique_ptr<Factors> factors_;
   bool tried_triangular_form_ = false;
-  int trials_in_a_row_ = 0;
-  int setups_until_trial_ = 0;
+  int attempts_in_a_row_ = 0;
+  int setups_until_attempt_ = 0;
 };
 
 }  // namespace sungpu

@@ -16,7 +16,7 @@ struct MoveRows {
   double* to;
 };
 
-// Writes out  scale A + shift I, slot for slot. The whole diagonal must be stored.
+// Stores scale A + shift I in `values`, in the same slots as A. The whole diagonal must be stored.
 struct StoreShifted {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     const PatternView& pattern = a.pattern;
@@ -38,7 +38,7 @@ struct AddCorrection {
   double* x;
 };
 
-// r = b - A x.
+// Computes r = b - A x, as if in twice the working precision.
 struct Residual {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     CompensatedSum sum(b[row.place()]);

@@ -37,7 +37,8 @@ void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients
   view.shift = coefficients.shift;
   view.scale = coefficients.scale;
 
-  // Setup waits for its own stream, so the matrix's need not wait in turn.
+  // The solver's stream waits for the matrix's stream. The reverse is not needed, because Setup
+  // waits for its own stream before it returns.
   Executor& executor = *structure_->executor();
   executor.order(a.structure()->executor()->stream(), executor.stream());
   factor(view, settings);
@@ -62,7 +63,8 @@ void Solver::factor(const MatrixView& a, Settings settings) {
   factorisation_->factor(a, settings.request, {weights, structure_->shape()});
 }
 
-// Whether there are graphs, and their kernels can factor a matrix of the other structure as it is.
+// Whether a CUDA graph has captured a Solve, and the captured kernels can factor a matrix of the
+// other structure without any change.
 bool Solver::keeps_graphs_valid(const Structure& other) const {
   return factorisation_->is_captured() && other.shape().blocks == structure_->shape().blocks &&
          other.shape().unknown_major == structure_->shape().unknown_major &&
@@ -70,7 +72,8 @@ bool Solver::keeps_graphs_valid(const Structure& other) const {
          other.pattern().square() && other.pattern().same_slots(structure_->pattern());
 }
 
-// The structure may differ from the present one in all but its size.
+// Rebuilds the solver for a structure that may differ in anything but the number and size of its
+// blocks.
 void Solver::start_anew(const std::shared_ptr<Structure>& structure) {
   structure->require_square("the solver");
   const BatchShape mine = structure_->shape();
@@ -91,7 +94,7 @@ void Solver::solve(N_Vector x, N_Vector b) {
   require_factors();
   const VectorData input = vectors_.locate(b, "b");
   VectorData output = vectors_.locate(x, "x");
-  if (output.stream == input.stream) output.stream.reset();  // ordering with it once serves both
+  if (output.stream == input.stream) output.stream.reset();  // one wait for it serves both vectors
   vectors_.apply(input, output, [&](const double* from, double* to) {
     queue_solve({1, {{from, to}}});
   });

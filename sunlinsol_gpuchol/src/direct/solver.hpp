@@ -22,10 +22,10 @@ struct RightHandSides;
 struct Settings {
   Request request;
   int refinement_steps = 0;
-  N_Vector weights = nullptr;  // newly given ones; only single precision reads them
+  N_Vector weights = nullptr;  // given since the last call; read only in single precision
 };
 
-// Of  shift I + scale A.
+// The coefficients of the matrix to be factored, shift I + scale A.
 struct Coefficients {
   double shift = 0, scale = 1;
 };
@@ -39,7 +39,9 @@ class Solver {
 
   void check_vector(N_Vector vector, const char* name) const { vectors_.locate(vector, name); }
 
-  // Weights that come between Setups. A Solve's are only offered, since they come with every one.
+  // These take weights between Setups. keep_weights() always copies them. A Solve calls
+  // offer_weights(), which copies them at most once between Setups, because every Solve brings
+  // them.
   void keep_weights(N_Vector weights) { kept_weights().copy(vectors_, weights); }
   void offer_weights(N_Vector weights) {
     if (weights_) weights_->offer(vectors_, weights);
@@ -53,7 +55,7 @@ class Solver {
   void solve(N_Vector x, N_Vector b);
   void solve_many(int count, const N_Vector* x, const N_Vector* b);
 
-  // These need a Setup before them.
+  // These throw unless the last Setup ran to its end.
   const Factorisation& factorisation() const;
   void get_block_status(int* status) const;
 
@@ -74,16 +76,17 @@ class Solver {
   std::unique_ptr<Refinement> refinement_;
   std::optional<KeptWeights> weights_;  // only for single precision
 
-  // What graphs were captured with, and later Setups could not keep up to date.
+  // Factors that a CUDA graph has captured, but that a later Setup had to replace. They are kept
+  // because the graph may still be replayed, and then gives NaN.
   std::vector<std::pair<std::unique_ptr<Factorisation>, std::unique_ptr<Refinement>>> retired_;
 
-  // From the last Setup.
+  // The results of the last Setup.
   bool factored_ = false;  // whether it ran to its end
   int refinement_steps_ = 0;
   std::string failure_;
 };
 
-// Refuses NULL, and other kinds of SUNLinearSolver.
+// Throws if the handle is NULL, or another kind of SUNLinearSolver.
 void require_gpuchol(SUNLinearSolver handle);
 
 }  // namespace sungpu

@@ -1,9 +1,9 @@
-// A user's Jacobian against differences.
+// Checks a user's Jacobian against finite differences.
 //
-// No one step suits a column: an entry that rounding hides at a short step may be far from linear
-// at a long one. So each entry is estimated at several steps, each estimate with its own
-// uncertainty, and is judged by the sharpest. Columns go one by one, not by colours, to see outside
-// the pattern.
+// No single step suits a whole column: an entry that rounding hides at a short step may be far from
+// linear at a long one. So each entry is estimated at several steps, each estimate gets an
+// uncertainty, and the entry is compared with the most certain one. Columns are moved one at a
+// time, not by colours, so that entries outside the pattern are seen too.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,8 +18,8 @@ namespace {
 
 using Limits = std::numeric_limits<double>;
 
-// A step is kStep of the unknown, or of a floor if that is more. The last floor is for a function
-// such as exp(y) - 1, whose scale is 1 however small the state.
+// A step is kStep times the size of the unknown, or kStep times a floor if that is larger. The last
+// floor is for a function such as exp(y) - 1, whose scale is 1 however small the state is.
 struct StepFloor {
   double of_largest_in_block, absolute;
 };
@@ -27,8 +27,9 @@ constexpr double kStep = 1e-6;
 constexpr std::array<StepFloor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {1, 0}, {0, 1}}};
 
 struct Estimate {
-  // From a row's values at 0, h and 2h. Its error is of second order, so its distance from the
-  // first-order quotient bounds it; four times that also covers a jump between the points.
+  // Estimates a derivative from a row's values at steps of 0, h and 2h. The estimate is of second
+  // order, so its distance from the first-order quotient bounds its error. Four times that distance
+  // also covers a jump between the points.
   static Estimate from(double f0, double f1, double f2, double h, double size_of_terms) {
     const double first_order = (f1 - f0) / h;
     const double value = 2 * first_order - (f2 - f0) / (2 * h);
@@ -38,7 +39,7 @@ struct Estimate {
 
   bool exists() const { return std::isfinite(value) && std::isfinite(uncertainty); }
 
-  // The relative uncertainty, with all that are sharp enough counted alike.
+  // Returns the relative uncertainty. All values below 1e-3 count as equally good.
   double blur() const { return std::max(1e-3, uncertainty / std::abs(value)); }
 
   double error_of(double given) const {
@@ -47,8 +48,10 @@ struct Estimate {
     return excess > 0 ? excess / std::max(std::abs(given), std::abs(value)) : 0;
   }
 
-  // Zeros have no relative uncertainty, and go by the absolute one. Sharp estimates differ only
-  // across a kink or by unseen rounding, and then the user has the benefit of the doubt.
+  // Whether this estimate is better than the other. An estimate of zero has no relative
+  // uncertainty, so two of them are compared by the absolute one. Two equally good estimates can
+  // differ only across a kink or by undetected rounding, and then the one nearer to the user's
+  // value wins.
   bool supersedes(const Estimate& other, double given) const {
     if (!exists()) return false;
     if (blur() != other.blur()) return blur() < other.blur();
@@ -106,7 +109,8 @@ class Check {
     return entries;
   }
 
-  // A row's rounding errors go by its terms, which may cancel. Each is about as large as J_ij y_j.
+  // Estimates the total size of the terms that each row of the function sums. Its rounding errors
+  // are proportional to that, even if the terms cancel. Each term is about as large as J_ij y_j.
   void size_terms() {
     const PatternView& pattern = given_.pattern;
     size_of_terms_.resize(base_.size());
@@ -123,7 +127,8 @@ class Check {
     }
   }
 
-  // One for each block. They lead away from zero, where functions tend to have their kinks.
+  // Returns the step of unknown j in each block. Steps lead away from zero, where functions tend to
+  // have their kinks.
   std::vector<double> steps_of_column(int j, StepFloor floor) const {
     std::vector<double> steps(shape_.blocks);
     for (int block = 0; block < shape_.blocks; ++block) {

@@ -1,6 +1,7 @@
 #include "jacobian/colouring.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 #include <utility>
 
@@ -19,7 +20,8 @@ Columns columns_of(const Pattern& pattern) {
   return columns;
 }
 
-// Gives each column in turn the first colour that none of its rows has yet. Fills no slots.
+// Gives each column in turn the first colour that no column sharing a row with it has. It leaves
+// `start` and `slot` of the result empty.
 Colouring colour_in_order(const Pattern& pattern, const Columns& columns,
                           const std::vector<int>& order) {
   const PatternView view = pattern.host_view();
@@ -47,7 +49,8 @@ Colouring colour_in_order(const Pattern& pattern, const Columns& columns,
 Colouring colour_columns(const Pattern& pattern) {
   const Columns columns = columns_of(pattern);
 
-  // The given order is the best for a band, and longest first is usually better for the rest.
+  // The given order is the best for a band. For other patterns it is usually better to take the
+  // longest columns first.
   std::vector<int> order(pattern.n);
   std::iota(order.begin(), order.end(), 0);
   Colouring best = colour_in_order(pattern, columns, order);
@@ -62,6 +65,7 @@ Colouring colour_columns(const Pattern& pattern) {
   }
   best.start.push_back(0);
   for (const std::vector<int>& of_colour : slots) {
+    assert(static_cast<int>(of_colour.size()) <= pattern.n);  // TakeQuotients relies on this
     best.slot.insert(best.slot.end(), of_colour.begin(), of_colour.end());
     best.start.push_back(static_cast<int>(best.slot.size()));
   }

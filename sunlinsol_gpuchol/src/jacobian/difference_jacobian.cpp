@@ -52,13 +52,14 @@ DifferenceJacobian::DifferenceJacobian(std::shared_ptr<Structure> structure, Use
 
 int DifferenceJacobian::evaluate(Matrix& j, const Point& at, const Scales& scales,
                                  const Scratch& scratch) {
-  // Both reductions come before all that can fail on one rank alone. The function may be collective
-  // too, so a rank whose pattern has fewer colours keeps the others company.
+  // Both reductions come before anything that can fail on one rank alone. The user's function may
+  // be collective too, so a rank whose pattern has fewer colours evaluates it as often as the
+  // others.
   const double least = least_increment(at, scales);
   const auto rounds = static_cast<int>(largest_among_ranks(at.y, colours()));
 
   choose_increments(at, scales.weights, scales.step, least);
-  j.zero();  // for duplicates and the implicit diagonal
+  j.zero();  // duplicate slots and the implicit diagonal are not written below
   changes_.zero();
   for (int colour = 0; colour < rounds; ++colour) {
     const int flag =
@@ -71,8 +72,9 @@ int DifferenceJacobian::evaluate(Matrix& j, const Point& at, const Scales& scale
   return test_pattern(j, at, scratch);
 }
 
-// A missing entry spoils the Newton matrix. The iteration may then take corrections so small that
-// it seems to converge, so nothing later would notice.
+// Throws if the function depends on an entry that the pattern lacks. Such an entry spoils the
+// Newton matrix. The iteration may then take corrections so small that it seems to converge, so
+// nothing later would notice.
 int DifferenceJacobian::test_pattern(const Matrix& j, const Point& at, const Scratch& scratch) {
   const auto draw = static_cast<unsigned>(evaluations_);
   std::vector<int> suspects(suspects_.size());
@@ -112,9 +114,10 @@ int DifferenceJacobian::run_test(const Matrix& j, TestMove move, const Point& at
   return 0;
 }
 
-// In units of the tolerance. CVODE's rule keeps the rounding errors of a row of h J small, and so
-// counts the unknowns; only those of one block can be in a row. Its result can underflow in a batch
-// that is nearly at rest, hence the floor.
+// Returns the smallest increment, as a multiple of an unknown's tolerance. CVODE's rule keeps the
+// rounding errors in a row of h J small, so it grows with the number of unknowns. We count only
+// those of one block, since a row holds no others. The result has a floor because it can underflow
+// in a batch that is nearly at rest.
 double DifferenceJacobian::least_increment(const Point& at, const Scales& scales) const {
   if (function_.is_dae()) return 1;
   const double norm = N_VWrmsNorm(at.value, scales.rate_weights);
@@ -135,7 +138,8 @@ void DifferenceJacobian::choose_increments(const Point& at, N_Vector weights, do
   });
 }
 
-// make_step(factor, from, to) gives the step that moves y, and with a factor of cj the slope.
+// Evaluates the function at a moved point. make_step(factor, from, to) returns the step that moves
+// a vector. It is called with a factor of 1 for y, and of cj for a DAE's slope.
 template <class MakeStep>
 int DifferenceJacobian::evaluate_moved(const Point& at, const Scratch& scratch,
                                        const MakeStep& make_step) {
@@ -147,7 +151,7 @@ int DifferenceJacobian::evaluate_moved(const Point& at, const Scratch& scratch,
   move(1, at.y, scratch.y);
   if (function_.is_dae()) move(at.cj, at.slope, scratch.slope);
   ++evaluations_;
-  // If it fails on one rank, all stop, since the next evaluation may be collective.
+  // If the function fails on one rank, all ranks stop, since the next evaluation may be collective.
   return agree(function_.name(), at.y,
                function_(at.t, scratch.y, scratch.slope, scratch.result, at.user_data));
 }

@@ -1,4 +1,5 @@
-// A Jacobian by forward differences, with one colour of all blocks moved in each evaluation.
+// Computes a Jacobian by forward differences. Each evaluation of the function moves the columns of
+// one colour, in all blocks at once.
 #pragma once
 
 #include <memory>
@@ -11,20 +12,20 @@
 
 namespace sungpu {
 
-// Where a Jacobian is wanted. An ODE has no cj and no slope.
+// The point at which a Jacobian is wanted. An ODE has no cj and no slope.
 struct Point {
   double t, cj;
   N_Vector y, slope;
-  N_Vector value;  // of the function there
+  N_Vector value;  // the function's value at this point
   void* user_data;
 };
 
-// For the function's arguments at other points.
+// Vectors for the function's arguments and result at the moved points.
 struct Scratch {
   N_Vector y, slope, result;
 };
 
-// The integrator's. The vectors may be among the scratch ones.
+// The integrator's error weights and step size. The vectors may be the same as those of Scratch.
 struct Scales {
   N_Vector weights, rate_weights;
   double step;
@@ -32,12 +33,13 @@ struct Scales {
 
 class DifferenceJacobian {
  public:
-  // The constraints, in SUNDIALS' code, are copied. They may be null.
+  // The constraints are encoded as for CVodeSetConstraints, and are copied. They may be null.
   DifferenceJacobian(std::shared_ptr<Structure> structure, UserFunction function,
                      N_Vector constraints);
 
-  // Fills j, unless the function fails: its result is returned. It throws if the function depends
-  // on an entry that the pattern lacks. Collective over an MPIPlusX vector's ranks.
+  // Fills j and returns 0, or returns the function's flag if that fails. It throws if the function
+  // depends on an entry that the pattern lacks. The call is collective over an MPIPlusX vector's
+  // ranks.
   int evaluate(Matrix& j, const Point& at, const Scales& scales, const Scratch& scratch);
 
   int colours() const { return colouring_->colours; }
@@ -62,7 +64,7 @@ class DifferenceJacobian {
   Buffer<double> increments_, changes_, constraints_;
   Buffer<int> suspects_;
 
-  // A port stages one input, and a step has up to three.
+  // A VectorAccess can stage only one input at a time, and a step reads up to three.
   VectorAccess first_, second_, third_;
   long evaluations_ = 0;
 };

@@ -14,18 +14,19 @@ namespace sungpu {
 inline constexpr double kRoundoff = 0x1p-52;
 inline constexpr double kRootOfRoundoff = 0x1p-26;
 
-// The arrays of a Colouring.
+// The arrays of a Colouring, in the executor's memory.
 struct ColouringView {
   int colours;
   const int *of_column, *start, *slot;
 };
 
-// The increment of each unknown, by the rules of CVODE, or with a slope by those of IDA.
+// Chooses the increment of each unknown by CVODE's rules, or by IDA's if there is a slope.
 struct ChooseIncrements {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
     const double change = slope != nullptr ? step * slope[k] : 0;
-    // A zero has no size but its tolerance, and a fraction of that would drown in rounding.
+    // An unknown that is zero has no scale but its tolerance. It gets at least the whole tolerance,
+    // because a small fraction of it would be lost in rounding.
     const double floor = (y[k] == 0 ? fmax(least, 1.0) : least) / weights[k];
     double d = fmax(kRootOfRoundoff * fmax(fabs(y[k]), fabs(change)), floor);
     if (change < 0) d = -d;
@@ -34,7 +35,7 @@ struct ChooseIncrements {
       const double margin = (y[k] + d) * constraints[k];
       if (margin < 0 || (margin == 0 && fabs(constraints[k]) == 2)) d = -d;
     }
-    increments[k] = (y[k] + d) - y[k];  // what the sum will really add
+    increments[k] = (y[k] + d) - y[k];  // the increment that is left after rounding
   }
 
   const double *y, *weights;
@@ -44,7 +45,7 @@ struct ChooseIncrements {
   double* increments;
 };
 
-// to = from, plus `factor` times the increments in the columns of one colour.
+// Copies `from` to `to`, and adds `factor` times the increments in the columns of one colour.
 struct MoveColour {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
@@ -58,8 +59,8 @@ struct MoveColour {
   double* to;
 };
 
-// Notes how row i has changed, and writes the ith entry of one colour.
-// Its entries are in distinct rows, and so at most n.
+// Adds the size of row i's change to `changes`, and writes the quotient for entry number i of one
+// colour. A colour's entries are in distinct rows, so there are at most n of them.
 struct TakeQuotients {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     changes[shape.at(block, i)] += fabs(moved[shape.at(block, i)] - base[shape.at(block, i)]);

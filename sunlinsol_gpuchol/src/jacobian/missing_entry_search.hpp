@@ -1,7 +1,8 @@
-// Deciding whether suspect rows really depend on a column that they do not store.
+// Decides whether suspect rows really depend on a column that they do not store.
 //
-// A suspect may only be strongly curved. But moving just the columns that a row does not store must
-// leave it as it is, however curved. If it changes, halving those columns finds one that matters.
+// A row may be suspect only because it is strongly nonlinear. But if we move only the columns that
+// it does not store, it must stay the same, however nonlinear it is. If it changes, a bisection of
+// those columns finds one that it depends on.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +13,17 @@
 
 namespace sungpu {
 
-// It asks for one test at a time, so that ranks can evaluate their function together.
+// The search asks its caller for one test at a time, so that all ranks can evaluate their function
+// together.
 class MissingEntrySearch {
  public:
   struct Entry {
     int block, row, column;
   };
 
-  // `suspects` holds the two arrays of Suspects. The surer kind comes first, and within each kind
-  // the draw picks where to start, so that no row is passed over every time.
+  // `suspects` holds the two arrays of Suspects, one after the other. Unexplained rows are the
+  // stronger evidence, so they are tested first. Only a few rows are tested, starting from a random
+  // one that `draw` picks, so that no row is skipped every time.
   MissingEntrySearch(const std::vector<int>& suspects, unsigned draw)
       : n_(static_cast<int>(suspects.size() / 2)), draw_(draw), end_(n_) {
     constexpr std::size_t kMostRows = 16;
@@ -36,13 +39,13 @@ class MissingEntrySearch {
   bool is_over() const { return rows_.empty() || found_; }
   const std::optional<Entry>& found() const { return found_; }
 
-  // Once it is over, a test that moves nothing.
+  // Once the search is over, this returns a test that moves nothing.
   TestMove next_test() const {
     if (is_over()) return {0, 0, 0, draw_};
     return {first_, is_halving() ? middle() : end_, rows_.back(), draw_};
   }
 
-  // Takes the suspects that this test gave.
+  // Advances the search, given the suspects that resulted from next_test().
   void learn(const std::vector<int>& suspects) {
     if (is_over()) return;
     const int row = rows_.back();
@@ -60,14 +63,14 @@ class MissingEntrySearch {
   }
 
  private:
-  // The last column that is left gets a test of its own.
+  // Bisection stops when one column is left, which then gets a test of its own to confirm it.
   bool is_halving() const { return confirmed_; }
   int middle() const { return first_ + (end_ - first_) / 2; }
 
   int n_;
   unsigned draw_;
-  std::vector<int> rows_;  // the last is being tested
-  int first_ = 0, end_;    // the columns that hold its missing entry, if it has one
+  std::vector<int> rows_;  // the rows still to test; the last is under test
+  int first_ = 0, end_;    // the columns in which that row's missing entry must lie
   bool confirmed_ = false;
   std::optional<Entry> found_;
 };

@@ -14,8 +14,9 @@ namespace sungpu {
 struct TestMove {
   static constexpr int kNoRow = -1;
 
-  // The share of its increment by which a column moves. Shares differ, so that an entry which was
-  // put down to another column of its colour does not predict the result.
+  // Returns the fraction of its increment by which column j moves. The fractions are random. If
+  // they were equal, a missing entry that was credited to another column of the same colour would
+  // still predict the result.
   SUNGPU_HOST_DEVICE double share(const PatternView& pattern, int j) const {
     const int entry = spared_row != kNoRow ? pattern.find(spared_row, j) : -1;
     if (j < first || j >= end || (entry >= 0 && pattern.stored(entry))) return 0;
@@ -24,11 +25,11 @@ struct TestMove {
   }
 
   int first, end;
-  int spared_row;  // the columns that this row stores stay
+  int spared_row;  // the columns that this row stores are not moved
   unsigned draw;
 };
 
-// to = from, plus `factor` times the move.
+// Copies `from` to `to`, and adds `factor` times the test's move.
 struct MoveForTest {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
@@ -42,10 +43,11 @@ struct MoveForTest {
   double* to;
 };
 
-// For each row of the pattern, 1 + some block in which it is suspect, or 0.
+// Each array has an element for each row of the pattern: 1 + the index of some block in which the
+// row is suspect, or 0 if there is none.
 struct Suspects {
-  int* unexplained;   // it changed with a colour that it stores nothing of
-  int* mispredicted;  // the Jacobian does not predict the test
+  int* unexplained;   // the row changed under a colour in which it stores no entry
+  int* mispredicted;  // the Jacobian does not predict the row's change in the test
 };
 
 // Compares the function's change under a test with what the Jacobian predicts.
@@ -78,7 +80,7 @@ struct CompareWithTest {
     }
   }
 
-  // Blocks race to do this, and any of them will do.
+  // Several blocks may write the same element at once. It does not matter which of them wins.
   SUNGPU_HOST_DEVICE static void note(int& suspect, std::int64_t block) {
 #ifdef __CUDA_ARCH__
     suspect = static_cast<int>(block) + 1;

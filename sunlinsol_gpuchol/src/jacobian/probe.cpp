@@ -1,9 +1,9 @@
-// The pattern of a Jacobian, from the rows that change when an unknown does.
+// Finds the pattern of a Jacobian, by seeing which rows change when one unknown is changed.
 //
-// At the user's own state many entries vanish, as that of y1 y2 does while y2 is zero. So probing
-// starts from other states, in which small unknowns are raised to a floor and no two are alike. It
-// could send a NaN through the function instead, but a clamp would swallow that, and a table
-// look-up might crash on it.
+// At the user's own state many entries vanish, as the derivative of y1 y2 by y1 does while y2 is
+// zero. So probing starts from other states, in which small unknowns are raised to a floor and no
+// two are equal. We do not send a NaN through the function instead, because a clamp would swallow
+// it, and a table look-up might crash on it.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -23,9 +23,9 @@ struct Floor {
   bool raises_only_zeros;
 };
 
-// A term that rounding hides at one floor shows at another. The first leaves small unknowns as they
-// are, since they may be in other units: a temperature beside number densities would leave its
-// range.
+// Several floors are tried, because a term that rounding hides at one shows at another. The first
+// raises only zeros, since a small unknown may simply be in other units. A temperature beside
+// number densities, for example, would be raised out of its valid range.
 constexpr std::array kFloors{Floor{1e-12, true}, Floor{1e-9, false}, Floor{1e-6, false},
                              Floor{1e-3, false}};
 
@@ -34,7 +34,7 @@ class Probe {
   Probe(Sampler& sampler, BatchShape shape)
       : sampler_(sampler), shape_(shape), rows_(shape.n), was_finite_(shape.length(), false) {}
 
-  // For each row, its columns.
+  // Returns the columns of each row.
   const std::vector<std::set<int>>& run() {
     int complete = 0;
     for (const Floor floor : kFloors) {
@@ -52,7 +52,7 @@ class Probe {
   }
 
  private:
-  // By 1 to 2%, towards zero, so that the value keeps its sign and any upper bound.
+  // Moves a value towards zero by a random 1 to 2%, so that it keeps its sign and any upper bound.
   double shrunk(double value) {
     return value * (0.99 - 0.01 * static_cast<double>(random_()) / std::minstd_rand::max());
   }
@@ -71,7 +71,7 @@ class Probe {
     return values;
   }
 
-  // False if the function refused a state.
+  // Changes each unknown of `centre` in turn. It returns false if the function refused a state.
   bool probe_around(const State& centre) {
     std::vector<double> base, moved;
     if (!sampler_.evaluate(centre, base)) return false;
@@ -131,7 +131,7 @@ SUNMatrix probe(UserFunction function, double t, N_Vector y, N_Vector slope, voi
     }
   });
 
-  // The constructor leaves its own last error.
+  // If the constructor fails, it sets the last error itself.
   SUNMatrix A = SUNMatrix_GpuSparseWithMemHelp(to.blocks, to.n, pointers.data(), columns.data(),
                                                to.memory, nullptr, to.stream, y->sunctx);
   if (A != nullptr) SUNMatrix_GpuSparse_SetVectorLayout(A, to.layout);

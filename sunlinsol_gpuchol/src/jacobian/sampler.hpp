@@ -1,5 +1,6 @@
-// A user's function, evaluated at states that the host makes up. Probing and checking run once, so
-// they are plain host code, and pay for a copy each way.
+// Evaluates a user's function at states that are chosen on the host. Probing and checking run only
+// once, so they are plain host code, and can afford to copy each state to the device and each
+// result back.
 #pragma once
 
 #include <functional>
@@ -13,24 +14,24 @@
 
 namespace sungpu {
 
-// In the vectors' own layout. An ODE's slope is empty.
+// The values of y and of its slope, in the vectors' own layout. An ODE's slope is empty.
 struct State {
   std::vector<double> y, slope;
 };
 
 class Sampler {
  public:
-  // It leaves y and the slope as they are, and refuses values that are not finite.
+  // The sampler never changes y or the slope. It throws if they have a value that is not finite.
   Sampler(UserFunction function, double t, N_Vector y, N_Vector slope, void* user_data,
           BatchShape shape, const std::shared_ptr<Executor>& executor);
 
   const State& start() const { return start_; }
   const char* name() const { return function_.name(); }
 
-  // False if the function fails recoverably, on any rank. A fatal failure throws.
+  // Returns false if the function fails recoverably on any rank. A fatal failure throws.
   bool evaluate(const State& state, std::vector<double>& result);
 
-  // The arguments of the last evaluation.
+  // The vectors that were passed to the function in the last evaluation.
   N_Vector y() const { return y_.get(); }
   N_Vector slope() const { return slope_.get(); }
   N_Vector result() const { return result_.get(); }
@@ -55,8 +56,8 @@ void on_all_ranks(N_Vector vector, const std::function<void()>& body);
 
 void require_finite(BatchShape shape, const std::vector<double>& values, const char* name);
 
-// The largest magnitude in each block, or 1 in a block of zeros: all that tells how far an unknown
-// that is zero may be moved.
+// Returns the largest magnitude in each block, or 1 for a block of zeros. That is our only guide to
+// how far an unknown that is zero may be moved.
 std::vector<double> block_sizes(BatchShape shape, const std::vector<double>& values);
 
 }  // namespace sungpu

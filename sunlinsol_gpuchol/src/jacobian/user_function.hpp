@@ -1,4 +1,4 @@
-// What a Jacobian is taken of: an ODE's right-hand side, or a DAE's residual.
+// The function whose Jacobian is taken: an ODE's right-hand side, or a DAE's residual.
 #pragma once
 
 #include <sunlinsol/sungpu_jacobian.h>
@@ -11,7 +11,7 @@ struct UserFunction {
   bool is_dae() const { return residual != nullptr; }
   const char* name() const { return is_dae() ? "the residual" : "the right-hand side"; }
 
-  // Refuses one that is neither.
+  // Returns a copy, and throws if both pointers are null.
   UserFunction checked() const {
     if (rates == nullptr && residual == nullptr) fail(Fault::null_argument, "the function is NULL");
     return *this;

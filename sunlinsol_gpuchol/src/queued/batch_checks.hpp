@@ -1,5 +1,5 @@
-// The checks of a batch's values: whether each block equals its transpose, as Cholesky and LDL^T
-// need, and whether it is finite.
+// Two checks of a batch's values: whether each block equals its transpose, as Cholesky and LDL^T
+// need, and whether its values are finite.
 #pragma once
 
 #include <cmath>
@@ -12,10 +12,11 @@
 
 namespace sungpu {
 
-// An entry off the diagonal, and its image across it.
+// An entry (i, j) off the diagonal, and its mirror image (j, i), which the pattern may lack.
 struct MirrorPair {
-  // kFactored if the two agree to a few roundings, else the status on that. They are judged by
-  // their own size: against the diagonal, I - gamma J would pass for any small gamma.
+  // Returns kFactored if the two values agree to a few roundings, and otherwise the status that
+  // names the fault. The difference is measured against the entry itself. If it were measured
+  // against the diagonal, any I - gamma J would pass for a small enough gamma.
   SUNGPU_HOST_DEVICE int judge(const MatrixView& a, std::int64_t block) const {
     constexpr double kTolerance = 8 * 0x1p-52;
     const double x = a.shifted(block, entry, false);
@@ -42,8 +43,9 @@ inline std::vector<MirrorPair> find_mirror_pairs(const PatternView& pattern) {
   return pairs;
 }
 
-// Sets the flag `unsymmetric` if any pair of a block differs, and fails the blocks in which a pair
-// differs or is not finite. If the report has no statuses, it fails nothing and stops at the first.
+// Sets the flag `unsymmetric` if the two values of any pair differ, and fails each block in which a
+// pair differs or is not finite. If report.statuses is null, it fails no block, and stops at the
+// first pair that differs.
 using CheckSymmetry = void(const Structure& structure, const Buffer<MirrorPair>& pairs,
                            const MatrixView& a, Report report);
 namespace cpu {
@@ -53,8 +55,9 @@ namespace cuda {
 CheckSymmetry check_symmetry;
 }
 
-// No kernel accepts a block with a value that is not finite, so only the others are read. A block's
-// rows may race to mark it, but all write the same.
+// Sets the status kNotFinite. No kernel accepts a block with a value that is not finite, so only
+// blocks that were not accepted are read. A block's rows may race to mark it, but they all write
+// the same status.
 struct MarkNotFinite {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     int& result = statuses[row.block];

@@ -1,5 +1,5 @@
-// The choice of kernels. Each back end has one table, and takes its first row that is the fastest
-// for a plan and a batch, and valid for them.
+// Chooses the kernels. Each back end has one table of them. The first row is taken that both wins
+// for the plan and the batch, and is valid for them.
 #pragma once
 
 #include <memory>
@@ -15,7 +15,7 @@ struct Kernel {
   MakeFactors* make;
 };
 
-// The last row of each takes any plan.
+// The last row of each table accepts any plan.
 namespace cpu {
 const std::vector<Kernel>& kernel_table();
 }
@@ -28,8 +28,8 @@ const std::vector<Kernel>& kernel_table(bool on_device);
 std::unique_ptr<Factors> make_factors(const SharedPlan& plan, const Structure& structure,
                                       Precision wanted);
 
-// For tests and benchmarks. While it lives, this thread's solvers take the given kernel for every
-// plan for which it is valid, whether it wins or not.
+// This class is for tests and benchmarks. While an object of it lives, this thread's solvers take
+// the given kernel for every plan for which it is valid, whether it wins or not.
 class ForcedKernel {
  public:
   explicit ForcedKernel(const Kernel& kernel);

@@ -23,17 +23,18 @@ class QueuedBatch {
   const Structure& structure() const { return *structure_; }
   symbolic::Target target() const;
 
-  // The factors for a method other than AUTO, with the kernel that the table chooses. The first
-  // call for LU, and the first for either symmetric method, analyse the pattern and allocate.
+  // Returns the factors for a method other than AUTO, with the kernel that the table chooses. The
+  // first call for LU analyses the pattern and allocates, and so does the first for either
+  // symmetric method.
   Factors& planned(SUNGpuCholMethod method);
   bool has_planned_lu() const { return general_ != nullptr; }
   void release_planned_lu() { general_.reset(); }
 
-  // The precision that the planned factors are asked for. A change releases them.
+  // The precision that is requested of the planned factors. Changing it releases them.
   Precision precision() const { return precision_; }
   void set_precision(Precision precision);
 
-  // Allocates all that factor() could for this method.
+  // Allocates everything that factor() could need for this method.
   void reserve(SUNGpuCholMethod method);
 
   // Factors every block into `factors`, which are planned(method) or the caller's own. It writes
@@ -41,13 +42,13 @@ class QueuedBatch {
   void factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod method, bool for_newton,
               Weights weights = {});
 
-  // Sets the flag `unsymmetric` if any block is so, and leaves the statuses alone.
+  // Sets the flag `unsymmetric` if any block is not symmetric, and leaves the statuses alone.
   void test_symmetry(const MatrixView& a) { check_symmetry(a, nullptr); }
 
-  // Gives the status kNotFinite to each rejected block that has such a value.
+  // Gives the status kNotFinite to each rejected block that holds an infinity or a NaN.
   void mark_not_finite(const MatrixView& a);
 
-  // Failed blocks get NaN, and repaired ones are left alone.
+  // The unknowns of a failed block are set to NaN, and those of a repaired block are left alone.
   void solve(Factors& factors, const RightHandSides& sides);
 
   // The kernels only ever set the flags. Whoever reads a flag that is set must clear it.

@@ -15,7 +15,7 @@ namespace {
 struct Attachment {
   Integrator integrator;
   Owner owner;
-  std::shared_ptr<DifferenceJacobian> jacobian;  // shared only since std::any may copy
+  std::shared_ptr<DifferenceJacobian> jacobian;  // shared, because std::any needs a copyable type
 };
 
 Attachment& attachment_of(Matrix& a) {
@@ -39,7 +39,8 @@ int evaluate(SUNMatrix J, const Point& at, const Scratch& scratch) noexcept {
             integrator.name, " did not give its weights and its step");
     users_flag = jacobian->evaluate(matrix, at, scales, scratch);
   });
-  // A failure here skips Setup, in which the other ranks would wait.
+  // If this callback fails on one rank, that rank skips Setup, where the others would wait for it.
+  // So all ranks must return the same flag.
   return agree(kName, at.y, flag != 0 ? flag : users_flag);
 }
 

@@ -30,7 +30,8 @@ int evaluate(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, void* user_dat
     attached.owner.require_caller(tmp1);
     users_flag = attached.jacobian(t, y, fy, J, user_data, tmp1, tmp2, tmp3);
   });
-  // A failure here skips Setup, in which the other ranks would wait.
+  // If this callback fails on one rank, that rank skips Setup, where the others would wait for it.
+  // So all ranks must return the same flag.
   const int agreed = agree(kName, y, flag != 0 ? flag : users_flag);
   if (agreed == 0 && matrix != nullptr) matrix->note_new_jacobian();
   return agreed;

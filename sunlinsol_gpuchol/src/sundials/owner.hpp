@@ -1,3 +1,4 @@
+// Lets a Jacobian callback check that it is called by the integrator that it was attached for.
 #pragma once
 
 #include <optional>
@@ -7,9 +8,9 @@
 
 namespace sungpu {
 
-// A matrix keeps the callback of the last integrator that it was attached to. An earlier one would
-// get that integrator's Jacobian, so callbacks know theirs by the scratch vector that it lends
-// them.
+// A matrix keeps the callback's state only for the last integrator that it was attached to. An
+// earlier integrator would silently get the later one's Jacobian. So each callback checks that the
+// scratch vector which it receives belongs to the last integrator.
 class Owner {
  public:
   explicit Owner(void* memory) : memory_(IntegratorMemory::recognise(memory)) {}
@@ -20,7 +21,7 @@ class Owner {
     known_scratch_ = scratch;
   }
 
-  // Of the last call.
+  // Returns the scratch vector of the last callback, or null before the first.
   N_Vector scratch() const { return known_scratch_; }
 
  private:

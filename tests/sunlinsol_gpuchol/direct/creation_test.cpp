@@ -68,7 +68,8 @@ TEST_P(Creation, TablesAreBuiltOnceForEachKey) {
   EXPECT_EQ(found, (std::vector{1, 2, 3, 4, 5, 1, 2, 3, 6, 7}));
 }
 
-// Between them they share a pattern but not its size of batch, and a plan but not its slots.
+// Some systems share a pattern but differ in their number of blocks. Others share a plan but differ
+// in their slots.
 TEST_P(Creation, ThreadsThatShareTablesEachGetTheirOwnAnswer) {
   std::vector<System> systems;
   for (const int n : {11, 70}) {

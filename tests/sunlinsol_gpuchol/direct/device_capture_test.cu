@@ -92,7 +92,8 @@ TEST_P(Device, SolvesThatWaitOnThemselvesCanBeCapturedAndReplayed) {
     EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0);
     EXPECT_EQ(SUNGpuTriangle_Solve(T.get(), y.get(), b.get()), 0);
   });
-  // Repaired blocks, clearing the counters and two sweeps; then clearing the solution and one leaf.
+  // The Solve has four nodes: the repaired blocks, clearing the counters, and two sweeps. The
+  // triangular solve has two: clearing the solution, and one leaf.
   EXPECT_EQ(capture.nodes(), 6);
   for (int replay = 0; replay < 2; ++replay) {
     for (N_Vector v : {x.get(), y.get()}) N_VConst(0, v);
@@ -119,7 +120,7 @@ TEST_P(Device, ACapturedSolveGivesTheBitsOfADirectOneAfterLaterSetups) {
     const Capture capture(stream.get(), [&] {
       EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), x.get(), b.get(), 0), 0) << last_error();
     });
-    // The second is for the blocks that a later Setup may repair.
+    // The second node solves for the blocks that a later Setup may repair.
     if (system.n <= 64) {
       EXPECT_EQ(capture.nodes(), 2);
     }

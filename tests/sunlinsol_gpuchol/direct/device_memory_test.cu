@@ -128,7 +128,7 @@ TEST_P(Device, AKnownPatternIsMadeAndDestroyedWithoutWaitingOrUploading) {
   });
 }
 
-// That includes the handles of cuBLAS, for large fronts, and of cuSPARSE.
+// What is kept includes the handles of cuBLAS, for large fronts, and of cuSPARSE.
 TEST_P(Device, WhatIsKeptForLaterMatricesSurvivesAReset) {
   const auto expect_cusparse_leaf_works = [&] {
     const support::Matrix A = matrix(full_system(1, 2, {2, 0, 1, 4}));

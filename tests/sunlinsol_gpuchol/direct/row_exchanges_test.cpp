@@ -23,17 +23,17 @@ class RowExchanges : public BackendTest {
 
 TEST_P(RowExchanges, ATrialNeedsMostBlocksOfEnough) {
   sungpu::RowExchanges too_few = exchanges_for(swaps(7));
-  EXPECT_FALSE(too_few.is_trial_due(view(), {7, 7}));
+  EXPECT_FALSE(too_few.is_attempt_due(view(), {7, 7}));
   sungpu::RowExchanges exchanges = exchanges_for(swaps(8));
-  EXPECT_FALSE(exchanges.is_trial_due(view(), {4, 8}));
-  EXPECT_TRUE(exchanges.is_trial_due(view(), {5, 8}));
+  EXPECT_FALSE(exchanges.is_attempt_due(view(), {4, 8}));
+  EXPECT_TRUE(exchanges.is_attempt_due(view(), {5, 8}));
 }
 
 TEST_P(RowExchanges, EachFutileTrialDoublesTheWaitAndAHelpfulOneEndsIt) {
   sungpu::RowExchanges exchanges = exchanges_for(swaps(8));
   for (const int expected : {0, 1, 2, 4}) {
     int wait = 0;
-    while (!exchanges.is_trial_due(view(), {8, 8})) ++wait;
+    while (!exchanges.is_attempt_due(view(), {8, 8})) ++wait;
     EXPECT_EQ(wait, expected);
     ASSERT_TRUE(exchanges.plan_from(view(), 3, false));
     EXPECT_FALSE(exchanges.keep_if_helpful({8, 8}, {5, 8}));
@@ -46,7 +46,7 @@ TEST_P(RowExchanges, EachFutileTrialDoublesTheWaitAndAHelpfulOneEndsIt) {
   EXPECT_FALSE(exchanges.drop_if_harmful({4, 8}));
   EXPECT_TRUE(exchanges.drop_if_harmful({5, 8}));
   EXPECT_EQ(exchanges.bytes(), 0U);
-  EXPECT_TRUE(exchanges.is_trial_due(view(), {8, 8}));
+  EXPECT_TRUE(exchanges.is_attempt_due(view(), {8, 8}));
 }
 
 TEST_P(RowExchanges, ASingularSampleGivesNoPlan) {

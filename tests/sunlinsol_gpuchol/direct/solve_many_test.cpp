@@ -7,7 +7,7 @@ namespace {
 
 using SolveMany = SolverTest;
 
-// Among them are host vectors, and some that are solved in place.
+// The right-hand sides include host vectors, and some that are solved in place.
 TEST_P(SolveMany, GivesTheBitsOfOneCallForEach) {
   for (const System& system :
        {random_system(9, 12), random_system(3, 90, {0.1}), random_system(2, 200),

@@ -16,7 +16,7 @@ namespace {
 using Format = System::Format;
 using Solve = SolverTest;
 
-// Both sides of every switch between kernels.
+// The sizes just below and just above every switch between kernels.
 const std::vector<int> kSizes{1,  2,  3,  4,  5,  8,  9,  12, 13, 16, 17, 20, 21, 24, 25,
                               28, 29, 31, 32, 33, 40, 41, 48, 49, 56, 57, 64, 65, 130};
 
@@ -114,7 +114,7 @@ TEST_P(Solve, HugeReachesTheLastOfManyBlocksOnBothSidesOfAWarp) {
   }
 }
 
-// Zero for a device that this build reaches only through the library.
+// Returns zero for a device that this build reaches only through the library.
 std::size_t free_bytes(MemorySpace space) {
   if (space == MemorySpace::host) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
   std::size_t bytes = 0;

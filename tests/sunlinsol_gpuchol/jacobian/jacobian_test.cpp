@@ -306,7 +306,7 @@ class Probing : public ChainTest {
                            chain.layout(), memory(), nullptr);
   }
 
-  // A copy takes a source only if it has room for it.
+  // SUNMatCopy succeeds only if the target's pattern holds every entry of the source.
   void expect_pattern(SUNMatrix A, const System& pattern) const {
     EXPECT_EQ(SUNMatrix_GpuSparse_BlockNNZ(A), pattern.nnz());
     EXPECT_EQ(SUNMatCopy(matrix(pattern).get(), A), 0) << last_error();

@@ -76,7 +76,8 @@ TEST_P(Collection, DefaultSettingsSolveEveryKind) {
     for (const int blocks : {1, 7, 40}) {
       const System system = batch_from(outside_file("matrices/" + name + ".mtx"), blocks);
       const Factored f = factor(system);
-      // In its own units, which span eleven decades, west0479 has too much growth for that.
+      // west0479 still needs repairs: in its own units, which span eleven decades, it grows too
+      // much.
       if (blocks == 40 && name == "west0067") {
         EXPECT_EQ(f.repaired(), 0) << "they share their exchanges";
       }

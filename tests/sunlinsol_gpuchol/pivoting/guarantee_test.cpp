@@ -77,8 +77,8 @@ class RandomBlocks {
     return a;
   }
 
-  // To working precision: as a product of too low a rank, or by a diagonal that gives a null
-  // vector.
+  // Makes the block singular to working precision: either a product of too low a rank, or with a
+  // diagonal that gives it a null vector.
   void make_singular(Dense& a) {
     if (system_.format == Format::dense && below(2) == 0) {
       std::fill(a.values.begin(), a.values.end(), 0);
@@ -98,7 +98,7 @@ class RandomBlocks {
     }
   }
 
-  // An entry that is stored twice has its value in the first place.
+  // An entry that is stored twice has its value in its first slot.
   void store(int block, Dense a) {
     system_.for_each_slot(
         [&](int i, int j, std::size_t k) { system_.block(block)[k] = std::exchange(a(i, j), 0); });
@@ -118,7 +118,7 @@ class Guarantee : public SolverTest {
 
   double most_forward_error() const { return precision == SUNGPUCHOL_DOUBLE ? 1e-6 : 1e-2; }
 
-  // With more, single precision would mostly give way to double.
+  // With scales over more decades, single precision would mostly fall back to double.
   double decades() const { return precision == SUNGPUCHOL_DOUBLE ? 30 : 2; }
 
   Outcome run(const System& system, const Scaling& scaling, const Vector& b,

@@ -1,5 +1,5 @@
-// The promises of docs/guide/guarantee.md, on seeded batches of hostile blocks. Each batch draws its
-// family, size, scaling, method, precision and kernel.
+// The promises of docs/guide/guarantee.md, on seeded batches of hostile blocks. Each batch draws
+// its family, size, scaling, method, precision and kernel.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -140,7 +140,8 @@ class Batch {
     const Promise promise = solved_.single ? kInSingle : kInDouble;
     const bool two_sided = family_.kind == Kind::general ? scaling_ == 2 : scaling_ < 2;
     for (const Norm norm : {promised, kUnscaled}) {
-      // Scaling both sides can turn a harmful block into a harmless one, so no check could tell.
+      // Scaling rows and columns can turn a harmful block into a harmless one, so no check could
+      // tell.
       if (norm == kUnscaled && two_sided) continue;
       const double error =
           known(norm).error_of(&solved_.solutions[norm][std::size_t{1} * block * n_]);

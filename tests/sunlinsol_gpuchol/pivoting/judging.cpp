@@ -53,15 +53,15 @@ System as_system(const std::vector<Square>& blocks) {
     }
   }
   System system{static_cast<int>(blocks.size()), n, {0}, {}, {}};
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> stored;
   for (std::size_t k = 0; k < stored.size(); ++k) {
     if (stored[k] != 0)
-      system.indices.push_back(static_cast<sunindextype>(k % n)), places.push_back(k);
+      system.indices.push_back(static_cast<sunindextype>(k % n)), stored.push_back(k);
     if ((k + 1) % n == 0) system.pointers.push_back(static_cast<sunindextype>(system.nnz()));
   }
-  system.values.reserve(blocks.size() * places.size() + 1);
+  system.values.reserve(blocks.size() * stored.size() + 1);
   for (const Square& a : blocks) {
-    for (const std::size_t k : places) system.values.push_back(a.values[k]);
+    for (const std::size_t k : stored) system.values.push_back(a.values[k]);
   }
   return system;
 }

@@ -13,7 +13,7 @@ namespace {
 using Format = System::Format;
 using testing::Not;
 
-// Each block is well conditioned, but has its large entries `shift` places off the diagonal, and
+// Each block is well conditioned, but has its large entries `shift` columns off the diagonal, and
 // zeros on it. A shift of 0 leaves it healthy.
 template <class Shift>
 System shifted_system(int blocks, int n, const Shift& shift_of) {
@@ -67,7 +67,7 @@ TEST_P(Repair, OnlyTheBlocksThatNeedItAreRepaired) {
     EXPECT_THAT(f.status(), testing::Each(0));
     expect_solves(f, system);
 
-    // The others keep the bits that they have in a healthy batch.
+    // A block that needs no repair gets exactly the solution that it has in a healthy batch.
     const std::vector<double> b = random_vector(system.length());
     const std::vector<double> beside_repairs = solve(f, b);
     ASSERT_EQ(f.setup(shifted_system(41, n, [](int) { return 0; })), 0);

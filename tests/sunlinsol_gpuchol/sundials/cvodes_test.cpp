@@ -26,7 +26,7 @@ class Cvodes : public DecayTest {
     return CVode(cvode.get(), end, y.get(), &time, CV_NORMAL);
   }
 
-  // Of the solution by `speed`, from central differences of its formula.
+  // The derivative of the solution by `speed`, from central differences of its formula.
   static std::vector<double> derivative_at(double t) {
     std::vector<double> result = Decay{1 + 1e-5}.solution(t);
     const std::vector<double> lower = Decay{1 - 1e-5}.solution(t);

@@ -65,7 +65,7 @@ class AgainstDense : public ChainTest {
     return result;
   }
 
-  // Where there are sensitivities, they are by the source.
+  // In the build with sensitivities, those are taken with respect to the source term.
   Outcome cvode() {
     const Factored f = linear_system();
     const support::Vector y = filled(0);

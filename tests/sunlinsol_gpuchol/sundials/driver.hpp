@@ -47,7 +47,7 @@ class Driver {
  public:
   Driver(Problem problem, const Route& route, support::Vector y, SUNMatrix A);
 
-  // The integrator's flag.
+  // Integrates up to `end`, and returns the integrator's flag.
   int advance(double end);
   long steps() const;
 

@@ -28,7 +28,7 @@ struct ScaledDecay {
     return 0;
   }
 
-  // It adds to what J holds, as assembly does.
+  // This callback adds to what J holds, as assembly does.
   static int jacobian(double /*t*/, N_Vector /*y*/, N_Vector /*f*/, SUNMatrix J, void* self,
                       N_Vector /*w1*/, N_Vector /*w2*/, N_Vector /*w3*/) {
     ScaledDecay& problem = *static_cast<ScaledDecay*>(self);
@@ -96,7 +96,7 @@ class Fused : public DecayTest {
       if (get(SUNLinSol_GpuChol_GetPrecisionUsed, S) == SUNGPUCHOL_DOUBLE) ++work.setups_in_double;
       return flag;
     };
-    // Only those count that move values.
+    // A copy is counted only if it moves values.
     f.A->ops->copy = [](SUNMatrix from, SUNMatrix to) {
       const int flag = matrix.copy(from, to);
       if (sungpu::matrix_of(from).data() != sungpu::matrix_of(to).data()) ++work.copies;

@@ -10,7 +10,7 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Each vertex is linked to those 1 and 15 places away: from 200 of them on, Scotch takes part.
+// Vertex i is linked to i +- 1 and i +- 15. With 200 or more vertices, the analysis calls Scotch.
 Graph band(int n) {
   Graph graph;
   for (int i = 0; i < n; ++i) {

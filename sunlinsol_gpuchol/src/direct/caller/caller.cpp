@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMostIntegrators = 8;
 
-// For one block on one rank, the average is the worst block's norm.
+// With one block on one rank, the worst-block norm equals SUNDIALS' average over all unknowns.
 bool differs_from_average(const BlockNorm& norm, N_Vector vector) {
   return norm.shape.blocks > 1 || is_distributed(vector);
 }
@@ -51,14 +51,16 @@ void Caller::set_a_times(void* memory, SUNATimesFn function) {
   spread_norm_to(*integrator);
 }
 
-// KINSOL has just given its only weights, which are no sign of a step.
+// KINSOL sets its weights once, just before Initialize. They are dropped here, so that the next
+// Solve is not mistaken for one of an integrator's step.
 void Caller::initialize() noexcept {
   asked_for_type_ = false;
   weights_ = last_x_ = nullptr;
 }
 
-// ARKODE may take a single Newton step on trust, where the problem is said to be linear. So its
-// iteration counts only once it has been seen to measure a correction.
+// For a problem that is declared linear, ARKODE may accept a single Newton step without testing it.
+// So an integrator that never announces its Setups counts as a Newton iteration only once it has
+// been seen to take the norm of a correction.
 Caller::SetupCall Caller::setup(bool is_newton_matrix) {
   const bool announced = std::exchange(asked_for_type_, false) && attached_ && !solves_mass_;
   const bool from_integrator = announced || (is_newton_matrix && attached_ && !solves_mass_);
@@ -83,8 +85,10 @@ bool Caller::solve(N_Vector x, N_Vector b) {
   return true;
 }
 
-// The nonlinear solver measures b, which the search does not reach. Vectors that the integrator has
-// cloned from others since, as for sensitivities, show by their weights.
+// Makes sure that the integrator measures errors with the worst-block norm. If its weights lack the
+// norm, it has cloned new vectors since the last search of its memory, as it does for
+// sensitivities, and the search is repeated. b gets the norm directly, because the nonlinear solver
+// measures b and the search does not reach it.
 void Caller::require_norm(N_Vector weights, N_Vector b) {
   const std::shared_ptr<BlockNorm> norm = norm_.lent.lock();
   if (!norm) return;

@@ -1,4 +1,5 @@
-// Telling an integrator's calls from a program's own, and what kind of integrator it is.
+// Tells an integrator's calls from a program's own, and finds out how the integrator uses the
+// solver.
 //
 // SUNDIALS does not say who calls a solver, but each integrator keeps to a sequence:
 //
@@ -23,14 +24,16 @@ namespace sungpu {
 
 class Caller {
  public:
-  // The integrator's vectors are to have this norm, unless one of them has kept another. `model` is
-  // of their kind. Without this call, their norms are left alone.
+  // Arranges for the integrator's vectors to get this norm. If `model`, a vector of the same kind
+  // as theirs, has a norm that the user chose, they get that one instead. Without this call, their
+  // norms are left alone.
   void lend_norm(const std::shared_ptr<BlockNorm>& norm, N_Vector model);
 
-  // For a Setup, whose matrix may be another than that norm's.
+  // Setup calls this with the norm of its matrix, which need not be the matrix that lent the
+  // current norm.
   void follow_norm(const std::shared_ptr<BlockNorm>& norm);
 
-  // These follow the operations of the same names.
+  // The solver calls each of these from the SUNDIALS operation of the same name.
   void set_a_times(void* memory, SUNATimesFn function);
   void get_type() noexcept { asked_for_type_ = true; }
   void set_scaling_vectors(N_Vector weights) noexcept { weights_ = weights; }
@@ -38,13 +41,14 @@ class Caller {
 
   struct SetupCall {
     bool from_integrator;
-    bool announced;   // by GetType
-    bool for_newton;  // an iteration will judge the solves
+    bool announced;   // the integrator called GetType just before
+    bool for_newton;  // a Newton iteration will judge the solves
   };
   SetupCall setup(bool is_newton_matrix);
 
-  // Returns whether an integrator's step calls. It throws if that would measure its errors by the
-  // average, or if the last Setup was another integrator's.
+  // Returns whether this Solve comes from an integrator's step. It throws if the integrator would
+  // measure its errors by the average norm without having been told to, or if the last Setup was
+  // for another integrator.
   bool solve(N_Vector x, N_Vector b);
 
   bool is_attached() const { return attached_; }
@@ -56,15 +60,15 @@ class Caller {
 
   VectorNorm norm_;
   std::optional<VectorKind> kind_;
-  std::vector<IntegratorMemory> integrators_;  // the last few; any may have been freed
+  std::vector<IntegratorMemory> integrators_;  // the last few attached; any may have been freed
   bool attached_ = false, solves_mass_ = false, norm_is_due_ = false;
   bool announces_ = false;
 
-  // Since the last Setup or Solve.
+  // What the caller has done since the last Setup or Solve.
   bool asked_for_type_ = false;
   N_Vector weights_ = nullptr;
 
-  // Of the Solves since the last Setup. They are compared, but never followed.
+  // The vectors of an integrator's latest Solve. They are only compared, and never dereferenced.
   N_Vector last_x_ = nullptr, last_b_ = nullptr;
 };
 

@@ -16,7 +16,8 @@
 namespace sungpu {
 namespace {
 
-// A failure that the library has reported itself is left as the last error, since it says more.
+// The error handler. If the library itself has reported an error since the last norm, the block is
+// unknown here. That error then stays the last one, since it says more.
 void note_failure(int /*line*/, const char* function, const char* /*file*/, const char* message,
                   SUNErrCode /*code*/, void* /*data*/, SUNContext /*context*/) {
   const int block = block_of_last_norm();
@@ -30,7 +31,8 @@ void note_failure(int /*line*/, const char* function, const char* /*file*/, cons
 
 }  // namespace
 
-// Ours goes to the bottom of the stack, so that the program pops the handlers that it has pushed.
+// Our handler goes to the bottom of the stack, so that when the program pops a handler it gets one
+// that it pushed itself.
 void name_blocks_in_failures(SUNContext context) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);

@@ -1,4 +1,5 @@
-// An integrator that fails because of one block among many cannot say which. Its last norm can.
+// An integrator that fails because of one block among many cannot say which block that was. This
+// file names the likely one: the worst block of the integrator's last norm.
 #pragma once
 
 #include <sundials/sundials_context.h>

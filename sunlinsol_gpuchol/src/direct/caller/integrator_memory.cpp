@@ -14,7 +14,8 @@
 namespace sungpu {
 namespace {
 
-// Copies from addresses that may be invalid, by writing them to a pipe.
+// Reads from addresses that may be invalid, by writing their bytes to a pipe. For a bad address,
+// the operating system returns an error instead of raising a signal.
 class CheckedReader {
  public:
   CheckedReader() : open_(pipe2(ends_.data(), O_CLOEXEC | O_NONBLOCK) == 0) {}
@@ -36,9 +37,9 @@ class CheckedReader {
     return copy(&byte, address, 1);
   }
 
-  // Empty if they cannot be read.
+  // Returns the pointer-sized words of a range, or none if any part of it cannot be read.
   std::vector<void*> words_at(const void* address, std::size_t bytes) const {
-    constexpr std::size_t kWordsInPage = 4096 / sizeof(void*);  // which any pipe holds
+    constexpr std::size_t kWordsInPage = 4096 / sizeof(void*);  // any pipe holds one page
     std::vector<void*> words(bytes / sizeof(void*));
     for (std::size_t k = 0; k < words.size(); k += kWordsInPage) {
       const std::size_t count = std::min(kWordsInPage, words.size() - k);
@@ -49,13 +50,15 @@ class CheckedReader {
   }
 
  private:
-  // Most words are counters or doubles, and this saves asking about them.
+  // Most words of an integrator's memory are counters or doubles. Ruling them out here saves a
+  // system call for each.
   static bool is_plausible(const void* address) {
     const auto bits = reinterpret_cast<std::uintptr_t>(address);
     return bits % alignof(void*) == 0 && bits >= 1 << 16 && bits >> 56 == 0;
   }
 
-  // The C library's write() is passed over, since a sanitizer would check the address itself.
+  // This makes the system call directly, because a sanitizer would intercept the C library's
+  // write() and report the invalid address.
   bool copy(void* to, const void* from, std::size_t bytes) const {
     const long written = open_ ? syscall(SYS_write, ends_[1], from, bytes) : -1;
     return written > 0 && read(ends_[0], to, written) == static_cast<long>(bytes);
@@ -68,9 +71,10 @@ class CheckedReader {
 using Vector = std::remove_pointer_t<N_Vector>;
 using Operations = std::remove_pointer_t<N_Vector_Ops>;
 
-// An integrator may still point to a vector that the program has destroyed, and the remains can
-// look much like a vector. So nothing is called before the content is known to be readable, and
-// every word of the table of operations, which may be written to, must still be an address or null.
+// An integrator may still point to a vector that the program has destroyed, and the freed memory
+// can look much like a vector. So no operation is called until the content is known to be readable.
+// We may also write to the table of operations, so each of its words must still be null or a
+// readable address.
 bool is_vector(const CheckedReader& reader, void* address, const VectorKind& kind) {
   const std::optional<Vector> vector = reader.read_at<Vector>(address);
   if (!vector || vector->sunctx != kind.context || !reader.can_read(vector->content)) return false;
@@ -93,7 +97,8 @@ VectorKind::VectorKind(N_Vector model)
       get_length(model->ops->nvgetlength),
       length(N_VGetLength(model)) {}
 
-// Each of them comes from malloc, and has the unit roundoff among its first fields.
+// The memory of every integrator comes from malloc, and has the unit roundoff among its first
+// fields.
 std::optional<IntegratorMemory> IntegratorMemory::recognise(void* address) {
   const auto start = CheckedReader().read_at<std::array<double, 4>>(address);
   if (!start || std::find(start->begin() + 1, start->end(), DBL_EPSILON) == start->end()) {

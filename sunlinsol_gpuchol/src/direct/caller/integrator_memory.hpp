@@ -1,4 +1,4 @@
-// Finding the vectors that an integrator has made for itself.
+// Finds the vectors that an integrator has made for itself.
 //
 // An integrator clones its vectors when it is initialised, which may be before our solver exists.
 // It has no getter for them, and SUNDIALS does not install the headers that lay out its memory. But
@@ -6,7 +6,7 @@
 // is searched for words that point to vectors, as a conservative garbage collector would. That
 // depends on no layout, and so serves every integrator of every release.
 //
-// Every read goes through the kernel, which answers a bad address with an error. A word that is no
+// Every read is a system call, which answers a bad address with an error. A word that is not a
 // pointer, or memory that has been freed, is therefore harmless.
 #pragma once
 
@@ -30,10 +30,10 @@ struct VectorKind {
 
 class IntegratorMemory {
  public:
-  // Nothing, unless this looks like the memory of CVODE(S), IDA(S), ARKODE or KINSOL.
+  // Returns nothing unless the address looks like the memory of CVODE(S), IDA(S), ARKODE or KINSOL.
   static std::optional<IntegratorMemory> recognise(void* address);
 
-  // The vectors that it points to, directly or through an array.
+  // Returns the vectors of this kind that the memory points to, directly or through an array.
   std::vector<N_Vector> vectors(const VectorKind& kind) const;
 
   bool points_to(N_Vector vector) const;

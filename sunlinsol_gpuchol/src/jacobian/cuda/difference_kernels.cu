@@ -8,15 +8,15 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// Thread: the unknown at one place of a vector, so that a warp's are neighbours in either layout.
-// Tail:   threads past the vector's end touch nothing.
+// Thread:  one element of a vector, so that a warp's elements are neighbours in either layout.
+// Surplus: threads past the vector's end touch nothing.
 template <class Step>
 __global__ void __launch_bounds__(kThreads) run_step(BatchShape shape, Step step) {
-  const std::int64_t place = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
-  if (place >= shape.length()) return;
+  const std::int64_t index = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (index >= shape.length()) return;
   const int period = shape.unknown_major ? shape.blocks : shape.n;
-  const auto major = static_cast<int>(place / period);
-  const auto minor = static_cast<int>(place % period);
+  const auto major = static_cast<int>(index / period);
+  const auto minor = static_cast<int>(index % period);
   step(shape, shape.unknown_major ? minor : major, shape.unknown_major ? major : minor);
 }
 

@@ -1,4 +1,4 @@
-// The CPU's kernels, and when each is chosen.
+// The table of the CPU's kernels, with the rule for choosing each.
 #include "queued/kernel_table.hpp"
 
 namespace sungpu::cpu {
@@ -6,18 +6,18 @@ namespace sungpu::cpu {
 // The functions that make the kernels are defined in batched/cpu/ and multifrontal/cpu/. Only this
 // table calls them.
 
-// For any plan: Width blocks at once, one in each SIMD lane. Eight lanes need AVX-512, and four
-// AVX2.
+// Takes any plan, and works on Width blocks at once, one in each SIMD lane. Eight lanes need
+// AVX-512, and four need AVX2.
 template <int Width>
 std::unique_ptr<Factors> make_lane_factors(const SharedPlan& plan, const Structure& structure,
                                            Precision wanted);
 
-// For a plan with a tree: block by block and front by front, in full precision.
+// Takes a plan with a tree, and works block by block and front by front, in full precision.
 MakeFactors make_frontal_factors;
 
 namespace {
 
-// The length of the column that the average entry of L is in.
+// Returns the mean length of L's columns, with each column weighted by its number of entries.
 double typical_column(const symbolic::Plan& plan) {
   double squares = 0;
   for (int k = 0; k < plan.size(); ++k) {
@@ -27,7 +27,8 @@ double typical_column(const symbolic::Plan& plan) {
   return squares / static_cast<double>(plan.lower.value_start.back());
 }
 
-// At these lengths, fronts and lanes were level on grids, on one core with AVX2.
+// The thresholds are the lengths at which fronts and lanes were equally fast, measured on grids
+// with one core and AVX2.
 bool has_large_fronts(const symbolic::Plan& plan, const Structure& structure,
                       Precision /*wanted*/) {
   const int blocks = structure.shape().blocks;
@@ -41,8 +42,8 @@ bool has_blocks(const symbolic::Plan& /*plan*/, const Structure& structure, Prec
 
 }  // namespace
 
-// The widest lanes win if the batch mostly fills them. But eight would leave a small batch too few
-// groups to share among threads.
+// The widest lanes are the fastest if the batch mostly fills them. Eight lanes wait for a larger
+// batch, because a small one would have too few groups of blocks to share among threads.
 const std::vector<Kernel>& kernel_table() {
   static const auto& table = *new std::vector<Kernel>{
       {"cpu fronts", has_large_fronts, make_frontal_factors},

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// Thread: one pair of one block at a time.
+// Thread: checks one pair of one block at a time, striding over all pairs of the batch.
 __global__ void __launch_bounds__(kThreads)
     find_asymmetry(const __grid_constant__ MatrixView a, const MirrorPair* __restrict__ pairs,
                    std::int64_t count, int blocks, Report report) {
@@ -30,7 +30,8 @@ __global__ void __launch_bounds__(kThreads)
 
 void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
                     const MatrixView& a, Report report) {
-  // A search that may stop early starts with few threads, so that stopping saves most of it.
+  // A search that may stop early gets few thread blocks, so that most of its work is still undone
+  // when it stops.
   const std::int64_t most = report.statuses == nullptr ? 32 : 1 << 12;
   const auto count = static_cast<std::int64_t>(pairs.size());
   const int blocks = structure.shape().blocks;

@@ -1,5 +1,5 @@
-// The GPU's kernels, and when each is chosen. The figures in this file are from an H100, in ns for
-// each block.
+// The table of the GPU's kernels, with the rule for choosing each. The times in this file were
+// measured on an H100, in ns for each block.
 #include <cstdint>
 
 #include "batched/cuda/tile_limit.hpp"
@@ -11,13 +11,15 @@ namespace sungpu::cuda {
 // The functions that make the kernels are defined in batched/cuda/ and multifrontal/cuda/. Only
 // this table calls them.
 
-// LU of some tens to some hundreds of unknowns. The first keeps the head in shared memory.
+// These do LU for some tens to some hundreds of unknowns. make_head_and_tail keeps the head in
+// shared memory, and make_head_in_memory keeps it in global memory.
 template <int Tail>
 std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
                                             Precision wanted);
 MakeFactors make_head_in_memory;
 
-// The Tail that a model of the time favours; 0 if it favours tiles, or if none is valid.
+// Returns the Tail that a model of the kernels' times predicts to be fastest. It returns 0 if tiles
+// would be faster, or if no Tail is valid for the plan.
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
 
 MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
@@ -42,7 +44,8 @@ bool tail_is_fastest(const symbolic::Plan& plan, const Structure& structure, Pre
   return fastest_tail(plan, structure) == Tail;
 }
 
-// Off the chip, fronts are better where the plan has them, and so are tiles.
+// A head in global memory is the last resort: it is slower than fronts if the plan has a tree, and
+// slower than tiles if the block is small enough for them.
 bool has_no_fronts(const symbolic::Plan& plan, const Structure& /*structure*/,
                    Precision /*wanted*/) {
   return !plan.tree && plan.size() > kLargestForTiles;
@@ -53,10 +56,11 @@ bool wants_single(const symbolic::Plan& /*plan*/, const Structure& /*structure*/
   return wanted == Precision::single;
 }
 
-// Solve by listed terms, and by the kernel that would run otherwise:
+// The times of a solve by listed terms, and of the solve kernel that would run otherwise:
 //   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
 //   dense, n = 65: 29 and 23
-// Many entries leave shared memory for few warps, and dense factors need no list.
+// Large factors leave shared memory for only a few warps, and dense factors gain nothing from a
+// list.
 bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure*/,
                         Precision /*wanted*/) {
   const std::int64_t n = plan.size();
