@@ -44,6 +44,8 @@ struct Content {
   int last_flag = 0;
 };
 
+Content& content_of(SUNLinearSolver S) { return *static_cast<Content*>(S->content); }
+
 int free_solver(SUNLinearSolver S) {
   if (S == nullptr) return 0;
   delete static_cast<Content*>(S->content);
@@ -51,14 +53,13 @@ int free_solver(SUNLinearSolver S) {
   return 0;
 }
 
-Content& content_of(SUNLinearSolver S) {
-  require_gpuchol(S);
-  return *static_cast<Content*>(S->content);
-}
-
+// Calls body(content) if S is our solver, and turns any exception into a return code.
 template <class Body>
 int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept {
-  return guarded(function, kSolverCodes, [&] { body(content_of(S)); });
+  return guarded(function, kSolverCodes, [&] {
+    require_gpuchol(S);
+    body(content_of(S));
+  });
 }
 
 // Like attempt(), for calls that must return the same result on all ranks. It sets `found` to the
@@ -80,7 +81,7 @@ int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& bo
 }
 
 SUNLinearSolver_Type get_type(SUNLinearSolver S) {
-  static_cast<Content*>(S->content)->caller.get_type();
+  content_of(S).caller.get_type();
   return SUNLINEARSOLVER_DIRECT;
 }
 
@@ -148,7 +149,7 @@ int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtyp
   });
 }
 
-sunindextype last_flag(SUNLinearSolver S) { return static_cast<Content*>(S->content)->last_flag; }
+sunindextype last_flag(SUNLinearSolver S) { return content_of(S).last_flag; }
 
 int space(SUNLinearSolver S, long* reals, long* integers) {
   return attempt("SUNLinSolSpace", S, [&](const Content& content) {
@@ -217,7 +218,7 @@ SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
     free_solver(S);
     return nullptr;
   }
-  static_cast<Content*>(S->content)->ranks = std::move(ranks);
+  content_of(S).ranks = std::move(ranks);
   return S;
 }
 

@@ -8,7 +8,7 @@
 namespace sungpu {
 namespace {
 
-// An executor that counts allocations, but makes none and does no work.
+// An executor that only pretends to allocate, and does no work.
 class DryRun final : public Executor {
  public:
   explicit DryRun(int device) : Executor(device, nullptr, nullptr) {}

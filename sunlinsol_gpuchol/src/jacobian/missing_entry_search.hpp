@@ -42,7 +42,7 @@ class MissingEntrySearch {
   // Once the search is over, this returns a test that moves nothing.
   TestMove next_test() const {
     if (is_over()) return {0, 0, 0, draw_};
-    return {first_, is_halving() ? middle() : end_, rows_.back(), draw_};
+    return {first_, halving_ ? middle() : end_, rows_.back(), draw_};
   }
 
   // Advances the search, given the suspects that resulted from next_test().
@@ -50,7 +50,7 @@ class MissingEntrySearch {
     if (is_over()) return;
     const int row = rows_.back();
     const int block = suspects[n_ + row] - 1;
-    if (is_halving()) {
+    if (halving_) {
       (block >= 0 ? end_ : first_) = middle();
     } else if (block < 0) {
       rows_.pop_back();
@@ -59,19 +59,18 @@ class MissingEntrySearch {
     } else if (end_ - first_ == 1) {
       found_ = Entry{block, row, first_};
     }
-    confirmed_ = (confirmed_ || block >= 0) && end_ - first_ > 1;
+    // Bisection stops when one column is left, which then gets a test of its own to confirm it.
+    halving_ = (halving_ || block >= 0) && end_ - first_ > 1;
   }
 
  private:
-  // Bisection stops when one column is left, which then gets a test of its own to confirm it.
-  bool is_halving() const { return confirmed_; }
   int middle() const { return first_ + (end_ - first_) / 2; }
 
   int n_;
   unsigned draw_;
   std::vector<int> rows_;  // the rows still to test; the last is under test
   int first_ = 0, end_;    // the columns in which that row's missing entry must lie
-  bool confirmed_ = false;
+  bool halving_ = false;
   std::optional<Entry> found_;
 };
 

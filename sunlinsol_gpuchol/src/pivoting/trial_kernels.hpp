@@ -2,8 +2,6 @@
 // They read only the blocks whose status is kUnproven.
 #pragma once
 
-#include <cstdint>
-
 #include "factors/column_sizes.hpp"
 #include "factors/factor_check.hpp"
 #include "factors/row_kernels.hpp"

@@ -9,6 +9,8 @@
 
 namespace sungpu {
 
+// A row of a table. wins() says whether to prefer it to the rows below. make() returns null if the
+// kernel is not valid for the plan or the machine.
 struct Kernel {
   const char* name;
   bool (*wins)(const symbolic::Plan& plan, const Structure& structure, Precision wanted);

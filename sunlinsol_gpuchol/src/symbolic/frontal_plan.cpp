@@ -30,7 +30,7 @@ FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& fr
   Triangle& lower = plan.lower;
   lower.value_start.push_back(plan.size());
   FrontTree tree;
-  std::vector<int> waiting;  // fronts whose parent is yet to come; its children are at the end
+  std::vector<int> waiting;  // fronts that await a parent; the current front's children come last
   std::vector<int> last_seen(plan.size(), -1);
   std::vector<int> border;
 

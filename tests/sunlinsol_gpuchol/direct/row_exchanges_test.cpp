@@ -21,7 +21,7 @@ class RowExchanges : public BackendTest {
   support::Matrix matrix_;
 };
 
-TEST_P(RowExchanges, ATrialNeedsMostBlocksOfEnough) {
+TEST_P(RowExchanges, AnAttemptNeedsMostBlocksOfEnough) {
   sungpu::RowExchanges too_few = exchanges_for(swaps(7));
   EXPECT_FALSE(too_few.is_attempt_due(view(), {7, 7}));
   sungpu::RowExchanges exchanges = exchanges_for(swaps(8));
@@ -29,7 +29,7 @@ TEST_P(RowExchanges, ATrialNeedsMostBlocksOfEnough) {
   EXPECT_TRUE(exchanges.is_attempt_due(view(), {5, 8}));
 }
 
-TEST_P(RowExchanges, EachFutileTrialDoublesTheWaitAndAHelpfulOneEndsIt) {
+TEST_P(RowExchanges, EachFutileAttemptDoublesTheWaitAndAHelpfulOneEndsIt) {
   sungpu::RowExchanges exchanges = exchanges_for(swaps(8));
   for (const int expected : {0, 1, 2, 4}) {
     int wait = 0;

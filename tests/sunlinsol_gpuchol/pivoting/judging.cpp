@@ -53,15 +53,15 @@ System as_system(const std::vector<Square>& blocks) {
     }
   }
   System system{static_cast<int>(blocks.size()), n, {0}, {}, {}};
-  std::vector<std::size_t> stored;
+  std::vector<std::size_t> offsets;
   for (std::size_t k = 0; k < stored.size(); ++k) {
     if (stored[k] != 0)
-      system.indices.push_back(static_cast<sunindextype>(k % n)), stored.push_back(k);
+      system.indices.push_back(static_cast<sunindextype>(k % n)), offsets.push_back(k);
     if ((k + 1) % n == 0) system.pointers.push_back(static_cast<sunindextype>(system.nnz()));
   }
-  system.values.reserve(blocks.size() * stored.size() + 1);
+  system.values.reserve(blocks.size() * offsets.size() + 1);
   for (const Square& a : blocks) {
-    for (const std::size_t k : stored) system.values.push_back(a.values[k]);
+    for (const std::size_t k : offsets) system.values.push_back(a.values[k]);
   }
   return system;
 }

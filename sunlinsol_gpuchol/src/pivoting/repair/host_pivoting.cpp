@@ -100,8 +100,6 @@ int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, Pivo
 
   block.pivot_row = f.pivot_row;
   block.pivot_column = f.pivot_column;
-  block.reals.resize(reals_before_factors(pattern.n, pattern.entries()));
-  block.integers.resize(integers_before_factors(pattern.n));
   append_steps(f, block);
   const RepairedBlock<OneThread> whole(pattern, block.reals.data(), block.integers.data());
   bool regular = for_newton;
@@ -120,19 +118,18 @@ PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std:
   PivotedBlock result;
   result.reals.resize(reals_before_factors(pattern.n, pattern.entries()));
   result.integers.resize(integers_before_factors(pattern.n));
-  const auto view = [&] {
-    return RepairedBlock<OneThread>(pattern, result.reals.data(), result.integers.data());
-  };
-  view().scaled.load(a.from(pattern, slots.data()), 0);
+  const RepairedBlock<OneThread> view(pattern, result.reals.data(), result.integers.data());
+  view.scaled.load(a.from(pattern, slots.data()), 0);
 
   std::vector<int> row_of(pattern.n);
   std::vector<int> indices(std::size_t{ScaledBlock<OneThread>::kIndexVectors} * pattern.n);
   const int unpaired =
-      view().scaled.scale(pivoting::HeapFrontier(), view().work, indices.data(), row_of.data());
+      view.scaled.scale(pivoting::HeapFrontier(), view.work, indices.data(), row_of.data());
   result.status = block_status::bad_pivot(unpaired);
   if (unpaired >= 0) return result;
 
-  result.status = judge(pattern, factor_without_growth(view().scaled, row_of), for_newton, result);
+  // judge() grows the result's arrays, so the view is invalid afterwards.
+  result.status = judge(pattern, factor_without_growth(view.scaled, row_of), for_newton, result);
   return result;
 }
 
