@@ -18,9 +18,7 @@ Shape::Shape(std::int64_t nblocks, std::int64_t block_rows, std::int64_t block_c
       rows(checked(block_rows, 1, "rows")),
       columns(checked(block_columns, 1, "columns")),
       slots(checked(block_slots, 0, "values in a block")) {
-  require(blocks == 1 || rows == columns, "a batch needs square blocks, but these are ", rows,
-          " x ", columns);
-  narrowed<sunindextype>(all_rows(), "rows");
+  checked_shape(blocks, rows, columns);
   constexpr std::int64_t kMostValues = std::numeric_limits<std::ptrdiff_t>::max() / sizeof(double);
   require(all_slots() <= kMostValues, all_slots(), " values exceed the address space");
 }

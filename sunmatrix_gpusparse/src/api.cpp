@@ -112,14 +112,15 @@ SUNMatrix construct(const char* function, const MakeMatrix& make_matrix,
   });
 }
 
+// A large pattern takes seconds and gigabytes to build, so all other arguments are checked first.
 template <class MakePattern>
-SUNMatrix construct(const char* function, sunindextype nblocks, const MakePattern& make_pattern,
-                    SUNMemoryType memory, SUNMemoryHelper helper, void* stream,
-                    SUNContext context) noexcept {
+SUNMatrix construct(const char* function, sunindextype nblocks, sunindextype rows,
+                    sunindextype columns, const MakePattern& make_pattern, SUNMemoryType memory,
+                    SUNMemoryHelper helper, void* stream, SUNContext context) noexcept {
   const auto zeros = [&] {
-    std::shared_ptr<const Pattern> pattern = make_pattern();
-    return Matrix(std::make_shared<Structure>(std::move(pattern), nblocks,
-                                              make_executor(memory, helper, stream)));
+    checked_shape(nblocks, rows, columns);
+    std::shared_ptr<Executor> executor = make_executor(memory, helper, stream);
+    return Matrix(std::make_shared<Structure>(make_pattern(), nblocks, std::move(executor)));
   };
   return construct(function, zeros, context);
 }
@@ -161,7 +162,7 @@ using namespace sungpu;
 SUNMatrix SUNMatrix_GpuSparse(sunindextype nblocks, sunindextype n, const sunindextype* rowptr,
                               const sunindextype* colind, SUNMemoryType memory, SUNContext sunctx) {
   const auto pattern = [&] { return cached::from_compressed({Format::csr, n, n, rowptr, colind}); };
-  return construct(__func__, nblocks, pattern, memory, nullptr, nullptr, sunctx);
+  return construct(__func__, nblocks, n, n, pattern, memory, nullptr, nullptr, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
@@ -169,20 +170,20 @@ SUNMatrix SUNMatrix_GpuSparseWithMemHelp(sunindextype nblocks, sunindextype n,
                                          SUNMemoryType memory, SUNMemoryHelper helper,
                                          void* cuda_stream, SUNContext sunctx) {
   const auto pattern = [&] { return cached::from_compressed({Format::csr, n, n, rowptr, colind}); };
-  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+  return construct(__func__, nblocks, n, n, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sunindextype* colptr,
                                  const sunindextype* rowind, SUNMemoryType memory,
                                  SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
   const auto pattern = [&] { return cached::from_compressed({Format::csc, n, n, colptr, rowind}); };
-  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+  return construct(__func__, nblocks, n, n, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
                                    SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
   const auto pattern = [&] { return cached::dense(n); };
-  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+  return construct(__func__, nblocks, n, n, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
@@ -195,14 +196,14 @@ SUNMatrix SUNMatrix_GpuSparseCompressed(sunindextype nblocks, sunindextype rows,
     return cached::from_compressed(
         {compressed_format(format), rows, columns, pointers, indices, index_base});
   };
-  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+  return construct(__func__, nblocks, rows, columns, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseDIA(sunindextype nblocks, sunindextype n, sunindextype ndiagonals,
                                  const sunindextype* offsets, SUNMemoryType memory,
                                  SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
   const auto pattern = [&] { return cached::from_diagonals(n, ndiagonals, offsets); };
-  return construct(__func__, nblocks, pattern, memory, helper, cuda_stream, sunctx);
+  return construct(__func__, nblocks, n, n, pattern, memory, helper, cuda_stream, sunctx);
 }
 
 SUNMatrix SUNMatrix_GpuSparseFromSparse(SUNMatrix S, SUNMemoryType memory, SUNMemoryHelper helper,

@@ -11,18 +11,6 @@
 namespace sungpu {
 namespace {
 
-BatchShape checked_shape(std::int64_t blocks, const Pattern& pattern) {
-  const int n = pattern.n;
-  constexpr int kMostBlocks = std::numeric_limits<int>::max();
-  require(blocks >= 1, "the number of blocks must be at least 1, not ", blocks);
-  require(blocks <= kMostBlocks, blocks, " blocks exceed the limit of ", kMostBlocks);
-  require(blocks == 1 || pattern.square(), "a batch needs square blocks, but these are ", n, " x ",
-          pattern.columns);
-  require(blocks * n <= std::numeric_limits<sunindextype>::max(), blocks, " blocks of ", n,
-          " rows do not fit this SUNDIALS' 32-bit sunindextype");
-  return {static_cast<int>(blocks), n};
-}
-
 Tables<PatternView> tables_of(const Pattern& pattern, const std::shared_ptr<Executor>& executor) {
   const auto build = [&](PatternView& view, TableUpload& upload) {
     pattern.bind(view, [&](const int*& pointer, const std::vector<int>& array) {
@@ -57,11 +45,23 @@ void require_room(const Pattern& destination, const Pattern& source) {
 
 }  // namespace
 
+BatchShape checked_shape(std::int64_t blocks, std::int64_t rows, std::int64_t columns) {
+  constexpr int kMostBlocks = std::numeric_limits<int>::max();
+  require(blocks >= 1, "the number of blocks must be at least 1, not ", blocks);
+  require(blocks <= kMostBlocks, blocks, " blocks exceed the limit of ", kMostBlocks);
+  require(blocks == 1 || rows == columns, "a batch needs square blocks, but these are ", rows,
+          " x ", columns);
+  require(rows <= std::numeric_limits<sunindextype>::max() / blocks, blocks, " blocks of ", rows,
+          " rows exceed the limit of this SUNDIALS' ", 8 * sizeof(sunindextype),
+          "-bit sunindextype");
+  return {static_cast<int>(blocks), static_cast<int>(rows)};
+}
+
 Structure::Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks,
                      std::shared_ptr<Executor> executor)
     : pattern_(std::move(pattern)),
       has_implicit_diagonal_(pattern_->has_implicit_diagonal()),
-      shape_(checked_shape(blocks, *pattern_)),
+      shape_(checked_shape(blocks, pattern_->n, pattern_->columns)),
       executor_(std::move(executor)),
       tables_(tables_of(*pattern_, executor_)),
       kernels_(make_kernels(*pattern_, shape_.blocks, executor_)),

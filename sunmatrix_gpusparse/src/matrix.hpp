@@ -21,6 +21,10 @@
 
 namespace sungpu {
 
+// Refuses a number of blocks that no batch with blocks of this size can have. The check needs no
+// pattern, so constructors make it before they build one. Pattern validates the size itself.
+BatchShape checked_shape(std::int64_t blocks, std::int64_t rows, std::int64_t columns);
+
 // All of a matrix but its values. Its clones and its solver share it, and so follow its settings.
 class Structure {
  public:

@@ -58,6 +58,38 @@ TEST_P(MatrixConstruction, RefusesOtherMemoryAndNoContext) {
   EXPECT_THAT(last_error(), HasSubstr("sunctx is NULL"));
 }
 
+// Each constructor is given a pattern that it would refuse, so the message shows which check is
+// first.
+TEST_P(MatrixConstruction, ChecksAllOtherArgumentsBeforeItBuildsThePattern) {
+  const auto expect_all_refuse = [](sunindextype blocks, SUNMemoryType type, SUNContext sunctx,
+                                    const char* cause) {
+    const auto expect_refused = [&](SUNMatrix A) {
+      EXPECT_EQ(A, nullptr);
+      EXPECT_THAT(last_error(), HasSubstr(cause));
+    };
+    constexpr sunindextype n = 100'000;  // too large for a dense block
+    expect_refused(SUNMatrix_GpuSparse(blocks, n, nullptr, nullptr, type, sunctx));
+    expect_refused(SUNMatrix_GpuSparseWithMemHelp(blocks, n, nullptr, nullptr, type, nullptr,
+                                                  nullptr, sunctx));
+    expect_refused(
+        SUNMatrix_GpuSparseCSC(blocks, n, nullptr, nullptr, type, nullptr, nullptr, sunctx));
+    expect_refused(SUNMatrix_GpuSparseDense(blocks, n, type, nullptr, nullptr, sunctx));
+    expect_refused(SUNMatrix_GpuSparseDIA(blocks, n, 1, nullptr, type, nullptr, nullptr, sunctx));
+    expect_refused(SUNMatrix_GpuSparseCompressed(blocks, n, n, SUNGPUSPARSE_CSR, 0, nullptr,
+                                                 nullptr, type, nullptr, nullptr, sunctx));
+  };
+  expect_all_refuse(0, memory(), context(), "number of blocks must be at least 1, not 0");
+  expect_all_refuse(std::numeric_limits<sunindextype>::max(), memory(), context(),
+                    "exceed the limit");
+  expect_all_refuse(1, SUNMEMTYPE_UVM, context(), "SUNMEMTYPE_HOST or SUNMEMTYPE_DEVICE");
+  expect_all_refuse(1, memory(), nullptr, "sunctx is NULL");
+
+  EXPECT_EQ(SUNMatrix_GpuSparseCompressed(2, 3, 4, SUNGPUSPARSE_CSR, 0, nullptr, nullptr, memory(),
+                                          nullptr, nullptr, context()),
+            nullptr);
+  EXPECT_THAT(last_error(), HasSubstr("a batch needs square blocks"));
+}
+
 TEST_P(MatrixConstruction, DeviceMemoryIsGivenExactlyWhereADeviceIsAvailable) {
   const support::Matrix A(
       SUNMatrix_GpuSparseDense(1, 1, SUNMEMTYPE_DEVICE, nullptr, nullptr, context()));
