@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "core/error.hpp"
 #include "core/serial.hpp"
 
 namespace sungpu {
@@ -76,6 +77,15 @@ class Executor {
   SUNMemoryHelper helper_;
   void* stream_;
 };
+
+// Runs `work`, which is queued on `executor`, in order with the stream of another.
+template <class Work>
+void in_order_with(const Executor& other, Executor& executor, const Work& work) {
+  require(executor.device() == other.device(), "the matrix is on another device");
+  executor.order(other.stream(), executor.stream());
+  work();
+  executor.order(executor.stream(), other.stream());
+}
 
 // Refuses memory types other than host and device, and a device that is not there.
 std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper helper, void* stream);

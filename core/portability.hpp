@@ -24,4 +24,17 @@ SUNGPU_HOST_DEVICE constexpr T ceil_div(T count, T size) {
   return (count + size - 1) / size;
 }
 
+// The first place in a rising array whose value is at least `value`, or else `end`.
+SUNGPU_HOST_DEVICE inline int first_at_least(const int* rising, int begin, int end, int value) {
+  while (begin < end) {
+    const int middle = begin + (end - begin) / 2;
+    if (rising[middle] < value) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
+
 }  // namespace sungpu

@@ -100,13 +100,4 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
       next_serial();  // threads may fetch their blocks' addresses at once
 };
 
-// Runs `work`, which is queued on `executor`, in order with the stream of another.
-template <class Work>
-void in_order_with(const Executor& other, Executor& executor, const Work& work) {
-  require(executor.device() == other.device(), "the matrix is on another device");
-  executor.order(other.stream(), executor.stream());
-  work();
-  executor.order(executor.stream(), other.stream());
-}
-
 }  // namespace sungpu::compat

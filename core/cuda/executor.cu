@@ -122,8 +122,7 @@ int find_usable_device() {
   const cudaError_t status = cudaGetDeviceCount(&count);
   check(status == cudaSuccess && count == 0 ? cudaErrorNoDevice : status,
         "find a GPU for SUNMEMTYPE_DEVICE");
-  int device = 0;
-  check(cudaGetDevice(&device), "name the current device");
+  const int device = current_device();
 
   cudaFuncAttributes attributes{};
   const cudaError_t loaded = cudaFuncGetAttributes(&attributes, any_kernel);
@@ -147,9 +146,7 @@ std::uint64_t current_context_id() {
   if (get_id(nullptr, &id) == CUDA_SUCCESS) return id;
 
   // A thread has no context until a call needs one.
-  int device = 0;
-  check(cudaGetDevice(&device), "name the current device");
-  check(cudaSetDevice(device), "start on the device");
+  check(cudaSetDevice(current_device()), "start on the device");
   if (get_id(nullptr, &id) != CUDA_SUCCESS) {
     fail(Fault::external, "CUDA could not name its context");
   }

@@ -112,8 +112,8 @@ void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
 }
 
 // The sum over each aligned run of `lanes` lanes, a power of two, in all of them.
-__device__ inline double sum_over_lanes(double value, int lanes) {
-  for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(kWholeWarp, value, step);
+__device__ inline double sum_over_lanes(double value, int lanes, unsigned mask = kWholeWarp) {
+  for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask, value, step);
   return value;
 }
 

@@ -20,14 +20,6 @@ Tables<PatternView> tables_of(const Pattern& pattern, const std::shared_ptr<Exec
   return {executor, {pattern.serial}, build};
 }
 
-std::unique_ptr<MatrixKernels> make_kernels(const Pattern& pattern, int blocks,
-                                            const std::shared_ptr<Executor>& executor) {
-  if (executor->on_device()) {
-    if constexpr (kHaveCuda) return cuda::make_matrix_kernels(pattern, blocks, executor);
-  }
-  return cpu::make_matrix_kernels(pattern, blocks);
-}
-
 std::string size_in_words(const Pattern& pattern) {
   return std::to_string(pattern.n) +
          (pattern.square() ? "" : " x " + std::to_string(pattern.columns));
@@ -64,7 +56,8 @@ Structure::Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks
       shape_(checked_shape(blocks, pattern_->n, pattern_->columns)),
       executor_(std::move(executor)),
       tables_(tables_of(*pattern_, executor_)),
-      kernels_(make_kernels(*pattern_, shape_.blocks, executor_)),
+      kernels_(
+          SUNGPU_FOR_BACKEND(*executor_, make_matrix_kernels)(*pattern_, shape_.blocks, executor_)),
       norm_(std::make_shared<BlockNorm>(shape_, executor_)) {}
 
 Structure::Structure(Pattern pattern, std::int64_t blocks, std::shared_ptr<Executor> executor)
@@ -222,19 +215,11 @@ bool Matrix::admit(const Matrix& other) {
   return lines_up;
 }
 
-template <class Work>
-void Matrix::reading(const Matrix& other, const Work& work) {
-  Executor& executor = *structure_->executor();
-  void* other_stream = other.structure_->executor()->stream();
-  executor.order(other_stream, executor.stream());
-  work(structure_->kernels());
-  executor.order(executor.stream(), other_stream);
-}
-
 void Matrix::assign(const Matrix& other) {
   if (&other == this || share_jacobian(other)) return;
   if (admit(other)) {
-    reading(other, [&](const MatrixKernels& kernels) { kernels.copy(other.data(), data()); });
+    in_order_with(*other.structure_->executor(), *structure_->executor(),
+                  [&] { structure_->kernels().copy(other.data(), data()); });
   } else {
     zero();
     scale_add(1, other);
@@ -255,7 +240,8 @@ void Matrix::scale_add(double c, const Matrix& other) {
           "SetLinearSolver and SetJacFn");
   const bool lines_up = admit(other);
   require_fresh_diagonal(c);
-  reading(other, [&](const MatrixKernels& kernels) {
+  const MatrixKernels& kernels = structure_->kernels();
+  in_order_with(*other.structure_->executor(), *structure_->executor(), [&] {
     if (lines_up) return kernels.scale_add(c, data(), other.data());
     kernels.scale_add_subset(c, structure_->pattern_view(), data(), other.view());
   });

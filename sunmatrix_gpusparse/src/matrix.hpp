@@ -146,10 +146,6 @@ class Matrix {
   bool admit(const Matrix& other);
   void queue_product(const Operands& operands);
 
-  // Runs `work`, which reads `other`, in order with the other's stream.
-  template <class Work>
-  void reading(const Matrix& other, const Work& work);
-
   std::shared_ptr<Structure> structure_;
   mutable std::shared_ptr<Values> values_;  // null until a clone without memory is used
   VectorAccess vectors_;

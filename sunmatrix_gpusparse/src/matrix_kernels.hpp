@@ -49,12 +49,13 @@ SUNGPU_HOST_DEVICE inline int addend_of(const PatternView& pattern, int slot,
 }
 
 namespace cpu {
-std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks);
+std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks,
+                                                   const std::shared_ptr<Executor>& executor);
 }
 
 namespace cuda {
 std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks,
-                                                   std::shared_ptr<Executor> executor);
+                                                   const std::shared_ptr<Executor>& executor);
 }
 
 }  // namespace sungpu

@@ -184,10 +184,6 @@ Pattern Pattern::from_csr(sunindextype n, const sunindextype* rowptr, const suni
   return from_compressed({Format::csr, n, n, rowptr, colind});
 }
 
-Pattern Pattern::from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind) {
-  return from_compressed({Format::csc, n, n, colptr, rowind});
-}
-
 Pattern Pattern::dense(sunindextype n) {
   check_slot_count(std::int64_t{checked_size(n)} * n);
   std::vector<sunindextype> colptr{0};
@@ -196,7 +192,7 @@ Pattern Pattern::dense(sunindextype n) {
     for (sunindextype i = 0; i < n; ++i) rowind.push_back(i);
     colptr.push_back((j + 1) * n);
   }
-  return from_csc(n, colptr.data(), rowind.data());
+  return from_compressed({Format::csc, n, n, colptr.data(), rowind.data()});
 }
 
 Pattern Pattern::from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets) {

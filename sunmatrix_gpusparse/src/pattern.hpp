@@ -66,17 +66,9 @@ struct PatternView {
 
   // The entry at (i, j), or -1.
   SUNGPU_HOST_DEVICE int find(int i, int j) const {
-    int low = row_start[i];
-    int high = row_start[i + 1] - 1;
-    while (low < high) {
-      const int middle = low + (high - low) / 2;
-      if (column[middle] < j) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low == high && column[low] == j ? low : -1;
+    const int last = row_start[i + 1] - 1;
+    const int entry = first_at_least(column, row_start[i], last, j);
+    return entry <= last && column[entry] == j ? entry : -1;
   }
 };
 
@@ -131,7 +123,6 @@ struct Pattern {
   // These validate what they are given, and name the row or column at fault.
   static Pattern from_compressed(const Compressed& arrays);
   static Pattern from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind);
-  static Pattern from_csc(sunindextype n, const sunindextype* colptr, const sunindextype* rowind);
   static Pattern dense(sunindextype n);
   static Pattern from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets);
 

@@ -98,7 +98,8 @@ class CpuMatrixKernels final : public MatrixKernels {
 
 }  // namespace
 
-std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks) {
+std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks,
+                                                   const std::shared_ptr<Executor>& /*executor*/) {
   return std::make_unique<CpuMatrixKernels>(pattern, blocks);
 }
 

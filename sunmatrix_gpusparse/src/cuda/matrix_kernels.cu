@@ -83,8 +83,8 @@ class CudaMatrixKernels final : public MatrixKernels {
 }  // namespace
 
 std::unique_ptr<MatrixKernels> make_matrix_kernels(const Pattern& pattern, int blocks,
-                                                   std::shared_ptr<Executor> executor) {
-  return std::make_unique<CudaMatrixKernels>(pattern, blocks, std::move(executor));
+                                                   const std::shared_ptr<Executor>& executor) {
+  return std::make_unique<CudaMatrixKernels>(pattern, blocks, executor);
 }
 
 }  // namespace sungpu::cuda

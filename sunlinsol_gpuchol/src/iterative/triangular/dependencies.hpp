@@ -25,19 +25,6 @@ struct Dependencies {
   Buffer<int> needed, origin;  // of each term; a node needs nodes before it, in rising order
 };
 
-// The first place in a rising array whose value is at least `value`, or else `end`.
-SUNGPU_HOST_DEVICE inline int first_at_least(const int* rising, int begin, int end, int value) {
-  while (begin < end) {
-    const int middle = begin + (end - begin) / 2;
-    if (rising[middle] < value) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return begin;
-}
-
 template <class T>
 T download_one(Executor& executor, const T* from) {
   T value;

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "iterative/triangular/backend.hpp"
-#include "iterative/triangular/dependencies.hpp"
 
 namespace sungpu::triangular {
 

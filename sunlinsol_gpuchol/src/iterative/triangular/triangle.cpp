@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "iterative/triangular/dependencies.hpp"
-
 namespace sungpu::triangular {
 
 const Backend& backend_for(const Executor& executor) {

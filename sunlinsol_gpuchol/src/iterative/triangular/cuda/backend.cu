@@ -23,10 +23,7 @@ triangular::Schedule analyse(const std::shared_ptr<Executor>& executor,
 struct LaneCrew {
   __device__ void sync() const { __syncwarp(mask); }
 
-  __device__ double sum(double value) const {
-    for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask, value, step);
-    return value;
-  }
+  __device__ double sum(double value) const { return sum_over_lanes(value, lanes, mask); }
 
   __device__ void await(int row) const {
     while (shared_by_grid(factored[row]).load(::cuda::memory_order_acquire) == kUnset) {

@@ -22,7 +22,7 @@ template <class Body>
 __global__ void __launch_bounds__(kItemThreads)
     run_terms(const int* __restrict__ start, int rows, int terms, const Body body) {
   const int k = blockIdx.x * kItemThreads + threadIdx.x;
-  if (k < terms) body(triangular::first_at_least(start, 0, rows, k + 1) - 1, k);
+  if (k < terms) body(first_at_least(start, 0, rows, k + 1) - 1, k);
 }
 
 struct Primitives {

@@ -28,8 +28,7 @@ bool has_separate_strip(const Leaf& leaf) {
 void find_leaf_starts(const Primitives& run, triangular::ScheduleView t, Span nodes, int* starts) {
   run.for_each(nodes.size(), [=] __device__(int k) {
     const int rank = nodes.first + k;
-    starts[rank] =
-        triangular::first_at_least(t.column, t.start[rank], t.start[rank + 1], nodes.first);
+    starts[rank] = first_at_least(t.column, t.start[rank], t.start[rank + 1], nodes.first);
   });
 }
 
