@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 #include "core/cuda/calls.hpp"
@@ -101,6 +102,7 @@ template <class... Parameters, class... Arguments>
 void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
             const Arguments&... arguments) {
   if (grid.thread_blocks == 0) return;
+  assert(grid.thread_blocks > 0 && grid.threads > 0 && grid.threads <= 1024);
   require(grid.thread_blocks <= INT32_MAX, "the batch is too large for one CUDA launch");
   const DeviceScope scope(executor.device());
   cudaLaunchConfig_t config{};

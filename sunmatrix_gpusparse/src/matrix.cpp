@@ -1,6 +1,7 @@
 #include "matrix/matrix.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <string>
 #include <utility>
@@ -281,6 +282,7 @@ void Matrix::multiply_many(int count, double alpha, const N_Vector* x, double be
 }
 
 void Matrix::queue_product(const Operands& operands) {
+  assert(operands.count >= 1 && operands.count <= Operands::kMost);
   MatrixView a = view();
   if (!structure_->has_implicit_diagonal()) a.implicit_diagonal = 0;
   structure_->kernels().multiply(a, structure_->shape(), operands, scratch_.data());

@@ -1,6 +1,8 @@
 #include "matrix/pattern.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -105,6 +107,7 @@ std::vector<int> checked_offsets(int n, sunindextype count, const sunindextype* 
 
 // A stable counting sort of slots by key[slot], which is below n.
 std::vector<int> sorted_by(const std::vector<int>& key, const std::vector<int>& slots, int n) {
+  assert(std::all_of(slots.begin(), slots.end(), [&](int k) { return key[k] >= 0 && key[k] < n; }));
   std::vector<int> next(n + 1, 0);
   for (const int slot : slots) ++next[key[slot] + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
@@ -168,7 +171,11 @@ Pattern with_entries(Pattern p) {
       add_entry(i);
     }
     add_entries_before(p.columns);
+    assert(std::adjacent_find(p.column.begin() + p.row_start[i], p.column.end(),
+                              std::greater_equal<>()) == p.column.end());
+    assert(!p.square() || p.column[p.diagonal[i]] == i);
   }
+  assert(k == terms);  // every slot but the padding belongs to an entry
   p.row_start.push_back(p.entries());
   p.slot_start.push_back(k);
   return p;
@@ -214,6 +221,7 @@ Pattern Pattern::from_diagonals(sunindextype n, sunindextype count, const sunind
 }
 
 Pattern Pattern::with_rows_renamed(const std::vector<int>& name) const {
+  assert(name.size() == static_cast<std::size_t>(n));
   Pattern renamed;
   renamed.n = n;
   renamed.columns = columns;

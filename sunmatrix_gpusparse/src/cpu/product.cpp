@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <type_traits>
 
@@ -52,6 +53,7 @@ auto by_diagonals(const MatrixView& a, Scalars scalars, int diagonals, std::int6
     const auto end_of = [&](int offset) { return std::min(end_row, a.pattern.n - offset); };
     const auto covers = [&](int o) { return begin_of(o) == first_row && end_of(o) == end_row; };
 
+    assert(end_row - first_row <= kRunWork);
     std::array<double, kRunWork> sums;
     for (int i = first_row; i < end_row; ++i) sums[i - first_row] = implicit_term(a, i, &v.x_at(i));
     const auto add = [&](int first, auto count) {

@@ -1,6 +1,7 @@
 // The product for large blocks and rectangles: CSR-Adaptive, on the groups of row_groups.hpp.
 #include <cuda_pipeline.h>
 
+#include <cassert>
 #include <cstdint>
 #include <utility>
 
@@ -140,6 +141,7 @@ __global__ void __launch_bounds__(kGroupThreads,
                                                    Several || !Csr ? kResidents - 1 : kResidents))
     multiply_groups(MatrixView a, GroupTables tables, BatchShape shape,
                     const __grid_constant__ Operands operands, double* scratch) {
+  assert(blockDim.x == kGroupThreads);
   __shared__ StagedGroup staged;
   const unsigned block = shape.blocks == 1 ? 0 : blockIdx.x / tables.group_count;
   const int index = blockIdx.x - block * tables.group_count;

@@ -1,6 +1,7 @@
 #include "matrix/block_norm_kernels.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cub/block/block_reduce.cuh>
 
 #include "core/cuda/launch.cuh"
@@ -22,6 +23,7 @@ __device__ BlockScore worst_of(BlockScore score) {
 // Tail: runs past the last block repeat it, to stay in the shuffles.
 __global__ void __launch_bounds__(kThreads)
     score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormWorkspace* workspace) {
+  assert(blockDim.x == kThreads && gridDim.x <= kNormParts && kWarp % lanes == 0);
   const int runs = kThreads / lanes;
   BlockScore worst = BlockScore::none();
   for (std::int64_t first = std::int64_t{blockIdx.x} * runs; first < shape.blocks;

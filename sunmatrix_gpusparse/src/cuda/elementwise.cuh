@@ -1,6 +1,7 @@
 // Kernels that stream through the values of the whole batch as one array.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "core/cuda/launch.cuh"
@@ -19,6 +20,7 @@ inline Grid stream_grid(std::int64_t count) {
 // kStreamThreads. All loads come before the first store, so `out` may alias what is read.
 template <class Compute>
 __device__ void stream_values(std::int64_t count, double* out, Compute compute) {
+  assert(blockDim.x == kStreamThreads);
   const std::int64_t first = std::int64_t{blockIdx.x} * kStreamThreads * kStreamDepth + threadIdx.x;
   double result[kStreamDepth];
 #pragma unroll

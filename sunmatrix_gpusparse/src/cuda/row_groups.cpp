@@ -1,12 +1,16 @@
 #include "matrix/cuda/row_groups.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <numeric>
 #include <optional>
 
 namespace sungpu::cuda {
 namespace {
 
 RowGroup make_group(int first_term, int end_term, int first_row, int end_row) {
+  assert(first_term <= end_term && end_term - first_term <= kGroupTerms);
+  assert(first_row < end_row && end_row - first_row <= kGroupRows);
   return {first_term, end_term - first_term, first_row, end_row - first_row, -1, -1};
 }
 
@@ -62,7 +66,11 @@ RowGroups::RowGroups(const Pattern& pattern) {
           make_group(term, std::min(term + kGroupTerms, end_term), first_row, end_row));
     }
   }
+  assert(groups.size() == static_cast<std::size_t>(pieces));
   groups.insert(groups.end(), whole_rows.begin(), whole_rows.end());
+  assert(std::accumulate(groups.begin(), groups.end(), 0, [](int sum, const RowGroup& group) {
+           return sum + group.terms;
+         }) == view.first_term(pattern.n));
 
   for (RowGroup& group : groups) {
     group.starts = static_cast<int>(starts.size());

@@ -1,5 +1,6 @@
 // The product for small blocks. The pattern comes from cache; only values and vectors stream.
 #include <algorithm>
+#include <cassert>
 #include <utility>
 #include <vector>
 
@@ -120,6 +121,7 @@ std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTer
         count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first % kBanks) % kBanks;
     for (int k = 0; k < count; ++k) {
       const int slot = pattern.slot[first + (k + rotation) % count];
+      assert(slot <= UINT16_MAX && pattern.slot_column[slot] <= UINT16_MAX);
       bundles[k / Bundle::kTerms * n + rank].terms[k % Bundle::kTerms] =
           slot << 16 | pattern.slot_column[slot];
     }

@@ -1,6 +1,7 @@
 #include "iterative/triangular/blocking.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace sungpu::triangular {
@@ -44,6 +45,11 @@ class Blocker {
       }
     }
     result.push_back(last.leaf);
+    assert(result.front().first_level == 0 &&
+           result.back().end_level == static_cast<int>(levels_.size()) - 1);
+    assert(std::all_of(result.begin(), result.end(), [&](const Leaf& leaf) {
+      return leaf.end_level - leaf.first_level == 1 || fits(leaf, leaf.method);
+    }));
     return result;
   }
 
@@ -76,6 +82,7 @@ class Blocker {
   // With the cheapest method that the rules allow; infinitely dear if there is none. A forced
   // method is free wherever it fits.
   Candidate joined(const Candidate& upper, const Candidate& lower) const {
+    assert(upper.leaf.end_level == lower.leaf.first_level);
     Candidate both{{upper.leaf.first_level, lower.leaf.end_level, rules_.method},
                    std::min(upper.least_lanes, lower.least_lanes),
                    std::max(upper.most_lanes, lower.most_lanes),

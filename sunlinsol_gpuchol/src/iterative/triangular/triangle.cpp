@@ -1,5 +1,6 @@
 #include "iterative/triangular/triangle.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace sungpu::triangular {
@@ -56,6 +57,9 @@ Triangle::Triangle(std::shared_ptr<Structure> structure, const Entries& entries,
     : structure_(std::move(structure)), backend_(backend_for(*structure_->executor())) {
   const std::shared_ptr<Executor>& executor = structure_->executor();
   schedule_ = backend_.analyse(executor, entries, part, rules.method);
+  assert(schedule_.levels.front().first_node == 0);
+  assert(schedule_.levels.back().first_node == schedule_.nodes());
+  assert(schedule_.levels.back().first_term == schedule_.terms());
   schedule_.value = Buffer<double>(executor, schedule_.terms());
   if (!part.unit_diagonal) schedule_.scale = Buffer<double>(executor, schedule_.nodes());
   sweep_ = backend_.make_sweep(executor, schedule_, rules);

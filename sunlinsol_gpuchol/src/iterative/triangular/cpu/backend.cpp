@@ -1,4 +1,6 @@
 // Triangular solves and incomplete factors on the CPU.
+#include <algorithm>
+#include <cassert>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -38,6 +40,7 @@ Schedule analyse(On executor, const Entries& entries, Part part, SUNGpuTriangleM
 template <class Body>
 void in_order(const Schedule& schedule, const Body& body) {
   if (const int runs = schedule.unsorted_runs; runs > 0) {
+    assert(schedule.nodes() % runs == 0);
     const int length = schedule.nodes() / runs;
     return parallel_for(runs, 3 * length + schedule.terms() / runs, [&](std::int64_t run) {
       const int first = static_cast<int>(run) * length;
@@ -62,6 +65,8 @@ class RowSweep final : public Sweep {
   // A strip's terms come first in their rows, so one pass serves product and leaf.
   void solve(const Unknowns& unknowns) override {
     in_order(schedule_, [unknowns, t = schedule_.view(), solution = solution_.data()](int r) {
+      assert(std::all_of(t.column + t.start[r], t.column + t.start[r + 1],
+                         [r](int needed) { return needed < r; }));
       double sum = unknowns.right_side(t.row[r]);
       for (int k = t.start[r]; k < t.start[r + 1]; ++k) sum -= t.value[k] * solution[t.column[k]];
       if (t.scale != nullptr) sum *= t.scale[r];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -58,6 +59,8 @@ struct Primitives {
     for (int node = 0; node < graph.nodes(); ++node) {
       int deepest = -1;
       for (int k = start[node]; k < start[node + 1]; ++k) {
+        assert(needed[k] >= 0 && needed[k] < node);
+        assert(k == start[node] || needed[k - 1] < needed[k]);
         deepest = std::max(deepest, level[needed[k]]);
       }
       level[node] = deepest + 1;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cuda/atomic>
 
 #include "core/cuda/launch.cuh"
@@ -32,6 +33,7 @@ inline constexpr int kDrawingThreads = 256;
 // each of its warps at a time.
 template <class Body>
 __device__ void draw_in_order(int* counter, int count, const Body& body) {
+  assert(blockDim.x == kDrawingThreads);
   __shared__ int drawn[2];
   for (int round = 0;; round ^= 1) {
     if (threadIdx.x == 0) drawn[round] = atomicAdd(counter, kDrawingThreads / kWarp) - kUnset;
