@@ -27,11 +27,11 @@ struct BatchShape {
   SUNGPU_HOST_DEVICE int stride() const { return unknown_major ? blocks : 1; }
 
   // The inverse of at(). A rectangle's columns may pass n, but it has only one block.
-  Unknown unknown_at(std::int64_t place) const {
-    if (blocks == 1) return {0, static_cast<int>(place)};
+  Unknown unknown_at(std::int64_t index) const {
+    if (blocks == 1) return {0, static_cast<int>(index)};
     const int period = unknown_major ? blocks : n;
-    const auto major = static_cast<int>(place / period);
-    const auto minor = static_cast<int>(place % period);
+    const auto major = static_cast<int>(index / period);
+    const auto minor = static_cast<int>(index % period);
     return unknown_major ? Unknown{minor, major} : Unknown{major, minor};
   }
 };

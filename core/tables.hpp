@@ -52,7 +52,7 @@ std::shared_ptr<const TableImage> find_image(const void* recipe, int device, Tab
 // An image's arrays in the executor's memory: the copy that all on its device share, or else a new
 // one, which takes a wait. Either is complete on return.
 template <class T>
-Buffer<T> place(const TableImage& image, const std::shared_ptr<Executor>& executor) {
+Buffer<T> arrays_of(const TableImage& image, const std::shared_ptr<Executor>& executor) {
   const std::size_t size = image.bytes() / sizeof(T);
   if (size == 0) return {};
   if (image.serial != Serial::none) {
@@ -80,7 +80,7 @@ class Tables {
       build(*static_cast<View*>(made.view.get()), made.arrays);
       return made;
     });
-    memory_ = place<std::byte>(*image, executor);
+    memory_ = arrays_of<std::byte>(*image, executor);
     view_ =
         image->arrays.pointing_into(memory_.data(), *static_cast<const View*>(image->view.get()));
   }
@@ -103,7 +103,7 @@ Buffer<T> constant_array(const std::shared_ptr<Executor>& executor, TableKey key
     made.arrays.add(*static_cast<const T**>(made.view.get()), build());
     return made;
   });
-  return place<T>(*image, executor);
+  return arrays_of<T>(*image, executor);
 }
 
 }  // namespace sungpu

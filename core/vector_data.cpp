@@ -35,7 +35,7 @@ bool is_split_among_ranks(N_Vector vector) {
 }  // namespace
 
 VectorData locate(N_Vector vector, const char* name, std::int64_t length,
-                  [[maybe_unused]] const Executor& executor, const char* lines) {
+                  [[maybe_unused]] const Executor& executor, const char* dimension) {
   const bool distributed = is_distributed(vector);
   vector = non_null(local_part(vector), name);
   const auto& ops = *non_null(vector->ops, "the vector's table of operations");
@@ -46,7 +46,7 @@ VectorData locate(N_Vector vector, const char* name, std::int64_t length,
           "give each rank a serial or CUDA vector, and wrap that with N_VMake_MPIPlusX");
   const std::int64_t actual = N_VGetLength(vector);
   require(actual == length, name, distributed ? " has local length " : " has length ", actual,
-          ", but the matrix has ", length, " ", lines);
+          ", but the matrix has ", length, " ", dimension);
 
   double* device_pointer =
       ops.nvgetdevicearraypointer != nullptr ? N_VGetDeviceArrayPointer(vector) : nullptr;

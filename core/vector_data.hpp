@@ -25,7 +25,7 @@ struct VectorData {
 // swap a vector's array at any time, so the result holds for one operation. `length` counts the
 // matrix's `lines`. An MPIPlusX vector stands for its local part.
 VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
-                  const char* lines = "rows");
+                  const char* dimension = "rows");
 
 // A caller's array of vectors, with its name for messages.
 struct VectorArray {

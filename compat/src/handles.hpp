@@ -117,7 +117,7 @@ class MatrixHandle {
   }
 
   // For SUNMatClone, which must not be given NULL.
-  static SUNMatrix clone_or_husk(SUNMatrix A) {
+  static SUNMatrix clone_or_placeholder(SUNMatrix A) {
     SUNMatrix B = clone(A);
     return B != nullptr ? B : failed_clone<set_operations>();
   }
@@ -125,7 +125,7 @@ class MatrixHandle {
   static void set_operations(SUNMatrix A) {
     auto& ops = *A->ops;
     ops.getid = id;
-    ops.clone = clone_or_husk;
+    ops.clone = clone_or_placeholder;
     ops.destroy = destroy;
     ops.zero = zero;
     ops.copy = copy;

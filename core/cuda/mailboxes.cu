@@ -22,7 +22,7 @@ constexpr int kBoxes = 256;  // threads that may wait at once
 
 // Beyond this the gain is a hundredth of the wait. CUDA then takes over, which waits as the user
 // has asked it to, and reports a stream that has failed.
-constexpr std::chrono::microseconds kPatience{400};
+constexpr std::chrono::microseconds kLongestPolling{400};
 
 // Thread: one word.
 // Order:  from Hopper on it may be launched while the kernel before it ends, and waits here.
@@ -54,7 +54,7 @@ void queue_post(const Executor& executor, bool early, const Word* words, int cou
 }
 
 bool arrive_soon(const volatile Letter* letters, int count) {
-  const auto limit = std::chrono::steady_clock::now() + kPatience;
+  const auto limit = std::chrono::steady_clock::now() + kLongestPolling;
   while (std::any_of(letters, letters + count, [](Letter letter) { return letter == 0; })) {
     if (std::chrono::steady_clock::now() > limit) return false;
   }

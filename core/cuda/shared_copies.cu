@@ -32,10 +32,10 @@ void* SharedCopies::find_or_make(Serial name, const void* host, std::size_t byte
                                  Executor& executor) {
   std::unique_lock lock(mutex_);
   if (const auto known = copies_.find(name); known != copies_.end()) return known->second;
-  const std::size_t workspace = std::max(bytes, kLeastAllocation);
-  if (workspace > kLargestCopy || bytes_ + workspace > kMostBytes) return nullptr;
+  const std::size_t allocated = std::max(bytes, kLeastAllocation);
+  if (allocated > kLargestCopy || bytes_ + allocated > kMostBytes) return nullptr;
   void*& copy = copies_[name];
-  bytes_ += workspace;
+  bytes_ += allocated;
 
   // No thread may have to wait for another's stream. Those who ask meanwhile make their own copy.
   lock.unlock();

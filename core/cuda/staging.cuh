@@ -29,22 +29,22 @@ __host__ __device__ constexpr int staging_size(int count) { return (count + 2) /
 // A run of doubles as 16-byte aligned pairs, with a single one before and after where need be.
 struct AlignedRun {
   __device__ AlignedRun(const double* in_memory, int count)
-      : head(static_cast<int>(reinterpret_cast<std::uintptr_t>(in_memory) / sizeof(double) % 2)),
-        body(max(count - head, 0) / 2 * 2),
+      : leading(static_cast<int>(reinterpret_cast<std::uintptr_t>(in_memory) / sizeof(double) % 2)),
+        body(max(count - leading, 0) / 2 * 2),
         count(count) {}
 
   template <class Copy>
   __device__ void for_each_single(const Copy& copy) const {
-    if (head == 1 && count > 0) copy(0);
-    if (head + body < count) copy(count - 1);
+    if (leading == 1 && count > 0) copy(0);
+    if (leading + body < count) copy(count - 1);
   }
 
-  int head, body, count;
+  int leading, body, count;
 };
 
 // Where in `room` the copy of a run belongs: at its start or one further, so that both align alike.
 __device__ inline double* place_in(double* workspace, const double* in_memory) {
-  return workspace + AlignedRun(in_memory, 0).head;
+  return workspace + AlignedRun(in_memory, 0).leading;
 }
 
 __device__ inline unsigned shared_address(const void* pointer) {
@@ -85,11 +85,11 @@ class Stage {
     if (bytes == 0) return;
     asm volatile("cp.async.bulk." SUNGPU_BULK_DESTINATION
                  ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                     shared_address(copy_ + run.head)),
-                 "l"(source + run.head), "r"(bytes), "r"(barrier())
+                     shared_address(copy_ + run.leading)),
+                 "l"(source + run.leading), "r"(bytes), "r"(barrier())
                  : "memory");
 #else
-    for (int k = run.head + 2 * threadIdx.x; k < run.head + run.body; k += 2 * blockDim.x) {
+    for (int k = run.leading + 2 * threadIdx.x; k < run.leading + run.body; k += 2 * blockDim.x) {
       __pipeline_memcpy_async(copy_ + k, source + k, 2 * sizeof(double));
     }
 #endif
@@ -137,8 +137,8 @@ __device__ inline void unstage(double* destination, double* workspace, int count
   asm volatile(
       "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
       "cp.async.bulk.commit_group;\n"
-      "cp.async.bulk.wait_group.read 0;" ::"l"(destination + run.head),
-      "r"(shared_address(copy + run.head)), "r"(static_cast<unsigned>(run.body * sizeof(double)))
+      "cp.async.bulk.wait_group.read 0;" ::"l"(destination + run.leading),
+      "r"(shared_address(copy + run.leading)), "r"(static_cast<unsigned>(run.body * sizeof(double)))
       : "memory");
 #else
   __syncthreads();

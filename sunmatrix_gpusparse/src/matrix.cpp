@@ -26,12 +26,12 @@ std::string size_in_words(const Pattern& pattern) {
          (pattern.square() ? "" : " x " + std::to_string(pattern.columns));
 }
 
-void require_room(const Pattern& destination, const Pattern& source) {
-  const PatternView workspace = destination.host_view();
+void require_stored_in(const Pattern& destination, const Pattern& source) {
+  const PatternView target = destination.host_view();
   for (int k = 0; k < source.slots(); ++k) {
     if (source.slot_row[k] == kPadding) continue;
-    const int entry = workspace.find(source.slot_row[k], source.slot_column[k]);
-    require(entry >= 0 && workspace.stored(entry), "the source stores entry (", source.slot_row[k],
+    const int entry = target.find(source.slot_row[k], source.slot_column[k]);
+    require(entry >= 0 && target.stored(entry), "the source stores entry (", source.slot_row[k],
             ", ", source.slot_column[k], "), which the destination's pattern lacks");
   }
 }
@@ -80,8 +80,8 @@ Matrix::Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> struct
       values_(std::move(values)),
       vectors_(structure_->executor(), structure_->shape().length(),
                std::int64_t{structure_->shape().blocks} * structure_->pattern().columns) {
-  const std::size_t scratch_size = structure_->kernels().scratch_size();
-  if (scratch_size > 0) scratch_ = Buffer<double>(structure_->executor(), scratch_size);
+  const std::size_t workspace_size = structure_->kernels().workspace_size();
+  if (workspace_size > 0) workspace_ = Buffer<double>(structure_->executor(), workspace_size);
 }
 
 Matrix::Matrix(const std::shared_ptr<Structure>& structure)
@@ -120,7 +120,7 @@ Matrix::Values& Matrix::values_to_change(Stage next) {
 }
 
 std::size_t Matrix::bytes() const {
-  return (values_ ? values_->stored.bytes() : 0) + scratch_.bytes() + vectors_.bytes() +
+  return (values_ ? values_->stored.bytes() : 0) + workspace_.bytes() + vectors_.bytes() +
          structure_->bytes();
 }
 
@@ -196,7 +196,7 @@ void Matrix::require_fresh_diagonal(double c) const {
 
 bool Matrix::admit(const Matrix& other) {
   if (other.structure_ == structure_) return true;
-  if (other.structure_ == admitted_.lock()) return admitted_lines_up_;
+  if (other.structure_ == admitted_.lock()) return admitted_has_same_slots_;
 
   const Pattern& mine = structure_->pattern();
   const Pattern& theirs = other.structure_->pattern();
@@ -209,11 +209,11 @@ bool Matrix::admit(const Matrix& other) {
   }
   require(structure_->executor()->device() == other.structure_->executor()->device(),
           "the two matrices are not in the memory of the same host or device");
-  const bool lines_up = mine.same_slots(theirs);
-  if (!lines_up) require_room(mine, theirs);
+  const bool same_slots = mine.same_slots(theirs);
+  if (!same_slots) require_stored_in(mine, theirs);
   admitted_ = other.structure_;
-  admitted_lines_up_ = lines_up;
-  return lines_up;
+  admitted_has_same_slots_ = same_slots;
+  return same_slots;
 }
 
 void Matrix::assign(const Matrix& other) {
@@ -239,11 +239,11 @@ void Matrix::scale_add(double c, const Matrix& other) {
   require(!defers_sum(),
           "the fused set-up takes no mass matrix; attach the solver with ARKODE's own "
           "SetLinearSolver and SetJacFn");
-  const bool lines_up = admit(other);
+  const bool same_slots = admit(other);
   require_fresh_diagonal(c);
   const MatrixKernels& kernels = structure_->kernels();
   in_order_with(*other.structure_->executor(), *structure_->executor(), [&] {
-    if (lines_up) return kernels.scale_add(c, data(), other.data());
+    if (same_slots) return kernels.scale_add(c, data(), other.data());
     kernels.scale_add_subset(c, structure_->pattern_view(), data(), other.view());
   });
   note_sum(c, other.values().implicit_diagonal);
@@ -285,7 +285,7 @@ void Matrix::queue_product(const Operands& operands) {
   assert(operands.count >= 1 && operands.count <= Operands::kMost);
   MatrixView a = view();
   if (!structure_->has_implicit_diagonal()) a.implicit_diagonal = 0;
-  structure_->kernels().multiply(a, structure_->shape(), operands, scratch_.data());
+  structure_->kernels().multiply(a, structure_->shape(), operands, workspace_.data());
 }
 
 }  // namespace sungpu

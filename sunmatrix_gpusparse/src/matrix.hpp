@@ -157,12 +157,12 @@ class Matrix {
   std::optional<double> deferred_scale_;
 
   // Not the structure's, since graphs captured from two clones may run at the same time.
-  Buffer<double> scratch_;
+  Buffer<double> workspace_;
 
   // The last other structure that was admitted: comparing two large patterns takes far longer than
   // the copy that follows.
   std::weak_ptr<Structure> admitted_;
-  bool admitted_lines_up_ = false;
+  bool admitted_has_same_slots_ = false;
 };
 
 // False for NULL too.

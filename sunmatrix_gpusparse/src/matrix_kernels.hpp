@@ -32,8 +32,8 @@ class MatrixKernels {
   // A's implicit diagonal is 0 unless its pattern lacks a diagonal entry. `scratch` holds
   // scratch_size() values, which mean nothing between calls.
   virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                        double* scratch) const = 0;
-  virtual std::size_t scratch_size() const = 0;
+                        double* workspace) const = 0;
+  virtual std::size_t workspace_size() const = 0;
 
   // Of the tables that the kernels keep in the executor's memory.
   virtual std::size_t bytes() const = 0;

@@ -19,7 +19,7 @@ constexpr std::int64_t kMostPerBlock = std::numeric_limits<int>::max() / 2;
 
 // The words for the arrays of a compressed format, for messages.
 struct Words {
-  const char *pointers, *indices, *line, *index;
+  const char *pointers, *indices, *major, *minor;
 };
 constexpr Words kCsr{"rowptr", "colind", "row", "column"};
 constexpr Words kCsc{"colptr", "rowind", "column", "row"};
@@ -45,8 +45,8 @@ Pattern read_slots(const Compressed& arrays) {
 
   const bool by_rows = arrays.format == Format::csr;
   const Words& words = by_rows ? kCsr : kCsc;
-  const int lines = by_rows ? pattern.n : pattern.columns;
-  const int width = by_rows ? pattern.columns : pattern.n;
+  const int major_size = by_rows ? pattern.n : pattern.columns;
+  const int minor_size = by_rows ? pattern.columns : pattern.n;
   const int base = arrays.base;
   require(base == 0 || base == 1, "the index base must be 0 or 1, not ", base);
   const char* reminder = base == 0 ? ": patterns are zero-based" : ": this pattern is one-based";
@@ -54,29 +54,29 @@ Pattern read_slots(const Compressed& arrays) {
   const sunindextype* pointers = non_null(arrays.pointers, words.pointers);
   require(pointers[0] == base, words.pointers, "[0] is ", pointers[0], ", but must be ", base,
           reminder);
-  for (int i = 0; i < lines; ++i) {
-    require(pointers[i] <= pointers[i + 1], words.pointers, " decreases at ", words.line, " ",
+  for (int i = 0; i < major_size; ++i) {
+    require(pointers[i] <= pointers[i + 1], words.pointers, " decreases at ", words.major, " ",
             i + base, ", from ", pointers[i], " to ", pointers[i + 1]);
   }
-  const sunindextype slots = pointers[lines] - base;
+  const sunindextype slots = pointers[major_size] - base;
   check_slot_count(slots);
   if (slots > 0) non_null(arrays.indices, words.indices);
 
-  pattern.pointers.assign(pointers, pointers + lines + 1);
+  pattern.pointers.assign(pointers, pointers + major_size + 1);
   for (int& pointer : pattern.pointers) pointer -= base;
-  std::vector<int>& slot_line = by_rows ? pattern.slot_row : pattern.slot_column;
-  std::vector<int>& slot_index = by_rows ? pattern.slot_column : pattern.slot_row;
-  slot_line.reserve(slots);
-  slot_index.reserve(slots);
-  const int other_base_only = base == 0 ? width : 0;
-  for (int i = 0; i < lines; ++i) {
+  std::vector<int>& slot_major = by_rows ? pattern.slot_row : pattern.slot_column;
+  std::vector<int>& slot_minor = by_rows ? pattern.slot_column : pattern.slot_row;
+  slot_major.reserve(slots);
+  slot_minor.reserve(slots);
+  const int other_base_only = base == 0 ? minor_size : 0;
+  for (int i = 0; i < major_size; ++i) {
     for (int k = pattern.pointers[i]; k < pattern.pointers[i + 1]; ++k) {
       const sunindextype index = arrays.indices[k];
-      require(index >= base && index < width + base, words.line, " ", i + base, " has ",
-              words.index, " ", index, ", outside ", base, " to ", width - 1 + base,
+      require(index >= base && index < minor_size + base, words.major, " ", i + base, " has ",
+              words.minor, " ", index, ", outside ", base, " to ", minor_size - 1 + base,
               index == other_base_only ? reminder : "");
-      slot_line.push_back(i);
-      slot_index.push_back(static_cast<int>(index - base));
+      slot_major.push_back(i);
+      slot_minor.push_back(static_cast<int>(index - base));
     }
   }
   return pattern;
@@ -84,8 +84,8 @@ Pattern read_slots(const Compressed& arrays) {
 
 // Long diagonals start on a 128-byte line. Short ones would be largely padding if they did.
 int pitch_for(int n) {
-  constexpr int kLine = 16;
-  return n < 8 * kLine ? n : ceil_div(n, kLine) * kLine;
+  constexpr int kValuesPerCacheLine = 16;
+  return n < 8 * kValuesPerCacheLine ? n : ceil_div(n, kValuesPerCacheLine) * kValuesPerCacheLine;
 }
 
 std::vector<int> checked_offsets(int n, sunindextype count, const sunindextype* offsets) {

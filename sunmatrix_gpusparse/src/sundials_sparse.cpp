@@ -86,17 +86,17 @@ void copy_from_sparse(Matrix& a, SUNMatrix sparse) {
   const Sparse& s = content_of(sparse);
   require_same_size(*a.structure(), s);
   const BatchShape shape = a.structure()->shape();
-  const PatternView workspace = a.structure()->pattern().host_view();
+  const PatternView target = a.structure()->pattern().host_view();
   const Pattern source = pattern_of(s);
 
-  std::vector<double> values(std::size_t{1} * shape.blocks * workspace.slots);
+  std::vector<double> values(std::size_t{1} * shape.blocks * target.slots);
   for (int k = 0; k < source.slots(); ++k) {
     const Unknown row = shape.unknown_at(source.slot_row[k]);
     const Unknown column = shape.unknown_at(source.slot_column[k]);
-    const int entry = row.block == column.block ? workspace.find(row.i, column.i) : -1;
-    require(entry >= 0 && workspace.stored(entry), "S stores entry (", source.slot_row[k], ", ",
+    const int entry = row.block == column.block ? target.find(row.i, column.i) : -1;
+    require(entry >= 0 && target.stored(entry), "S stores entry (", source.slot_row[k], ", ",
             source.slot_column[k], "), which A's pattern lacks");
-    values[std::size_t{1} * row.block * workspace.slots + workspace.first_slot(entry)] += s.data[k];
+    values[std::size_t{1} * row.block * target.slots + target.first_slot(entry)] += s.data[k];
   }
   a.set_values(values.data());
 }

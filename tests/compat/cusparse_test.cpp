@@ -181,9 +181,9 @@ TEST_P(Cusparse, OperatesOnUnsortedRowsAndAbsentDiagonals) {
 TEST_P(Cusparse, WritesNothingPastTheProduct) {
   const support::Matrix A = filled(system);
   const std::size_t length = system.length(), guard = system.values.size();
-  const support::Vector room = vector(std::vector<double>(guard + length + guard, 7));
+  const support::Vector guarded = vector(std::vector<double>(guard + length + guard, 7));
   const support::Vector y = poisoned(length);
-  double* middle = support::data_of(room.get()) + guard;
+  double* middle = support::data_of(guarded.get()) + guard;
   const support::Vector view = own(
 #if SUPPORT_HAVE_DEVICE
       on_device()

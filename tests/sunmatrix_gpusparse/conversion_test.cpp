@@ -11,9 +11,9 @@ namespace {
 class Conversion : public ListedTest {
  protected:
   support::Matrix empty_sparse(std::size_t rows, std::size_t columns, SUNGpuSparseFormat format,
-                               std::size_t room = 1) const {
+                               std::size_t capacity = 1) const {
     return own(SUNSparseMatrix(static_cast<sunindextype>(rows), static_cast<sunindextype>(columns),
-                               static_cast<sunindextype>(room),
+                               static_cast<sunindextype>(capacity),
                                format == SUNGPUSPARSE_CSR ? CSR_MAT : CSC_MAT, context()),
                "a sparse matrix");
   }

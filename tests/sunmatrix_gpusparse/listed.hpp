@@ -65,14 +65,15 @@ struct Listed {
 struct CompressedArrays {
   CompressedArrays(const Listed& a, SUNGpuSparseFormat format, int base = 0) {
     const bool by_rows = format == SUNGPUSPARSE_CSR;
-    std::vector<std::vector<std::size_t>> lines(by_rows ? a.rows : a.columns);
+    std::vector<std::vector<std::size_t>> slots_by_major(by_rows ? a.rows : a.columns);
     for (std::size_t k = 0; k < a.slots.size(); ++k) {
-      if (a.slots[k].row >= 0) lines[by_rows ? a.slots[k].row : a.slots[k].column].push_back(k);
+      if (a.slots[k].row >= 0)
+        slots_by_major[by_rows ? a.slots[k].row : a.slots[k].column].push_back(k);
     }
     std::vector<std::size_t> order;
     pointers.push_back(base);
-    for (const auto& line : lines) {
-      order.insert(order.end(), line.begin(), line.end());
+    for (const auto& slots : slots_by_major) {
+      order.insert(order.end(), slots.begin(), slots.end());
       pointers.push_back(static_cast<sunindextype>(order.size()) + base);
     }
     for (const std::size_t k : order) {

@@ -32,8 +32,8 @@ void for_each_inner_entry(const Structure& structure, BatchShape cells, const Vi
 Pattern common_pattern(const Structure& structure, BatchShape cells) {
   std::vector<std::vector<sunindextype>> rows(cells.n);
   for_each_inner_entry(structure, cells, [&](int /*cell*/, int i, int j, int /*origin*/) {
-    const auto place = std::lower_bound(rows[i].begin(), rows[i].end(), j);
-    if (place == rows[i].end() || *place != j) rows[i].insert(place, j);
+    const auto position = std::lower_bound(rows[i].begin(), rows[i].end(), j);
+    if (position == rows[i].end() || *position != j) rows[i].insert(position, j);
   });
   std::vector<sunindextype> rowptr{0};
   std::vector<sunindextype> colind;

@@ -66,11 +66,11 @@ class CpuMatrixKernels final : public MatrixKernels {
   }
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* /*scratch*/) const override {
+                double* /*workspace*/) const override {
     product_(a, shape, operands);
   }
 
-  std::size_t scratch_size() const override { return 0; }
+  std::size_t workspace_size() const override { return 0; }
   std::size_t bytes() const override { return 0; }
 
  private:

@@ -30,8 +30,8 @@ struct GroupTables {
 };
 
 // Where a piece of a long row leaves its sum in the scratch memory.
-__device__ std::int64_t piece_place(const GroupTables& tables, std::int64_t block, int vector,
-                                    int piece) {
+__device__ std::int64_t piece_position(const GroupTables& tables, std::int64_t block, int vector,
+                                       int piece) {
   return (block * Operands::kMost + vector) * tables.pieces + piece;
 }
 
@@ -55,10 +55,10 @@ __device__ Terms load_terms(const PatternView& pattern, const double* values,
 #pragma unroll
     for (int t = 0; t < kTermsPerThread; ++t) {
       const int k = t * kGroupThreads;
-      const auto place = [&] {
+      const auto address = [&] {
         return Csr ? of_slot + first + k : of_slot + __ldg(pattern.slot + first + k);
       };
-      loaded[t] = k < left ? load(place()) : 0;
+      loaded[t] = k < left ? load(address()) : 0;
     }
   };
 
@@ -87,12 +87,12 @@ struct StagedGroup {
   // Shuffled within each line of 16, or rows of 8, 16 or 32 terms would all start in one bank (rows
   // of 16: 76 against 84). The shuffle repeats, so that a thread works out its own place once.
   static_assert(kGroupThreads % 128 == 0);
-  __device__ static int place(int term) { return term ^ (term >> 4 & 7); }
+  __device__ static int position(int term) { return term ^ (term >> 4 & 7); }
 
   __device__ double sum_every(int step, int first, int end) const {
     double sum = 0;
 #pragma unroll 1
-    for (int term = first; term < end; term += step) sum += products[place(term)];
+    for (int term = first; term < end; term += step) sum += products[position(term)];
     return sum;
   }
 
@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(kGroupThreads,
                                   at_most_resident(kGroupThreads,
                                                    Several || !Csr ? kResidents - 1 : kResidents))
     multiply_groups(MatrixView a, GroupTables tables, BatchShape shape,
-                    const __grid_constant__ Operands operands, double* scratch) {
+                    const __grid_constant__ Operands operands, double* workspace) {
   assert(blockDim.x == kGroupThreads);
   __shared__ StagedGroup staged;
   const unsigned block = shape.blocks == 1 ? 0 : blockIdx.x / tables.group_count;
@@ -162,7 +162,7 @@ __global__ void __launch_bounds__(kGroupThreads,
 #pragma unroll
     for (int t = 0; t < kTermsPerThread; ++t) factor[t] = __ldg(x + apart(terms.column[t]));
     if (v > 0) __syncthreads();  // the last vector's products have been summed
-    double* products = staged.products + StagedGroup::place(threadIdx.x);
+    double* products = staged.products + StagedGroup::position(threadIdx.x);
 #pragma unroll
     for (int t = 0; t < kTermsPerThread; ++t) {
       products[t * kGroupThreads] = terms.value[t] * factor[t];
@@ -173,7 +173,7 @@ __global__ void __launch_bounds__(kGroupThreads,
     sum_rows(staged, group.rows, [&](int row, double sum) {
       const int i = group.first_row + row;
       if (index < tables.pieces) {
-        scratch[piece_place(tables, block, v, index)] = sum;
+        workspace[piece_position(tables, block, v, index)] = sum;
       } else {
         operands.scalars.store(sum + implicit_term(a, i, x + apart(i)), y + apart(i));
       }
@@ -185,7 +185,7 @@ __global__ void __launch_bounds__(kGroupThreads,
 // Tail: warps past the last touch nothing.
 __global__ void __launch_bounds__(kGroupThreads)
     add_pieces(MatrixView a, GroupTables tables, BatchShape shape,
-               const __grid_constant__ Operands operands, const double* __restrict__ scratch) {
+               const __grid_constant__ Operands operands, const double* __restrict__ workspace) {
   const std::int64_t warp = (std::int64_t{blockIdx.x} * kGroupThreads + threadIdx.x) / kWarp;
   const std::int64_t block = warp / tables.long_row_count;
   if (block >= shape.blocks) return;
@@ -193,7 +193,7 @@ __global__ void __launch_bounds__(kGroupThreads)
   const std::int64_t at = shape.at(block, row.row);
   const int lane = threadIdx.x % kWarp;
   for (int v = 0; v < operands.count; ++v) {
-    const double* pieces = scratch + piece_place(tables, block, v, row.first_piece);
+    const double* pieces = workspace + piece_position(tables, block, v, row.first_piece);
     double share = 0;
 #pragma unroll 8
     for (int piece = lane; piece < row.pieces; piece += kWarp) share += pieces[piece];
@@ -221,18 +221,18 @@ class AdaptiveProduct final : public Product {
   }
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* scratch) const override {
+                double* workspace) const override {
     const auto for_one = csr_ ? multiply_groups<true, false> : multiply_groups<false, false>;
     const auto for_several = csr_ ? multiply_groups<true, true> : multiply_groups<false, true>;
     launch(*executor_, {std::int64_t{shape.blocks} * tables_->group_count, kGroupThreads},
-           operands.count == 1 ? for_one : for_several, a, *tables_, shape, operands, scratch);
+           operands.count == 1 ? for_one : for_several, a, *tables_, shape, operands, workspace);
 
     const std::int64_t warps = std::int64_t{shape.blocks} * tables_->long_row_count;
     launch(*executor_, {ceil_div<std::int64_t>(warps, kGroupThreads / kWarp), kGroupThreads},
-           add_pieces, a, *tables_, shape, operands, scratch);
+           add_pieces, a, *tables_, shape, operands, workspace);
   }
 
-  std::size_t scratch_per_block() const override {
+  std::size_t workspace_per_block() const override {
     return std::size_t{Operands::kMost} * tables_->pieces;
   }
   std::size_t bytes() const override { return tables_.bytes(); }

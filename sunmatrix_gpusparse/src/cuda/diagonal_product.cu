@@ -71,7 +71,7 @@ class DiagonalProduct final : public Product {
       : executor_(std::move(executor)), diagonals_(pattern.diagonals()), pitch_(pattern.pitch) {}
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* /*scratch*/) const override {
+                double* /*workspace*/) const override {
     launch(*executor_, {ceil_div<std::int64_t>(shape.length(), kThreads), kThreads},
            operands.count == 1 ? multiply_diagonals<1> : multiply_diagonals<Operands::kMost>, a,
            diagonals_, pitch_, shape, operands);

@@ -9,49 +9,51 @@
 
 namespace sungpu::cuda {
 
-inline constexpr int kStreamThreads = 256;
-inline constexpr int kStreamDepth = 4;  // loads that a thread has in flight
+inline constexpr int kElementwiseThreads = 256;
+inline constexpr int kValuesPerThread = 4;  // loads that a thread has in flight
 
-inline Grid stream_grid(std::int64_t count) {
-  return {ceil_div<std::int64_t>(count, kStreamThreads * kStreamDepth), kStreamThreads};
+inline Grid elementwise_grid(std::int64_t count) {
+  return {ceil_div<std::int64_t>(count, kElementwiseThreads * kValuesPerThread),
+          kElementwiseThreads};
 }
 
 // Sets out[k] = compute(k) for a thread's share of k < count, in rising order of k, which steps by
 // kStreamThreads. All loads come before the first store, so `out` may alias what is read.
 template <class Compute>
-__device__ void stream_values(std::int64_t count, double* out, Compute compute) {
-  assert(blockDim.x == kStreamThreads);
-  const std::int64_t first = std::int64_t{blockIdx.x} * kStreamThreads * kStreamDepth + threadIdx.x;
-  double result[kStreamDepth];
+__device__ void compute_values(std::int64_t count, double* out, Compute compute) {
+  assert(blockDim.x == kElementwiseThreads);
+  const std::int64_t first =
+      std::int64_t{blockIdx.x} * kElementwiseThreads * kValuesPerThread + threadIdx.x;
+  double result[kValuesPerThread];
 #pragma unroll
-  for (int d = 0; d < kStreamDepth; ++d) {
+  for (int d = 0; d < kValuesPerThread; ++d) {
     // Clamped rather than skipped: a branch would keep the loads from overlapping.
-    result[d] = compute(min(first + d * kStreamThreads, count - 1));
+    result[d] = compute(min(first + d * kElementwiseThreads, count - 1));
   }
 #pragma unroll
-  for (int d = 0; d < kStreamDepth; ++d) {
-    if (first + d * kStreamThreads < count) out[first + d * kStreamThreads] = result[d];
+  for (int d = 0; d < kValuesPerThread; ++d) {
+    if (first + d * kElementwiseThreads < count) out[first + d * kElementwiseThreads] = result[d];
   }
 }
 
-static __global__ void __launch_bounds__(kStreamThreads)
+static __global__ void __launch_bounds__(kElementwiseThreads)
     copy_values(std::int64_t count, const double* from, double* to) {
-  stream_values(count, to, [&](std::int64_t k) { return from[k]; });
+  compute_values(count, to, [&](std::int64_t k) { return from[k]; });
 }
 
-static __global__ void __launch_bounds__(kStreamThreads)
+static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_values(std::int64_t count, double c, double* a, const double* b) {
-  stream_values(count, a, [&](std::int64_t k) { return c * a[k] + b[k]; });
+  compute_values(count, a, [&](std::int64_t k) { return c * a[k] + b[k]; });
 }
 
 // `identity` holds one block of I, slot by slot. A thread divides once to find its first slot.
-static __global__ void __launch_bounds__(kStreamThreads)
+static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_identity_values(std::int64_t count, double c, double* a, int slots,
                               const std::uint8_t* __restrict__ identity) {
-  const int step = kStreamThreads % slots;
+  const int step = kElementwiseThreads % slots;
   int slot = static_cast<int>(
-      (std::uint64_t{blockIdx.x} * kStreamThreads * kStreamDepth + threadIdx.x) % slots);
-  stream_values(count, a, [&](std::int64_t k) {
+      (std::uint64_t{blockIdx.x} * kElementwiseThreads * kValuesPerThread + threadIdx.x) % slots);
+  compute_values(count, a, [&](std::int64_t k) {
     const double one_or_zero = identity[slot] != 0 ? 1.0 : 0.0;
     slot += step;
     if (slot >= slots) slot -= slots;
@@ -61,10 +63,10 @@ static __global__ void __launch_bounds__(kStreamThreads)
 
 // a = c a + B across patterns.
 // Thread: one slot of every `period`th block, so that it searches for B's entry once.
-static __global__ void __launch_bounds__(kStreamThreads)
+static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_subset_values(int blocks, int period, double c, PatternView pattern, double* a,
                             MatrixView b) {
-  const std::int64_t thread = std::int64_t{blockIdx.x} * kStreamThreads + threadIdx.x;
+  const std::int64_t thread = std::int64_t{blockIdx.x} * kElementwiseThreads + threadIdx.x;
   if (thread >= std::int64_t{period} * pattern.slots) return;
   const int slot = static_cast<int>(thread % pattern.slots);
   const int addend = addend_of(pattern, slot, b.pattern);

@@ -41,33 +41,33 @@ class CudaMatrixKernels final : public MatrixKernels {
   void zero(double* a) const override { executor_->zero(a, sizeof(double) * count()); }
 
   void copy(const double* from, double* to) const override {
-    launch(*executor_, stream_grid(count()), copy_values, count(), from, to);
+    launch(*executor_, elementwise_grid(count()), copy_values, count(), from, to);
   }
 
   void scale_add(double c, double* a, const double* b) const override {
-    launch(*executor_, stream_grid(count()), scale_add_values, count(), c, a, b);
+    launch(*executor_, elementwise_grid(count()), scale_add_values, count(), c, a, b);
   }
 
   void scale_add_subset(double c, const PatternView& pattern, double* a,
                         const MatrixView& b) const override {
     constexpr int kEnoughThreads = 1 << 20;  // to fill any GPU
     const int period = std::min(blocks_, 1 + kEnoughThreads / std::max(slots_, 1));
-    const Grid grid{ceil_div<std::int64_t>(std::int64_t{period} * slots_, kStreamThreads),
-                    kStreamThreads};
+    const Grid grid{ceil_div<std::int64_t>(std::int64_t{period} * slots_, kElementwiseThreads),
+                    kElementwiseThreads};
     launch(*executor_, grid, scale_add_subset_values, blocks_, period, c, pattern, a, b);
   }
 
   void scale_add_identity(double c, double* a) const override {
-    launch(*executor_, stream_grid(count()), scale_add_identity_values, count(), c, a, slots_,
+    launch(*executor_, elementwise_grid(count()), scale_add_identity_values, count(), c, a, slots_,
            identity_.data());
   }
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* scratch) const override {
-    product_->multiply(a, shape, operands, scratch);
+                double* workspace) const override {
+    product_->multiply(a, shape, operands, workspace);
   }
 
-  std::size_t scratch_size() const override { return product_->scratch_per_block() * blocks_; }
+  std::size_t workspace_size() const override { return product_->workspace_per_block() * blocks_; }
   std::size_t bytes() const override { return identity_.bytes() + product_->bytes(); }
 
  private:

@@ -17,8 +17,8 @@ class Product {
   virtual ~Product() = default;
 
   virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                        double* scratch) const = 0;
-  virtual std::size_t scratch_per_block() const { return 0; }
+                        double* workspace) const = 0;
+  virtual std::size_t workspace_per_block() const { return 0; }
   virtual std::size_t bytes() const { return 0; }
 };
 

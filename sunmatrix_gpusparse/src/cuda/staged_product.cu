@@ -135,7 +135,7 @@ class StagedProduct final : public Product {
       : executor_(std::move(executor)), staged_blocks_(staged_blocks), terms_(std::move(terms)) {}
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* /*scratch*/) const override {
+                double* /*workspace*/) const override {
     const Grid grid{ceil_div<std::int64_t>(shape.blocks, staged_blocks_),
                     std::min(kMostThreads, ceil_div(staged_blocks_ * shape.n, kWarp) * kWarp),
                     staged_bytes(shape.n, a.pattern.slots, staged_blocks_)};

@@ -54,21 +54,22 @@ void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
   // No node is long, so a term can find its place by counting those that come before it.
   run.for_each_term(old_start, nodes, terms, [=] SUNGPU_HOST_DEVICE(int i, int k) {
     const int end = old_start[i + 1];
-    int place = start[rank[i]];
-    for (int other = old_start[i]; other < end; ++other) place += needed[other] < needed[k] ? 1 : 0;
-    column[place] = needed[k];
-    origin[place] = old_origin[k];
+    int position = start[rank[i]];
+    for (int other = old_start[i]; other < end; ++other)
+      position += needed[other] < needed[k] ? 1 : 0;
+    column[position] = needed[k];
+    origin[position] = old_origin[k];
   });
 }
 
 // Follows the latest of the dependencies three steps back. Two are too few: the herald is then
 // noticed late, and a solve on a grid takes 11% longer on an H100. A long node gets none, since it
 // has earlier terms to get through meanwhile.
-SUNGPU_HOST_DEVICE inline int herald_of(const ScheduleView& t, int first, int end) {
+SUNGPU_HOST_DEVICE inline int node_to_watch(const ScheduleView& t, int first, int end) {
   const auto latest_needed = [&](int r) {
-    return r >= 0 && t.start[r] < t.start[r + 1] ? t.column[t.start[r + 1] - 1] : Task::kNoHerald;
+    return r >= 0 && t.start[r] < t.start[r + 1] ? t.column[t.start[r + 1] - 1] : Task::kNoNode;
   };
-  int latest = Task::kNoHerald;
+  int latest = Task::kNoNode;
   if (t.start[first + 1] - t.start[first] > kTermsPerLane * kTaskLanes) return latest;
   for (int r = first; r < end; ++r) {
     if (latest_needed(r) > latest) latest = latest_needed(r);
@@ -93,7 +94,7 @@ Buffer<int> form_tasks(const Primitives& run, const Ranking& ranking, Schedule& 
     if (before[first + 1] == before[first]) return;
     int end = first + 1;
     while (end < t.nodes && before[end + 1] == before[end]) ++end;
-    task[before[first]] = {first, end, {key[first]}, herald_of(t, first, end)};
+    task[before[first]] = {first, end, {key[first]}, node_to_watch(t, first, end)};
   });
   return std::move(tasks_before);
 }

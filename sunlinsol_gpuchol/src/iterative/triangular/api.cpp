@@ -46,11 +46,11 @@ int attempt(const char* function, SUNGpuTriangle T, const Body& body) noexcept {
 }
 
 Part part_from(int flags) {
-  const int side = flags & ~(SUNGPUTRIANGLE_TRANSPOSE | SUNGPUTRIANGLE_UNIT_DIAGONAL);
-  require(side == SUNGPUTRIANGLE_LOWER || side == SUNGPUTRIANGLE_UPPER, "the flags are ", flags,
+  const int which = flags & ~(SUNGPUTRIANGLE_TRANSPOSE | SUNGPUTRIANGLE_UNIT_DIAGONAL);
+  require(which == SUNGPUTRIANGLE_LOWER || which == SUNGPUTRIANGLE_UPPER, "the flags are ", flags,
           ", but must be one of SUNGPUTRIANGLE_LOWER and SUNGPUTRIANGLE_UPPER, with or without ",
           "SUNGPUTRIANGLE_TRANSPOSE and SUNGPUTRIANGLE_UNIT_DIAGONAL");
-  return {side == SUNGPUTRIANGLE_UPPER, (flags & SUNGPUTRIANGLE_TRANSPOSE) != 0,
+  return {which == SUNGPUTRIANGLE_UPPER, (flags & SUNGPUTRIANGLE_TRANSPOSE) != 0,
           (flags & SUNGPUTRIANGLE_UNIT_DIAGONAL) != 0};
 }
 

@@ -48,8 +48,8 @@ struct Backend {
 
   // Marks the origins on these sides of the diagonal whose value is not zero, and sets `news` to -1
   // if one had no mark yet. `rows` counts all blocks'.
-  void (*mark_nonzeros)(On executor, EntryValues values, int rows, Sides sides, bool* live,
-                        int* news);
+  void (*mark_nonzeros)(On executor, EntryValues values, int rows, WhichTriangles triangles,
+                        bool* live, int* found_new);
 
   std::unique_ptr<Sweep> (*make_sweep)(On executor, const Schedule& schedule, BlockingRules rules);
 

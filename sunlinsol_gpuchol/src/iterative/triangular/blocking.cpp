@@ -111,21 +111,20 @@ class Blocker {
     const Level& first = levels_[run.leaf.first_level];
     const Level& end = levels_[run.leaf.end_level];
     const int depth = run.leaf.end_level - run.leaf.first_level;
-    const double streaming =
+    const double transfer =
         kTerm * (end.first_term - first.first_term) + kNode * (end.first_node - first.first_node);
 
     // Where all rows suit one width, a level is spared the look at its tasks.
-    const double level_by_level = 0.9 * kLaunch * depth + streaming;
+    const double level_by_level = 0.9 * kLaunch * depth + transfer;
     switch (method) {
       case SUNGPUTRIANGLE_LEVEL_THREAD: return run.most_lanes == 1 ? level_by_level : HUGE_VAL;
       case SUNGPUTRIANGLE_LEVEL_WARP:
         return run.least_lanes == kTaskLanes ? level_by_level : HUGE_VAL;
-      case SUNGPUTRIANGLE_SYNC_FREE:
-        return kLaunch + kHandOver * depth + kPollingFactor * streaming;
+      case SUNGPUTRIANGLE_SYNC_FREE: return kLaunch + kHandOver * depth + kPollingFactor * transfer;
       case SUNGPUTRIANGLE_ON_CHIP:
-        return 2 * kLaunch + streaming + kLevelOnChip * depth +
+        return 2 * kLaunch + transfer + kLevelOnChip * depth +
                kTaskOnChip * (end.first_task - first.first_task);
-      default: return kLaunch + streaming;
+      default: return kLaunch + transfer;
     }
   }
 

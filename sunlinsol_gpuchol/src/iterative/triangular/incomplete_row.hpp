@@ -28,16 +28,16 @@ struct EntryRange {
 // Calls visit(a, b) for the entries of two runs that have the same column, shared among the crew.
 // It walks the shorter run. Where a lane's next match may be far off in the longer, it searches, so
 // that one dense row does not make the work quadratic.
-template <class Crew, class Visit>
-SUNGPU_HOST_DEVICE void for_each_match(const Crew& crew, const int* column, EntryRange a,
+template <class RowTeam, class Visit>
+SUNGPU_HOST_DEVICE void for_each_match(const RowTeam& team, const int* column, EntryRange a,
                                        EntryRange b, const Visit& visit) {
   constexpr int kMostToStepOver = 4;  // on average
   const bool walk_a = a.size() < b.size();
   const EntryRange shorter = walk_a ? a : b;
   const EntryRange longer = walk_a ? b : a;
-  const bool search = longer.size() / kMostToStepOver > shorter.size() / crew.lanes;
+  const bool search = longer.size() / kMostToStepOver > shorter.size() / team.lanes;
   int other = longer.begin;
-  for (int k = shorter.begin + crew.lane; k < shorter.end; k += crew.lanes) {
+  for (int k = shorter.begin + team.lane; k < shorter.end; k += team.lanes) {
     if (search) other = first_at_least(column, other, longer.end, column[k]);
     while (other < longer.end && column[other] < column[k]) ++other;
     if (other == longer.end) return;
@@ -46,29 +46,29 @@ SUNGPU_HOST_DEVICE void for_each_match(const Crew& crew, const int* column, Entr
 }
 
 // L has a unit diagonal, and U holds the pivots.
-template <class Crew>
-SUNGPU_HOST_DEVICE void factor_lu_row(const Crew& crew, const PatternView& p, FactorBlock block,
+template <class RowTeam>
+SUNGPU_HOST_DEVICE void factor_lu_row(const RowTeam& team, const PatternView& p, FactorBlock block,
                                       int i) {
   double* f = block.values;
   for (int entry = p.row_start[i]; entry < p.diagonal[i]; ++entry) {
     if (!block.counts(entry)) continue;
     const int k = p.column[entry];
     const EntryRange upper{p.diagonal[k] + 1, p.row_start[k + 1]};
-    crew.await(block.first_row + k);
+    team.await(block.first_row + k);
     const double multiplier = f[entry] / f[upper.begin - 1];
-    for_each_match(crew, p.column, {entry + 1, p.row_start[i + 1]}, upper,
+    for_each_match(team, p.column, {entry + 1, p.row_start[i + 1]}, upper,
                    [&](int mine, int theirs) {
                      if (block.counts(mine) || mine == p.diagonal[i])
                        f[mine] -= multiplier * f[theirs];
                    });
-    crew.sync();
-    if (crew.lane == 0) f[entry] = multiplier;
+    team.sync();
+    if (team.lane == 0) f[entry] = multiplier;
   }
 }
 
 // A pivot that is not positive becomes zero.
-template <class Crew>
-SUNGPU_HOST_DEVICE void factor_cholesky_row(const Crew& crew, const PatternView& p,
+template <class RowTeam>
+SUNGPU_HOST_DEVICE void factor_cholesky_row(const RowTeam& team, const PatternView& p,
                                             FactorBlock block, int i) {
   double* f = block.values;
   double pivot = f[p.diagonal[i]];
@@ -76,31 +76,31 @@ SUNGPU_HOST_DEVICE void factor_cholesky_row(const Crew& crew, const PatternView&
     if (!block.counts(entry)) continue;
     const int k = p.column[entry];
     const EntryRange lower{p.row_start[k], p.diagonal[k]};
-    crew.await(block.first_row + k);
+    team.await(block.first_row + k);
     double product = 0;
-    for_each_match(crew, p.column, {p.row_start[i], entry}, lower,
+    for_each_match(team, p.column, {p.row_start[i], entry}, lower,
                    [&](int mine, int theirs) { product += f[mine] * f[theirs]; });
-    product = crew.sum(product);
-    if (crew.lane == 0) {
+    product = team.sum(product);
+    if (team.lane == 0) {
       f[entry] = (f[entry] - product) / f[lower.end];
       pivot -= f[entry] * f[entry];
     }
-    crew.sync();
+    team.sync();
   }
-  crew.sync();
-  if (crew.lane == 0) f[p.diagonal[i]] = pivot <= 0 ? 0 : std::sqrt(pivot);
+  team.sync();
+  if (team.lane == 0) f[p.diagonal[i]] = pivot <= 0 ? 0 : std::sqrt(pivot);
 }
 
 // `row` counts through all blocks.
-template <class Crew>
-SUNGPU_HOST_DEVICE void factor_row(const Crew& crew, const IncompleteFactors& factors, int row) {
+template <class RowTeam>
+SUNGPU_HOST_DEVICE void factor_row(const RowTeam& team, const IncompleteFactors& factors, int row) {
   const auto& [pattern, blocks, live] = factors.entries;
   const int i = row % pattern.n;
   const int first = row / pattern.n * pattern.entries();
   const FactorBlock block{row - i, factors.values + first,
                           live != nullptr ? live + first : nullptr};
-  factors.cholesky ? factor_cholesky_row(crew, pattern, block, i)
-                   : factor_lu_row(crew, pattern, block, i);
+  factors.cholesky ? factor_cholesky_row(team, pattern, block, i)
+                   : factor_lu_row(team, pattern, block, i);
 }
 
 }  // namespace sungpu::triangular

@@ -6,24 +6,24 @@
 
 namespace sungpu::triangular {
 
-LiveEntries::LiveEntries(std::shared_ptr<Structure> structure, Sides sides)
-    : structure_(std::move(structure)), sides_(sides) {
+LiveEntries::LiveEntries(std::shared_ptr<Structure> structure, WhichTriangles triangles)
+    : structure_(std::move(structure)), triangles_(triangles) {
   require_suitable(*structure_);
   const Pattern& pattern = structure_->pattern();
   if (pattern.format != Format::dia) return;
   live_ = Buffer<bool>(structure_->executor(), structure_->shape().blocks, pattern.entries());
-  news_ = Buffer<int>(structure_->executor(), 1);
+  found_new_ = Buffer<int>(structure_->executor(), 1);
   live_.zero();
-  news_.zero();
+  found_new_.zero();
 }
 
-bool LiveEntries::has_news(const MatrixView& a) {
+bool LiveEntries::mark_new_entries(const MatrixView& a) {
   backend_for(*structure_->executor())
       .mark_nonzeros(structure_->executor(), {a}, static_cast<int>(structure_->shape().length()),
-                     sides_, live_.data(), news_.data());
-  int news = 0;
-  news_.download(&news);
-  return news != 0;
+                     triangles_, live_.data(), found_new_.data());
+  int found_new = 0;
+  found_new_.download(&found_new);
+  return found_new != 0;
 }
 
 }  // namespace sungpu::triangular

@@ -15,7 +15,7 @@ namespace sungpu::triangular {
 class LiveEntries {
  public:
   // Refuses a structure that is not suitable.
-  LiveEntries(std::shared_ptr<Structure> structure, Sides sides);
+  LiveEntries(std::shared_ptr<Structure> structure, WhichTriangles triangles);
 
   Entries entries() const {
     return {structure_->pattern_view(), structure_->shape().blocks, live_.data()};
@@ -24,20 +24,20 @@ class LiveEntries {
   // Calls analyse() if these values bring entries to life, or if it threw when they last did.
   template <class Analyse>
   void follow(const MatrixView& a, const Analyse& analyse) {
-    if (live_.data() == nullptr || !has_news(a)) return;
+    if (live_.data() == nullptr || !mark_new_entries(a)) return;
     analyse();
-    news_.zero();
+    found_new_.zero();
   }
 
-  std::size_t bytes() const { return live_.bytes() + news_.bytes(); }
+  std::size_t bytes() const { return live_.bytes() + found_new_.bytes(); }
 
  private:
-  bool has_news(const MatrixView& a);
+  bool mark_new_entries(const MatrixView& a);
 
   std::shared_ptr<Structure> structure_;
-  Sides sides_;
+  WhichTriangles triangles_;
   Buffer<bool> live_;
-  Buffer<int> news_;
+  Buffer<int> found_new_;
 };
 
 }  // namespace sungpu::triangular

@@ -19,7 +19,7 @@ struct Part {
   bool upper = false, transposed = false, unit_diagonal = false;
 };
 
-struct Sides {
+struct WhichTriangles {
   bool lower, upper;
 };
 
@@ -54,11 +54,11 @@ struct SortKey {
 
 // A warp's work: consecutive nodes with one key.
 struct alignas(16) Task {
-  static constexpr int kNoHerald = -1;
+  static constexpr int kNoNode = -1;
 
   int first, end;
   SortKey key;
-  int herald;  // a node that it needs through others, whose solution says that its turn is near
+  int watched;  // a node that it needs through others, whose solution says that its turn is near
 };
 
 // A level ends where the next begins. Its nodes are sorted by their lanes.
@@ -104,14 +104,14 @@ struct Schedule {
 
 // The vectors of one solve. A node reads its own b before it writes its own x, so x may be b.
 struct Unknowns {
-  SUNGPU_HOST_DEVICE std::int64_t place_of(int row) const {
+  SUNGPU_HOST_DEVICE std::int64_t index_of(int row) const {
     return shape.unknown_major ? shape.at(row / shape.n, row % shape.n) : row;
   }
   SUNGPU_HOST_DEVICE double right_side(int row) const {
-    return row == kPiece ? 0 : b[place_of(row)];
+    return row == kPiece ? 0 : b[index_of(row)];
   }
   SUNGPU_HOST_DEVICE void deliver(int row, double value) const {
-    if (row != kPiece) x[place_of(row)] = value;
+    if (row != kPiece) x[index_of(row)] = value;
   }
 
   BatchShape shape;

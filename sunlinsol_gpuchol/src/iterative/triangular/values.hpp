@@ -56,19 +56,19 @@ void gather_values(Backend::On executor, EntryValues values, const int* origins,
 }
 
 template <class Primitives>
-void mark_nonzeros(Backend::On executor, EntryValues values, int rows, Sides sides, bool* live,
-                   int* news) {
+void mark_nonzeros(Backend::On executor, EntryValues values, int rows, WhichTriangles triangles,
+                   bool* live, int* found_new) {
   Primitives{executor}.for_each(rows, [=] SUNGPU_HOST_DEVICE(int row) {
     const PatternView& pattern = values.matrix.pattern;
     const int first = row / pattern.n * pattern.entries();
     const int i = row % pattern.n;
-    const int end = sides.upper ? pattern.row_start[i + 1] : pattern.diagonal[i];
-    for (int entry = sides.lower ? pattern.row_start[i] : pattern.diagonal[i]; entry < end;
+    const int end = triangles.upper ? pattern.row_start[i + 1] : pattern.diagonal[i];
+    for (int entry = triangles.lower ? pattern.row_start[i] : pattern.diagonal[i]; entry < end;
          ++entry) {
       if (entry == pattern.diagonal[i] || live[first + entry] || values[first + entry] == 0)
         continue;
       live[first + entry] = true;
-      lower_to(*news, -1);
+      lower_to(*found_new, -1);
     }
   });
 }

@@ -93,7 +93,7 @@ std::unique_ptr<Sweep> make_sweep(On executor, const Schedule& schedule, Blockin
                                         : cut_leaves(schedule.levels, rules));
 }
 
-struct OneThread {
+struct OneLane {
   static constexpr int lane = 0, lanes = 1;
   static void sync() {}
   static double sum(double value) { return value; }
@@ -103,7 +103,7 @@ struct OneThread {
 void factor(On /*executor*/, const Schedule& lower, IncompleteFactors factors,
             Buffer<int>& /*flags*/) {
   in_order(lower, [&factors, row = lower.row.data()](int r) {
-    if (row[r] != kPiece) factor_row(OneThread{}, factors, row[r]);
+    if (row[r] != kPiece) factor_row(OneLane{}, factors, row[r]);
   });
 }
 

@@ -44,9 +44,9 @@ struct Primitives {
     Buffer<int> sorted_keys(executor, keys.size());
     Buffer<int> sorted_values(executor, keys.size());
     for (std::size_t k = 0; k < keys.size(); ++k) {
-      const int place = next[key[k]]++;
-      sorted_keys.data()[place] = key[k];
-      sorted_values.data()[place] = values.data()[k];
+      const int position = next[key[k]]++;
+      sorted_keys.data()[position] = key[k];
+      sorted_values.data()[position] = values.data()[k];
     }
     keys = std::move(sorted_keys);
     values = std::move(sorted_values);

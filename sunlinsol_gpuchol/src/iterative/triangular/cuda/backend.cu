@@ -20,7 +20,7 @@ triangular::Schedule analyse(const std::shared_ptr<Executor>& executor,
 }
 
 // The lanes that a node has in the solves. Each run of a warp goes its own way.
-struct LaneCrew {
+struct LaneTeam {
   __device__ void sync() const { __syncwarp(mask); }
 
   __device__ double sum(double value) const { return sum_over_lanes(value, lanes, mask); }
@@ -46,13 +46,13 @@ __global__ void __launch_bounds__(kDrawingThreads)
     factor_rows(const __grid_constant__ IncompleteFactors factors, triangular::ScheduleView lower,
                 int tasks, int* factored, int* counter) {
   draw_in_order(counter, tasks, [&](int task) {
-    const Seat seat(lower.tasks[task]);
-    const int row = lower.row[seat.rank];
-    if (seat.idle || row == triangular::kPiece) return;
-    const unsigned mask = (kWholeWarp >> (kWarp - seat.lanes)) << (threadIdx.x % kWarp - seat.lane);
-    const LaneCrew crew{seat.lane, seat.lanes, mask, factored};
-    factor_row(crew, factors, row);
-    crew.publish(row);
+    const LaneRole role(lower.tasks[task]);
+    const int row = lower.row[role.rank];
+    if (role.idle || row == triangular::kPiece) return;
+    const unsigned mask = (kWholeWarp >> (kWarp - role.lanes)) << (threadIdx.x % kWarp - role.lane);
+    const LaneTeam team{role.lane, role.lanes, mask, factored};
+    factor_row(team, factors, row);
+    team.publish(row);
   });
 }
 

@@ -8,7 +8,7 @@ namespace sungpu::cuda {
 namespace {
 
 constexpr double kOne = 1;
-constexpr std::size_t kScratchAlignment = 256;
+constexpr std::size_t kWorkspaceAlignment = 256;
 
 void check_sparse(cusparseStatus_t status, const char* action) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;
@@ -91,13 +91,14 @@ void CusparseLeaf::refresh(const Substitution& s) {
                                        matrix_.get(), vector_.get(), vector_.get(), CUDA_R_64F,
                                        CUSPARSE_SPSV_ALG_DEFAULT, analysis, &bytes),
                "size an analysis");
-  std::size_t workspace = bytes + kScratchAlignment;
-  if (scratch_.bytes() < workspace) scratch_ = Buffer<std::byte>(run_.executor, workspace);
-  void* scratch = scratch_.data();
-  std::align(kScratchAlignment, bytes, scratch, workspace);
+  std::size_t padded_bytes = bytes + kWorkspaceAlignment;
+  if (workspace_.bytes() < padded_bytes)
+    workspace_ = Buffer<std::byte>(run_.executor, padded_bytes);
+  void* workspace = workspace_.data();
+  std::align(kWorkspaceAlignment, bytes, workspace, padded_bytes);
   check_sparse(cusparseSpSV_analysis(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &kOne, matrix_.get(),
                                      vector_.get(), vector_.get(), CUDA_R_64F,
-                                     CUSPARSE_SPSV_ALG_DEFAULT, analysis, scratch),
+                                     CUSPARSE_SPSV_ALG_DEFAULT, analysis, workspace),
                "analyse a triangle");
 }
 
@@ -110,7 +111,7 @@ void CusparseLeaf::solve(const Substitution& s) const {
 }
 
 std::size_t CusparseLeaf::bytes() const {
-  return start_.bytes() + column_.bytes() + value_.bytes() + scratch_.bytes();
+  return start_.bytes() + column_.bytes() + value_.bytes() + workspace_.bytes();
 }
 
 }  // namespace sungpu::cuda

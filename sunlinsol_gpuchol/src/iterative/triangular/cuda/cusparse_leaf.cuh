@@ -34,7 +34,7 @@ class CusparseLeaf {
   Span nodes_;
   Buffer<int> start_, column_;
   Buffer<double> value_;
-  Buffer<std::byte> scratch_;
+  Buffer<std::byte> workspace_;
   std::unique_ptr<cusparseSpMatDescr, Destroy> matrix_;
   std::unique_ptr<cusparseDnVecDescr, Destroy> vector_;
   std::unique_ptr<cusparseSpSVDescr, Destroy> analysis_;

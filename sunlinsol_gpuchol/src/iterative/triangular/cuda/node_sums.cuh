@@ -32,15 +32,15 @@ struct Substitution {
 
 // A lane's place in a warp's nodes. Runs past the last of them are idle: they get that one's rank,
 // and no terms.
-struct Seat {
-  __device__ Seat(int first, int end, int lanes_per_node) : lanes(lanes_per_node) {
+struct LaneRole {
+  __device__ LaneRole(int first, int end, int lanes_per_node) : lanes(lanes_per_node) {
     const int mine = first + (threadIdx.x % kWarp >> (__ffs(lanes) - 1));
     rank = min(mine, end - 1);
     lane = threadIdx.x & (lanes - 1);
     idle = mine >= end;
   }
-  __device__ explicit Seat(const triangular::Task& task)
-      : Seat(task.first, task.end, task.key.lanes()) {}
+  __device__ explicit LaneRole(const triangular::Task& task)
+      : LaneRole(task.first, task.end, task.key.lanes()) {}
 
   __device__ bool leads() const { return lane == 0 && !idle; }
 
@@ -79,12 +79,12 @@ struct Terms {
 // when it is made, so that total() is left with only the unknowns to get.
 class Remainder {
  public:
-  __device__ Remainder(const triangular::ScheduleView& t, const Seat& seat, double right_side,
+  __device__ Remainder(const triangular::ScheduleView& t, const LaneRole& role, double right_side,
                        Span terms)
-      : first_(seat.idle ? terms.end : terms.first + seat.lane),
+      : first_(role.idle ? terms.end : terms.first + role.lane),
         end_(terms.end),
-        lanes_(seat.lanes),
-        right_side_(seat.lane == 0 ? right_side : 0),
+        lanes_(role.lanes),
+        right_side_(role.lane == 0 ? right_side : 0),
         ahead_(t, first_, end_, lanes_) {}
 
   // The whole warp calls it, and all lanes of a node get the result.

@@ -15,23 +15,23 @@ template <class Algorithm>
 void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorithm) {
   const DeviceScope scope(executor->device());
   std::size_t bytes = 0;
-  const auto call = [&](void* scratch) {
+  const auto call = [&](void* workspace) {
     if (cudaPeekAtLastError() == cudaSuccess)
-      return algorithm(scratch, bytes, stream_of(*executor));
+      return algorithm(workspace, bytes, stream_of(*executor));
 
     // CUB would take the user's pending error for its own, and clear it. Errors belong to a thread,
     // so another makes the call. The waits are for a stream that belongs to a thread too.
     executor->wait();
     const auto apart = [&] {
       cudaSetDevice(executor->device());
-      const cudaError_t status = algorithm(scratch, bytes, stream_of(*executor));
+      const cudaError_t status = algorithm(workspace, bytes, stream_of(*executor));
       return status != cudaSuccess ? status : cudaStreamSynchronize(stream_of(*executor));
     };
     return std::async(std::launch::async, apart).get();
   };
   check(call(nullptr), "size a sort or a scan");
-  const Buffer<std::byte> scratch(executor, bytes);
-  check(call(scratch.data()), "sort or scan");
+  const Buffer<std::byte> workspace(executor, bytes);
+  check(call(workspace.data()), "sort or scan");
 }
 
 // Warps that poll without pause can starve the few with work. On an H100, a 2000 x 2000 grid takes
@@ -40,7 +40,7 @@ constexpr unsigned kNapNanoseconds = 200;
 constexpr int kWarpsPerMultiprocessor = 32;
 
 // A node on its way through its terms: first those of other warps, then those of its own.
-struct Climb {
+struct LevelSearch {
   // Takes in the levels of other warps' nodes, up to the first that is not known yet.
   __device__ void read_far(const int* __restrict__ needed, int* level) {
     constexpr int kInFlight = 4;
@@ -78,25 +78,25 @@ __global__ void __launch_bounds__(kDrawingThreads)
   draw_in_order(counter, ceil_div(nodes, kWarp), [&](int item) {
     const int first = item * kWarp;
     const int node = first + lane;
-    Climb climb{start[min(node, nodes)], start[min(node + 1, nodes)]};
-    while (climb.far_end > climb.next && needed[climb.far_end - 1] >= first) {
-      climb.near |= 1U << (needed[--climb.far_end] - first);
+    LevelSearch search{start[min(node, nodes)], start[min(node + 1, nodes)]};
+    while (search.far_end > search.next && needed[search.far_end - 1] >= first) {
+      search.near |= 1U << (needed[--search.far_end] - first);
     }
 
     for (unsigned open = __ballot_sync(kWholeWarp, node < nodes); open != 0;) {
-      climb.read_far(needed, level);
+      search.read_far(needed, level);
       const unsigned open_before = open;
-      while (const unsigned ready = open & __ballot_sync(kWholeWarp, climb.ready())) {
+      while (const unsigned ready = open & __ballot_sync(kWholeWarp, search.ready())) {
         open ^= ready;
         for (unsigned rest = ready; rest != 0; rest &= rest - 1) {
           const int source = __ffs(rest) - 1;
-          const int found = __shfl_sync(kWholeWarp, climb.deepest + 1, source);
-          if ((climb.near >> source & 1) != 0) climb.deepest = max(climb.deepest, found);
+          const int found = __shfl_sync(kWholeWarp, search.deepest + 1, source);
+          if ((search.near >> source & 1) != 0) search.deepest = max(search.deepest, found);
         }
-        climb.near &= ~ready;
+        search.near &= ~ready;
       }
       if (((open ^ open_before) >> lane & 1) != 0) {
-        shared_by_grid(level[node]).store(climb.deepest + 1, ::cuda::memory_order_relaxed);
+        shared_by_grid(level[node]).store(search.deepest + 1, ::cuda::memory_order_relaxed);
       }
       if (open == open_before) __nanosleep(kNapNanoseconds);
     }
@@ -107,8 +107,8 @@ __global__ void __launch_bounds__(kDrawingThreads)
 
 int Primitives::scan(Buffer<int>& counts) const {
   const int size = static_cast<int>(counts.size());
-  run_cub(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-    return cub::DeviceScan::ExclusiveSum(scratch, bytes, counts.data(), counts.data(), size,
+  run_cub(executor, [&](void* workspace, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceScan::ExclusiveSum(workspace, bytes, counts.data(), counts.data(), size,
                                          stream);
   });
   return triangular::download_one(*executor, counts.data() + size - 1);
@@ -123,8 +123,8 @@ void Primitives::sort(Buffer<int>& keys, Buffer<int>& values, int limit) const {
   Buffer<int> other_values(executor, size);
   cub::DoubleBuffer<int> key_pair(keys.data(), other_keys.data());
   cub::DoubleBuffer<int> value_pair(values.data(), other_values.data());
-  run_cub(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_pair, value_pair, size, 0, bits,
+  run_cub(executor, [&](void* workspace, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortPairs(workspace, bytes, key_pair, value_pair, size, 0, bits,
                                            stream);
   });
   if (key_pair.Current() != keys.data()) keys = std::move(other_keys);

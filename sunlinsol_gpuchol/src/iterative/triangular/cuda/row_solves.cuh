@@ -17,24 +17,24 @@ __device__ inline int warp_of_grid() {
 // A node with all its terms, the strip's too, loaded as far as can be without the unknowns.
 class LoadedNode {
  public:
-  __device__ LoadedNode(const Substitution& s, const Seat& seat)
-      : row_(s.t.row[seat.rank]),
-        scale_(s.scale(seat.rank)),
-        seat_(seat),
-        remainder_(s.t, seat, s.unknowns.right_side(row_), s.terms(seat.rank)) {}
+  __device__ LoadedNode(const Substitution& s, const LaneRole& role)
+      : row_(s.t.row[role.rank]),
+        scale_(s.scale(role.rank)),
+        role_(role),
+        remainder_(s.t, role, s.unknowns.right_side(row_), s.terms(role.rank)) {}
 
   template <class Fetch>
   __device__ void solve(const Substitution& s, const Fetch& fetch) const {
     const double x = scale_ * remainder_.total(s.t, fetch);
-    if (!seat_.leads()) return;
-    Awaited{s.solution}.publish(seat_.rank, x);
+    if (!role_.leads()) return;
+    Awaited{s.solution}.publish(role_.rank, x);
     s.unknowns.deliver(row_, x);
   }
 
  private:
   int row_;
   double scale_;
-  Seat seat_;
+  LaneRole role_;
   Remainder remainder_;
 };
 
@@ -42,7 +42,7 @@ class LoadedNode {
 static __global__ void __launch_bounds__(kLevelThreads)
     solve_diagonal(const __grid_constant__ Substitution s, Span tasks) {
   const int task = tasks.first + warp_of_grid();
-  if (task < tasks.end) LoadedNode(s, Seat(s.t.tasks[task])).solve(s, Known{s.solution});
+  if (task < tasks.end) LoadedNode(s, LaneRole(s.t.tasks[task])).solve(s, Known{s.solution});
 }
 
 // Run of Lanes lanes: one node of one level, however long.
@@ -50,7 +50,8 @@ template <int Lanes>
 __global__ void __launch_bounds__(kLevelThreads)
     solve_level(const __grid_constant__ Substitution s, Span nodes) {
   const int first = nodes.first + warp_of_grid() * (kWarp / Lanes);
-  if (first < nodes.end) LoadedNode(s, Seat(first, nodes.end, Lanes)).solve(s, Known{s.solution});
+  if (first < nodes.end)
+    LoadedNode(s, LaneRole(first, nodes.end, Lanes)).solve(s, Known{s.solution});
 }
 
 // Warp:      one task at a time, which it loads several levels before its turn. Until its herald is
@@ -61,8 +62,8 @@ static __global__ void __launch_bounds__(kDrawingThreads)
   const Awaited solution{s.solution};
   draw_in_order(counter, tasks.size(), [&](int item) {
     const triangular::Task task = s.t.tasks[tasks.first + item];
-    const LoadedNode node(s, Seat{task});
-    if (task.herald != triangular::Task::kNoHerald) solution.await(task.herald);
+    const LoadedNode node(s, LaneRole{task});
+    if (task.watched != triangular::Task::kNoNode) solution.await(task.watched);
     node.solve(s, solution);
   });
 }
@@ -73,11 +74,11 @@ static __global__ void __launch_bounds__(kLevelThreads)
     subtract_strip(const __grid_constant__ Substitution s, Span tasks) {
   const int task = tasks.first + warp_of_grid();
   if (task >= tasks.end) return;
-  const Seat seat(s.t.tasks[task]);
-  const Remainder remainder(s.t, seat, s.unknowns.right_side(s.t.row[seat.rank]),
-                            s.strip_terms(seat.rank));
+  const LaneRole role(s.t.tasks[task]);
+  const Remainder remainder(s.t, role, s.unknowns.right_side(s.t.row[role.rank]),
+                            s.strip_terms(role.rank));
   const double rest = remainder.total(s.t, Known{s.solution});
-  if (seat.leads()) s.solution[seat.rank] = rest;
+  if (role.leads()) s.solution[role.rank] = rest;
 }
 
 // Follows subtract_strip, as one thread block with the leaf's unknowns in shared memory.
@@ -94,17 +95,17 @@ static __global__ void __launch_bounds__(kChipThreads)
   for (int first = tasks.first; first < tasks.end; first += blockDim.x / kWarp) {
     const int last = min(first + static_cast<int>(blockDim.x) / kWarp, tasks.end) - 1;
     const int task = first + threadIdx.x / kWarp;
-    const Seat seat(s.t.tasks[min(task, last)]);
+    const LaneRole role(s.t.tasks[min(task, last)]);
     const int my_level = task <= last ? s.t.tasks[task].key.level() : -1;
     const int last_level = s.t.tasks[last].key.level();
-    const double scale = s.scale(seat.rank);
-    double& unknown = on_chip[seat.rank - nodes.first];
-    const Remainder remainder(s.t, seat, my_level >= 0 && seat.leads() ? unknown : 0,
-                              s.leaf_terms(seat.rank));
+    const double scale = s.scale(role.rank);
+    double& unknown = on_chip[role.rank - nodes.first];
+    const Remainder remainder(s.t, role, my_level >= 0 && role.leads() ? unknown : 0,
+                              s.leaf_terms(role.rank));
     for (int level = s.t.tasks[first].key.level(); level <= last_level; ++level) {
       if (level == my_level) {
         const double x = scale * remainder.total(s.t, Known{on_chip, nodes.first});
-        if (seat.leads()) unknown = x;
+        if (role.leads()) unknown = x;
       }
       __syncthreads();
     }

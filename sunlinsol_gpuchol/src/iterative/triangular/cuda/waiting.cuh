@@ -47,9 +47,9 @@ __device__ void draw_in_order(int* counter, int count, const Body& body) {
 
 // For draw_in_order: about `warps` warps, but no more than can run at once.
 inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
-  const std::int64_t workspace = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
-                                 device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
-  return {ceil_div<std::int64_t>(std::min(warps * kWarp, workspace), kDrawingThreads),
+  const std::int64_t resident = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
+                                device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
+  return {ceil_div<std::int64_t>(std::min(warps * kWarp, resident), kDrawingThreads),
           kDrawingThreads};
 }
 
