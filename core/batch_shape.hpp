@@ -1,4 +1,4 @@
-// How many blocks there are, and where a vector holds their unknowns.
+// The shape of a batch: its number of blocks, their size, and where a vector holds their unknowns.
 #pragma once
 
 #include <cstdint>
@@ -18,15 +18,16 @@ struct BatchShape {
 
   SUNGPU_HOST_DEVICE std::int64_t length() const { return std::int64_t{blocks} * n; }
 
-  // The place of unknown i of a block in a vector.
+  // The index in a vector of unknown i of a block.
   SUNGPU_HOST_DEVICE std::int64_t at(std::int64_t block, int i) const {
     return unknown_major ? std::int64_t{i} * blocks + block : block * n + i;
   }
 
-  // From one unknown of a block to its next.
+  // The distance in a vector between consecutive unknowns of one block.
   SUNGPU_HOST_DEVICE int stride() const { return unknown_major ? blocks : 1; }
 
-  // The inverse of at(). A rectangle's columns may pass n, but it has only one block.
+  // The inverse of at(). The column index of a rectangular matrix may exceed n, which is harmless
+  // because such a matrix has only one block.
   Unknown unknown_at(std::int64_t index) const {
     if (blocks == 1) return {0, static_cast<int>(index)};
     const int period = unknown_major ? blocks : n;

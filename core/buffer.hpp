@@ -1,4 +1,4 @@
-// Owning arrays in an executor's memory.
+// Arrays that own their memory, which comes from an executor.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ class Buffer {
  public:
   Buffer() = default;
 
-  // `count` runs of `length` elements each, uninitialised.
+  // Allocates count * length uninitialised elements, and checks that the product does not overflow.
   Buffer(std::shared_ptr<Executor> executor, std::size_t count, std::size_t length = 1)
       : executor_(std::move(executor)) {
     constexpr std::size_t kMost = std::numeric_limits<std::ptrdiff_t>::max() / sizeof(T);
@@ -31,7 +31,8 @@ class Buffer {
     allocation_ = executor_->allocate(bytes());
   }
 
-  // An array in memory that outlives the buffer. It has no executor, and so can only be pointed to.
+  // Wraps memory that someone else owns, and that outlives the buffer. The result has no executor,
+  // so zero(), upload() and download() must not be called on it.
   static Buffer borrowed(T* data, std::size_t size) {
     Buffer buffer;
     buffer.allocation_.data = data;
@@ -56,7 +57,7 @@ class Buffer {
 
   void zero() { executor_->zero(data(), bytes()); }
 
-  // Both wait for the stream, so that the host array is the caller's again on return.
+  // upload() and download() wait for the stream, so the caller may reuse the host array on return.
   void upload(const T* host) {
     executor_->copy(data(), host, bytes());
     executor_->wait();
@@ -75,13 +76,14 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
-// An uninitialised array on the current GPU, which comes and goes in the order of this CUDA stream.
+// Returns an uninitialised array on the current GPU. Its allocation and its release are ordered
+// with the other work on `stream`.
 template <class T>
 Buffer<T> device_buffer(std::size_t count, void* stream = nullptr) {
   return {make_executor(SUNMEMTYPE_DEVICE, nullptr, stream), count};
 }
 
-// A copy on the current GPU. It is complete on return, so any stream may read it.
+// Copies values to the current GPU. The copy is complete on return, so any stream may read it.
 template <class T>
 Buffer<T> to_device(const std::vector<T>& values) {
   Buffer<T> buffer = device_buffer<T>(values.size());
@@ -93,8 +95,8 @@ Buffer<T> to_device(const std::vector<T>& values) {
 // Tables that later matrices or solvers could use again go through core/tables.hpp.
 class TableUpload {
  public:
-  // pointing_into() later points `destination` at the copy of `table`, which is aligned for 16-byte
-  // loads.
+  // Appends a copy of `table`, aligned for 16-byte loads. pointing_into() later uses the address of
+  // `destination` to tell which pointer is meant for this table.
   template <class T>
   void add(const T*& destination, const std::vector<T>& table) {
     const std::size_t offset = ceil_div(bytes_.size(), kAlignment) * kAlignment;
@@ -104,7 +106,8 @@ class TableUpload {
     bindings_.push_back({reinterpret_cast<std::byte*>(&destination), offset});
   }
 
-  // For destinations that are all members of `view`: its like for a copy of data() at `base`.
+  // Returns a copy of `view` whose pointers lead into a copy of data() that starts at `base`. Every
+  // destination that was given to add() must be a member of `view`.
   template <class View>
   View pointing_into(const std::byte* base, const View& view) const {
     View result = view;

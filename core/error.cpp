@@ -6,7 +6,7 @@
 namespace sungpu {
 namespace {
 
-// Of fixed size, so that running out of memory can be reported too.
+// The message has a fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 512> message{};
 thread_local std::uint64_t reports = 0;
 

@@ -42,7 +42,8 @@ T* non_null(T* pointer, const char* name) {
   return pointer;
 }
 
-// A C caller may pass any int for an enumeration, which C++ may not read as that type.
+// Reads an enumeration argument as an int. A C caller may pass any int, and in C++ it is undefined
+// behaviour to read an out-of-range value as the enumeration's type.
 template <class Enum>
 int unchecked_value(const Enum& argument) {
   static_assert(sizeof(Enum) == sizeof(int));
@@ -51,8 +52,8 @@ int unchecked_value(const Enum& argument) {
   return value;
 }
 
-// The codes of one kind of SUNDIALS object. Integrators match a solver's result against a list and
-// take any other value for success, so the solver's codes must be exactly these.
+// The error codes that one kind of SUNDIALS object returns. Integrators compare a solver's result
+// with a fixed list of codes and take any other value for success, so the solver must use these.
 struct Codes {
   int null_argument, bad_argument, no_memory, external;
 };
@@ -73,10 +74,10 @@ int report(const char* function, const char* cause, Fault fault, const Codes& co
 
 const char* last_error() noexcept;
 
-// How many this thread has reported.
+// The number of errors that this thread has reported so far.
 std::uint64_t errors_reported() noexcept;
 
-// Runs the body of a C function: 0, or the code for what it threw.
+// Runs the body of a C function. Returns 0, or the code for the exception that the body threw.
 template <class Body>
 int guarded(const char* function, const Codes& codes, const Body& body) noexcept {
   try {
@@ -93,7 +94,7 @@ int guarded(const char* function, const Codes& codes, const Body& body) noexcept
   }
 }
 
-// Runs the body of a C function that returns a value, or `fallback` on failure.
+// Runs the body of a C function and returns the body's result, or `fallback` if the body throws.
 template <class T, class Body>
 T guarded_value(const char* function, T fallback, const Body& body) noexcept {
   T result = fallback;

@@ -1,4 +1,5 @@
-// Where memory lives and work runs: the host, or one stream of one CUDA device.
+// An executor says where memory is allocated and work runs: on the host, or on one stream of one
+// CUDA device.
 #pragma once
 
 #include <sundials/sundials_memory.h>
@@ -29,27 +30,28 @@ class Executor {
   void* stream() const { return stream_; }
   SUNMemoryHelper helper() const { return helper_; }
 
-  // Work on the new stream follows what the old one holds.
+  // Switches to another stream. Later work on it waits for the work that is queued on the old one.
   void set_stream(void* stream);
 
   Allocation allocate(std::size_t bytes);
   void release(const Allocation& allocation) noexcept;
 
-  // These are queued on the stream. Either side of a copy may be host memory.
+  // copy() and zero() are queued on the stream. The source or the destination of a copy may be host
+  // memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void zero(void* data, std::size_t bytes) = 0;
 
   // Blocks until the stream is empty.
   virtual void wait() = 0;
 
-  // Copies to the host what the work on the stream leaves, and blocks until that work is done.
+  // Copies data to the host after the work that is queued on the stream, and waits for the copy.
   virtual void download(void* host, const void* from, std::size_t bytes) {
     copy(host, from, bytes);
     wait();
   }
 
-  // A complete copy of constant host data, which all executors of the device share, and which
-  // outlives them. Null if there is none to be had.
+  // Returns a finished device copy of constant host data. All executors of the device share the
+  // copy, and it outlives them. Returns null if no such copy is available.
   virtual void* shared_copy(Serial /*name*/, const void* /*host*/, std::size_t /*bytes*/) {
     return nullptr;
   }
@@ -57,7 +59,7 @@ class Executor {
   // Whether work on the stream is being recorded in a graph, rather than run.
   virtual bool capturing() const { return false; }
 
-  // Makes later work on stream `then` follow the work that stream `first` holds now.
+  // Makes later work on stream `then` wait for the work that is already queued on stream `first`.
   virtual void order(void* first, void* then) = 0;
 
  protected:
@@ -78,7 +80,8 @@ class Executor {
   void* stream_;
 };
 
-// Runs `work`, which is queued on `executor`, in order with the stream of another.
+// Calls work(), which queues work on `executor`. That work waits for what is already queued on the
+// stream of `other`, and later work on that stream waits for it in turn.
 template <class Work>
 void in_order_with(const Executor& other, Executor& executor, const Work& work) {
   require(executor.device() == other.device(), "the matrix is on another device");
@@ -90,10 +93,11 @@ void in_order_with(const Executor& other, Executor& executor, const Work& work) 
 // Refuses memory types other than host and device, and a device that is not there.
 std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper helper, void* stream);
 
-// Another with the same memory, helper and stream, whose stream can be changed on its own.
+// Returns a new executor with the model's memory space, helper and stream. Changing its stream does
+// not affect the model.
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 
-// Throws the reason if SUNMEMTYPE_DEVICE cannot be had.
+// Throws an error that gives the reason if SUNMEMTYPE_DEVICE cannot be used.
 void require_usable_device();
 
 namespace cuda {
@@ -102,7 +106,7 @@ std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 void require_usable_device();
 
-// Even one that the library has no code for.
+// Whether there is any GPU, even one that the library has no code for.
 bool has_device() noexcept;
 
 }  // namespace cuda

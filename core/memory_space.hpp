@@ -1,4 +1,4 @@
-// Where data lives and work runs, for the C++ code above the C interface.
+// The choice between host and device memory, for C++ code that calls the C interface.
 #pragma once
 
 #include <sundials/sundials_memory.h>

@@ -1,4 +1,5 @@
-// What lets one header serve the host compiler and nvcc, with or without the CUDA back end.
+// Macros and small functions for headers that both the host compiler and nvcc read, in builds with
+// and without CUDA.
 #pragma once
 
 #ifdef __CUDACC__
@@ -9,10 +10,11 @@
 
 namespace sungpu {
 
-// Functions of namespace cuda are defined only where this holds: call them under `if constexpr`.
+// The functions of namespace cuda are defined only if this is true, so call them under `if
+// constexpr`.
 inline constexpr bool kHaveCuda = SUNGPU_HAVE_CUDA;
 
-// The back end's function of this name: cuda::name for an executor on a device, else cpu::name.
+// Selects cuda::name for an executor on a device, and cpu::name for one on the host.
 #if SUNGPU_HAVE_CUDA
 #define SUNGPU_FOR_BACKEND(executor, name) ((executor).on_device() ? cuda::name : cpu::name)
 #else
@@ -24,7 +26,8 @@ SUNGPU_HOST_DEVICE constexpr T ceil_div(T count, T size) {
   return (count + size - 1) / size;
 }
 
-// The first place in a rising array whose value is at least `value`, or else `end`.
+// Binary search: returns the first index in begin..end at which the sorted array is at least
+// `value`, or `end` if there is none.
 SUNGPU_HOST_DEVICE inline int first_at_least(const int* rising, int begin, int end, int value) {
   while (begin < end) {
     const int middle = begin + (end - begin) / 2;

@@ -10,12 +10,13 @@ namespace {
 
 bool forked = false;
 
-// It runs when the library is loaded, since the program may use OpenMP and fork before it calls us.
+// This runs when the library is loaded, because the program may use OpenMP and then fork before it
+// first calls us.
 [[gnu::constructor]] void watch_for_forks() {
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
 }
 
-// Whether the address space holds that many more stacks, with as much again to spare.
+// Whether the address space has space for twice the stacks that this many new threads would need.
 bool has_stacks_for(int threads) {
   pthread_attr_t defaults;
   std::size_t bytes = 0;

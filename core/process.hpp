@@ -1,4 +1,4 @@
-// What the library must know of the process that it runs in.
+// Facts about the running process that limit the use of CUDA and OpenMP.
 #pragma once
 
 namespace sungpu {
@@ -6,8 +6,9 @@ namespace sungpu {
 // Whether this process is a child of fork(), made after the library was loaded.
 bool is_forked() noexcept;
 
-// How many of `wanted` threads OpenMP can start. It ends the process where it cannot, and hangs in
-// a child of fork(), which does not inherit the threads that it has started before.
+// The number of OpenMP threads, up to `wanted`, that can safely be used. OpenMP ends the process if
+// it cannot start a thread. In a child of fork() it hangs, waiting for threads that only the parent
+// has, so the result there is 1.
 int usable_threads(int wanted) noexcept;
 
 }  // namespace sungpu

@@ -18,8 +18,9 @@
 namespace sungpu {
 namespace {
 
-// The public content of an MPIPlusX vector, whose own header and getter would bring in MPI. An
-// MPI_Comm is a pointer or an int. With either, and either index width, padding puts `parts` here.
+// A replica of the public content of an MPIPlusX vector, whose own header and getter would make the
+// library depend on MPI. An MPI_Comm is a pointer or an int. With either type, and with either
+// index width, padding gives `parts` the same offset as here.
 struct Content {
   void* communicator;
   std::array<sunindextype, 2> counts;
@@ -40,7 +41,8 @@ Content content_of(N_Vector distributed) {
   return content;
 }
 
-// Orders codes by gravity, as numbers that a double holds exactly.
+// Maps return codes to doubles, exactly, such that 0 is least, positive (recoverable) codes come
+// next, and negative (fatal) codes are greatest. A maximum then finds the gravest code.
 constexpr double kLargestCode = std::numeric_limits<int>::max();
 double gravity_of(int code) { return code >= 0 ? code : kLargestCode - code; }
 int code_of(double gravity) {
@@ -58,7 +60,8 @@ N_Vector local_part(N_Vector vector) noexcept {
   return is_distributed(vector) ? content_of(vector).parts[0] : vector;
 }
 
-// This is the maximum norm of a passing copy of the vector, whose local part is the one number.
+// To reduce without calling MPI, this takes N_VMaxNorm of a temporary shallow copy of the vector.
+// The copy's local part is a stub whose local maximum norm is `value`.
 double largest_among_ranks(N_Vector vector, double value) noexcept {
   if (!is_distributed(vector)) return value;
   std::remove_pointer_t<N_Vector_Ops> operations{};
@@ -94,7 +97,8 @@ OwnedVector clone_of(N_Vector vector) {
 
 OwnedVector keep_ranks_of(N_Vector vector) {
   if (!is_distributed(vector)) return nullptr;
-  // Either clone duplicates the communicator, so ranks need not choose alike.
+  // Both kinds of clone duplicate the communicator, so the ranks' collective calls match even if
+  // they choose different kinds.
   const bool can_be_empty = local_part(vector)->ops->nvcloneempty != nullptr;
   OwnedVector kept(can_be_empty ? N_VCloneEmpty(vector) : N_VClone(vector));
   if (!kept) throw std::bad_alloc();

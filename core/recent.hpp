@@ -1,5 +1,6 @@
-// The store behind every cache of the library. CFD codes make a new matrix and solver for every box
-// of cells, from many threads.
+// A thread-safe cache that evicts the least recently used item. The library caches patterns, plans
+// and tables, because CFD codes make a new matrix and solver for every box of cells, from many
+// threads.
 #pragma once
 
 #include <algorithm>
@@ -10,22 +11,22 @@
 
 namespace sungpu {
 
-// The items that were used last, within a limit on their number and on the sum of their bytes().
-// An item outlives its eviction while it is in use.
+// Keeps the most recently used items, within limits on their number and on the sum of their
+// bytes(). An evicted item stays alive for as long as someone holds a pointer to it.
 template <class Item>
 class Recent {
  public:
   Recent(std::size_t most_items, std::size_t most_bytes)
       : most_items_(most_items), most_bytes_(most_bytes) {}
 
-  // The item for which matches(item) holds, or else the one that make() returns.
+  // Returns the cached item for which matches(item) holds. If there is none, make() creates it.
   template <class Matches, class Make>
   std::shared_ptr<const Item> find_or_make(const Matches& matches, const Make& make) {
     std::unique_lock lock(mutex_);
     if (refresh(matches)) return items_.front();
 
-    // Making one must not hold up the users of others. If two threads race, the first one's is
-    // kept.
+    // The lock is released so that make() does not hold up users of other items. If two threads
+    // make the same item at once, the one that finishes first is kept.
     lock.unlock();
     std::shared_ptr<const Item> item = make();
     lock.lock();

@@ -1,4 +1,4 @@
-// Objects of which there is one for each device, or for each context.
+// A registry for objects that exist once for each device, or once for each CUDA context.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,9 @@
 
 namespace sungpu {
 
-// The T of this key, made from the arguments by the first call. It is never destroyed: at exit CUDA
-// may be gone, while other threads and the user's own destructors may still come here.
+// Returns the T for this key, which the first call constructs from the arguments. It is never
+// destroyed: at exit CUDA may already have shut down, and other threads or the user's own
+// destructors may still call the library.
 template <class T, class... Arguments>
 T& lasting(std::uint64_t key, const Arguments&... arguments) {
   struct Registry {

@@ -16,7 +16,8 @@ struct NamedImage {
   TableImage image;
 };
 
-// Never destroyed: other threads, and the user's own destructors, may still come here at exit.
+// The cache is never destroyed, because other threads, or the user's own destructors, may still use
+// it at exit.
 Recent<NamedImage>& images() {
   static auto* const recent =
       new Recent<NamedImage>(/*most_items=*/256, /*most_bytes=*/std::size_t{64} << 20);

@@ -1,5 +1,5 @@
-// The constant tables of kernels: built on the host once, and found again by later matrices and
-// solvers.
+// Constant tables for kernels. They are built once on the host and cached, so that later matrices
+// and solvers can use them again.
 //
 //   Tables<RowTerms> terms(executor, {pattern.serial}, [&](RowTerms& view, TableUpload& upload) {
 //     view.count = pattern.n;
@@ -7,9 +7,10 @@
 //   });
 //   launch(*executor, grid, kernel, *terms);
 //
-// The function that builds them is known by its type, so each lambda has tables of its own. It is
-// skipped if it has run before for the same device and TableKey. So it must read nothing that these
-// do not determine, such as the number of blocks, and write nothing but its two arguments.
+// The cache identifies the building function by its type, so each lambda has its own tables. The
+// function is skipped if its tables for the same device and TableKey are still cached. It must
+// therefore read nothing that the device and the key do not determine, such as the number of
+// blocks, and it must write to nothing but its two arguments.
 #pragma once
 
 #include <cstddef>
@@ -25,14 +26,15 @@
 
 namespace sungpu {
 
-// What tables are a function of. If either serial is `none`, they are built every time.
+// Everything that a set of tables depends on. If either serial is `none`, the tables are not
+// cached.
 struct TableKey {
   Serial pattern;
   std::optional<Serial> plan = std::nullopt;
   std::int64_t variant = 0;  // whatever else they depend on
 };
 
-// Tables on the host.
+// The host's copy of a set of tables.
 struct TableImage {
   std::size_t bytes() const { return arrays.bytes(); }
 
@@ -41,16 +43,17 @@ struct TableImage {
   Serial serial = Serial::none;
 };
 
-// Its address stands for the type. Types in unnamed namespaces may share a typeid under clang.
+// The address of this variable identifies the type Build. typeid cannot do that, because under
+// clang two types in unnamed namespaces may compare equal.
 template <class Build>
 inline char recipe_of = 0;
 
-// The image that make() returns now, or did for the same recipe, device and key.
+// Returns the cached image for this recipe, device and key, or else the one that make() builds.
 std::shared_ptr<const TableImage> find_image(const void* recipe, int device, TableKey key,
                                              const std::function<TableImage()>& make);
 
-// An image's arrays in the executor's memory: the copy that all on its device share, or else a new
-// one, which takes a wait. Either is complete on return.
+// Returns an image's arrays in the executor's memory. They are the device's shared copy if
+// possible, and otherwise a private copy, which waits for the stream. Either is complete on return.
 template <class T>
 Buffer<T> arrays_of(const TableImage& image, const std::shared_ptr<Executor>& executor) {
   const std::size_t size = image.bytes() / sizeof(T);
@@ -64,14 +67,15 @@ Buffer<T> arrays_of(const TableImage& image, const std::shared_ptr<Executor>& ex
   return own;
 }
 
-// A View is what a kernel takes: a struct of pointers to arrays, and of any numbers worth keeping
-// with them. One that has no arrays costs no memory of the executor.
+// Owns a set of tables in an executor's memory. View is the struct that a kernel takes: pointers to
+// the arrays, and any numbers that belong with them. A View without arrays allocates nothing.
 template <class View>
 class Tables {
  public:
   Tables() = default;
 
-  // build(view, upload) gets a View of zeros. It sets the numbers, and adds the arrays.
+  // build(view, upload) receives a zeroed View. It sets the view's numbers, and adds its arrays to
+  // `upload`.
   template <class Build>
   Tables(const std::shared_ptr<Executor>& executor, TableKey key, const Build& build) {
     static_assert(std::is_class_v<Build> && std::is_trivially_copyable_v<View>);
@@ -94,7 +98,8 @@ class Tables {
   Buffer<std::byte> memory_;
 };
 
-// The same for one array, which build() returns as a vector. It must not be written to.
+// Like Tables, but for a single array, which build() returns as a vector. The result may be shared,
+// so it must not be written to.
 template <class T, class Build>
 Buffer<T> constant_array(const std::shared_ptr<Executor>& executor, TableKey key,
                          const Build& build) {

@@ -9,7 +9,8 @@
 
 namespace sungpu {
 
-// A member's entry in a search. The highest value wins, and among equal values the lowest index.
+// What one thread of a team proposes in a search for a maximum. The highest value wins, and among
+// equal values the lowest index.
 struct Candidate {
   SUNGPU_HOST_DEVICE Candidate against(Candidate other) const {
     return other.value > value || (other.value == value && other.index < index) ? other : *this;
@@ -19,7 +20,9 @@ struct Candidate {
   int index;
 };
 
-// Each loop calls visit(k) for its share of begin..end.
+// The team of one thread, which also documents the interface of all teams. Each loop calls visit(k)
+// for the caller's share of begin..end. for_each shares the range among all threads,
+// for_each_by_group among the groups, and for_each_by_lane among the lanes of one group.
 struct OneThread {
   template <class Visit>
   SUNGPU_HOST_DEVICE static void for_each(int begin, int end, const Visit& visit) {
@@ -34,7 +37,7 @@ struct OneThread {
     for_each(begin, end, visit);
   }
 
-  // The team's own array, in a workspace that starts at `first`.
+  // Returns the team's own array at `offset`, in a workspace that starts at `first`.
   SUNGPU_HOST_DEVICE static double* array(double* first, int offset) { return first + offset; }
 
   SUNGPU_HOST_DEVICE static void sync() {}
@@ -42,7 +45,7 @@ struct OneThread {
   SUNGPU_HOST_DEVICE static bool leads_group() { return true; }
   SUNGPU_HOST_DEVICE static double sum_over_group(double value) { return value; }
 
-  // These synchronise, and give all members the result.
+  // total() and best() synchronise the team, and return the result to all of its threads.
   SUNGPU_HOST_DEVICE static std::uint64_t total(std::uint64_t own) { return own; }
   SUNGPU_HOST_DEVICE static Candidate best(Candidate own) { return own; }
 };

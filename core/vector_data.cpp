@@ -17,8 +17,8 @@ bool is_composite(N_Vector vector) {
          id == SUNDIALS_NVEC_MPIPLUSX;
 }
 
-// Whether other ranks hold some of a vector, while its array holds only this rank's part. The
-// content of each of SUNDIALS' own such vectors starts with the length of that part.
+// Whether the vector's array holds only this rank's part of a longer vector. In all such vectors
+// that SUNDIALS provides, the content starts with the local length.
 bool is_split_among_ranks(N_Vector vector) {
   const auto& ops = *vector->ops;
   const N_Vector_ID id =

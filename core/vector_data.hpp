@@ -1,4 +1,4 @@
-// Reaching the data of an N_Vector, wherever it lives.
+// Access to the data of an N_Vector, in host or device memory.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -17,13 +17,14 @@ namespace sungpu {
 struct VectorData {
   double* values = nullptr;
   bool on_device = false;
-  std::optional<void*> stream;  // the vector's own, if it tells
+  std::optional<void*> stream;  // the vector's own stream, if it is known
 };
 
-// Finds the live copy of a vector: never the host mirror of device data. Refuses a vector of
-// another length, one that is not contiguous, and one that the executor cannot reach. Users may
-// swap a vector's array at any time, so the result holds for one operation. `length` counts the
-// matrix's `lines`. An MPIPlusX vector stands for its local part.
+// Finds a vector's data: the device array if it has one, and never that array's host mirror. For an
+// MPIPlusX vector it finds the local part. It refuses a vector that is not contiguous, that the
+// executor cannot reach, or whose length is not `length`; `dimension` tells the message whether
+// that is the matrix's number of rows or of columns. Users may swap a vector's array at any time,
+// so the result is valid for one operation only.
 VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
                   const char* dimension = "rows");
 
@@ -37,14 +38,14 @@ struct VectorPair {
   VectorData input, output;
 };
 
-// Lends vectors to an executor's kernels: in order with their own streams, and through device
-// buffers if they are host vectors.
+// Makes vectors available to an executor's kernels. It orders the kernels with each vector's own
+// stream, and copies host vectors through device buffers if the executor is on a device.
 class VectorAccess {
  public:
   VectorAccess(std::shared_ptr<Executor> executor, std::int64_t length)
       : VectorAccess(std::move(executor), length, length) {}
 
-  // For a rectangle, whose outputs have `rows` values and whose inputs have `columns`.
+  // This form is for a rectangular matrix: outputs have `rows` values, and inputs have `columns`.
   VectorAccess(std::shared_ptr<Executor> executor, std::int64_t rows, std::int64_t columns)
       : executor_(std::move(executor)), rows_(rows), columns_(columns) {}
 
@@ -56,8 +57,8 @@ class VectorAccess {
                           rows_ == columns_ ? "rows" : "columns");
   }
 
-  // Refuses an output that is another output, or an input other than its own; or even that, unless
-  // the work may be in place.
+  // Locates `count` pairs of vectors. It refuses an output that shares its values with another
+  // output or with an input. With `in_place`, an output may be the input of its own pair.
   std::vector<VectorPair> locate_pairs(int count, VectorArray inputs, VectorArray outputs,
                                        bool in_place) const;
 
@@ -76,7 +77,7 @@ class VectorAccess {
     update(input, output, false, kernel);
   }
 
-  // The same for work that may read the output first.
+  // Like apply(), but with `reads_output` the kernel may read the output's old values.
   template <class Kernel>
   void update(const VectorData& input, const VectorData& output, bool reads_output,
               const Kernel& kernel) {
@@ -90,9 +91,9 @@ class VectorAccess {
     leave(output);
   }
 
-  // Calls take(input, output, urgent) for each pair. It may put off the work, to do several pairs
-  // in
-  // one pass, until one is urgent: the last, or one that needs the only staging buffers.
+  // Calls take(input, output, urgent) for each pair. `take` may put off the work, so as to do
+  // several pairs in one pass, but it must queue all of it when `urgent` is true. That is so for
+  // the last pair, and for a pair that uses the staging buffers, of which there is only one set.
   template <class Take>
   void update_all(const std::vector<VectorPair>& pairs, bool reads_output, const Take& take) {
     for (const VectorPair& pair : pairs) {
@@ -113,7 +114,7 @@ class VectorAccess {
     return executor_->on_device() && !vector.on_device;
   }
 
-  // Makes the vector's own stream follow all work so far.
+  // Makes the vector's own stream wait for all work that is queued on the executor so far.
   void leave(const VectorData& vector);
   double* enter(const VectorData& vector, Buffer<double>& staging, std::int64_t length);
 
@@ -124,7 +125,8 @@ class VectorAccess {
 
 namespace cuda {
 
-// Classifies what a vector offers as its device pointer; on some back ends it is host memory.
+// Finds out what kind of memory a vector's "device" pointer refers to. Some kinds of vector return
+// host memory for it.
 VectorData classify(N_Vector vector, double* pointer, const char* name, const Executor& executor);
 
 }  // namespace cuda

@@ -23,7 +23,8 @@ std::shared_ptr<Executor> executor_for(cusparseHandle_t handle) {
   return make_executor(SUNMEMTYPE_DEVICE, nullptr, stream);
 }
 
-// `arrays` is the type of a matrix that has its own, or the ones that it borrows.
+// `arrays` is either the sparse type of a matrix that allocates its own arrays, or the Borrowed
+// arrays of one that uses the caller's.
 template <class Arrays>
 std::shared_ptr<CusparseMatrix> make_matrix(const Arrays& arrays, const Shape& shape,
                                             cusparseHandle_t handle) {
@@ -56,13 +57,14 @@ struct BatchQr {
     core.setup(Matrices::of(A));
   }
 
-  // SUNDIALS' solver factors in every Solve, so a program may change A and leave out the Setup.
+  // SUNDIALS' own solver factors the matrix in every Solve, so a program may change A without
+  // calling Setup. We therefore factor again if A may have changed.
   void solve(SUNMatrix A, N_Vector x, N_Vector b) {
     follow_handle();
     try {
       if (A != nullptr && core.lags_behind(Matrices::of(A))) core.setup(Matrices::of(A));
     } catch (const Error& error) {
-      if (error.fault() != Fault::bad_block) throw;  // which the solve reports too
+      if (error.fault() != Fault::bad_block) throw;  // the solve below reports a bad block
     }
     core.solve(x, b);
   }
@@ -136,7 +138,7 @@ int SUNMatrix_cuSparse_BlockNNZ(SUNMatrix A) {
   return Matrices::size<int>(__func__, A, &Shape::slots);
 }
 
-// Whoever asks for the values may write to them.
+// A caller who asks for the values may write to them, so these two mark the matrix as changed.
 sunrealtype* SUNMatrix_cuSparse_BlockData(SUNMatrix A, int blockidx) {
   return Matrices::pointer(__func__, A, [&](CusparseMatrix& a) {
     a.touch();

@@ -9,9 +9,10 @@
 namespace sungpu::compat {
 namespace {
 
-// A single block may leave the end of its arrays unused. In a batch, that would shift the others.
+// Checks the number of values that rowptr gives against the allocated number. A single block may
+// leave the end of its arrays unused. In a batch, that would shift the values of the later blocks.
 void check_count(const Shape& shape, int count) {
-  require(count != 0 || shape.slots == 0, "the matrix has no pattern: upload one, and know that ",
+  require(count != 0 || shape.slots == 0, "the matrix has no pattern: upload one, and note that  ",
           "SUNMatZero erases it unless SUNMatrix_cuSparse_SetFixedPattern was called");
   require(count == shape.slots || (shape.blocks == 1 && count < shape.slots), "rowptr ends at ",
           count, " after row ", shape.rows - 1, ", but a block has ", shape.slots, " values");
@@ -19,7 +20,7 @@ void check_count(const Shape& shape, int count) {
 
 std::shared_ptr<const Pattern> pattern_of(const Shape& shape, const std::vector<int>& rowptr,
                                           const std::vector<int>& colind) {
-  // With another first pointer it is refused as not zero-based, before any column is read.
+  // If rowptr does not start at 0, from_compressed refuses it before it reads any column.
   if (rowptr.front() == 0) check_count(shape, rowptr.back());
   const std::vector<sunindextype> pointers(rowptr.begin(), rowptr.end());
   const std::vector<sunindextype> indices(colind.begin(), colind.end());
@@ -40,7 +41,9 @@ CusparseMatrix::CusparseMatrix(int type, const Shape& shape,
   values_.zero();
   rowptr_.zero();
   colind_.zero();
-  executor->wait();  // SUNDIALS' arrays are ready for any stream at once, and programs rely on it
+  // Programs rely on being able to use a new matrix's arrays on any stream at once, as they can
+  // with SUNDIALS' own matrix.
+  executor->wait();
 }
 
 CusparseMatrix::CusparseMatrix(const Borrowed& arrays, const Shape& shape,
@@ -61,7 +64,7 @@ CusparseMatrix::~CusparseMatrix() {
   if (!borrowed_ && descriptor_ != nullptr) cusparseDestroyMatDescr(descriptor_);
 }
 
-// A new one is general and zero-based.
+// The descriptor is created on first use. cuSPARSE's defaults, general and zero-based, are right.
 cusparseMatDescr_t CusparseMatrix::descriptor() {
   if (descriptor_ == nullptr && cusparseCreateMatDescr(&descriptor_) != CUSPARSE_STATUS_SUCCESS) {
     fail(Fault::external, "cuSPARSE could not create a descriptor");
@@ -80,7 +83,8 @@ void CusparseMatrix::read_pattern() {
   seen_ = false;
   std::vector<int> rowptr(rowptr_.size());
   std::vector<int> colind(colind_.size());
-  executor()->wait();  // here, rather than within a copy that holds CUDA's staging buffer
+  // Waiting here avoids waiting inside the copy, which would hold CUDA's staging buffer meanwhile.
+  executor()->wait();
   download_pattern(rowptr.data(), colind.data());
   executor()->wait();
 
@@ -91,7 +95,7 @@ void CusparseMatrix::read_pattern() {
   seen_ = true;
 }
 
-// While it was not fixed, the user was free to change it since it was seen.
+// While the pattern was not fixed, the user may have changed it, so it must be read again.
 void CusparseMatrix::set_fixed(bool fixed) {
   if (fixed != fixed_) doubt_pattern();
   fixed_ = fixed;

@@ -21,7 +21,7 @@ class CusparseMatrix final : public LegacyMatrix {
     double* values;
   };
 
-  // With arrays of zeros. The type is SUNMAT_CUSPARSE_CSR or SUNMAT_CUSPARSE_BCSR.
+  // Allocates arrays and zeroes them. The type is SUNMAT_CUSPARSE_CSR or SUNMAT_CUSPARSE_BCSR.
   CusparseMatrix(int type, const Shape& shape, const std::shared_ptr<Executor>& executor);
   CusparseMatrix(const Borrowed& arrays, const Shape& shape, std::shared_ptr<Executor> executor);
   ~CusparseMatrix() override;
@@ -38,17 +38,17 @@ class CusparseMatrix final : public LegacyMatrix {
   void doubt_pattern() override { seen_ = false; }
   void set_fixed(bool fixed);
 
-  // Queued on the stream. An array that is null is skipped.
+  // Both copies are queued on the stream. An array that is null is skipped.
   void upload_pattern(const int* rowptr, const int* colind);
   void download_pattern(int* rowptr, int* colind) const;
 
-  // A clone has the shape, the stream and the flag, but no pattern.
+  // A clone inherits the shape, the stream and the fixed-pattern setting, but not the pattern.
   std::shared_ptr<CusparseMatrix> clone() const;
   void zero();
   void assign(const CusparseMatrix& source);
 
  private:
-  // Whether the arrays can be taken to hold pattern_ without a look.
+  // Whether the index arrays can be assumed to match pattern_ without reading them again.
   bool trusted() const { return seen_ && fixed_ && !borrowed_; }
   void read_pattern();
 
@@ -59,8 +59,9 @@ class CusparseMatrix final : public LegacyMatrix {
   cusparseMatDescr_t descriptor_ = nullptr;
 
   bool fixed_ = false;
-  std::shared_ptr<const Pattern> pattern_;  // the last valid one
-  bool seen_ = false;                       // in the arrays, since the interface last wrote to them
+  std::shared_ptr<const Pattern> pattern_;  // the last valid pattern that was read
+  // Whether pattern_ has been checked against the arrays since the interface last wrote to them.
+  bool seen_ = false;
 };
 
 }  // namespace sungpu::compat

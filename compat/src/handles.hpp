@@ -1,4 +1,5 @@
-// SUNDIALS' handles and tables of operations, for a kind of legacy matrix or solver.
+// The SUNDIALS handles and tables of operations of the stand-ins, as templates over the kind of
+// matrix or solver.
 #pragma once
 
 #include <functional>
@@ -13,8 +14,9 @@
 
 namespace sungpu::compat {
 
-// A Kind is a LegacyMatrix with kId, kName, clone(), zero(), assign(other), stored_indices(), and
-// exposed(): what the handle's content starts with, for inline functions in SUNDIALS' own header.
+// Kind must be a LegacyMatrix with kId, kName, clone(), zero(), assign(other), stored_indices() and
+// exposed(). The last returns the fields with which the handle's content must start, because inline
+// functions in SUNDIALS' own header read them.
 template <class Kind>
 class MatrixHandle {
  public:
@@ -40,7 +42,7 @@ class MatrixHandle {
     return guarded(function, kMatrixCodes, [&] { body(of(A)); });
   }
 
-  // A size of the matrix's shape, or -1.
+  // Returns one of the sizes in the matrix's Shape, or -1 on failure.
   template <class Integer, class Member>
   static Integer size(const char* function, SUNMatrix A, Member member) noexcept {
     return guarded_value(function, Integer{-1}, [&] {
@@ -48,7 +50,7 @@ class MatrixHandle {
     });
   }
 
-  // What body(matrix) returns, or NULL.
+  // Returns the pointer that body(matrix) returns, or NULL on failure.
   template <class Body>
   static auto pointer(const char* function, SUNMatrix A, const Body& body) noexcept {
     return guarded_value(function, std::invoke_result_t<Body, Kind&>{},
@@ -116,7 +118,7 @@ class MatrixHandle {
         std::make_unique<Content>(Content{matrix->exposed(), matrix}), context);
   }
 
-  // For SUNMatClone, which must not be given NULL.
+  // The clone operation of the table. SUNMatClone would crash if this returned NULL.
   static SUNMatrix clone_or_placeholder(SUNMatrix A) {
     SUNMatrix B = clone(A);
     return B != nullptr ? B : failed_clone<set_operations>();
@@ -137,7 +139,7 @@ class MatrixHandle {
   }
 };
 
-// A Kind has kId, kName, a LegacySolver `core`, setup(A) and solve(A, x, b).
+// Kind must have kId, kName, a LegacySolver called `core`, setup(A) and solve(A, x, b).
 template <class Kind>
 class SolverHandle {
  public:

@@ -79,7 +79,8 @@ void LegacyMatrix::scale_add_identity(double c) {
   note_result(sum);
 }
 
-// Where the whole diagonal is stored the scalar means nothing, and a later pattern must not see it.
+// Records the implicit diagonal after a sum. If the whole diagonal is stored, that value is unused,
+// and it is reset so that it cannot take effect when the pattern changes.
 void LegacyMatrix::note_result(const Matrix& result) {
   touch();
   implicit_diagonal_ =

@@ -1,8 +1,9 @@
-// What the matrices of both stand-ins have in common.
+// The base class of the *legacy* matrices, which stand in for SUNDIALS' cuSPARSE and MAGMA
+// matrices.
 //
-// Unlike the library's own matrix, one of these has values before it has a pattern, may change its
-// pattern, and shares no stream with its clones. So it only keeps the arrays. For each operation
-// that needs the pattern, a Matrix of the library's is put around them.
+// Unlike the library's own matrix, a legacy matrix has values before it has a pattern, may change
+// its pattern, and does not share a Structure with its clones. It therefore only stores the arrays.
+// Each operation that needs the pattern wraps them in a temporary Matrix.
 #pragma once
 
 #include <atomic>
@@ -15,7 +16,7 @@
 namespace sungpu::compat {
 
 struct Shape {
-  // Refuses what no matrix of the library can be, before anything is allocated.
+  // Refuses sizes that the library does not support, before anything is allocated.
   Shape(std::int64_t nblocks, std::int64_t block_rows, std::int64_t block_columns,
         std::int64_t block_slots);
 
@@ -27,7 +28,8 @@ struct Shape {
   int blocks, rows, columns, slots;
 };
 
-// The old interfaces give totals in types that they may not fit.
+// Converts a count to a narrower type, or throws. SUNDIALS' interfaces return totals in types that
+// may be too small for them.
 template <class Integer>
 Integer narrowed(std::int64_t count, const char* what) {
   constexpr Integer kMost = std::numeric_limits<Integer>::max();
@@ -37,7 +39,8 @@ Integer narrowed(std::int64_t count, const char* what) {
 
 class LegacyMatrix;
 
-// Presents legacy matrices on one executor. The structure lasts for as long as the pattern does.
+// Wraps legacy matrices as a Matrix on one executor. It reuses the Structure until the pattern
+// changes.
 class Adapter {
  public:
   explicit Adapter(std::shared_ptr<Executor> executor) : executor_(std::move(executor)) {}
@@ -63,17 +66,18 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   virtual double* values() const = 0;
   double* block(std::int64_t k) const;
 
-  // The same object for as long as the pattern is the same. It may wait for the stream.
+  // Returns the pattern, as the same object for as long as it is unchanged. It may wait for the
+  // stream.
   virtual std::shared_ptr<const Pattern> pattern() = 0;
 
-  // Makes pattern() look again, even at one that is fixed.
+  // Makes the next call of pattern() read the index arrays again, even if the pattern is fixed.
   virtual void doubt_pattern() {}
 
-  // Changes whenever the matrix may have, as far as the interface can tell.
+  // The version changes with every call of the interface that may have changed the matrix.
   Serial version() const { return version_; }
   void touch() { version_ = next_serial(); }
 
-  // Queued on the stream.
+  // Both copies are queued on the stream.
   void upload_values(const double* host);
   void download_values(double* host) const;
 
@@ -86,7 +90,8 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   LegacyMatrix(const Shape& shape, std::shared_ptr<Executor> executor)
       : shape_(shape), adapter_(std::move(executor)) {}
 
-  // Neither needs a pattern. One block may come from a smaller one.
+  // Neither function needs a pattern. A matrix of one block may be copied from one with fewer
+  // values.
   void zero_values();
   void copy_values(const LegacyMatrix& source);
 
@@ -96,8 +101,9 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   Shape shape_;
   Adapter adapter_;
   double implicit_diagonal_ = 0;
-  std::atomic<Serial> version_ =
-      next_serial();  // threads may fetch their blocks' addresses at once
+  // Atomic, because several threads may ask for their blocks' addresses at once, which calls
+  // touch().
+  std::atomic<Serial> version_ = next_serial();
 };
 
 }  // namespace sungpu::compat

@@ -12,12 +12,13 @@ LegacySolver::LegacySolver(N_Vector y, LegacyMatrix& matrix)
       own_matrix_(matrix.weak_from_this()) {
   require(shape_.rows == shape_.columns, "the solver needs a square matrix, but this one is ",
           shape_.rows, " x ", shape_.columns);
-  // Ranks would not agree on a failure here, and so could hang.
+  // The stand-ins do not pass a failure on to the other ranks, which could then hang.
   require(!is_distributed(y), "y is an MPIPlusX vector, which needs SUNLinSol_GpuChol");
   locate(y, "y", shape_.all_rows(), executor());
 }
 
-// The matrix must hear of it now, since integrators add the identity before they call Setup.
+// The matrix is told here rather than in Setup, because integrators add the identity, which uses
+// the pattern, before they call Setup.
 void LegacySolver::initialize() {
   if (const auto matrix = own_matrix_.lock()) matrix->doubt_pattern();
   just_initialized_ = true;

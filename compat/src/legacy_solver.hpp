@@ -1,4 +1,5 @@
-// What the solvers of both stand-ins have in common: LU of a legacy matrix, on a stream of its own.
+// The core of both stand-in solvers: the LU factorisation of a legacy matrix. The solver has its
+// own executor, so its stream may differ from the matrix's.
 #pragma once
 
 #include <memory>
@@ -12,13 +13,13 @@ namespace sungpu::compat {
 
 class LegacySolver {
  public:
-  // It starts on the matrix's stream. The pattern is not needed until the first Setup.
+  // The solver starts on the matrix's stream. It does not need the pattern until the first Setup.
   LegacySolver(N_Vector y, LegacyMatrix& matrix);
 
   Executor& executor() const { return *adapter_.executor(); }
   std::size_t bytes() const { return solver_ ? solver_->bytes() : 0; }
 
-  // Keeps the factors. The next use of the pattern looks at it again, even if it is fixed.
+  // Keeps the factors, but has the pattern read again at its next use, even if it is fixed.
   void initialize();
 
   // Both throw Fault::bad_block, after doing their work, if some block has failed.
@@ -30,13 +31,14 @@ class LegacySolver {
     return factored_ != Serial::none && factored_ != matrix.version();
   }
 
-  // It is lent no norm, since the originals leave SUNDIALS' average as it is.
+  // Recognises an integrator's calls. It is not given the worst-block norm, because the SUNDIALS
+  // solvers that we stand in for leave the RMS norm unchanged.
   Caller caller;
 
  private:
   Shape shape_;
   Adapter adapter_;
-  std::weak_ptr<LegacyMatrix> own_matrix_;  // the constructor's
+  std::weak_ptr<LegacyMatrix> own_matrix_;  // the matrix given to the constructor
   std::optional<Solver> solver_;
   Serial factored_ = Serial::none;
   bool just_initialized_ = false;

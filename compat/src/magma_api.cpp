@@ -37,7 +37,8 @@ std::shared_ptr<MagmaMatrix> make_matrix(const Shape& shape, SUNMemoryType memor
   require(memory == SUNMEMTYPE_DEVICE || memory == SUNMEMTYPE_UVM,
           "the memory type must be SUNMEMTYPE_DEVICE or SUNMEMTYPE_UVM");
   non_null(helper, "memhelper");
-  // The factors come from the library's pool, which keeps the tables of one box for the next.
+  // The executor gets no helper, so factors and tables come from the library's own memory. That
+  // lets the tables of one box of cells be reused for the next.
   return std::make_shared<MagmaMatrix>(shape, memory, helper,
                                        make_executor(SUNMEMTYPE_DEVICE, nullptr, stream));
 }

@@ -16,14 +16,15 @@ class MagmaMatrix final : public LegacyMatrix {
   static constexpr SUNMatrix_ID kId = SUNMATRIX_MAGMADENSE;
   static constexpr const char* kName = "MagmaDense";
 
-  // The start of SUNDIALS' own content, whose header finds blocks and columns by inline functions.
+  // The first fields of the content of SUNDIALS' own MAGMA matrix. Inline functions in its header
+  // read them to find blocks and columns.
   struct Exposed {
     int last_flag, device;
     sunindextype rows, columns, blocks, all_slots;
     SUNMemory values;
   };
 
-  // Of zeros.
+  // Allocates the values and zeroes them.
   MagmaMatrix(const Shape& shape, SUNMemoryType memory, SUNMemoryHelper helper,
               std::shared_ptr<Executor> executor);
 

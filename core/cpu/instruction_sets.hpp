@@ -1,12 +1,13 @@
-// Running a kernel on the processor's own vector instructions, chosen at run time. Each instruction
-// set compiles a copy of the kernel, by inlining all that `body` calls.
+// Runs a CPU kernel with vector instructions that are chosen at run time. Each instruction set gets
+// its own compiled copy of the kernel, because its run() inlines everything that `body` calls.
 #pragma once
 
 #include <cfenv>
 
 namespace sungpu::cpu {
 
-// A bad block divides by zero. Where the program traps on that, it must still be just a status.
+// Suspends floating-point traps for a scope. A singular block causes a division by zero, which must
+// give a failed status rather than a signal, even if the program has enabled traps.
 class NoTraps {
  public:
   NoTraps() { std::feholdexcept(&environment_); }
@@ -57,7 +58,8 @@ struct Avx2 : Portable {
 using Avx512 = Avx2;
 #endif
 
-// For scalar code, which gains the fused multiply-add but nothing from AVX-512.
+// Runs scalar code with AVX2 if the processor has it. Such code gains from the fused multiply-add,
+// but would gain nothing more from AVX-512.
 template <class Body>
 void run_widest(const Body& body) {
   Avx2::available() ? Avx2::run(body) : Portable::run(body);

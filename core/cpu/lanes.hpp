@@ -1,10 +1,10 @@
-// A group of blocks, with a SIMD lane for each.
-// Layout: the plan's, with every value widened to the group's lanes.
-// Tail:   lanes past the last block repeat it, so that they raise no floating-point exception of
-//         their own, and store no solution.
+// SIMD arithmetic on a group of blocks, with one lane for each block.
+// Layout:  as in the plan, but each value is replaced by a vector with one element for each lane.
+// Surplus: lanes past the last block repeat that block, so that they raise no floating-point
+//          exception of their own. They store no solution.
 //
-// Wide values pass by reference throughout: by value, their convention depends on the instruction
-// set.
+// SIMD vectors are always passed by reference, because the calling convention for passing them by
+// value depends on the instruction set.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +15,8 @@
 
 namespace sungpu::cpu {
 
-// The compiler's own vector type: it takes on the instruction set of the function that it is
-// inlined into, which lets one source serve all that are chosen at run time.
+// The compiler's built-in vector type. Operations on it are compiled for the instruction set of the
+// function that they are inlined into, so one source serves every instruction set.
 template <class T, int Width>
 struct Simd {
   // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias
@@ -39,7 +39,7 @@ class Group {
   int blocks() const { return blocks_; }
   std::int64_t block(int lane) const { return block_[lane]; }
 
-  // Gives each lane read(its block).
+  // Sets each lane to read(block), for the block that the lane works on.
   template <class Read>
   void gather(Lanes& lanes, const Read& read) const {
     fill(
@@ -64,8 +64,9 @@ class Group {
   std::array<std::int64_t, Width> block_{};
 };
 
-// Sizes are taken from the bits, which order as the sizes do, with NaN last. Comparisons of vectors
-// would be compiled for the baseline's masks, before they are inlined.
+// Absolute values, and tests of them against a limit. They use integer arithmetic on the bits of
+// the doubles, which sort like the absolute values, with NaN above all others. Vector comparisons
+// are avoided, because they would be compiled for the baseline instruction set before inlining.
 template <int Width>
 class Sizes {
  public:
@@ -75,7 +76,7 @@ class Sizes {
     size = reinterpret_cast<Lanes>(reinterpret_cast<Bits>(value) & INT64_MAX);
   }
 
-  // Notes the lanes where the value is larger in size than the limit, or is not a number.
+  // Records the lanes in which the absolute value exceeds the limit, or is NaN.
   void bound(const Lanes& value, double limit) {
     std::int64_t limit_bits = 0;
     std::memcpy(&limit_bits, &limit, sizeof limit);
@@ -89,7 +90,7 @@ class Sizes {
   Bits margins_{};
 };
 
-// The largest size in each lane, or NaN if there was one.
+// Tracks the largest absolute value that each lane has seen. The result is NaN if a lane saw NaN.
 template <int Width>
 class Largest {
  public:

@@ -12,10 +12,11 @@
 
 namespace sungpu::cpu {
 
-// How many threads `items` independent items deserve, each touching about `cost` values.
+// The number of threads worth using for `items` independent items, each of which touches about
+// `cost` values.
 inline int threads_for([[maybe_unused]] std::int64_t items, [[maybe_unused]] std::int64_t cost) {
 #ifdef _OPENMP
-  // Waking a thread takes some microseconds, in which one core streams about this many values.
+  // Waking a thread takes some microseconds, in which one core reads about this many values.
   constexpr std::int64_t kValuesPerThread = 1 << 15;
   if (omp_in_parallel() != 0) return 1;
   const std::int64_t useful = std::min(items, items * cost / kValuesPerThread);
@@ -25,8 +26,8 @@ inline int threads_for([[maybe_unused]] std::int64_t items, [[maybe_unused]] std
 #endif
 }
 
-// Cuts 0..items into `parts` runs and calls body(part, first, end) for each, on a thread of its
-// own where there are enough. The body must not throw.
+// Cuts 0..items into `parts` ranges and calls body(part, first, end) for each. Each range gets its
+// own thread, if that many threads can be started. The body must not throw.
 template <class Body>
 void for_each_run(std::int64_t items, int parts, const Body& body) {
   if (parts == 1) return body(0, std::int64_t{0}, items);
@@ -52,7 +53,7 @@ void parallel_for(std::int64_t items, std::int64_t cost, const Body& body) {
 template <class Body>
 void for_each_part(int blocks, int parts, std::int64_t cost, const Body& body) {
   if (parts == 0) return;
-  // Tiny blocks would feel the bookkeeping below.
+  // For tiny blocks, the bookkeeping below would take a noticeable share of the time.
   if (parts == 1) return parallel_for(blocks, cost, [&](std::int64_t block) { body(block, 0); });
   const std::int64_t items = std::int64_t{blocks} * parts;
   const auto walk = [&](int, std::int64_t first, std::int64_t end) {

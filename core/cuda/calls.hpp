@@ -1,4 +1,4 @@
-// Checked calls of the CUDA runtime, and owners for its handles. The host compiler can read this.
+// Checked calls of the CUDA runtime, and owners for its handles. This header does not need nvcc.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -10,8 +10,9 @@
 
 namespace sungpu::cuda {
 
-// Judges a call by its own result, so that an error which the user left pending is not taken for
-// ours; and clears our error, so that it is not taken for theirs.
+// Throws if a CUDA call has failed. It looks only at the call's own result, so an error that the
+// user left pending is not mistaken for ours. It also clears our error from CUDA's state, so that
+// the user does not mistake it for theirs.
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
@@ -35,7 +36,7 @@ struct Release {
 
 using Event = std::unique_ptr<CUevent_st, Release>;
 
-// A thread's first call also makes its CUDA context current.
+// Creates an event. If the thread has no current CUDA context yet, this also gives it one.
 inline Event make_event(unsigned flags = cudaEventDisableTiming) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "create an event");

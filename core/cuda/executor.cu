@@ -10,7 +10,8 @@
 namespace sungpu::cuda {
 namespace {
 
-// Through the runtime, so that the library loads where there is no driver.
+// Looks up a function of the CUDA driver through the runtime. Linking the driver instead would keep
+// the library from loading on machines that have none.
 void* driver_function(const char* name) {
   void* function = nullptr;
 #if CUDART_VERSION >= 12050
@@ -26,7 +27,7 @@ void* driver_function(const char* name) {
 bool is_default(void* stream) { return stream == nullptr || stream == cudaStreamLegacy; }
 
 bool is_capturing(void* stream) {
-  if (is_default(stream)) return false;  // it cannot be captured
+  if (is_default(stream)) return false;  // the default stream cannot be captured
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   check(cudaStreamIsCapturing(static_cast<cudaStream_t>(stream), &status), "query the stream");
   return status != cudaStreamCaptureStatusNone;
@@ -106,17 +107,19 @@ class CudaExecutor final : public Executor {
 
   Event event_;
 
-  // Null with a helper, from which all device memory must come.
+  // Both pointers are null if the user gave a memory helper, which must then supply all device
+  // memory.
   const MemoryPool* pool_;
   SharedCopies* copies_;
 
   Mailboxes& mailboxes_;
 };
 
-// It is compiled for the same architectures as every other kernel.
+// This kernel is compiled for the same architectures as all others, so loading it shows whether
+// they can run on a device.
 __global__ void any_kernel() {}
 
-// Returns the current device, if the library has code that it can run.
+// Returns the current device. Throws if there is none, or if the library has no code for it.
 int find_usable_device() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);

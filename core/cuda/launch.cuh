@@ -16,11 +16,12 @@ namespace sungpu::cuda {
 inline constexpr int kWarp = 32;
 inline constexpr unsigned kWholeWarp = ~0U;
 
-// What every CUDA device gives a thread block without being asked for more.
+// The shared memory that a thread block may use on every CUDA device without opting in to more.
 inline constexpr std::size_t kSharedBytes = 48 << 10;
 
-// For __launch_bounds__: as many of the wanted thread blocks as a multiprocessor of the
-// architecture being compiled can hold. The tuning is for those that hold 2,048 threads.
+// The second argument of __launch_bounds__: `wanted` thread blocks, or fewer if a multiprocessor of
+// the architecture being compiled cannot hold that many. The kernels are tuned for multiprocessors
+// that hold 2,048 threads.
 constexpr int at_most_resident(int threads, int wanted) {
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || \
     (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1010)
@@ -33,12 +34,14 @@ constexpr int at_most_resident(int threads, int wanted) {
   return std::min({wanted, kThreads / threads, kThreadBlocks});
 }
 
-// No two contexts of a process have the same, not even a device's before and after cudaDeviceReset.
-// So what is kept under it is never used once CUDA has freed it.
+// A number that identifies the current CUDA context. It is never reused within a process, even
+// after cudaDeviceReset. An object that is cached under it is therefore never found again once CUDA
+// has freed the context's resources.
 std::uint64_t current_context_id();
 
-// While any thread captures a graph in global mode, CUDA forbids all threads to allocate or to
-// wait, unless they declare that they do not depend on that graph. Our streams do not.
+// Lets this thread allocate and wait while another thread captures a graph. During a capture in
+// global mode, CUDA forbids those calls to all threads, except threads in relaxed mode. That mode
+// is safe here, because our streams do not depend on the other thread's graph.
 class BesideCaptures {
  public:
   BesideCaptures() noexcept { cudaThreadExchangeStreamCaptureMode(&other_mode_); }
@@ -60,7 +63,7 @@ inline int device_attribute(const Executor& executor, cudaDeviceAttr attribute) 
   return value;
 }
 
-// Makes a device current for a scope. If that fails, so does the call that follows.
+// Makes a device current for a scope. A failure to do so is left for the next CUDA call to report.
 class DeviceScope {
  public:
   explicit DeviceScope(int device) noexcept : device_(device), outer_(device) {
@@ -77,7 +80,8 @@ class DeviceScope {
   int device_, outer_;
 };
 
-// Lets a kernel have all the dynamic shared memory that it can, and says how much that is.
+// Raises a kernel's limit on dynamic shared memory to the device's maximum, and returns that limit
+// in bytes.
 template <class Kernel>
 std::size_t grant_shared_memory(const Executor& executor, Kernel kernel) {
   const DeviceScope scope(executor.device());
@@ -113,7 +117,8 @@ void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }
 
-// The sum over each aligned run of `lanes` lanes, a power of two, in all of them.
+// Sums `value` over each aligned group of `lanes` lanes, a power of two, and returns the sum to
+// every lane of the group. All lanes that `mask` names must make the call.
 __device__ inline double sum_over_lanes(double value, int lanes, unsigned mask = kWholeWarp) {
   for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask, value, step);
   return value;

@@ -1,4 +1,4 @@
-// The handles of NVIDIA's libraries.
+// Shared handles for NVIDIA's libraries, such as cuSPARSE.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,9 @@
 
 namespace sungpu::cuda {
 
-// Making a handle is slow and destroying one waits for the whole device, so each context has one of
-// each kind for as long as it lives, which solvers borrow for a call.
+// Lends a library's handle to one caller at a time. Creating a handle is slow, and destroying one
+// waits for the whole device. Each CUDA context therefore keeps one handle of each kind for its
+// whole life.
 template <class Handle, Handle (*Make)()>
 class BorrowedHandle {
  public:

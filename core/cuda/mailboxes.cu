@@ -13,19 +13,22 @@ namespace {
 
 using Word = std::uint32_t;
 
-// A word and the mark of its arrival travel in one store, so that no fence has to order them.
+// A letter holds a word of data in its low half, and the kArrived bit in its high half. One store
+// writes both, so no fence is needed to order the data and the flag.
 using Letter = std::uint64_t;
 constexpr Letter kArrived = Letter{1} << 32;
 
 constexpr int kMostWords = 8;
 constexpr int kBoxes = 256;  // threads that may wait at once
 
-// Beyond this the gain is a hundredth of the wait. CUDA then takes over, which waits as the user
-// has asked it to, and reports a stream that has failed.
+// After this long, polling would save only a hundredth of the wait. We then let CUDA wait for the
+// stream, which respects the user's scheduling flags and reports a stream that has failed.
 constexpr std::chrono::microseconds kLongestPolling{400};
 
+// Copies words from device memory into a mailbox.
 // Thread: one word.
-// Order:  from Hopper on it may be launched while the kernel before it ends, and waits here.
+// Order:  from Hopper on, this kernel may start before the previous one has ended, so it first
+//         waits for that kernel's results.
 __global__ void post(const Word* words, volatile Letter* letters) {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
@@ -33,15 +36,16 @@ __global__ void post(const Word* words, volatile Letter* letters) {
   letters[threadIdx.x] = kArrived | words[threadIdx.x];
 }
 
-// Code for an older architecture also runs on Hopper, but has no such wait.
+// Whether `post` was compiled with its wait for the previous kernel. Code for an older architecture
+// also runs on Hopper, but lacks that wait, and so must not be launched early.
 bool post_waits_by_itself() {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, post), "query a kernel");
   return attributes.ptxVersion >= 90;
 }
 
-// A short kernel and its result took, on an H200: 42.1 us by a copy and a wait for the stream,
-// 31.6 by post, and 29.0 by an early one.
+// On an H200, running a short kernel and fetching its result took 42.1 us with a copy and a wait
+// for the stream, 31.6 us with `post`, and 29.0 us with `post` launched early.
 void queue_post(const Executor& executor, bool early, const Word* words, int count,
                 volatile Letter* letters) {
   const DeviceScope scope(executor.device());
@@ -64,12 +68,13 @@ bool arrive_soon(const volatile Letter* letters, int count) {
 
 }  // namespace
 
-// A cache line.
+// A box fills one cache line.
 struct Mailboxes::Box {
   volatile Letter letters[kMostWords];
 };
 
-// Where pinned memory is not to be had, or not at one address for both sides, there are no boxes.
+// If pinned memory cannot be allocated, or has different addresses on the host and on the device,
+// there are no boxes, and download() always returns false.
 Mailboxes::Mailboxes() : posts_early_(post_waits_by_itself()) {
   free_.reserve(kBoxes);
   void* on_host = nullptr;
@@ -90,7 +95,8 @@ bool Mailboxes::download(void* host, const void* from, std::size_t bytes, Execut
   Box* box = take();
   if (box == nullptr) return false;
 
-  // If either call throws, a letter may yet come, and so the box is never used again.
+  // If the launch or the wait throws, the kernel may still write to the box later. The box is then
+  // deliberately not put back.
   const int count = static_cast<int>(bytes / sizeof(Word));
   std::fill_n(box->letters, count, 0);
   queue_post(executor, posts_early_, static_cast<const Word*>(from), count, box->letters);

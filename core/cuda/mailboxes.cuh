@@ -1,5 +1,6 @@
-// The quickest way for the host to learn a few words from the end of a stream, such as whether a
-// Setup worked: one more kernel writes them to host memory, which the host watches.
+// The quickest way for the host to fetch a few words, such as the status of a Setup, once a
+// stream's work is done. A small kernel writes them to a *mailbox* in pinned host memory, which the
+// host polls.
 #pragma once
 
 #include <cstddef>
@@ -10,13 +11,14 @@
 
 namespace sungpu::cuda {
 
-// Those of one CUDA context, which must be current to make them, and frees them when it ends.
+// The mailboxes of one CUDA context. That context must be current when they are created, and CUDA
+// frees their memory when the context ends.
 class Mailboxes {
  public:
   Mailboxes();
 
-  // Does what Executor::download does; or nothing, and returns false, if the data are not a few
-  // aligned words or no box is free.
+  // Acts like Executor::download and returns true. It does nothing and returns false if the data
+  // are more than a few words, if they are not aligned, or if no box is free.
   bool download(void* host, const void* from, std::size_t bytes, Executor& executor);
 
  private:

@@ -8,9 +8,10 @@
 namespace sungpu::cuda {
 namespace {
 
-// A synchronisation shrinks the pool to this share of the device, as far as what is in use allows.
-// Of 80 GB, that holds matrix and factors for 14 boxes of 4,096 cells of GRI-Mech 3.0. The driver
-// takes even this back rather than refuse another allocation of the process.
+// At a synchronisation, the pool releases free memory until it holds only one part in this many of
+// the device's memory. On an 80 GB device, that part holds the matrices and factors of 14 boxes of
+// 4,096 cells of GRI-Mech 3.0. The driver reclaims even this memory if another allocation of the
+// process would otherwise fail.
 constexpr std::size_t kPartsOfDevice = 32;
 
 }  // namespace
@@ -56,9 +57,9 @@ void* MemoryPool::allocate(std::size_t bytes, cudaStream_t stream) const {
 
   void* data = attempt();
   if (data != nullptr || pool_ == nullptr) return data;
-  give_back_all();  // what it keeps may be in pieces too small
+  give_back_all();  // the pool's free memory may be too fragmented
   data = attempt();
-  if (data == nullptr) give_back_all();  // a failed attempt may have made it grow
+  if (data == nullptr) give_back_all();  // a failed attempt may have grown the pool
   return data;
 }
 

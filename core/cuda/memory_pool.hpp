@@ -1,6 +1,6 @@
-// The library's own stream-ordered memory. A device's default pool gives all that is free back to
-// the driver at each synchronisation, which costs a matrix that is made again milliseconds; and
-// that pool's settings are the user's.
+// The library's own pool of stream-ordered device memory. A device's default pool returns all free
+// memory to the driver at each synchronisation, so that making a matrix again takes milliseconds.
+// We cannot change that, because the default pool's settings belong to the user.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -11,17 +11,19 @@ namespace sungpu::cuda {
 
 class MemoryPool {
  public:
-  // It lasts as long as the process: a pool belongs to no context, and so outlives cudaDeviceReset.
+  // Returns the device's pool, which lasts as long as the process. A pool belongs to no context,
+  // and so survives cudaDeviceReset.
   static const MemoryPool& of(int device);
 
-  // The device must be current for both. Null means that memory has run out.
+  // The device must be current for both calls. allocate() returns null if memory has run out.
   void* allocate(std::size_t bytes, cudaStream_t stream) const;
   void release(void* data, cudaStream_t stream) const noexcept;
 
   explicit MemoryPool(int device);
 
  private:
-  cudaMemPool_t pool_ = nullptr;  // null on a device that has none, where cudaMalloc serves
+  // Null if the device does not support pools, in which case cudaMalloc is used.
+  cudaMemPool_t pool_ = nullptr;
 };
 
 }  // namespace sungpu::cuda

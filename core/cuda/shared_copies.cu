@@ -10,9 +10,10 @@ namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{32} << 20;
 constexpr std::size_t kLargestCopy = kMostBytes / 8;
-constexpr std::size_t kLeastAllocation = 512;  // of cudaMalloc
+constexpr std::size_t kLeastAllocation = 512;  // what cudaMalloc takes at least
 
-// Not from the pool, where one lasting table would hold a far larger piece of memory in place.
+// This uses cudaMalloc, because a small table that is never freed would keep the pool from
+// releasing the far larger chunk around it.
 void* copy_to_device(const void* host, std::size_t bytes, Executor& executor) {
   const DeviceScope scope(executor.device());
   void* data = nullptr;
@@ -37,7 +38,8 @@ void* SharedCopies::find_or_make(Serial name, const void* host, std::size_t byte
   void*& copy = copies_[name];
   bytes_ += allocated;
 
-  // No thread may have to wait for another's stream. Those who ask meanwhile make their own copy.
+  // The copy waits for this thread's stream, and other threads must not be held up by that, so the
+  // lock is released. A thread that asks meanwhile gets null, and makes a private copy.
   lock.unlock();
   void* made = copy_to_device(host, bytes, executor);
   lock.lock();

@@ -9,16 +9,18 @@
 
 namespace sungpu::cuda {
 
-// A copy stays until its context ends: only a wait for the whole device could tell that no stream
-// still reads it. So their sum is limited, and later tables get none.
+// A copy is kept until its context ends, because only a wait for the whole device could show that
+// no stream still reads it. The total size of the copies is therefore limited, and tables that
+// arrive after the limit is reached get no shared copy.
 class SharedCopies {
  public:
-  // See Executor::shared_copy. The first to ask copies on its executor's stream, and waits.
+  // Implements Executor::shared_copy. The first caller for a name makes the copy on its executor's
+  // stream, and waits for it.
   void* find_or_make(Serial name, const void* host, std::size_t bytes, Executor& executor);
 
  private:
   std::mutex mutex_;
-  std::map<Serial, void*> copies_;  // null until complete
+  std::map<Serial, void*> copies_;  // null until the copy is complete
   std::size_t bytes_ = 0;
 };
 

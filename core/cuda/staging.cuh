@@ -1,17 +1,18 @@
-// Moves a contiguous run of doubles between memory and a thread block's shared memory, past the
-// registers. The whole thread block makes each call.
+// Copies a contiguous run of doubles between global and shared memory without passing it through
+// registers. All threads of a thread block must make each call, unless it says otherwise.
 //
-// From Hopper on, the bulk copy engine does it, which leaves the L1 cache to the kernels' tables.
-// On an H100 with 54 unknowns, Solve goes from 8.1 to 7.5 ns a block, and Setup from 21 to 18.
+// From Hopper on, the bulk copy engine does the copying, which leaves the L1 cache free for the
+// kernels' tables. On an H100 with 54 unknowns, this takes Solve from 8.1 to 7.5 ns a block, and
+// Setup from 21 to 18.
 #pragma once
 
 #include <cuda_pipeline.h>
 
 #include <cstdint>
 
-// A bulk copy into the thread block's own shared memory has this name from CUDA 12.8 on, which is
-// the first to know sm_120. That architecture has no hardware for the older form, which names a
-// cluster.
+// From CUDA 12.8 on, the destination of a bulk copy can be named as the thread block's own shared
+// memory. Earlier releases can only name the cluster's, for which sm_120 has no hardware; but they
+// cannot compile for sm_120 anyway.
 #if CUDART_VERSION >= 12080
 #define SUNGPU_BULK_DESTINATION "shared::cta"
 #else
@@ -20,13 +21,16 @@
 
 namespace sungpu::cuda {
 
-// Of shared memory, beside what a kernel stages: its static variables, and the system's own.
+// The shared memory that a thread block needs beyond what it stages: the kernel's static variables,
+// and the part that CUDA reserves.
 inline constexpr int kOverheadBytes = 2048;
 
-// The doubles of shared memory that staging `count` takes; even, to keep what follows aligned.
+// The number of doubles of shared memory that staging `count` doubles takes. It allows for the
+// shift that aligns the copy, and is even, so that whatever follows stays aligned.
 __host__ __device__ constexpr int staging_size(int count) { return (count + 2) / 2 * 2; }
 
-// A run of doubles as 16-byte aligned pairs, with a single one before and after where need be.
+// Splits a run of doubles into a body of 16-byte aligned pairs, and at most one single double
+// before the body and one after it.
 struct AlignedRun {
   __device__ AlignedRun(const double* in_memory, int count)
       : leading(static_cast<int>(reinterpret_cast<std::uintptr_t>(in_memory) / sizeof(double) % 2)),
@@ -42,7 +46,8 @@ struct AlignedRun {
   int leading, body, count;
 };
 
-// Where in `room` the copy of a run belongs: at its start or one further, so that both align alike.
+// The address in `workspace` at which the copy of a run starts. It is the first double or the
+// second, whichever has the same 16-byte alignment as the run in global memory.
 __device__ inline double* place_in(double* workspace, const double* in_memory) {
   return workspace + AlignedRun(in_memory, 0).leading;
 }
@@ -51,7 +56,7 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-// Starts a run on its way into the L2 cache, where the device can. One thread makes the call.
+// Starts to load an array into the L2 cache, from Hopper on. Only one thread makes the call.
 template <class T>
 __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int count) {
 #if __CUDA_ARCH__ >= 900
@@ -63,7 +68,7 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int c
 #endif
 }
 
-// One copy into shared memory; a kernel may make only one.
+// An asynchronous copy into shared memory. A kernel may make only one, since there is one barrier.
 class Stage {
  public:
   __device__ Stage(double* workspace, const double* source, int count)
@@ -123,7 +128,8 @@ class Stage {
   double* copy_;
 };
 
-// Synchronises the thread block, then writes out what it left at place_in(room, destination).
+// Synchronises the thread block, and then copies `count` doubles to `destination` from the shared
+// memory at place_in(workspace, destination).
 __device__ inline void unstage(double* destination, double* workspace, int count) {
   const double* copy = place_in(workspace, destination);
 #if __CUDA_ARCH__ >= 900
@@ -133,7 +139,8 @@ __device__ inline void unstage(double* destination, double* workspace, int count
   const AlignedRun run(destination, count);
   run.for_each_single([&](int k) { destination[k] = copy[k]; });
   if (run.body == 0) return;
-  // The room must stay this thread block's until the engine has read it.
+  // The thread block must not end, and so give up its shared memory, until the copy engine has read
+  // it.
   asm volatile(
       "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
       "cp.async.bulk.commit_group;\n"

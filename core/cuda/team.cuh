@@ -8,7 +8,7 @@
 
 namespace sungpu::cuda {
 
-// A whole thread block, which must consist of whole warps.
+// A team that is a whole thread block. The thread block must consist of whole warps.
 struct ThreadBlock {
   static constexpr int kMostThreads = 256;
 
@@ -60,8 +60,8 @@ struct ThreadBlock {
   }
 };
 
-// One of 2^shift teams that share a thread block, and that all take the same steps. Neighbouring
-// lanes belong to different teams and work on the same item. They therefore share their loads of
+// One of 2^shift teams that share a thread block and all take the same steps. Neighbouring lanes
+// belong to different teams, but work on the same item. They therefore share their loads of
 // constant tables, take the same branches, and use different banks of shared memory.
 struct InterleavedTeam {
   struct Array {

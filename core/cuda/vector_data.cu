@@ -8,7 +8,8 @@
 namespace sungpu::cuda {
 namespace {
 
-// SUNDIALS has no getter for this, but the field is public and its type needs no library.
+// Returns the stream of a SUNDIALS CUDA vector, and nothing for other vectors. SUNDIALS has no
+// getter for the stream, but the field is public, and reading it needs no further library.
 std::optional<void*> own_stream([[maybe_unused]] N_Vector vector) {
 #if SUNGPU_HAVE_NVECTOR_CUDA
   if (vector->ops->nvgetvectorid != nullptr && N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) {
@@ -26,7 +27,8 @@ VectorData classify(N_Vector vector, double* pointer, const char* name, const Ex
     check(cudaPointerGetAttributes(&memory, pointer), "classify a vector's memory");
   }
   if (memory.type != cudaMemoryTypeDevice && memory.type != cudaMemoryTypeManaged) {
-    // Kernels may be at work on pinned memory, which is treated as the host's.
+    // Pinned memory is treated as host memory. Kernels on the vector's stream may still be using
+    // it, so we wait for them first.
     const std::optional<void*> stream =
         memory.type == cudaMemoryTypeHost ? own_stream(vector) : std::nullopt;
     if (stream)

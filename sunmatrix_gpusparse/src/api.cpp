@@ -28,7 +28,7 @@ int attempt(const char* function, const Body& body) noexcept {
   return guarded(function, kMatrixCodes, body);
 }
 
-// With one result on all of the vector's ranks.
+// Like attempt(), but all of the vector's ranks return the same code.
 template <class Body>
 int attempt_together(const char* function, N_Vector vector, const Body& body) noexcept {
   return agree(function, vector, attempt(function, body));
@@ -145,7 +145,7 @@ void require_matching_sundials() {
           minor, "; build it again");
 }
 
-// Every third-party matrix has the same ID, so ours is known by one of its operations.
+// Every third-party matrix has the same ID, so we recognise ours by its destroy operation.
 bool is_our_matrix(SUNMatrix handle) {
   return handle != nullptr && handle->ops != nullptr && handle->ops->destroy == destroy;
 }

@@ -1,5 +1,6 @@
-// The worst-block norm. An integrator's RMS norm averages over the whole batch, so 10,000 idle
-// blocks would let an active one err 100 times as much as it may alone.
+// The worst-block norm: the largest weighted RMS norm of any one block. An integrator's own RMS
+// norm averages over the whole batch, so 10,000 idle blocks would allow an active block 100 times
+// the error that it would be allowed on its own.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -21,24 +22,25 @@ struct WorstBlock {
   double norm;
 };
 
-// The norm of one batch. A matrix has one that it lends to vectors; see vector_norms.hpp.
+// The worst-block norm for one shape of batch. Each matrix has one, which it lends to vectors; see
+// vector_norms.hpp.
 class BlockNorm {
  public:
   BlockNorm(BatchShape batch, std::shared_ptr<Executor> executor);
 
-  // Among this rank's blocks. The mask may be null.
+  // Finds the block with the largest norm among this rank's blocks. The mask may be null.
   WorstBlock find_worst(N_Vector x, N_Vector weights, N_Vector mask);
 
   BatchShape shape;
-  bool enabled = true;  // if not, vectors that have it use SUNDIALS' average
+  bool enabled = true;  // if false, vectors with this norm fall back on SUNDIALS' RMS norm
 
   // The block that was worst when an integrator last took the norm, if it is on this rank.
   std::atomic<int> limiting_block{WorstBlock::kUnknown};
 
  private:
   std::shared_ptr<Executor> executor_;
-  Buffer<NormWorkspace> workspace_;  // for device vectors, from the first on
-  std::mutex mutex_;                 // SUNDIALS lets threads take norms of different clones at once
+  Buffer<NormWorkspace> workspace_;  // allocated for the first device vector
+  std::mutex mutex_;                 // threads may take the norms of different clones at once
 };
 
 }  // namespace sungpu

@@ -26,7 +26,8 @@ struct BlockScore {
   SUNGPU_HOST_DEVICE static BlockScore none() { return {-1, 0}; }
 };
 
-// A NaN is worst of all, and the lower block wins a tie: the order of combining does not matter.
+// Returns the worse of two scores. NaN is worst of all, and a tie goes to the lower block, so the
+// result of a search does not depend on the order in which scores are combined.
 SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
   const bool a_is_nan = a.sum_of_squares != a.sum_of_squares;
   const bool b_is_nan = b.sum_of_squares != b.sum_of_squares;
@@ -38,11 +39,12 @@ SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
 // A search is cut into at most this many parts.
 inline constexpr int kNormParts = 384;
 
-// Where the parts of a search on the device meet. It starts as zeros.
+// Device memory in which the thread blocks of a search combine their results. It must be zeroed
+// before the first search.
 struct NormWorkspace {
   BlockScore worst;
   BlockScore parts[kNormParts];  // NOLINT(modernize-avoid-c-arrays): device code writes it
-  unsigned finished;             // parts; zero between searches
+  unsigned finished;             // counts finished parts; zero between searches
 };
 
 namespace cpu {
@@ -50,7 +52,7 @@ BlockScore find_worst_block(BatchShape shape, WeightedVector vector);
 }
 
 namespace cuda {
-// Waits for the stream.
+// This waits for the executor's stream.
 BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
                             NormWorkspace* workspace);
 }  // namespace cuda

@@ -45,8 +45,7 @@ BatchShape checked_shape(std::int64_t blocks, std::int64_t rows, std::int64_t co
   require(blocks == 1 || rows == columns, "a batch needs square blocks, but these are ", rows,
           " x ", columns);
   require(rows <= std::numeric_limits<sunindextype>::max() / blocks, blocks, " blocks of ", rows,
-          " rows exceed the limit of this SUNDIALS' ", 8 * sizeof(sunindextype),
-          "-bit sunindextype");
+          " rows do not fit this SUNDIALS' ", 8 * sizeof(sunindextype), "-bit sunindextype");
   return {static_cast<int>(blocks), static_cast<int>(rows)};
 }
 
@@ -103,7 +102,8 @@ std::shared_ptr<Matrix::Values> Matrix::zeros(const Structure& structure) {
   auto values = std::make_shared<Values>();
   values->stored =
       Buffer<double>(structure.executor(), structure.shape().blocks, structure.pattern().slots());
-  values->stored.zero();  // through the executor, which in an estimate of memory only pretends
+  // The executor does the zeroing, so that the dry run of a memory estimate touches no memory.
+  values->stored.zero();
   return values;
 }
 
@@ -153,7 +153,8 @@ std::function<void()> Matrix::eraser() const {
   };
 }
 
-// Does a copy that only saves or restores a Jacobian in place, and says whether this is one.
+// Handles a copy that merely saves or restores a Jacobian, by sharing the values rather than
+// copying them. Returns whether this was such a copy.
 bool Matrix::share_jacobian(const Matrix& source) {
   const bool shares = values_ && values_ == source.values_;
   if (source.stage_ == Stage::evaluated && source.structure_ == structure_ &&
@@ -167,7 +168,9 @@ bool Matrix::share_jacobian(const Matrix& source) {
     stage_ = source.saved_version_ == values_->version ? Stage::shared : Stage::shared_but_lost;
     return true;
   }
-  if (shares) values_.reset();  // another callback has filled J, so the clone needs its own memory
+  // If J was filled without note_new_jacobian(), the clone must stop sharing and get its own
+  // memory.
+  if (shares) values_.reset();
   return false;
 }
 
@@ -179,8 +182,9 @@ std::optional<double> Matrix::take_deferred_scale() {
   return scale;
 }
 
-// Writing new values through the data pointer cannot clear the implicit diagonal, and the matrix
-// cannot see it happen. So a sum that would use that diagonal again might use a stale one.
+// Refuses a sum that might use a stale implicit diagonal. A caller who writes new values through
+// the data pointer does not reset that diagonal, and the matrix cannot tell whether that has
+// happened.
 void Matrix::require_fresh_diagonal(double c) const {
   if (!values().exposed || !structure_->has_implicit_diagonal() ||
       c * values_->implicit_diagonal == 0 || stage_ == Stage::copied) {
@@ -229,7 +233,8 @@ void Matrix::assign(const Matrix& other) {
   if (other.values_->implicit_diagonal == 0) other.stage_ = Stage::copied;
 }
 
-// After the stored values have become c times themselves plus those of another matrix.
+// Updates the implicit diagonal and the stage, after the stored values have been scaled by c and
+// another matrix has been added to them.
 void Matrix::note_sum(double c, double added_diagonal) {
   Values& changed = values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other);
   changed.implicit_diagonal = c * changed.implicit_diagonal + added_diagonal;

@@ -25,7 +25,8 @@ namespace sungpu {
 // pattern, so constructors make it before they build one. Pattern validates the size itself.
 BatchShape checked_shape(std::int64_t blocks, std::int64_t rows, std::int64_t columns);
 
-// All of a matrix but its values. Its clones and its solver share it, and so follow its settings.
+// Everything about a matrix except its values. The matrix's clones and its solver share this
+// object, so a change of stream or of vector layout applies to all of them.
 class Structure {
  public:
   Structure(std::shared_ptr<const Pattern> pattern, std::int64_t blocks,
@@ -39,20 +40,21 @@ class Structure {
   BatchShape shape() const { return shape_; }
   std::size_t bytes() const { return tables_.bytes() + kernels_->bytes(); }
 
-  // Refuses a rectangle, in the name of whoever cannot use one.
+  // Throws if the matrix is not square. The message says that `who` needs a square matrix.
   void require_square(const char* who) const;
 
-  // Whether a diagonal entry is not stored.
+  // Whether the pattern has a diagonal entry without a slot.
   bool has_implicit_diagonal() const { return has_implicit_diagonal_; }
 
-  // The stored values of one block of a matrix with this structure. It waits for the stream.
+  // Returns the stored values of one block of `a`, which has this structure. It waits for the
+  // stream.
   std::vector<double> download_block(const MatrixView& a, std::int64_t block) const;
 
   void set_unknown_major(bool unknown_major) {
     shape_.unknown_major = norm_->shape.unknown_major = unknown_major;
   }
 
-  // What its solver lends to vectors.
+  // The worst-block norm that the matrix's solver lends to an integrator's vectors.
   const std::shared_ptr<BlockNorm>& norm() const { return norm_; }
 
  private:
@@ -70,10 +72,10 @@ class Matrix {
   // A matrix of zeros.
   explicit Matrix(const std::shared_ptr<Structure>& structure);
 
-  // Around the caller's values, which are in the executor's memory and outlive it.
+  // Wraps the caller's values, which must be in the executor's memory and outlive the matrix.
   Matrix(const std::shared_ptr<Structure>& structure, double* values, double implicit_diagonal);
 
-  // Of zeros, like SUNMatClone.
+  // Returns a matrix of zeros with the same structure, like SUNMatClone.
   Matrix clone() const;
 
   const std::shared_ptr<Structure>& structure() const { return structure_; }
@@ -83,13 +85,13 @@ class Matrix {
   double* data() const { return values().stored.data(); }
   std::size_t bytes() const;
 
-  // The same as data(), for a caller who may write through it at any time from now on.
+  // Returns data(), and records that the caller may write through the pointer at any later time.
   double* expose_data();
 
   void set_values(const double* host);
   void get_values(double* host) const;
 
-  // Those that read another matrix take any whose stored entries are stored in this one too.
+  // assign() and scale_add() accept any matrix whose stored entries are also stored in this one.
   void zero();
   void assign(const Matrix& other);
   void scale_add(double c, const Matrix& other);
@@ -100,25 +102,28 @@ class Matrix {
   void multiply(double alpha, N_Vector x, double beta, N_Vector y);
   void multiply_many(int count, double alpha, const N_Vector* x, double beta, const N_Vector* y);
 
-  // For what an integrator's callback needs, which is handed only the matrix. Clones have none.
+  // Holds data for an integrator's callback, which receives only the matrix. Clones do not inherit
+  // it.
   std::any& attachment() { return attachment_; }
 
   // ---- Newton matrices ----
   //
-  // CVODE and ARKODE have a callback fill J, copy J to a clone, and turn J into I - gamma J. To use
-  // the Jacobian again, they copy it back first.
+  // CVODE and ARKODE call the user to fill J, save J by copying it to a clone, and then overwrite J
+  // with I - gamma J. To use the Jacobian again, they first copy it back from the clone.
 
-  // Whether the last operations were such a copy and sum. It says so only once.
+  // Whether the last operations were such a copy and such a sum. The call resets the answer to
+  // false.
   bool take_is_newton_matrix() { return std::exchange(stage_, Stage::other) == Stage::summed; }
 
-  // From now on clones start without memory. After each note_new_jacobian(), the copy makes the
-  // clone share J's values, and the sum leaves J as it is: take_deferred_scale() tells the solver
-  // of it.
+  // Avoids that copy and that sum. Later clones start without memory. After each
+  // note_new_jacobian(), the copy only makes the clone share J's values, and the sum leaves J
+  // unchanged. The solver gets the sum's factor, -gamma, from take_deferred_scale() and applies it
+  // itself.
   void save_jacobians_in_place() { saves_in_place_ = true; }
   void note_new_jacobian() { stage_ = Stage::evaluated; }
   std::optional<double> take_deferred_scale();
 
-  // A function that zeroes the matrix, or does nothing once it is gone.
+  // Returns a function that zeroes the matrix, and that does nothing once the matrix is destroyed.
   std::function<void()> eraser() const;
 
  private:
@@ -126,10 +131,12 @@ class Matrix {
     Buffer<double> stored;
     double implicit_diagonal = 0;
     bool exposed = false;
-    std::uint64_t version = 0;  // counts the operations that have changed them
+    std::uint64_t version = 0;  // counts the changes to the values
   };
 
-  // What the operations since the values were last set look like.
+  // How far the operations on the matrix have got in forming a Newton matrix. Normally they go from
+  // copied to summed. When Jacobians are saved in place they go from evaluated to shared, and then
+  // to summed; shared_but_lost means that the values have changed since they were saved.
   enum class Stage { other, evaluated, shared, shared_but_lost, copied, summed };
 
   Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> structure);
@@ -142,7 +149,8 @@ class Matrix {
   void require_fresh_diagonal(double c) const;
   void note_sum(double c, double added_diagonal);
 
-  // Refuses a matrix that this one has no room for, and says whether their slots line up.
+  // Refuses a matrix that differs in size or memory space, or that stores an entry which this one
+  // does not. Returns whether the two have the same slots.
   bool admit(const Matrix& other);
   void queue_product(const Operands& operands);
 
@@ -153,25 +161,28 @@ class Matrix {
 
   mutable Stage stage_ = Stage::other;
   bool saves_in_place_ = false;
-  std::uint64_t saved_version_ = 0;  // of the values that a clone shares
+  std::uint64_t saved_version_ = 0;  // the version of the shared values when they were saved
   std::optional<double> deferred_scale_;
 
-  // Not the structure's, since graphs captured from two clones may run at the same time.
+  // The workspace of products. Each clone has its own, because graphs that were captured from two
+  // clones may run at the same time.
   Buffer<double> workspace_;
 
-  // The last other structure that was admitted: comparing two large patterns takes far longer than
-  // the copy that follows.
+  // The structure that admit() last accepted, and the result for it. They are kept because
+  // comparing two large patterns takes far longer than the copy that follows.
   std::weak_ptr<Structure> admitted_;
   bool admitted_has_same_slots_ = false;
 };
 
-// False for NULL too.
+// Whether the handle is a SUNMatrix_GpuSparse. NULL is not.
 bool is_our_matrix(SUNMatrix handle);
 
 // The matrix behind a handle. Refuses NULL, other kinds of SUNMatrix, and clones that failed.
 Matrix& matrix_of(SUNMatrix handle, const char* name = "the matrix");
 
-// Minor releases of SUNDIALS rearrange the tables of operations under one library name.
+// Throws unless the running SUNDIALS has the major and minor version that the library was built
+// for. Minor releases rearrange the tables of operations without changing the shared library's
+// name.
 void require_matching_sundials();
 
 }  // namespace sungpu

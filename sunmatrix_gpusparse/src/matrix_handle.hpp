@@ -1,4 +1,4 @@
-// What SUNDIALS asks of the handle of any kind of matrix.
+// Helpers for the SUNMatrix handles of the library's own matrix and of the stand-ins' matrices.
 #pragma once
 
 #include <sundials/sundials_matrix.h>
@@ -11,7 +11,7 @@
 
 namespace sungpu {
 
-// SetOperations fills the handle's table of operations.
+// Returns a new handle that owns `content`. SetOperations fills its table of operations.
 template <void (*SetOperations)(SUNMatrix), class Content>
 SUNMatrix handle_around(std::unique_ptr<Content> content, SUNContext context) {
   SUNMatrix A = SUNMatNewEmpty(context);
@@ -21,8 +21,9 @@ SUNMatrix handle_around(std::unique_ptr<Content> content, SUNContext context) {
   return A;
 }
 
-// SUNMatClone writes to its result unchecked, so a clone that fails cannot be NULL. It is this
-// object without content, which takes no allocation and on which every operation fails.
+// Returns the result of a clone that has failed. SUNMatClone writes to the result without checking
+// it, so that cannot be NULL. This placeholder needs no allocation and has no content, so every
+// operation on it fails.
 template <void (*SetOperations)(SUNMatrix)>
 SUNMatrix failed_clone() noexcept {
   thread_local std::remove_pointer_t<SUNMatrix_Ops> operations{};
@@ -32,7 +33,7 @@ SUNMatrix failed_clone() noexcept {
   return &matrix;
 }
 
-// Refuses a failed clone.
+// Returns a handle's content, and refuses the placeholder of a failed clone.
 template <class Content>
 Content& matrix_content(SUNMatrix handle, const char* name) {
   if (handle->content == nullptr) {

@@ -1,4 +1,5 @@
-// What a back end supplies for the matrix. Arguments are validated and in the executor's memory.
+// The operations that a back end supplies for the matrix. Their arguments have been validated, and
+// lie in the executor's memory.
 #pragma once
 
 #include <cstddef>
@@ -26,20 +27,21 @@ class MatrixKernels {
   virtual void scale_add_subset(double c, const PatternView& pattern, double* a,
                                 const MatrixView& b) const = 0;
 
-  // a = c a + I, where the diagonal is stored.
+  // a = c a + I, for the stored part of the diagonal. The caller updates the implicit part.
   virtual void scale_add_identity(double c, double* a) const = 0;
 
-  // A's implicit diagonal is 0 unless its pattern lacks a diagonal entry. `scratch` holds
-  // scratch_size() values, which mean nothing between calls.
+  // y = alpha A x + beta y. A's implicit diagonal must be 0 unless a diagonal entry has no slot.
+  // `workspace` holds workspace_size() values, which need not be kept between calls.
   virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
                         double* workspace) const = 0;
   virtual std::size_t workspace_size() const = 0;
 
-  // Of the tables that the kernels keep in the executor's memory.
+  // The size of the tables that the kernels keep in the executor's memory.
   virtual std::size_t bytes() const = 0;
 };
 
-// The entry of B that scale_add_subset adds to a slot of `pattern`, or -1.
+// Returns the entry of B that scale_add_subset adds to a slot of `pattern`, or -1 if there is none.
+// Among the slots of one entry, only the first receives B's value.
 SUNGPU_HOST_DEVICE inline int addend_of(const PatternView& pattern, int slot,
                                         const PatternView& b) {
   if (pattern.padding(slot)) return -1;

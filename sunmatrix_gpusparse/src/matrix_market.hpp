@@ -1,3 +1,4 @@
+// Output of a matrix in the Matrix Market format.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +7,8 @@
 
 namespace sungpu {
 
-// Writes one block as a general coordinate file, with duplicates added up, and waits for its
-// values.
+// Writes one block as a general coordinate file, in which duplicate slots are added up. It waits
+// for the stream.
 void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* path);
 
 }  // namespace sungpu

@@ -1,4 +1,4 @@
-// What every kernel for y = alpha A x + beta y is given, and the steps that all of them share.
+// The arguments of the kernels for y = alpha A x + beta y, and the steps that those kernels share.
 #pragma once
 
 #include <cmath>
@@ -12,7 +12,8 @@ struct Scalars {
   // Finishes a row whose product with x is `sum`. With beta = 0, y is not read.
   SUNGPU_HOST_DEVICE void store(double sum, double* y) const {
 #ifdef __CUDA_ARCH__
-    // Left to itself, the compiler may fuse either product, and differently in each kernel.
+    // The fma is explicit because the compiler could otherwise fuse either product, and so round
+    // differently in each kernel.
     *y = beta == 0 ? alpha * sum : fma(beta, *y, alpha * sum);
 #else
     *y = beta == 0 ? alpha * sum : alpha * sum + beta * *y;
@@ -22,7 +23,8 @@ struct Scalars {
   double alpha = 1, beta = 0;
 };
 
-// The vectors of one pass over the matrix. No y is another y, or any x.
+// The vectors that are multiplied in one pass over the matrix. Each y must differ from every other
+// y, and from every x.
 struct Operands {
   static constexpr int kMost = 4;
 
@@ -39,7 +41,7 @@ struct Operands {
   Pair pairs[kMost] = {};  // NOLINT(modernize-avoid-c-arrays): std::array is not for the device
 };
 
-// What the implicit diagonal adds to a row. Its x is read only if the row needs it.
+// Returns the implicit diagonal's contribution to a row. `x_row` is read only if the row has one.
 SUNGPU_HOST_DEVICE inline double implicit_term(const MatrixView& a, int row, const double* x_row) {
   const bool implicit = a.implicit_diagonal != 0 && !a.pattern.stored(a.pattern.diagonal[row]);
   return implicit ? a.implicit_diagonal * *x_row : 0;

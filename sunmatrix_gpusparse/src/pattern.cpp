@@ -13,11 +13,12 @@
 namespace sungpu {
 namespace {
 
-// Kernels index within a block in `int`; half its range leaves room for the implicit diagonal, and
-// for a loop to step past the end.
+// Kernels use `int` for indices within a block. Half of its range is kept free for the entries of
+// the implicit diagonal, and for loops that step past the end.
 constexpr std::int64_t kMostPerBlock = std::numeric_limits<int>::max() / 2;
 
-// The words for the arrays of a compressed format, for messages.
+// The names that messages use for a compressed format's arrays and indices. The *major* index is
+// the row in CSR and the column in CSC; the *minor* index is the other one.
 struct Words {
   const char *pointers, *indices, *major, *minor;
 };
@@ -35,7 +36,8 @@ void check_slot_count(std::int64_t slots) {
           kMostPerBlock);
 }
 
-// Messages count lines as the caller does.
+// Validates the caller's arrays, and finds the row and column of each slot. Messages number rows
+// and columns from the caller's index base.
 Pattern read_slots(const Compressed& arrays) {
   Pattern pattern;
   const bool square = arrays.rows == arrays.columns;
@@ -82,7 +84,8 @@ Pattern read_slots(const Compressed& arrays) {
   return pattern;
 }
 
-// Long diagonals start on a 128-byte line. Short ones would be largely padding if they did.
+// Long diagonals are padded to start on a 128-byte cache line. Short ones are not, because they
+// would consist largely of padding.
 int pitch_for(int n) {
   constexpr int kValuesPerCacheLine = 16;
   return n < 8 * kValuesPerCacheLine ? n : ceil_div(n, kValuesPerCacheLine) * kValuesPerCacheLine;
@@ -116,7 +119,7 @@ std::vector<int> sorted_by(const std::vector<int>& key, const std::vector<int>& 
   return sorted;
 }
 
-// All but the padding, by row and then by column.
+// Returns all slots except padding, sorted by row and then by column.
 std::vector<int> sorted_slots(const Pattern& p) {
   std::vector<int> slots;
   slots.reserve(p.slots());
@@ -130,7 +133,7 @@ std::vector<int> sorted_slots(const Pattern& p) {
   return sorted_by(p.slot_row, sorted_by(p.slot_column, slots, p.columns), p.n);
 }
 
-// The same for DIA, which needs no sorting of slots.
+// Like sorted_slots, but for DIA, where only the diagonals have to be sorted.
 std::vector<int> sorted_diagonal_slots(const Pattern& p) {
   std::vector<int> rising(p.diagonals());
   std::iota(rising.begin(), rising.end(), 0);
@@ -146,6 +149,7 @@ std::vector<int> sorted_diagonal_slots(const Pattern& p) {
   return slots;
 }
 
+// Completes a pattern whose slots are known, by listing its entries and the slots of each.
 Pattern with_entries(Pattern p) {
   p.slot = p.format == Format::dia ? sorted_diagonal_slots(p) : sorted_slots(p);
   const auto terms = static_cast<int>(p.slot.size());

@@ -1,11 +1,13 @@
 // The sparsity pattern that all blocks share.
 //
-// A *slot* is the place of a stored value, in the caller's order. An *entry* is a distinct (row,
+// A *slot* is the index of a stored value, in the caller's order. An *entry* is a distinct (row,
 // column). Entries are sorted and include the whole diagonal, so analysis and kernels see one
-// canonical CSR pattern however the caller wrote it: an entry owns one slot, or several
-// (duplicates, which add up), or none (an absent diagonal, whose value is the matrix's implicit
-// diagonal). A rectangle has no diagonal, and so only the entries that it stores. In DIA, a slot
-// that falls outside the block is *padding*: it belongs to no entry, and its value means nothing.
+// canonical CSR pattern, however the caller wrote it.
+//
+// An entry usually has one slot. It has several if the caller gave duplicates, which add up. A
+// diagonal entry that the caller left out has none, and its value is the matrix's *implicit
+// diagonal*. A rectangular matrix has only the entries that it stores. In DIA, a slot that falls
+// outside the block is *padding*: it belongs to no entry, and its value is ignored.
 #pragma once
 
 #include <sundials/sundials_types.h>
@@ -25,8 +27,9 @@ enum class Format { csr, csc, dia, unordered };
 // The row and the column of a padding slot.
 inline constexpr int kPadding = -1;
 
-// How a kernel's table names an entry: by its slot if it has exactly one, which saves two dependent
-// loads, and else by the complement of its number.
+// How a kernel's table refers to an entry. If the entry has exactly one slot, the code is that
+// slot, which saves two dependent loads. Otherwise it is the bitwise complement of the entry's
+// number.
 struct Source {
   int code;
 };
@@ -55,7 +58,7 @@ struct PatternView {
   // Row i owns slot[k] for first_term(i) <= k < first_term(i + 1). In CSR, these k are its slots.
   SUNGPU_HOST_DEVICE int first_term(int i) const { return slot_start[row_start[i]]; }
 
-  // The slot that takes what is added to an entry, or -1.
+  // The entry's first slot, which receives anything that is added to the entry; -1 if it has none.
   SUNGPU_HOST_DEVICE int first_slot(int entry) const {
     return stored(entry) ? slot[slot_start[entry]] : -1;
   }
@@ -78,7 +81,8 @@ struct MatrixView {
   const double* values = nullptr;
   double implicit_diagonal = 0;
 
-  // The solver factors  scale A + shift I  without storing it. All else leaves these as they are.
+  // The solver factors scale * A + shift * I without storing that matrix. All other code leaves
+  // these two at their defaults.
   double scale = 1, shift = 0;
 
   SUNGPU_HOST_DEVICE const double* block_values(std::int64_t block) const {
@@ -99,7 +103,7 @@ struct MatrixView {
     return source.code >= 0 ? block_values(block)[source.code] : value(block, ~source.code);
   }
 
-  // What the solver factors, for an entry or a Source: that of  scale A + shift I.
+  // The value of scale * A + shift * I at an entry, which is given by its number or as a Source.
   template <class Entry>
   SUNGPU_HOST_DEVICE double shifted(std::int64_t block, Entry entry, bool on_diagonal) const {
     return scale * value(block, entry) + (on_diagonal ? shift : 0);
@@ -116,17 +120,18 @@ struct Compressed {
   Format format;
   sunindextype rows, columns;
   const sunindextype *pointers, *indices;
-  int base = 0;  // of both
+  int base = 0;  // the index base of both arrays
 };
 
 struct Pattern {
-  // These validate what they are given, and name the row or column at fault.
+  // These functions validate their arguments. A message names the row or column that is at fault.
   static Pattern from_compressed(const Compressed& arrays);
   static Pattern from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind);
   static Pattern dense(sunindextype n);
   static Pattern from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets);
 
-  // The same slots, with row i called name[i]. It has no `pointers`.
+  // Returns a pattern with the same slots, in which row i has become row name[i]. Its format is
+  // `unordered`, so it has no `pointers`.
   Pattern with_rows_renamed(const std::vector<int>& name) const;
 
   int slots() const { return static_cast<int>(slot_row.size()); }
@@ -136,12 +141,13 @@ struct Pattern {
   bool has_implicit_diagonal() const;
   std::size_t bytes() const;
 
-  // Whether values of the two line up slot by slot.
+  // Whether each slot has the same row and column in both patterns.
   bool same_slots(const Pattern& other) const {
     return n == other.n && slot_row == other.slot_row && slot_column == other.slot_column;
   }
 
-  // Calls visit(pointer, array) for each array and its place in `view`.
+  // Sets the sizes in `view`, and calls visit(pointer, array) for each array and its pointer in
+  // `view`.
   template <class Visit>
   void bind(PatternView& view, const Visit& visit) const {
     view.n = n;
@@ -162,7 +168,7 @@ struct Pattern {
   int n = 0;                     // rows
   int columns = 0;
   Format format = Format::unordered;
-  int pitch = 0;  // of DIA: slot d pitch + i is at (i, i + offsets[d])
+  int pitch = 0;  // in DIA, slot d * pitch + i is at (i, i + offsets[d])
   std::vector<int> offsets;
   std::vector<int> pointers;               // the caller's rowptr or colptr, from 0
   std::vector<int> slot_row, slot_column;  // of each slot

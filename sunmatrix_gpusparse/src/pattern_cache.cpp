@@ -9,7 +9,8 @@
 namespace sungpu::cached {
 namespace {
 
-// A larger pattern is someone's one matrix rather than the block of a box's cells.
+// The size of the cache. A larger pattern is not cached: it probably belongs to a single large
+// matrix, which is made only once, rather than to the cells of many boxes.
 constexpr std::size_t kMostBytes = std::size_t{16} << 20;
 
 struct Known {
@@ -19,7 +20,8 @@ struct Known {
   bool made_dense;
 };
 
-// Never destroyed: other threads, and the user's own destructors, may still come here at exit.
+// The cache is never destroyed, because other threads, or the user's own destructors, may still use
+// it at exit.
 Recent<Known>& patterns() {
   static auto* const recent = new Recent<Known>(/*most_items=*/32, kMostBytes);
   return *recent;
@@ -45,7 +47,8 @@ bool agrees(const std::vector<int>& ours, const sunindextype* theirs, int base) 
 
 }  // namespace
 
-// The arrays are not validated yet, so each is read only once its length is known to be ours.
+// The caller's arrays have not been validated yet. The sizes are therefore compared first, then the
+// pointers, and then the indices, so that no array is read past its end.
 std::shared_ptr<const Pattern> from_compressed(const Compressed& arrays) {
   const auto matches = [&](const Known& known) {
     const Pattern& p = known.pattern;

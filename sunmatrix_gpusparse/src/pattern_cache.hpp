@@ -1,5 +1,6 @@
-// Recent patterns, found by the caller's own description of them. These take and refuse what their
-// namesakes in Pattern do. A pattern that is kept has a serial, and so its tables are kept too.
+// A cache of recent patterns, which are looked up by the caller's arrays. Each function accepts and
+// refuses the same arguments as the function of the same name in Pattern. A cached pattern gets a
+// serial, which allows the tables that are derived from it to be cached too.
 #pragma once
 
 #include <memory>

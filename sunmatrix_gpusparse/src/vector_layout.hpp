@@ -1,4 +1,4 @@
-// A vector layout as a caller names it.
+// Validation of a SUNGpuSparseVectorLayout that comes from a C caller.
 #pragma once
 
 #include <sunmatrix/sunmatrix_gpusparse.h>
@@ -7,7 +7,7 @@
 
 namespace sungpu {
 
-// Refuses a value that is no layout.
+// Whether the layout is unknown-major. It refuses a value that is neither of the two layouts.
 inline bool is_unknown_major(const SUNGpuSparseVectorLayout& layout) {
   const int value = unchecked_value(layout);
   require(value == SUNGPUSPARSE_BLOCK_MAJOR || value == SUNGPUSPARSE_UNKNOWN_MAJOR, value,

@@ -1,6 +1,7 @@
-// SUNDIALS' fused kernels insist on its own CUDA vector, so the norm replaces a vector's operations
-// rather than wrapping it. Operations carry no state, so a registry maps each vector to its norm,
-// and the vector's clone and destroy operations are replaced too, to keep the registry current.
+// SUNDIALS' fused kernels work only on its own CUDA vector, so we cannot wrap a vector to give it a
+// norm. We replace entries in its table of operations instead. Operations carry no state, so a
+// registry maps each vector to its norm. The clone and destroy operations are replaced too, to keep
+// the registry up to date.
 #include "matrix/vector_norms.hpp"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ struct Registration {
 
 class Registry {
  public:
-  // Never destroyed: users' vectors may outlive every static object.
+  // The registry is never destroyed, because users' vectors may outlive every static object.
   static Registry& instance() {
     static auto* registry = new Registry;
     return *registry;
@@ -47,8 +48,8 @@ class Registry {
     by_vector_[{vector, kind_of(vector)}] = registration;
   }
 
-  // A vector cloned behind our back (by N_VClone_Serial, say) has our operations but no
-  // registration. It gets the original operations of its kind, and no norm.
+  // A vector that was cloned without our clone operation (by N_VClone_Serial, say) has our
+  // operations but no registration. It gets the original operations of its kind, and no norm.
   Registration find(N_Vector vector) const {
     const std::lock_guard lock(mutex_);
     const auto known = by_vector_.find({vector, kind_of(vector)});
@@ -62,7 +63,8 @@ class Registry {
   }
 
  private:
-  // A vector that is destroyed behind our back leaves its entry, so the kind is part of the key.
+  // A vector that is freed without our destroy operation leaves a stale registration, and a vector
+  // of another kind may reuse its address. The kind is therefore part of the key.
   using Kind = std::uintptr_t;
   static Kind kind_of(N_Vector vector) { return reinterpret_cast<Kind>(vector->ops->nvgetlength); }
 
@@ -79,11 +81,13 @@ struct RecentNorms {
 };
 thread_local RecentNorms recent;
 
-// A norm has no error code. Integrators reject a step whose norm is infinite; some accept a NaN.
+// The result of a norm that has failed, since a norm has no error code. All integrators reject a
+// step whose norm is infinite, whereas some accept NaN.
 constexpr double kFailedNorm = std::numeric_limits<double>::infinity();
 
-// MPI's maximum is not defined for a NaN, so ranks compare these. No finite norm, being a square
-// root, comes near the largest double.
+// Maps a norm to a value that ranks can compare, since MPI's maximum is undefined for NaN. NaN
+// becomes infinity, and infinity becomes the largest double. No finite norm comes near that value,
+// because it is a square root.
 double ordered(double norm) {
   return std::isnan(norm) ? kFailedNorm : std::min(norm, std::numeric_limits<double>::max());
 }
@@ -95,7 +99,8 @@ double worst_among_ranks(N_Vector x, double norm) {
   return worst == ordered(kFailedNorm) ? kFailedNorm : worst;
 }
 
-// Null where the original norm is to be taken. For one block the two are the same.
+// Returns the norm to use for x, or null if the vector's original norm should be used. That
+// includes a batch of one block, for which the two norms are equal.
 std::shared_ptr<BlockNorm> active_norm(N_Vector x, const VectorNorm& norm) {
   if (norm.kept) return norm.kept;
   std::shared_ptr<BlockNorm> lent = norm.lent.lock();
@@ -104,7 +109,8 @@ std::shared_ptr<BlockNorm> active_norm(N_Vector x, const VectorNorm& norm) {
   return active ? lent : nullptr;
 }
 
-// `plain` takes the original norm. A rank that fails still joins the others' reduction.
+// Computes the norm of x, by calling `plain` if the original norm applies. A rank that fails still
+// joins the other ranks' reduction.
 template <class Plain>
 double take_norm(const char* function, N_Vector x, N_Vector weights, N_Vector mask,
                  const Plain& plain) {
@@ -176,7 +182,7 @@ void replace_operations(N_Vector vector) {
   if (operations.nvwrmsnormmask != nullptr) operations.nvwrmsnormmask = masked_rms_norm;
 }
 
-// The vector's own, even if some of ours have taken their place already.
+// Returns the vector's original operations, even if some have already been replaced by ours.
 Replaced original_operations(N_Vector vector) {
   const Operations& now = *vector->ops;
   const auto own = [&](auto present, auto ours, auto Replaced::*member) {
@@ -207,7 +213,8 @@ void give_norm(N_Vector vector, const VectorNorm& norm) {
   registry.add(vector, registration);
   if (!has_our_norm(vector)) replace_operations(vector);
 
-  // Without these, SUNDIALS loops over the two that we replace.
+  // When a vector lacks the norms for arrays of vectors, SUNDIALS loops over the single norms,
+  // which are ours.
   Operations& operations = *vector->ops;
   if (operations.nvwrmsnormvectorarray != nullptr) operations.nvwrmsnormvectorarray = nullptr;
   if (operations.nvwrmsnormmaskvectorarray != nullptr) {

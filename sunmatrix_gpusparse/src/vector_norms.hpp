@@ -1,4 +1,5 @@
-// Giving vectors the worst-block norm in place of their weighted RMS norms. Clones inherit it.
+// Replaces the weighted RMS norms of a vector by the worst-block norm. Clones of the vector inherit
+// it.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -9,10 +10,10 @@
 
 namespace sungpu {
 
-// The norm that a vector has. A matrix only *lends* its own: when the matrix, its clones and its
-// solver are gone, the vector is as it was, so it need not be destroyed before their stream or
-// memory helper. A norm that the user has asked for by name is *kept*, and a lent one never
-// replaces it.
+// The norm that a vector has been given. A matrix only *lends* its norm: once the matrix, its
+// clones and its solver are destroyed, the vector returns to its original norm. The vector may
+// therefore outlive their stream and memory helper. A norm that the user has asked for explicitly
+// is *kept* by the vector, and takes precedence over a lent one.
 struct VectorNorm {
   std::weak_ptr<BlockNorm> lent;
   std::shared_ptr<BlockNorm> kept;
@@ -25,24 +26,26 @@ bool can_take_norm(N_Vector vector);
 
 void give_norm(N_Vector vector, const VectorNorm& norm);
 
-// Empty for a vector that has none.
+// Returns the vector's norm, which is empty if it has not been given one.
 VectorNorm norm_of(N_Vector vector);
 
 // The number of unknowns that the vector's norm averages over.
 double averaged_length(N_Vector vector);
 
-// Among this rank's blocks. It refuses a vector without the norm.
+// Finds the worst of this rank's blocks. It refuses a vector that lacks the worst-block norm.
 WorstBlock worst_block(N_Vector x, N_Vector weights);
 
 // Whether no other rank of x has a larger norm. It is collective.
 bool is_worst_among_ranks(N_Vector x, double norm) noexcept;
 
-// Whether this thread has taken the norm of a vector since it began to watch that one. It watches
-// one at a time, and sees only vectors that have been given a norm.
+// has_taken_norm_of() says whether this thread has computed a vector's norm since it called
+// watch_norms_of() for that vector. A thread watches one vector at a time, and only vectors that
+// went through give_norm() are noticed.
 void watch_norms_of(N_Vector vector) noexcept;
 bool has_taken_norm_of(N_Vector vector) noexcept;
 
-// The worst block of this thread's last norm; kUnknown if the library has reported an error since.
+// The worst block in the last norm that this thread computed. It is kUnknown if the library has
+// reported an error on this thread since then.
 int block_of_last_norm() noexcept;
 
 }  // namespace sungpu

@@ -22,7 +22,7 @@ using testing::Each;
 
 class CompatTest : public DeviceVectorTest {
  protected:
-  // As a user's kernels would, behind the interface's back.
+  // Writes to a matrix's arrays directly, as a user's kernels would, without telling the interface.
   template <class T>
   static void write(T* to, const std::vector<T>& values) {
     transfer(to, values.data(), values.size());

@@ -39,7 +39,7 @@ System scaled(System system, double factor) {
   return system;
 }
 
-// Both handles on a stream that waits for no other.
+// A cuSPARSE handle and a cuSOLVER handle, on a stream that does not wait for any other.
 struct Handles {
   explicit Handles(bool on_device) {
     if (!on_device) return;
@@ -89,7 +89,7 @@ class Cusparse : public CompatTest {
     return own(SUNMatrix_cuSparse_NewCSR(rows, columns, count, handles().sparse, context()));
   }
 
-  // From pageable memory, which is the caller's again on return.
+  // The arrays are in pageable memory, so they may be freed as soon as the call returns.
   static void upload(SUNMatrix A, System s) {
     check(SUNMatrix_cuSparse_CopyToDevice(A, s.values.data(), ints(s.pointers).data(),
                                           ints(s.indices).data()));
@@ -181,9 +181,9 @@ TEST_P(Cusparse, OperatesOnUnsortedRowsAndAbsentDiagonals) {
 TEST_P(Cusparse, WritesNothingPastTheProduct) {
   const support::Matrix A = filled(system);
   const std::size_t length = system.length(), guard = system.values.size();
-  const support::Vector guarded = vector(std::vector<double>(guard + length + guard, 7));
+  const support::Vector padded = vector(std::vector<double>(guard + length + guard, 7));
   const support::Vector y = poisoned(length);
-  double* middle = support::data_of(guarded.get()) + guard;
+  double* middle = support::data_of(padded.get()) + guard;
   const support::Vector view = own(
 #if SUPPORT_HAVE_DEVICE
       on_device()

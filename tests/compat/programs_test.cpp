@@ -100,7 +100,7 @@ TEST_P(Upstream, MagmaSolverConforms) {
 using Migration = ProgramTest;
 INSTANTIATE_TEST_SUITE_P(, Migration, testing::Values(MemorySpace::device), backend_name);
 
-// It compares its answers with the CPU's, and exits with 1 if they differ.
+// The program compares its answers with the CPU's, and exits with 1 if they differ.
 TEST_P(Migration, AdvancesOneBatchAndManyBoxes) {
   if (!std::filesystem::exists(SUNGPU_BINARY_DIR "/migration_after")) {
     GTEST_SKIP() << "the benchmarks are not built";

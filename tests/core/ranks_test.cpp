@@ -30,7 +30,7 @@ bool same_on_all_ranks(double value) {
   return all == std::vector<double>(all.size(), value);
 }
 
-// The shares are 1, 34, 67, ... blocks.
+// The ranks have 1, 34, 67, ... blocks.
 int first_block(int rank) { return rank + 33 * rank * (rank - 1) / 2; }
 int my_blocks() { return first_block(my_rank() + 1) - first_block(my_rank()); }
 int all_blocks() { return first_block(rank_count()); }
@@ -152,7 +152,7 @@ TEST_P(Ranks, AFatalFailureOnOneIsThatOfAll) {
   expect_refused_by_all(solve_into(f, unfit, b), last, cause);
   expect_refused_by_all(SUNLinSol_GpuChol_SolveMany(f.S.get(), 1, &output, &input), last, cause);
 
-  // It outweighs the others' recoverable ones.
+  // One rank's fatal error takes precedence over the other ranks' recoverable ones.
   EXPECT_EQ(SUNMatZero(f.A.get()), 0);
   expect_refused_by_all(SUNLinSolSetup(f.S.get(), last ? nullptr : f.A.get()), last, "NULL");
   EXPECT_EQ(f.setup(mine), 0);
@@ -410,5 +410,5 @@ int main(int argc, char** argv) {
   const int result = RUN_ALL_TESTS();
   MPI_Finalize();
   const bool all_skipped = testing::UnitTest::GetInstance()->successful_test_count() == 0;
-  return result == 0 && all_skipped ? 77 : result;  // the code by which CTest knows
+  return result == 0 && all_skipped ? 77 : result;  // 77 tells CTest "skipped"
 }

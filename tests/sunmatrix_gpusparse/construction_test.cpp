@@ -80,7 +80,7 @@ TEST_P(MatrixConstruction, ChecksAllOtherArgumentsBeforeItBuildsThePattern) {
   };
   expect_all_refuse(0, memory(), context(), "number of blocks must be at least 1, not 0");
   expect_all_refuse(std::numeric_limits<sunindextype>::max(), memory(), context(),
-                    "exceed the limit");
+                    sizeof(sunindextype) == 4 ? "32-bit" : "exceed the limit");
   expect_all_refuse(1, SUNMEMTYPE_UVM, context(), "SUNMEMTYPE_HOST or SUNMEMTYPE_DEVICE");
   expect_all_refuse(1, memory(), nullptr, "sunctx is NULL");
 

@@ -26,7 +26,7 @@ System scaled(System system, double c) {
   return system;
 }
 
-// Sizes on both sides of each switch between kernels, and batches that end in a partial group.
+// Sizes just below and above each switch between kernels, and batches that end in a partial group.
 std::vector<System> assorted_systems() {
   std::vector<System> systems;
   for (const int n : {1, 2, 11, 32, 33, 54, 65, 90, 130, 300}) {

@@ -17,8 +17,8 @@ namespace {
 
 using Product = ListedTest;
 
-// Empty and short rows, some outliers among them, and rows either side of what a thread block
-// holds.
+// Empty and short rows, some outliers among them, and rows just shorter and just longer than what a
+// thread block holds.
 std::vector<int> ragged_lengths(int rows) {
   std::vector<int> lengths(rows);
   for (int i = 0; i < rows; ++i) lengths[i] = i % 97 == 5 ? 20 + i % 300 : i * i % 7;

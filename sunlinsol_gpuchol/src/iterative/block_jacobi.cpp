@@ -1,5 +1,5 @@
-// Block Jacobi: the matrix's diagonal blocks, called *cells* here, as a batch for the direct
-// solver.
+// The block Jacobi preconditioner. It hands small diagonal blocks of the matrix to the direct
+// solver as a batch. They are called *cells* here, to tell them from the matrix's own blocks.
 #include <algorithm>
 #include <limits>
 #include <vector>
@@ -28,7 +28,7 @@ void for_each_inner_entry(const Structure& structure, BatchShape cells, const Vi
   }
 }
 
-// Cells share the union of their patterns. Its slots are its entries.
+// Returns the union of the cells' patterns, which all cells then share. Each entry has one slot.
 Pattern common_pattern(const Structure& structure, BatchShape cells) {
   std::vector<std::vector<sunindextype>> rows(cells.n);
   for_each_inner_entry(structure, cells, [&](int /*cell*/, int i, int j, int /*origin*/) {
@@ -77,7 +77,7 @@ class BlockJacobi final : public Preconditioner {
     triangular::backend_for(*executor).gather_values(
         executor, {a}, origins_.data(), static_cast<int>(origins_.size()), cells_.data());
     try {
-      // The Krylov iteration judges these solves as a Newton iteration would.
+      // for_newton is set because the Krylov iteration, like Newton's, notices an inaccurate solve.
       solver_.setup(cells_, {{SUNGPUCHOL_AUTO, Precision::full, /*for_newton=*/true}});
     } catch (const Error& error) {
       if (error.fault() != Fault::bad_block) throw;
@@ -95,7 +95,7 @@ class BlockJacobi final : public Preconditioner {
   std::size_t bytes() const override { return cells_.bytes() + origins_.bytes() + solver_.bytes(); }
 
  private:
-  // In the matrix's own rows, rather than the cells'.
+  // Describes the first cell that failed. The message numbers rows as the matrix does, not by cell.
   std::string describe_failure() const {
     const BatchShape cells = cells_.structure()->shape();
     std::vector<int> status(cells.blocks);
@@ -111,7 +111,8 @@ class BlockJacobi final : public Preconditioner {
   std::shared_ptr<Structure> structure_;
   bool unknown_major_;
   Matrix cells_;
-  Buffer<int> origins_;  // of each of the cells' values; -1 where a cell lacks the entry
+  // For each of the cells' values, its origin in the matrix, or -1 if that cell lacks the entry.
+  Buffer<int> origins_;
   Solver solver_;
 };
 

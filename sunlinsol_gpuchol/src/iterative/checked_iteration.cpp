@@ -10,8 +10,9 @@
 namespace sungpu::krylov {
 namespace {
 
-// By default an integrator asks of a linear solve a twentieth of what it asks of its Newton
-// iteration, which may well stop after that one solve.
+// By default, an integrator's tolerance for a linear solve is a twentieth of its tolerance for the
+// Newton iteration. That iteration may stop after one solve, so the residual must never exceed the
+// Newton tolerance.
 constexpr double kNewtonOverLinear = 20;
 
 // Whether a solver has left a usable x.
@@ -72,7 +73,8 @@ int CheckedIteration::improve(SUNLinearSolver solver, N_Vector x, N_Vector b, co
   return find_residual(x, b, goal.residual_weights);
 }
 
-// Products by differences divide by the norm of x, so they must not be asked for that of zero.
+// A product that is approximated by finite differences divides by the norm of x, so the product
+// with x = 0 is set to zero here instead.
 int CheckedIteration::find_residual(N_Vector x, N_Vector b, N_Vector weights) {
   if (N_VMaxNorm(x) == 0) {
     N_VConst(0, residual());
@@ -90,8 +92,9 @@ double CheckedIteration::weighted_norm(N_Vector vector, N_Vector weights) {
   return std::sqrt(N_VDotProd(correction_.get(), correction_.get()));
 }
 
-// Restarts forget a slow mode before they have resolved it, so on a stiff problem they stall.
-// BiCGStab needs none, and only seven vectors.
+// Returns a BiCGStab solver, for when the user's solver has stalled. Restarted methods stall on
+// stiff problems, because each restart discards a slow mode before it is resolved. BiCGStab never
+// restarts, and needs only seven vectors.
 SUNLinearSolver CheckedIteration::without_restarts() {
   constexpr int kMostIterations = 256;
   if (bicgstab_) return bicgstab_.get();

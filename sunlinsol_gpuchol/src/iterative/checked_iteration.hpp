@@ -1,9 +1,9 @@
 // A Krylov solve that is judged by its true residual.
 //
-// A preconditioner on the left can make a large residual look small, and integrators accept one
-// that was merely reduced. Either way the correction is far too small, so Newton's iteration seems
-// to have converged. Here the preconditioner is on the right, and success is reported only after b
-// - A x has been formed and measured.
+// A preconditioner on the left can make a large residual look small, and integrators accept a solve
+// that merely reduced the residual. In both cases the correction is far too small, so Newton's
+// iteration wrongly seems to have converged. Here the preconditioner is on the right, and success
+// is reported only after b - A x has been computed and measured.
 #pragma once
 
 #include <sundials/sundials_linearsolver.h>
@@ -15,7 +15,8 @@
 
 namespace sungpu::krylov {
 
-// A x and P^-1 r, as SUNDIALS' solvers call them. The second is null without a preconditioner.
+// The callbacks through which SUNDIALS' solvers compute A x and P^-1 r. `precondition` is null if
+// there is no preconditioner.
 struct Operators {
   void* data;
   SUNATimesFn multiply;
@@ -26,9 +27,9 @@ struct Goal {
   double tolerance;           // for the 2-norm of the weighted residual
   N_Vector residual_weights;  // or null
 
-  // For a Newton correction, the unknowns' weights; else null. Such a solve restarts until it meets
-  // the tolerance, or else is near it and within `share` of its own weighted size. It never reports
-  // a reduced residual.
+  // The unknowns' weights if the solve is for a Newton correction, and otherwise null. Such a solve
+  // restarts until the residual meets the tolerance. It also succeeds if the residual is near the
+  // tolerance and at most `share` times the weighted norm of x. It never returns SUNLS_RES_REDUCED.
   N_Vector correction_weights;
   double share;
 };
@@ -41,7 +42,7 @@ class CheckedIteration {
   // Returns a code of SUNLinSolSolve.
   int solve(N_Vector x, N_Vector b, bool zero_guess, const Goal& goal);
 
-  // Of the last solve.
+  // These three describe the last call of solve().
   int iterations() const { return iterations_; }
   double residual_norm() const { return residual_norm_; }
   N_Vector residual() const { return residual_.get(); }

@@ -26,7 +26,8 @@ class IncompleteFactors final : public Preconditioner {
     analyse();
   }
 
-  // A breakdown spoils only later rows, so the first flaw of the factors is its cause.
+  // A breakdown affects only later rows, so the first bad value in the factors shows where it
+  // began.
   std::string setup(const MatrixView& a) override {
     const std::shared_ptr<Executor>& executor = structure_->executor();
     const triangular::Backend& backend = triangular::backend_for(*executor);
@@ -77,7 +78,7 @@ class IncompleteFactors final : public Preconditioner {
   bool cholesky_;
   triangular::LiveEntries live_;
   std::unique_ptr<Triangle> forward_, backward_;
-  Buffer<double> factors_;  // at each origin
+  Buffer<double> factors_;  // indexed by origin, as schedule.hpp defines it
   Buffer<int> flags_;
   triangular::FlawReport flaws_;
   VectorAccess vectors_;

@@ -1,6 +1,7 @@
-// SUNLinSol_GpuKrylov. An integrator hands a preconditioner's callbacks only the user's data, but
-// hands a matrix-iterative solver its Newton matrix. So wrapping the Krylov solver serves every
-// integrator alike, with their own logic for reusing Jacobians, and links none of them.
+// SUNLinSol_GpuKrylov, which wraps one of SUNDIALS' Krylov solvers. An integrator gives a
+// preconditioner's callbacks only the user's data, but it gives a matrix-iterative solver the
+// Newton matrix. Wrapping the solver therefore works with every integrator, keeps the integrator's
+// own rules for reusing Jacobians, and needs no integrator's library.
 #include <sunlinsol/sunlinsol_gpukrylov.h>
 #include <sunlinsol/sunlinsol_pcg.h>
 #include <sunlinsol/sunlinsol_spbcgs.h>
@@ -28,23 +29,25 @@ namespace {
 struct Content {
   Content(SUNLinearSolver method, SUNGpuPrec P) : krylov(method), preconditioner(P) {}
 
-  // A clone of the user's vector, which also knows its ranks.
+  // Returns a clone of the user's vector. With MPI, it also gives access to the other ranks.
   N_Vector model() const { return SUNLinSolResid(krylov); }
 
   SUNLinearSolver krylov;
   SUNGpuPrec preconditioner;
   Caller caller;
-  std::optional<CheckedIteration> iteration;  // from Initialize on
+  std::optional<CheckedIteration> iteration;  // empty until Initialize
 
   bool own_products = true;
   void* integrator = nullptr;
   SUNATimesFn integrator_products = nullptr;
   SUNMatrix matrix = nullptr;  // that of the Solve in progress
 
-  // An integrator zeroes its matrix before a Jacobian callback only for a direct solver. We do it
-  // instead, and so multiply by a copy.
+  // Only with a direct solver does an integrator zero its matrix before the Jacobian callback. We
+  // zero the matrix on its behalf, so products have to use this copy.
   std::optional<Matrix> copy;
-  std::function<void()> zero_integrators_matrix;  // for one that announces each callback
+  // Set if the integrator calls GetType before each Jacobian callback; GetType then zeroes the
+  // matrix.
+  std::function<void()> zero_integrators_matrix;
 
   // For IDA; see iterative/residual_weights.hpp.
   OwnedVector residual_factors, residual_weights;
@@ -62,7 +65,8 @@ int& side_in(SUNLinearSolver krylov) {
   return static_cast<KrylovContent>(krylov->content)->pretype;
 }
 
-// Each of these solvers quietly ignores a preconditioner unless it was made with a side for one.
+// Returns the field that says on which side a solver applies its preconditioner. Each of these
+// solvers silently ignores a preconditioner if it was made with SUN_PREC_NONE.
 int& preconditioned_side(SUNLinearSolver krylov) {
   const bool has_id = krylov->ops != nullptr && krylov->ops->getid != nullptr;
   switch (has_id ? SUNLinSolGetID(krylov) : SUNLINEARSOLVER_CUSTOM) {
@@ -107,7 +111,7 @@ int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn products) {
                  [&] { content.caller.set_a_times(memory, products); });
 }
 
-// With the preconditioner on the right, the equations' scaling serves the unknowns too.
+// The preconditioner is on the right, so the equations' scaling is used for the unknowns too.
 int set_scaling(SUNLinearSolver S, N_Vector left, N_Vector /*right*/) {
   content_of(S).weights = left;
   content_of(S).caller.set_scaling_vectors(left);
@@ -147,7 +151,7 @@ void weigh_residuals(Content& content, const Matrix& a) {
   });
 }
 
-// What a Setup by an integrator needs beyond the preconditioner's.
+// The part of Setup, beyond the preconditioner's, that is needed once an integrator is attached.
 void follow_integrator(Content& content, Matrix& a) {
   content.caller.lend_norm(a.structure()->norm(), content.model());
   const bool is_newton_matrix = a.take_is_newton_matrix();
@@ -179,8 +183,9 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
   return content.last_flag = agree("SUNLinSolSetup", content.model(), flag);
 }
 
-// An integrator turns its tolerance into one for the 2-norm as if its own norm averaged over all
-// unknowns. The worst-block norm averages over one block.
+// An integrator converts its tolerance to one for the 2-norm on the assumption that its own norm
+// averages over all unknowns. The worst-block norm averages over only one block, so the tolerance
+// is tightened to match.
 Goal newton_goal(Content& content, N_Vector b, double tolerance) {
   constexpr double kShareOfCorrection = 0.01;
   const double share = std::sqrt(averaged_length(b) / static_cast<double>(N_VGetLength(b)));
@@ -208,7 +213,7 @@ int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype to
     const Goal goal = for_newton ? newton_goal(content, b, tolerance)
                                  : Goal{tolerance, content.weights, nullptr, 0};
     flag = content.iteration->solve(x, b, std::exchange(content.zero_guess, false), goal);
-    // After no iterations, IDA takes the residual vector for the solution.
+    // If no iteration was needed, IDA reads the solution from the residual vector.
     if (for_newton && content.iteration->iterations() == 0)
       N_VScale(1, x, content.iteration->residual());
   });
@@ -250,7 +255,7 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
   return guarded_value(__func__, SUNLinearSolver{}, [&] {
     const int side = preconditioned_side(non_null(krylov, "krylov"));
     if (P == nullptr) {
-      // This catches the result of a constructor that has failed.
+      // P is also NULL if its constructor has failed, which this check catches.
       require(side == SUN_PREC_NONE, "P is NULL, but krylov was not made with SUN_PREC_NONE");
     } else {
       require(side == SUN_PREC_LEFT || side == SUN_PREC_RIGHT,

@@ -15,10 +15,10 @@ class Preconditioner {
  public:
   virtual ~Preconditioner() = default;
 
-  // Returns how it broke down, or nothing.
+  // Computes the preconditioner. Returns a description of the breakdown, or an empty string.
   virtual std::string setup(const MatrixView& a) = 0;
 
-  // Only after a setup that did not break down.
+  // Solves P z = r. It may be called only after a setup that did not break down.
   virtual void apply(N_Vector z, N_Vector r) = 0;
 
   virtual std::size_t bytes() const = 0;

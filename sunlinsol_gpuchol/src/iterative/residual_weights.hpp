@@ -1,10 +1,10 @@
 // Weights for the residual of a Newton matrix whose equations are in unknown units, as IDA's are.
 //
 // CVODE's matrix is I - gamma J, whose inverse does not amplify, so an error is at most about as
-// large as its residual. IDA's is dF/dy + cj dF/dy', and the residual must be divided by what the
-// matrix does to its slowest mode. For transport that mode is smooth, and a row's sum tells. The
-// divisor is never taken above 1, as IDA itself assumes without a preconditioner; nor below what
-// rounding allows.
+// large as its residual. IDA's matrix is dF/dy + cj dF/dy'. To bound the error, its residual must
+// be divided by the factor by which the matrix scales its slowest mode. In transport problems that
+// mode is smooth, so the row's sum estimates the factor. The divisor is limited to at most 1, which
+// is what IDA assumes without a preconditioner, and to at least the level of rounding errors.
 #pragma once
 
 #include <cmath>

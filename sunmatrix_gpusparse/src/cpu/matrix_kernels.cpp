@@ -9,7 +9,8 @@
 namespace sungpu::cpu {
 namespace {
 
-// The slots that an elementwise operation takes at a time: 32 KB, which stay in the L1 cache.
+// The number of slots in a *part*, which an elementwise operation handles at a time. Their 32 KB
+// stay in the L1 cache.
 constexpr int kPartSlots = 4096;
 
 class CpuMatrixKernels final : public MatrixKernels {
@@ -92,7 +93,7 @@ class CpuMatrixKernels final : public MatrixKernels {
 
   int blocks_;
   int slots_;
-  std::vector<std::vector<int>> diagonal_slots_;  // of each part
+  std::vector<std::vector<int>> diagonal_slots_;  // the diagonal's slots in each part
   Product product_;
 };
 

@@ -11,8 +11,8 @@
 namespace sungpu::cpu {
 namespace {
 
-// A run ends once its rows and terms together reach this, so that runs take about equal time, and
-// each vector after the first finds the run's values in cache.
+// A run of rows ends once its numbers of rows and of terms add up to this. Runs then take about
+// equal time, and a product with several vectors finds a run's values still in cache.
 constexpr int kRunWork = 4096;
 
 // The vectors of one block.
@@ -25,7 +25,8 @@ struct Vectors {
   std::int64_t stride;
 };
 
-// Row i has the slots slot_of(k) for first_term(i) <= k < first_term(i + 1).
+// Returns a function that multiplies a run of rows, one row at a time. Row i has the slots
+// slot_of(k) for first_term(i) <= k < first_term(i + 1).
 template <class FirstTerm, class SlotOf>
 auto by_rows(const MatrixView& a, Scalars scalars, FirstTerm first_term, SlotOf slot_of) {
   return [=, &a](const double* values, const Vectors& v, int first_row, int end_row) {
@@ -43,8 +44,10 @@ auto by_rows(const MatrixView& a, Scalars scalars, FirstTerm first_term, SlotOf 
   };
 }
 
-// Several diagonals at a time where all of them cover the run, since one core needs several streams
-// to reach its bandwidth; else one by one, each between its own ends. Padding is never read.
+// Returns a function that multiplies a run of rows of a DIA matrix. It takes several diagonals at a
+// time if all of them span the whole run, because one core must read several arrays at once to
+// reach its bandwidth. Other diagonals are taken singly, over only the rows where they lie inside
+// the block, so padding is never read.
 auto by_diagonals(const MatrixView& a, Scalars scalars, int diagonals, std::int64_t pitch) {
   return [=, &a](const double* values, const Vectors& v, int first_row, int end_row) {
     constexpr int kTogether = 4;
@@ -83,7 +86,8 @@ Product::Product(const Pattern& pattern)
       diagonals_(pattern.diagonals()),
       pitch_(pattern.pitch),
       run_start_{0} {
-  // A shorter stretch of a diagonal would be over before the prefetcher has found it.
+  // With fewer rows, a run's part of a diagonal would end before the prefetcher had locked on to
+  // it.
   constexpr int kLeastDiagonalRows = 2048;
   const int least_rows = format_ == Format::dia ? kLeastDiagonalRows : 1;
   const PatternView view = pattern.host_view();
@@ -105,7 +109,8 @@ void Product::operator()(const MatrixView& a, BatchShape shape, const Operands& 
       multiply(a.block_values(block), Vectors{pair.x + origin, pair.y + origin, shape.stride()},
                run_start_[run], run_start_[run + 1]);
     };
-    // One pair has a loop of its own, in which the compiler keeps the pointers in registers.
+    // A single pair of vectors gets its own loop, in which the compiler keeps the pointers in
+    // registers.
     if (operands.count == 1) {
       return for_each_part(shape.blocks, runs, cost, [&](std::int64_t block, int run) {
         multiply_run(block, run, operands.pairs[0]);

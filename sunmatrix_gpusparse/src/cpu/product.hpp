@@ -1,5 +1,6 @@
-// y = alpha A x + beta y on the CPU. Threads share out runs of rows, of one block or of many. A row
-// is summed by one thread, so the bits do not depend on how many there are.
+// The product y = alpha A x + beta y on the CPU. Threads share out runs of rows, from one block or
+// from many. Each row is summed by one thread, so the result does not depend on the number of
+// threads.
 #pragma once
 
 #include <vector>

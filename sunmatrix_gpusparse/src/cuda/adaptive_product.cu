@@ -12,15 +12,17 @@
 namespace sungpu::cuda {
 namespace {
 
-// Measurements are on an H100, in us, with the benchmark's matrices.
-// Thread blocks on a multiprocessor. grid-27 takes 99; 104 with 4, and 109 with 6, which leave too
-// few registers to have all of a thread's loads in flight.
+// The times in this file are in microseconds, on an H100, for the benchmark's matrices.
+//
+// The thread blocks that should share a multiprocessor. grid-27 takes 99 us with 5, and 104 with 4.
+// It takes 109 with 6, which leave a thread too few registers to have all its loads in flight.
 constexpr int kResidents = 5;
 
-// Beyond this a row is left to its whole warp. mesh takes 91, and 105 with 16.
+// A row with more terms than this for each of its lanes is summed by the whole warp. mesh takes 91
+// us with this limit, and 105 with 16.
 constexpr int kMostTermsPerLane = 32;
 
-// RowGroups, on the device.
+// The arrays of RowGroups, in device memory.
 struct GroupTables {
   int group_count, pieces, long_row_count;
   const RowGroup* groups;
@@ -29,22 +31,23 @@ struct GroupTables {
   const PackedColumns* packed;
 };
 
-// Where a piece of a long row leaves its sum in the scratch memory.
+// The position in the workspace at which a piece of a long row stores its sum.
 __device__ std::int64_t piece_position(const GroupTables& tables, std::int64_t block, int vector,
                                        int piece) {
   return (block * Operands::kMost + vector) * tables.pieces + piece;
 }
 
-// Terms threadIdx.x, threadIdx.x + kGroupThreads, ... of a group. Those past its end have a valid
-// column, and belong to no row.
+// One thread's terms of a group: threadIdx.x, threadIdx.x + kGroupThreads, and so on. A term past
+// the end of the group has a valid column, but belongs to no row.
 struct Terms {
   double value[kTermsPerThread];
   int column[kTermsPerThread];
 };
 
-// In CSR a term is its own slot, and the values stream: they are loaded as the first to be evicted,
-// which leaves the caches to x (banded: 71 against 82). In any other order they are gathered, and
-// neighbouring rows share their sectors.
+// In CSR, term k is slot k, so the values are read once and in order. They are loaded with the hint
+// to evict them first, which leaves the caches to x (banded takes 71 us, against 82 without). In
+// other formats the values are gathered and cached normally, because neighbouring rows share cache
+// sectors.
 template <bool Csr>
 __device__ Terms load_terms(const PatternView& pattern, const double* values,
                             const GroupTables& tables, const RowGroup& group) {
@@ -82,10 +85,11 @@ __device__ Terms load_terms(const PatternView& pattern, const double* values,
   return terms;
 }
 
-// A group in shared memory.
+// A group's products and row starts, in shared memory.
 struct StagedGroup {
-  // Shuffled within each line of 16, or rows of 8, 16 or 32 terms would all start in one bank (rows
-  // of 16: 76 against 84). The shuffle repeats, so that a thread works out its own place once.
+  // Products are permuted within each run of 16. Otherwise rows of 8, 16 or 32 terms would all
+  // start in the same bank (rows of 16 take 76 us, against 84 without). The permutation repeats
+  // every 128 terms, so a thread computes its own position only once.
   static_assert(kGroupThreads % 128 == 0);
   __device__ static int position(int term) { return term ^ (term >> 4 & 7); }
 
@@ -100,16 +104,16 @@ struct StagedGroup {
   alignas(RowStarts) std::uint16_t row_start[kGroupRows + 1];
 };
 
-// Calls finish(row, sum) once for each row of the group. A row gets as many lanes as there are to
-// go round, and one much longer than its neighbours gets the whole warp afterwards.
+// Calls finish(row, sum) once for each row of the group. The threads are divided evenly among the
+// rows. A row that is too long for its lanes is summed afterwards by the whole warp.
 template <class Finish>
 __device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& finish) {
-  // The logarithm of kGroupThreads / rows, rounded down; from one lane to a warp.
+  // A row gets kGroupThreads / rows lanes, rounded down to a power of two between 1 and 32.
   const int lane_bits = min(max(__clz(rows - 1) - __clz(kGroupThreads - 1), 0), 5);
   const int lanes = 1 << lane_bits;
   const int lane = threadIdx.x & (lanes - 1);
   const int warp_lane = threadIdx.x % kWarp;
-  // Only rows that have one lane each can need a second turn.
+  // This loop repeats only if there are more rows than threads, when each row has one lane.
   for (int first_row = (threadIdx.x - warp_lane) >> lane_bits; first_row < rows;
        first_row += kGroupThreads) {
     const int row = first_row + (warp_lane >> lane_bits);
@@ -131,10 +135,11 @@ __device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& fini
   }
 }
 
-// Thread block: one group of one block, for one pair of vectors or `Several` in turn.
-// Thread:       first some terms, whatever their rows, so that all loads are coalesced and even;
-//               their products go to shared memory. Then its share of the rows' sums.
-// Long rows:    a piece leaves its sum in `scratch`, for add_pieces.
+// Thread block: one group of one block, for one pair of vectors or, with `Several`, each in turn.
+// Thread:       first multiplies its share of the terms, regardless of their rows, so that loads
+//               are coalesced and balanced. It stores the products in shared memory, and then helps
+//               to sum the rows.
+// Long rows:    each piece stores its sum in `workspace`, where add_pieces finds it.
 template <bool Csr, bool Several>
 __global__ void __launch_bounds__(kGroupThreads,
                                   at_most_resident(kGroupThreads,
@@ -161,7 +166,7 @@ __global__ void __launch_bounds__(kGroupThreads,
     double factor[kTermsPerThread];
 #pragma unroll
     for (int t = 0; t < kTermsPerThread; ++t) factor[t] = __ldg(x + apart(terms.column[t]));
-    if (v > 0) __syncthreads();  // the last vector's products have been summed
+    if (v > 0) __syncthreads();  // the previous vector's products have been summed
     double* products = staged.products + StagedGroup::position(threadIdx.x);
 #pragma unroll
     for (int t = 0; t < kTermsPerThread; ++t) {
@@ -181,8 +186,8 @@ __global__ void __launch_bounds__(kGroupThreads,
   }
 }
 
-// Warp: one long row of one block, whose pieces it adds in a fixed order.
-// Tail: warps past the last touch nothing.
+// Warp:    one long row of one block, whose pieces it adds in a fixed order.
+// Surplus: warps past the last long row touch nothing.
 __global__ void __launch_bounds__(kGroupThreads)
     add_pieces(MatrixView a, GroupTables tables, BatchShape shape,
                const __grid_constant__ Operands operands, const double* __restrict__ workspace) {

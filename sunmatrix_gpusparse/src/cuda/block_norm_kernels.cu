@@ -11,16 +11,17 @@ namespace {
 
 constexpr int kThreads = 512;
 
-// In thread 0, the worst of the thread block's scores.
+// Returns the worst of the thread block's scores. Only thread 0 gets a valid result.
 __device__ BlockScore worst_of(BlockScore score) {
   using Reduce = cub::BlockReduce<BlockScore, kThreads>;
   __shared__ Reduce::TempStorage storage;
   return Reduce(storage).Reduce(score, [](BlockScore a, BlockScore b) { return worse(a, b); });
 }
 
-// A run of `lanes` lanes sums one block at a time; each thread block writes the worst that it saw,
-// and the last to finish combines those, so that the host has only one score to fetch.
-// Tail: runs past the last block repeat it, to stay in the shuffles.
+// Lanes:        each group of `lanes` lanes sums one block at a time.
+// Thread block: stores the worst score that it saw. The last thread block to finish combines those
+//               scores, so that the host has only one to fetch.
+// Surplus:      groups past the last block repeat it, because all lanes must join the shuffles.
 __global__ void __launch_bounds__(kThreads)
     score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormWorkspace* workspace) {
   assert(blockDim.x == kThreads && gridDim.x <= kNormParts && kWarp % lanes == 0);
@@ -42,8 +43,8 @@ __global__ void __launch_bounds__(kThreads)
   if (threadIdx.x == 0) {
     workspace->parts[blockIdx.x] = worst;
     __threadfence();
-    last =
-        atomicInc(&workspace->finished, gridDim.x - 1) == gridDim.x - 1;  // which wraps it to zero
+    // The last increment wraps the counter to zero, ready for the next search.
+    last = atomicInc(&workspace->finished, gridDim.x - 1) == gridDim.x - 1;
     __threadfence();
   }
   if (__syncthreads_or(last) == 0) return;
@@ -58,7 +59,8 @@ __global__ void __launch_bounds__(kThreads)
 
 BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
                             NormWorkspace* workspace) {
-  // Where neighbouring blocks are neighbours in memory, a lane per block reads best.
+  // In the unknown-major layout, neighbouring blocks are adjacent in memory, so one lane for each
+  // block gives coalesced loads.
   const bool lane_per_block = shape.unknown_major && shape.blocks >= kThreads;
   int lanes = 1;
   while (!lane_per_block && lanes < kWarp && 4 * lanes < shape.n) lanes *= 2;

@@ -7,12 +7,14 @@
 namespace sungpu::cuda {
 namespace {
 
-// On an H100 this takes 79 us on a 2000^2 grid and 102 on 160^3, within 7% of the floor. Neither 8
-// diagonals in a turn nor 2 or 4 rows to a thread gain more than 4%.
+// On an H100 the kernel takes 79 us on a 2000^2 grid and 102 us on 160^3, within 7% of the limit
+// that bandwidth sets. Taking 8 diagonals at a time, or 2 or 4 rows for each thread, gains at most
+// 4%.
 constexpr int kThreads = 256;
 constexpr int kDepth = 4;  // diagonals in one turn of the loop
 
-// Thread blocks on a multiprocessor, for one pair of vectors. Only some GPUs hold 2,048 threads.
+// The thread blocks that should share a multiprocessor, for one pair of vectors. Only some GPUs can
+// hold 2,048 threads on one.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr int kResidents = 8;
 #else
@@ -20,10 +22,11 @@ constexpr int kResidents = 4;
 #endif
 
 // Thread:  one row of one block, for up to `Vectors` pairs of vectors.
-// Layout:  neighbouring threads read neighbouring values and neighbouring x. All read the same
-//          offset, which the L1 cache broadcasts, so there may be any number of them.
-// Padding: is never loaded. It counts as 0 times 0, as do diagonals past the last.
-// Tail:    threads past the last row touch nothing.
+// Layout:  neighbouring threads read neighbouring values and neighbouring elements of x. All
+//          threads read the same offset, which the L1 cache broadcasts, so the number of diagonals
+//          is not limited.
+// Padding: is never loaded. It contributes 0 times 0, as do diagonals past the last.
+// Surplus: threads past the last row touch nothing.
 template <int Vectors>
 __global__ void __launch_bounds__(kThreads,
                                   at_most_resident(kThreads,

@@ -1,4 +1,4 @@
-// Kernels that stream through the values of the whole batch as one array.
+// Elementwise kernels, which treat the values of the whole batch as one array.
 #pragma once
 
 #include <cassert>
@@ -17,8 +17,9 @@ inline Grid elementwise_grid(std::int64_t count) {
           kElementwiseThreads};
 }
 
-// Sets out[k] = compute(k) for a thread's share of k < count, in rising order of k, which steps by
-// kStreamThreads. All loads come before the first store, so `out` may alias what is read.
+// Sets out[k] = compute(k) for this thread's share of the indices below `count`. compute() is
+// called with k rising in steps of kElementwiseThreads. All of a thread's loads come before its
+// first store, so `out` may be an array that compute() reads.
 template <class Compute>
 __device__ void compute_values(std::int64_t count, double* out, Compute compute) {
   assert(blockDim.x == kElementwiseThreads);
@@ -27,7 +28,7 @@ __device__ void compute_values(std::int64_t count, double* out, Compute compute)
   double result[kValuesPerThread];
 #pragma unroll
   for (int d = 0; d < kValuesPerThread; ++d) {
-    // Clamped rather than skipped: a branch would keep the loads from overlapping.
+    // An index past the end is clamped, because a branch would keep the loads from overlapping.
     result[d] = compute(min(first + d * kElementwiseThreads, count - 1));
   }
 #pragma unroll
@@ -46,7 +47,8 @@ static __global__ void __launch_bounds__(kElementwiseThreads)
   compute_values(count, a, [&](std::int64_t k) { return c * a[k] + b[k]; });
 }
 
-// `identity` holds one block of I, slot by slot. A thread divides once to find its first slot.
+// Computes a = c a + I. `identity` holds one block of I, slot by slot. A thread finds its first
+// slot by a division, and its later ones by addition.
 static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_identity_values(std::int64_t count, double c, double* a, int slots,
                               const std::uint8_t* __restrict__ identity) {
@@ -61,8 +63,8 @@ static __global__ void __launch_bounds__(kElementwiseThreads)
   });
 }
 
-// a = c a + B across patterns.
-// Thread: one slot of every `period`th block, so that it searches for B's entry once.
+// Computes a = c a + B, where B has a different pattern.
+// Thread: the same slot of every `period`th block, so that it searches for B's entry only once.
 static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_subset_values(int blocks, int period, double c, PatternView pattern, double* a,
                             MatrixView b) {

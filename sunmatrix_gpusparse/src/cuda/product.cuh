@@ -11,7 +11,7 @@
 
 namespace sungpu::cuda {
 
-// The members keep the contracts of their namesakes in MatrixKernels.
+// One way to compute the product. The members have the same contracts as those of MatrixKernels.
 class Product {
  public:
   virtual ~Product() = default;
@@ -22,15 +22,15 @@ class Product {
   virtual std::size_t bytes() const { return 0; }
 };
 
-// For DIA.
+// Returns the product for a DIA pattern.
 std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern,
                                                const std::shared_ptr<Executor>& executor);
 
-// For square blocks that fit in shared memory; null for others.
+// Returns the product for square blocks that fit in shared memory, or null for other patterns.
 std::unique_ptr<Product> make_staged_product(const Pattern& pattern,
                                              const std::shared_ptr<Executor>& executor);
 
-// For any pattern.
+// Returns the CSR-Adaptive product, which accepts any pattern.
 std::unique_ptr<Product> make_adaptive_product(const Pattern& pattern,
                                                const std::shared_ptr<Executor>& executor);
 

@@ -17,7 +17,7 @@ RowGroup make_group(int first_term, int end_term, int first_row, int end_row) {
 void append_starts(const PatternView& pattern, const RowGroup& group,
                    std::vector<RowStarts>& starts) {
   for (int row = 0; row <= group.rows; ++row) {
-    // A piece has only a part of its row.
+    // The clamp is for a piece, which holds only a part of its row.
     const int start =
         std::clamp(pattern.first_term(group.first_row + row) - group.first_term, 0, group.terms);
     if (row % kStartsPerThread == 0) starts.emplace_back();
@@ -25,7 +25,8 @@ void append_starts(const PatternView& pattern, const RowGroup& group,
   }
 }
 
-// Nothing, if the columns lie on too many pages. Codes past the last term name a valid column.
+// Packs a group's columns, or returns nothing if they lie on too many pages. The codes past the
+// last term stay zero, which names a valid column.
 std::optional<PackedColumns> pack(const Pattern& pattern, const RowGroup& group) {
   PackedColumns packed{};
   int pages = 0;
@@ -75,7 +76,7 @@ RowGroups::RowGroups(const Pattern& pattern) {
   for (RowGroup& group : groups) {
     group.starts = static_cast<int>(starts.size());
     append_starts(view, group, starts);
-    if (sizeof(int) * group.terms <= sizeof(PackedColumns)) continue;  // it would save nothing
+    if (sizeof(int) * group.terms <= sizeof(PackedColumns)) continue;  // too small to gain
     if (const std::optional<PackedColumns> columns = pack(pattern, group)) {
       group.packed = static_cast<int>(packed.size());
       packed.push_back(*columns);

@@ -1,5 +1,5 @@
-// The analysis for CSR-Adaptive (Greathouse and Daga, SC 2014): rows are cut into groups of about
-// equal work, one for each thread block. A *term* is a slot, counted row by row.
+// The analysis for CSR-Adaptive (Greathouse and Daga, SC 2014). It cuts the rows into groups of
+// about equal work, one for each thread block. The *terms* are the slots, numbered row by row.
 #pragma once
 
 #include <cstdint>
@@ -23,27 +23,28 @@ inline constexpr int kGroupRows = kGroupThreads * kStartsPerThread - 1;
 struct alignas(8) RowGroup {
   int first_term, terms;
   int first_row, rows;
-  int starts;  // its first RowStarts
-  int packed;  // its PackedColumns, or -1
+  int starts;  // the index of its first RowStarts
+  int packed;  // the index of its PackedColumns, or -1
 };
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): kernels read these, and std::array is not for the device
 
-// A group lists the first term of each row, counted from its own, and then its number of terms. A
-// thread fetches this much of the list.
+// Each group has a list of where its rows start, counted from the group's first term, which ends
+// with the group's number of terms. This struct is the part of the list that one thread fetches.
 struct alignas(8) RowStarts {
   std::uint16_t term[kStartsPerThread];
 };
 
-// The columns of a group in 16 bits each, where they lie on few *pages* of x. A stencil needs a
-// page or two for each plane that it touches, however far apart those are. On an H100 this takes
-// grid-7 from 149 to 132 us.
+// The columns of a group, packed into 16 bits each. This is possible if they lie on at most kPages
+// *pages*, which are aligned ranges of kPageSize columns. A stencil needs a page or two for each
+// grid plane that it touches, however far apart the planes are. On an H100, packing takes grid-7
+// from 149 to 132 us.
 struct PackedColumns {
   static constexpr int kPages = 16;
   static constexpr int kPageBits = 12;
   static constexpr int kPageSize = 1 << kPageBits;
 
-  // Of thread t: terms t, t + kGroupThreads, ..., which it fetches in one load.
+  // The codes that thread t fetches in one load: those of terms t, t + kGroupThreads, and so on.
   struct alignas(16) Codes {
     std::uint16_t of_term[kTermsPerThread];  // page << kPageBits | column within that page
   };
@@ -54,7 +55,7 @@ struct PackedColumns {
 
 // NOLINTEND(modernize-avoid-c-arrays)
 
-// Its pieces are the groups first_piece, ..., first_piece + pieces - 1.
+// A row that is too long for one group. Its pieces are consecutive groups, from first_piece on.
 struct LongRow {
   int row, first_piece, pieces;
 };

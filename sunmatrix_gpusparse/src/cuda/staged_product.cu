@@ -1,4 +1,5 @@
-// The product for small blocks. The pattern comes from cache; only values and vectors stream.
+// The product for small blocks. The pattern stays in cache, so only the values and the vectors are
+// read from device memory.
 #include <algorithm>
 #include <cassert>
 #include <utility>
@@ -15,7 +16,7 @@ constexpr int kMostThreads = 256;
 constexpr int kBundlesInFlight = 3;
 constexpr int kBanks = 16;  // of shared memory, in doubles
 
-constexpr int kMostTerms = 1 << 16;  // of the padded table, which is meant to stay in cache
+constexpr int kMostTerms = 1 << 16;  // in the padded table, which should stay in cache
 
 // Consecutive terms of a row, which a thread fetches in one load. Each is slot << 16 | column.
 struct alignas(16) Bundle {
@@ -24,7 +25,8 @@ struct alignas(16) Bundle {
 };
 
 // The pattern of a small block in ELLPACK order, so that neighbouring threads read neighbouring
-// bundles. Rows are ranked by length, since a warp takes as long as its longest.
+// bundles. Rows are sorted by falling length, because a warp takes as long as its longest row. A
+// row's *rank* is its index in that order.
 struct RowTerms {
   struct alignas(8) Row {
     int index, count;
@@ -61,8 +63,8 @@ __global__ void __launch_bounds__(kMostThreads, 4)
 
     double sum = implicit_term(a, i, block_x + i);
     for (int k = 0; k < count; k += kBundlesInFlight * Bundle::kTerms) {
-      // Terms past the row's end are loaded and dropped: a branch would put the loads in single
-      // file.
+      // Terms past the row's end are loaded and then ignored, because a branch would keep the loads
+      // from overlapping.
       Bundle bundles[kBundlesInFlight] = {};
 #pragma unroll
       for (int b = 0; b < kBundlesInFlight; ++b) {
@@ -81,15 +83,16 @@ __global__ void __launch_bounds__(kMostThreads, 4)
   }
 }
 
-// Few, for fine scheduling; but enough to fill two warps, and to be worth starting a thread block.
+// The number of blocks for each thread block. A small number balances the load best, but there
+// should be enough rows for two warps, and enough values to repay starting a thread block.
 int blocks_to_stage(int n, int slots) {
   constexpr int kLeastValues = 512;
   return std::max(
       {1, 2 * kWarp / n, std::min(kMostThreads / n, kLeastValues / std::max(slots, 1))});
 }
 
-// Returns the bytes that a thread block may stage: as many as leave three on a multiprocessor, so
-// that some load while one multiplies.
+// Returns the bytes that a thread block may stage. Three thread blocks must fit on a
+// multiprocessor, so that some can load while another multiplies.
 std::size_t allow_staging(const Executor& executor) {
   grant_shared_memory(executor, multiply_staged);
   return device_attribute(executor, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 3 -
@@ -115,8 +118,9 @@ std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTer
   for (int rank = 0; rank < n; ++rank) {
     const auto [i, count] = rows[rank];
     const int first = pattern.first_term(i);
-    // Rows start at different terms, to stay out of each other's banks. A long one can pick its
-    // bank; short ones meet only if their length is even.
+    // Each row's terms are rotated, so that neighbouring rows read different banks of shared
+    // memory. A row with at least kBanks terms can start in any bank. Shorter rows collide only if
+    // their length is even, so only those are rotated.
     const int rotation =
         count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first % kBanks) % kBanks;
     for (int k = 0; k < count; ++k) {

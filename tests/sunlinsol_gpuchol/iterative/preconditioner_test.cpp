@@ -40,7 +40,7 @@ std::vector<double> plain_ilu(const System& a, std::vector<double> r) {
   return r;
 }
 
-// With zeros wherever row and column lie in different cells.
+// Returns the system with zeros wherever row and column lie in different cells.
 template <class CellOf>
 System within_cells(System a, const CellOf& cell_of) {
   for (int block = 0; block < a.blocks; ++block) {
@@ -88,7 +88,7 @@ class Preconditioners : public DeviceVectorTest {
     EXPECT_EQ(SUNGpuPrec_Setup(P.get(), A.get()), 0) << "nothing is sticky";
   }
 
-  // Takes over both. Returns the iterations.
+  // Takes ownership of `krylov` and P, and returns the number of iterations.
   int expect_convergence(SUNLinearSolver krylov, SUNGpuPrec P, const System& system,
                          const support::Matrix& A) const {
     const support::LinearSolver S = own(SUNLinSol_GpuKrylov(krylov, P, context()));
@@ -113,7 +113,7 @@ TEST_P(Preconditioners, IncompleteFactorsMatchTheTextbook) {
   expect_plain_factors(random_system(40, 7, {0.4, System::Format::csc}), false);
 }
 
-// On so narrow a grid, fill would land on the zeros at the ends of its lines.
+// On so narrow a grid, fill would land on the zeros that DIA stores at the grid's edges.
 TEST_P(Preconditioners, InDiaAreThoseOfTheStencil) {
   const System system = grid_system(2, 2, 7, 5);
   const support::Matrix A = own(SUNMatrix_GpuSparse_ToDIA(matrix(system).get(), 0));

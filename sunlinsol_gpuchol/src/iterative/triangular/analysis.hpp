@@ -1,4 +1,4 @@
-// From a triangle's dependencies to its Schedule, over the Primitives of dependencies.hpp.
+// Turns a triangle's Dependencies into its Schedule, using the Primitives of dependencies.hpp.
 #pragma once
 
 #include <utility>
@@ -8,7 +8,7 @@
 
 namespace sungpu::triangular {
 
-// By rank.
+// The sort key and the original number of the node at each rank.
 struct Ranking {
   Buffer<int> key, node;
 };
@@ -51,7 +51,7 @@ void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
   });
   run.for_each(terms, [=] SUNGPU_HOST_DEVICE(int k) { needed[k] = rank[needed[k]]; });
 
-  // No node is long, so a term can find its place by counting those that come before it.
+  // A node has few terms, so each term finds its sorted position by counting the terms before it.
   run.for_each_term(old_start, nodes, terms, [=] SUNGPU_HOST_DEVICE(int i, int k) {
     const int end = old_start[i + 1];
     int position = start[rank[i]];
@@ -62,9 +62,10 @@ void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
   });
 }
 
-// Follows the latest of the dependencies three steps back. Two are too few: the herald is then
-// noticed late, and a solve on a grid takes 11% longer on an H100. A long node gets none, since it
-// has earlier terms to get through meanwhile.
+// Chooses the node that a task watches while it waits, by following the latest dependency three
+// steps back. With only two steps the task wakes too late, and a solve on a grid takes 11% longer
+// on an H100. A task with a long node watches none, since it has earlier terms to work on
+// meanwhile.
 SUNGPU_HOST_DEVICE inline int node_to_watch(const ScheduleView& t, int first, int end) {
   const auto latest_needed = [&](int r) {
     return r >= 0 && t.start[r] < t.start[r + 1] ? t.column[t.start[r + 1] - 1] : Task::kNoNode;
@@ -77,8 +78,8 @@ SUNGPU_HOST_DEVICE inline int node_to_watch(const ScheduleView& t, int first, in
   return latest_needed(latest_needed(latest));
 }
 
-// Fills the schedule's tasks, and returns how many begin before each rank. One begins with each
-// key, and at each multiple of the nodes that fill a warp.
+// Fills the schedule's tasks, and returns how many tasks begin before each rank. A task begins
+// wherever the key changes, and at each multiple of the number of nodes that fill a warp.
 template <class Primitives>
 Buffer<int> form_tasks(const Primitives& run, const Ranking& ranking, Schedule& schedule) {
   const ScheduleView t = schedule.view();

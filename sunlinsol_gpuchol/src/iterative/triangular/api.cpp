@@ -22,7 +22,7 @@ struct SUNGpuTriangle_ {
     analyse({});
   }
 
-  // Changes nothing if it fails.
+  // Analyses the triangle with new rules. If that fails, the old analysis and rules are kept.
   void analyse(const BlockingRules& new_rules) {
     triangle = std::make_unique<Triangle>(structure, live.entries(), part, new_rules);
     rules = new_rules;

@@ -7,18 +7,19 @@
 namespace sungpu::triangular {
 namespace {
 
-// In microseconds, on an H100.
-constexpr double kLaunch = 4.5;        // of one level after the other
-constexpr double kHandOver = 0.5;      // from level to level through memory, on a 2-D grid
-constexpr double kLevelOnChip = 0.2;   // on a band
-constexpr double kTaskOnChip = 0.055;  // on finite elements
+// The cost model. Times are in microseconds, measured on an H100.
+constexpr double kLaunch = 4.5;        // to launch one level after another
+constexpr double kHandOver = 0.5;      // to pass a level on through memory, on a 2-D grid
+constexpr double kLevelOnChip = 0.2;   // for each level on chip, on a band matrix
+constexpr double kTaskOnChip = 0.055;  // for each task on chip, on finite elements
 
-// Estimates from the bytes, at 2.4 TB/s. Polling also clears the solution, and reads it past L1.
+// The times for a term and a node are estimated from their bytes, at 2.4 TB/s. Polling costs a
+// factor more, because it also clears the solution, and reads it without the L1 cache.
 constexpr double kTerm = 5e-6;
 constexpr double kNode = 16e-6;
 constexpr double kPollingFactor = 1.3;
 
-// A leaf while it is being weighed against others.
+// A possible leaf, with its estimated cost and the range of lanes that its nodes have.
 struct Candidate {
   Leaf leaf;
   int least_lanes, most_lanes;
@@ -30,7 +31,8 @@ class Blocker {
   Blocker(const std::vector<Level>& levels, const BlockingRules& rules)
       : levels_(levels), rules_(rules) {}
 
-  // Halving can part levels that belong together, so neighbours are joined again where that pays.
+  // Halving may separate levels that belong together, so neighbouring leaves are joined again if
+  // that costs no more.
   std::vector<Leaf> leaves() {
     halve(0, static_cast<int>(levels_.size()) - 1);
     std::vector<Leaf> result;
@@ -59,7 +61,8 @@ class Blocker {
     double least_cost;
   };
 
-  // Appends the cheapest leaves for a run of levels: the run as a whole, or those of its halves.
+  // Appends the cheapest leaves for a run of levels to chosen_: either one leaf for the whole run,
+  // or the best leaves of its two halves.
   Outcome halve(int first, int end) {  // NOLINT(misc-no-recursion): at most 31 deep
     if (end - first == 1) {
       const Level& level = levels_[first];
@@ -79,8 +82,8 @@ class Blocker {
     return {chosen_.emplace_back(whole), whole.cost};
   }
 
-  // With the cheapest method that the rules allow; infinitely dear if there is none. A forced
-  // method is free wherever it fits.
+  // Joins two neighbouring leaves, with the cheapest method that the rules allow. The cost is
+  // infinite if no method is allowed. A method that the user has forced costs 0 wherever it fits.
   Candidate joined(const Candidate& upper, const Candidate& lower) const {
     assert(upper.leaf.end_level == lower.leaf.first_level);
     Candidate both{{upper.leaf.first_level, lower.leaf.end_level, rules_.method},
@@ -114,7 +117,8 @@ class Blocker {
     const double transfer =
         kTerm * (end.first_term - first.first_term) + kNode * (end.first_node - first.first_node);
 
-    // Where all rows suit one width, a level is spared the look at its tasks.
+    // If all rows take the same number of lanes, a level's kernel need not read the table of tasks,
+    // which makes it a little cheaper.
     const double level_by_level = 0.9 * kLaunch * depth + transfer;
     switch (method) {
       case SUNGPUTRIANGLE_LEVEL_THREAD: return run.most_lanes == 1 ? level_by_level : HUGE_VAL;

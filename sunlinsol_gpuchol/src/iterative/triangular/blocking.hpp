@@ -1,4 +1,5 @@
-// Recursive blocking (Lu, Niu and Liu, ICPP 2020): which runs of levels get which method.
+// Recursive blocking (Lu, Niu and Liu, ICPP 2020), which cuts a schedule into runs of levels and
+// chooses a method for each.
 #pragma once
 
 #include <sunlinsol/sungpu_triangle.h>
@@ -10,8 +11,8 @@
 
 namespace sungpu::triangular {
 
-// A triangle on the diagonal. The rectangles of the recursion that lie to its left are its *strip*,
-// and make one product.
+// A run of levels, which forms a small triangle on the diagonal. All terms to the left of that
+// triangle are the leaf's *strip*, and are applied as one matrix-vector product.
 struct Leaf {
   int first_level, end_level;
   SUNGpuTriangleMethod method;
@@ -19,11 +20,12 @@ struct Leaf {
 
 struct BlockingRules {
   SUNGpuTriangleMethod method = SUNGPUTRIANGLE_AUTO;
-  int most_nodes = std::numeric_limits<int>::max();  // of a leaf with several levels
+  int most_nodes = std::numeric_limits<int>::max();  // in a leaf with several levels
   int most_nodes_on_chip = 0;
 };
 
-// `levels` is a Schedule's, with its end mark.
+// Cuts a schedule into leaves. `levels` is Schedule::levels, including the element that marks the
+// end.
 std::vector<Leaf> cut_leaves(const std::vector<Level>& levels, const BlockingRules& rules);
 
 }  // namespace sungpu::triangular

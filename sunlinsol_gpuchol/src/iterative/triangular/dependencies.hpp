@@ -1,7 +1,8 @@
-// Which nodes each node of a triangle needs.
+// Finds the dependency graph of a triangle: the nodes that must be solved before each node.
 //
-// This and analysis.hpp run where the matrix is, since on the host they would cost a GPU hundreds
-// of solves. They are written once, over a back end's `Primitives`:
+// This code and analysis.hpp run on the matrix's own executor, because for a GPU an analysis on the
+// host would take as long as hundreds of solves. They are written once, in terms of a back end's
+// `Primitives`:
 //
 //   executor                          the memory of all arrays
 //   for_each(count, body)             body(k) for all k < count, in any order
@@ -33,7 +34,8 @@ T download_one(Executor& executor, const T* from) {
   return value;
 }
 
-// The sums of count(k) over all k before each of 0 to `items`; and the last of them.
+// Returns the exclusive prefix sums of count(0), ..., count(items - 1) in an array of items + 1
+// elements, and also the total.
 template <class Primitives, class Count>
 std::pair<Buffer<int>, int> offsets(const Primitives& run, int items, const Count& count) {
   Buffer<int> sums(run.executor, items + 1);
@@ -43,7 +45,8 @@ std::pair<Buffer<int>, int> offsets(const Primitives& run, int items, const Coun
   return {std::move(sums), total};
 }
 
-// The terms of a square pattern by columns, with the row of each and its place among the rows.
+// The terms of a square pattern, sorted by column. For each, `row` holds its row, and `term` its
+// index in the original order by rows.
 struct Columns {
   Buffer<int> start, row, term;
 };
@@ -71,8 +74,9 @@ Columns by_columns(const Primitives& run, const Buffer<int>& starts, const Buffe
   return result;
 }
 
-// The rows of the stored triangle, off the diagonal. Where the solve runs from the last row to the
-// first, all numbers are mirrored; so once transposed, if it is to be, the result is lower.
+// Returns the off-diagonal terms of the stored triangle, row by row. If the solve runs from the
+// last row to the first, rows and columns are numbered in reverse. The result is therefore lower
+// triangular, after transposing it if `part` asks for that.
 template <class Primitives>
 Dependencies select_triangle(const Primitives& run, PatternView pattern, int blocks, Part part) {
   const int rows = blocks * pattern.n;
@@ -134,8 +138,9 @@ Dependencies transposed(const Primitives& run, Dependencies graph) {
           std::move(columns.term)};
 }
 
-// How a row is cut. A piece has about as many terms as the row has pieces, which makes the time of
-// the two steps least. The row keeps its last terms, which are likely the last to be known.
+// How a long row is cut into pieces. A piece has about as many terms as the row has pieces, which
+// minimises the time to sum the pieces and then the row. The row itself keeps its last terms, whose
+// unknowns are likely to be solved last.
 struct Cut {
   static constexpr int kLongestWhole = 256;
 
@@ -152,7 +157,8 @@ struct Cut {
   int length, size = kTermsPerLane * kTaskLanes, pieces;
 };
 
-// Each row's pieces come just before it, and its links to them just after its own terms.
+// Cuts long rows into pieces. A row's pieces are numbered just before the row, and the terms that
+// link the row to its pieces come just after its own terms.
 template <class Primitives>
 Dependencies with_long_rows_cut(const Primitives& run, Dependencies whole) {
   const int rows = whole.nodes();

@@ -1,7 +1,8 @@
 // One row of ILU(0) or IC(0), for both back ends (Saad, Iterative Methods, section 10.3).
 //
-// A `Crew` of lanes shares the row. It has lane and lanes; sync(), which orders its lanes' memory
-// accesses; sum(value), over its lanes; and await(row), which returns once that row is factored.
+// The lanes that share a row form a `RowTeam`, which must have these members: `lane` and `lanes`;
+// sync(), which orders the lanes' memory accesses; sum(value), which sums over the lanes; and
+// await(row), which returns once that row is factored.
 #pragma once
 
 #include <cmath>
@@ -25,9 +26,9 @@ struct EntryRange {
   int begin, end;
 };
 
-// Calls visit(a, b) for the entries of two runs that have the same column, shared among the crew.
-// It walks the shorter run. Where a lane's next match may be far off in the longer, it searches, so
-// that one dense row does not make the work quadratic.
+// Calls visit(a, b) for each pair of entries, one from each range, that have the same column. The
+// team shares out the shorter range. If a lane's next match may lie far ahead in the longer range,
+// it uses binary search, so that one dense row does not make the work quadratic.
 template <class RowTeam, class Visit>
 SUNGPU_HOST_DEVICE void for_each_match(const RowTeam& team, const int* column, EntryRange a,
                                        EntryRange b, const Visit& visit) {
@@ -45,7 +46,7 @@ SUNGPU_HOST_DEVICE void for_each_match(const RowTeam& team, const int* column, E
   }
 }
 
-// L has a unit diagonal, and U holds the pivots.
+// Computes row i of ILU(0). L has a unit diagonal, and U holds the pivots.
 template <class RowTeam>
 SUNGPU_HOST_DEVICE void factor_lu_row(const RowTeam& team, const PatternView& p, FactorBlock block,
                                       int i) {
@@ -66,7 +67,7 @@ SUNGPU_HOST_DEVICE void factor_lu_row(const RowTeam& team, const PatternView& p,
   }
 }
 
-// A pivot that is not positive becomes zero.
+// Computes row i of IC(0). A pivot that is not positive is stored as zero.
 template <class RowTeam>
 SUNGPU_HOST_DEVICE void factor_cholesky_row(const RowTeam& team, const PatternView& p,
                                             FactorBlock block, int i) {
@@ -91,7 +92,7 @@ SUNGPU_HOST_DEVICE void factor_cholesky_row(const RowTeam& team, const PatternVi
   if (team.lane == 0) f[p.diagonal[i]] = pivot <= 0 ? 0 : std::sqrt(pivot);
 }
 
-// `row` counts through all blocks.
+// Factors one row. `row` is block * n + i.
 template <class RowTeam>
 SUNGPU_HOST_DEVICE void factor_row(const RowTeam& team, const IncompleteFactors& factors, int row) {
   const auto& [pattern, blocks, live] = factors.entries;

@@ -1,4 +1,4 @@
-// Whether values are fit to solve with, and if not, why.
+// Remembers whether the last update left values that a solve can use, and if it did not, why.
 #pragma once
 
 #include <string>
@@ -9,7 +9,9 @@ namespace sungpu::triangular {
 
 class LastUpdate {
  public:
-  // Runs `update`, which returns what is wrong with the values, if anything; and throws that.
+  // Runs `update`, which returns a description of what is wrong with the values, or an empty
+  // string. A description is thrown as Fault::bad_block, here and by later calls of
+  // require_sound().
   template <class Update>
   void run(const Update& update) {
     ended_ = false;

@@ -1,8 +1,9 @@
-// Which entries of a matrix its triangles heed.
+// Tracks the *live* entries of a matrix, which are those that triangular solves take into account.
 //
-// A diagonal of a stencil holds zeros where the grid's lines end. Taken as entries, they would
-// chain every row to the one before, and leave nothing to do in parallel. So in DIA an entry counts
-// only once it has been seen with a value other than zero. In other formats all count.
+// In DIA, a stencil's diagonals hold zeros at the edges of the grid. If those counted as entries,
+// every row would depend on the previous one, and nothing could run in parallel. A DIA entry
+// therefore becomes live only once it has been seen with a value other than zero. In other formats,
+// all entries are live.
 #pragma once
 
 #include <memory>
@@ -14,14 +15,15 @@ namespace sungpu::triangular {
 
 class LiveEntries {
  public:
-  // Refuses a structure that is not suitable.
+  // Refuses a structure that require_suitable() refuses.
   LiveEntries(std::shared_ptr<Structure> structure, WhichTriangles triangles);
 
   Entries entries() const {
     return {structure_->pattern_view(), structure_->shape().blocks, live_.data()};
   }
 
-  // Calls analyse() if these values bring entries to life, or if it threw when they last did.
+  // Calls analyse() if the values of `a` make further entries live. If analyse() throws, the next
+  // call tries it again.
   template <class Analyse>
   void follow(const MatrixView& a, const Analyse& analyse) {
     if (live_.data() == nullptr || !mark_new_entries(a)) return;

@@ -1,8 +1,9 @@
 // A triangle as the solves see it: lower triangular, with its rows sorted by level.
 //
-// A *node* is a row of some block, or a *piece* of a long one. A piece is an unknown of its own,
-// minus the sum of its terms, which its row then takes with the coefficient -1. So no node is long,
-// and no method needs to know about long rows. A node's *rank* is its place in the sorted order.
+// A *node* is a row of some block, or a *piece* of a long row. A piece is an extra unknown, whose
+// value is minus the sum of its terms. Its row then uses that unknown with the coefficient -1. No
+// node therefore has very many terms, and no method needs to know about long rows. A node's *rank*
+// is its index in the sorted order.
 #pragma once
 
 #include <cstddef>
@@ -23,15 +24,16 @@ struct WhichTriangles {
   bool lower, upper;
 };
 
-// The entries that count, in all blocks. An entry's *origin* is block * entries + its number.
+// The entries of all blocks, and which of them are live. An entry's *origin* is its index in the
+// whole batch: block * pattern.entries() + entry.
 struct Entries {
   PatternView pattern;
   int blocks;
-  const bool* live;  // at each origin off the diagonal; null if all count
+  const bool* live;  // by origin, for entries off the diagonal; null if all are live
 };
 
-inline constexpr int kPiece = -1;  // in place of a row
-inline constexpr int kLink = -1;   // in place of an origin: the term that a row takes from a piece
+inline constexpr int kPiece = -1;  // stands for the row of a piece
+inline constexpr int kLink = -1;   // the origin of a term that links a row to a piece
 
 // A node gets the fewest lanes, a power of two, that leave each at most kTermsPerLane terms.
 inline constexpr int kTermsPerLane = 4;
@@ -52,13 +54,15 @@ struct SortKey {
   int code;
 };
 
-// A warp's work: consecutive nodes with one key.
+// The work of one warp: consecutive nodes with the same key.
 struct alignas(16) Task {
   static constexpr int kNoNode = -1;
 
   int first, end;
   SortKey key;
-  int watched;  // a node that it needs through others, whose solution says that its turn is near
+  // An indirect dependency of the task, or kNoNode. Once that node is solved, the task's own
+  // dependencies will soon be solved too.
+  int watched;
 };
 
 // A level ends where the next begins. Its nodes are sorted by their lanes.
@@ -71,12 +75,12 @@ struct Level {
 struct ScheduleView {
   int nodes;
   const int* row;     // block * n + i, or kPiece
-  const int* start;   // of the node's terms, which leave out the diagonal
+  const int* start;   // the node's first term; the diagonal is not a term
   const int* column;  // the rank that a term needs, rising within a node
   const int* origin;  // of a term's entry, or kLink
   const Task* tasks;
   double* value;
-  double* scale;  // one over the diagonal; null if that is a unit one
+  double* scale;  // one over the diagonal entry; null for a unit diagonal
 };
 
 struct Schedule {
@@ -94,11 +98,11 @@ struct Schedule {
 
   Buffer<int> row, start, column, origin;
   Buffer<Task> tasks;
-  std::vector<Level> levels;  // with one more, which marks the end
+  std::vector<Level> levels;  // has one extra element, which marks the end
   Buffer<double> value, scale;
 
-  // If not 0, the nodes are left in their own order, as this many equal runs that do not need each
-  // other. There are then no tasks, and one level stands for all.
+  // If this is not 0, the nodes stay in their original order, and form this many independent runs
+  // of equal length. There are then no tasks, and `levels` has a single level for all nodes.
   int unsorted_runs = 0;
 };
 
@@ -119,7 +123,7 @@ struct Unknowns {
   double* x;
 };
 
-// The value at each origin: a matrix's, or those of incomplete factors on its pattern.
+// Looks up a value by its origin, either in a matrix or in incomplete factors with its pattern.
 struct EntryValues {
   SUNGPU_HOST_DEVICE double operator[](int origin) const {
     if (factors != nullptr) return factors[origin];
@@ -131,7 +135,8 @@ struct EntryValues {
   const double* factors = nullptr;
 };
 
-// The first entry that a solve cannot work with, coded so that the least code is the first.
+// An entry whose value a solve cannot use. Codes rise with the origin, so their minimum is the
+// first such entry.
 struct Flaw {
   static constexpr int kNone = INT32_MAX;
 

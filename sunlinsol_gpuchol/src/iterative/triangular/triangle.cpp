@@ -9,8 +9,8 @@ const Backend& backend_for(const Executor& executor) {
   return SUNGPU_FOR_BACKEND(executor, triangular_backend)();
 }
 
-// Sort keys take three bits beside a level, and flaws one beside an origin. Pieces add less than a
-// hundredth to the entries.
+// The limits keep indices within an int. A SortKey needs three bits more than a level, and a Flaw
+// one bit more than an origin. Pieces add less than a hundredth to the number of entries.
 void require_suitable(const Structure& structure) {
   constexpr std::int64_t kMostRows = 250'000'000;
   constexpr std::int64_t kMostEntries = 1'000'000'000;

@@ -15,16 +15,17 @@ namespace sungpu::triangular {
 // Refuses a structure that is not square, or too large to number its entries in an int.
 void require_suitable(const Structure& structure);
 
-// Refuses a matrix that does not share the structure.
+// Returns the view of `a`. Refuses a matrix that does not share the structure.
 MatrixView view_of_clone(const Matrix& a, const Structure& structure);
 
-// Where the flaws of one or more triangles' values are collected.
+// Collects the first flaw in the values of one or more triangles.
 class FlawReport {
  public:
   explicit FlawReport(std::shared_ptr<Executor> executor)
       : executor_(std::move(executor)), first_(executor_, 1) {}
 
-  // For the kernels of one update, which await() then waits for.
+  // cleared() resets the report, and returns the address to which an update's kernels write.
+  // await() waits for those kernels and returns the result.
   Flaw* cleared();
   Flaw await() const;
 
@@ -35,7 +36,7 @@ class FlawReport {
   Buffer<Flaw> first_;
 };
 
-// As in "row 7", or "row 7 of block 2" in a batch.
+// These name a row for a message, as "row 7", or as "row 7 of block 2" in a batch.
 std::string name_row(int block, int i, const Structure& structure);
 std::string name_row_of(Flaw flaw, const Structure& structure);
 
@@ -46,7 +47,7 @@ class Triangle {
   Triangle(const Triangle&) = delete;  // the sweep points at the schedule
   Triangle& operator=(const Triangle&) = delete;
 
-  // Once the report shows no flaw, refresh() must follow.
+  // Loads new values. If they have no flaw, refresh() must be called before the next solve.
   void load(const EntryValues& values, Flaw* first_flaw);
   void refresh() { sweep_->refresh(); }
 

@@ -1,4 +1,4 @@
-// Moving values from a matrix into a schedule or a preconditioner, over a back end's Primitives.
+// Copies values from a matrix into a schedule or a preconditioner, using a back end's Primitives.
 #pragma once
 
 #include <cmath>
@@ -7,7 +7,8 @@
 
 namespace sungpu::triangular {
 
-// Many threads may call it at once, mostly in vain.
+// An atomic minimum. It reads before it writes, because many threads may call it at once and few of
+// them lower the value.
 SUNGPU_HOST_DEVICE inline void lower_to(int& least, int value) {
 #ifdef __CUDA_ARCH__
   if (value < __ldcg(&least)) atomicMin(&least, value);

@@ -84,7 +84,7 @@ class Triangles : public BackendTest {
     return values_of(x.get());
   }
 
-  // Each method gets the whole triangle, and then leaves with rectangles between them.
+  // Each method solves the triangle first as a whole, and then cut into several leaves.
   void expect_every_method_solves(const System& system, const std::vector<int>& all_flags) const {
     const support::Matrix A = matrix(system);
     const std::vector<double> b = random_vector(system.length());
@@ -213,7 +213,7 @@ TEST_P(Triangles, InDiaHeedOnlyEntriesThatHaveNotBeenZero) {
   EXPECT_LE(triangle_error(grid, kLower | kTranspose, solve(T, b), b), 1e-14);
   EXPECT_EQ(leaves_of(T).at(0).levels, 24);
 
-  // Now the end of each line is coupled to the start of the next.
+  // The end of each grid row is coupled to the start of the next from here on.
   System chain = banded_system(100, 1);
   chain.blocks = 2;
   chain.values.resize(2 * chain.nnz(), 1);
@@ -339,7 +339,8 @@ TEST_P(Triangles, RefuseBadArguments) {
 
 ON_BOTH_BACKENDS(Triangles);
 
-// The GPU's automatic choice, for runs of levels with so many rows of three terms each.
+// Returns the methods that the GPU would choose. Each run gives a number of levels and the rows in
+// each of those levels. Every row has three terms.
 std::vector<SUNGpuTriangleMethod> chosen_methods(const std::vector<std::pair<int, int>>& runs) {
   namespace triangular = sungpu::triangular;
   std::vector<triangular::Level> levels{{0, 0, 0, 1, 1}};

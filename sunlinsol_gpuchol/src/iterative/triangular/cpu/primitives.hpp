@@ -33,7 +33,7 @@ struct Primitives {
     return counts.data()[counts.size() - 1];
   }
 
-  // By counting.
+  // A counting sort.
   void sort(Buffer<int>& keys, Buffer<int>& values, int /*limit*/) const {
     if (keys.size() == 0) return;
     const int* key = keys.data();

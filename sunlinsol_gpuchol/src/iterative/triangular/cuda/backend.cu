@@ -19,7 +19,8 @@ triangular::Schedule analyse(const std::shared_ptr<Executor>& executor,
   return sorted_by_level(run, find_dependencies(run, entries, part));
 }
 
-// The lanes that a node has in the solves. Each run of a warp goes its own way.
+// The RowTeam that factors one row: the same lanes that its node has in the solves. The teams of
+// one warp proceed independently of each other.
 struct LaneTeam {
   __device__ void sync() const { __syncwarp(mask); }
 
@@ -40,8 +41,8 @@ struct LaneTeam {
   int* factored;  // by row
 };
 
-// Warp: one task of the lower triangle at a time. A row comes after its pieces, and so after all
-// rows that it needs; the pieces themselves have nothing to do.
+// Warp: one task of the lower triangle at a time. A row is scheduled after its pieces, and
+//       therefore after all rows that it needs. The pieces themselves have nothing to do.
 __global__ void __launch_bounds__(kDrawingThreads)
     factor_rows(const __grid_constant__ IncompleteFactors factors, triangular::ScheduleView lower,
                 int tasks, int* factored, int* counter) {

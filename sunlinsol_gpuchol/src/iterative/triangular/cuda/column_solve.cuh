@@ -12,8 +12,8 @@ struct ColumnsView {
   int* waiting;  // by rank: how many terms within the leaf have not been subtracted yet
 };
 
-// Follows subtract_strip.
-// Warp: one column at a time, which it subtracts from the rows below it in the leaf.
+// Solves a leaf by columns. subtract_strip must have run first.
+// Warp: one column at a time, which it subtracts from the later rows of the leaf.
 static __global__ void __launch_bounds__(kDrawingThreads)
     solve_by_columns(const __grid_constant__ Substitution s, ColumnsView columns, Span nodes,
                      int* counter) {

@@ -12,13 +12,13 @@ namespace sungpu::cuda {
 
 class CusparseLeaf {
  public:
-  // Of `s`, only the unknowns may differ between these calls.
+  // All calls must be given the same `s`, except that its `unknowns` may differ.
   CusparseLeaf(const Primitives& run, const Substitution& s, Span nodes);
 
-  // Follows every change of the schedule's values.
+  // This must be called after every change of the schedule's values.
   void refresh(const Substitution& s);
 
-  // Follows subtract_strip.
+  // Solves the leaf. subtract_strip must have run first.
   void solve(const Substitution& s) const;
 
   std::size_t bytes() const;

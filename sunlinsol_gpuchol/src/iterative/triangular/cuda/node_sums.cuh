@@ -1,4 +1,5 @@
-// The one step of all row-wise kernels: a run of lanes takes a node's terms from its right side.
+// The step that all row-wise kernels share: a group of lanes subtracts a node's terms from its
+// right-hand side.
 #pragma once
 
 #include "iterative/triangular/cuda/waiting.cuh"
@@ -30,8 +31,8 @@ struct Substitution {
   const int* leaf_start;  // by rank: the first term that lies within the node's leaf
 };
 
-// A lane's place in a warp's nodes. Runs past the last of them are idle: they get that one's rank,
-// and no terms.
+// Which node of a warp's task a lane works on, and its index among that node's lanes. Surplus
+// lanes, beyond the last node, are `idle`: they get the last node's rank, but no terms.
 struct LaneRole {
   __device__ LaneRole(int first, int end, int lanes_per_node) : lanes(lanes_per_node) {
     const int mine = first + (threadIdx.x % kWarp >> (__ffs(lanes) - 1));
@@ -61,7 +62,8 @@ struct Terms {
     }
   }
 
-  // fetch(column, x) gets the unknowns, and leaves x alone for kNoColumn.
+  // Returns `sum` minus these terms. fetch(column, x) must load the unknown of each column into x,
+  // and leave x unchanged where the column is kNoColumn.
   template <class Fetch>
   __device__ double subtracted_from(double sum, const Fetch& fetch) const {
     double x[kTermsPerLane] = {};
@@ -75,8 +77,9 @@ struct Terms {
   double value[kTermsPerLane];
 };
 
-// A lane's share of `right_side` less some of its node's terms. It loads all that most nodes need
-// when it is made, so that total() is left with only the unknowns to get.
+// Computes `right_side` minus a range of a node's terms, which the node's lanes share. The
+// constructor loads the first kTermsPerLane terms of each lane, which for most nodes is all of
+// them, so that total() only has to fetch the unknowns.
 class Remainder {
  public:
   __device__ Remainder(const triangular::ScheduleView& t, const LaneRole& role, double right_side,
@@ -87,7 +90,7 @@ class Remainder {
         right_side_(role.lane == 0 ? right_side : 0),
         ahead_(t, first_, end_, lanes_) {}
 
-  // The whole warp calls it, and all lanes of a node get the result.
+  // The whole warp must call this. All lanes of a node get that node's result.
   template <class Fetch>
   __device__ double total(const triangular::ScheduleView& t, const Fetch& fetch) const {
     double sum = ahead_.subtracted_from(right_side_, fetch);
@@ -108,7 +111,7 @@ class Remainder {
   Terms ahead_;
 };
 
-// Fetches unknowns that are known to be there.
+// Fetches unknowns that have already been computed.
 struct Known {
   __device__ void operator()(const int* column, double* x) const {
 #pragma unroll
@@ -121,10 +124,12 @@ struct Known {
   int first = 0;  // the rank of unknowns[0]
 };
 
-// Fetches unknowns that this launch may still be finding. Each is its own flag: until it is stored
-// it has all bits set, so a hand-over is one store and one load, with no fence.
+// Fetches unknowns that the running kernel may not have computed yet, and waits for them. Each
+// unknown is its own flag, since it has all bits set until it is stored. Passing one on thus takes
+// one store and one load, and no fence.
 struct Awaited {
-  // That is a NaN, so every kernel passes its results through this.
+  // A double with all bits set is a NaN, which a computation could also produce. Every kernel
+  // passes its results through this function, which turns that NaN into a different one.
   __device__ static double storable(double x) {
     return __double2hiint(x) == kUnset ? __hiloint2double(INT32_MAX, 0) : x;
   }

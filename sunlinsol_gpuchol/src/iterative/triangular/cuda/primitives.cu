@@ -10,7 +10,7 @@
 namespace sungpu::cuda {
 namespace {
 
-// Calls a CUB algorithm twice: to size its scratch memory, and to run.
+// Calls a CUB algorithm twice: first to get the size of its workspace, and then to run it.
 template <class Algorithm>
 void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorithm) {
   const DeviceScope scope(executor->device());
@@ -19,8 +19,9 @@ void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorit
     if (cudaPeekAtLastError() == cudaSuccess)
       return algorithm(workspace, bytes, stream_of(*executor));
 
-    // CUB would take the user's pending error for its own, and clear it. Errors belong to a thread,
-    // so another makes the call. The waits are for a stream that belongs to a thread too.
+    // The user has left a CUDA error pending, which CUB would mistake for its own and clear.
+    // Pending errors belong to a thread, so another thread makes the call. Both threads wait for
+    // the stream, because cudaStreamPerThread means a different stream in each.
     executor->wait();
     const auto apart = [&] {
       cudaSetDevice(executor->device());
@@ -34,14 +35,15 @@ void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorit
   check(call(workspace.data()), "sort or scan");
 }
 
-// Warps that poll without pause can starve the few with work. On an H100, a 2000 x 2000 grid takes
-// 7 ms with these, and 900 ms with twice the warps and no nap.
+// Warps that poll without pausing can starve the few warps that have work. On an H100, a 2000 x
+// 2000 grid takes 7 ms with these settings, and 900 ms with twice the warps and no pause.
 constexpr unsigned kNapNanoseconds = 200;
 constexpr int kWarpsPerMultiprocessor = 32;
 
-// A node on its way through its terms: first those of other warps, then those of its own.
+// The search for one node's level. The node's dependencies are *far* if other warps handle them,
+// and *near* if its own warp does.
 struct LevelSearch {
-  // Takes in the levels of other warps' nodes, up to the first that is not known yet.
+  // Reads the levels of the far dependencies, up to the first that is not known yet.
   __device__ void read_far(const int* __restrict__ needed, int* level) {
     constexpr int kInFlight = 4;
     for (int known = kInFlight; known == kInFlight && next < far_end;
@@ -68,8 +70,9 @@ struct LevelSearch {
   int deepest = -1;
 };
 
-// Thread:    one node. Nodes of one warp may need each other, so no lane ever blocks; and they pass
-//            levels by shuffle, since in a mesh's own order most nodes need the one before.
+// Thread:    one node. Nodes of one warp may depend on each other, so no lane ever blocks. Within a
+//            warp, levels are passed by shuffle, because in a mesh's own order most nodes depend on
+//            the previous one.
 // Invariant: a level in memory is kUnset until it is final.
 __global__ void __launch_bounds__(kDrawingThreads)
     level_nodes(int nodes, const int* __restrict__ start, const int* __restrict__ needed,

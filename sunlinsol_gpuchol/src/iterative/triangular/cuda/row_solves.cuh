@@ -14,7 +14,8 @@ __device__ inline int warp_of_grid() {
   return blockIdx.x * (kLevelThreads / kWarp) + threadIdx.x / kWarp;
 }
 
-// A node with all its terms, the strip's too, loaded as far as can be without the unknowns.
+// A node for which everything but the unknowns has been loaded ahead. It covers all of the node's
+// terms, including those in the strip.
 class LoadedNode {
  public:
   __device__ LoadedNode(const Substitution& s, const LaneRole& role)
@@ -45,7 +46,7 @@ static __global__ void __launch_bounds__(kLevelThreads)
   if (task < tasks.end) LoadedNode(s, LaneRole(s.t.tasks[task])).solve(s, Known{s.solution});
 }
 
-// Run of Lanes lanes: one node of one level, however long.
+// Group of `Lanes` lanes: one node of one level, however many terms it has.
 template <int Lanes>
 __global__ void __launch_bounds__(kLevelThreads)
     solve_level(const __grid_constant__ Substitution s, Span nodes) {
@@ -54,9 +55,10 @@ __global__ void __launch_bounds__(kLevelThreads)
     LoadedNode(s, LaneRole(first, nodes.end, Lanes)).solve(s, Known{s.solution});
 }
 
-// Warp:      one task at a time, which it loads several levels before its turn. Until its herald is
-//            solved it watches only that, which leaves the memory to the warps whose turn it is.
-// Invariant: the leaf's solution and the counter start unset.
+// Warp:      one task at a time, which it loads several levels before it can be solved. The warp
+//            polls only the task's watched node until that is solved, which leaves the memory's
+//            bandwidth to the warps that can make progress.
+// Invariant: the leaf's solution and the counter start as kUnset.
 static __global__ void __launch_bounds__(kDrawingThreads)
     solve_sync_free(const __grid_constant__ Substitution s, Span tasks, int* counter) {
   const Awaited solution{s.solution};
@@ -68,7 +70,7 @@ static __global__ void __launch_bounds__(kDrawingThreads)
   });
 }
 
-// Leaves b less the strip's product in the leaf's part of the solution.
+// Stores b minus the strip's product in the leaf's part of the solution.
 // Warp: one task.
 static __global__ void __launch_bounds__(kLevelThreads)
     subtract_strip(const __grid_constant__ Substitution s, Span tasks) {
@@ -81,9 +83,11 @@ static __global__ void __launch_bounds__(kLevelThreads)
   if (role.leads()) s.solution[role.rank] = rest;
 }
 
-// Follows subtract_strip, as one thread block with the leaf's unknowns in shared memory.
-// Warp: one task of each wave. All load theirs at once; then the wave's levels take their turns.
-// Tail: warps past the last task repeat it, and never have a turn.
+// Solves a leaf in one thread block, with its unknowns in shared memory. subtract_strip must have
+// run first.
+// Warp:    one task in each round. All warps load their tasks at once, and then solve them level by
+//          level, with a barrier after each level.
+// Surplus: warps past the last task load it again, but solve nothing.
 static __global__ void __launch_bounds__(kChipThreads)
     solve_on_chip(const __grid_constant__ Substitution s, Span tasks, Span nodes) {
   extern __shared__ double on_chip[];

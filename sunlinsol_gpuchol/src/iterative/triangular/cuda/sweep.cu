@@ -19,7 +19,8 @@ bool draws_tasks(const Leaf& leaf) {
   return leaf.method == SUNGPUTRIANGLE_SYNC_FREE || leaf.method == SUNGPUTRIANGLE_SYNC_FREE_ATOMIC;
 }
 
-// The others take the strip's terms along with their own, which saves a pass.
+// Whether a leaf's strip is subtracted by a separate kernel. The other methods handle the strip's
+// terms together with the leaf's own, which saves a pass.
 bool has_separate_strip(const Leaf& leaf) {
   return leaf.method == SUNGPUTRIANGLE_ON_CHIP || leaf.method == SUNGPUTRIANGLE_SYNC_FREE_ATOMIC ||
          leaf.method == SUNGPUTRIANGLE_CUSPARSE;
@@ -137,7 +138,7 @@ class LeafSweep final : public triangular::Sweep {
   const Schedule& schedule_;
   std::vector<Leaf> leaves_;
   Buffer<double> work_;  // the solution by rank, then a counter for each leaf that draws tasks
-  int first_unset_;      // each solve unsets the work from here on
+  int first_unset_;      // each solve fills work_ with kUnset from this index on
   Buffer<int> leaf_start_;
   std::vector<Grid> grids_;  // of the leaves that draw tasks
   std::optional<ColumnSolve> by_columns_;
@@ -149,7 +150,8 @@ class LeafSweep final : public triangular::Sweep {
 std::unique_ptr<triangular::Sweep> make_sweep(const std::shared_ptr<Executor>& executor,
                                               const Schedule& schedule,
                                               triangular::BlockingRules rules) {
-  // The rest of a multiprocessor's memory is its L1 cache, through which the terms come.
+  // The limit leaves the rest of a multiprocessor's memory to the L1 cache, which the terms pass
+  // through.
   constexpr std::size_t kMostChipBytes = 96 << 10;
   if (rules.method == SUNGPUTRIANGLE_SEQUENTIAL) rules.method = SUNGPUTRIANGLE_ON_CHIP;
   rules.most_nodes_on_chip = static_cast<int>(

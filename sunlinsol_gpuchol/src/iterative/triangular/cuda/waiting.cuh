@@ -1,8 +1,8 @@
-// What kernels share whose threads wait for each other's results.
+// Tools for kernels whose threads wait for each other's results.
 //
-// Work is numbered so that an item needs only items before it, and thread blocks draw it in that
-// order from a counter. The first unfinished item is then always with a thread block that is
-// running, however few the GPU has room for, so none can wait for ever.
+// Work is numbered so that an item depends only on earlier items, and thread blocks *draw* items in
+// that order from a counter. The first unfinished item then always belongs to a thread block that
+// is running, however few the GPU can run at once. There can thus be no deadlock.
 #pragma once
 
 #include <algorithm>
@@ -29,8 +29,8 @@ __device__ ::cuda::atomic_ref<T, ::cuda::thread_scope_device> shared_by_grid(T& 
 
 inline constexpr int kDrawingThreads = 256;
 
-// Calls body(item) for items below `count`, a whole warp to each. A thread block draws one item for
-// each of its warps at a time.
+// Calls body(item) for all items below `count`, with a whole warp for each item. Each time that a
+// thread block draws from the counter, it takes one item for each of its warps.
 template <class Body>
 __device__ void draw_in_order(int* counter, int count, const Body& body) {
   assert(blockDim.x == kDrawingThreads);
@@ -45,7 +45,7 @@ __device__ void draw_in_order(int* counter, int count, const Body& body) {
   }
 }
 
-// For draw_in_order: about `warps` warps, but no more than can run at once.
+// Returns a grid for draw_in_order with about `warps` warps, but no more than can run at once.
 inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
   const std::int64_t resident = device_attribute(executor, cudaDevAttrMultiProcessorCount) *
                                 device_attribute(executor, cudaDevAttrMaxThreadsPerMultiProcessor);
@@ -53,9 +53,10 @@ inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
           kDrawingThreads};
 }
 
-// For items in `depth` levels: enough warps to load several levels while the first of them is being
-// solved, and no more, since those that wait slow the memory that they poll. On an H100, 4 levels
-// ahead cost up to 30% more, and from 7 to 24 there is little between them.
+// Returns a grid for items that form `depth` levels. It has enough warps to load several levels
+// ahead while one is being solved. More would do harm, because waiting warps slow down the memory
+// that they poll. On an H100, loading 4 levels ahead is up to 30% slower, and anything from 7 to 24
+// performs about the same.
 inline Grid look_ahead_grid(const Executor& executor, int items, int depth) {
   constexpr std::int64_t kLevelsAhead = 12;
   return drawing_grid(executor,
