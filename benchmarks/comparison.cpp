@@ -1,8 +1,9 @@
 #include "comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <random>
 #include <utility>
 
@@ -12,27 +13,25 @@
 namespace bench {
 namespace {
 
-using sungpu::concat;
-
 void print_row(const Comparison& c) {
-  std::printf("  %-14s %9d %9d %10.1f", c.matrix.c_str(), c.rows, c.nnz, 1e-3 * c.ours.time);
-  c.floor > 0 ? std::printf(" %8.2f", c.ours.time / c.floor) : std::printf(" %8s", "");
-  std::printf(" %6.0e %8.4f", c.ours.error, c.ours.analysis);
+  fmt::print("  {:<14} {:9} {:9} {:>10.1f}", c.matrix, c.rows, c.nnz, 1e-3 * c.ours.time);
+  c.floor > 0 ? fmt::print(" {:>8.2f}", c.ours.time / c.floor) : fmt::print(" {:>8}", "");
+  fmt::print(" {:>6.0e} {:>8.4f}", c.ours.error, c.ours.analysis);
   if (c.peer) {
-    std::printf(" %10.1f %7.2f %8.4f  %s", 1e-3 * c.peer->time, c.peer->time / c.ours.time,
-                c.peer->analysis, c.peer->method.c_str());
+    fmt::print(" {:>10.1f} {:>7.2f} {:>8.4f}  {}", 1e-3 * c.peer->time, c.peer->time / c.ours.time,
+               c.peer->analysis, c.peer->method);
   }
-  std::printf("%s%s\n", c.ours.method.empty() ? "" : "  ours: ", c.ours.method.c_str());
+  fmt::print("{}{}\n", c.ours.method.empty() ? "" : "  ours: ", c.ours.method);
 }
 
 void print_table(const std::vector<Comparison>& table) {
   const Comparison& first = table.front();
-  std::printf("\n%s, %s. Times are us, and analyses s.\n", first.operation.c_str(),
-              support::describe(first.space).c_str());
-  std::printf("  %-14s %9s %9s %10s %8s %6s %8s", "", "rows", "nnz", first.ours.who.c_str(),
-              first.floor > 0 ? "/ floor" : "", "error", "analysis");
-  if (first.peer) std::printf(" %10s %7s %8s", first.peer->who.c_str(), "/ ours", "analysis");
-  std::printf("\n");
+  fmt::print("\n{}, {}. Times are us, and analyses s.\n", first.operation,
+             support::describe(first.space));
+  fmt::print("  {:<14} {:>9} {:>9} {:>10} {:>8} {:>6} {:>8}", "", "rows", "nnz", first.ours.who,
+             first.floor > 0 ? "/ floor" : "", "error", "analysis");
+  if (first.peer) fmt::print(" {:>10} {:>7} {:>8}", first.peer->who, "/ ours", "analysis");
+  fmt::print("\n");
 
   int ratios = 0;
   double log_sum = 0;
@@ -45,8 +44,8 @@ void print_table(const std::vector<Comparison>& table) {
     worst = std::min(worst, c.peer->time / c.ours.time);
   }
   if (ratios == 0) return;
-  std::printf("  Peer / ours: %.2f in the geometric mean, %.2f at worst\n",
-              std::exp(log_sum / ratios), worst);
+  fmt::print("  Peer / ours: {:.2f} in the geometric mean, {:.2f} at worst\n",
+             std::exp(log_sum / ratios), worst);
 }
 
 }  // namespace
@@ -110,9 +109,9 @@ std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
     std::string operation = sungpu::lowercase(c.operation);
     std::replace(operation.begin(), operation.end(), ' ', '_');
     const auto add = [&](const std::string& who, const char* quantity, double value) {
-      text += support::csv_row({c.matrix, concat(c.rows), concat(c.nnz), "", "1",
+      text += support::csv_row({c.matrix, std::to_string(c.rows), std::to_string(c.nnz), "", "1",
                                 c.space == sungpu::MemorySpace::host ? "cpu" : "cuda", who,
-                                operation + quantity, concat(value)});
+                                operation + quantity, fmt::format("{:g}", value)});
     };
     const auto add_timing = [&](const Timing& t) {
       add(t.who, "_ns", t.time);

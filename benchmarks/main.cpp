@@ -1,5 +1,6 @@
 // bench: SunGpuSparse beside its peers, in one run, with every answer checked.
 #include <dlfcn.h>
+#include <fmt/core.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -193,8 +194,8 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
     comparisons.insert(comparisons.end(), more.begin(), more.end());
   };
   const auto compare = [&](const LargeMatrix& a) {
-    std::printf("%s%s: %d x %d, nnz %d\n", comparisons.empty() ? "\n" : "", a.name.c_str(), a.rows,
-                a.columns, a.nnz());
+    fmt::print("{}{}: {} x {}, nnz {}\n", comparisons.empty() ? "\n" : "", a.name, a.rows,
+               a.columns, a.nnz());
     std::fflush(stdout);
     for (const MemorySpace space : places) {
       const Arena arena{space, space == MemorySpace::device ? options.contest.bandwidth : 0,
@@ -230,9 +231,8 @@ void run(const Options& given) {
     if (places[0] == MemorySpace::device) {
       const double measured = measure_bandwidth();
       if (options.contest.bandwidth == 0) options.contest.bandwidth = measured;
-      std::printf("%s copies at %.0f GB/s; floors assume %.0f.\n",
-                  support::describe(MemorySpace::device).c_str(), measured,
-                  options.contest.bandwidth);
+      fmt::print("{} copies at {:.0f} GB/s; floors assume {:.0f}.\n",
+                 support::describe(MemorySpace::device), measured, options.contest.bandwidth);
     }
   }
   const std::vector<Result> results = run_batches(problems, places, options);

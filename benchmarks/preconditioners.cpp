@@ -1,13 +1,12 @@
 #include "preconditioners.hpp"
 
+#include <fmt/core.h>
 #include <sunlinsol/sunlinsol_spbcgs.h>
 
 #include <chrono>
-#include <cstdio>
 #include <optional>
 #include <utility>
 
-#include "core/text/text.hpp"
 #include "support/stopwatch.hpp"
 #include "triangles.hpp"
 
@@ -49,12 +48,12 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, sungpu::Memo
   });
   if (status < 0) support::check(status, "iterate");
   if (status > 0) {
-    std::printf("  No BiCGStab with %s. %s\n", name,
-                status == SUNLS_LUFACT_FAIL ? SUNGpuSparse_LastError() : "It does not converge.");
+    fmt::print("  No BiCGStab with {}. {}\n", name,
+               status == SUNLS_LUFACT_FAIL ? SUNGpuSparse_LastError() : "It does not converge.");
     return std::nullopt;
   }
   return Timing{name, time, backward_error(a, support::values_of(out.get()), b), analysis,
-                sungpu::concat(SUNLinSolNumIters(solver.get()), " iterations")};
+                fmt::format("{} iterations", SUNLinSolNumIters(solver.get()))};
 }
 
 }  // namespace
@@ -73,7 +72,7 @@ std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Aren
     const std::optional<Timing> ours = time_solve(a, A.get(), arena.space, name, make);
     if (!ours) continue;
     Comparison& comparison =
-        comparisons.emplace_back(a, arena.space, sungpu::concat("BiCGStab with ", name));
+        comparisons.emplace_back(a, arena.space, fmt::format("BiCGStab with {}", name));
     comparison.error_bound = kErrorBound;
     comparison.ours = *ours;
     comparison.peer = plain;

@@ -1,5 +1,7 @@
 #include "problem.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -110,7 +112,7 @@ Problem dense_problem(int n) {
 Problem with_bad_pivots(const Problem& problem, int percent) {
   const Batch hundred{problem, 100};
   Problem result = problem;
-  result.name += sungpu::concat(", ", percent, "% bad");
+  result.name += fmt::format(", {}% bad", percent);
   result.values = hundred.values();
   result.right_hand_sides = hundred.right_hand_side();
   if (!problem.weights.empty()) result.weights = hundred.repeated(problem.weights, problem.n);

@@ -1,9 +1,9 @@
 // bench_ranks: what it costs that ranks agree on the status of each Setup and Solve.
+#include <fmt/core.h>
 #include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <vector>
 
 #include "support/ranks_program.hpp"
@@ -112,17 +112,17 @@ void measure(const Options& options, int blocks, sungpu::MemorySpace space, supp
     bare_times.push_back(time_on_all_ranks(reductions));
   }
   if (!correct) throw std::runtime_error("a solve failed, or gave a wrong answer");
-  std::printf("%8d %12.1f %12.1f %14.2f %14.2f\n", blocks, median(own_times), median(shared_times),
-              median(differences) / kCalls, median(bare_times) / kCalls);
+  fmt::print("{:8} {:>12.1f} {:>12.1f} {:>14.2f} {:>14.2f}\n", blocks, median(own_times),
+             median(shared_times), median(differences) / kCalls, median(bare_times) / kCalls);
 }
 
 void run(const Options& options, support::Ranks& ranks) {
   if (!ranks.uses_mpi()) throw std::runtime_error("start this through mpirun");
   const sungpu::MemorySpace space = support::memory_space_named(options.backend);
   support::use_own_device(space);
-  std::printf("ranks: %d on %s; blocks of %d; microseconds\n%8s %12s %12s %14s %14s\n",
-              ranks.count(), support::describe(space).c_str(), options.size, "blocks",
-              "own vectors", "MPIPlusX", "more per call", "MPI_Allreduce");
+  fmt::print("ranks: {} on {}; blocks of {}; microseconds\n{:>8} {:>12} {:>12} {:>14} {:>14}\n",
+             ranks.count(), support::describe(space), options.size, "blocks", "own vectors",
+             "MPIPlusX", "more per call", "MPI_Allreduce");
   for (const int blocks : options.blocks) measure(options, blocks, space, ranks);
 }
 

@@ -1,22 +1,20 @@
 #include "results.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdio>
 
-#include "core/text/text.hpp"
 #include "support/csv.hpp"
 
 namespace bench {
 namespace {
-
-using sungpu::concat;
 
 double bytes_per_block(const Result& r) { return static_cast<double>(r.ours.bytes) / r.blocks; }
 
 // What sets a run with other settings apart from the default one.
 void print_remarks(const OurSolver& other, const OurSolver& ours) {
   if (other.kernel == ours.kernel && other.repaired == ours.repaired) return;
-  std::printf("  %s: %s; %ld blocks repaired\n", other.times.who.c_str(), other.kernel.c_str(),
-              static_cast<long>(other.repaired));
+  fmt::print("  {}: {}; {} blocks repaired\n", other.times.who, other.kernel, other.repaired);
 }
 
 }  // namespace
@@ -73,38 +71,39 @@ std::optional<std::string> Result::wrong_answer() const {
 }
 
 void print_solver_header() {
-  std::printf(
-      "Times are ns per block. A cycle is one Setup and %d Solves. Errors are backward errors.\n\n"
-      "  %-13s %13s %13s %13s %8s %10s %14s %12s\n",
+  fmt::print(
+      "Times are ns per block. A cycle is one Setup and {} Solves. Errors are backward errors.\n\n"
+      "  {:<13} {:>13} {:>13} {:>13} {:>8} {:>10} {:>14} {:>12}\n",
       kSolvesPerCycle, "", "Setup", "Solve", "cycle", "/ ours", "normwise", "componentwise",
       "analysis, s");
 }
 
 void print_solver_rows(const Result& r) {
   const double least_bytes = sizeof(double) * static_cast<double>(r.nnz + r.ours.factor_entries);
-  std::printf("%s: n %d, nnz %d, factors %zu, %d blocks; %s; memory %.2f x (nnz + factors)\n",
-              r.problem.c_str(), r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel.c_str(),
-              bytes_per_block(r) / least_bytes);
+  fmt::print("{}: n {}, nnz {}, factors {}, {} blocks; {}; memory {:.2f} x (nnz + factors)\n",
+             r.problem, r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel,
+             bytes_per_block(r) / least_bytes);
   if (r.ours.repaired > 0) {
-    std::printf("  %ld blocks repaired\n", static_cast<long>(r.ours.repaired));
+    fmt::print("  {} blocks repaired\n", r.ours.repaired);
   }
   for (const SolverTimes& t : r.contestants()) {
-    std::printf("  %-13s %13.2f %13.2f %13.2f %8.2f", t.who.c_str(), t.setup, t.solve, t.cycle(),
-                t.cycle() / r.ours.times.cycle());
-    if (t.who != "floor") std::printf(" %10.0e %14.0e", t.error.normwise, t.error.componentwise);
-    if (t.analysis > 0) std::printf(" %12.3f", t.analysis);
-    std::printf("\n");
+    fmt::print("  {:<13} {:>13.2f} {:>13.2f} {:>13.2f} {:>8.2f}", t.who, t.setup, t.solve,
+               t.cycle(), t.cycle() / r.ours.times.cycle());
+    if (t.who != "floor")
+      fmt::print(" {:>10.0e} {:>14.0e}", t.error.normwise, t.error.componentwise);
+    if (t.analysis > 0) fmt::print(" {:>12.3f}", t.analysis);
+    fmt::print("\n");
   }
-  if (r.single && !r.single->single) std::printf("  single: the factors stayed double\n");
+  if (r.single && !r.single->single) fmt::print("  single: the factors stayed double\n");
   if (r.single) print_remarks(*r.single, r.ours);
   if (r.species_major) print_remarks(*r.species_major, r.ours);
   for (const OurSolver& other : r.other_kernels) {
-    std::printf("  %s: Setup %.4g, Solve %.4g, cycle %.4g\n", other.kernel.c_str(),
-                other.times.setup, other.times.solve, other.times.cycle());
+    fmt::print("  {}: Setup {:.4g}, Solve {:.4g}, cycle {:.4g}\n", other.kernel, other.times.setup,
+               other.times.solve, other.times.cycle());
   }
   if (r.creation) {
-    std::printf("  Setup and Solve of %d blocks take %.0f us, and %.0f us with creation\n",
-                r.creation->blocks, r.creation->alone, r.creation->with_creation);
+    fmt::print("  Setup and Solve of {} blocks take {:.0f} us, and {:.0f} us with creation\n",
+               r.creation->blocks, r.creation->alone, r.creation->with_creation);
   }
   std::fflush(stdout);
 }
@@ -114,19 +113,19 @@ void print_operations(const std::vector<Result>& results) {
   for (const Result& r : results) {
     if (r.bandwidth == 0 || !r.operations) continue;
     if (first) {
-      std::printf("\n%-28s %16s %16s %16s %10s\n", "GPU, with (time / floor)", "ScaleAddI", "Copy",
-                  "Matvec", "cuSPARSE");
+      fmt::print("\n{:<28} {:>16} {:>16} {:>16} {:>10}\n", "GPU, with (time / floor)", "ScaleAddI",
+                 "Copy", "Matvec", "cuSPARSE");
     }
     first = false;
-    std::printf("%-22s %5d", r.problem.c_str(), r.n);
+    fmt::print("{:<22} {:5}", r.problem, r.n);
     const auto cell = [](OperationTime op, double floor) {
-      std::printf(" %9.2f (%4.2f)", op.time, op.time / floor);
+      fmt::print(" {:>9.2f} ({:>4.2f})", op.time, op.time / floor);
     };
     cell(r.operations->scale_add_identity, r.copy_floor());
     cell(r.operations->copy, r.copy_floor());
     cell(r.operations->product, r.product_floor());
-    if (r.cusparse_product) std::printf(" %10.2f", r.cusparse_product->time);
-    std::printf("\n");
+    if (r.cusparse_product) fmt::print(" {:>10.2f}", r.cusparse_product->time);
+    fmt::print("\n");
   }
 }
 
@@ -134,9 +133,9 @@ std::string results_csv(const std::vector<Result>& results) {
   std::string text = "problem,n,nnz,factor_entries,blocks,backend,who,quantity,value\n";
   for (const Result& r : results) {
     const auto add = [&](const std::string& who, const char* quantity, double value) {
-      text +=
-          support::csv_row({r.problem, concat(r.n), concat(r.nnz), concat(r.ours.factor_entries),
-                            concat(r.blocks), r.backend(), who, quantity, concat(value)});
+      text += support::csv_row({r.problem, std::to_string(r.n), std::to_string(r.nnz),
+                                std::to_string(r.ours.factor_entries), std::to_string(r.blocks),
+                                r.backend(), who, quantity, fmt::format("{:g}", value)});
     };
     for (const SolverTimes& t : r.contestants()) {
       add(t.who, "setup_ns", t.setup);

@@ -1,10 +1,10 @@
 #include "summary.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
-#include "core/text/text.hpp"
 #include "support/chart.hpp"
 
 namespace bench {
@@ -12,8 +12,8 @@ namespace {
 
 // A figure that was not measured is NaN, and stays so in every ratio.
 void print_cell(int width, int decimals, double value) {
-  std::isfinite(value) ? std::printf(" %*.*f", width, decimals, value)
-                       : std::printf(" %*s", width, "-");
+  std::isfinite(value) ? fmt::print(" {:{}.{}f}", value, width, decimals)
+                       : fmt::print(" {:>{}}", "-", width);
 }
 
 SolverTimes fastest_peer(const Result& result) {
@@ -26,16 +26,16 @@ void print_line(const Result& r) {
   const SolverTimes& ours = r.ours.times;
   const SolverTimes peer = fastest_peer(r);
   const SolverTimes floor = r.bandwidth > 0 ? r.solver_floor() : SolverTimes{"", NAN, NAN, {}};
-  std::printf("%-24s %5d %7d %-4s", r.problem.c_str(), r.n, r.blocks, r.backend());
+  fmt::print("{:<24} {:5} {:7} {:<4}", r.problem, r.n, r.blocks, r.backend());
   print_cell(10, 2, ours.cycle());
-  std::printf(" %-8s", peer.who.c_str());
+  fmt::print(" {:<8}", peer.who);
   print_cell(7, 2, peer.cycle() / ours.cycle());
   print_cell(8, 2, r.single && r.single->single ? peer.cycle() / r.single->times.cycle() : NAN);
   print_cell(7, 2, ours.setup / floor.setup);
   print_cell(7, 2, ours.solve / floor.solve);
   print_cell(9, 2, r.species_major ? r.species_major->times.cycle() / ours.cycle() : NAN);
   print_cell(9, 0, r.creation ? r.creation->extra() : NAN);
-  std::printf("\n");
+  fmt::print("\n");
 }
 
 bool is_largest_batch(const Result& result, const std::vector<Result>& results) {
@@ -56,12 +56,13 @@ support::Chart::Series& series_named(support::Chart& chart, const std::string& n
 }  // namespace
 
 void print_summary(const std::vector<Result>& results) {
-  constexpr const char* kHeading = "%-24s %5s %7s %-4s %10s %-8s %7s %8s %7s %7s %9s %9s\n";
-  std::printf("\n");
-  std::printf(kHeading, "", "", "", "", "cycle,", "fastest", "peer", "peer", "Setup", "Solve",
-              "species", "creation,");
-  std::printf(kHeading, "Summary", "n", "blocks", "", "ns", "peer", "/ ours", "/ single", "/ floor",
-              "/ floor", "/ ours", "us");
+  constexpr const char* kHeading =
+      "{:<24} {:>5} {:>7} {:<4} {:>10} {:<8} {:>7} {:>8} {:>7} {:>7} {:>9} {:>9}\n";
+  fmt::print("\n");
+  fmt::print(kHeading, "", "", "", "", "cycle,", "fastest", "peer", "peer", "Setup", "Solve",
+             "species", "creation,");
+  fmt::print(kHeading, "Summary", "n", "blocks", "", "ns", "peer", "/ ours", "/ single", "/ floor",
+             "/ floor", "/ ours", "us");
   for (const Result& result : results) print_line(result);
 }
 
@@ -73,7 +74,7 @@ std::string cycle_chart(const std::vector<Result>& results) {
   const bool any_dense = std::any_of(results.begin(), results.end(), is_dense);
   const bool mixed = any_dense && !std::all_of(results.begin(), results.end(), is_dense);
   support::Chart chart{
-      sungpu::concat("One Setup and ", kSolvesPerCycle, " Solves, ", support::describe(space)),
+      fmt::format("One Setup and {} Solves, {}", kSolvesPerCycle, support::describe(space)),
       {mixed ? "unknowns per block (lines: dense blocks; circles: sparse ones)"
              : "unknowns per block",
        true},

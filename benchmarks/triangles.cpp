@@ -1,19 +1,18 @@
 #include "triangles.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <cstdio>
 #include <map>
 
-#include "core/text/text.hpp"
 #include "support/stopwatch.hpp"
 
 namespace bench {
 namespace {
 
-using sungpu::concat;
 using sungpu::MemorySpace;
 using support::check;
 
@@ -47,9 +46,9 @@ std::string describe_leaves(SUNGpuTriangle triangle) {
   }
   std::string text;
   for (const auto& [method, leaves] : leaves_by_method) {
-    text += concat(text.empty() ? "" : ", ", leaves, " ", kMethodNames.at(method));
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", leaves, kMethodNames.at(method));
   }
-  return concat(levels, " levels in ", text);
+  return fmt::format("{} levels in {}", levels, text);
 }
 
 Timing time_plain_loop(const LargeMatrix& lower, const std::vector<double>& b) {
@@ -130,7 +129,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
         support::set_values(in.get(), b);  // which waits until the memory is returned
       });
   if (status == SUNLS_LUFACT_FAIL) {
-    std::printf("  No triangular solve. %s\n", SUNGpuSparse_LastError());
+    fmt::print("  No triangular solve. {}\n", SUNGpuSparse_LastError());
     return {};
   }
   check(status);
@@ -161,7 +160,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
     const auto start = std::chrono::steady_clock::now();
     check(SUNGpuTriangle_SetMethod(triangle.get(), method, 0));
     check(SUNGpuTriangle_Update(triangle.get(), A.get()));
-    time_solves(concat("Triangular solve by ", kMethodNames.at(method)),
+    time_solves(fmt::format("Triangular solve by {}", kMethodNames.at(method)),
                 support::seconds_since(start));
   }
   return comparisons;

@@ -1,5 +1,7 @@
 // What a program for SUNDIALS' batched QR gains by a change of its link line: it advances the cells
 // of a flow by one step, as one batch and then box by box, and times the linear solver.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -18,7 +20,7 @@ namespace migration {
 namespace {
 
 constexpr const char* kUsage =
-    "Usage: %s MECH.yaml [SECONDS]\n"
+    "Usage: {} MECH.yaml [SECONDS]\n"
     "Advances cells of a flow by one step, of 5e-8 s unless given, through SUNDIALS' cuSPARSE and\n"
     "batchQR interface. Prints the time in the linear solver, and checks the answer.\n";
 
@@ -83,8 +85,8 @@ void check_answer(const kinetics::Model& model, const std::vector<double>& befor
     error = std::max(error, relative_difference(&after[first], reference));
     change = std::max(change, relative_difference(&before[first], reference));
   }
-  std::printf("  Error           %.1e in %zu cells, which change by up to %.1e\n", error, kSamples,
-              change);
+  fmt::print("  Error           {:.1e} in {} cells, which change by up to {:.1e}\n", error,
+             kSamples, change);
   if (error > kMostError) throw std::runtime_error("the answer is wrong");
 }
 
@@ -107,14 +109,15 @@ void measure(const Job& job, const kinetics::Chemistry& chemistry, std::vector<d
   const Tally tally = advance_boxes(workers, job, states, duration);
   const double whole = support::seconds_since(start);
 
-  std::printf("%s: %d x %d cells on %d thread(s); %ld steps, %ld Setups, %ld Solves\n", job.name,
-              job.boxes, job.cells_in_box, job.threads, tally.steps, tally.setups, tally.solves);
-  std::printf(
-      "  Linear solver   %.4f s a thread: Setup %.4f, Solve %.4f, making and freeing %.4f\n",
+  fmt::print("{}: {} x {} cells on {} thread(s); {} steps, {} Setups, {} Solves\n", job.name,
+             job.boxes, job.cells_in_box, job.threads, tally.steps, tally.setups, tally.solves);
+  fmt::print(
+      "  Linear solver   {:.4f} s a thread: Setup {:.4f}, Solve {:.4f}, making and freeing "
+      "{:.4f}\n",
       (tally.setup_seconds + tally.solve_seconds + tally.making_seconds) / job.threads,
       tally.setup_seconds / job.threads, tally.solve_seconds / job.threads,
       tally.making_seconds / job.threads);
-  std::printf("  Whole step      %.4f s, after a warm-up of %.4f s\n", whole, warm_up);
+  fmt::print("  Whole step      {:.4f} s, after a warm-up of {:.4f} s\n", whole, warm_up);
   check_answer(chemistry.model(), before, states, duration);
 }
 
@@ -128,8 +131,8 @@ void run(const std::string& path, const std::string& seconds) {
       kinetics::draw_cells(mechanism, model, kinetics::default_fuel(mechanism),
                            std::max(kOneBatch.cells(), kBoxes.cells()), /*seed=*/1);
 
-  std::printf("%d unknowns a cell, on %s\n", model.size.unknowns(),
-              support::describe(sungpu::MemorySpace::device).c_str());
+  fmt::print("{} unknowns a cell, on {}\n", model.size.unknowns(),
+             support::describe(sungpu::MemorySpace::device));
   for (const Job& job : {kOneBatch, kBoxes}) measure(job, *chemistry, cells.states, duration);
 }
 
@@ -139,7 +142,7 @@ void run(const std::string& path, const std::string& seconds) {
 int main(int argc, char** argv) try {
   const bool asks = argc == 2 && std::string(argv[1]) == "--help";
   if (asks || argc < 2 || argc > 3) {
-    std::fprintf(asks ? stdout : stderr, migration::kUsage, argv[0]);
+    fmt::print(asks ? stdout : stderr, migration::kUsage, argv[0]);
     return asks ? 0 : 1;
   }
   migration::run(argv[1], argc == 3 ? argv[2] : "5e-8");

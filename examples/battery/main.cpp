@@ -1,11 +1,11 @@
 // battery: a sweep of single-particle cells in IDA, each discharged to its own cut-off.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "battery/cell.hpp"
 #include "battery/discharge.hpp"
-#include "support/csv.hpp"
 #include "support/program.hpp"
 #include "support/progress.hpp"
 #include "support/stopwatch.hpp"
@@ -13,8 +13,6 @@
 
 namespace battery {
 namespace {
-
-using sungpu::format_number;
 
 struct Options {
   int members = 256;
@@ -67,9 +65,9 @@ void run(const Options& options) {
       options.slowest * kCapacity, options.fastest * kCapacity, options.members);
   const auto start = std::chrono::steady_clock::now();
   const std::vector<Discharge> results = sweep(space, options, currents);
-  std::printf("sweep       %d cells of %d unknowns in %.3g s\n", options.members, kUnknowns,
-              support::seconds_since(start));
-  std::printf("back end    %s\n", support::describe(space).c_str());
+  fmt::print("sweep       {} cells of {} unknowns in {:.3g} s\n", options.members, kUnknowns,
+             support::seconds_since(start));
+  fmt::print("back end    {}\n", support::describe(space));
 
   support::Chart chart{"Discharge to the cut-off; rings mark the end of a cell run alone",
                        {"charge (Ah)"},
@@ -82,21 +80,20 @@ void run(const Options& options) {
         discharge(sungpu::MemorySpace::host, Solver::sundials_dense, {current}).front();
     error = std::max(error, charge(current, std::abs(results[member].end_time - alone.end_time)));
     auto& series = chart.series.emplace_back();
-    series.name = sungpu::concat(std::round(100 * current / kCapacity) / 100, " C");
+    series.name = fmt::format("{:g} C", std::round(100 * current / kCapacity) / 100);
     for (const auto& [time, voltage] : results[member].voltages) {
       series.line.emplace_back(charge(current, time), voltage);
     }
     series.marks.emplace_back(charge(current, alone.end_time), alone.voltages.back().second);
   }
-  std::printf(
-      "error       %.2e Ah at most, against %zu cells run alone on SUNDIALS' dense solver\n", error,
-      chart.series.size());
+  fmt::print(
+      "error       {:.2e} Ah at most, against {} cells run alone on SUNDIALS' dense solver\n",
+      error, chart.series.size());
 
-  std::string text = support::csv_row({"c_rate", "end_time_s", "charge_Ah"});
+  std::string text = "c_rate,end_time_s,charge_Ah\n";
   for (std::size_t m = 0; m < results.size(); ++m) {
-    text += support::csv_row({format_number(currents[m] / kCapacity),
-                              format_number(results[m].end_time),
-                              format_number(charge(currents[m], results[m].end_time))});
+    text += fmt::format("{},{},{}\n", currents[m] / kCapacity, results[m].end_time,
+                        charge(currents[m], results[m].end_time));
   }
   if (!options.out.empty()) outputs.write(options.out, text);
   if (!options.plot.empty()) outputs.write(options.plot, chart.svg());

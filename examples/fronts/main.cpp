@@ -1,4 +1,6 @@
 // fronts: reaction and diffusion in three dimensions, with each preconditioner in turn.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -56,10 +58,10 @@ void check_convergence(const Options& options, MemorySpace space, SUNContext con
     errors.push_back(largest_difference(run.states.back(), cube.plane_front(cube.end_time())));
   }
   const double order = std::log2(errors[1] / errors[2]);
-  std::printf(
-      "errors      %.2e, %.2e and %.2e on a plane front, with spacings 1/6, 1/12 and 1/24\n",
+  fmt::print(
+      "errors      {:.2e}, {:.2e} and {:.2e} on a plane front, with spacings 1/6, 1/12 and 1/24\n",
       errors[0], errors[1], errors[2]);
-  std::printf("order       %.2f\n", order);
+  fmt::print("order       {:.2f}\n", order);
   if (!(std::abs(order - 2) < 0.25)) throw std::runtime_error("the order of convergence is not 2");
 }
 
@@ -67,21 +69,21 @@ void run(const Options& options) {
   const support::Outputs outputs({options.plot});
   const MemorySpace space = support::memory_space_named(options.backend);
   const support::Context context = support::make_context();
-  std::printf("back end    %s\n", support::describe(space).c_str());
+  fmt::print("back end    {}\n", support::describe(space));
   check_convergence(options, space, context.get());
 
   const int side = options.side > 0 ? options.side : space == MemorySpace::device ? 100 : 24;
   const Cube cube(space, Scene::seeds, side, options.format == "dia", context.get());
-  std::printf("unknowns    %d, stored as %s\n\n%-11s %9s %7s %7s %11s %11s\n",
-              2 * cube.lattice().cells(), options.format.c_str(), "", "seconds", "steps", "setups",
-              "iterations", "from first");
+  fmt::print("unknowns    {}, stored as {}\n\n{:<11} {:>9} {:>7} {:>7} {:>11} {:>11}\n",
+             2 * cube.lattice().cells(), options.format, "", "seconds", "steps", "setups",
+             "iterations", "from first");
   std::vector<std::vector<double>> first;
   for (const std::string& preconditioner : options.preconditioners) {
     const Integration run = integrate(cube, preconditioner, options.krylov_vectors);
     if (first.empty()) first = run.states;
-    std::printf("%-11s %9.3f %7ld %7ld %11ld %11.1e\n", preconditioner.c_str(), run.seconds,
-                run.steps, run.setups, run.iterations,
-                largest_difference(run.states.back(), first.back()));
+    fmt::print("{:<11} {:>9.3f} {:7} {:7} {:11} {:>11.1e}\n", preconditioner, run.seconds,
+               run.steps, run.setups, run.iterations,
+               largest_difference(run.states.back(), first.back()));
     std::fflush(stdout);
   }
   if (options.plot.empty()) return;

@@ -1,8 +1,9 @@
 #include "fronts/picture.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 namespace fronts {
 namespace {
@@ -13,20 +14,20 @@ constexpr std::array kColours{"#0b1440", "#1d2f78", "#22549b", "#1f7ca6", "#27a3
 constexpr int kBands = static_cast<int>(kColours.size());
 
 // A path for each band of concentration, which strokes its runs of cells.
-void draw_plane(std::ostream& svg, int side, const double* u) {
+void draw_plane(std::string& svg, int side, const double* u) {
   const auto band_at = [&](int cell) {
     return std::clamp(static_cast<int>(u[cell] * kBands), 0, kBands - 1);
   };
   for (int band = 0; band < kBands; ++band) {
-    svg << "<path stroke='" << kColours.at(band) << "' d='";
+    svg += fmt::format("<path stroke='{}' d='", kColours.at(band));
     for (int j = 0; j < side; ++j) {
       for (int first = 0, end = 0; first < side; first = end) {
         while (end < side && band_at(j * side + end) == band_at(j * side + first)) ++end;
         if (band_at(j * side + first) != band) continue;
-        svg << 'M' << first << ' ' << side - j - 0.5 << 'H' << end;
+        svg += fmt::format("M{} {:g}H{}", first, side - j - 0.5, end);
       }
     }
-    svg << "'/>\n";
+    svg += "'/>\n";
   }
 }
 
@@ -36,34 +37,33 @@ std::string picture(Lattice lattice, const std::vector<std::vector<double>>& sta
                     double end_time) {
   const int panels = static_cast<int>(states.size());
   const int right = kMargin + panels * (kPanel + kMargin);
-  std::ostringstream svg;
-  svg << "<svg xmlns='http://www.w3.org/2000/svg' width='" << right + kLegend << "' height='"
-      << kTop + kPanel + kMargin << "' font-family='sans-serif' font-size='13'>\n"
-      << "<rect width='100%' height='100%' fill='white'/>\n"
-      << "<text x='" << kMargin << "' y='24' font-size='15'>Concentration of X at z = 1/2, on "
-      << lattice.side << "&#179; cells</text>\n";
-
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' font-family='sans-serif' "
+      "font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n<text x='{}' y='24' "
+      "font-size='15'>Concentration of X at z = 1/2, on {}&#179; cells</text>\n",
+      right + kLegend, kTop + kPanel + kMargin, kMargin, lattice.side);
   const int middle = lattice.side / 2 * lattice.side * lattice.side;
   for (int panel = 0; panel < panels; ++panel) {
     const int left = kMargin + panel * (kPanel + kMargin);
-    svg << "<text x='" << left << "' y='" << kTop - 8 << "'>t = " << end_time * panel / (panels - 1)
-        << "</text>\n<g shape-rendering='crispEdges' transform='translate(" << left << ' ' << kTop
-        << ") scale(" << 1.0 * kPanel / lattice.side << ")'>\n";
+    svg += fmt::format("<text x='{}' y='{}'>t = {:g}</text>\n", left, kTop - 8,
+                       end_time * panel / (panels - 1));
+    svg +=
+        fmt::format("<g shape-rendering='crispEdges' transform='translate({} {}) scale({:g})'>\n",
+                    left, kTop, 1.0 * kPanel / lattice.side);
     draw_plane(svg, lattice.side, &states[panel][middle]);
-    svg << "</g>\n";
+    svg += "</g>\n";
   }
 
   constexpr int kSwatch = kPanel / kBands;
   for (int band = 0; band < kBands; ++band) {
-    svg << "<rect x='" << right << "' y='" << kTop + kPanel - (band + 1) * kSwatch
-        << "' width='16' height='" << kSwatch << "' fill='" << kColours.at(band) << "'/>\n";
+    svg += fmt::format("<rect x='{}' y='{}' width='16' height='{}' fill='{}'/>\n", right,
+                       kTop + kPanel - (band + 1) * kSwatch, kSwatch, kColours.at(band));
   }
   for (const double mark : {0.0, 0.5, 1.0}) {
-    svg << "<text x='" << right + 22 << "' y='" << kTop + (1 - mark) * kPanel + 4 << "'>" << mark
-        << "</text>\n";
+    svg += fmt::format("<text x='{}' y='{:g}'>{:g}</text>\n", right + 22,
+                       kTop + (1 - mark) * kPanel + 4, mark);
   }
-  svg << "</svg>\n";
-  return svg.str();
+  return svg + "</svg>\n";
 }
 
 }  // namespace fronts

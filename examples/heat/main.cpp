@@ -1,7 +1,8 @@
 // heat: a sweep of cooling plates in IDA, whose Newton matrices Cholesky solves.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "heat/plate.hpp"
 #include "support/chart.hpp"
@@ -55,7 +56,7 @@ void run(const Options& options) {
                        {}};
   const std::vector<std::size_t> shown = support::spread(options.members, 5);
   for (const std::size_t member : shown) {
-    chart.series.push_back({sungpu::concat("Bi = ", biot_numbers[member]), {}, {}});
+    chart.series.push_back({fmt::format("Bi = {:g}", biot_numbers[member]), {}, {}});
   }
 
   double error = 0;
@@ -86,11 +87,11 @@ void run(const Options& options) {
     }
   }
 
-  std::printf("sweep       %d plates of %zu unknowns in %.3g s\n", options.members,
-              plates.unknowns(), seconds);
-  std::printf("back end    %s\n", support::describe(space).c_str());
-  std::printf("solver      %s\n", support::describe(solver.get()).c_str());
-  std::printf("error       %.2e at most, against the analytic solution\n", error);
+  fmt::print("sweep       {} plates of {} unknowns in {:.3g} s\n", options.members,
+             plates.unknowns(), seconds);
+  fmt::print("back end    {}\n", support::describe(space));
+  fmt::print("solver      {}\n", support::describe(solver.get()));
+  fmt::print("error       {:.2e} at most, against the analytic solution\n", error);
   if (!options.plot.empty()) outputs.write(options.plot, chart.svg());
 }
 

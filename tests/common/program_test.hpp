@@ -1,6 +1,7 @@
 // Runs the built programs in an empty folder.
 #pragma once
 
+#include <fmt/core.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -12,8 +13,6 @@
 #include "core/text/text.hpp"
 
 namespace tests {
-
-using sungpu::concat;
 
 class ProgramTest : public DeviceVectorTest {
  protected:
@@ -29,12 +28,12 @@ class ProgramTest : public DeviceVectorTest {
   };
 
   Run run(const std::string& program, const std::string& arguments = "") const {
-    return run_line(concat("'" SUNGPU_BINARY_DIR "/", program, "' ", arguments));
+    return run_line(fmt::format("'{}/{}' {}", SUNGPU_BINARY_DIR, program, arguments));
   }
 
   Run run_line(const std::string& line) const {
-    const int status =
-        std::system(concat("cd '", scratch.path(""), "' && ", line, " >out.txt 2>err.txt").c_str());
+    const int status = std::system(
+        fmt::format("cd '{}' && {} >out.txt 2>err.txt", scratch.path(""), line).c_str());
     return {WEXITSTATUS(status), sungpu::read_file(scratch.path("out.txt")),
             sungpu::read_file(scratch.path("err.txt"))};
   }
@@ -43,7 +42,7 @@ class ProgramTest : public DeviceVectorTest {
 
   // On this test's back end.
   Run run_here(const std::string& program, const std::string& arguments) const {
-    return run(program, concat("--backend ", backend(), " ", arguments));
+    return run(program, fmt::format("--backend {} {}", backend(), arguments));
   }
 
   static void expect_one_line(const Run& result, const std::string& cause) {

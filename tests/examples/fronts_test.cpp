@@ -9,8 +9,8 @@ namespace {
 using FrontsExample = ProgramTest;
 
 TEST_P(FrontsExample, ConvergesAndEveryPreconditionerGivesTheSameAnswerInFewerIterations) {
-  for (const char* format : {"dia", "csr"}) {
-    const Run result = run_here("fronts", concat("--grid 8 --plot plot.svg --format ", format));
+  for (const std::string format : {"dia", "csr"}) {
+    const Run result = run_here("fronts", "--grid 8 --plot plot.svg --format " + format);
     ASSERT_EQ(result.code, 0) << result.err;
     EXPECT_NEAR(result.figure("order"), 2, 0.05);
     EXPECT_THAT(sungpu::read_file(scratch.path("plot.svg")), HasSubstr("t = 0.125"));

@@ -1,6 +1,7 @@
 #include "reactors/cvode/batch.hpp"
 
 #include <cvode/cvode.h>
+#include <fmt/core.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/text/text.hpp"
 #include "reactors/cvode/faults.hpp"
 #include "reactors/cvode/tolerances.hpp"
 #include "support/vector_fusion.hpp"
@@ -264,7 +264,7 @@ Cells Batch::cells(N_Vector y) const {
 void Batch::step() {
   // An ignition takes some thousand steps, and at worst no two cells share any.
   if (++steps_ > 100'000 + std::int64_t{5'000} * count_) {
-    throw IntegrationError(sungpu::concat("the integration stalls at ", time_, " of the end time"));
+    throw IntegrationError(fmt::format("the integration stalls at {:g} of the end time", time_));
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
   errors_.rethrow();
@@ -277,8 +277,7 @@ void Batch::step() {
     if (failures >= next_look_) next_look_ = 2 * failures;
   }
   if (code == CV_LSETUP_FAIL || code == CV_LSOLVE_FAIL || code == CV_MEM_FAIL) {
-    throw std::runtime_error(
-        sungpu::concat("CVODE: ", errors_.message(), " ", SUNGpuSparse_LastError()));
+    throw std::runtime_error("CVODE: " + errors_.message() + " " + SUNGpuSparse_LastError());
   }
   if (code < 0)
     throw IntegrationError("CVODE, with t in units of the end time: " + errors_.message());

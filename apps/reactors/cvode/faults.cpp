@@ -1,16 +1,15 @@
 #include "reactors/cvode/faults.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "chemistry/model/rate_laws.hpp"
 #include "chemistry/model/thermo.hpp"
-#include "core/text/text.hpp"
 #include "reactors/cvode/tolerances.hpp"
 
 namespace kinetics {
-
-using sungpu::concat;
 
 namespace {
 
@@ -44,8 +43,9 @@ std::string negative_rate(const Model& model, const double* state) {
         const double pressure = kGasConstant * temperature * density;
         const Temperature<double> near(t * temperature);
         if (!std::isnan(plog(terms, near, std::log(p * pressure)).exponent)) continue;
-        return concat("the PLOG terms of the reaction ", reaction.source,
-                      " add up to a negative rate at ", temperature, " K and ", pressure, " Pa");
+        return fmt::format(
+            "the PLOG terms of the reaction {} add up to a negative rate at {:g} K and {:g} Pa",
+            reaction.source, temperature, pressure);
       }
     }
   }
@@ -55,21 +55,24 @@ std::string negative_rate(const Model& model, const double* state) {
 std::string unphysical_value(const Model& model, const double* state, double relative_tolerance,
                              double absolute_tolerance) {
   const int species = model.size.species;
-  if (!(state[species] > 0)) return concat("the temperature has become ", state[species], " K");
+  if (!(state[species] > 0))
+    return fmt::format("the temperature has become {:g} K", state[species]);
   const double* lowest = std::min_element(state, state + species);
   if (*lowest >= -1000 * absolute_tolerance ||
       *lowest >= -100 * relative_tolerance * molar_density(state, species)) {
     return "";
   }
-  return concat("the concentration of ", model.species_names[lowest - state], " has become ",
-                *lowest, " kmol/m^3");
+  return fmt::format("the concentration of {} has become {:g} kmol/m^3",
+                     model.species_names[lowest - state], *lowest);
 }
 
 std::string broken_balance(const Model& model, const double* before, const double* after,
                            double relative_tolerance) {
   const auto message = [](const char* what, double share) {
-    return concat("rounding has changed the ", what, " by a share of ", std::abs(share),
-                  ": the duration is too long beside the fastest reactions");
+    return fmt::format(
+        "rounding has changed the {} by a share of {:g}: the duration is too long beside the "
+        "fastest reactions",
+        what, std::abs(share));
   };
   const double density = molar_density(before, model.size.species);
   for (const std::vector<double>& atoms : model.conserved_atoms) {

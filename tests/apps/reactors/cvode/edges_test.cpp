@@ -1,5 +1,7 @@
 // Chemistry at its edges: odd mechanisms, concentrations near zero, and cold or thin gas. The
 // expected values are Cantera 3.2.0's, or closed forms.
+#include <fmt/core.h>
+
 #include <cmath>
 #include <mutex>
 
@@ -15,7 +17,6 @@ namespace {
 
 using kinetics::Outcome;
 using kinetics::Settings;
-using sungpu::concat;
 using testing::DoubleNear;
 
 class ChemistryEdges : public DeviceVectorTest {
@@ -40,12 +41,13 @@ class ChemistryEdges : public DeviceVectorTest {
   std::string isomers(const std::vector<double>& enthalpies, const std::string& reactions) const {
     std::string text = "phases: [{name: gas, thermo: ideal-gas, kinetics: gas}]\nspecies:\n";
     for (std::size_t k = 0; k < enthalpies.size(); ++k) {
-      text += concat("- {name: ", "ABC"[k], ", composition: {Ar: 1}, thermo: {model: NASA7, ",
-                     "temperature-ranges: [10, 6000], data: [[2.5, 0, 0, 0, 0, ", enthalpies[k],
-                     ", 0]]}}\n");
+      text += fmt::format(
+          "- {{name: {}, composition: {{Ar: 1}}, thermo: {{model: NASA7, "
+          "temperature-ranges: [10, 6000], data: [[2.5, 0, 0, 0, 0, {:g}, 0]]}}}}\n",
+          "ABC"[k], enthalpies[k]);
     }
-    return scratch.write(
-        "m.yaml", concat(text, "units: {activation-energy: K}\nreactions: [", reactions, "]"));
+    return scratch.write("m.yaml",
+                         text + "units: {activation-energy: K}\nreactions: [" + reactions + "]");
   }
 
   static std::vector<Outcome> run(const Loaded& m, const std::vector<Start>& starts,
@@ -228,14 +230,13 @@ TEST_P(ChemistryEdges, EveryRateLawKeepsItsReverseRateWhenTheForwardOneUnderflow
            std::string("A <=> B, type: pressure-dependent-Arrhenius, rate-constants: [{P: 1, A: 5, "
                        "b: 0, Ea: 6e4},"
                        "{P: 1e9, A: 7, b: 0, Ea: 6e4}, {P: 1e9, A: -2, b: 0, Ea: 6e4}]"),
-           concat("A <=> B, type: Chebyshev, temperature-range: [50, 100], pressure-range: [1, "
-                  "1e9], data: [[",
-                  sungpu::format_number((std::log(5) - 900) / std::log(10)), "], [",
-                  sungpu::format_number(300 / std::log(10)), "]]"),
+           fmt::format("A <=> B, type: Chebyshev, temperature-range: [50, 100], "
+                       "pressure-range: [1, 1e9], data: [[{}], [{}]]",
+                       (std::log(5) - 900) / std::log(10), 300 / std::log(10)),
        }) {
     const Loaded m(GetParam(), isomers({0, 6e4}, "{equation: " + reaction + "}"));
     for (const double temperature : {20, 85, 300}) {
-      SCOPED_TRACE(concat(reaction, " at ", temperature));
+      SCOPED_TRACE(fmt::format("{} at {:g}", reaction, temperature));
       const auto [rates, jacobian] = evaluate(m, {0, 1, temperature});
       EXPECT_NEAR(rates[0], 5, 1e-9);
       EXPECT_NEAR(jacobian.at(2), 0, 1e-9);  // of A's rate, by temperature
@@ -293,10 +294,11 @@ TEST_P(ChemistryEdges, CellsAreDrawnFromTheIgnitionsThatSucceed) {
   const auto draw = [&](double limit) {
     const std::string path = scratch.write(
         "m.yaml",
-        concat(sungpu::read_file(carried_file("h2o2.yaml")),
-               "- {equation: H2O2 => H2 + O2, type: pressure-dependent-Arrhenius, rate-constants: ["
-               "{P: 1, A: 1, b: 0, Ea: 0}, {P: 1, A: ",
-               -1 / limit, ", b: 1, Ea: 0}]}\n"));
+        sungpu::read_file(carried_file("h2o2.yaml")) +
+            fmt::format(
+                "- {{equation: H2O2 => H2 + O2, type: pressure-dependent-Arrhenius, "
+                "rate-constants: [{{P: 1, A: 1, b: 0, Ea: 0}}, {{P: 1, A: {:g}, b: 1, Ea: 0}}]}}\n",
+                -1 / limit));
     const Loaded m(GetParam(), path);
     kinetics::FlowCells cells = kinetics::draw_cells(m.mechanism, m.model, "H2:1", 20, 1);
     kinetics::advance(*m.chemistry, {}, cells.states, 1e-9);
