@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "placement.hpp"
 #include "problem.hpp"
@@ -44,22 +44,31 @@ OperationTime measure_cusparse_product(const Batch& batch);
 SolverTimes measure_batch_qr(const Batch& batch);
 SolverTimes measure_cudss(const Batch& batch);
 
-// Nanoseconds per block of one call of `work`: the median of five runs of `calls` calls, after one
-// to warm up. `prepare` precedes each run, untimed.
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+// Returns the nanoseconds per call of one run, which calls `work` `calls` times. `prepare` is
+// called before the clock starts.
+template <class Prepare, class Work>
+double time_run(sungpu::MemorySpace space, int calls, const Prepare& prepare, const Work& work) {
+  const auto stopwatch = support::make_stopwatch(space);
+  prepare();
+  stopwatch->time([&] {
+    for (int call = 0; call < calls; ++call) work();
+  });
+  return 1e9 * stopwatch->seconds() / calls;
+}
+
+// Returns the nanoseconds per block of one call of `work`. The result is the median of five runs,
+// which follow one run to warm up.
 template <class Prepare, class Work>
 double median_time(sungpu::MemorySpace space, int blocks, int calls, const Prepare& prepare,
                    const Work& work) {
-  std::array<double, 6> seconds{};
-  for (double& run : seconds) {
-    const auto stopwatch = support::make_stopwatch(space);
-    prepare();
-    stopwatch->time([&] {
-      for (int call = 0; call < calls; ++call) work();
-    });
-    run = stopwatch->seconds();
-  }
-  std::sort(seconds.begin() + 1, seconds.end());
-  return 1e9 * seconds[3] / calls / blocks;
+  std::vector<double> runs(6);
+  for (double& run : runs) run = time_run(space, calls, prepare, work);
+  return median({runs.begin() + 1, runs.end()}) / blocks;
 }
 
 template <class Work>

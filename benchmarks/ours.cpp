@@ -116,11 +116,6 @@ double microseconds_of(MemorySpace space, const Work& work) {
   return 1e6 * support::seconds_since(start);
 }
 
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
-
 }  // namespace
 
 OurSolver measure_ours(const Batch& batch, MemorySpace space) {

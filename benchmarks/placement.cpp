@@ -3,31 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/executor.hpp"
+
 #if SUPPORT_HAVE_DEVICE
 #include "core/cuda/calls.hpp"
 #endif
 
 namespace bench {
-namespace {
-
-void copy([[maybe_unused]] sungpu::MemorySpace space, double* to, const double* from,
-          std::size_t count) {
-#if SUPPORT_HAVE_DEVICE
-  if (space == sungpu::MemorySpace::device) {
-    return sungpu::cuda::check(cudaMemcpy(to, from, sizeof(double) * count, cudaMemcpyDefault),
-                               "copy");
-  }
-#endif
-  std::copy_n(from, count, to);
-}
-
-}  // namespace
 
 void repeat_into(sungpu::MemorySpace space, double* values, std::size_t count,
                  const std::vector<double>& samples) {
-  copy(space, values, samples.data(), std::min(count, samples.size()));
+  const auto executor = sungpu::make_executor(sungpu::memory_type(space), nullptr, nullptr);
+  executor->copy(values, samples.data(), sizeof(double) * std::min(count, samples.size()));
   for (std::size_t done = samples.size(); done < count; done *= 2) {
-    copy(space, values + done, values, std::min(done, count - done));
+    executor->copy(values + done, values, sizeof(double) * std::min(done, count - done));
   }
 }
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "support/stopwatch.hpp"
+#include "measure.hpp"
 
 namespace bench {
 namespace {
@@ -75,23 +75,14 @@ std::vector<SUNGpuTriangleMethod> methods_to_force(MemorySpace space) {
 }  // namespace
 
 double time_per_call(MemorySpace space, const std::function<void()>& work) {
-  constexpr double kSecondsPerRun = 0.005;
-  constexpr double kSlow = 0.1;
+  constexpr double kRunTime = 5e6, kSlow = 1e8;  // ns
   constexpr double kMostCalls = 20;
-  const auto run = [&](int calls) {
-    const auto stopwatch = support::make_stopwatch(space);
-    stopwatch->time([&] {
-      for (int call = 0; call < calls; ++call) work();
-    });
-    return stopwatch->seconds() / calls;
-  };
-  const double first = run(1);
-  std::vector<double> seconds(first < kSlow ? 5 : 1);
-  for (double& one : seconds) {
-    one = run(static_cast<int>(std::min(1 + kSecondsPerRun / first, kMostCalls)));
-  }
-  std::sort(seconds.begin(), seconds.end());
-  return 1e9 * seconds[seconds.size() / 2];
+  const auto no_preparation = [] {};
+  const double first = time_run(space, 1, no_preparation, work);
+  const auto calls = static_cast<int>(std::min(1 + kRunTime / first, kMostCalls));
+  std::vector<double> runs(first < kSlow ? 5 : 1);
+  for (double& run : runs) run = time_run(space, calls, no_preparation, work);
+  return median(runs);
 }
 
 double seconds_once(const std::function<void()>& work, const std::function<void()>& undo) {

@@ -8,33 +8,16 @@
 namespace kinetics {
 namespace {
 
-class CpuChemistry final : public Chemistry {
+class CpuBackend {
  public:
-  explicit CpuChemistry(const Model& tables)
-      : Chemistry(tables, sungpu::MemorySpace::host),
-        view_(view_of(tables, [](const auto& array) { return array.data(); })) {}
+  explicit CpuBackend(const Model& tables)
+      : view_(view_of(tables, [](const auto& array) { return array.data(); })) {}
 
-  void rates(const Cells& cells, double* rates) const override {
-    evaluate<Quantity::rates>(cells, {rates});
+  template <class Observer>
+  static void observe(const Observer& observer, void* /*cuda_stream*/) {
+    for (int cell = 0; cell < observer.cells; ++cell) observer.observe(cell);
   }
 
-  void jacobian(const Cells& cells, double* values) const override {
-    evaluate<Quantity::jacobian>(cells, {values});
-  }
-
-  void dense_jacobian(const Cells& cells, double* blocks) const override {
-    evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
-  }
-
-  void observe(const IgnitionWatch& watch, void* /*cuda_stream*/) const override {
-    for (int cell = 0; cell < watch.cells; ++cell) watch.observe(cell);
-  }
-
-  void observe(const HardnessGauge& gauge, void* /*cuda_stream*/) const override {
-    for (int cell = 0; cell < gauge.cells; ++cell) gauge.observe(cell);
-  }
-
- private:
   template <Quantity What>
   [[gnu::flatten]] void evaluate(const Cells& cells, Output out) const {
     std::vector<double> work(work_size(view_.size, What));
@@ -45,13 +28,15 @@ class CpuChemistry final : public Chemistry {
     }
   }
 
+ private:
   ModelView view_;
 };
 
 }  // namespace
 
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space) {
-  if (space == sungpu::MemorySpace::host) return std::make_unique<CpuChemistry>(model);
+  if (space == sungpu::MemorySpace::host)
+    return std::make_unique<ChemistryOn<CpuBackend>>(model, space);
   if constexpr (sungpu::kHaveCuda) return make_cuda_chemistry(model);
   throw std::runtime_error("this build has no CUDA back end");
 }

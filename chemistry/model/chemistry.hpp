@@ -34,6 +34,34 @@ class Chemistry {
   sungpu::MemorySpace space_;
 };
 
+// Implements Chemistry with the two member templates, evaluate and observe, of a back end.
+template <class Backend>
+class ChemistryOn final : public Chemistry {
+ public:
+  ChemistryOn(const Model& tables, sungpu::MemorySpace where)
+      : Chemistry(tables, where), backend_(tables) {}
+
+  void rates(const Cells& cells, double* rates) const override {
+    backend_.template evaluate<Quantity::rates>(cells, {rates});
+  }
+  void jacobian(const Cells& cells, double* values) const override {
+    backend_.template evaluate<Quantity::jacobian>(cells, {values});
+  }
+  void dense_jacobian(const Cells& cells, double* blocks) const override {
+    backend_.template evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
+  }
+
+  void observe(const IgnitionWatch& watch, void* cuda_stream) const override {
+    Backend::observe(watch, cuda_stream);
+  }
+  void observe(const HardnessGauge& gauge, void* cuda_stream) const override {
+    Backend::observe(gauge, cuda_stream);
+  }
+
+ private:
+  Backend backend_;
+};
+
 // The model must outlive the result.
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
 

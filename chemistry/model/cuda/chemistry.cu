@@ -42,17 +42,9 @@ __global__ void observe_cells(Observer observer) {
   if (cell < observer.cells) observer.observe(cell);
 }
 
-template <class Observer>
-void launch_observer(const Observer& observer, void* cuda_stream) {
-  constexpr int kObservers = 64;
-  observe_cells<<<(observer.cells - 1) / kObservers + 1, kObservers, 0,
-                  static_cast<cudaStream_t>(cuda_stream)>>>(observer);
-  sungpu::cuda::check(cudaGetLastError(), "launch a kernel over the cells");
-}
-
-class CudaChemistry final : public Chemistry {
+class CudaBackend {
  public:
-  explicit CudaChemistry(const Model& tables) : Chemistry(tables, sungpu::MemorySpace::device) {
+  explicit CudaBackend(const Model& tables) {
     view_ = view_of(tables, [&](const auto& array) {
       auto copy = std::make_shared<decltype(sungpu::to_device(array))>(sungpu::to_device(array));
       arrays_.push_back(copy);
@@ -64,31 +56,13 @@ class CudaChemistry final : public Chemistry {
         "query the GPU");
   }
 
-  void rates(const Cells& cells, double* rates) const override {
-    evaluate<Quantity::rates>(cells, {rates});
+  template <class Observer>
+  static void observe(const Observer& observer, void* cuda_stream) {
+    constexpr int kObservers = 64;
+    observe_cells<<<(observer.cells - 1) / kObservers + 1, kObservers, 0,
+                    static_cast<cudaStream_t>(cuda_stream)>>>(observer);
+    sungpu::cuda::check(cudaGetLastError(), "launch a kernel over the cells");
   }
-
-  void jacobian(const Cells& cells, double* values) const override {
-    evaluate<Quantity::jacobian>(cells, {values});
-  }
-
-  void dense_jacobian(const Cells& cells, double* blocks) const override {
-    evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
-  }
-
-  void observe(const IgnitionWatch& watch, void* cuda_stream) const override {
-    launch_observer(watch, cuda_stream);
-  }
-
-  void observe(const HardnessGauge& gauge, void* cuda_stream) const override {
-    launch_observer(gauge, cuda_stream);
-  }
-
- private:
-  std::size_t work_bytes(Quantity what) const {
-    return sizeof(double) * work_size(view_.size, what);
-  }
-  int busy_grid() const { return 4 * multiprocessors_; }
 
   template <Quantity What>
   void evaluate(const Cells& cells, Output out) const {
@@ -114,6 +88,12 @@ class CudaChemistry final : public Chemistry {
     sungpu::cuda::check(cudaGetLastError(), "launch the chemistry");
   }
 
+ private:
+  std::size_t work_bytes(Quantity what) const {
+    return sizeof(double) * work_size(view_.size, what);
+  }
+  int busy_grid() const { return 4 * multiprocessors_; }
+
   std::vector<std::shared_ptr<void>> arrays_;
   ModelView view_{};
   int multiprocessors_ = 0;
@@ -122,7 +102,7 @@ class CudaChemistry final : public Chemistry {
 }  // namespace
 
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model) {
-  return std::make_unique<CudaChemistry>(model);
+  return std::make_unique<ChemistryOn<CudaBackend>>(model, sungpu::MemorySpace::device);
 }
 
 }  // namespace kinetics
