@@ -1,4 +1,5 @@
-// CHOLMOD block by block, at its best: one analysis, and no allocation after the first cycle.
+// Times CHOLMOD block by block, in its fastest use: one analysis for all blocks, and no allocation
+// after the first cycle.
 #include <cholmod.h>
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// One operation on one large matrix beside its peer, and tables of such comparisons.
+// Compares our time for one operation on one large matrix with that of a peer, which is another
+// library or a plain loop, and prints tables of such comparisons.
 #pragma once
 
 #include <optional>
@@ -11,11 +12,13 @@
 namespace bench {
 
 // Where and how a large matrix is measured.
-struct Arena {
-  // Calls in one timed run: on the GPU, enough to hide the first launch.
+struct Testbed {
+  // Returns the number of calls in one timed run. On the GPU there are enough to hide the latency
+  // of the first launch.
   int calls() const { return space == sungpu::MemorySpace::device ? 20 : 1; }
 
-  // The nanoseconds that moving so many bytes takes at least; 0 where that is not known.
+  // Returns the fewest nanoseconds in which this many bytes can be moved, or 0 if the bandwidth is
+  // not known.
   double floor(double bytes) const { return bandwidth > 0 ? bytes / bandwidth : 0; }
 
   sungpu::MemorySpace space;
@@ -34,7 +37,7 @@ struct Timing {
 struct Comparison {
   Comparison(const LargeMatrix& a, sungpu::MemorySpace where, std::string what);
 
-  // The first contestant whose error passes the bound, if any.
+  // Names the first contestant whose error exceeds the bound, if there is one.
   std::optional<std::string> wrong_answer() const;
 
   std::string matrix;
@@ -47,20 +50,21 @@ struct Comparison {
   std::optional<Timing> peer;
 };
 
-// A square one, as one block of CSR.
+// Copies a square matrix into a GpuSparse matrix with one CSR block.
 support::Matrix to_library(const LargeMatrix& a, sungpu::MemorySpace space, SUNContext context);
 
-// Seeded, from -1 to 1.
+// Returns random values from -1 to 1, which are the same in every run.
 std::vector<double> random_vector(int length);
 
 // The worst |b - A x| / (|A| |x| + |b|) of any row; infinite if one is not a number.
 double backward_error(const LargeMatrix& a, const std::vector<double>& x,
                       const std::vector<double>& b);
 
-// A table for each operation and place, with the geometric mean and the worst of the ratios.
+// Prints a table for each operation and memory space, with the geometric mean and the worst of the
+// ratios.
 void print_comparisons(const std::vector<Comparison>& comparisons);
 
-// Rows to follow those of results_csv.
+// Returns CSV rows without a header, to be appended to those of results_csv.
 std::string comparisons_csv(const std::vector<Comparison>& comparisons);
 
 }  // namespace bench

@@ -7,7 +7,7 @@ namespace {
 
 using sungpu::MemorySpace;
 
-// One box of a CFD code.
+// Creation is timed for this many blocks, the size of one box of cells in a CFD code.
 constexpr int kBlocksInBox = 4096;
 
 void add_peers(const Contest& contest, const Batch& batch, Result& result) {
@@ -22,7 +22,7 @@ void add_peers(const Contest& contest, const Batch& batch, Result& result) {
     add("cholmod", problem.positive_definite, measure_cholmod);
     add("klu", !problem.positive_definite, measure_klu);
   } else if constexpr (SUPPORT_HAVE_DEVICE) {
-    const bool fits = problem.n <= 1000;  // beyond, their batches outgrow a GPU's memory
+    const bool fits = problem.n <= 1000;  // with larger blocks, these peers run out of GPU memory
     add("cusolver", fits && problem.positive_definite, measure_cusolver);
     add("cublas", fits && !problem.positive_definite, measure_cublas);
     if constexpr (KINETICS_HAVE_BATCH_QR) add("batchqr", fits, measure_batch_qr);

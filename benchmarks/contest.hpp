@@ -1,4 +1,4 @@
-// One batch in one place, through ours and the peers that suit it.
+// Times one batch in one memory space, with our solver and with the peers that suit the batch.
 #pragma once
 
 #include <string>
@@ -8,18 +8,19 @@
 
 namespace bench {
 
-// As the command line knows them.
+// Returns the peers' names, as they are written on the command line.
 std::vector<std::string> peer_names();
 
 // What to time besides our Setup and Solve with default settings.
 struct Contest {
   std::vector<std::string> peers = peer_names();
   bool single = false, species_major = false, creation = false, every_kernel = false;
-  bool operations = true;  // of the matrix
-  double bandwidth = 0;    // of the GPU
+  bool operations = true;  // the matrix's ScaleAddI, Copy and Matvec
+  double bandwidth = 0;    // of the GPU's memory, in bytes per nanosecond
 };
 
-// On the GPU, enough that the factors are many times the size of its cache.
+// Returns the default number of blocks of size n. On the GPU there are enough that the factors are
+// many times the size of its cache.
 int default_blocks(sungpu::MemorySpace space, int n);
 
 Result run_contest(const Contest& contest, const Batch& batch, sungpu::MemorySpace space);

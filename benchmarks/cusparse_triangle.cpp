@@ -1,4 +1,4 @@
-// cuSPARSE's SpSV, which has one algorithm.
+// Times cuSPARSE's triangular solve, SpSV, which has only one algorithm.
 #include <cusparse.h>
 
 #include <cmath>
@@ -24,8 +24,9 @@ Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double
       make(cusparseCreateCsr, cusparseDestroySpMat, lower.rows, lower.rows, lower.nnz(),
            row_start.data(), column.data(), values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-  cusparseFillMode_t side = CUSPARSE_FILL_MODE_LOWER;
-  check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &side, sizeof side),
+  cusparseFillMode_t fill_mode = CUSPARSE_FILL_MODE_LOWER;
+  check(cusparseSpMatSetAttribute(matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &fill_mode,
+                                  sizeof fill_mode),
         "describe a triangle");
   const auto input =
       make(cusparseCreateDnVec, cusparseDestroyDnVec, lower.rows, right.data(), CUDA_R_64F);

@@ -1,4 +1,5 @@
-// NVIDIA's libraries, and SUNDIALS' solver on top of them.
+// Times the peers on the GPU: NVIDIA's libraries, and SUNDIALS' batchQR solver, which builds on
+// them.
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
@@ -46,8 +47,8 @@ std::vector<double> dense_samples(const Problem& p) {
   return dense;
 }
 
-// What the dense peers work on. They are charged neither for making the blocks dense nor for the
-// copies that working in place needs.
+// The arrays that the dense peers work on. Their times include neither making the blocks dense nor
+// restoring the inputs that they overwrite.
 struct DenseBatch {
   explicit DenseBatch(const Batch& sparse) : batch(sparse) {}
 
@@ -91,7 +92,8 @@ class CusparseProduct {
         values_(to_device(a.values)),
         x_(to_device(x)) {}
 
-  // Preprocessed where cuSPARSE can. error_of(y) judges the answer.
+  // Times the product, after preprocessing if this version of cuSPARSE offers it. error_of(y)
+  // returns the error of the answer.
   template <class ErrorOf>
   Timing time(cusparseSpMVAlg_t algorithm, int calls, const ErrorOf& error_of) const {
     const auto y = to_device(std::vector<double>(rows_, NAN));
@@ -173,7 +175,7 @@ SolverTimes measure_cusolver(const Batch& batch) {
   return dense.measure("cuSOLVER", factor, solve);
 }
 
-// The whole batch as one CSR matrix.
+// cuSPARSE is given the whole batch as one CSR matrix.
 OperationTime measure_cusparse_product(const Batch& batch) {
   const Problem& p = batch.problem;
   check(batch.blocks > INT_MAX / p.nnz() ? -1 : 0, "index so many values for cuSPARSE");
@@ -207,15 +209,15 @@ Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x,
 
 SolverTimes measure_batch_qr(const Batch& batch) {
   const support::Context context = support::make_context();
-  const Sides sides(batch, kDevice, context.get());
+  const SolveVectors vectors(batch, kDevice, context.get());
   const kinetics::LinearSystem system =
       kinetics::make_linear_system(kinetics::SolverKind::batch_qr, kDevice, batch.problem.row_start,
-                                   batch.problem.column, sides.x.get());
+                                   batch.problem.column, vectors.x.get());
   repeat_into(kDevice, system.values_of(system.matrix.get()), batch.stored_values(),
               batch.problem.values);
   check(SUNLinSolInitialize(system.solver.get()), "initialise batchQR");
-  // Each Solve factors anew, and may take seconds.
-  return measure_solver("batchQR", sides, system.solver.get(), system.matrix.get(),
+  // batchQR factors again in every Solve, which may take seconds, so a run has only one Solve.
+  return measure_solver("batchQR", vectors, system.solver.get(), system.matrix.get(),
                         /*solves_per_run=*/1);
 }
 

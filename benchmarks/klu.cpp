@@ -1,4 +1,5 @@
-// KLU block by block, at its best: one analysis, and refactorisation with the first pivots.
+// Times KLU block by block, in its fastest use: one analysis for all blocks, and refactorisation
+// with the pivots of the first factorisation.
 #include <klu.h>
 
 #include <memory>

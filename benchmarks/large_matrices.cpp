@@ -27,8 +27,9 @@ double uniform(std::uint64_t a, std::uint64_t b) {
 
 int scaled(double count, double scale) { return std::max(2, static_cast<int>(count * scale)); }
 
-// list(i, row) appends the columns of row i in any order; repeats, and those outside, are dropped.
-// Values off the diagonal are negative, and equal at (i, j) and (j, i).
+// Builds a matrix row by row. list(i, row) appends the columns of row i in any order. Repeated
+// columns, and columns outside the matrix, are dropped. Values off the diagonal are negative, and
+// equal at (i, j) and (j, i).
 template <class List>
 LargeMatrix from_rows(int n, const List& list) {
   LargeMatrix a{"", n, n, {0}, {}, {}};
@@ -56,7 +57,8 @@ LargeMatrix from_rows(int n, const List& list) {
 struct Box {
   int size() const { return nx * ny * nz; }
 
-  // Calls visit(cell) for those at most one step from `centre` along each of up to `axes` axes.
+  // Calls visit(cell) for each cell that is at most one step from `centre` along every axis, and
+  // differs from it along at most `axes` axes.
   template <class Visit>
   void for_each_near(int centre, int axes, const Visit& visit) const {
     const int x = centre % nx, y = centre / nx % ny, z = centre / nx / ny;
@@ -73,13 +75,13 @@ struct Box {
   int nx, ny, nz;
 };
 
-Box square(int side, double scale) {
-  const int m = scaled(side, std::sqrt(scale));
+Box square(int extent, double scale) {
+  const int m = scaled(extent, std::sqrt(scale));
   return {m, m, 1};
 }
 
-Box cube(int side, double scale) {
-  const int m = scaled(side, std::cbrt(scale));
+Box cube(int extent, double scale) {
+  const int m = scaled(extent, std::cbrt(scale));
   return {m, m, m};
 }
 
@@ -123,8 +125,9 @@ LargeMatrix mesh(double scale) {
   });
 }
 
-// As in a graph of links: Pareto's law gives the lengths of the rows, from 4 to tens of thousands.
-// Half of the columns lie near the diagonal, and half anywhere, though some are far more popular.
+// Imitates a graph of links. Pareto's law gives the lengths of the rows, from 4 to tens of
+// thousands. Half of a row's columns lie near the diagonal. The other half lie anywhere, and some
+// of those columns are far more popular than others.
 LargeMatrix power_law(double scale) {
   const int n = scaled(2'000'000, scale);
   return from_rows(n, [&](int i, Row& row) {
@@ -138,8 +141,8 @@ LargeMatrix power_law(double scale) {
   });
 }
 
-// As in a circuit: a few wires from each node to others close by, and six supply rails that each
-// reach about a sixth of all nodes.
+// Imitates a circuit, with a few wires from each node to others close by, and six supply rails that
+// each reach about a sixth of all nodes.
 LargeMatrix circuit(double scale) {
   constexpr int kRails = 6;
   constexpr std::array kWireLengths{1, 2, 7, 40, 300, 2500};
@@ -161,7 +164,7 @@ LargeMatrix circuit(double scale) {
   });
 }
 
-// No locality at all: the worst case for the cache.
+// The columns are uniformly random, which is the worst case for the cache.
 LargeMatrix scattered(double scale) {
   const int n = scaled(1'500'000, scale);
   return from_rows(n, [&](int i, Row& row) {
@@ -215,15 +218,15 @@ LargeMatrix read_large_matrix(const std::string& path) {
                              std::size_t{1} * file.columns}) >= INT_MAX / 2) {
     throw std::runtime_error(path + ": rows, columns and entries must each be below 2^30");
   }
-  const auto place = [](const mtxsolve::Entry& e) { return std::tie(e.row, e.column); };
+  const auto coordinates = [](const mtxsolve::Entry& e) { return std::tie(e.row, e.column); };
   std::stable_sort(file.entries.begin(), file.entries.end(),
-                   [&](const auto& a, const auto& b) { return place(a) < place(b); });
+                   [&](const auto& a, const auto& b) { return coordinates(a) < coordinates(b); });
 
   LargeMatrix a{std::filesystem::path(path).stem(), file.rows, file.columns, {}, {}, {}};
   a.row_start.resize(a.rows + 1);
   const mtxsolve::Entry* previous = nullptr;
   for (const mtxsolve::Entry& entry : file.entries) {
-    if (previous != nullptr && place(*previous) == place(entry)) {
+    if (previous != nullptr && coordinates(*previous) == coordinates(entry)) {
       a.values.back() += entry.value;
     } else {
       ++a.row_start[entry.row + 1];

@@ -18,11 +18,12 @@ struct LargeMatrix {
 
 const std::vector<std::string>& large_matrix_names();
 
-// Square, with a stored, positive and dominant diagonal, and seeded. All but "power-law" and
-// "scattered" are symmetric. `scale` multiplies the number of rows.
+// Generates a square matrix with a stored, positive and dominant diagonal, which is the same in
+// every run. All but "power-law" and "scattered" are symmetric. `scale` multiplies the number of
+// rows.
 LargeMatrix make_large_matrix(const std::string& name, double scale = 1);
 
-// From a Matrix Market file, and named after it.
+// Reads a Matrix Market file, and names the matrix after the file.
 LargeMatrix read_large_matrix(const std::string& path);
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// y = A x for one large matrix.
+// Times the product y = A x for one large matrix.
 #pragma once
 
 #include <vector>
@@ -7,11 +7,12 @@
 
 namespace bench {
 
-// As CSR, and as DIA too if the matrix lies on few diagonals. The peer of both is a CSR product:
-// cuSPARSE's on the GPU, and SUNDIALS' own on the CPU.
-std::vector<Comparison> compare_products(const LargeMatrix& a, const Arena& arena);
+// Times the product in CSR, and also in DIA if the entries lie on few diagonals. The peer of both
+// is a CSR product: cuSPARSE's on the GPU, and SUNDIALS' own on the CPU.
+std::vector<Comparison> compare_products(const LargeMatrix& a, const Testbed& testbed);
 
-// The fastest of its algorithms for CSR, each preprocessed. Defined only with CUDA vectors.
+// Returns the time of the fastest of cuSPARSE's algorithms for CSR, each after preprocessing. This
+// function is defined only in a build with CUDA vectors.
 Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x, int calls);
 
 }  // namespace bench

@@ -124,7 +124,8 @@ void define(CLI::App& app, Options& o) {
   });
 }
 
-// OpenBLAS may have threads of its own, which CHOLMOD and large fronts would use.
+// Limits the CPU's work to one core. OpenBLAS needs a call of its own, since it may have its own
+// threads, which CHOLMOD and our large fronts would use.
 void use_one_core() {
 #ifdef _OPENMP
   omp_set_num_threads(1);
@@ -157,7 +158,7 @@ std::vector<Problem> make_problems(const Options& options) {
   return problems;
 }
 
-// In the order given, and each once.
+// Returns the batch sizes in the order in which they were given, without repeats.
 std::vector<int> batch_sizes(const Options& options, int by_default) {
   std::vector<int> sizes;
   for (const int given : options.blocks) {
@@ -168,16 +169,16 @@ std::vector<int> batch_sizes(const Options& options, int by_default) {
 }
 
 std::vector<Result> run_batches(const std::vector<Problem>& problems,
-                                const std::vector<MemorySpace>& places, const Options& options) {
+                                const std::vector<MemorySpace>& spaces, const Options& options) {
   if (problems.empty()) return {};
   print_solver_header();
   std::vector<Result> results;
-  for (const MemorySpace space : places) {
+  for (const MemorySpace space : spaces) {
     for (const Problem& problem : problems) {
       Contest contest = options.contest;
       for (const int blocks : batch_sizes(options, default_blocks(space, problem.n))) {
         print_solver_rows(results.emplace_back(run_contest(contest, {problem, blocks}, space)));
-        contest.creation = false;  // it has a batch size of its own
+        contest.creation = false;  // creation is timed once, at a batch size of its own
       }
     }
   }
@@ -186,9 +187,9 @@ std::vector<Result> run_batches(const std::vector<Problem>& problems,
   return results;
 }
 
-// A generated matrix takes hundreds of megabytes, so each is made when its turn comes.
+// A generated matrix takes hundreds of megabytes, so each is made just before it is timed.
 std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
-                                  const std::vector<MemorySpace>& places, const Options& options) {
+                                  const std::vector<MemorySpace>& spaces, const Options& options) {
   std::vector<Comparison> comparisons;
   const auto keep = [&](const std::vector<Comparison>& more) {
     comparisons.insert(comparisons.end(), more.begin(), more.end());
@@ -197,12 +198,12 @@ std::vector<Comparison> run_large(const std::vector<LargeMatrix>& from_files,
     fmt::print("{}{}: {} x {}, nnz {}\n", comparisons.empty() ? "\n" : "", a.name, a.rows,
                a.columns, a.nnz());
     std::fflush(stdout);
-    for (const MemorySpace space : places) {
-      const Arena arena{space, space == MemorySpace::device ? options.contest.bandwidth : 0,
-                        !options.no_peers};
-      if (options.times("products")) keep(compare_products(a, arena));
-      if (options.times("triangles")) keep(compare_triangles(a, arena, options.every_method));
-      if (options.times("preconditioners")) keep(compare_preconditioners(a, arena));
+    for (const MemorySpace space : spaces) {
+      const Testbed testbed{space, space == MemorySpace::device ? options.contest.bandwidth : 0,
+                            !options.no_peers};
+      if (options.times("products")) keep(compare_products(a, testbed));
+      if (options.times("triangles")) keep(compare_triangles(a, testbed, options.every_method));
+      if (options.times("preconditioners")) keep(compare_preconditioners(a, testbed));
     }
   };
   for (const std::string& name : options.large) compare(make_large_matrix(name, options.scale));
@@ -216,9 +217,9 @@ void run(const Options& given) {
   for (const std::string& mechanism : options.mechanisms) {
     outputs.protect({mechanism.substr(0, mechanism.rfind(':'))});
   }
-  std::vector<MemorySpace> places{support::memory_space_named(options.backend)};
-  if (places[0] == MemorySpace::device && options.backend == "auto")
-    places.push_back(MemorySpace::host);
+  std::vector<MemorySpace> spaces{support::memory_space_named(options.backend)};
+  if (spaces[0] == MemorySpace::device && options.backend == "auto")
+    spaces.push_back(MemorySpace::host);
 
   const std::vector<Problem> problems = make_problems(options);
   std::vector<LargeMatrix> from_files;
@@ -228,15 +229,15 @@ void run(const Options& given) {
   use_one_core();
 
   if constexpr (SUPPORT_HAVE_DEVICE) {
-    if (places[0] == MemorySpace::device) {
+    if (spaces[0] == MemorySpace::device) {
       const double measured = measure_bandwidth();
       if (options.contest.bandwidth == 0) options.contest.bandwidth = measured;
       fmt::print("{} copies at {:.0f} GB/s; floors assume {:.0f}.\n",
                  support::describe(MemorySpace::device), measured, options.contest.bandwidth);
     }
   }
-  const std::vector<Result> results = run_batches(problems, places, options);
-  const std::vector<Comparison> comparisons = run_large(from_files, places, options);
+  const std::vector<Result> results = run_batches(problems, spaces, options);
+  const std::vector<Comparison> comparisons = run_large(from_files, spaces, options);
   print_comparisons(comparisons);
 
   for (const Result& result : results) {

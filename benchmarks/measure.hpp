@@ -1,4 +1,5 @@
-// The contestants. Each returns nanoseconds per block, with the error of its answer.
+// Functions that time the peers, and the timing loop that all contestants share. Times are in
+// nanoseconds per block, and come with the error of the answer.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,8 @@
 
 namespace bench {
 
-// A cycle is one Setup and this many Solves: CVODE's mix on its batched Robertson example.
+// A cycle is one Setup and this many Solves, which is CVODE's ratio on its batched Robertson
+// example.
 inline constexpr int kSolvesPerCycle = 7;
 
 struct SolverTimes {
@@ -23,8 +25,8 @@ struct SolverTimes {
   double setup = 0, solve = 0;
   BackwardError error;
 
-  // In seconds, for all blocks; 0 where there is none. Ours is all that making the solver and its
-  // first Setup take beyond a later Setup.
+  // The time of the analysis, in seconds for all blocks, or 0 if there is none. For our solver it
+  // is the time to create the solver and run the first Setup, less the time of a later Setup.
   double analysis = 0;
 };
 
@@ -36,7 +38,8 @@ struct OperationTime {
 SolverTimes measure_klu(const Batch& batch);
 SolverTimes measure_cholmod(const Batch& batch);
 
-// Defined only in a build with CUDA vectors; the last two need batchQR and cuDSS too.
+// These functions are defined only in a build with CUDA vectors. The last two also need batchQR and
+// cuDSS respectively.
 double measure_bandwidth();  // of a large copy, in bytes read and written per nanosecond
 SolverTimes measure_cublas(const Batch& batch);
 SolverTimes measure_cusolver(const Batch& batch);
@@ -77,19 +80,20 @@ double median_time(sungpu::MemorySpace space, int blocks, int calls, const Work&
       space, blocks, calls, [] {}, work);
 }
 
-// Times Setup and Solve of any SUNDIALS solver, initialised, on a matrix that holds the batch.
-inline SolverTimes measure_solver(const std::string& who, const Sides& sides,
+// Times Setup and Solve of any SUNDIALS solver. The solver must be initialised, and the matrix must
+// hold the batch.
+inline SolverTimes measure_solver(const std::string& who, const SolveVectors& vectors,
                                   SUNLinearSolver solver, SUNMatrix matrix,
                                   int solves_per_run = kSolvesPerCycle) {
   const auto time = [&](int calls, const auto& call) {
-    return median_time(sides.space, sides.batch.blocks, calls, [&] {
+    return median_time(vectors.space, vectors.batch.blocks, calls, [&] {
       if (call() != 0) throw std::runtime_error(who + " failed. " + SUNGpuSparse_LastError());
     });
   };
   return {who, time(1, [&] { return SUNLinSolSetup(solver, matrix); }),
           time(solves_per_run,
-               [&] { return SUNLinSolSolve(solver, matrix, sides.x.get(), sides.b.get(), 0); }),
-          sides.error()};
+               [&] { return SUNLinSolSolve(solver, matrix, vectors.x.get(), vectors.b.get(), 0); }),
+          vectors.error()};
 }
 
 }  // namespace bench

@@ -15,7 +15,8 @@ using sungpu::MemorySpace;
 using support::check;
 using support::own;
 
-// The pattern as a caller holds it.
+// Makes the batch's matrix, from a pattern that is already in the index type that a caller would
+// use.
 class MatrixMaker {
  public:
   MatrixMaker(const Batch& batch, MemorySpace space)
@@ -69,17 +70,17 @@ OurSolver measure_configured(const char* who, const Batch& batch, MemorySpace sp
                              const Configure& configure) {
   const MatrixMaker maker(batch, space);
   const support::Matrix A = maker.filled();
-  const Sides sides(batch, space, maker.context());
+  const SolveVectors vectors(batch, space, maker.context());
 
   const auto start = std::chrono::steady_clock::now();
   const support::LinearSolver solver =
-      own(SUNLinSol_GpuChol(sides.x.get(), A.get(), maker.context()));
+      own(SUNLinSol_GpuChol(vectors.x.get(), A.get(), maker.context()));
   check(SUNLinSolInitialize(solver.get()));
   configure(solver.get(), A.get());
   check(SUNLinSolSetup(solver.get(), A.get()));
   const double first_setup = support::seconds_since(start);
 
-  const SolverTimes times = measure_solver(who, sides, solver.get(), A.get());
+  const SolverTimes times = measure_solver(who, vectors, solver.get(), A.get());
   OurSolver ours = describe(solver.get(), A.get());
   ours.times = times;
   ours.times.analysis = std::max(0.0, first_setup - 1e-9 * times.setup * batch.blocks);
@@ -106,7 +107,7 @@ double distance(const Batch& batch, SUNMatrix matrix, double c, double shift) {
   return worst;
 }
 
-// From an idle GPU to an idle GPU.
+// Times `work` by the host's clock. The GPU is idle when the clock starts and when it stops.
 template <class Work>
 double microseconds_of(MemorySpace space, const Work& work) {
   finish_work(space);
@@ -169,28 +170,29 @@ Operations measure_operations(const Batch& batch, MemorySpace space) {
   results.scale_add_identity.error = distance(batch, B.get(), -0.5, 1);
   results.scale_add_identity.time = time([&] { return SUNMatScaleAddI(-1, B.get()); });
 
-  const Sides sides(batch, space, maker.context());
+  const SolveVectors vectors(batch, space, maker.context());
   results.product = {
-      time([&] { return SUNMatMatvec(A.get(), sides.b.get(), sides.x.get()); }),
-      batch.error(batch.right_hand_side(), support::values_of(sides.x.get())).componentwise};
+      time([&] { return SUNMatMatvec(A.get(), vectors.b.get(), vectors.x.get()); }),
+      batch.error(batch.right_hand_side(), support::values_of(vectors.x.get())).componentwise};
   return results;
 }
 
-// The clock stops while the values are written, so that no cost of creation can hide behind that.
+// The clock is stopped while the matrix's values are written, so that none of the cost of creation
+// can overlap with the writing and be hidden by it.
 Creation measure_creation(const Batch& batch, MemorySpace space) {
   constexpr int kRuns = 15;
   const MatrixMaker maker(batch, space);
-  const Sides sides(batch, space, maker.context());
+  const SolveVectors vectors(batch, space, maker.context());
   support::Matrix A;
   support::LinearSolver solver;
   const auto create = [&] {
     A = maker.zeros();
-    solver = own(SUNLinSol_GpuChol(sides.x.get(), A.get(), maker.context()));
+    solver = own(SUNLinSol_GpuChol(vectors.x.get(), A.get(), maker.context()));
     check(SUNLinSolInitialize(solver.get()));
   };
   const auto use = [&] {
     check(SUNLinSolSetup(solver.get(), A.get()));
-    check(SUNLinSolSolve(solver.get(), A.get(), sides.x.get(), sides.b.get(), 0));
+    check(SUNLinSolSolve(solver.get(), A.get(), vectors.x.get(), vectors.b.get(), 0));
   };
   const auto use_and_destroy = [&] {
     use();
@@ -199,7 +201,7 @@ Creation measure_creation(const Batch& batch, MemorySpace space) {
   };
   const auto prepare = [&] {
     maker.fill(A.get());
-    N_VConst(NAN, sides.x.get());
+    N_VConst(NAN, vectors.x.get());
   };
 
   std::vector<double> alone(kRuns);
@@ -216,7 +218,7 @@ Creation measure_creation(const Batch& batch, MemorySpace space) {
     prepare();
     run += microseconds_of(space, use_and_destroy);
   }
-  return {batch.blocks, median(alone), median(with_creation), sides.error()};
+  return {batch.blocks, median(alone), median(with_creation), vectors.error()};
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// SunGpuSparse, through its public interface.
+// Times SunGpuSparse through its public interface.
 #pragma once
 
 #include <cstddef>
@@ -22,31 +22,33 @@ struct Operations {
   OperationTime scale_add_identity, copy, product;
 };
 
-// Microseconds by the host's clock, for the whole batch.
+// The cost of creating a matrix and a solver. Times are in microseconds by the host's clock, for
+// the whole batch.
 struct Creation {
   double extra() const { return with_creation - alone; }
 
   int blocks = 0;
   double alone = 0;          // one Setup and one Solve
-  double with_creation = 0;  // those, and making and destroying matrix and solver
+  double with_creation = 0;  // the same, plus making and destroying matrix and solver
   BackwardError error;
 };
 
-// With default settings.
+// Times Setup and Solve with the default settings.
 OurSolver measure_ours(const Batch& batch, sungpu::MemorySpace space);
 
-// Each valid row of the kernel table but the one that `chosen` ran.
+// Forces and times each kernel of the kernel table that is valid for this batch, except the one
+// that `chosen` ran.
 std::vector<OurSolver> measure_other_kernels(const Batch& batch, sungpu::MemorySpace space,
                                              const OurSolver& chosen);
 
-// As in a Newton iteration: with the problem's weights, and right-hand sides of their size; the
-// errors are in those units.
+// Times single-precision factors as a Newton iteration uses them: with the problem's error weights,
+// and with right-hand sides of the size of the tolerances. The errors are weighted likewise.
 OurSolver measure_single(const Batch& batch, sungpu::MemorySpace space);
 
 OurSolver measure_species_major(const Batch& batch, sungpu::MemorySpace space);
 Operations measure_operations(const Batch& batch, sungpu::MemorySpace space);
 
-// For a pattern that the process has seen before.
+// Times creation for a pattern that the process has already analysed.
 Creation measure_creation(const Batch& batch, sungpu::MemorySpace space);
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// What the peers on the GPU share.
+// Helpers for the code that times the peers on the GPU.
 #pragma once
 
 #include <memory>
@@ -19,7 +19,7 @@ inline std::vector<double> to_host(const double* device, std::size_t count) {
   return host;
 }
 
-// Calls create(&handle, arguments...), and returns the handle with its owner.
+// Calls create(&handle, arguments...), and returns a unique_ptr that owns the handle.
 template <class T, class Status, class Destroy, class... Parameters, class... Arguments>
 std::unique_ptr<T, Destroy> make(Status (*create)(T**, Parameters...), Destroy destroy,
                                  Arguments... arguments) {

@@ -27,7 +27,7 @@ void finish_work([[maybe_unused]] sungpu::MemorySpace space) {
 #endif
 }
 
-Sides::Sides(const Batch& of, sungpu::MemorySpace where, SUNContext context)
+SolveVectors::SolveVectors(const Batch& of, sungpu::MemorySpace where, SUNContext context)
     : batch(of),
       space(where),
       right_hand_side(batch.right_hand_side()),

@@ -1,4 +1,5 @@
-// Putting a batch where it is solved, without ever holding all its values on the host.
+// Puts a batch into the memory space where it is solved, without ever holding all its values on the
+// host.
 #pragma once
 
 #include <cstddef>
@@ -9,16 +10,17 @@
 
 namespace bench {
 
-// Fills `count` values in the place's memory with the samples, over and over.
+// Fills `count` values in the given memory space with repeated copies of the samples.
 void repeat_into(sungpu::MemorySpace space, double* values, std::size_t count,
                  const std::vector<double>& samples);
 
-// Waits until the place is idle.
+// Waits until the GPU is idle. For the host it does nothing.
 void finish_work(sungpu::MemorySpace space);
 
-// A batch's b, and an x of NaN: an output that nobody writes must not pass.
-struct Sides {
-  Sides(const Batch& of, sungpu::MemorySpace where, SUNContext context);
+// The vectors b and x of a batch. x starts as NaN, so that a solver that does not write it fails
+// the check.
+struct SolveVectors {
+  SolveVectors(const Batch& of, sungpu::MemorySpace where, SUNContext context);
 
   BackwardError error() const { return batch.error(support::values_of(x.get()), right_hand_side); }
 

@@ -19,7 +19,8 @@ constexpr int kMostIterations = 1000;
 constexpr double kTolerance = 1e-9;  // of the residual's 2-norm, where b is of order 1 in each row
 constexpr double kErrorBound = 1e-8;
 
-// The first size from 3 down that divides the rows: a node of a solid has three unknowns.
+// The Jacobi blocks have 3 rows, because a node of a solid has three unknowns. If 3 does not divide
+// the number of rows, the size is 2 or 1.
 SUNGpuPrec block_jacobi(SUNMatrix A) {
   sunindextype size = 3;
   while (SUNMatrix_GpuSparse_BlockSize(A) % size != 0) --size;
@@ -31,9 +32,9 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, sungpu::Memo
   const std::vector<double> b = random_vector(a.rows);
   const support::Vector in = support::make_vector(space, b, A->sunctx);
   const support::Vector out = support::make_vector(space, b, A->sunctx);
-  const int side = make != nullptr ? SUN_PREC_RIGHT : SUN_PREC_NONE;
+  const int preconditioning = make != nullptr ? SUN_PREC_RIGHT : SUN_PREC_NONE;
   support::LinearSolver krylov =
-      own(SUNLinSol_SPBCGS(in.get(), side, kMostIterations, A->sunctx), "BiCGStab");
+      own(SUNLinSol_SPBCGS(in.get(), preconditioning, kMostIterations, A->sunctx), "BiCGStab");
 
   const auto start = std::chrono::steady_clock::now();
   const support::LinearSolver solver = support::krylov_solver(
@@ -58,21 +59,21 @@ std::optional<Timing> time_solve(const LargeMatrix& a, SUNMatrix A, sungpu::Memo
 
 }  // namespace
 
-std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Arena& arena) {
+std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Testbed& testbed) {
   if (a.rows != a.columns) return {};
   const support::Context context = support::make_context();
-  const support::Matrix A = to_library(a, arena.space, context.get());
+  const support::Matrix A = to_library(a, testbed.space, context.get());
   std::optional<Timing> plain;
-  if (arena.with_peers) plain = time_solve(a, A.get(), arena.space, "none", nullptr);
+  if (testbed.with_peers) plain = time_solve(a, A.get(), testbed.space, "none", nullptr);
 
   std::vector<Comparison> comparisons;
   for (const auto& [name, make] : {std::pair{"ILU(0)", &SUNGpuPrec_ILU0},
                                    {"IC(0)", SUNGpuPrec_IC0},
                                    {"Jacobi", block_jacobi}}) {
-    const std::optional<Timing> ours = time_solve(a, A.get(), arena.space, name, make);
+    const std::optional<Timing> ours = time_solve(a, A.get(), testbed.space, name, make);
     if (!ours) continue;
     Comparison& comparison =
-        comparisons.emplace_back(a, arena.space, fmt::format("BiCGStab with {}", name));
+        comparisons.emplace_back(a, testbed.space, fmt::format("BiCGStab with {}", name));
     comparison.error_bound = kErrorBound;
     comparison.ours = *ours;
     comparison.peer = plain;

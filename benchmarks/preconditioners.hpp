@@ -1,4 +1,4 @@
-// What each preconditioner is worth on one large matrix.
+// Measures how much each preconditioner helps on one large matrix.
 #pragma once
 
 #include <vector>
@@ -7,8 +7,8 @@
 
 namespace bench {
 
-// A Setup and a solve by BiCGStab with each preconditioner; the peer is the same with none. One
-// that breaks down or does not converge gets a printed note.
-std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Arena& arena);
+// Times a Setup and a solve by BiCGStab with each preconditioner. The peer is BiCGStab without a
+// preconditioner. If a run breaks down or does not converge, a note is printed instead.
+std::vector<Comparison> compare_preconditioners(const LargeMatrix& a, const Testbed& testbed);
 
 }  // namespace bench

@@ -16,7 +16,8 @@
 namespace bench {
 namespace {
 
-// A prime, so that no kernel's group of blocks keeps meeting the same samples.
+// The number of distinct systems in a batch. It is prime, so that the groups of blocks that a
+// kernel handles together do not all hold the same samples.
 constexpr int kSamples = 61;
 
 std::vector<double> random_values(std::size_t count) {
@@ -140,9 +141,9 @@ Problem with_bad_pivots(const Problem& problem, int percent) {
 
 Problem grid_problem(const std::string& grid) {
   std::vector<int> strides{1};
-  std::istringstream sides(grid);
-  for (std::string side; std::getline(sides, side, 'x');) {
-    const double length = sungpu::parse_number(side).value_or(0);
+  std::istringstream extents(grid);
+  for (std::string extent; std::getline(extents, extent, 'x');) {
+    const double length = sungpu::parse_number(extent).value_or(0);
     if (length < 1 || length != std::floor(length) || length * strides.back() > 1e8) {
       throw std::runtime_error("the grid '" + grid +
                                "' is not like 16x16 or 8x8x8, with at most 1e8 points");
@@ -206,7 +207,8 @@ std::vector<double> Batch::repeated(const std::vector<double>& samples, std::siz
   return result;
 }
 
-// A block with the x and b of its sample's last has the same error, which saves most of the work.
+// If a block has the same x and b as the last block that was checked for the same sample, it has
+// the same error. Skipping such blocks saves most of the work.
 BackwardError Batch::error(const std::vector<double>& x, const std::vector<double>& b) const {
   const std::size_t n = problem.n;
   std::vector<std::vector<double>> judged(problem.samples());

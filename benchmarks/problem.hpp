@@ -1,4 +1,4 @@
-// A batch of linear systems to time, and the checks on what comes back.
+// The batches of linear systems that are timed, and the checks of their solutions.
 #pragma once
 
 #include <cstddef>
@@ -20,30 +20,34 @@ struct Problem {
   std::vector<double> values, right_hand_sides;
   bool positive_definite = false;
   bool needs_exchanges = false;
-  // Of an integrator's error norm, for each unknown; or none.
+  // The weight of each unknown in an integrator's error norm. It is empty if the problem has no
+  // weights.
   // NOLINTNEXTLINE(readability-redundant-member-init): GCC then lets an initialiser leave it out
   std::vector<double> weights{};
   bool judged_by_weights = false;
 };
 
-// Newton matrices I - hJ at states along ignitions, where h is the integrator's own step there.
-// `mechanism` is FILE.yaml or FILE.yaml:PHASE. There is one for each kind, all at the same states.
+// Returns Newton matrices I - hJ at states along ignitions, where h is the integrator's own step at
+// that state. `mechanism` is FILE.yaml or FILE.yaml:PHASE. There is one problem for each kind of
+// Jacobian, and all use the same states.
 std::vector<Problem> chemistry_problems(const std::string& mechanism,
                                         const std::vector<kinetics::JacobianKind>& kinds);
 
-// Random, with a dominant diagonal.
+// The dense problem has random blocks with a dominant diagonal.
 inline constexpr const char* kDenseName = "dense";
 Problem dense_problem(int n);
 
 // I + c L for the Laplacian L of a grid such as "16x16" or "8x8x8", with a c for each sample.
 Problem grid_problem(const std::string& grid);
 
-// A hundred samples, of which `percent` have a tiny pair of diagonal entries and a large pair
-// across from them. Each has another pair, so no one set of row exchanges serves all.
+// Returns a hundred samples, of which `percent` need a row exchange: two neighbouring diagonal
+// entries are tiny, and the two entries that couple them are large. The pair differs from sample to
+// sample, so no single order of the rows serves all.
 Problem with_bad_pivots(const Problem& problem, int percent);
 
-// As Newton's method meets it: each b is of the size of its tolerance, and the normwise error
-// counts each row in that unit. A problem without weights gets ones.
+// Scales the problem as Newton's method meets it. Each value of b gets the size of its unknown's
+// tolerance, and the normwise error measures each row in that unit. A problem without weights gets
+// weights of 1.
 Problem in_units_of_weights(Problem problem);
 
 struct BackwardError {
@@ -60,10 +64,10 @@ struct Batch {
     return species_major ? i * blocks + block : block * problem.n + i;
   }
 
-  // `samples` holds a run of `length` for each sample.
+  // Repeats the samples to fill the batch. `samples` holds `length` values for each sample.
   std::vector<double> repeated(const std::vector<double>& samples, std::size_t length) const;
 
-  // Of A x = b, over all blocks.
+  // Returns the backward error of A x = b in the worst block.
   BackwardError error(const std::vector<double>& x, const std::vector<double>& b) const;
 
   const Problem& problem;

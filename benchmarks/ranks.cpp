@@ -1,4 +1,5 @@
-// bench_ranks: what it costs that ranks agree on the status of each Setup and Solve.
+// bench_ranks: measures the time that MPI ranks spend agreeing on the status of each Setup and
+// Solve.
 #include <fmt/core.h>
 #include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
@@ -30,13 +31,14 @@ void define_options(CLI::App& app, Options& o) {
       "with MPIPlusX vectors around them.");
   app.option_defaults()->always_capture_default();
   support::add_backend_option(app, o.backend);
-  app.add_option("--blocks", o.blocks, "On each rank")->check(support::positive());
-  app.add_option("--size", o.size, "Of a block")->check(support::positive());
-  app.add_option("--repeats", o.repeats, "The times are medians of this many")
+  app.add_option("--blocks", o.blocks, "The number of blocks on each rank")
+      ->check(support::positive());
+  app.add_option("--size", o.size, "The number of unknowns in a block")->check(support::positive());
+  app.add_option("--repeats", o.repeats, "The times are medians of this many runs")
       ->check(support::positive());
 }
 
-// Microseconds until the last rank has finished.
+// Returns the microseconds that the slowest rank takes for `work`.
 template <class Work>
 double time_on_all_ranks(const Work& work) {
   MPI_Barrier(MPI_COMM_WORLD);
@@ -80,7 +82,8 @@ void measure(const Options& options, int blocks, sungpu::MemorySpace space, supp
   const support::Vector shared_x(N_VMake_MPIPlusX(MPI_COMM_WORLD, x.get(), context.get()));
   const support::LinearSolver together = solver_for(shared_x.get());
 
-  // A rank must not leave the others alone in here, so a wrong answer is only noted.
+  // A rank that threw in here would leave the others waiting in a collective call, so a wrong
+  // answer is only recorded, and reported at the end.
   bool correct = true;
   const auto cycle = [&](SUNLinearSolver S, N_Vector solution, N_Vector right) {
     N_VConst(0, x.get());
@@ -103,7 +106,7 @@ void measure(const Options& options, int blocks, sungpu::MemorySpace space, supp
     }
   };
 
-  // In turn, so that a change in the machine's speed meets all alike.
+  // The measurements alternate, so that a change in the machine's speed affects all of them alike.
   std::vector<double> own_times, shared_times, differences, bare_times;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {
     own_times.push_back(cycle(alone.get(), x.get(), b.get()));

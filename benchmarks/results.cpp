@@ -11,7 +11,8 @@ namespace {
 
 double bytes_per_block(const Result& r) { return static_cast<double>(r.ours.bytes) / r.blocks; }
 
-// What sets a run with other settings apart from the default one.
+// Prints a note if a run with other settings differs from the default run in its kernel or in its
+// number of repaired blocks.
 void print_remarks(const OurSolver& other, const OurSolver& ours) {
   if (other.kernel == ours.kernel && other.repaired == ours.repaired) return;
   fmt::print("  {}: {}; {} blocks repaired\n", other.times.who, other.kernel, other.repaired);
@@ -41,9 +42,10 @@ SolverTimes Result::solver_floor() const {
   return {"floor", floor(nnz + factors), floor(factors + 2.0 * n), {}};
 }
 
-// On chemistry the temperature's row swamps any norm, so we are held to the componentwise error.
-// The peers' pivoting aims at the normwise one, and they are held to that. So are floats, in the
-// units of the weights, where no row swamps the others.
+// In chemistry the temperature's row dominates any norm, so our solver is judged by the
+// componentwise error. The peers are judged by the normwise error, which is what their pivoting
+// aims at. Single-precision factors are also judged normwise, but with each row weighted so that
+// none dominates.
 std::optional<std::string> Result::wrong_answer() const {
   constexpr double kSolverBound = 1e-8;
   constexpr double kSingleBound = 1e-4;

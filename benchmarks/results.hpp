@@ -9,16 +9,18 @@
 
 namespace bench {
 
-// One batch in one place.
+// The measurements of one batch in one memory space.
 struct Result {
   Result(const Batch& batch, sungpu::MemorySpace where, double bytes_per_nanosecond);
 
   const char* backend() const { return space == sungpu::MemorySpace::host ? "cpu" : "cuda"; }
 
-  // Ours with default settings, then with others, the peers, and the floor if it is known.
+  // Returns the times of our solver with default settings, then with other settings, then those of
+  // the peers, and last the floor if it is known.
   std::vector<SolverTimes> contestants() const;
 
-  // Each operation's least traffic over the memory's bandwidth.
+  // A floor is a lower bound on an operation's time: the fewest bytes that it must move, divided by
+  // the memory's bandwidth.
   SolverTimes solver_floor() const;
   double copy_floor() const { return floor(2.0 * nnz); }
   double product_floor() const { return floor(nnz + 2.0 * n); }

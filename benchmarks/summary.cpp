@@ -66,8 +66,8 @@ void print_summary(const std::vector<Result>& results) {
   for (const Result& result : results) print_line(result);
 }
 
-// Time follows n smoothly only among like patterns. So where there are dense blocks, the lines are
-// theirs alone, and other patterns are marks.
+// The time depends smoothly on n only among similar patterns. If there are dense blocks, the
+// chart's lines therefore join only those, and other patterns appear as separate marks.
 std::string cycle_chart(const std::vector<Result>& results) {
   const sungpu::MemorySpace space = results.front().space;
   const auto is_dense = [](const Result& result) { return result.problem == kDenseName; };

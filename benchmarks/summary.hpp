@@ -8,10 +8,12 @@
 
 namespace bench {
 
-// Each cycle against the fastest peer's, and Setup and Solve against their floors.
+// Prints how each cycle compares with the fastest peer's, and how Setup and Solve compare with
+// their floors.
 void print_summary(const std::vector<Result>& results);
 
-// The cycle over the block size, for each problem's largest batch in the first result's place.
+// Returns an SVG chart of the cycle's time against the block size. It shows each problem's largest
+// batch, in the memory space of the first result.
 std::string cycle_chart(const std::vector<Result>& results);
 
 }  // namespace bench

@@ -31,7 +31,7 @@ LargeMatrix lower_triangle(const LargeMatrix& a) {
   return lower;
 }
 
-// As in "478 levels in 1 on-chip, 1 sync-free".
+// Describes how the triangle is solved, as in "478 levels in 1 on-chip, 1 sync-free".
 std::string describe_leaves(SUNGpuTriangle triangle) {
   sunindextype count = 0;
   sunindextype levels = 0;
@@ -98,15 +98,16 @@ double seconds_once(const std::function<void()>& work, const std::function<void(
   return run();
 }
 
-// We get the whole matrix, as from a user, and the peers only its triangle.
-std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& arena,
+// Our solver is given the whole matrix, as a user would give it, while the peers are given only its
+// lower triangle.
+std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Testbed& testbed,
                                           bool every_method) {
   if (a.rows != a.columns) return {};
   const support::Context context = support::make_context();
-  const support::Matrix A = to_library(a, arena.space, context.get());
+  const support::Matrix A = to_library(a, testbed.space, context.get());
   const LargeMatrix lower = lower_triangle(a);
   const std::vector<double> b = random_vector(a.rows);
-  const support::Vector in = support::make_vector(arena.space, b, context.get());
+  const support::Vector in = support::make_vector(testbed.space, b, context.get());
 
   support::Triangle triangle;
   int status = 0;
@@ -117,7 +118,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
       },
       [&] {
         triangle.reset();
-        support::set_values(in.get(), b);  // which waits until the memory is returned
+        support::set_values(in.get(), b);  // waits for the GPU, and so until the memory is freed
       });
   if (status == SUNLS_LUFACT_FAIL) {
     fmt::print("  No triangular solve. {}\n", SUNGpuSparse_LastError());
@@ -125,20 +126,20 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
   }
   check(status);
 
-  Comparison model(lower, arena.space, "");
-  model.floor = arena.floor(12.0 * lower.nnz() + 16.0 * a.rows);
-  if (arena.with_peers && arena.space == MemorySpace::host) {
+  Comparison model(lower, testbed.space, "");
+  model.floor = testbed.floor(12.0 * lower.nnz() + 16.0 * a.rows);
+  if (testbed.with_peers && testbed.space == MemorySpace::host) {
     model.peer = time_plain_loop(lower, b);
-  } else if (arena.with_peers) {
+  } else if (testbed.with_peers) {
     if constexpr (SUPPORT_HAVE_DEVICE) model.peer = time_cusparse_triangle(lower, b);
   }
 
   std::vector<Comparison> comparisons;
   const auto time_solves = [&](const std::string& operation, double seconds_before) {
     const support::Vector out =
-        support::make_vector(arena.space, std::vector<double>(a.rows, NAN), context.get());
+        support::make_vector(testbed.space, std::vector<double>(a.rows, NAN), context.get());
     const double time = time_per_call(
-        arena.space, [&] { check(SUNGpuTriangle_Solve(triangle.get(), out.get(), in.get())); });
+        testbed.space, [&] { check(SUNGpuTriangle_Solve(triangle.get(), out.get(), in.get())); });
     Comparison& comparison = comparisons.emplace_back(model);
     comparison.operation = operation;
     comparison.ours = {"GpuSparse", time, backward_error(lower, support::values_of(out.get()), b),
@@ -147,7 +148,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& are
   time_solves("Triangular solve", analysis);
   if (!every_method) return comparisons;
 
-  for (const SUNGpuTriangleMethod method : methods_to_force(arena.space)) {
+  for (const SUNGpuTriangleMethod method : methods_to_force(testbed.space)) {
     const auto start = std::chrono::steady_clock::now();
     check(SUNGpuTriangle_SetMethod(triangle.get(), method, 0));
     check(SUNGpuTriangle_Update(triangle.get(), A.get()));

@@ -1,4 +1,4 @@
-// Solves with the lower triangle of one large matrix.
+// Times solves with the lower triangle of one large matrix.
 #pragma once
 
 #include <functional>
@@ -8,20 +8,23 @@
 
 namespace bench {
 
-// By the automatic choice, and if asked by each method forced. The peer is cuSPARSE's SpSV on the
-// GPU, and a plain loop on the CPU. A matrix without a triangle to solve with gets a printed note.
-std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Arena& arena,
+// Times the method that the library chooses and, if `every_method` is set, each method in turn. The
+// peer is cuSPARSE's SpSV on the GPU, and a plain loop on the CPU. If the triangle cannot be solved
+// with, a note is printed instead.
+std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Testbed& testbed,
                                           bool every_method);
 
-// The nanoseconds of one call: the median of five runs after one to warm up. A chain of rows can
-// take a GPU a second, so slow work gets fewer calls in a run, and in the end one run.
+// Returns the nanoseconds of one call, as the median of five runs that follow one call to warm up.
+// A long chain of dependent rows can take a GPU a second, so slower work gets fewer calls in each
+// run, and very slow work gets only one run.
 double time_per_call(sungpu::MemorySpace space, const std::function<void()>& work);
 
-// The seconds of work that waits for its end. The first call loads kernels, so unless it is slow it
-// is repeated after `undo`.
+// Returns the seconds that `work` takes by the host's clock, so `work` must wait for the GPU
+// itself. The first call also loads kernels. Unless that call is slow, `undo` is called and a
+// second call is timed instead.
 double seconds_once(const std::function<void()>& work, const std::function<void()>& undo);
 
-// Defined only with CUDA vectors.
+// This function is defined only in a build with CUDA vectors.
 Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double>& b);
 
 }  // namespace bench

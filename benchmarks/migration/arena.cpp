@@ -6,7 +6,8 @@
 
 namespace migration {
 
-// Vectors clone and destroy their helper, so here a clone is the helper itself.
+// Each vector clones its memory helper and later destroys the clone. So that all vectors share this
+// arena, cloning returns the helper itself and destroying does nothing.
 Arena::Arena(SUNContext context)
     : source_(SUNMemoryHelper_Cuda(context)), helper_(SUNMemoryHelper_NewEmpty(context)) {
   if (source_ == nullptr || helper_ == nullptr) throw std::bad_alloc();
@@ -48,7 +49,8 @@ int Arena::put_back(SUNMemoryHelper helper, SUNMemory memory, void* queue) {
     piece.in_use = false;
     return 0;
   }
-  return SUNMemoryHelper_Dealloc(arena.source_, memory, queue);  // a wrapper of someone's array
+  // Memory that the arena does not know is a wrapper around an array that is owned elsewhere.
+  return SUNMemoryHelper_Dealloc(arena.source_, memory, queue);
 }
 
 }  // namespace migration

@@ -1,5 +1,6 @@
-// What a program for SUNDIALS' batched QR gains by a change of its link line: it advances the cells
-// of a flow by one step, as one batch and then box by box, and times the linear solver.
+// Measures what a program written for SUNDIALS' batched QR gains when it is linked with
+// SunGpuSparse instead. The program advances the cells of a flow by one step, first as one batch
+// and then box by box, and times the linear solver.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,7 +37,7 @@ constexpr Job kBoxes{"Boxes", 8, 16, 4'096};
 // CVODE's norm averages over a box, which lets one cell err far beyond the tolerance of 1e-6.
 constexpr double kMostError = 1e-2;
 
-// Thread t takes every so many boxes, from box t on.
+// The threads take the boxes in rotation: thread t gets boxes t, t + job.threads, and so on.
 Tally advance_boxes(std::list<Worker>& workers, const Job& job, std::vector<double>& states,
                     double duration) {
   const std::size_t box_length = states.size() / job.boxes;
@@ -56,7 +57,8 @@ Tally advance_boxes(std::list<Worker>& workers, const Job& job, std::vector<doub
   return total;
 }
 
-// Of the temperature, and of each species that is over a millionth of the mixture.
+// Returns the largest relative difference in the temperature or in any species. A species that is
+// under a millionth of the mixture is measured against that millionth.
 double relative_difference(const double* state, const std::vector<double>& reference) {
   const double scarce = 1e-6 * std::accumulate(reference.begin(), reference.end() - 1, 0.0);
   double worst = 0;
@@ -67,7 +69,8 @@ double relative_difference(const double* state, const std::vector<double>& refer
   return worst;
 }
 
-// Against cells from all boxes, each integrated alone on the CPU, with a far tighter tolerance.
+// Compares a sample of cells from all boxes with the same cells integrated one at a time on the
+// CPU, with a far tighter tolerance.
 void check_answer(const kinetics::Model& model, const std::vector<double>& before,
                   const std::vector<double>& after, double duration) {
   constexpr std::size_t kSamples = 64;
@@ -97,7 +100,8 @@ void measure(const Job& job, const kinetics::Chemistry& chemistry, std::vector<d
   std::list<Worker> workers;
   for (int t = 0; t < job.threads; ++t) workers.emplace_back(chemistry, job.cells_in_box);
 
-  // A flow has many steps. Only its first loads kernels, and finds caches and arenas empty.
+  // A real flow takes many steps, and only the first loads kernels and finds the caches and arenas
+  // empty. A tiny step therefore precedes the timed one, and is reported separately.
   const Job first_step{"", job.threads, job.threads, job.cells_in_box};
   std::vector<double> states(before.data(), before.data() + first_step.cells() * n);
   auto start = std::chrono::steady_clock::now();

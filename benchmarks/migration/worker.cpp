@@ -15,7 +15,7 @@ using support::own;
 constexpr double kRelativeTolerance = 1e-6;
 constexpr double kAbsoluteTolerance = 1e-15;  // kmol/m^3
 
-// A solver's operations get no user data.
+// SUNDIALS passes no user data to a solver's operations, so they find their Worker here.
 thread_local Worker* this_thread_worker = nullptr;
 
 }  // namespace

@@ -1,5 +1,6 @@
-// One host thread's chemistry, as a CFD code has it for SUNDIALS' cuSPARSE matrix and batched QR
-// solver: a stream and handles that last, and a matrix, a solver and a CVODE for each box of cells.
+// The chemistry of one host thread, organised as in a CFD code that uses SUNDIALS' cuSPARSE matrix
+// and batched QR solver. The stream and the library handles last for the whole run, while each box
+// of cells gets a new matrix, solver and CVODE.
 #pragma once
 
 #include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
@@ -20,15 +21,15 @@ struct Tally {
   Tally& operator+=(const Tally& other);
 
   long steps = 0, setups = 0, solves = 0;
-  double setup_seconds = 0, solve_seconds = 0;  // on the stream
-  double making_seconds = 0;                    // and freeing, of matrix and solver, on the host
+  double setup_seconds = 0, solve_seconds = 0;  // timed on the stream
+  double making_seconds = 0;                    // host time to make and free matrix and solver
 };
 
 class Worker {
  public:
   Worker(const kinetics::Chemistry& chemistry, int cells);
 
-  // One box, whose states are on the host.
+  // Advances one box of cells. `states` is in the host's memory.
   Tally advance(double* states, double duration);
 
  private:

@@ -20,10 +20,10 @@ class CpuBackend {
 
   template <Quantity What>
   [[gnu::flatten]] void evaluate(const Cells& cells, Output out) const {
-    std::vector<double> work(work_size(view_.size, What));
+    std::vector<double> workspace(workspace_size(view_.size, What));
     const sungpu::OneThread team;
     for (int cell = 0; cell < cells.count; ++cell) {
-      Reactor<sungpu::OneThread>(view_, team, work.data(), cells, cell)
+      Reactor<sungpu::OneThread>(view_, team, workspace.data(), cells, cell)
           .template evaluate<What>(out);
     }
   }

@@ -1,5 +1,6 @@
-// A model made ready to run in one place. Pointers are in that place's memory; on the GPU, work is
-// queued on the stream that comes with them. Host threads may share it.
+// Evaluates a model on the CPU or on the GPU. All pointers refer to the chemistry's memory space.
+// On the GPU, work is queued on the stream that is passed with them. Several host threads may share
+// one Chemistry.
 #pragma once
 
 #include <memory>
@@ -21,7 +22,8 @@ class Chemistry {
 
   virtual void rates(const Cells& cells, double* rates) const = 0;
   virtual void jacobian(const Cells& cells, double* values) const = 0;
-  // Into column-major blocks, whose entries outside the pattern are left alone.
+  // Writes the Jacobian into dense column-major blocks. Values outside the pattern are left as they
+  // are.
   virtual void dense_jacobian(const Cells& cells, double* blocks) const = 0;
   virtual void observe(const IgnitionWatch& watch, void* cuda_stream) const = 0;
   virtual void observe(const HardnessGauge& gauge, void* cuda_stream) const = 0;
@@ -65,7 +67,7 @@ class ChemistryOn final : public Chemistry {
 // The model must outlive the result.
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
 
-// Defined only in a build with CUDA.
+// This function is defined only in a build with CUDA.
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model);
 
 }  // namespace kinetics

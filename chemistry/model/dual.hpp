@@ -9,18 +9,18 @@
 namespace kinetics {
 
 struct Dual {
-  // Implicit: a plain number is a constant.
+  // The conversion is implicit, so that a plain number acts as a constant.
   SUNGPU_HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)
       : value(x), by_temperature(dx_dt), by_collider(dx_dm) {}
 
-  // f(this), given f and its derivative there.
+  // Applies the chain rule, given a function's value and slope at this number.
   SUNGPU_HOST_DEVICE Dual chain(double f, double slope) const {
     return {f, slope * by_temperature, slope * by_collider};
   }
 
   double value;
   double by_temperature;
-  double by_collider;  // the third body's concentration
+  double by_collider;  // the derivative by the third body's concentration
 };
 
 SUNGPU_HOST_DEVICE inline Dual operator+(Dual a, Dual b) {

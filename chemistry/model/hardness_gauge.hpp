@@ -1,4 +1,5 @@
-// Estimates, where the state lives, which cells will take an integrator many steps.
+// Estimates which cells will take an integrator many steps. The code runs on the CPU or the GPU,
+// whichever holds the state.
 #pragma once
 
 #include <cmath>
@@ -14,11 +15,11 @@ struct HardnessGauge {
   const double* state;
   const double* change;  // the rates times the duration
   double relative_tolerance, absolute_tolerance;
-  double* hardness;  // of each cell; never NaN
+  double* hardness;  // the result for each cell; never NaN
 
-  // Counts how many tolerances each unknown would move at its first speed. The hardest cells are
-  // those in which many species grow from next to nothing, so the fourth roots are summed: squares
-  // would see only the fastest.
+  // Measures by how many tolerances each unknown would change at its initial rate, and sums the
+  // fourth roots of these numbers. The hardest cells are those in which many species grow from
+  // almost nothing, and a sum of squares would reflect only the fastest species.
   SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
     double sum = 0;
     for (std::int64_t i = cell * unknowns; i < (cell + 1) * unknowns; ++i) {

@@ -1,4 +1,5 @@
-// Notes, where the state lives, when each cell ignites and how its temperature develops.
+// Records when each cell ignites and how its temperature develops. The code runs on the CPU or the
+// GPU, whichever holds the state.
 #pragma once
 
 #include <cstdint>
@@ -7,9 +8,11 @@
 
 namespace kinetics {
 
-// One step of the integrator, as the watch sees it. Times are the integrator's, from 0 to 1.
+// Describes the integrator's latest step, which observe() records for one cell. Times are in the
+// integrator's units, from 0 to 1.
 struct IgnitionWatch {
-  // What is kept of each cell between steps.
+  // The values that are kept for each cell between steps: the temperature that counts as ignition,
+  // the last two temperatures, and the time of ignition.
   enum Field { kThreshold, kPrevious, kBeforePrevious, kCrossing, kFields };
   static constexpr double kNotYet = -1;
 
@@ -17,16 +20,17 @@ struct IgnitionWatch {
   int unknowns;
   const double* state;
   double now, previous, before_previous;  // the last two are equal in the first step
-  double* memory;                         // kFields for each cell
+  double* memory;                         // kFields values for each cell
 
-  int samples;  // of each curve, at times (k + 1) / samples; may be 0
+  // Each cell's curve has this many temperatures, at times (k + 1) / samples. It may be 0.
+  int samples;
   double* curves;
 
   SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
     double* kept = memory + cell * kFields;
     const double temperature = state[(cell + 1) * unknowns - 1];
 
-    // The parabola through the last three steps.
+    // The temperature is interpolated by the parabola through the last three steps.
     const double slope = (temperature - kept[kPrevious]) / (now - previous);
     double bend = 0;
     if (previous > before_previous) {

@@ -37,9 +37,10 @@ double amount_of(const Amounts& amounts, int k) {
   return found == amounts.end() ? 0 : found->second;
 }
 
-// The factors of the direction that turns `consumed` into `produced`. A small whole power becomes
-// repeated linear factors, which are cheaper than pow. A species that makes more of itself is never
-// linear, since a negative concentration of it would grow without end.
+// Returns the factors of the direction of a reaction that turns `consumed` into `produced`. A small
+// whole power becomes repeated linear factors, which are cheaper than pow. A species that makes
+// more of itself never gets a linear factor, since a negative concentration of it would grow
+// without end.
 std::vector<Factor> factors_of(const Amounts& orders, const Amounts& consumed,
                                const Amounts& produced) {
   std::vector<Factor> factors;
@@ -78,8 +79,9 @@ std::vector<Term> net_change_of(const Reaction& reaction) {
   return terms;
 }
 
-// The low-pressure limit over the high-pressure one. Authors switch a reaction off with a high
-// limit of zero, for which a ratio stands that leaves no rate and yet overflows nothing.
+// Returns the low-pressure limit divided by the high-pressure limit. Authors of mechanisms switch a
+// reaction off by giving it a high-pressure limit of zero. The ratio is then a large finite number,
+// which gives a rate of zero without overflowing.
 Arrhenius ratio_of_limits(const Reaction& reaction) {
   const Arrhenius& low = reaction.low_pressure;
   const Arrhenius& high = reaction.rate;
@@ -87,7 +89,7 @@ Arrhenius ratio_of_limits(const Reaction& reaction) {
   return {low.a / high.a, low.b - high.b, low.activation - high.activation};
 }
 
-// In the layouts that rate_laws.hpp describes.
+// Appends the parameters of the reaction's rate law, in the layout that rate_laws.hpp describes.
 void append_parameters(std::vector<double>& out, const Reaction& reaction) {
   const auto add_rate = [&](const Arrhenius& r) {
     out.insert(out.end(), {r.a, r.b, r.activation});
@@ -112,11 +114,12 @@ void append_parameters(std::vector<double>& out, const Reaction& reaction) {
   }
 }
 
-std::optional<Side> side_of(const Amounts& amounts, int nothing) {
-  Side side{{nothing, nothing, nothing}};
+std::optional<ReactionSide> side_of(const Amounts& amounts, int nothing) {
+  ReactionSide side{{nothing, nothing, nothing}};
   int used = 0;
   for (const auto& [k, amount] : amounts) {
-    if (amount != std::floor(amount) || amount < 0 || used + amount > Side::kMost) return {};
+    if (amount != std::floor(amount) || amount < 0 || used + amount > ReactionSide::kMost)
+      return {};
     for (int copy = 0; copy < static_cast<int>(amount); ++copy) side.species[used++] = k;
   }
   return side;
@@ -124,9 +127,9 @@ std::optional<Side> side_of(const Amounts& amounts, int nothing) {
 
 void add_reaction(Model& model, const Reaction& reaction) {
   const int nothing = model.size.nothing();
-  const std::optional<Side> reactants = side_of(reaction.reactants, nothing);
+  const std::optional<ReactionSide> reactants = side_of(reaction.reactants, nothing);
   const Amounts reverse_orders = reaction.reversible ? reaction.products : Amounts();
-  const std::optional<Side> products = side_of(reverse_orders, nothing);
+  const std::optional<ReactionSide> products = side_of(reverse_orders, nothing);
   const bool linear_forward =
       append_factors(model, factors_of(reaction.orders, reaction.reactants, reaction.products));
   const bool linear_reverse =
@@ -136,8 +139,8 @@ void add_reaction(Model& model, const Reaction& reaction) {
   const Arrhenius& rate =
       reaction.law == RateLaw::chemically_activated ? reaction.low_pressure : reaction.rate;
   model.reactions.push_back({rate, reaction.law, reaction.broadening, count_of(model.parameters),
-                             reaction.reversible, has_sides, reactants.value_or(Side{}),
-                             products.value_or(Side{})});
+                             reaction.reversible, has_sides, reactants.value_or(ReactionSide{}),
+                             products.value_or(ReactionSide{})});
   append_parameters(model.parameters, reaction);
   if (std::any_of(reaction.plog.begin(), reaction.plog.end(),
                   [](const PlogTerm& term) { return term.rate.a < 0; })) {
@@ -170,7 +173,8 @@ void add_production(Model& model) {
   }
 }
 
-// The slopes that make up each entry of a species' row, by column.
+// Returns, for each column of species i's row of the Jacobian, the weighted slopes whose sum is
+// that entry.
 std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianKind kind) {
   const Sizes& size = model.size;
   std::vector<std::vector<Term>> row(size.unknowns());
@@ -231,7 +235,8 @@ void add_jacobian(Model& model, JacobianKind kind) {
   model.size.entries = count_of(model.column);
 }
 
-// Reactions with rounded coefficients need not conserve every element.
+// Returns the atoms in each species, for every element that all reactions conserve. Reactions with
+// rounded coefficients need not conserve every element.
 std::vector<std::vector<double>> conserved_atoms(const Mechanism& mechanism) {
   std::map<std::string, std::vector<double>> by_element;
   for (std::size_t k = 0; k < mechanism.species.size(); ++k) {
@@ -267,7 +272,8 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
     model.thermo_start.push_back(count_of(model.thermo));
   }
 
-  // Like reactions go together, so that neighbouring GPU threads take the same branches.
+  // Reactions of the same kind are put together, so that neighbouring GPU threads take the same
+  // branches.
   std::vector<Reaction> reactions = mechanism.reactions;
   std::stable_sort(reactions.begin(), reactions.end(), [](const Reaction& a, const Reaction& b) {
     return std::tie(a.law, a.broadening, a.reversible) <

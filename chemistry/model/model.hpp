@@ -21,13 +21,14 @@ struct alignas(16) Term {
 // form says what the factor is there.
 struct alignas(16) Factor {
   enum class Form {
-    // c, for an order of 1. A negative c turns the reaction back, which returns c to zero.
+    // The factor is c itself, for an order of 1. A negative c reverses the reaction, which returns
+    // c to zero.
     linear,
-    // Zero unless c is positive.
+    // The factor is c^order if c is positive, and zero otherwise.
     power,
-    // For a reactant that the reaction consumes, and whose order is under 1. A plain power would
-    // have an infinite slope at zero, or go on consuming there. So below a trace concentration
-    // this factor is a straight line through zero.
+    // This form is for a reactant that the reaction consumes, and whose order is below 1. A plain
+    // power would have an infinite slope at zero or, with order 0, go on consuming the reactant
+    // there. Below a trace concentration, the factor is therefore a straight line through zero.
     depleting
   };
 
@@ -48,9 +49,8 @@ struct TermLists {
   Array<Term> terms;
 };
 
-// The molecules on one side of a reaction, by species. Places that are left over hold
-// Sizes::nothing().
-struct Side {
+// The species of each molecule on one side of a reaction. Unused elements hold Sizes::nothing().
+struct ReactionSide {
   static constexpr int kMost = 3;
   int species[kMost];  // NOLINT(modernize-avoid-c-arrays): device code reads it
 };
@@ -59,34 +59,37 @@ struct alignas(16) RateEntry {
   Arrhenius rate;
   RateLaw law;
   Broadening broadening;
-  int parameters;  // where those of its law start; see rate_laws.hpp
+  int parameters;  // where its law's parameters start in Tables::parameters
   bool reversible;
 
-  // Nearly every reaction follows the law of mass action with a few whole molecules. Its sides then
-  // say all that the lists of terms do, and take no loop to read.
+  // Nearly every reaction follows the law of mass action with a few whole molecules. This flag is
+  // then set, and `reactants` and `products` replace the lists of factors and terms, since they can
+  // be read without a loop.
   bool has_sides;
-  Side reactants, products;
+  ReactionSide reactants, products;
 };
 
 struct Sizes {
   int species;
   int reactions;
-  int collider_reactions;  // these come first
-  int factors;             // of all rates of progress
-  int pieces;              // of all species' production
-  int entries;             // of the Jacobian
+  int collider_reactions;  // those that depend on a third body or on pressure; they come first
+  int factors;             // in all rates of progress together
+  int pieces;              // in Tables::production
+  int entries;             // in the Jacobian's pattern
 
   SUNGPU_HOST_DEVICE int unknowns() const { return species + 1; }
 
-  // Counts as a species, with a concentration of 1 and a potential of 0.
+  // The index of a dummy species, which has a concentration of 1 and a potential of 0.
   SUNGPU_HOST_DEVICE int nothing() const { return species; }
 
-  // The lists of factors of a reaction's two directions, which are neighbours.
+  // These functions give the indices of the lists of factors for a reaction's two directions. The
+  // two lists are adjacent.
   SUNGPU_HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
   SUNGPU_HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
 
-  // The *slopes* are the derivatives of the rates of progress: by the concentration in each factor,
-  // then by temperature, then by third-body concentration.
+  // The *slopes* are the derivatives of the rates of progress. One array holds first those by the
+  // concentration in each factor, then those by temperature, then those by third-body
+  // concentration.
   SUNGPU_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
   SUNGPU_HOST_DEVICE int collider_slope(int reaction) const {
     return factors + reactions + reaction;
@@ -98,33 +101,38 @@ template <template <class> class Array>
 struct Tables {
   Sizes size;
 
+  // In the notes below, "by x" means that a table has one element or list for each x, and "over y"
+  // that its terms' indices refer to y.
   Array<int> thermo_start;  // by species
   Array<ThermoRange> thermo;
 
   Array<RateEntry> reactions;
   Array<double> parameters;
   Array<double> default_efficiency;
-  TermLists<Array> extra_efficiency;  // over species, beyond the default
+  TermLists<Array> extra_efficiency;  // by reaction, over species; added to the default
   TermLists<Array> net_change;        // by reaction, over species
   Array<int> factor_start;            // by direction of a reaction
   Array<Factor> factors;
 
-  // A radical's production has a hundred terms and another species' five, so the sums are cut into
-  // pieces of like length for a team to share.
+  // The production of a radical may have a hundred terms, and that of another species five. The
+  // sums are therefore cut into pieces of similar length, which a team can share evenly.
   TermLists<Array> production;  // by piece, over reactions
   Array<int> piece_start;       // by species
 
-  // The Jacobian's CSR pattern. The temperature's row is the last, and it and its column are full.
+  // The Jacobian's CSR pattern. The last row and column belong to the temperature, and both are
+  // full.
   Array<int> row_start;
   Array<int> column;
-  Array<int> dense_position;  // of each entry, in a column-major block
+  Array<int> dense_position;  // each entry's index in a dense column-major block
 
-  // The entries of the species' rows, the longest sums first, so that a warp's are of like length.
+  // Each entry in the species' rows is a sum. The longest sums come first, so that the lanes of a
+  // warp get sums of similar length.
   TermLists<Array> entry_sums;  // over slopes
   Array<int> entry_of_sum;
 
-  Array<int> column_start;              // of the species' rows, transposed:
-  Array<int> column_row, column_entry;  // the row and the entry of each
+  // The species' rows again, column by column, with the row and the CSR index of each entry.
+  Array<int> column_start;
+  Array<int> column_row, column_entry;
 };
 
 // A PLOG reaction that has a negative term.
@@ -142,13 +150,14 @@ struct Model : Tables<Storage> {
 };
 using ModelView = Tables<Pointer>;
 
-// Newton's method needs no exact Jacobian. The approximate one leaves out how rates depend on third
-// bodies and on pressure, which is what fills most rows.
+// Newton's method does not need an exact Jacobian. The approximate one leaves out how rates depend
+// on third bodies and on pressure, since those derivatives make most rows full.
 enum class JacobianKind { exact, approximate };
 
 Model build_model(const Mechanism& mechanism, JacobianKind kind = JacobianKind::exact);
 
-// locate(array) returns the address of the array, or of a copy.
+// Makes a view of the model's tables. locate(array) must return the address of the array, or of a
+// copy of it.
 template <class Locate>
 ModelView view_of(const Model& m, const Locate& locate) {
   const auto lists = [&](const TermLists<Storage>& from) {

@@ -1,5 +1,5 @@
-// Rate coefficients, with Cantera's conventions at the edges. Real is double, or Dual for
-// the derivatives too.
+// The rate laws, which follow Cantera's conventions in edge cases. Real is double, or Dual when
+// derivatives are wanted too.
 #pragma once
 
 #include <cstddef>
@@ -31,17 +31,19 @@ SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
   return exp(value_of(exponent) > cap ? Real(cap) : exponent);
 }
 
-// A forward rate coefficient, factor * exp(exponent). In a cold cell it may underflow, and the
-// ratio of the reverse one to it overflow, while the reverse one is moderate. So the exponent is
-// kept apart until that ratio's logarithm has been added to it.
+// A forward rate coefficient, factor * exp(exponent). In a cold cell the forward coefficient may
+// underflow, and the ratio of reverse to forward may overflow, although the reverse coefficient is
+// moderate. The exponent is therefore kept separate until the ratio's logarithm has been added to
+// it.
 template <class Real>
 struct Coefficient {
-  // Many reactions have a constant rate coefficient, and save the exponential.
+  // Many reactions have a constant rate coefficient, for which the exponential is skipped.
   SUNGPU_HOST_DEVICE Real forward() const {
     return is_zero(exponent) ? factor : factor * exp(exponent);
   }
 
-  // The cap keeps the result finite, so that a reaction without products has no reverse rate.
+  // The cap keeps the result finite, so that the reverse rate is zero, and not NaN, when the
+  // products are absent.
   SUNGPU_HOST_DEVICE Real reverse(Real log_ratio) const {
     return factor * capped_exp(exponent + log_ratio, 600);
   }
@@ -60,7 +62,7 @@ SUNGPU_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
   return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
 }
 
-// p: A, T3, T1, T2. A T2 of zero drops its term.
+// Troe's broadening factor. p holds A, T3, T1 and T2. A T2 of zero drops its term.
 template <class Real>
 SUNGPU_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
@@ -71,16 +73,17 @@ SUNGPU_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real l
   return exp(kLn10 * log10_centre / (1 + f * f));
 }
 
-// p: A, B, C, D, E.
+// The SRI broadening factor. p holds A, B, C, D and E.
 template <class Real>
 SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   const Real base = p[0] * exp(-p[1] * t.inverse) + decay(p[2], t);
   return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
 }
 
-// The entry's rate is the high-pressure limit of a falloff reaction, and the low-pressure limit of
-// a chemically activated one. p: A, b and activation temperature of the low limit over the high
-// one, then the broadening's.
+// The coefficient of a reaction that blends a low-pressure and a high-pressure limit. entry.rate is
+// the high limit of a falloff reaction, and the low limit of a chemically activated one. p holds A,
+// b and the activation temperature of the low limit divided by the high one, and then the
+// parameters of the broadening.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
                                              const Temperature<Real>& t, Real collider) {
@@ -104,9 +107,10 @@ SUNGPU_HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a,
   return {large.factor + small.factor * exp(small.exponent - large.exponent), large.exponent};
 }
 
-// p: the number of terms, then ln P, A, b and activation temperature of each, by rising pressure.
-// Terms at one pressure add up; ln k is linear in ln P between pressures, and constant outside.
-// A negative sum has no logarithm. The result is then NaN, which an integrator does not step past.
+// The coefficient of a PLOG reaction. p holds the number of terms, and then ln P, A, b and the
+// activation temperature of each term, in order of rising pressure. Terms at the same pressure add
+// up. ln k is linear in ln P between the given pressures, and constant outside them. A negative sum
+// has no logarithm, so the result is then NaN, which an integrator does not step past.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t,
                                           Real log_pressure) {
@@ -145,7 +149,8 @@ SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coeffi
   return coefficient(0) + x * next - after_next;
 }
 
-// p: the ranges of 1/T and of ln P, the numbers of rows and columns, then the coefficients by row.
+// The coefficient of a Chebyshev reaction. p holds the ranges of 1/T and of ln P, the numbers of
+// rows and columns, and then the fit's coefficients row by row.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
                                                Real log_pressure) {
@@ -158,7 +163,8 @@ SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperatur
   return {1, kLn10 * chebyshev_series(static_cast<int>(p[4]), x, row)};
 }
 
-// `collider` is the third body's concentration; for PLOG and Chebyshev, the total one.
+// `collider` is the third body's concentration. For PLOG and Chebyshev reactions it is the total
+// concentration.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
                                                       const double* parameters,

@@ -1,8 +1,8 @@
 // The adiabatic constant-volume ideal-gas reactor: its right-hand side and its sparse Jacobian.
 //
-// A team of core/team.hpp evaluates one cell: one thread on the CPU, part of a thread block on the
-// GPU.
-// Every result is gathered by one member in a fixed order, so the size of a team changes no bit.
+// One team (see core/team.hpp) evaluates one cell. A team is one thread on the CPU, and part of a
+// thread block on the GPU. Each sum is formed by one member in a fixed order, so the results are
+// identical for every size of team.
 #pragma once
 
 #include <cstdint>
@@ -15,16 +15,17 @@
 
 namespace kinetics {
 
-// A batch of cells, each with its unknowns in a row. The clock of cell c runs time_scale[c] times
-// as fast as the integrator's, which multiplies its rates and its Jacobian.
+// A batch of cells, in which each cell's unknowns are contiguous. The clock of cell c runs
+// time_scale[c] times as fast as the integrator's, so its rates and Jacobian are multiplied by that
+// number.
 struct Cells {
   int count;
   const double* state;
   const double* time_scale;
   void* cuda_stream = nullptr;
 
-  // Of each cell, the concentration below which a depleting Factor is a straight line. Without the
-  // array it is kDefaultTrace.
+  // For each cell, the concentration below which a depleting Factor is a straight line. If the
+  // pointer is null, kDefaultTrace applies.
   const double* trace = nullptr;
   static constexpr double kDefaultTrace = 1e-13;
 };
@@ -37,11 +38,12 @@ struct Output {
 
 enum class Quantity { rates, jacobian };
 
-// A sum over the species is kept in this many parts, for as many members to work on.
+// A sum over the species is split into this many parts, so that several members of a team can work
+// on it.
 inline constexpr int kSumParts = 8;
 
-// The doubles that a team needs; Reactor lays them out.
-SUNGPU_HOST_DEVICE inline int work_size(const Sizes& size, Quantity quantity) {
+// Returns the number of doubles in a team's workspace. Reactor's constructor lays them out.
+SUNGPU_HOST_DEVICE inline int workspace_size(const Sizes& size, Quantity quantity) {
   return 3 * kSumParts + 5 * size.unknowns() + size.pieces + size.reactions +
          (quantity == Quantity::jacobian ? size.slopes() : 0);
 }
@@ -111,7 +113,7 @@ class Reactor {
       each(last_row, [&](int s) {
         entry(model_.entry_of_sum[s]) = time_scale_ * sum(model_.entry_sums, s, slope_);
       });
-      // Nothing needs the potentials any more.
+      // The potentials are no longer needed, so their array is reused.
       const Array direct = potential_;
       each(size.species, [&](int k) {
         direct[k] =
@@ -131,11 +133,9 @@ class Reactor {
     team_.sync();
   }
 
-  enum Sum {
-    kTotal,
-    kCapacity,
-    kHeat
-  };  // per volume: moles, c_v / R, and their energy's rate / RT
+  // The sums over all species, each per unit volume: the moles, the heat capacity c_v / R, and the
+  // rate at which reactions change the species' internal energy, over RT.
+  enum Sum { kTotal, kCapacity, kHeat };
 
   template <class Summand>
   SUNGPU_HOST_DEVICE void sum_part(int part, const Summand& summand) {
@@ -154,7 +154,7 @@ class Reactor {
     return total(parts_, which * kSumParts, (which + 1) * kSumParts);
   }
 
-  // dT/dt
+  // Returns dT/dt.
   SUNGPU_HOST_DEVICE double heating() const {
     return -temperature_.value * total(kHeat) / total(kCapacity);
   }
@@ -200,7 +200,7 @@ class Reactor {
     return sum(model_.net_change, r, potential_);
   }
 
-  SUNGPU_HOST_DEVICE double potential(const Side& side) const {
+  SUNGPU_HOST_DEVICE double potential(const ReactionSide& side) const {
     return potential_[side.species[0]] + potential_[side.species[1]] + potential_[side.species[2]];
   }
 
@@ -210,10 +210,11 @@ class Reactor {
     return bits;
   }
 
-  // Two negative concentrations have a positive product, which would take both further down. As in
-  // Cantera, that direction of the reaction then stands still. A GPU takes the vote of the three
-  // sign bits in one instruction.
-  SUNGPU_HOST_DEVICE double product(const Side& side) const {
+  // Returns the product of the concentrations on one side of a reaction. Two negative
+  // concentrations would have a positive product, which would drive both further down. As in
+  // Cantera, that direction of the reaction then has a rate of zero. The test uses the sign bits,
+  // because a GPU finds the majority of three bits in one instruction.
+  SUNGPU_HOST_DEVICE double product(const ReactionSide& side) const {
     const double a = concentration_[side.species[0]];
     const double b = concentration_[side.species[1]];
     const double c = concentration_[side.species[2]];
@@ -234,8 +235,8 @@ class Reactor {
     return slope ? power * factor.order : power;
   }
 
-  // The product of a list of factors, differentiated by the one at `by`, if any. It too is zero
-  // with two negative concentrations.
+  // Returns the product of a list of factors or, if `by` is given, its derivative by the
+  // concentration in that factor. As above, the result is zero if two concentrations are negative.
   SUNGPU_HOST_DEVICE double product(int list, int by = -1) const {
     double result = 1;
     int negatives = 0;
@@ -293,8 +294,9 @@ class Reactor {
     }
   }
 
-  // Entry j of the temperature's row, from the species' rows. `by_temperature` has each species'
-  // part in the slope of its last entry that does not pass through those rows.
+  // Computes entry j of the temperature's row from column j of the species' rows. The last entry
+  // also depends on the temperature directly, and `by_temperature` holds each species' part of that
+  // dependence.
   template <class Entry>
   SUNGPU_HOST_DEVICE double heating_slope(int j, const Entry& entry, Array by_temperature) const {
     double heat = 0;
@@ -314,7 +316,7 @@ class Reactor {
   double time_scale_;
   Temperature<double> temperature_;
 
-  Array parts_;  // of each Sum
+  Array parts_;  // the kSumParts partial sums of each Sum
   Array concentration_;
   Array potential_;  // chemical potential over RT, at unit concentration
   Array energy_;     // molar internal energy over RT

@@ -5,7 +5,8 @@
 
 namespace kinetics {
 
-// The coefficients that hold at this temperature. `model` is a Model or a ModelView.
+// Returns the coefficients of the species' fit for this temperature. `model` is a Model or a
+// ModelView.
 template <class AnyModel>
 SUNGPU_HOST_DEVICE const double* thermo_fit(const AnyModel& model, int species,
                                             double temperature) {
@@ -26,7 +27,7 @@ struct Thermo {
         t * (a[3] + t * (a[4] / 2 + t * (a[5] * (1.0 / 3) + t * a[6] / 4)));
   }
 
-  double cp, h, s;  // molar, over R, RT and R
+  double cp, h, s;  // molar heat capacity / R, enthalpy / RT and entropy / R
 };
 
 }  // namespace kinetics

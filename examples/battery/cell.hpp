@@ -1,11 +1,11 @@
 // The single-particle model of a lithium-ion cell, for CPU and GPU. Its parameters are invented,
 // but are of the size that a 5 Ah cell with a graphite anode has.
 //
-// Each electrode is one spherical particle, in shells of equal thickness, through which lithium
-// diffuses. The unknowns are the shells' stoichiometries, anode then cathode, and last the terminal
-// voltage. The voltage's row is algebraic: open-circuit potentials at the particles' surfaces, less
-// Butler-Volmer overpotentials and an ohmic drop. It reads the particles, which do not read it: an
-// unsymmetric pattern.
+// Each electrode is one spherical particle, divided into shells of equal thickness, through which
+// lithium diffuses. The unknowns are the stoichiometries of the anode's shells, those of the
+// cathode's, and last the terminal voltage. The voltage's row is algebraic: open-circuit potentials
+// at the particles' surfaces, less Butler-Volmer overpotentials and an ohmic drop. The voltage
+// depends on the particles, but they do not depend on it, so the pattern is unsymmetric.
 #pragma once
 
 #include <cmath>
@@ -27,7 +27,7 @@ inline constexpr double kResistance = 0.01;  // ohm
 
 struct Electrode {
   double sign;              // +1 if a discharge fills it with lithium, as it does the cathode
-  double charged;           // its stoichiometry in the full cell
+  double charged;           // its stoichiometry when the cell is fully charged
   double capacity;          // As, between stoichiometries 0 and 1
   double diffusion;         // D / R^2, 1/s
   double exchange_current;  // A, at half filling
@@ -41,7 +41,8 @@ struct Electrode {
     return (3.0 * shell * (shell + 1) + 1) / (kShells * kShells * kShells);
   }
 
-  // Between a shell and the one inside it; there is none inside the first, or outside the last.
+  // Returns the conductance between a shell and the next one inwards. It is zero at the particle's
+  // centre and at its surface.
   SUNGPU_HOST_DEVICE double conductance(int shell) const {
     return shell < kShells ? 3 * diffusion * shell * shell / kShells : 0;
   }
@@ -49,10 +50,10 @@ struct Electrode {
   SUNGPU_HOST_DEVICE double inflow(double current) const { return sign * current / capacity; }
 
   struct Potential {
-    double value, slope;  // by the outer shell's stoichiometry
+    double value, slope;  // the slope is the derivative by the outer shell's stoichiometry
   };
 
-  // Under load, against lithium.
+  // Returns the electrode's potential against lithium while this current flows.
   SUNGPU_HOST_DEVICE Potential potential(double outer_shell, double current) const {
     constexpr double kThermalVoltage = 0.0257;
     const double x = outer_shell + inflow(current) / (6 * diffusion * kShells);
@@ -60,8 +61,8 @@ struct Electrode {
     const Potential open_circuit = sign < 0 ? Potential{0.16 - 0.08 * x + knee, -0.08 - 35 * knee}
                                             : Potential{4.5 - 0.95 * x + knee, -0.95 + 25 * knee};
 
-    // The exchange current goes with sqrt(x (1 - x)), rounded off so that a step may overshoot the
-    // ends.
+    // The exchange current is proportional to sqrt(x (1 - x)). The formula is smoothed near 0 and
+    // 1, so that it stays defined if a step overshoots them.
     const double sites = 4 * x * (1 - x);
     const double rounded = sites * sites + 1e-8;
     const double drive = current / (2 * exchange_current * std::sqrt(std::sqrt(rounded)));
@@ -72,7 +73,7 @@ struct Electrode {
   }
 };
 
-// One evaluation for a batch of cells: of the residual if `slope` is given, else of the Jacobian.
+// Evaluates the residual of a batch of cells if `slope` is given, and otherwise their Jacobian.
 struct Evaluation {
   int members;
   const double* currents;  // A, positive in a discharge
@@ -107,7 +108,7 @@ struct Evaluation {
     }
   }
 
-  // Row by row, with rising columns.
+  // Writes one cell's Jacobian row by row, with the columns in increasing order.
   SUNGPU_HOST_DEVICE void jacobian(double current, const double* y, double* values) const {
     double* voltage_row = values + kEntries - 3;
     for (int e = 0; e < 2; ++e) {
@@ -126,7 +127,8 @@ struct Evaluation {
   }
 };
 
-// On the default stream. Defined only in a build with CUDA vectors.
+// Runs the evaluation on the default stream. This function is defined only in a build with CUDA
+// vectors.
 void evaluate_on_device(const Evaluation& evaluation);
 
 }  // namespace battery

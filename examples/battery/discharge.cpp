@@ -15,7 +15,9 @@ namespace {
 using sungpu::MemorySpace;
 using support::own;
 
-constexpr int kSamples = 100;         // of the shortest discharge that the nominal capacity allows
+// The voltage is sampled this many times during the shortest discharge that the nominal capacity
+// allows.
+constexpr int kSamples = 100;
 constexpr double kFirstInterval = 1;  // s
 
 class Cells final : public support::Dae {
@@ -101,7 +103,8 @@ std::vector<Discharge> run_to_cut_offs(Cells& cells, support::Ida& ida, N_Vector
   std::vector<int> roots(cells.members());
   ida.restart(kFirstInterval);
   for (;;) {
-    // A current may also be too high for the cell from the start.
+    // Besides the roots that IDA found, the voltage is tested, because a high current can put a
+    // cell below its cut-off from the start.
     const std::vector<double> voltages = Cells::voltages(y);
     bool switched = false;
     for (int m = 0; m < cells.members(); ++m) {

@@ -15,8 +15,9 @@ struct Discharge {
 
 enum class Solver { gpuchol, sundials_dense };
 
-// A cell that reaches its cut-off is switched to rest. That is a discontinuity, so IDA restarts
-// there from consistent values, and the other cells go on. The dense solver is for the host only.
+// When a cell reaches its cut-off, its current is switched off. That is a discontinuity, so IDA
+// restarts there from consistent values, and the other cells go on. The dense solver works only on
+// the host.
 std::vector<Discharge> discharge(sungpu::MemorySpace space, Solver solver,
                                  const std::vector<double>& currents);
 

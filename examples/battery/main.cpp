@@ -38,8 +38,8 @@ void define(CLI::App& app, Options& o) {
   support::add_backend_option(app, o.backend);
 }
 
-// Every cut-off restarts its whole batch. A CPU pays for that by the cell, so its batches are
-// small; a GPU hardly does.
+// Every cut-off restarts the whole batch. On a CPU the cost of a restart grows with the number of
+// cells, so batches are small. On a GPU it hardly grows, so they are large.
 std::vector<Discharge> sweep(sungpu::MemorySpace space, const Options& options,
                              const std::vector<double>& currents) {
   const int fitting = space == sungpu::MemorySpace::host ? 4 : 1024;

@@ -3,7 +3,7 @@
 //
 //     u_t = D lap u + f(u) - k (u - v),    v_t = D lap v + k (u - v),    f = 2 r u (1 - u)(u - a)
 //
-// The cube is hotter at one side, so k spans two decades. As k grows, u and v both tend to the
+// The cube is hotter at one wall, so k spans two decades. As k grows, u and v both tend to the
 // solution of Nagumo's equation, whose plane front is known. The Jacobian is symmetric.
 //
 // All u come first in a vector, with x running fastest, and then all v.
@@ -21,29 +21,30 @@ struct Point {
 
 // The inner points of a lattice on the cube.
 struct Lattice {
-  SUNGPU_HOST_DEVICE int cells() const { return side * side * side; }
-  SUNGPU_HOST_DEVICE double spacing() const { return 1.0 / (side + 1); }
+  SUNGPU_HOST_DEVICE int cells() const { return extent * extent * extent; }
+  SUNGPU_HOST_DEVICE double spacing() const { return 1.0 / (extent + 1); }
   SUNGPU_HOST_DEVICE Point point(int i, int j, int k) const {
     return {(i + 1) * spacing(), (j + 1) * spacing(), (k + 1) * spacing()};
   }
   SUNGPU_HOST_DEVICE Point point(int cell) const {
-    return point(cell % side, cell / side % side, cell / side / side);
+    return point(cell % extent, cell / extent % extent, cell / extent / extent);
   }
 
-  // Calls visit(direction, neighbour, its point) for all six; the neighbour is -1 in a wall.
+  // Calls visit(direction, neighbour, its point) for each of the six neighbours. A neighbour that
+  // lies in a wall has the index -1.
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_neighbour(int cell, const Visit& visit) const {
     for (int direction = 0; direction < 6; ++direction) {
       const int step = direction % 2 == 0 ? -1 : 1;
-      const int i = cell % side + (direction / 2 == 0 ? step : 0);
-      const int j = cell / side % side + (direction / 2 == 1 ? step : 0);
-      const int k = cell / side / side + (direction / 2 == 2 ? step : 0);
-      const bool inside = i >= 0 && i < side && j >= 0 && j < side && k >= 0 && k < side;
-      visit(direction, inside ? (k * side + j) * side + i : -1, point(i, j, k));
+      const int i = cell % extent + (direction / 2 == 0 ? step : 0);
+      const int j = cell / extent % extent + (direction / 2 == 1 ? step : 0);
+      const int k = cell / extent / extent + (direction / 2 == 2 ? step : 0);
+      const bool inside = i >= 0 && i < extent && j >= 0 && j < extent && k >= 0 && k < extent;
+      visit(direction, inside ? (k * extent + j) * extent + i : -1, point(i, j, k));
     }
   }
 
-  int side;
+  int extent;
 };
 
 struct Chemistry {
@@ -61,12 +62,12 @@ struct Chemistry {
   SUNGPU_HOST_DEVICE double diffusivity() const { return kRate * width * width / 2; }
   SUNGPU_HOST_DEVICE double speed() const { return kRate * width * (0.5 - kThreshold); }
 
-  // At a distance ahead of a front.
+  // Returns the concentration at a given distance ahead of a front.
   SUNGPU_HOST_DEVICE double profile(double ahead) const {
     return 1 / (1 + std::exp(ahead / width));
   }
 
-  // It runs obliquely to the lattice.
+  // The known solution: a plane front that travels obliquely to the lattice.
   SUNGPU_HOST_DEVICE double plane_front(Point p, double time) const {
     return profile((2 * p.x + 3 * p.y + 6 * p.z) / 7 - 0.5 - speed() * time);
   }
@@ -75,9 +76,10 @@ struct Chemistry {
   double coldest_isomerisation;
 };
 
-// The two jobs that are not linear, for one cell each.
+// The next two functors add the nonlinear terms. Each call handles one cell.
 
-// Adds the growth, and the flux from walls that follow the plane front, to the linear terms' rates.
+// Adds the growth f(u) to the rates of the linear terms. If the walls follow the plane front, it
+// also adds the flux from them.
 struct AddSources {
   SUNGPU_HOST_DEVICE void operator()(int cell) const {
     double from_walls = 0;
@@ -99,7 +101,7 @@ struct AddSources {
   double* rates;
 };
 
-// Adds the growth's slope to the linear terms' matrix, in which a row's first value is its
+// Adds f'(u) to the matrix of the linear terms, in which the first value of each row is the
 // diagonal.
 struct AddSlopes {
   SUNGPU_HOST_DEVICE void operator()(int cell) const {
@@ -111,7 +113,8 @@ struct AddSlopes {
   double* values;
 };
 
-// Defined for those two, in a build with CUDA vectors.
+// Calls job(cell) for every cell on the GPU. This template is defined only for AddSources and
+// AddSlopes, in a build with CUDA vectors.
 template <class Job>
 void run_on_device(int cells, const Job& job);
 

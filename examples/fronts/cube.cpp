@@ -10,7 +10,8 @@ using support::own;
 
 constexpr Chemistry kSharp{0.03, 1e3};
 
-// The known front needs a k near its limit, and is wide so that coarse lattices resolve it.
+// The known front is a solution only in the limit of large k. It is made wide so that coarse
+// lattices resolve it.
 constexpr Chemistry kNearLimit{0.12, 1e6};
 
 struct Seed {
@@ -27,10 +28,11 @@ constexpr int kMain = 0, kFirstNeighbour = 1, kIsomerOfU = 7, kIsomerOfV = 8, kD
 
 }  // namespace
 
-Cube::Cube(sungpu::MemorySpace space, Scene scene, int side, bool by_diagonals, SUNContext context)
+Cube::Cube(sungpu::MemorySpace space, Scene scene, int extent, bool by_diagonals,
+           SUNContext context)
     : space_(space),
       scene_(scene),
-      lattice_{side},
+      lattice_{extent},
       chemistry_(scene == Scene::seeds ? kSharp : kNearLimit),
       by_diagonals_(by_diagonals),
       linear_terms_(by_diagonals ? assemble_dia(context) : assemble_csr(context)) {}
@@ -51,11 +53,11 @@ void Cube::for_each_entry(int row, const Visit& visit) const {
 }
 
 support::Matrix Cube::assemble_dia(SUNContext context) const {
-  const int side = lattice_.side;
-  const int plane = side * side;
+  const int extent = lattice_.extent;
+  const int plane = extent * extent;
   const int cells = lattice_.cells();
   const int rows = 2 * cells;
-  const std::array<sunindextype, kDiagonals> offsets{0,      -1,    1,     -side, side,
+  const std::array<sunindextype, kDiagonals> offsets{0,      -1,    1,     -extent, extent,
                                                      -plane, plane, cells, -cells};
   support::Matrix matrix = own(SUNMatrix_GpuSparseDIA(
       1, rows, kDiagonals, offsets.data(), sungpu::memory_type(space_), nullptr, nullptr, context));

@@ -1,4 +1,5 @@
-// The equations of chemistry.hpp on a lattice: a constant matrix, and a term for each cell.
+// The equations of chemistry.hpp on a lattice. The linear terms form a constant matrix, and each
+// cell adds a nonlinear term.
 #pragma once
 
 #include <vector>
@@ -15,7 +16,7 @@ enum class Scene {
 
 class Cube {
  public:
-  Cube(sungpu::MemorySpace space, Scene scene, int side, bool by_diagonals, SUNContext context);
+  Cube(sungpu::MemorySpace space, Scene scene, int extent, bool by_diagonals, SUNContext context);
 
   sungpu::MemorySpace space() const { return space_; }
   Lattice lattice() const { return lattice_; }

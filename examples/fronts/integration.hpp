@@ -1,4 +1,4 @@
-// A cube in CVODE, with GMRES and one of the preconditioners.
+// Integrates a Cube with CVODE, using GMRES and one of the preconditioners.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace fronts {
 
 struct Integration {
   std::vector<std::vector<double>> states;  // at the start, half way and the end
-  double seconds = 0;                       // of all from making the preconditioner on
+  double seconds = 0;                       // includes making the preconditioner
   long steps = 0, iterations = 0, setups = 0;
 };
 

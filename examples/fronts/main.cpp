@@ -15,7 +15,7 @@ namespace {
 using sungpu::MemorySpace;
 
 struct Options {
-  int side = 0;
+  int extent = 0;
   int krylov_vectors = 20;
   std::vector<std::string> preconditioners{"ilu0", "ic0", "jacobi", "none"};
   std::string format = "dia";
@@ -26,7 +26,8 @@ void define(CLI::App& app, Options& o) {
   app.description(
       "Grows chemical fronts in a cube with CVODE and GMRES, once for each preconditioner, and "
       "checks the scheme's convergence on a front that is known.");
-  app.add_option("--grid", o.side, "Cells along a side; by default 100 on a GPU and 24 on the CPU")
+  app.add_option("--grid", o.extent,
+                 "Cells along a side; by default 100 on a GPU and 24 on the CPU")
       ->check(CLI::Range(2, 350));
   app.add_option("--plot", o.plot, "An SVG file for slices of the solution");
   app.option_defaults()->always_capture_default();
@@ -40,7 +41,7 @@ void define(CLI::App& app, Options& o) {
   support::add_backend_option(app, o.backend);
 }
 
-// Infinite if a value is not a number.
+// The result is infinite if any value is NaN.
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b) {
   double largest = 0;
   for (std::size_t k = 0; k < a.size(); ++k) {
@@ -49,11 +50,12 @@ double largest_difference(const std::vector<double>& a, const std::vector<double
   return largest;
 }
 
-// Each lattice has half the spacing of the one before.
+// Measures the order of convergence on three lattices, each with half the spacing of the one
+// before.
 void check_convergence(const Options& options, MemorySpace space, SUNContext context) {
   std::vector<double> errors;
-  for (const int side : {5, 11, 23}) {
-    const Cube cube(space, Scene::plane_front, side, options.format == "dia", context);
+  for (const int extent : {5, 11, 23}) {
+    const Cube cube(space, Scene::plane_front, extent, options.format == "dia", context);
     const Integration run = integrate(cube, "ilu0", Options().krylov_vectors);
     errors.push_back(largest_difference(run.states.back(), cube.plane_front(cube.end_time())));
   }
@@ -72,8 +74,8 @@ void run(const Options& options) {
   fmt::print("back end    {}\n", support::describe(space));
   check_convergence(options, space, context.get());
 
-  const int side = options.side > 0 ? options.side : space == MemorySpace::device ? 100 : 24;
-  const Cube cube(space, Scene::seeds, side, options.format == "dia", context.get());
+  const int extent = options.extent > 0 ? options.extent : space == MemorySpace::device ? 100 : 24;
+  const Cube cube(space, Scene::seeds, extent, options.format == "dia", context.get());
   fmt::print("unknowns    {}, stored as {}\n\n{:<11} {:>9} {:>7} {:>7} {:>11} {:>11}\n",
              2 * cube.lattice().cells(), options.format, "", "seconds", "steps", "setups",
              "iterations", "from first");

@@ -8,7 +8,7 @@
 
 namespace fronts {
 
-// One panel for each state; they are evenly spaced in time, from 0 to `end_time`.
+// Draws one panel for each state. The states must be evenly spaced in time, from 0 to `end_time`.
 std::string picture(Lattice lattice, const std::vector<std::vector<double>>& states,
                     double end_time);
 

@@ -21,7 +21,7 @@ constexpr int kOutputs = 10;
 
 struct Options {
   int members = 2000;
-  int side = 16;
+  int extent = 16;
   std::string backend, plot;
 };
 
@@ -31,7 +31,7 @@ void define(CLI::App& app, Options& o) {
       "solution.");
   app.option_defaults()->always_capture_default();
   app.add_option("--members", o.members, "The number of plates")->check(support::positive());
-  app.add_option("--grid", o.side, "Finite volumes along a side")->check(CLI::Range(1, 4096));
+  app.add_option("--grid", o.extent, "Finite volumes along a side")->check(CLI::Range(1, 4096));
   app.add_option("--plot", o.plot, "An SVG file for the cooling curves");
   support::add_backend_option(app, o.backend);
 }
@@ -41,7 +41,7 @@ void run(const Options& options) {
   const sungpu::MemorySpace space = support::memory_space_named(options.backend);
   const std::vector<double> biot_numbers = support::geometric_sweep(0.1, 10, options.members);
   const support::Context context = support::make_context();
-  Plates plates(space, options.side, biot_numbers, context.get());
+  Plates plates(space, options.extent, biot_numbers, context.get());
   const std::vector<double> differential = plates.differential();
 
   const support::Vector y = support::make_vector(space, plates.exact(0), context.get());
@@ -79,8 +79,8 @@ void run(const Options& options) {
         error = std::max(error, differential[k] * std::abs(actual[k] - exact[k]));
       }
       for (std::size_t s = 0; s < shown.size(); ++s) {
-        const std::size_t centre =
-            shown[s] * plates.unknowns() + std::size_t{1} * options.side / 2 * (options.side + 1);
+        const std::size_t centre = shown[s] * plates.unknowns() +
+                                   std::size_t{1} * options.extent / 2 * (options.extent + 1);
         chart.series[s].line.emplace_back(ida.time(), actual[centre]);
         chart.series[s].marks.emplace_back(ida.time(), exact[centre]);
       }

@@ -25,10 +25,10 @@ double wave_number(double biot_number) {
 
 }  // namespace
 
-Plates::Plates(sungpu::MemorySpace space, int side, std::vector<double> biot_numbers,
+Plates::Plates(sungpu::MemorySpace space, int extent, std::vector<double> biot_numbers,
                SUNContext context)
-    : side_(side),
-      width_(2.0 / side),
+    : extent_(extent),
+      width_(2.0 / extent),
       biot_numbers_(std::move(biot_numbers)),
       conduction_(assemble_conduction(space, context)),
       mass_(assemble_mass(space, context)),
@@ -41,14 +41,14 @@ support::Matrix Plates::assemble_conduction(sungpu::MemorySpace space, SUNContex
     rows[b][b] += conductance;
     rows[a][b] = rows[b][a] = -conductance;
   };
-  const int volumes = side_ * side_;
+  const int volumes = extent_ * extent_;
   int face = volumes;
   for (int volume = 0; volume < volumes; ++volume) {
-    for (const int stride : {1, side_}) {
-      const int index = volume / stride % side_;
+    for (const int stride : {1, extent_}) {
+      const int index = volume / stride % extent_;
       if (index > 0) connect(volume, volume - stride, 1);
       if (index == 0) connect(volume, face++, 2);  // a face is half a width away
-      if (index == side_ - 1) connect(volume, face++, 2);
+      if (index == extent_ - 1) connect(volume, face++, 2);
     }
   }
 
@@ -73,9 +73,9 @@ support::Matrix Plates::assemble_conduction(sungpu::MemorySpace space, SUNContex
   return matrix;
 }
 
-// Diagonal, and empty in the faces' rows.
+// The mass matrix is diagonal, and the rows of the boundary's faces are empty.
 support::Matrix Plates::assemble_mass(sungpu::MemorySpace space, SUNContext context) const {
-  const int volumes = side_ * side_;
+  const int volumes = extent_ * extent_;
   std::vector<sunindextype> counting(unknowns() + 1, volumes);
   std::iota(counting.begin(), counting.begin() + volumes, 0);
   support::Matrix matrix = own(SUNMatrix_GpuSparse(
@@ -91,9 +91,9 @@ std::vector<double> Plates::on_volumes(const Value& value) const {
   const auto centre = [&](int index) { return -1 + width_ * (index + 0.5); };
   std::vector<double> result(biot_numbers_.size() * unknowns());
   for (std::size_t member = 0; member < biot_numbers_.size(); ++member) {
-    for (int volume = 0; volume < side_ * side_; ++volume) {
+    for (int volume = 0; volume < extent_ * extent_; ++volume) {
       result[member * unknowns() + volume] =
-          value(member, centre(volume % side_), centre(volume / side_));
+          value(member, centre(volume % extent_), centre(volume / extent_));
     }
   }
   return result;

@@ -18,12 +18,13 @@ namespace heat {
 
 class Plates final : public support::Dae {
  public:
-  Plates(sungpu::MemorySpace space, int side, std::vector<double> biot_numbers, SUNContext context);
+  Plates(sungpu::MemorySpace space, int extent, std::vector<double> biot_numbers,
+         SUNContext context);
 
-  std::size_t unknowns() const { return std::size_t{1} * side_ * (side_ + 4); }
+  std::size_t unknowns() const { return std::size_t{1} * extent_ * (extent_ + 4); }
   SUNMatrix conduction() const { return conduction_.get(); }
 
-  // 1 for the volumes and 0 for the faces.
+  // Returns IDA's mask of differential unknowns: 1 for the volumes and 0 for the faces.
   std::vector<double> differential() const;
 
   // Each plate's slowest mode, cos(a x) cos(a y) exp(-2 a^2 t) with a tan a = Bi. The faces are
@@ -34,14 +35,15 @@ class Plates final : public support::Dae {
   void jacobian(double cj, N_Vector y, SUNMatrix result) override;
 
  private:
-  // The batch's vector of value(member, x, y) for the volumes, and 0 for the faces.
+  // Returns a vector for the whole batch, which holds value(member, x, y) for each volume and 0 for
+  // each face.
   template <class Value>
   std::vector<double> on_volumes(const Value& value) const;
 
   support::Matrix assemble_conduction(sungpu::MemorySpace space, SUNContext context) const;
   support::Matrix assemble_mass(sungpu::MemorySpace space, SUNContext context) const;
 
-  int side_;
+  int extent_;
   double width_;  // of a volume
   std::vector<double> biot_numbers_;
   support::Matrix conduction_, mass_;

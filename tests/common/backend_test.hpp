@@ -19,7 +19,8 @@ using support::values_of;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// For SetUp: skips the test, or fails it if SUNGPU_REQUIRE_GPU=1.
+// Call this from SetUp when there is no GPU. It skips the test, or fails it if
+// SUNGPU_REQUIRE_GPU=1.
 inline void lacks_gpu(const std::string& reason) {
   const char* required = std::getenv("SUNGPU_REQUIRE_GPU");
   if (required != nullptr && std::string(required) == "1") {
@@ -81,7 +82,7 @@ inline std::string backend_name(const testing::TestParamInfo<MemorySpace>& info)
 
 inline std::string last_error() { return SUNGpuSparse_LastError(); }
 
-// A negative code, with this in its message.
+// Expects the call to return a negative code, and the last error to contain `cause`.
 #define EXPECT_REFUSED(call, cause)              \
   do {                                           \
     EXPECT_LT((call), 0);                        \

@@ -24,7 +24,8 @@ struct Chain {
     return unknown_major ? SUNGPUSPARSE_UNKNOWN_MAJOR : SUNGPUSPARSE_BLOCK_MAJOR;
   }
 
-  // With values of entry(block, row, column), if given.
+  // Returns the tridiagonal batch. Its values are entry(block, row, column) if that is given, and
+  // zero otherwise.
   System tridiagonal(const std::function<double(int, int, int)>& entry = {}) const {
     System system{blocks, kN, {0}, {}, {}};
     for (int i = 0; i < kN; ++i) {
@@ -118,8 +119,8 @@ struct Chain {
   bool unknown_major = false;
   double source = 1;
   long evaluations = 0;
-  std::function<int(const Values&)> status = nullptr;  // the functions' result at a state
-  std::function<void(System&)> spoil = nullptr;        // the callbacks' matrix
+  std::function<int(const Values&)> status = nullptr;  // gives the code that rates() returns
+  std::function<void(System&)> spoil = nullptr;        // alters the matrix that is written
 };
 
 class ChainTest : public SolverTest {

@@ -1,4 +1,4 @@
-// A SUNMemoryHelper to watch allocations by.
+// A SUNMemoryHelper with which tests can observe allocations.
 #pragma once
 
 #include <sundials/sundials_memory.h>
@@ -14,7 +14,8 @@
 
 namespace tests {
 
-// Counts what it hands out, fills it with NaN, and refuses one chosen request and any above 8 GiB.
+// Counts the memory that it hands out, and fills that memory with NaN. It refuses the request whose
+// number is `refused_request`, and any request above 8 GiB.
 class CountingHelper {
  public:
   explicit CountingHelper(SUNContext context) : helper_(SUNMemoryHelper_NewEmpty(context)) {

@@ -22,7 +22,7 @@ std::string outside_file(const std::string& path);
 #define SKIP_WITHOUT_OUTSIDE_DATA() \
   if (outside_file("").empty()) GTEST_SKIP() << "SUNGPU_TEST_DATA is not set"
 
-// A mechanism of the outside data.
+// A published mechanism in the folder that SUNGPU_TEST_DATA names.
 struct Published {
   std::string name, phase;
   int factor_entries;  // of its exact Jacobian under diagonal Markowitz; 0 if not known
@@ -40,7 +40,7 @@ struct JacobianSamples {
   std::vector<double> gamma;
 };
 
-// An empty folder that goes when this does.
+// An empty temporary folder, which the destructor removes with its contents.
 class Scratch {
  public:
   Scratch();

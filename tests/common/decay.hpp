@@ -69,7 +69,7 @@ struct Decay {
 
   double speed = 1;
   int jacobians = 0;
-  int bad_jacobians = 0;  // so many at first make Setup fail
+  int bad_jacobians = 0;  // this many of the first Jacobians hold a NaN, so Setup fails
 };
 
 inline constexpr int kAlways = 1000;

@@ -14,10 +14,10 @@ struct Dense {
   double& operator()(int i, int j) { return values[std::size_t{1} * j * n + i]; }
   double operator()(int i, int j) const { return values[std::size_t{1} * j * n + i]; }
 
-  // By dgesv; NaN if it finds the block singular.
+  // Solves with dgesv. The result is NaN if dgesv finds the block singular.
   std::vector<double> solve_with_lapack(std::vector<double> b) const;
 
-  // In long double, with refinement.
+  // Solves in long double, with iterative refinement.
   std::vector<double> solve_exactly(const std::vector<double>& b) const;
 
   int n;
@@ -33,7 +33,7 @@ class Scaling {
  public:
   Scaling(const System& system, double decades, unsigned seed);
 
-  // Leaves a block as it is.
+  // Leaves this block unscaled.
   void exempt(int block);
 
   System scaled(System system) const;

@@ -1,3 +1,4 @@
+// Test systems with a sparse head and a dense tail.
 #pragma once
 
 #include <cstddef>
@@ -9,8 +10,8 @@
 
 namespace tests {
 
-// As chemistry's: the last unknowns form a dense tail, and each of the others meets a few of those
-// and a neighbour. The diagonal dominates.
+// The pattern resembles a chemical Jacobian's. The last `tail` unknowns form a dense tail, and each
+// other unknown is coupled to a few of those and to one neighbour. The diagonal is dominant.
 inline System head_and_tail(int blocks, int n, int tail) {
   std::mt19937 random(n);
   std::vector<std::set<int>> rows(n);

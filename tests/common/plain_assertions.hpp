@@ -1,7 +1,8 @@
 // GoogleTest's assertions as the static analyser sees them; only scripts/lint includes this.
 //
-// Each real one splits every path in several, for the ways to print a failure, so the analyser runs
-// out of steps a few assertions into a test. These evaluate the same arguments on one path.
+// Each real assertion splits every path of the analysis into several, one for each way to print a
+// failure, so the analyser runs out of steps a few assertions into a test. These replacements
+// evaluate the same arguments on a single path.
 #pragma once
 #pragma GCC system_header
 
@@ -11,12 +12,12 @@
 
 namespace plain_assertions {
 
-// Not defined, so that the analyser assumes nothing about them.
+// These functions are never defined, so that the analyser assumes nothing about them.
 void take_number(long double value);
 void take_address(const volatile void* address);
 bool unknown();
 
-// A number is read, so that one without a value is reported.
+// A number is passed by value, so that the analyser reports it if it is uninitialised.
 template <class T>
 void use(const T& value) {
   if constexpr (std::is_arithmetic_v<T>) {
@@ -41,7 +42,7 @@ Message expect(const Arguments&... arguments) {
   return {};
 }
 
-// Makes a return statement of a message.
+// Assigning a Message to a Leave gives void, so that a failed assertion can return from the test.
 struct Leave {
   void operator=(const Message&) const {}
 };
@@ -55,7 +56,7 @@ struct Leave {
   } else                                                          \
     return ::plain_assertions::Leave() = ::plain_assertions::Message()
 
-// All comparisons go through the first four.
+// GoogleTest defines all its comparisons in terms of the first four of these macros.
 #undef EXPECT_PRED_FORMAT2
 #define EXPECT_PRED_FORMAT2(predicate, a, b) PLAIN_EXPECT(a, b)
 #undef EXPECT_PRED_FORMAT3

@@ -17,7 +17,8 @@ namespace tests {
 class ProgramTest : public DeviceVectorTest {
  protected:
   struct Run {
-    // The number that opens the line of standard output with this label; NaN if there is none.
+    // Returns the number that follows `label` at the start of a line of standard output, or NaN if
+    // there is no such line.
     double figure(const std::string& label) const {
       const std::size_t line = out.find("\n" + label + " ");
       return line == std::string::npos ? NAN : std::strtod(&out[line + label.size() + 1], nullptr);
@@ -40,7 +41,7 @@ class ProgramTest : public DeviceVectorTest {
 
   static std::string backend() { return on_device() ? "cuda" : "cpu"; }
 
-  // On this test's back end.
+  // Runs the program on this test's back end.
   Run run_here(const std::string& program, const std::string& arguments) const {
     return run(program, fmt::format("--backend {} {}", backend(), arguments));
   }

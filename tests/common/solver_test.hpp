@@ -40,7 +40,7 @@ class SolverTest : public BackendTest {
     support::LinearSolver S;
   };
 
-  // Before its first Setup.
+  // Makes a matrix and an initialised solver, without calling Setup.
   Factored prepare(const System& system, SUNGpuCholMethod method = SUNGPUCHOL_AUTO,
                    SUNMemoryHelper helper = nullptr) const {
     Factored result{matrix(system, helper), nullptr};

@@ -11,35 +11,35 @@
 namespace tests {
 namespace {
 
-using Lines = std::vector<std::vector<sunindextype>>;
+using IndexLists = std::vector<std::vector<sunindextype>>;
 
-System from_lines(int blocks, const Lines& lines, System::Format format) {
-  System system{blocks, static_cast<int>(lines.size()), {0}, {}, {}, format};
-  for (const auto& line : lines) {
-    system.indices.insert(system.indices.end(), line.begin(), line.end());
+System from_lists(int blocks, const IndexLists& lists, System::Format format) {
+  System system{blocks, static_cast<int>(lists.size()), {0}, {}, {}, format};
+  for (const auto& list : lists) {
+    system.indices.insert(system.indices.end(), list.begin(), list.end());
     system.pointers.push_back(static_cast<sunindextype>(system.nnz()));
   }
   system.values.resize(blocks * system.nnz());
   return system;
 }
 
-Lines random_lines(int n, const RandomOptions& options, std::mt19937& random) {
+IndexLists random_lists(int n, const RandomOptions& options, std::mt19937& random) {
   const auto chance = [&](double p) { return std::bernoulli_distribution(p)(random); };
-  Lines lines(n);
+  IndexLists lists(n);
   for (int i = 0; i < n; ++i) {
     for (int j = options.symmetric ? i : 0; j < n; ++j) {
       const double p = i != j ? options.density : options.diagonal_gaps ? 0.5 : 1;
       if (options.format != System::Format::dense && !chance(p)) continue;
       for (int copies = options.messy && chance(0.2) ? 2 : 1; copies > 0; --copies) {
-        lines[i].push_back(j);
-        if (options.symmetric && i != j) lines[j].push_back(i);
+        lists[i].push_back(j);
+        if (options.symmetric && i != j) lists[j].push_back(i);
       }
     }
   }
-  for (auto& line : lines) {
-    if (options.messy) std::shuffle(line.begin(), line.end(), random);
+  for (auto& list : lists) {
+    if (options.messy) std::shuffle(list.begin(), list.end(), random);
   }
-  return lines;
+  return lists;
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ double System::backward_error(const std::vector<double>& x, const std::vector<do
 
 System random_system(int blocks, int n, const RandomOptions& options) {
   std::mt19937 random(1000 * n + blocks);
-  System system = from_lines(blocks, random_lines(n, options, random), options.format);
+  System system = from_lists(blocks, random_lists(n, options, random), options.format);
   const std::vector<double> pool = random_vector(1009, random());
   for (int b = 0; b < blocks; ++b) {
     const std::size_t offset = random();
@@ -132,16 +132,16 @@ System random_system(int blocks, int n, const RandomOptions& options) {
 }
 
 System grid_system(int blocks, int nx, int ny, int nz) {
-  Lines lines(std::size_t{1} * nx * ny * nz);
-  for (int i = 0; i < static_cast<int>(lines.size()); ++i) {
-    lines[i].push_back(i);
+  IndexLists lists(std::size_t{1} * nx * ny * nz);
+  for (int i = 0; i < static_cast<int>(lists.size()); ++i) {
+    lists[i].push_back(i);
     for (const auto& [stride, size] :
          {std::pair(1, nx), std::pair(nx, ny), std::pair(nx * ny, nz)}) {
-      if (i / stride % size > 0) lines[i].push_back(i - stride);
-      if (i / stride % size < size - 1) lines[i].push_back(i + stride);
+      if (i / stride % size > 0) lists[i].push_back(i - stride);
+      if (i / stride % size < size - 1) lists[i].push_back(i + stride);
     }
   }
-  System system = from_lines(blocks, lines, System::Format::csr);
+  System system = from_lists(blocks, lists, System::Format::csr);
   for (int b = 0; b < blocks; ++b) {
     system.for_each_slot(
         [&](int i, int j, std::size_t k) { system.block(b)[k] = i == j ? 7 + 6 * b : -1 - b; });
@@ -150,11 +150,11 @@ System grid_system(int blocks, int nx, int ny, int nz) {
 }
 
 System full_system(int blocks, int n, const std::vector<double>& rows) {
-  Lines lines(n);
-  for (auto& line : lines) {
-    for (int j = 0; j < n; ++j) line.push_back(j);
+  IndexLists lists(n);
+  for (auto& list : lists) {
+    for (int j = 0; j < n; ++j) list.push_back(j);
   }
-  System system = from_lines(blocks, lines, System::Format::csr);
+  System system = from_lists(blocks, lists, System::Format::csr);
   for (int b = 0; b < blocks; ++b) std::copy(rows.begin(), rows.end(), system.block(b));
   return system;
 }

@@ -18,10 +18,10 @@ struct System {
   // Calls visit(row, column, slot) for each stored value of a block.
   template <class Visit>
   void for_each_slot(const Visit& visit) const {
-    for (int line = 0; line < n; ++line) {
-      for (sunindextype k = pointers[line]; k < pointers[line + 1]; ++k) {
-        const int other = static_cast<int>(indices[k]);
-        visit(format == Format::csr ? line : other, format == Format::csr ? other : line, k);
+    for (int outer = 0; outer < n; ++outer) {
+      for (sunindextype k = pointers[outer]; k < pointers[outer + 1]; ++k) {
+        const int inner = static_cast<int>(indices[k]);
+        visit(format == Format::csr ? outer : inner, format == Format::csr ? inner : outer, k);
       }
     }
   }
@@ -29,7 +29,7 @@ struct System {
   support::Matrix matrix(SUNMemoryType memory, SUNContext context,
                          SUNMemoryHelper helper = nullptr) const;
 
-  // The references are for A + shift I.
+  // These two reference routines work with A + shift I.
   std::vector<double> multiply(const std::vector<double>& x, double shift = 0) const;
   std::vector<double> solve_with_klu(std::vector<double> b, double shift = 0) const;
 
@@ -57,12 +57,12 @@ System random_system(int blocks, int n, const RandomOptions& options = {});
 // I + c L for the Laplacian L of a grid, with a c for each block.
 System grid_system(int blocks, int nx, int ny, int nz);
 
-// Copies of one full block, given by rows.
+// Returns a batch of copies of one full block, whose values are given row by row.
 System full_system(int blocks, int n, const std::vector<double>& rows);
 
 std::vector<double> random_vector(std::size_t length, unsigned seed = 1);
 
-// Between the two layouts of a vector.
+// Converts a vector between the block-major and the unknown-major layout.
 std::vector<double> transposed(const std::vector<double>& values, std::size_t rows);
 
 // The largest difference over the largest expected value; infinite if one is not a number.

@@ -49,7 +49,7 @@ struct Batch::Stopwatches {
   std::unique_ptr<support::Stopwatch> rates, jacobian, setup, solve;
 };
 
-// What SUNDIALS calls.
+// The functions that SUNDIALS calls back.
 struct Batch::Callbacks {
   template <class Work>
   static int timed(void* self, std::unique_ptr<support::Stopwatch> Stopwatches::*watch,
@@ -57,7 +57,9 @@ struct Batch::Callbacks {
     Batch& batch = *static_cast<Batch*>(self);
     return batch.errors_.guard(support::kSolverFailed, [&] {
       if (!batch.stopwatches_) return work(batch);
-      support::data_of(batch.state());  // launches the fused operations, which are CVODE's time
+      // Asking for the data launches any fused vector operations that are pending. They count as
+      // CVODE's time, so they must be launched before the stopwatch starts.
+      support::data_of(batch.state());
       int code = 0;
       (*batch.stopwatches_.*watch)->time([&] { code = work(batch); });
       return code;
@@ -84,8 +86,9 @@ struct Batch::Callbacks {
 
 using SolverOperations = std::remove_pointer_t<SUNLinearSolver_Ops>;
 
-// Times a solver of any kind, so that all are measured alike. It stands in for the solver's table
-// of operations rather than for the solver, which so stays the object that its own library knows.
+// Times the Setup and Solve of any linear solver, so that all solvers are measured alike. The timer
+// replaces the solver's table of operations instead of wrapping the solver, so the solver's own
+// library still recognises the object.
 class Batch::SolverTimer : SolverOperations {
  public:
   SolverTimer(Batch& batch, SUNLinearSolver solver)
@@ -186,7 +189,8 @@ void Batch::set_tolerances() {
         "set the tolerances");
 }
 
-// The norm takes only its shape from the matrix, so an empty one serves whichever solver runs.
+// The worst-block norm takes only the number and size of the blocks from its matrix. An empty
+// matrix therefore serves, whichever solver is in use.
 void Batch::use_worst_cell_norm() {
   const int n = chemistry_.model().size.unknowns();
   const std::vector<sunindextype> no_entries(n + 1, 0);
@@ -231,9 +235,10 @@ void Batch::attach_solver(const Settings& settings) {
   if (chemistry_.model().has_depleting_factors) expect_corners();
 }
 
-// The slope of a depleting factor changes by many powers of ten as its species runs out or comes
-// back. With a Jacobian from the steep side, Newton's corrections are tiny and look converged, so
-// every step gets a new one. A step may also have to shrink many times to get round the corner.
+// The slope of a depleting Factor changes by many powers of ten when its species runs out or comes
+// back. If the Jacobian was evaluated where the slope is steep, Newton's corrections are tiny and
+// look converged, so every step gets a new Jacobian. A step may also have to shrink many times to
+// get past such a corner, so CVODE is allowed more failures.
 void Batch::expect_corners() {
   constexpr int kMostFailuresInStep = 50;
   void* cvode = cvode_.get();
@@ -243,7 +248,8 @@ void Batch::expect_corners() {
   check(CVodeSetMaxConvFails(cvode, kMostFailuresInStep), "allow more failures");
 }
 
-// After a Setup that returned `code`. The solver falls back on double precision where it has to.
+// Updates the statistics after a Setup that returned `code`. The precision is read back from the
+// solver, because it falls back on double precision where it has to.
 void Batch::count_setup(int code) {
   if (solver_kind_ != SolverKind::gpuchol || code < 0) return;
   sunindextype repaired = 0;
@@ -262,19 +268,20 @@ Cells Batch::cells(N_Vector y) const {
 }
 
 void Batch::step() {
-  // An ignition takes some thousand steps, and at worst no two cells share any.
+  // An ignition takes a few thousand steps, and in the worst case each cell needs its own steps.
   if (++steps_ > 100'000 + std::int64_t{5'000} * count_) {
     throw IntegrationError(fmt::format("the integration stalls at {:g} of the end time", time_));
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
   errors_.rethrow();
   if (!chemistry_.model().signed_plogs.empty()) {
-    // Before a negative rate, CVODE may creep on in ever smaller steps without giving up. A look
-    // fetches the states, so there is one only each time that the failures have doubled.
+    // As the state nears a region with a negative rate, CVODE may take ever smaller steps without
+    // giving up. Checking for such a rate copies the states to the host, so it is done only when
+    // CVODE fails or the number of convergence failures has doubled.
     long failures = 0;
     check(CVodeGetNumNonlinSolvConvFails(cvode_.get(), &failures), "read CVODE's counters");
-    if (code < 0 || failures >= next_look_) look_for_negative_rates();
-    if (failures >= next_look_) next_look_ = 2 * failures;
+    if (code < 0 || failures >= next_check_) check_for_negative_rates();
+    if (failures >= next_check_) next_check_ = 2 * failures;
   }
   if (code == CV_LSETUP_FAIL || code == CV_LSOLVE_FAIL || code == CV_MEM_FAIL) {
     throw std::runtime_error("CVODE: " + errors_.message() + " " + SUNGpuSparse_LastError());
@@ -284,11 +291,12 @@ void Batch::step() {
   if (!finished()) prepare_for_next_step();
 }
 
-// After an ignition, steps grow to 1e10 times the fastest reactions' time and more. A slightly old
-// Jacobian then makes the energy look stiff too, so Newton's method leaves the predictor's errors
-// in it, and they grow with the step: by hundreds of kelvins, while CVODE sees nothing wrong. So a
-// Jacobian serves only until the step has grown tenfold. With far longer steps, rounding does the
-// same even with a new one, so the end state is compared with that before those steps.
+// After an ignition, steps grow to 1e10 or more times the time scale of the fastest reactions. With
+// a slightly outdated Jacobian the energy then looks stiff too, so Newton's method does not correct
+// the predictor's error in the energy. That error grows with the step, and reaches hundreds of
+// kelvins without CVODE noticing. A Jacobian is therefore reused only until the step has grown
+// tenfold. With far longer steps, rounding has the same effect even with a new Jacobian, so the
+// states before those steps are saved, and fetch() compares the final states with them.
 void Batch::prepare_for_next_step() {
   constexpr double kMostGrowth = 10;
   constexpr double kShortStep = 1e-6, kLongStep = 0.1;  // s
@@ -314,7 +322,7 @@ void Batch::prepare_for_next_step() {
   }
 }
 
-void Batch::look_for_negative_rates() const {
+void Batch::check_for_negative_rates() const {
   const Model& model = chemistry_.model();
   // If the first step fails on a rate that is NaN, CVODE's state is NaN too.
   std::vector<double> states = first_states_;
@@ -379,7 +387,7 @@ void warm_up(const Chemistry& chemistry, const Settings& settings) {
   try {
     Batch(chemistry, settings, state, {1e-12}).step();
   } catch (const IntegrationError&) {
-    return;  // the cell is made up, and the user's may fare better
+    return;  // the cell is artificial, so the user's cells may still succeed
   }
 }
 

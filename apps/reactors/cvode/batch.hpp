@@ -1,4 +1,5 @@
-// One batch of reactors in one CVODE. Its state stays in the chemistry's place throughout.
+// Integrates one batch of reactors with one CVODE. The state stays in the chemistry's memory space
+// throughout.
 #pragma once
 
 #include <cstdint>
@@ -21,46 +22,48 @@ struct Settings {
   double relative_tolerance = 1e-6;
   std::optional<double> absolute_tolerance;  // kmol/m^3; without it, each cell gets its own
   SolverKind solver = SolverKind::gpuchol;
-  int batch_size = 0;       // the most cells that share a step; 0 leaves it to the job
-  bool group_cells = true;  // of a flow, by their stiffness
+  int batch_size = 0;       // the most cells that share a step; 0 selects a default
+  bool group_cells = true;  // whether a flow's cells are batched by their stiffness
 
-  // For gpuchol alone.
+  // The remaining settings apply only to SolverKind::gpuchol.
   SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
   bool fused_setup = true;
-  bool difference_jacobian = false;  // from the rates alone, in place of the analytic one
+  bool difference_jacobian = false;  // use finite differences instead of the analytic Jacobian
 };
 
-// Sums over batches.
+// Counts and times, summed over batches.
 struct Statistics {
   Statistics& operator+=(const Statistics& other);
 
   std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
-  std::int64_t cell_steps = 0, cell_iterations = 0;  // a batch's count once for each of its cells
-  std::int64_t single_setups = 0;                    // that left single-precision factors
-  std::int64_t factored_blocks = 0, repaired_blocks = 0;  // by gpuchol alone, over all its Setups
-  std::int64_t rates_for_jacobians = 0;                   // evaluations of a whole batch
+  std::int64_t cell_steps = 0, cell_iterations = 0;  // each batch's count times its number of cells
+  std::int64_t single_setups = 0;                    // Setups that gave single-precision factors
+  std::int64_t factored_blocks = 0, repaired_blocks = 0;  // over all Setups; gpuchol only
+  std::int64_t rates_for_jacobians = 0;                   // evaluations of a whole batch's rates
 
-  // All zero where batches shared a GPU: the time of a kernel would include that of others.
+  // The times are all zero if batches shared a GPU, because the time of a kernel would then include
+  // that of other batches' kernels.
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
 };
 
-// How a batch shares its place with others.
+// Says how a batch shares the CPU or GPU with other batches.
 struct Turn {
-  int rank = 0;  // on a GPU, the lowest goes first
+  int rank = 0;  // on a GPU, the batch with the lowest rank has priority
   bool alone = true;
 };
 
-// CVODE gave up on the problem; the machine is fine.
+// Thrown when the problem cannot be integrated, as opposed to a failure of the machine.
 struct IntegrationError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 class Batch {
  public:
-  // Each cell is to run for its own duration. The integrator's time goes from 0 to 1 for all, so
-  // cells whose durations suit them pass through their hard phases together. Each batch has a
-  // stream of its own. `default_tolerances` has an absolute tolerance for each cell, for settings
-  // that have none; if it is empty, they follow from the cells' densities.
+  // Each cell runs for its own duration. The integrator's time goes from 0 to 1 for all cells, so
+  // cells with well-chosen durations pass through their hard phases together. Each batch has a
+  // stream of its own. `default_tolerances` holds an absolute tolerance for each cell, which is
+  // used if the settings give none. If it is empty too, the tolerances follow from the cells'
+  // densities.
   Batch(const Chemistry& chemistry, const Settings& settings, const std::vector<double>& states,
         const std::vector<double>& durations, Turn turn = {},
         std::vector<double> default_tolerances = {});
@@ -91,7 +94,7 @@ class Batch {
   void choose_tolerances(const Settings& settings, const std::vector<double>& states);
   void use_worst_cell_norm();
   void set_tolerances();
-  void look_for_negative_rates() const;
+  void check_for_negative_rates() const;
   void start_cvode();
   void attach_solver(const Settings& settings);
   void expect_corners();
@@ -106,13 +109,13 @@ class Batch {
   double relative_tolerance_;
   std::vector<double> absolute_tolerances_;  // by cell
   support::Stream stream_;
-  std::unique_ptr<Stopwatches> stopwatches_;  // or null
+  std::unique_ptr<Stopwatches> stopwatches_;  // null if the batch shares a GPU
 
   support::Context context_;
   support::IntegratorErrors errors_{context_.get()};
   support::Vector y_, time_scale_;
-  support::Vector tolerance_vector_;  // null if the cells have one absolute tolerance
-  support::Vector trace_;             // null if the model has no use for it
+  support::Vector tolerance_vector_;  // null if all cells have the same absolute tolerance
+  support::Vector trace_;             // Cells::trace; null without depleting factors
   LinearSystem system_;
   std::unique_ptr<SolverTimer> solver_timer_;
   std::unique_ptr<void, FreeCvode> cvode_;
@@ -125,13 +128,13 @@ class Batch {
   double least_step_with_jacobian_ = 0;
   std::vector<double> states_before_long_steps_;  // empty while steps are short
 
-  // Only for a model whose rates can become negative.
+  // These two members are used only if the model's rates can become negative.
   std::vector<double> first_states_;
-  long next_look_ = 16;  // in failures of Newton's method
+  long next_check_ = 16;  // the count of Newton failures at which the rates are next checked
 };
 
 // CUDA loads a library or a kernel at its first use, which can take longer than a whole flow step.
-// This has it done now, by one step of one cell.
+// This function triggers the loading in advance, by taking one step with one cell.
 void warm_up(const Chemistry& chemistry, const Settings& settings);
 
 }  // namespace kinetics

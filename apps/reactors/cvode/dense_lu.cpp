@@ -15,8 +15,8 @@
 namespace kinetics {
 namespace {
 
-// cuBLAS wants the address of every block. CVODE always brings the same arrays, so each list is
-// uploaded once.
+// cuBLAS needs a list with the address of every block. CVODE always passes the same arrays, so each
+// list is uploaded only once.
 class BlockAddresses {
  public:
   BlockAddresses(int blocks, std::size_t pitch, cudaStream_t stream)
@@ -25,7 +25,7 @@ class BlockAddresses {
         on_host_(blocks),
         on_device_(sungpu::device_buffer<double*>(blocks, stream)) {}
 
-  // Null if CUDA fails.
+  // Returns the device's list of addresses for this array, or null if CUDA fails.
   double* const* of(double* array) {
     if (on_host_[0] == array) return on_device_.data();
     for (std::size_t block = 0; block < on_host_.size(); ++block) {

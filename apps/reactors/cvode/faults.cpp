@@ -13,8 +13,9 @@ namespace kinetics {
 
 namespace {
 
-// The change of the internal energy, as a share of the temperature that it would make up. It is
-// zero if a species has passed from one fit to the next, since those need not meet.
+// Returns the change of the internal energy between two states, expressed as the relative change of
+// temperature that it is equivalent to. The result is zero if a species has crossed from one range
+// of its NASA fit into another, because the fit may be discontinuous there.
 double change_of_energy(const Model& model, const double* before, const double* after) {
   const int species = model.size.species;
   const Temperature<double> from(before[species]), to(after[species]);

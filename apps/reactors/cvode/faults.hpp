@@ -1,5 +1,5 @@
-// What can be wrong with a cell's state, in words for the user. Each function returns an empty text
-// if it finds nothing.
+// Checks of a cell's state. Each function returns a message for the user, or an empty string if it
+// finds no fault.
 #pragma once
 
 #include <string>
@@ -8,17 +8,17 @@
 
 namespace kinetics {
 
-// Names a PLOG reaction whose rate is negative in this state, or in one next to it: an integrator
-// that runs into such temperatures or pressures comes to a halt just before them.
+// Names a PLOG reaction whose rate is negative in this state or very near it. Nearby states count
+// because an integrator that approaches such a temperature or pressure stalls just before it.
 std::string negative_rate(const Model& model, const double* state);
 
-// A concentration that is further below zero than the tolerances explain, as a negative A can make
-// it, or a temperature that is not positive.
+// Reports a temperature that is not positive, or a concentration that is further below zero than
+// the tolerances explain. A reaction with a negative pre-exponential factor can cause the latter.
 std::string unphysical_value(const Model& model, const double* state, double relative_tolerance,
                              double absolute_tolerance);
 
-// Atoms or energy that have appeared or vanished between two states, beyond what the tolerance
-// explains.
+// Reports atoms or energy that have appeared or vanished between two states, beyond what the
+// tolerance explains.
 std::string broken_balance(const Model& model, const double* before, const double* after,
                            double relative_tolerance);
 

@@ -58,7 +58,7 @@ struct Step {
   double size;
 };
 
-// Every step up to ten ignition delays.
+// Integrates one case, and records every step until ten times the ignition delay has passed.
 std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   Settings settings;
   settings.absolute_tolerance = 1e-12;
@@ -76,7 +76,8 @@ std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   return steps;
 }
 
-// The standard fixes the engine's bits, but not those of its distributions.
+// Returns a number in [0, 1). The C++ standard fixes the engine's output but not that of its
+// distributions, so this conversion keeps the cells the same with every standard library.
 double uniform(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
 }  // namespace
@@ -101,7 +102,8 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
   std::mt19937_64 random(seed);
   std::vector<Case> cases;
   for (int k = 0; k < kIgnitions; ++k) {
-    // A Latin hypercube: strides that are prime to 16 visit each sixteenth of a range once.
+    // The cases form a Latin hypercube: a stride that is coprime to 16 visits each sixteenth of a
+    // range once.
     const auto share = [&](int stride) {
       return (k * stride % kIgnitions + uniform(random)) / kIgnitions;
     };

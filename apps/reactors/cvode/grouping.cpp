@@ -19,14 +19,15 @@ using sungpu::MemorySpace;
 constexpr std::size_t kHostBatch = 8;
 constexpr std::size_t kDeviceBatch = 1 << 18;
 
-// Where the GPU's batches end, as shares of the cells from the hardest on. Few cells are very hard,
-// so the first batches are small.
+// The ends of the GPU's batches, as fractions of all cells, which are sorted hardest first. Few
+// cells are very hard, so the first batches are small.
 constexpr std::array kDeviceShares{0.05, 0.1, 0.17, 0.3, 0.55, 0.8, 1.0};
 
-// With fewer unknowns than this, a batch's step is all latency, and costs no less for being split.
+// With fewer unknowns than this, the time of a batch's step is mostly latency, so splitting the
+// batch saves nothing.
 constexpr std::size_t kFewestUnknowns = 1 << 14;
 
-// By one evaluation of the rates.
+// Estimates how hard each cell is to integrate, from one evaluation of the rates.
 std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& settings,
                                 const std::vector<double>& states, double duration) {
   const int n = chemistry.model().size.unknowns();
@@ -56,8 +57,9 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
   return hardness;
 }
 
-// The hardest come first, so that no thread is left alone with one at the end. A radix sort on the
-// leading bits, which order positive doubles: a GPU would stand idle for 3 ms of std::sort.
+// Sorts the cells hardest first, so that no thread is left working alone on a hard batch at the
+// end. This is a radix sort on the leading bits, in which positive doubles are ordered like
+// integers. std::sort would leave a GPU idle for 3 ms.
 void sort_by(const std::vector<double>& hardness, std::vector<std::size_t>& order) {
   constexpr int kDigitBits = 11;
   std::vector<std::size_t> sorted(order.size());
@@ -75,7 +77,8 @@ void sort_by(const std::vector<double>& hardness, std::vector<std::size_t>& orde
   }
 }
 
-// Batches by kDeviceShares, joined or split to have from about `fewest` to `most` cells.
+// Returns the ends of batches that follow kDeviceShares, joined or split so that each has from
+// about `fewest` to `most` cells.
 std::vector<std::size_t> graded_ends(std::size_t count, std::size_t fewest, std::size_t most) {
   std::vector<std::size_t> ends;
   std::size_t first = 0;
@@ -97,9 +100,11 @@ Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
   const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
   std::vector<std::size_t> ends = even_ends(count, most);
   if (settings.group_cells && chemistry.space() == MemorySpace::device) {
-    // If the cells do not fit all at once, a batch on every stream should.
-    const std::size_t room = cells_that_fit(chemistry, settings);
-    const std::size_t each = count <= room ? room : std::max<std::size_t>(room / kStreams, 1);
+    // If the cells do not all fit on the GPU at once, the batches must be small enough that one for
+    // every stream fits.
+    const std::size_t capacity = cells_that_fit(chemistry, settings);
+    const std::size_t each =
+        count <= capacity ? capacity : std::max<std::size_t>(capacity / kStreams, 1);
     ends = graded_ends(count, kFewestUnknowns / n, std::min(most, each));
   }
 

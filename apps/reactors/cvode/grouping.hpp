@@ -1,5 +1,5 @@
-// Which cells of a flow share a batch. A batch takes the steps of its hardest cell, so like cells
-// belong together.
+// Decides which cells of a flow share a batch. A batch takes the steps that its hardest cell needs,
+// so cells of similar hardness belong together.
 #pragma once
 
 #include <cstddef>
@@ -10,11 +10,12 @@
 namespace kinetics {
 
 struct Grouping {
-  std::vector<std::size_t> order;  // of the cells; the schedule cuts this into batches
+  std::vector<std::size_t> order;  // the cells' indices, which the schedule cuts into batches
   Schedule schedule;
 };
 
-// For advancing these states by `duration`. The batches depend on the input alone.
+// Groups the cells for advancing these states by `duration`. The batches depend only on the input,
+// so results are reproducible.
 Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
                      const std::vector<double>& states, double duration);
 

@@ -13,9 +13,9 @@
 namespace kinetics {
 namespace {
 
-// Cells that ignite at different times each force small steps on their whole batch. A CPU pays for
-// every cell of every step, so its batches only fill its SIMD lanes. A GPU's step costs the same
-// for one cell as for a thousand, so its batches are that large.
+// Cells that ignite at different times each force small steps on their whole batch. On a CPU the
+// cost of a step grows with the number of cells, so a batch is only large enough to fill the SIMD
+// lanes. On a GPU a step costs the same for one cell as for a thousand, so a batch has that many.
 constexpr std::size_t kCasesOnHost = 4;
 constexpr std::size_t kCasesOnDevice = 1024;
 
@@ -31,7 +31,7 @@ class IgnitionJob {
         progress_(progress),
         order_(cases.size()),
         outcomes_(cases.size()) {
-    // Puts like cases into one batch.
+    // Sorting puts similar cases into the same batch.
     const auto key = [&](std::size_t k) {
       return std::tie(cases[k].end_time, cases[k].pressure, cases[k].temperature);
     };
@@ -49,7 +49,7 @@ class IgnitionJob {
   }
 
  private:
-  // Halves a batch that fails until the cases at fault are alone.
+  // Runs a batch. If it fails, it is halved repeatedly until each failing case is on its own.
   Statistics run_or_split(const Share& share) {
     Statistics total;
     for (std::vector pending{std::pair(share.first, share.end)}; !pending.empty();) {
@@ -73,7 +73,8 @@ class IgnitionJob {
     return total;
   }
 
-  // The fault is not in these cases, so no further batch is started.
+  // Gives up on these cases after an error that they did not cause, and keeps any further batch
+  // from starting.
   void abandon(std::size_t first, std::size_t end, const std::string& cause) {
     const std::lock_guard lock(mutex_);
     if (stop_cause_.empty()) stop_cause_ = cause;
@@ -114,7 +115,8 @@ class IgnitionJob {
     while (!batch.finished()) {
       batch.step();
       progress_(static_cast<double>(count) * (batch.time() - watch.now));
-      // A step can be too short to change the time, and then has no slope to show.
+      // A step can be too short to change the time, and the watch could not compute a slope from
+      // it.
       if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());
@@ -143,7 +145,7 @@ class IgnitionJob {
   std::vector<std::size_t> order_;
   std::vector<Outcome> outcomes_;
   std::mutex mutex_;
-  std::string stop_cause_;  // the first one; empty while the job runs
+  std::string stop_cause_;  // the first error that stopped the job; empty until then
 };
 
 }  // namespace

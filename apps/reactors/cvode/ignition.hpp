@@ -1,4 +1,4 @@
-// Ignition delays of many independent reactors.
+// Computes the ignition delays of many independent reactors.
 #pragma once
 
 #include <limits>
@@ -9,7 +9,7 @@
 
 namespace kinetics {
 
-// A reactor has ignited when it is this much hotter than at the start.
+// A reactor has ignited when it is this many kelvins hotter than at the start.
 inline constexpr double kIgnitionRise = 400;
 
 struct Case {
@@ -24,7 +24,7 @@ struct Case {
 struct Outcome {
   static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
 
-  double ignition_delay = kNone;  // stays so if the reactor does not ignite
+  double ignition_delay = kNone;  // stays kNone if the reactor does not ignite
   double final_temperature = kNone;
   std::vector<double> curve;  // temperatures at even steps of time, the last at the end time
   std::string error;          // why there is no result, if there is none
@@ -38,9 +38,9 @@ struct Ignitions {
   Statistics statistics;
 };
 
-// A case that CVODE cannot integrate gets an error, and costs no other case its result. Any
-// other exception, from the machine or from `progress`, cuts the job short: the finished cases keep
-// their results, and the rest get its message as their error.
+// A case that CVODE cannot integrate gets an error, and the other cases still get their results.
+// Any other exception, from the machine or from `progress`, stops the job early. The finished cases
+// then keep their results, and the rest get the exception's message as their error.
 Ignitions ignite(
     const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
     int curve_samples = 0, const Progress& progress = [](double) {});

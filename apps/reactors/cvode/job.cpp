@@ -57,7 +57,8 @@ int most_at_once([[maybe_unused]] sungpu::MemorySpace space) {
 std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings) {
   constexpr std::size_t kBudget = std::size_t{4} << 30;
   const std::size_t n = chemistry.model().size.unknowns();
-  // The matrix, CVODE's copy of it, and sparse factors with some fill; then CVODE's vectors.
+  // A cell needs values for the matrix, CVODE's copy of it and, if the solver is sparse, factors
+  // with some fill. CVODE's vectors add about 20 values for each unknown.
   const std::size_t values = settings.solver == SolverKind::dense
                                  ? 2 * n * n
                                  : std::size_t{4} * chemistry.model().size.entries;
@@ -67,12 +68,12 @@ std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings)
 Schedule schedule(const Chemistry& chemistry, const Settings& settings,
                   std::vector<std::size_t> ends) {
   std::size_t at_once = most_at_once(chemistry.space());
-  const std::size_t room = cells_that_fit(chemistry, settings);
-  if (chemistry.space() == sungpu::MemorySpace::device && !ends.empty() && ends.back() > room) {
+  const std::size_t capacity = cells_that_fit(chemistry, settings);
+  if (chemistry.space() == sungpu::MemorySpace::device && !ends.empty() && ends.back() > capacity) {
     std::vector<std::size_t> sizes(ends.size());
     std::adjacent_difference(ends.begin(), ends.end(), sizes.begin());
     const std::size_t largest = *std::max_element(sizes.begin(), sizes.end());
-    at_once = std::clamp<std::size_t>(room / largest, 1, at_once);
+    at_once = std::clamp<std::size_t>(capacity / largest, 1, at_once);
   }
   return {std::move(ends), static_cast<int>(at_once)};
 }

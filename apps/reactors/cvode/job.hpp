@@ -1,4 +1,4 @@
-// Many cells, cut into batches.
+// Cuts many cells into batches, and runs the batches in parallel.
 #pragma once
 
 #include <cstddef>
@@ -9,15 +9,15 @@
 
 namespace kinetics {
 
-// Told how many cells' worth of work has just been done, from any thread.
+// A callback that is told how many cells' worth of work has just been done. Any thread may call it.
 using Progress = std::function<void(double cells)>;
 
 // The most batches that share the GPU, each with a stream and a host thread.
 inline constexpr int kStreams = 8;
 
 struct Schedule {
-  std::vector<std::size_t> ends;  // of the batches, which follow each other from cell 0
-  int at_once;
+  std::vector<std::size_t> ends;  // where each batch ends; the first starts at cell 0
+  int at_once;                    // how many batches run at the same time
 };
 
 // The cells of one batch, and its turn in the schedule.
@@ -33,20 +33,24 @@ struct Share {
 Statistics for_each_batch(const Schedule& schedule,
                           const std::function<Statistics(const Share&)>& body);
 
-// Cuts 0..count into runs of at most `most`, and of like size.
+// Cuts the range from 0 to `count` into nearly equal parts of at most `most`, and returns the end
+// of each part.
 std::vector<std::size_t> even_ends(std::size_t count, std::size_t most);
 
-// A batch for every thread of the CPU, or for every stream of the GPU.
+// Returns how many batches can run at once: one for each thread of the CPU, or one for each stream
+// of the GPU.
 int most_at_once(sungpu::MemorySpace space);
 
-// How many cells the GPU may hold at a time.
+// Returns how many cells the GPU may hold at a time, within a fixed budget of memory.
 std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings);
 
-// As many of these batches at once as their place has threads and memory for.
+// Schedules the batches with these ends, running as many at once as the threads and the memory
+// allow.
 Schedule schedule(const Chemistry& chemistry, const Settings& settings,
                   std::vector<std::size_t> ends);
 
-// The settings' batch size or, if they leave it open, the place's default as far as it fits.
+// Returns the batch size of the settings. If they give none, it returns `on_host` for the CPU, and
+// `on_device` or as many cells as fit for the GPU.
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device);
 

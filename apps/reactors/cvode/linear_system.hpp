@@ -11,16 +11,18 @@ namespace kinetics {
 enum class SolverKind { gpuchol, batch_qr, dense };
 
 struct LinearSystem {
-  std::shared_ptr<void> library_handles;  // that the two below borrow
+  std::shared_ptr<void> library_handles;  // CUDA handles that the matrix and solver borrow
   support::Matrix matrix;
   support::LinearSolver solver;
-  double* (*values_of)(SUNMatrix) = nullptr;  // block after block: dense, or as the pattern
+  // Returns a matrix's values, block after block. A block is dense or follows the pattern.
+  double* (*values_of)(SUNMatrix) = nullptr;
 };
 
-// Throws unless that solver is built, and runs in that place.
+// Throws unless this build has the solver, and the solver can work in this memory space.
 void require_solver(SolverKind kind, sungpu::MemorySpace space);
 
-// For as many blocks with this CSR pattern as y has room for, on y's stream.
+// Makes a system whose blocks have this CSR pattern. The length of y gives the number of blocks,
+// and the work goes on y's stream.
 LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y);

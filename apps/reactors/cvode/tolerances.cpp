@@ -18,7 +18,8 @@ double tolerance_for_density(double density) {
 
 double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
                               double duration) {
-  // This resolves the first radicals even if the duration is 1e8 times the time of branching.
+  // This share is small enough to resolve the first radicals even if the duration is 1e8 times the
+  // time scale of chain branching.
   constexpr double kShareOfChange = 1e-10;
   constexpr double kLeastMoleFraction = 1e-40;
 
@@ -34,7 +35,8 @@ double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& 
 }
 
 double trace_concentration(double absolute_tolerance, double density) {
-  // A loose tolerance must not bend the rate of a species that matters.
+  // This cap keeps a loose tolerance from distorting the rate of a species that is plentiful enough
+  // to matter.
   constexpr double kLargestMoleFraction = 1e-7;
   return std::min(100 * absolute_tolerance, kLargestMoleFraction * density);
 }

@@ -1,4 +1,4 @@
-// The absolute tolerance of a cell for which the user has given none, in kmol/m^3.
+// Chooses a cell's absolute tolerance, in kmol/m^3, when the user has given none.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,8 @@
 
 namespace kinetics {
 
-// For a gas at one atmosphere or more. Ignition hangs on radicals this scarce.
+// The tolerance for a gas at one atmosphere or more. Ignition depends on radicals whose
+// concentrations are this small.
 inline constexpr double kDenseGasTolerance = 1e-15;
 
 // The sum of the concentrations in a state.
@@ -17,17 +18,18 @@ double molar_density(const double* state, std::size_t species);
 // Radicals are scarcer in a thinner gas, so the tolerance shrinks with the density.
 double tolerance_for_density(double density);
 
-// For a reactor that starts without radicals, and runs for `duration`. `host` is on the CPU.
+// Returns the tolerance for a reactor that starts without radicals and runs for `duration`. `host`
+// must be a chemistry on the CPU.
 //
-// Chain branching multiplies the radicals that the first reactions make. If those are fewer than
-// the tolerance, the integrator takes steps longer than the time of branching, in which an implicit
-// method damps the growth, and the mixture never ignites. So the tolerance is also kept far below
-// what the first rates make in the duration.
+// Chain branching multiplies the radicals that the first reactions make. If their concentration is
+// below the tolerance, the integrator takes steps longer than the time scale of branching. An
+// implicit method damps the growth in such steps, and the mixture never ignites. The tolerance is
+// therefore also kept far below what the initial rates would produce over the duration.
 double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
                               double duration);
 
-// The concentration below which a depleting Factor is straight. It lies well above the tolerance,
-// since Newton's method has to notice when a concentration leaves the steep straight part.
+// Returns the concentration below which a depleting Factor is a straight line. It lies well above
+// the tolerance, since Newton's method has to notice when a concentration leaves that steep line.
 double trace_concentration(double absolute_tolerance, double density);
 
 }  // namespace kinetics

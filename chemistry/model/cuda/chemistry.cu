@@ -13,20 +13,22 @@ using sungpu::cuda::InterleavedTeam;
 using sungpu::cuda::kSharedBytes;
 
 constexpr int kThreads = 256;
-// The Jacobian's registers leave room for twice as many cells in thread blocks of this size.
+// The Jacobian kernel needs so many registers that twice as many cells fit on a multiprocessor in
+// thread blocks of this size.
 constexpr int kJacobianThreads = 128;
-constexpr int kMostCells = 8;  // in a thread block
+constexpr int kMostCells = 8;  // that one thread block evaluates at once
 
-// Teams:      a thread block evaluates 2^shift cells at once.
-// Work space: shared memory or, for a mechanism too large for that, a slice of `spill`.
-// Tail:       teams past the last cell repeat it, and so store the same values again.
+// Evaluates the rates or the Jacobian of every cell.
+// Teams:     a thread block evaluates 2^shift cells at once, with one team for each.
+// Workspace: shared memory or, for a mechanism too large for that, a slice of `spill`.
+// Surplus:   teams past the last cell repeat it, and so store the same values again.
 template <Quantity What, bool OnChip>
 __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
     evaluate_cells(const __grid_constant__ ModelView model, Cells cells, int shift, double* spill,
                    Output out) {
   extern __shared__ double shared[];
   double* workspace =
-      OnChip ? shared : spill + std::size_t{blockIdx.x} * work_size(model.size, What);
+      OnChip ? shared : spill + std::size_t{blockIdx.x} * workspace_size(model.size, What);
   const InterleavedTeam team{shift};
   for (std::int64_t first = std::int64_t{blockIdx.x} << shift; first < cells.count;
        first += std::int64_t{gridDim.x} << shift) {
@@ -35,7 +37,7 @@ __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
   }
 }
 
-// Thread: one cell.
+// Applies the observer to every cell, with one thread for each.
 template <class Observer>
 __global__ void observe_cells(Observer observer) {
   const std::int64_t cell = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -67,30 +69,31 @@ class CudaBackend {
   template <Quantity What>
   void evaluate(const Cells& cells, Output out) const {
     const auto stream = static_cast<cudaStream_t>(cells.cuda_stream);
-    if (work_bytes(What) > kSharedBytes) {
+    if (workspace_bytes(What) > kSharedBytes) {
       const int grid = std::min(cells.count, busy_grid());
       const auto spill = sungpu::device_buffer<double>(
-          std::size_t{1} * grid * work_size(view_.size, What), stream);
+          std::size_t{1} * grid * workspace_size(view_.size, What), stream);
       evaluate_cells<What, false>
           <<<grid, kThreads, 0, stream>>>(view_, cells, 0, spill.data(), out);
     } else {
-      // As many cells together as fit, unless that would leave the GPU idle.
+      // A thread block takes as many cells as fit in its shared memory, unless that would leave
+      // some multiprocessors idle.
       int shift = 0;
-      while ((2 << shift) <= kMostCells && (work_bytes(What) << (shift + 1)) <= kSharedBytes &&
+      while ((2 << shift) <= kMostCells && (workspace_bytes(What) << (shift + 1)) <= kSharedBytes &&
              (cells.count >> (shift + 1)) >= multiprocessors_) {
         ++shift;
       }
       const int threads = What == Quantity::jacobian && shift > 0 ? kJacobianThreads : kThreads;
       evaluate_cells<What, true>
-          <<<((cells.count - 1) >> shift) + 1, threads, work_bytes(What) << shift, stream>>>(
+          <<<((cells.count - 1) >> shift) + 1, threads, workspace_bytes(What) << shift, stream>>>(
               view_, cells, shift, nullptr, out);
     }
     sungpu::cuda::check(cudaGetLastError(), "launch the chemistry");
   }
 
  private:
-  std::size_t work_bytes(Quantity what) const {
-    return sizeof(double) * work_size(view_.size, what);
+  std::size_t workspace_bytes(Quantity what) const {
+    return sizeof(double) * workspace_size(view_.size, what);
   }
   int busy_grid() const { return 4 * multiprocessors_; }
 

@@ -11,7 +11,7 @@ namespace {
 using kinetics::JacobianKind;
 using support::CsvTable;
 
-// The states of a rates file, which has a row for each species of each.
+// Reads the states from a file of rates, which has one row for each species of each state.
 std::vector<double> states_of_rates_file(const CsvTable& table, std::size_t species) {
   std::vector<double> states;
   for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -50,7 +50,7 @@ class Model : public DeviceVectorTest {
             evaluate(m, &kinetics::Chemistry::jacobian, m.model.size.entries, states, time_scale)};
   }
 
-  // Net rates cancel, so they are judged by the gross rate.
+  // A net rate is a difference of large terms, so its error is measured against the gross rate.
   void expect_canteras_rates(const Loaded& m, const std::string& path) const {
     SCOPED_TRACE(path);
     const CsvTable table(path);
@@ -67,7 +67,8 @@ class Model : public DeviceVectorTest {
     }
   }
 
-  // Entry (i, j) counts by its effect J_ij y_j, against the largest in its row.
+  // The error in entry (i, j) is multiplied by y_j, and measured against the largest |J_ij y_j| in
+  // its row.
   static void expect_near(const System& actual, const System& expected,
                           const std::vector<double>& states, double tolerance) {
     const std::size_t n = actual.n;
@@ -94,7 +95,7 @@ class Model : public DeviceVectorTest {
     SCOPED_TRACE(rates_path);
     const std::size_t n = m.n();
     std::vector<double> states = states_of_rates_file(CsvTable(rates_path), n - 1);
-    for (double& value : states) value *= 1.013;  // off the thermo fits' bounds
+    for (double& value : states) value *= 1.013;  // away from the ends of the NASA fits' ranges
     System expected = full_system(4, static_cast<int>(n), {});
     for (std::size_t j = 0; j < n; ++j) {
       const auto moved = [&](double factor) {

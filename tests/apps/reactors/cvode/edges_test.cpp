@@ -139,7 +139,8 @@ TEST_P(ChemistryEdges, NegativeConcentrationsFeedNoReaction) {
   EXPECT_EQ(rate_of_c("A + B => 2 C, orders: {A: 1.5}", -3, 5), 0);
   EXPECT_EQ(rate_of_c("A + B => 2 C, orders: {A: 0.5}", -3, -5), 0);
   EXPECT_EQ(rate_of_c("A + B => C + B, type: three-body", -3, -5), 0);
-  // One negative reactant is given back, unless that would take it further down.
+  // With one negative reactant the reaction runs backwards and restores it, unless running
+  // backwards would make that reactant more negative.
   EXPECT_EQ(rate_of_c("A + B => 2 C", -3, 5), -60);
   EXPECT_LT(rate_of_c("A + B => 2 C, orders: {A: 0}", -3, 5), 0);
   EXPECT_EQ(rate_of_c("A + C => 2 A", -3, 5), 0);
@@ -161,8 +162,8 @@ TEST_P(ChemistryEdges, AReactantOfFractionalOrderRunsOut) {
   expect_outcome(outcomes[2], 3.407897e-3, 1289.238);
 }
 
-// B is made at first faster than its constant loss of 0.3 a second, and is used up after 3.2 s.
-// From then on it goes as fast as it comes. The whole turnover gives 1000 K.
+// At first B is made faster than its constant loss of 0.3 a second, but it is used up after 3.2 s.
+// From then on it is consumed as fast as it is made. Complete conversion heats the gas by 1000 K.
 TEST_P(ChemistryEdges, AnIntermediateOfOrderZeroComesAndRunsOut) {
   const Loaded m(GetParam(),
                  isomers({1500, 1500, 0},
@@ -181,7 +182,8 @@ TEST_P(ChemistryEdges, AtomsRecombineInAColdGas) {
   EXPECT_NEAR(outcome.final_temperature, 97.33679, 1e-3);
 }
 
-// Fast equilibria meet steps of years, so the Newton matrices are singular to working precision.
+// The steps last years while some equilibria are fast, so the Newton matrices are singular to
+// working precision.
 TEST_P(ChemistryEdges, AnIgnitionThatTakesCenturiesIsReached) {
   const Outcome outcome = run_one(carried_file("h2o2.yaml"), {450, 5e6, "H2:2 O2:1 N2:3.76", 1e10});
   EXPECT_NEAR(outcome.final_temperature, 2996.7, 0.1);
@@ -239,7 +241,7 @@ TEST_P(ChemistryEdges, EveryRateLawKeepsItsReverseRateWhenTheForwardOneUnderflow
       SCOPED_TRACE(fmt::format("{} at {:g}", reaction, temperature));
       const auto [rates, jacobian] = evaluate(m, {0, 1, temperature});
       EXPECT_NEAR(rates[0], 5, 1e-9);
-      EXPECT_NEAR(jacobian.at(2), 0, 1e-9);  // of A's rate, by temperature
+      EXPECT_NEAR(jacobian.at(2), 0, 1e-9);  // the derivative of A's rate by temperature
     }
   }
 }
@@ -261,7 +263,8 @@ TEST_P(ChemistryEdges, AThinGasIgnitesUnlessTheUsersToleranceHidesItsRadicals) {
 
 TEST_P(ChemistryEdges, AThinCellOfAFlowIsAsAccurateAsADenseOne) {
   const Loaded m(GetParam(), isomers({0, 0}, "{equation: A => B, rate-constant: [1, 0, 0]}"));
-  std::vector<double> thin{1e-16, 0, 1000, 0, 1, 1000};  // beside a dense cell that rests
+  std::vector<double> thin{1e-16, 0, 1000,
+                           0,     1, 1000};  // the second cell is dense, and does not react
   kinetics::advance(*m.chemistry, {}, thin, 3);
   EXPECT_NEAR(thin[0] / 1e-16, std::exp(-3), 1e-5);
 }

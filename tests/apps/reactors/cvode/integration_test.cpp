@@ -75,7 +75,8 @@ TEST_P(Integration, DifferencesIgniteAsInCanteraAtOneEvaluationAColourWhateverTh
     settings.fused_setup = batch_size != 1;
     const kinetics::Statistics s = expect_canteras_ignitions(m, stem + "_ignition.csv", settings);
     EXPECT_GT(s.jacobians, 0);
-    // One more tests the pattern, and now and then a strongly curved row needs a second look.
+    // One extra evaluation checks the pattern, and a strongly nonlinear row sometimes needs
+    // another.
     EXPECT_GE(s.rates_for_jacobians, (m.n() + 1) * s.jacobians);
     EXPECT_LT(s.rates_for_jacobians, (m.n() + 2) * s.jacobians);
   }
@@ -228,7 +229,7 @@ TEST_P(Integration, GroupingLikeCellsSavesStepsAndKeepsTheirOrder) {
   const kinetics::Statistics fewer = kinetics::advance(*m.chemistry, settings, grouped, 1e-7);
   EXPECT_GT(fewer.batches, 1);
 
-  // The batches run side by side, in an order that varies.
+  // The batches run concurrently, in an order that varies.
   std::vector<double> again = start;
   kinetics::advance(*m.chemistry, settings, again, 1e-7);
   EXPECT_TRUE(again == grouped);
