@@ -85,9 +85,7 @@ void print_solver_rows(const Result& r) {
   fmt::print("{}: n {}, nnz {}, factors {}, {} blocks; {}; memory {:.2f} x (nnz + factors)\n",
              r.problem, r.n, r.nnz, r.ours.factor_entries, r.blocks, r.ours.kernel,
              bytes_per_block(r) / least_bytes);
-  if (r.ours.repaired > 0) {
-    fmt::print("  {} blocks repaired\n", r.ours.repaired);
-  }
+  if (r.ours.repaired > 0) fmt::print("  {} blocks repaired\n", r.ours.repaired);
   for (const SolverTimes& t : r.contestants()) {
     fmt::print("  {:<13} {:>13.2f} {:>13.2f} {:>13.2f} {:>8.2f}", t.who, t.setup, t.solve,
                t.cycle(), t.cycle() / r.ours.times.cycle());

@@ -263,8 +263,8 @@ TEST_P(ChemistryEdges, AThinGasIgnitesUnlessTheUsersToleranceHidesItsRadicals) {
 
 TEST_P(ChemistryEdges, AThinCellOfAFlowIsAsAccurateAsADenseOne) {
   const Loaded m(GetParam(), isomers({0, 0}, "{equation: A => B, rate-constant: [1, 0, 0]}"));
-  std::vector<double> thin{1e-16, 0, 1000,
-                           0,     1, 1000};  // the second cell is dense, and does not react
+  // The second cell is dense, and does not react.
+  std::vector<double> thin{1e-16, 0, 1000, 0, 1, 1000};
   kinetics::advance(*m.chemistry, {}, thin, 3);
   EXPECT_NEAR(thin[0] / 1e-16, std::exp(-3), 1e-5);
 }
