@@ -1,5 +1,5 @@
-// The size of a column as factors/factor_check.hpp defines it, for kernels that read the matrix
-// where it lies.
+// Computes the size of a column, as factors/factor_check.hpp defines it, for kernels that read the
+// values directly from the matrix.
 #pragma once
 
 #include <cmath>
@@ -29,7 +29,7 @@ struct Columns {
     return sum;
   }
 
-  // Null for Cholesky, which takes the sizes from the diagonal.
+  // Both pointers are null for Cholesky, which takes the sizes from the diagonal.
   const int* start;
   const Entry* entries;
 };

@@ -43,12 +43,13 @@ namespace sungpu {
 struct Measures {
   static constexpr int kNoPivot = INT_MAX;
 
-  // Between these sizes of columns and rows, no product in the elimination can lose anything that
-  // matters to underflow.
+  // If the sizes of all columns and rows lie between these limits, no product in the elimination
+  // can lose anything that matters to underflow.
   static constexpr double kLargestSize = 0x1p400;
   static constexpr double kLeastSize = 0x1p-400;
 
-  // A ratio as it is kept. NaN becomes infinite, so that it survives a maximum.
+  // Converts a ratio to the float that is kept. NaN becomes infinity, so that taking a maximum
+  // cannot drop it.
   SUNGPU_HOST_DEVICE static float kept(double ratio) {
     return ratio < 0x1p127 ? static_cast<float>(ratio) : HUGE_VALF;
   }
@@ -58,14 +59,15 @@ struct Measures {
     plain_growth = fmaxf(plain_growth, kept(plain));
   }
 
-  // Takes y_i / h_i and its plain twin, and the term y_i w_i / |d_i| of the condition. The bounds
-  // hold only if nothing in the elimination overflowed, which would have made such a term infinite.
+  // Notes the border's bounds on the growth of row i. `scaled` is y_i / h_i, `plain` is the same
+  // ratio with c = e, and `term` is y_i w_i / |d_i|. The bounds hold only if nothing in the
+  // elimination overflowed, and an overflow would have made some row's term infinite.
   SUNGPU_HOST_DEVICE void bound_growth(double scaled, double plain, double term) {
     note_growth(2 * scaled, 2 * plain);
     reject_unless(term < HUGE_VAL);
   }
 
-  // Takes the pivot's inverse, and the diagonal entry that the pivot came from.
+  // Notes |d_k / a_kk| as growth, given the pivot's inverse 1 / d_k and the diagonal entry a_kk.
   SUNGPU_HOST_DEVICE void note_pivot(double inverse, double diagonal, bool fill_may_pivot) {
     if (fill_may_pivot && diagonal == 0) return;
     growth = fmaxf(growth, 1 / kept(std::fabs(inverse * diagonal)));
@@ -75,7 +77,8 @@ struct Measures {
     reject_unless(size >= kLeastSize && size <= kLargestSize);
   }
 
-  // Takes the pivot, or its inverse.
+  // Keeps track of the first pivot that is not positive and finite. `value` may be the pivot or its
+  // inverse.
   SUNGPU_HOST_DEVICE void note_sign(int pivot, double value) {
     if (!(value > 0 && value < HUGE_VAL) && pivot < first_not_positive) first_not_positive = pivot;
   }
@@ -89,18 +92,19 @@ struct Measures {
 };
 
 struct FactorCheck {
-  // With this growth, a block of condition 1e5 is solved to 1e-7.
+  // Up to this growth, a block of condition 1e5 is solved with a relative error of 1e-7.
   static constexpr float kMostGrowth = 0x1p13F;
 
-  // With this growth, the backward error keeps half of the digits.
+  // Up to this growth, the backward error keeps half of the digits.
   static constexpr float kMostLooseGrowth = 0x1p26F;
 
-  // Times the roundoff of a double, this is 2e-7; and the next, times twice that of a float, 8e-3.
+  // These two limits bound the error of a solution. The first, times the roundoff of a double, is
+  // 2e-7. The second, times twice the roundoff of a float, is 8e-3.
   static constexpr float kMostCondition = 0x1p31F;
   static constexpr float kMostAmplificationInSingle = 0x1p16F;
 
-  // `order` has the unknown of each of the n pivots. `single` says that the factors are rounded to
-  // floats.
+  // Returns the status of a block with these measures. `order` holds the unknown of each of the n
+  // pivots. `single` says that the factors are rounded to floats.
   SUNGPU_HOST_DEVICE int judge(const Measures& m, const int* order, int n, bool single) const {
     if (cholesky && m.first_not_positive != Measures::kNoPivot) {
       return block_status::bad_pivot(order[m.first_not_positive]);
@@ -113,7 +117,8 @@ struct FactorCheck {
       const bool accurate = larger_growth * m.condition <= kMostAmplificationInSingle;
       return accurate ? block_status::kFactored : block_status::kRejected;
     }
-    // Rounding errors that are at most n roundoffs of g cannot then have hidden a singular block.
+    // The rounding errors are at most n roundoffs of g. Within these limits they are too small to
+    // have made a singular block look regular.
     const bool regular =
         m.condition <= kMostCondition && static_cast<float>(n) * m.growth * m.condition <= 0x1p50F;
     if (regular) return block_status::kFactored;
@@ -121,7 +126,8 @@ struct FactorCheck {
                                                     : block_status::kRejected;
   }
 
-  // Positive pivots bound the growth by themselves.
+  // Returns whether the growth is acceptable. Cholesky needs no limit, because positive pivots
+  // bound the growth by themselves.
   SUNGPU_HOST_DEVICE bool is_stable(const Measures& m, bool single) const {
     if (cholesky) return m.growth < HUGE_VALF;
     if (!for_newton) return m.growth <= kMostGrowth && m.plain_growth <= kMostLooseGrowth;
@@ -130,10 +136,12 @@ struct FactorCheck {
 
   bool cholesky = false;
 
-  // A Newton iteration judges the solves, so a small backward error is all that they need.
+  // Set if the solves serve a Newton iteration. The iteration tests its own convergence, so the
+  // solves need only a small backward error.
   bool for_newton = false;
 
-  // Exchanges may put a pivot where the block has no entry. There is then no |d_k / a_kk| to judge.
+  // Set if row exchanges may have put a pivot where the block has no entry. Such a pivot has no
+  // ratio |d_k / a_kk| to judge.
   bool fill_may_pivot = false;
 };
 

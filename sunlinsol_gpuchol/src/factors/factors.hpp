@@ -1,5 +1,5 @@
-// What a back end supplies for the solver. All work is queued on the structure's executor, and all
-// pointers are in its memory.
+// The interface through which the solver uses a back end's kernels. All work is queued on the
+// structure's executor, and all pointers are in that executor's memory.
 #pragma once
 
 #include <cstddef>
@@ -22,15 +22,17 @@ class Factors {
  public:
   virtual ~Factors() = default;
 
-  // Allocates what factor() would on its first call with this check.
+  // Allocates in advance what factor() would allocate on its first call with this check.
   virtual void reserve(FactorCheck /*check*/) {}
 
-  // Writes every block's status, and raises `failed` if any is not kFactored. Under a symmetric
-  // plan it reads one triangle only. Only single precision reads the weights.
+  // Factors all blocks, writes every block's status, and sets the flag `failed` if any status is
+  // not kFactored. Under a symmetric plan, only one triangle of the matrix is read. The weights are
+  // read only in single precision.
   virtual void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) = 0;
 
-  // Failed blocks get NaN, and repaired ones are left alone. With one right-hand side it must
-  // neither allocate nor wait.
+  // Solves for each right-hand side. The unknowns of failed blocks become NaN, and those of
+  // repaired blocks are left alone. With one right-hand side, this function must neither allocate
+  // nor wait for the device.
   virtual void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) = 0;
 
   virtual Precision precision() const { return Precision::full; }
@@ -48,8 +50,9 @@ class Factors {
   SharedPlan plan_;
 };
 
-// Returns null if the kernels are not valid for the plan, or on this processor. Kernels that have
-// no single precision keep the full one.
+// The type of a function that makes Factors. Such a function returns null if its kernels are not
+// valid for the plan, or cannot run on this processor. Kernels that do not support single precision
+// use full precision, whichever is wanted.
 using MakeFactors = std::unique_ptr<Factors>(const SharedPlan&, const Structure&, Precision wanted);
 
 }  // namespace sungpu

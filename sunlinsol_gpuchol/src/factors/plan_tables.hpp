@@ -1,4 +1,5 @@
-// The constant tables of a solver's kernels, which later solvers of the same pattern find again.
+// Builds the constant tables of a solver's kernels, and caches them for later solvers of the same
+// pattern and plan.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +10,9 @@
 
 namespace sungpu {
 
-// core/tables.hpp has the contract of build(view, upload). It may read the plan, the structure's
-// pattern and the device's properties; anything else that it reads must go into `variant`.
+// core/tables.hpp gives the contract of build(view, upload). That function may read the plan, the
+// structure's pattern and the device's properties. Anything else that it reads must be encoded in
+// `variant`, which is part of the cache's key.
 template <class View, class Build>
 Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure, const Build& build,
                          std::int64_t variant = 0) {

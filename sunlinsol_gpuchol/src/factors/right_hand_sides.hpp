@@ -1,8 +1,9 @@
+// The vectors that one solve reads and writes.
 #pragma once
 
 namespace sungpu {
 
-// The vectors of one solve. An x may be its own b.
+// Up to kMost right-hand sides b, each with its solution x. An x may be the same array as its b.
 struct RightHandSides {
   static constexpr int kMost = 8;
 

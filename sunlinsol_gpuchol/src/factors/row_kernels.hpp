@@ -29,8 +29,8 @@ struct Row {
   int i;
 };
 
-// For a maximum over the rows of a block. Neither number may be negative or NaN, so that their bits
-// order as they do.
+// Raises *largest to `value`, to form a maximum over the rows of a block. Neither number may be
+// negative or NaN, because the GPU compares their bits as integers.
 SUNGPU_HOST_DEVICE inline void raise_to(float value, float* largest) {
   if (value <= *largest) return;
 #ifdef __CUDA_ARCH__
@@ -41,12 +41,13 @@ SUNGPU_HOST_DEVICE inline void raise_to(float value, float* largest) {
 }
 
 namespace cuda {
-// Defined in factors/cuda/row_kernels.cuh, and compiled for each kernel by a CUDA file.
+// This template is defined in factors/cuda/row_kernels.cuh. A CUDA file must instantiate it for
+// each kernel.
 template <class Kernel>
 void for_each_row(const Executor& executor, BatchShape shape, const Kernel& kernel);
 }  // namespace cuda
 
-// The rows of one block stay on one thread of the CPU.
+// Calls kernel(row) for every row of the batch. On the CPU, one thread takes all rows of a block.
 template <class Kernel>
 void for_each_row(const Executor& executor, BatchShape shape, const Kernel& kernel) {
   if (executor.on_device()) {

@@ -1,8 +1,10 @@
-// Factors that are computed in double precision and stored in single, so that Solve reads half.
+// Support for factors that are computed in double precision and stored in single precision, so that
+// Solve reads half as many bytes.
 //
-// Rounding is indifferent to scale, but a float's range is not. So what is stored is the factors of
-// W A W^-1, where W holds the integrator's error weights, each rounded to a power of two: its
-// *unit*. Solve scales b and x by the same units, which are therefore stored beside the factors.
+// Scaling a block does not change the relative rounding errors, but it decides whether the factors
+// fit a float's range. The stored factors are therefore those of W A W^-1. The diagonal matrix W
+// holds each unknown's *unit*, which is the integrator's error weight rounded to a power of two.
+// Solve scales b and x by the same units, so they are stored beside the factors.
 #pragma once
 
 #include <cmath>
@@ -16,9 +18,10 @@ namespace sungpu {
 
 enum class Precision { full, single };
 
-// One for each unknown of the batch, in the executor's memory.
+// The integrator's error weights, one for each unknown of the batch, in the executor's memory.
 struct Weights {
-  // The weight's power of two, within a float's range. Without a usable weight it is 1.
+  // Returns the weight rounded down to a power of two, and clamped to a float's range. If the
+  // weight is missing, or is not positive and finite, the unit is 1.
   SUNGPU_HOST_DEVICE float unit(std::int64_t block, int i) const {
     const double weight = values != nullptr ? values[shape.at(block, i)] : 1;
     if (!(weight > 0 && weight < HUGE_VAL)) return 1;
@@ -36,11 +39,11 @@ struct Weights {
   BatchShape shape;
 };
 
-// A block whose scaled factors leave this range is rejected.
-// Within it, whatever underflows changes the block by less than 2^-30 of its least pivot.
+// A block is rejected if its scaled factors leave the range below. Within the range, an entry that
+// underflows changes the block by less than 2^-30 of its smallest pivot.
 namespace single {
 
-inline constexpr double kLargestEntry = 0x1p60;  // pivots too
+inline constexpr double kLargestEntry = 0x1p60;  // also limits the pivots
 inline constexpr double kLeastPivot = 0x1p-30;
 
 SUNGPU_HOST_DEVICE inline bool holds(double entry) { return std::fabs(entry) <= kLargestEntry; }

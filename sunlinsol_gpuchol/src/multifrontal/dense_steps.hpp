@@ -1,10 +1,11 @@
 // How both back ends eliminate a large front: panel by panel, with matrix products in between.
 //
-// The front F is a square array. A *panel* is a few pivots. Its step factors their diagonal block,
-// completes their columns of L, and leaves their rows of D^-1 U in the other triangle, so that all
-// else is a plain product. After panel c, counted from 1, the last 2^j panels update the next 2^j,
-// where 2^j is the greatest power of two in c. That is recursive halving without the recursion: it
-// makes most products deep. The border's corner is updated once, by all pivots together.
+// The front F is a square array, and a *panel* is a few neighbouring pivots. A panel's step factors
+// its diagonal square, completes its columns of L, and leaves its rows of D^-1 U in the other
+// triangle. All remaining work is then plain matrix products. After panel c, counted from 1, the
+// last 2^j panels update the next 2^j panels, where 2^j is the greatest power of two that divides
+// c. This is the order of recursive halving, and it gives most products a large inner dimension.
+// The corner that belongs to the front's border is updated only once, by all pivots together.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,8 @@ struct Range {
 struct Product {
   double multiplications() const { return 1.0 * rows.size() * columns.size() * pivots.size(); }
 
-  // Covers what matters in a symmetric front, by products of at most `width` columns.
+  // Splits a symmetric front's product into products of at most `width` columns, which together
+  // cover the result on and above the diagonal. It calls visit() with each.
   template <class Visit>
   void for_each_strip(int width, const Visit& visit) const {
     for (int begin = columns.begin; begin < columns.end; begin += width) {
@@ -50,7 +52,8 @@ class DenseSteps {
     return {std::max(border_, end - PanelWidth), end};
   }
 
-  // What must come between this panel and the next. The products do not overlap.
+  // Calls visit() with each product that must be subtracted between this panel and the next. The
+  // results of these products do not overlap.
   template <class Visit>
   void for_each_product_after(int step, const Visit& visit) const {
     const int done = step + 1;
@@ -63,7 +66,7 @@ class DenseSteps {
     if (!symmetric_ && next.begin > 0) visit(Product{next, {0, next.begin}, pivots});
   }
 
-  // Follows the last panel.
+  // Returns the product that updates the front's border, after the last panel.
   Product border_update() const { return {{0, border_}, {0, border_}, {border_, rows_}}; }
 
  private:

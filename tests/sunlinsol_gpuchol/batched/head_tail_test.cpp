@@ -1,4 +1,5 @@
-// Blocks with a sparse head and a dense tail: their analysis, and every size of their kernels.
+// Tests the analysis of blocks with a sparse head and a dense tail, and every size of their
+// kernels.
 #include "symbolic/head_tail.hpp"
 
 #include <algorithm>
@@ -21,33 +22,33 @@ symbolic::Plan plan_of(const System& system) {
   return analyse(graph, symbolic::Symmetry::general, symbolic::Target::gpu);
 }
 
-// The first block's values in the plan's layout.
-std::vector<double> placed(const System& system, const symbolic::Plan& plan) {
-  std::vector<double> room(plan.factor_entries());
-  for (std::size_t k = 0; k < system.nnz(); ++k) room[plan.entry_position[k]] = system.values[k];
-  return room;
+// Returns the first block's values in the plan's layout.
+std::vector<double> laid_out(const System& system, const symbolic::Plan& plan) {
+  std::vector<double> values(plan.factor_entries());
+  for (std::size_t k = 0; k < system.nnz(); ++k) values[plan.entry_position[k]] = system.values[k];
+  return values;
 }
 
-// Subtracts pivot k's product from those entries that both `rows` and `columns` name.
+// Subtracts pivot k's outer product from the entries that lie in both `rows` and `columns`.
 template <class Range>
 void subtract(const symbolic::Plan& plan, int k, const Range& rows, const Range& columns,
-              std::vector<double>& room) {
+              std::vector<double>& values) {
   for (const int i : rows) {
     for (const int j : columns) {
       if (i <= k || j <= k || std::min(plan.position(i, k), plan.position(k, j)) < 0) continue;
-      room.at(plan.position(i, j)) -=
-          room[plan.position(i, k)] * room[plan.position(k, j)] / room[k];
+      values.at(plan.position(i, j)) -=
+          values[plan.position(i, k)] * values[plan.position(k, j)] / values[k];
     }
   }
 }
 
-// As threads would: all read before any writes.
-void take(const symbolic::Step& step, std::vector<double>& room) {
+// Applies a step as parallel threads would: all updates read before any of them writes.
+void take(const symbolic::Step& step, std::vector<double>& values) {
   std::vector<double> after;
   for (const auto& [target, from] : step) {
-    after.push_back(room[target] - room[from[0]] * room[from[1]] / room[from[2]]);
+    after.push_back(values[target] - values[from[0]] * values[from[1]] / values[from[2]]);
   }
-  for (std::size_t k = 0; k < step.size(); ++k) room[step[k].target] = after[k];
+  for (std::size_t k = 0; k < step.size(); ++k) values[step[k].target] = after[k];
 }
 
 TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
@@ -55,7 +56,7 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
   for (const System& system :
        {head_and_tail(1, 90, 30), head_and_tail(1, 200, 20), random_system(1, 70, {1})}) {
     const symbolic::Plan plan = plan_of(system);
-    std::vector<double> expected = placed(system, plan);
+    std::vector<double> expected = laid_out(system, plan);
     for (int k = 0; k < plan.size(); ++k) {
       subtract(plan, k, plan.lower.indices(k), plan.upper().indices(k), expected);
     }
@@ -71,15 +72,15 @@ TEST(HeadAndTail, TheThreePhasesGiveThePlainFactors) {
       EXPECT_EQ(updates.size(), split.update_count());
       EXPECT_EQ(split.tail().size(), std::min(most_in_tail, system.n));
 
-      std::vector<double> room = placed(system, plan);
+      std::vector<double> values = laid_out(system, plan);
       for (const symbolic::Step& step :
-           list_schedule(updates, static_cast<int>(room.size()), kWidth)) {
+           list_schedule(updates, static_cast<int>(values.size()), kWidth)) {
         EXPECT_LE(step.size(), kWidth);
-        take(step, room);
+        take(step, values);
       }
-      for (const int k : split.reaching()) subtract(plan, k, split.tail(), split.tail(), room);
-      for (const int k : split.tail()) subtract(plan, k, split.tail(), split.tail(), room);
-      EXPECT_LE(relative_error(room, expected), 1e-14);
+      for (const int k : split.reaching()) subtract(plan, k, split.tail(), split.tail(), values);
+      for (const int k : split.tail()) subtract(plan, k, split.tail(), split.tail(), values);
+      EXPECT_LE(relative_error(values, expected), 1e-14);
     }
   }
 }
@@ -93,7 +94,8 @@ TEST(HeadAndTail, ALongChainIsNotKeptWaiting) {
 
 class HeadTail : public SolverTest {
  protected:
-  // Unknowns and tail, for each kernel on an H100. The last does not fit on the chip.
+  // Each pair is a number of unknowns and a size of the tail, which together select one kernel on
+  // an H100. The last block does not fit in shared memory.
   static constexpr std::array kSizes{std::pair(60, 28),   std::pair(100, 44), std::pair(150, 48),
                                      std::pair(130, 62),  std::pair(130, 80), std::pair(150, 95),
                                      std::pair(150, 125), std::pair(900, 150)};
@@ -102,22 +104,22 @@ class HeadTail : public SolverTest {
 TEST_P(HeadTail, EverySizeMatchesKlu) {
   std::set<std::string> kernels;
   for (const auto& [n, tail] : kSizes) {
-    // Off the chip, more blocks than multiprocessors take more than one launch.
+    // With a workspace in device memory, more blocks than multiprocessors need several launches.
     const System system = head_and_tail(on_device() ? 270 : 9, n, tail);
     const Factored f = factor(system);
     EXPECT_EQ(f.repaired(), 0);
     expect_solves_like_klu(f, system);
     kernels.insert(f.kernel());
   }
-  // Another GPU has room for other numbers of blocks, and may choose one kernel twice.
+  // Another GPU holds other numbers of thread blocks, so it may choose one kernel for two sizes.
   if (!on_device()) return;
   EXPECT_THAT(kernels, testing::Each(HasSubstr("and tail up to")));
   EXPECT_GE(kernels.size(), kSizes.size() - 1);
   RecordProperty("kernels", testing::PrintToString(kernels));
 }
 
-// Each block is the identity but for one pair of unknowns, whose diagonal is tiny in every third
-// block. The pairs lie within the head, within the tail, and across.
+// Each block is the identity except for one pair of unknowns, whose diagonal is tiny in every third
+// block. Some pairs lie within the head, some within the tail, and some span both.
 TEST_P(HeadTail, TheCheckSeesEveryPairOfUnknowns) {
   constexpr int kCases = 60;
   for (const auto& [n, tail] : kSizes) {

@@ -1,4 +1,4 @@
-// Single-precision factors and the shifted Setup, through every family of kernels.
+// Tests single-precision factors and the shifted Setup with every kind of kernel.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -30,7 +30,8 @@ class Precision : public SolverTest {
     return SUNLinSol_GpuChol_SetupShifted(f.S.get(), f.A.get(), shift, scale);
   }
 
-  // The test's own vectors stay block after block.
+  // Sets the layout of the solver's vectors. The test's own vectors stay block after block, and
+  // laid_out() and solution() convert them.
   void use_layout(const Factored& f, bool unknown_major) {
     blocks_ = unknown_major ? SUNMatrix_GpuSparse_NumBlocks(f.A.get()) : 1;
     check(SUNMatrix_GpuSparse_SetVectorLayout(
@@ -51,7 +52,7 @@ class Precision : public SolverTest {
     for (N_Vector x : to) EXPECT_EQ(values_of(x), solve(f, b));
   }
 
-  // One solver goes from double to single precision and back, on 2 n I - 3/4 J.
+  // Takes one solver from double to single precision and back, on the matrix 2 n I - 3/4 J.
   void check_both_precisions(const System& dominant, bool has_single, bool unknown_major) {
     const System J = times(-1, dominant);
     const double shift = 2.0 * J.n, scale = -0.75, implicit = -1;
@@ -62,7 +63,9 @@ class Precision : public SolverTest {
     const Factored f = prepare(times(-1, J));
     use_layout(f, unknown_major);
     check(SUNMatScaleAddI(1, f.A.get()));
-    check(SUNMatScaleAdd(-2, f.A.get(), f.A.get()));  // J - I, with an implicit diagonal if need be
+
+    // This leaves J - I, with an implicit diagonal where the pattern stores none.
+    check(SUNMatScaleAdd(-2, f.A.get(), f.A.get()));
     const std::vector<double> product = multiply(f.A.get(), b);
     const auto error = [&](SUNGpuCholPrecision precision, int refinement_steps) {
       ask_for(f, precision);
@@ -166,7 +169,9 @@ TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
       EXPECT_EQ(is_single(f), weights != nullptr);
       EXPECT_THAT(f.kernel(), Not(EndsWith("exchanged")));
       check(SUNLinSolSetScalingVectors(f.S.get(), nullptr, nullptr));
-      if (weights != nullptr) N_VConst(7, weights);  // Solve must have its own units
+
+      // Solve must use the units that Setup stored, and not the current weights.
+      if (weights != nullptr) N_VConst(7, weights);
 
       std::vector<double> x = solution(f, b, SUNLS_LUFACT_FAIL);
       for (std::size_t k = 0; k < x.size(); ++k) {
@@ -180,7 +185,7 @@ TEST_P(Precision, WeightsMakeBlocksFitAndTheRestAreRepaired) {
   }
 }
 
-// As integrators do, which may destroy their vector before the next Setup.
+// An integrator may destroy its vector of weights before the next Setup, as this test does.
 TEST_P(Precision, WeightsOutliveTheirVector) {
   System system = random_system(40, 22, {1});
   std::vector<double> weights(system.length(), 1);
@@ -213,7 +218,8 @@ TEST_P(Precision, WeightsOutliveTheirVector) {
   }
 }
 
-// In the chosen blocks, 2 I - J / 2 has two zeros on its diagonal, and large entries across.
+// In the chosen blocks, 2 I - J / 2 has two zeros on its diagonal, and large entries that couple
+// those two unknowns.
 TEST_P(Precision, ShiftedBlocksAreRepairedOrExchanged) {
   for (const auto& [blocks, n, chosen] :
        {std::array{20, 4, 3}, {20, 40, 3}, {4, 170, 1}, {20, 6, 20}, {20, 70, 20}}) {
@@ -250,7 +256,7 @@ TEST_P(Precision, BadInputIsNamedAndStaleWeightsAreNeverRead) {
   EXPECT_EQ(setup_shifted(f, 1, 1e308), SUNLS_LUFACT_FAIL);
   EXPECT_THAT(f.status(), ElementsAre(-1));
 
-  // Whatever read this vector would refuse it.
+  // This vector has the wrong length, so any call that reads it fails.
   const support::Vector wrong = vector({1, 1, 1});
   const auto hand_over = [&] { check(SUNLinSolSetScalingVectors(S, wrong.get(), wrong.get())); };
   hand_over();
@@ -263,7 +269,8 @@ TEST_P(Precision, BadInputIsNamedAndStaleWeightsAreNeverRead) {
   EXPECT_REFUSED(f.setup(), "the scaling vector has length 3");
   EXPECT_EQ(f.setup(), 0);
 
-  // Cholesky repairs nothing, but a block that misses a float's range is still positive definite.
+  // Cholesky has no repair, but a block outside a float's range is still positive definite. The
+  // solver must therefore fall back to double precision.
   check(setup_shifted(f, 0, 0x1p-200));
   EXPECT_FALSE(is_single(f));
   EXPECT_LE(relative_error(solve(f, {3, 3}), {0x1p200, 0x1p200}), 1e-15);

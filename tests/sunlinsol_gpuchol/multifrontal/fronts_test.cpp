@@ -1,4 +1,5 @@
-// Blocks that are factored front by front and solved by the task graph, with fronts of every size.
+// Tests blocks that are factored front by front and solved by the task graph, with fronts of every
+// size.
 #include <algorithm>
 #include <cmath>
 
@@ -10,7 +11,8 @@ namespace {
 using Format = System::Format;
 constexpr int kRecoverable = SUNLS_LUFACT_FAIL;
 
-// The same pattern and a diagonal that is still dominant, but U is no longer the transpose of L.
+// Scales the off-diagonal entries at random. The pattern stays the same and the diagonal stays
+// dominant, but U is no longer the transpose of L.
 System skewed(System system) {
   const std::vector<double> factors = random_vector(system.values.size(), 5);
   for (int b = 0; b < system.blocks; ++b) {
@@ -52,10 +54,10 @@ class Fronts : public SolverTest {
  protected:
   void expect_small_residual(const System& system, SUNGpuCholMethod method) const {
     const std::vector<double> b = random_vector(system.length());
-    // The roundings of thousands of like terms add up, in the residual too.
+    // In a row with thousands of similar terms, the rounding errors add up, even in the residual.
     const bool long_rows = system.pointers[1] > 1000;
     const Factored f = factor(system, method);
-    // A repair would hide a fault of the fronts.
+    // Repairs are limited, because a repair would hide a fault in the multifrontal kernels.
     EXPECT_LE(f.repaired(), long_rows && method == SUNGPUCHOL_LDLT ? 1 : 0);
     EXPECT_LE(system.backward_error(solve(f, b), b), long_rows ? 1e-13 : 1e-14)
         << "method " << method << ", " << system.blocks << " blocks of " << system.n << ", nnz "
@@ -100,7 +102,8 @@ TEST_P(Fronts, TreesOfAwkwardShape) {
   expect_all_methods_solve(linked(3000, [](int i) { return range(0, std::min(i, 1)); }));
   expect_all_methods_solve(linked(2000, [](int i) { return range(0, std::min(i, 90)); }));
   expect_all_methods_solve(linked(4000, [](int i) { return i > 0 ? Rows{(i - 1) / 3} : Rows{}; }));
-  // Components of 150 and of 50 rows, then many leaves of one large front.
+  // The first pattern has components of 150 and of 50 rows. The second has one large front with
+  // many leaves.
   expect_all_methods_solve(
       linked(1000, [](int i) { return range(i - (i % 200 < 150 ? i % 200 : i % 50), i); }));
   expect_all_methods_solve(linked(9000, [](int i) {
@@ -140,8 +143,8 @@ TEST_P(Fronts, AFailureInAnyFrontNamesItsBlockAndRow) {
   EXPECT_LE(healthy.backward_error(solve(f, b), b), 1e-14);
 }
 
-// Leaves of either sign take large terms from row 0, which cancel. Only their sizes, carried up
-// from front to front, show the growth.
+// Leaves with pivots of both signs subtract large terms from row 0, and those terms cancel. The
+// growth shows only if their absolute values are carried up from front to front.
 TEST_P(Fronts, GrowthIsSeenAcrossFronts) {
   for (const int core : {10, 60, 200}) {
     System system = linked(core + 4000, [&](int i) { return range(0, i < core ? i : 1); });

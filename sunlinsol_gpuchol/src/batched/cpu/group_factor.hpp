@@ -1,4 +1,4 @@
-// The factorisation of one group of blocks, in double precision.
+// Factors one group of blocks in double precision, with one SIMD lane for each block.
 #pragma once
 
 #include <algorithm>
@@ -16,16 +16,16 @@ class GroupFactor {
  public:
   using Lanes = typename Group<Width>::Lanes;
 
-  // `work` holds n wide values.
+  // `work` must have space for n SIMD vectors.
   GroupFactor(const symbolic::Plan& plan, const Group<Width>& group, Lanes* factors, Lanes* work)
       : plan_(plan), group_(group), factors_(factors), work_(work) {}
 
-  // Puts the blocks into the plan's layout. It goes in the order of the slots, so that each block
-  // is one stream from memory.
-  void assemble(const MatrixView& a, const Script& script) {
+  // Copies the shifted blocks into the plan's layout. The values are read in the order of their
+  // slots, so that each block is read sequentially from memory.
+  void assemble(const MatrixView& a, const FactorSchedule& schedule) {
     std::fill_n(factors_, plan_.factor_entries(), Lanes{});
     const double scale = a.scale;
-    const std::int64_t* position = script.slot_position.data();
+    const std::int64_t* position = schedule.slot_position.data();
     const Group<Width> group = group_;
     const MatrixView copy = a;
     for (int slot = 0; slot < copy.pattern.slots; ++slot) {
@@ -40,12 +40,13 @@ class GroupFactor {
     }
   }
 
-  // Left-looking: each line is spread over the work vector, takes its updates, and is stored.
-  void eliminate(const Script& script) {
+  // Eliminates the pivots, left-looking. Each column of L, and each row of U, is scattered into the
+  // work vector, receives its updates there, and is gathered back.
+  void eliminate(const FactorSchedule& schedule) {
     for (int j = 0; j < plan_.size(); ++j) {
       Lanes pivot = factors_[j];
-      update_line(j, plan_.lower, plan_.upper(), script.lower, &pivot);
-      if (!plan_.symmetric()) update_line(j, plan_.upper(), plan_.lower, script.upper, nullptr);
+      apply_updates(j, plan_.lower, plan_.upper(), schedule.lower, &pivot);
+      if (!plan_.symmetric()) apply_updates(j, plan_.upper(), plan_.lower, schedule.upper, nullptr);
       factors_[j] = 1 / pivot;
     }
   }
@@ -53,39 +54,39 @@ class GroupFactor {
  private:
   using Triangle = symbolic::Triangle;
 
-  Lanes* line_end(const Triangle& triangle, int k) const {
+  Lanes* values_end(const Triangle& triangle, int k) const {
     return factors_ + triangle.value_start[k + 1];
   }
 
-  // Subtracts from the work vector the tails of `Count` lines of an update, from line `first` on.
-  // Taking several at a time saves most of its loads and stores.
+  // Subtracts the contributions of `Count` pivots of an update, from pivot `first` on, from the
+  // work vector. Taking several pivots at a time saves most of the loads and stores of that vector.
   template <int Count>
-  void subtract_lines(int first, const Update& update, const Triangle& parallel,
-                      const Triangle& crossing, Lanes* pivot) {
-    Lanes multiplier[Count];   // NOLINT(modernize-avoid-c-arrays): std::array drops the attribute
-    const Lanes* tail[Count];  // NOLINT(modernize-avoid-c-arrays)
+  void subtract_pivots(int first, const Update& update, const Triangle& parallel,
+                       const Triangle& crossing, Lanes* pivot) {
+    Lanes multiplier[Count];     // NOLINT(modernize-avoid-c-arrays): std::array drops the attribute
+    const Lanes* suffix[Count];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 4
     for (int c = 0; c < Count; ++c) {
       const int k = first + c;
-      multiplier[c] = line_end(crossing, k)[-update.multiplier_from_end] * factors_[k];
-      tail[c] = line_end(parallel, k) - update.tail;
-      if (pivot != nullptr && update.reaches_pivot) *pivot -= tail[c][-1] * multiplier[c];
+      multiplier[c] = values_end(crossing, k)[-update.multiplier_from_end] * factors_[k];
+      suffix[c] = values_end(parallel, k) - update.suffix;
+      if (pivot != nullptr && update.reaches_pivot) *pivot -= suffix[c][-1] * multiplier[c];
     }
     const int* index = parallel.index.data() + update.first_index;
     Lanes* work = work_;
-    const std::int64_t length = update.tail;
+    const std::int64_t length = update.suffix;
 #pragma GCC unroll 2
     for (std::int64_t t = 0; t < length; ++t) {
       Lanes& target = work[index[t]];
       Lanes sum = target;
 #pragma GCC unroll 4
-      for (int c = 0; c < Count; ++c) sum -= tail[c][t] * multiplier[c];
+      for (int c = 0; c < Count; ++c) sum -= suffix[c][t] * multiplier[c];
       target = sum;
     }
   }
 
-  void update_line(int j, const Triangle& parallel, const Triangle& crossing,
-                   const Schedule& schedule, Lanes* pivot) {
+  void apply_updates(int j, const Triangle& parallel, const Triangle& crossing,
+                     const TriangleSchedule& schedule, Lanes* pivot) {
     const symbolic::Indices indices = parallel.indices(j);
     Lanes* values = factors_ + parallel.value_start[j];
     for (int t = 0; t < indices.size(); ++t) work_[indices.first[t]] = values[t];
@@ -93,8 +94,8 @@ class GroupFactor {
     for (std::int64_t u = schedule.start[j]; u < schedule.start[j + 1]; ++u) {
       const Update& update = schedule.updates[u];
       int k = update.first;
-      for (; k + 4 <= update.end; k += 4) subtract_lines<4>(k, update, parallel, crossing, pivot);
-      for (; k < update.end; ++k) subtract_lines<1>(k, update, parallel, crossing, pivot);
+      for (; k + 4 <= update.end; k += 4) subtract_pivots<4>(k, update, parallel, crossing, pivot);
+      for (; k < update.end; ++k) subtract_pivots<1>(k, update, parallel, crossing, pivot);
     }
     for (int t = 0; t < indices.size(); ++t) values[t] = work_[indices.first[t]];
   }

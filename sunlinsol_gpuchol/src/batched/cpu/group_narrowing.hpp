@@ -1,4 +1,4 @@
-// From a group's factors to their stored form in single precision; see
+// Converts a group's factors to the form in which they are stored in single precision; see
 // factors/single_precision.hpp.
 #pragma once
 
@@ -12,8 +12,9 @@
 
 namespace sungpu::cpu {
 
-// `stored` gets the factors, and after them the n units in pivot order. `work` holds 2 n wide
-// values. A block that does not fit is rejected.
+// Writes the scaled factors to `stored`, followed by the n units in pivot order. `work` must have
+// space for 2 n SIMD vectors. A block whose factors do not fit the range is marked as rejected in
+// `measures`.
 template <int Width, class Lanes, class Floats>
 void narrow(const symbolic::Plan& plan, const Group<Width>& group, Weights weights,
             const Lanes* factors, Floats* stored, Lanes* work,
@@ -35,8 +36,8 @@ void narrow(const symbolic::Plan& plan, const Group<Width>& group, Weights weigh
     sizes.bound(1 / factors[k], single::kLargestEntry);
   }
 
-  const auto store_lines = [&](const symbolic::Triangle& triangle, const Lanes* along,
-                               const Lanes* across) {
+  const auto store_triangle = [&](const symbolic::Triangle& triangle, const Lanes* along,
+                                  const Lanes* across) {
     for (int k = 0; k < n; ++k) {
       std::int64_t position = triangle.value_start[k];
       for (const int i : triangle.indices(k)) {
@@ -45,8 +46,8 @@ void narrow(const symbolic::Plan& plan, const Group<Width>& group, Weights weigh
       }
     }
   };
-  store_lines(plan.lower, unit, inverse_unit);
-  if (!plan.symmetric()) store_lines(plan.upper(), inverse_unit, unit);
+  store_triangle(plan.lower, unit, inverse_unit);
+  if (!plan.symmetric()) store_triangle(plan.upper(), inverse_unit, unit);
 
   for (int lane = 0; lane < Width; ++lane) measures[lane].reject_unless(!sizes.exceeded(lane));
 }

@@ -1,4 +1,5 @@
-// The two sweeps for one group of blocks, in double precision, on factors stored in either.
+// The forward and backward sweeps for one group of blocks. The arithmetic is in double precision,
+// and the factors may be stored in single or double precision.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +13,7 @@
 
 namespace sungpu::cpu {
 
-// How many bytes from a value that it reads each sweep asks memory for another.
+// The prefetch distance of each sweep, in bytes from the value that the sweep is reading.
 struct Lookahead {
   std::ptrdiff_t forward, backward;
 };
@@ -23,7 +24,7 @@ class GroupSolve {
   using Lanes = typename Group<Width>::Lanes;
   using Stored = typename Simd<Real, Width>::Type;
 
-  // `work` holds n wide values.
+  // `work` must have space for n SIMD vectors.
   GroupSolve(const symbolic::Plan& plan, const Group<Width>& group, const Stored* factors,
              Lanes* work, Lookahead lookahead)
       : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
@@ -49,14 +50,15 @@ class GroupSolve {
   }
 
  private:
-  // The processor's own prefetcher stops at each page, and at each turn from one sweep to the next.
-  static void load(Lanes& value, const Stored* place, std::ptrdiff_t lookahead) {
+  // Loads a value, and prefetches a later one. The processor's own prefetcher is not enough,
+  // because it stops at each page boundary, and whenever one sweep turns into the next.
+  static void load(Lanes& value, const Stored* address, std::ptrdiff_t lookahead) {
     if constexpr (Width >= 4) {
-      const std::intptr_t ahead = reinterpret_cast<std::intptr_t>(place) + lookahead;
+      const std::intptr_t ahead = reinterpret_cast<std::intptr_t>(address) + lookahead;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside the factors
       __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
     }
-    Group<Width>::widen(value, *place);
+    Group<Width>::widen(value, *address);
   }
 
   template <class Visit>
@@ -70,11 +72,12 @@ class GroupSolve {
     }
   }
 
-  // The supernode's part of (I + L D^-1) w = b. Columns go in pairs, which halves the stores.
+  // Solves the supernode's part of (I + L D^-1) w = b. Columns are taken in pairs, which halves the
+  // number of stores.
   void forward(int supernode) {
     const int end = plan_.supernode_start[supernode + 1];
-    const auto read = [&](Lanes& value, const Stored* place) {
-      load(value, place, lookahead_.forward);
+    const auto read = [&](Lanes& value, const Stored* address) {
+      load(value, address, lookahead_.forward);
     };
     const auto known = [&](Lanes& value, int k) {
       read(value, factors_ + k);
@@ -103,14 +106,15 @@ class GroupSolve {
     }
   }
 
-  // The supernode's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream,
-  // and in pairs, whose sums do not wait for each other.
+  // Solves the supernode's part of (D + U) x = w. Each row is read backwards, so that the whole
+  // sweep moves through memory in one direction. Rows are taken in pairs, because their two sums
+  // can overlap in the pipeline.
   void backward(int supernode) {
     const symbolic::Triangle& upper = plan_.upper();
     const int first = plan_.supernode_start[supernode];
-    const auto subtract = [&](Lanes& sum, const Stored* place, const Lanes& unknown) {
+    const auto subtract = [&](Lanes& sum, const Stored* address, const Lanes& unknown) {
       Lanes entry;
-      load(entry, place, lookahead_.backward);
+      load(entry, address, lookahead_.backward);
       sum -= entry * unknown;
     };
     const auto finish = [&](int k, const Lanes& sum) {
@@ -120,11 +124,11 @@ class GroupSolve {
     };
     int k = plan_.supernode_start[supernode + 1] - 1;
     for (; k > first; k -= 2) {
-      const symbolic::Indices line = upper.indices(k);
+      const symbolic::Indices columns = upper.indices(k);
       const Stored* row = factors_ + upper.value_start[k + 1];
       const Stored* above = factors_ + upper.value_start[k];
       Lanes sum = work_[k], sum_above = work_[k - 1];
-      for (const int* j = line.end(); j != line.begin();) {
+      for (const int* j = columns.end(); j != columns.begin();) {
         const Lanes& unknown = work_[*--j];
         subtract(sum, --row, unknown), subtract(sum_above, --above, unknown);
       }
@@ -133,10 +137,10 @@ class GroupSolve {
       finish(k - 1, sum_above);
     }
     if (k < first) return;
-    const symbolic::Indices line = upper.indices(k);
+    const symbolic::Indices columns = upper.indices(k);
     const Stored* row = factors_ + upper.value_start[k + 1];
     Lanes sum = work_[k];
-    for (const int* j = line.end(); j != line.begin();) subtract(sum, --row, work_[*--j]);
+    for (const int* j = columns.end(); j != columns.begin();) subtract(sum, --row, work_[*--j]);
     finish(k, sum);
   }
 

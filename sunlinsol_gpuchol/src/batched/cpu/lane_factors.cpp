@@ -1,4 +1,5 @@
-// SIMD lanes across the blocks of a group, OpenMP across groups.
+// The CPU's kernels for batches. A *group* has one block for each SIMD lane, and OpenMP threads
+// share the groups.
 #include <algorithm>
 #include <memory>
 #include <type_traits>
@@ -15,39 +16,42 @@
 namespace sungpu::cpu {
 namespace {
 
-// Runs of bytes that each start on a cache line, whatever alignment a memory helper gives.
+// Arrays of equal length that each start on a cache line, whatever alignment the memory helper
+// gives.
 class AlignedRuns {
  public:
   AlignedRuns(const std::shared_ptr<Executor>& executor, std::size_t runs, std::size_t length)
-      : stride_(ceil_div(length, kLine) * kLine),
-        lines_(executor, runs * (stride_ / kLine) + 1, kLine) {
-    void* start = lines_.data();
-    std::size_t workspace = lines_.bytes();
-    first_ = static_cast<std::byte*>(std::align(kLine, 0, start, workspace));
+      : stride_(ceil_div(length, kCacheLine) * kCacheLine),
+        memory_(executor, runs * (stride_ / kCacheLine) + 1, kCacheLine) {
+    void* start = memory_.data();
+    std::size_t space = memory_.bytes();
+    first_ = static_cast<std::byte*>(std::align(kCacheLine, 0, start, space));
   }
 
   void* operator[](std::size_t run) const { return first_ + run * stride_; }
   std::size_t stride() const { return stride_; }
-  std::size_t bytes() const { return lines_.bytes(); }
+  std::size_t bytes() const { return memory_.bytes(); }
 
  private:
-  static constexpr std::size_t kLine = 64;
+  static constexpr std::size_t kCacheLine = 64;
   std::size_t stride_;
-  Buffer<std::byte> lines_;
+  Buffer<std::byte> memory_;
   std::byte* first_;
 };
 
-// A small group is over before a stream has started, so it asks for the next group's factors.
+// Chooses the prefetch distances. A small group is finished before prefetching within it could
+// help, so its sweeps prefetch the next group's factors instead.
 Lookahead lookahead_for(std::size_t group_bytes) {
   constexpr std::size_t kLargestToAskAhead = 64 << 10;
-  constexpr std::ptrdiff_t kAlongTheStream = 4096;
-  if (group_bytes > kLargestToAskAhead) return {kAlongTheStream, -kAlongTheStream};
+  constexpr std::ptrdiff_t kWithinGroup = 4096;
+  if (group_bytes > kLargestToAskAhead) return {kWithinGroup, -kWithinGroup};
   const auto next_group = static_cast<std::ptrdiff_t>(group_bytes);
   return {next_group, next_group};
 }
 
-// Full factors are made where they stay. Single ones are made in each thread's own room, which
-// stays in its cache, and are then narrowed.
+// Factors in full precision are computed directly in their final storage. Those in single precision
+// are computed in the thread's workspace, which stays in its cache, and are then narrowed to
+// floats.
 template <class InstructionSet, int Width>
 class LaneFactors final : public Factors {
  public:
@@ -58,7 +62,7 @@ class LaneFactors final : public Factors {
         blocks_(structure.shape().blocks),
         groups_(ceil_div<std::int64_t>(blocks_, Width)),
         threads_(threads_for(groups_, Width * plan().factor_entries())),
-        script_(plan(), structure.pattern()),
+        schedule_(plan(), structure.pattern()),
         factors_(structure.executor(), groups_,
                  single_ ? sizeof(Floats) * (plan().factor_entries() + plan().size())
                          : sizeof(Lanes) * plan().factor_entries()),
@@ -70,9 +74,9 @@ class LaneFactors final : public Factors {
       Lanes* full = single_ ? work + work_vectors() : static_cast<Lanes*>(stored);
       GroupFactor<Width> factor(plan(), group, full, work);
       Check measuring(plan(), check, full, reinterpret_cast<CheckedPivot*>(work + plan().size()));
-      factor.assemble(a, script_);
+      factor.assemble(a, schedule_);
       measuring.measure_block();
-      factor.eliminate(script_);
+      factor.eliminate(schedule_);
       auto measures = measuring.measure_factors();
       if (single_)
         narrow(plan(), group, weights, full, static_cast<Floats*>(stored), work, measures);
@@ -98,7 +102,8 @@ class LaneFactors final : public Factors {
   using Check = GroupCheck<Width>;
   using CheckedPivot = typename Check::Pivot;
 
-  // The wide values of the factorisation's work vector, and of the check's data after it.
+  // Returns the number of SIMD vectors in the factorisation's work vector and in the check's data,
+  // which follow it.
   std::int64_t work_vectors() const {
     return std::int64_t{1 + sizeof(CheckedPivot) / sizeof(Lanes)} * plan().size();
   }
@@ -129,7 +134,7 @@ class LaneFactors final : public Factors {
   int blocks_;
   std::int64_t groups_;
   int threads_;
-  Script script_;
+  FactorSchedule schedule_;
   AlignedRuns factors_, work_;
 };
 

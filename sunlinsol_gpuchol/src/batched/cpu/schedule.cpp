@@ -5,8 +5,8 @@
 
 namespace sungpu::cpu {
 
-Schedule::Schedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
-                   const symbolic::Triangle& crossing)
+TriangleSchedule::TriangleSchedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
+                                   const symbolic::Triangle& crossing)
     : start(plan.size() + 1, 0) {
   for (int s = 0; s < plan.supernodes(); ++s) {
     for (const int j : crossing.indices(plan.supernode_start[s])) ++start[j + 1];
@@ -17,24 +17,22 @@ Schedule::Schedule(const symbolic::Plan& plan, const symbolic::Triangle& paralle
   std::vector<std::int64_t> next = start;
   for (int s = 0; s < plan.supernodes(); ++s) {
     const int first = plan.supernode_start[s];
-    const symbolic::Indices line = parallel.indices(first);
+    const symbolic::Indices indices = parallel.indices(first);
     int from_end = crossing.indices(first).size();
     for (const int j : crossing.indices(first)) {
-      const int* tail = std::upper_bound(line.begin(), line.end(), j);
-      updates[next[j]++] = {tail - parallel.index.data(),
-                            first,
-                            std::min(plan.supernode_start[s + 1], j),
-                            from_end--,
-                            static_cast<int>(line.end() - tail),
-                            tail != line.begin() && tail[-1] == j};
+      const int* suffix = std::upper_bound(indices.begin(), indices.end(), j);
+      updates[next[j]++] = {
+          suffix - parallel.index.data(),           first,
+          std::min(plan.supernode_start[s + 1], j), from_end--,
+          static_cast<int>(indices.end() - suffix), suffix != indices.begin() && suffix[-1] == j};
     }
   }
 }
 
-Script::Script(const symbolic::Plan& plan, const Pattern& pattern)
+FactorSchedule::FactorSchedule(const symbolic::Plan& plan, const Pattern& pattern)
     : slot_position(pattern.slots(), symbolic::Plan::kNowhere),
       lower(plan, plan.lower, plan.upper()) {
-  if (!plan.symmetric()) upper = Schedule(plan, plan.upper(), plan.lower);
+  if (!plan.symmetric()) upper = TriangleSchedule(plan, plan.upper(), plan.lower);
   for (int entry = 0; entry < pattern.entries(); ++entry) {
     for (int k = pattern.slot_start[entry]; k < pattern.slot_start[entry + 1]; ++k) {
       slot_position[pattern.slot[k]] = plan.entry_position[entry];

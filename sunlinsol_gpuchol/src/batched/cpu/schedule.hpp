@@ -1,4 +1,9 @@
-// The order of a left-looking factorisation, worked out once so that the kernel never searches.
+// The schedule of a left-looking factorisation. It is computed once, so that the kernel never has
+// to search for an index.
+//
+// The comments here describe the update of a column of L. L is then the *parallel* triangle, whose
+// earlier columns are subtracted, and U is the *crossing* triangle, whose rows supply the
+// multipliers. For a row of U, the two triangles exchange roles.
 #pragma once
 
 #include <cstdint>
@@ -9,33 +14,35 @@
 
 namespace sungpu::cpu {
 
-// What the pivots first..end of one supernode subtract from a later line j. Places are counted back
-// from the end of a line, where they are the same for all lines of the supernode.
+// What the pivots [first, end) of one supernode subtract from a later column j. Only the *suffix*
+// of each pivot's column takes part, which is the entries below row j. Offsets are counted back
+// from the end of a column or row, because they are then the same for all pivots of the supernode.
 struct Update {
-  std::int64_t first_index;  // of the tail, in the parallel triangle
+  std::int64_t first_index;  // where the suffix starts in the parallel triangle's `index`
   int first;
   int end;
-  int multiplier_from_end;  // of index j in the crossing lines
-  int tail;                 // how many indices of the parallel lines come after j
-  bool reaches_pivot;       // whether the parallel lines hold j too, just before the tail
+  int multiplier_from_end;  // the offset of index j in the pivots' crossing rows
+  int suffix;               // the length of the suffix
+  bool reaches_pivot;       // whether the pivots' columns also hold row j, just before the suffix
 };
 
-// The updates of each line of one triangle, in pivot order.
-struct Schedule {
-  Schedule() = default;
-  Schedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
-           const symbolic::Triangle& crossing);
+// The updates of all columns of one triangle. Column j receives the updates from start[j] up to
+// start[j + 1], which are in pivot order.
+struct TriangleSchedule {
+  TriangleSchedule() = default;
+  TriangleSchedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
+                   const symbolic::Triangle& crossing);
 
   std::vector<std::int64_t> start;
   std::vector<Update> updates;
 };
 
-// All that the factorisation of a group follows.
-struct Script {
-  Script(const symbolic::Plan& plan, const Pattern& pattern);
+// All the tables that the factorisation of a group reads, apart from the plan.
+struct FactorSchedule {
+  FactorSchedule(const symbolic::Plan& plan, const Pattern& pattern);
 
-  std::vector<std::int64_t> slot_position;  // in the factors, or kNowhere
-  Schedule lower, upper;                    // the second is empty if the plan is symmetric
+  std::vector<std::int64_t> slot_position;  // each slot's position in the factors, or kNowhere
+  TriangleSchedule lower, upper;            // `upper` is empty if the plan is symmetric
 };
 
 }  // namespace sungpu::cpu

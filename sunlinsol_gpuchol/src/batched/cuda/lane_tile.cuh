@@ -1,8 +1,9 @@
-// Dense elimination in registers.
+// Eliminates a dense square that a team of lanes holds in its registers.
 //
-// Side x Side lanes own a square. Lane (r, c) holds the entries (r + a Side, c + b Side), a, b <
-// Tile. Being cyclic, that keeps all lanes busy to the last pivot. Being square, it has a lane
-// receive 2 Tile values for Tile^2 updates; a lane per row receives one each.
+// The team has Edge x Edge lanes. Lane (r, c) holds a *tile* of Tile x Tile entries: entry (a, b)
+// of the tile is entry (r + a Edge, c + b Edge) of the square. This cyclic distribution keeps all
+// lanes busy up to the last pivot. Because the tile is square, a lane receives only 2 Tile values
+// for its Tile^2 updates. With one lane for each row, it would receive one value for each update.
 #pragma once
 
 #include "core/cuda/launch.cuh"
@@ -12,54 +13,56 @@
 
 namespace sungpu::cuda {
 
-// Where the lanes stand. From a side of 8 on, a warp covers 8 rows by 4 columns, as it does in the
-// result of a tensor core.
+// Maps a lane's number to its row and column in the team. If the edge is 8 or more, a warp covers 8
+// rows by 4 columns, as it does in the result of a tensor core.
 struct LaneGrid {
   __host__ __device__ constexpr int row(int lane) const {
-    return side < 8 ? lane % side : lane / 4 % side;
+    return edge < 8 ? lane % edge : lane / 4 % edge;
   }
   __host__ __device__ constexpr int column(int lane) const {
-    return side < 8 ? lane / side : lane % 4 + lane / (4 * side) * 4;
+    return edge < 8 ? lane / edge : lane % 4 + lane / (4 * edge) * 4;
   }
 
-  int side;
+  int edge;
 };
 
-// The doubles of shared memory through which more than a warp of lanes pass on a pivot's column,
-// its row and its border.
-__host__ __device__ constexpr int exchange_values(int side, int tile) {
-  return 2 * ((side > 8 ? 2 : 1) * ceil_div(tile, 2) * 2 * side + 4);
+// Returns how many doubles of shared memory a team of more than one warp needs to pass on a pivot's
+// column, row and border.
+__host__ __device__ constexpr int exchange_values(int edge, int tile) {
+  return 2 * ((edge > 8 ? 2 : 1) * ceil_div(tile, 2) * 2 * edge + 4);
 }
 
-// One lane's share. A smaller square is padded in front. If Symmetric, the tiles above the diagonal
-// are never touched, and so take no registers. More than a warp of lanes must be a thread block.
-template <int Side, int Tile, bool Symmetric = false>
+// One lane's tile of the square. A square of fewer than Edge * Tile rows is padded in front. If
+// Symmetric is true, the tile's entries above its diagonal are never touched, and so take no
+// registers. A team of more than one warp must be a whole thread block.
+template <int Edge, int Tile, bool Symmetric = false>
 class LaneTile {
  public:
-  static constexpr int kLanes = Side * Side;
+  static constexpr int kLanes = Edge * Edge;
 
-  __device__ explicit LaneTile(int n) : padding_(Side * Tile - n) {}
+  __device__ explicit LaneTile(int n) : padding_(Edge * Tile - n) {}
 
   __device__ static int lane() { return threadIdx.x % kLanes; }
-  __device__ static int r() { return LaneGrid{Side}.row(lane()); }
-  __device__ static int c() { return LaneGrid{Side}.column(lane()); }
+  __device__ static int r() { return LaneGrid{Edge}.row(lane()); }
+  __device__ static int c() { return LaneGrid{Edge}.column(lane()); }
   __device__ static constexpr int columns_in(int a) { return Symmetric ? a + 1 : Tile; }
 
   __device__ int padding() const { return padding_; }
 
-  // Of tile t, within the square without its padding; negative in the padding.
-  __device__ int row(int t) const { return t * Side + r() - padding_; }
-  __device__ int column(int t) const { return t * Side + c() - padding_; }
+  // Return the row or column of the unpadded square to which row or column t of the tile belongs.
+  // The result is negative in the padding.
+  __device__ int row(int t) const { return t * Edge + r() - padding_; }
+  __device__ int column(int t) const { return t * Edge + c() - padding_; }
 
-  // Leaves D, L and U, unscaled, and completes the border. More than a warp of lanes need
-  // exchange_values() doubles at `exchange`, aligned to 16 bytes.
+  // Replaces the square by D, L and U, unscaled, and completes the border. A team of more than one
+  // warp needs exchange_values() doubles of shared memory at `exchange`, aligned to 16 bytes.
   __device__ void eliminate(double* exchange) {
-    static_assert(2 * sizeof(Exchange) == sizeof(double) * exchange_values(Side, Tile));
+    static_assert(2 * sizeof(Exchange) == sizeof(double) * exchange_values(Edge, Tile));
     auto* copies = reinterpret_cast<Exchange*>(exchange);
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
 #pragma unroll 2
-      for (int q = max(0, padding_ - t * Side); q < Side; ++q) subtract(t, q, copies[q % 2]);
+      for (int q = max(0, padding_ - t * Edge); q < Edge; ++q) subtract(t, q, copies[q % 2]);
     }
   }
 
@@ -72,29 +75,30 @@ class LaneTile {
   __device__ static bool has_plain_y() { return c() % 2 == 1; }
 
  private:
-  // A pivot's column or row, in pairs for wide loads.
-  struct Line {
+  // A pivot's column or row. The values are stored in pairs, so that one load fetches two.
+  struct PivotVector {
     __device__ double& operator()(int tile, int lane) { return pairs[tile / 2][lane][tile % 2]; }
 
-    alignas(16) double pairs[(Tile + 1) / 2][Side][2];
+    alignas(16) double pairs[(Tile + 1) / 2][Edge][2];
   };
 
-  // What one pivot passes between warps. Two copies alternate, so that one barrier a pivot is
-  // enough.
+  // The values that pass between warps for one pivot. Two copies are used in turn, so that one
+  // barrier for each pivot is enough.
   struct Exchange {
-    Line lines[Side > 8 ? 2 : 1];  // the column, and the row unless it stays within each warp
-    double2 border[2];             // y and w; the plain y and w
+    // The pivot's column, and also its row if a row of lanes spans several warps.
+    PivotVector vectors[Edge > 8 ? 2 : 1];
+    double2 border[2];  // (y, w), and then (plain y, w)
   };
 
-  // Returns row(b): what lane (q, c) holds in tile (t, b). If it has to pass between warps, it is
-  // ready after share_column().
+  // Returns a function row(b), which gives entry (t, b) of the tile of lane (q, c). If the values
+  // have to pass between warps, the function may be called only after share_column().
   __device__ auto share_row(int t, int q, Exchange& exchange) const {
-    if constexpr (Side < 8) {
-      return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], q, Side); };
-    } else if constexpr (Side == 8) {
+    if constexpr (Edge < 8) {
+      return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], q, Edge); };
+    } else if constexpr (Edge == 8) {
       return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], 4 * q + lane() % 4); };
     } else {
-      Line& copy = exchange.lines[1];
+      PivotVector& copy = exchange.vectors[1];
       if (r() == q) {
 #pragma unroll
         for (int b = t; b < Tile; ++b) copy(b, c()) = entry[t][b];
@@ -103,13 +107,13 @@ class LaneTile {
     }
   }
 
-  // Returns border(): the y and the w of the pivot that lane (q, q) holds in tile (t, t). If they
-  // have to pass between warps, they are ready after share_column().
+  // Returns a function border(), which gives the y and the w of pivot t Edge + q. If the values
+  // have to pass between warps, the function may be called only after share_column().
   __device__ auto share_border(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return [=] {
-        return double2{ShortDouble(border_column[t]).value_in_lane(c() * Side + q, kLanes),
-                       ShortDouble(border_row[t]).value_in_lane(q * Side + q, kLanes)};
+        return double2{ShortDouble(border_column[t]).value_in_lane(c() * Edge + q, kLanes),
+                       ShortDouble(border_row[t]).value_in_lane(q * Edge + q, kLanes)};
       };
     } else {
       if (r() == q && c() < 2) exchange.border[c()].x = border_column[t];
@@ -118,13 +122,13 @@ class LaneTile {
     }
   }
 
-  // Returns column(a, i): what lane (i, q) holds in tile (a, t).
+  // Returns a function column(a, i), which gives entry (a, t) of the tile of lane (i, q).
   __device__ auto share_column(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return
-          [=](int a, int i) { return __shfl_sync(kWholeWarp, entry[a][t], q * Side + i, kLanes); };
+          [=](int a, int i) { return __shfl_sync(kWholeWarp, entry[a][t], q * Edge + i, kLanes); };
     } else {
-      Line& copy = exchange.lines[0];
+      PivotVector& copy = exchange.vectors[0];
       if (c() == q) {
 #pragma unroll
         for (int a = t; a < Tile; ++a) copy(a, r()) = entry[a][t];
@@ -134,10 +138,11 @@ class LaneTile {
     }
   }
 
-  // The rank-one update by pivot t Side + q. In tile t, rows and columns up to q are final, and get
-  // a factor of zero.
+  // Applies the rank-one update of pivot t Edge + q. In row and column t of the tiles, the lanes up
+  // to q hold final values, so their multipliers are set to zero.
   __device__ void subtract(int t, int q, Exchange& exchange) {
-    constexpr bool kRowByShuffle = !Symmetric && Side <= 8;  // so it can overlap the barrier
+    // A row that passes by shuffles is fetched first, so that the shuffles overlap the barrier.
+    constexpr bool kRowByShuffle = !Symmetric && Edge <= 8;
     double u[Tile];
     const auto pivot_row = share_row(t, q, exchange);
     if constexpr (kRowByShuffle) {

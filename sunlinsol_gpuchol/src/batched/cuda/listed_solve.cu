@@ -14,7 +14,7 @@ static_assert(kTermLanes == kWarp);
 struct TermTables {
   int n, factor_entries, quads;
   const int* pivot_of;
-  const TermQuad* terms;  // with one more row of quads, to fetch ahead into
+  const TermQuad* terms;  // ends with a spare quad for each lane, which the last prefetch reads
 };
 
 // Warp:   one block, and each of its right-hand sides in turn.

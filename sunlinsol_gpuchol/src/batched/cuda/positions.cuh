@@ -1,4 +1,5 @@
-// The unit of the on-chip kernels' tables: where eight values lie within a block.
+// The element of most tables of the batched kernels: the positions of eight values within a block,
+// which a lane fetches together.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,7 +13,7 @@
 namespace sungpu::cuda {
 
 template <class Index>
-struct alignas(16) PlacesOf {
+struct alignas(16) PositionsOf {
   static constexpr int kCount = 8;
   static constexpr unsigned kNone = Index(~Index{0});
   static constexpr int kInWord = sizeof(std::uint32_t) / sizeof(Index);
@@ -21,35 +22,36 @@ struct alignas(16) PlacesOf {
     return words[k / kInWord] >> (k % kInWord * 16) & kNone;
   }
 
-  // Once for each k, starting from zeros.
-  void set(int k, unsigned place) { words[k / kInWord] |= place << (k % kInWord * 16); }
+  // Sets position k, which must still be zero.
+  void set(int k, unsigned position) { words[k / kInWord] |= position << (k % kInWord * 16); }
 
   std::uint32_t words[kCount / kInWord];
 };
 
-using Places = PlacesOf<std::uint16_t>;
+using Positions = PositionsOf<std::uint16_t>;
 
-// A long list of places, for warps that go through it *run* by run, side by side: place j of a lane
-// in run r belongs to element  r kRun + j kWarp + lane.
-inline constexpr int kRun = Places::kCount * kWarp;
+// in_runs() arranges a long list of positions for warps that work through it in *runs* of kRun
+// elements. In run r, position j of a lane belongs to element  r kRun + j kWarp + lane,  so that
+// neighbouring lanes handle neighbouring elements.
+inline constexpr int kRun = Positions::kCount * kWarp;
 
 template <class Index, class Element>
-std::vector<PlacesOf<Index>> in_runs(const std::vector<Element>& list, unsigned padding) {
-  std::vector<PlacesOf<Index>> table(ceil_div<std::size_t>(list.size(), kRun) * kWarp);
-  for (std::size_t k = 0; k < table.size() * Places::kCount; ++k) {
+std::vector<PositionsOf<Index>> in_runs(const std::vector<Element>& list, unsigned padding) {
+  std::vector<PositionsOf<Index>> table(ceil_div<std::size_t>(list.size(), kRun) * kWarp);
+  for (std::size_t k = 0; k < table.size() * Positions::kCount; ++k) {
     table[k / kRun * kWarp + k % kWarp].set(k % kRun / kWarp, k < list.size() ? list[k] : padding);
   }
   return table;
 }
 
-// Not through the read-only path, whose loads the compiler may sink past a barrier to their uses:
-// these are meant to overlap a wait.
+// Loads one element of a table. The load is meant to overlap a wait, so it avoids the read-only
+// data path: the compiler may delay a read-only load past a barrier, up to its first use.
 template <class Index>
-__device__ PlacesOf<Index> fetch(const PlacesOf<Index>* places) {
-  PlacesOf<Index> copy;
+__device__ PositionsOf<Index> fetch(const PositionsOf<Index>* positions) {
+  PositionsOf<Index> copy;
 #pragma unroll
   for (int k = 0; k < static_cast<int>(sizeof copy / sizeof(uint4)); ++k) {
-    const uint4 quad = __ldca(reinterpret_cast<const uint4*>(places) + k);
+    const uint4 quad = __ldca(reinterpret_cast<const uint4*>(positions) + k);
     std::uint32_t* words = copy.words + 4 * k;
     words[0] = quad.x, words[1] = quad.y, words[2] = quad.z, words[3] = quad.w;
   }

@@ -1,4 +1,5 @@
-// Kernels for any plan: a thread block works through one block's supernodes in memory.
+// Kernels that are valid for any plan. A thread block works through the supernodes of one block,
+// whose factors stay in device memory.
 #include "factors/cuda/kernel_pairs.hpp"
 
 #include "core/cuda/launch.cuh"
@@ -23,13 +24,14 @@ struct PlanView {
   TriangleView lower, upper;
 };
 
-// One block while it is factored.
+// The steps of the factorisation of one block.
 struct Elimination {
   const PlanView& plan;
   double* factors;
 
-  // Subtracts from (i, j), at `target`, what pivots first..end of one supernode contribute. Their
-  // lines hold i and j at the given distances from their ends.
+  // Subtracts the contribution of the pivots [first, end) of one supernode from entry (i, j), which
+  // is at position `target`. The pivots' columns hold i, and their rows hold j, at the given
+  // distances from their ends.
   __device__ void update(std::int64_t target, int first, int end, int i_from_end,
                          int j_from_end) const {
     double value = factors[target];
@@ -42,9 +44,9 @@ struct Elimination {
     factors[target] = value;
   }
 
-  // Completes the diagonal entry (by thread 0), the column and the row of pivot p, from the earlier
-  // pivots of its supernode.
-  __device__ void complete_lines(int first, int p) const {
+  // Applies the updates of the supernode's earlier pivots to the diagonal entry, the column and the
+  // row of pivot p. Thread 0 takes the diagonal entry.
+  __device__ void complete_pivot(int first, int p) const {
     const int below = plan.lower.length(p);
     const int right = plan.upper.length(p);
     for (int t = threadIdx.x; t <= below + (plan.symmetric ? 0 : right); t += blockDim.x) {
@@ -99,7 +101,7 @@ __global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3
     const int first = plan.supernode_start[s];
     const int end = plan.supernode_start[s + 1];
     for (int p = first; p < end; ++p) {
-      if (p > first) elimination.complete_lines(first, p);
+      if (p > first) elimination.complete_pivot(first, p);
       if (threadIdx.x == 0) factors[p] = 1 / factors[p];
       __syncthreads();
     }
@@ -108,7 +110,8 @@ __global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3
   }
 }
 
-// A supernode's part of (I + L D^-1) w = b: its triangle by columns, then the rectangle under it.
+// Solves a supernode's part of (I + L D^-1) w = b: first its triangle, column by column, and then
+// the rectangle below the triangle.
 __device__ void sweep_forward(const PlanView& plan, const double* factors, int first, int end,
                               double* w) {
   for (int k = first; k + 1 < end; ++k) {
@@ -129,8 +132,8 @@ __device__ void sweep_forward(const PlanView& plan, const double* factors, int f
   __syncthreads();
 }
 
-// A supernode's part of (I + U D^-1) v = w, where v = D x: the rectangle right of it, a warp to a
-// row, then its triangle by columns.
+// Solves a supernode's part of (I + U D^-1) v = w, where v = D x: first the rectangle to the right
+// of its triangle, with one warp for each row, and then the triangle, column by column.
 __device__ void sweep_backward(const PlanView& plan, const double* factors, int first, int end,
                                double* w) {
   const int columns = plan.upper.length(end - 1);
@@ -154,7 +157,8 @@ __device__ void sweep_backward(const PlanView& plan, const double* factors, int 
   }
 }
 
-// Thread block: one block. Its vector is in shared memory, unless work space is given.
+// Thread block: one block. Its vector is in shared memory if `work` is null, and otherwise in
+//               `work`.
 __global__ void __launch_bounds__(kMostThreads)
     solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape,
                      const double* all_factors, double* work, const int* statuses, const double* b,
@@ -194,7 +198,7 @@ void describe(const symbolic::Plan& plan, PlanView& view, TableUpload& upload) {
 class DevicePlan {
  public:
   DevicePlan(const symbolic::Plan& plan, const Structure& structure)
-      : mean_line_(plan.lower.value_start.back() / plan.size()),
+      : mean_column_(plan.lower.value_start.back() / plan.size()),
         tables_(plan_tables<PlanView>(
             plan, structure,
             [&](PlanView& view, TableUpload& upload) { describe(plan, view, upload); })),
@@ -203,16 +207,17 @@ class DevicePlan {
   }
 
   const PlanView& view() const { return view_; }
-  std::int64_t mean_line() const { return mean_line_; }
+  std::int64_t mean_column() const { return mean_column_; }
   std::size_t bytes() const { return tables_.bytes(); }
 
  private:
-  std::int64_t mean_line_;
+  std::int64_t mean_column_;
   Tables<PlanView> tables_;
   PlanView view_;
 };
 
-// Enough for the items of a typical step between two barriers.
+// Chooses the size of a thread block, given the typical number of independent items of work between
+// two barriers.
 int threads_for(std::int64_t items) {
   int threads = kWarp;
   while (threads < kMostThreads && threads < items) threads *= 2;
@@ -230,7 +235,7 @@ class SupernodalFactor final : public FactorKernels {
   void reserve(FactorCheck check) override { check_->reserve(check); }
 
   void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
-    launch(*executor_, {blocks_, threads_for(plan_.mean_line() * plan_.mean_line() / 2)},
+    launch(*executor_, {blocks_, threads_for(plan_.mean_column() * plan_.mean_column() / 2)},
            factor_supernodes, plan_.view(), a, factors);
     check_->run(a, factors, check, report);
   }
@@ -258,7 +263,7 @@ class SupernodalSolve final : public SolveKernels {
   void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
     for (const auto [b, x] : sides) {
-      launch(*executor_, {shape.blocks, threads_for(plan_.mean_line()), shared_bytes_},
+      launch(*executor_, {shape.blocks, threads_for(plan_.mean_column()), shared_bytes_},
              solve_supernodes, plan_.view(), shape, factors, work_.data(), statuses, b, x);
     }
   }

@@ -1,8 +1,9 @@
-// Both sweeps of a solve as one list of steps, for a warp that has its unknowns in shared memory.
+// Expresses both sweeps of a solve as one list of steps, for a warp that keeps its unknowns in
+// shared memory.
 //
 // A *term* is one entry's part in a sweep:  v[target] -= entry v[source] / d[source].  A *step* is
-// up to 32 terms with different targets, whose sources have taken all their own terms before it.
-// So the lanes stay busy across columns, however short those are.
+// up to 32 terms with different targets, whose sources are final before the step. A step may mix
+// terms of several columns, so the lanes stay busy even if the columns are short.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@
 
 namespace sungpu::cuda {
 
-// In 32 bits, all zero for an idle lane.
+// A term that is encoded in 32 bits. An idle lane has a term whose bits are all zero.
 template <int UnknownBits>
 class TermOf {
  public:
@@ -36,7 +37,7 @@ class TermOf {
   unsigned bits_ = 0;
 };
 
-// One lane's terms in four steps, for one load.
+// One lane's terms in four consecutive steps, which a single load fetches.
 template <class Term>
 struct alignas(16) QuadOf {
   static constexpr int kSteps = 4;
@@ -45,10 +46,12 @@ struct alignas(16) QuadOf {
 
 inline constexpr int kTermLanes = 32;
 
-// The updates have their source as every operand.
+// Returns the steps of the forward sweep, followed by those of the backward sweep. All three
+// operands of an update are the term's source.
 std::vector<symbolic::Step> sweep_steps(const symbolic::Plan& plan);
 
-// For factors in the plan's layout: a quad for each lane, for every four steps.
+// list_terms() encodes the steps for factors in the plan's layout. For every four steps, it returns
+// one quad for each lane.
 using Term = TermOf<9>;
 using TermQuad = QuadOf<Term>;
 std::vector<TermQuad> list_terms(const symbolic::Plan& plan);

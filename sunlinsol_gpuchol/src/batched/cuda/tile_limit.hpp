@@ -1,3 +1,4 @@
+// The size limit of the tile kernels, for host code that chooses among kernels.
 #pragma once
 
 namespace sungpu::cuda {

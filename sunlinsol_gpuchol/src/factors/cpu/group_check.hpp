@@ -1,5 +1,6 @@
-// The measures of factors/factor_check.hpp, for a group of blocks with a SIMD lane for each. It
-// works on the plan's layout: once when that holds the block, and again when it holds the factors.
+// Computes the measures of factors/factor_check.hpp for a group of blocks, with one SIMD lane for
+// each block. The check reads an array in the plan's layout twice: first while the array holds the
+// blocks, and again when it holds their factors.
 #pragma once
 
 #include <array>
@@ -18,10 +19,10 @@ class GroupCheck {
   using Vector = typename Group<Width>::Lanes;
 
  public:
-  // GCC would keep a vector of one lane on the stack.
+  // A width of 1 uses a plain double, because GCC would keep a vector of one lane on the stack.
   using Lanes = std::conditional_t<Width == 1, double, Vector>;
 
-  // What is known of one pivot's row and column, in the words of factors/factor_check.hpp.
+  // The measures of one pivot's row and column. factors/factor_check.hpp defines the symbols.
   struct Pivot {
     Lanes diagonal, c, y, w;
     Lanes h, plain_h;
@@ -43,7 +44,7 @@ class GroupCheck {
       Pivot& pivot = pivots_[k];
       const Lanes c = pivot.c;
       Lanes h = pivot.h + pivot.diagonal * c, plain_h = pivot.plain_h + pivot.diagonal;
-      for_each_in_cross(
+      for_each_in_both(
           k,
           [&](Pivot& row, const Lanes& size) {
             row.h += size * c;
@@ -86,9 +87,9 @@ class GroupCheck {
     }
   }
 
-  // Calls visit(the other pivot, the entry's size) along a column of L, or a row of U.
+  // Calls visit(other pivot, absolute value) for each entry in column k of L, or in row k of U.
   template <class Visit>
-  void for_each_in_line(const symbolic::Triangle& triangle, int k, const Visit& visit) const {
+  void for_each_in(const symbolic::Triangle& triangle, int k, const Visit& visit) const {
     const Lanes* value = values_ + triangle.value_start[k];
     Pivot* pivots = pivots_;
     for (const int other : triangle.indices(k)) {
@@ -98,20 +99,21 @@ class GroupCheck {
     }
   }
 
-  // Along both, in any order. A symmetric plan has one line for the two.
+  // Visits the entries of both column k of L and row k of U, in no particular order. A symmetric
+  // plan stores the two only once, so one pass then serves both visitors.
   template <class InColumn, class InRow>
-  void for_each_in_cross(int k, const InColumn& in_column, const InRow& in_row) const {
+  void for_each_in_both(int k, const InColumn& in_column, const InRow& in_row) const {
     if (!plan_.symmetric()) {
-      for_each_in_line(plan_.lower, k, in_column);
-      return for_each_in_line(plan_.upper(), k, in_row);
+      for_each_in(plan_.lower, k, in_column);
+      return for_each_in(plan_.upper(), k, in_row);
     }
-    for_each_in_line(plan_.lower, k, [&](Pivot& other, const Lanes& size) {
+    for_each_in(plan_.lower, k, [&](Pivot& other, const Lanes& size) {
       in_column(other, size);
       in_row(other, size);
     });
   }
 
-  // Leaves s in w, whose start it is.
+  // Computes each column's size s. It is stored in w, because s is the initial value of w.
   void measure_columns() {
     for (int k = 0; k < plan_.size(); ++k) {
       Lanes sum = pivots_[k].diagonal;
@@ -120,7 +122,7 @@ class GroupCheck {
         for (int lane = 0; lane < Width; ++lane) root[lane] = std::sqrt(root[lane]);
         std::memcpy(&sum, &root, sizeof sum);
       } else {
-        for_each_in_cross(
+        for_each_in_both(
             k, [&](const Pivot&, const Lanes& size) { sum += size; },
             [](Pivot& column, const Lanes& size) { column.w += size; });
       }
@@ -128,18 +130,19 @@ class GroupCheck {
     }
   }
 
-  // When pivot k's turn comes, all earlier ones have added their terms to its y and w.
+  // Adds pivot k's terms to the condition, and to the y and w of later pivots. All earlier pivots
+  // must have added their terms to the y and w of pivot k.
   void pass_on_border(int k) {
     Lanes inverse;
     size_of(inverse, values_[k]);
     const Lanes y = pivots_[k].y * inverse, w = pivots_[k].w * inverse;
     condition_ += y * pivots_[k].w;
-    for_each_in_cross(
+    for_each_in_both(
         k, [&](Pivot& row, const Lanes& size) { row.y += size * y; },
         [&](Pivot& column, const Lanes& size) { column.w += size * w; });
   }
 
-  // The same, and in the same passes the growth.
+  // Does the work of pass_on_border(), and measures the growth in the same passes over L and U.
   void pass_on_all(int k) {
     const Pivot pivot = pivots_[k];
     Lanes inverse;
@@ -148,14 +151,14 @@ class GroupCheck {
     condition_ += y * pivot.w;
 
     Lanes row{}, plain_row{};
-    for_each_in_line(plan_.upper(), k, [&](Pivot& column, const Lanes& size) {
+    for_each_in(plan_.upper(), k, [&](Pivot& column, const Lanes& size) {
       row += size * column.c;
       plain_row += size;
       column.w += size * w;
     });
     row = pivot.c + row * inverse;
     plain_row = 1 + plain_row * inverse;
-    for_each_in_line(plan_.lower, k, [&](Pivot& later, const Lanes& size) {
+    for_each_in(plan_.lower, k, [&](Pivot& later, const Lanes& size) {
       later.g += size * row;
       later.plain_g += size * plain_row;
       later.y += size * y;

@@ -1,6 +1,7 @@
-// CUDA kernels that keep each block's factors in the plan's layout, block after block. Any such way
-// to factor can be paired with any such way to solve. Kernels with a layout of their own implement
-// Factors directly. A function that makes kernels returns null if they are not valid for the plan.
+// The interfaces of CUDA kernels that keep the factors in the plan's layout, block after block.
+// Since they share that layout, any FactorKernels can be paired with any SolveKernels. Kernels with
+// a layout of their own implement Factors directly. A function that makes kernels returns null if
+// they are not valid for the plan.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,7 @@
 
 namespace sungpu::cuda {
 
-// These have the contracts of their namesakes in Factors.
+// The functions of these two classes have the same contracts as those of the same names in Factors.
 class FactorKernels {
  public:
   virtual ~FactorKernels() = default;

@@ -1,4 +1,4 @@
-// Combining what the threads of one block have measured of it.
+// Combines the measures that the threads of a team have taken of their block into its status.
 #pragma once
 
 #include "core/cuda/launch.cuh"
@@ -12,10 +12,10 @@ __device__ inline Measures combine(const Measures& a, const Measures& b) {
 }
 
 // The functions below work on aligned groups of Lanes threads, and give each thread its group's
-// result. A group of more than a warp must be the thread block. All threads of the thread block
-// make the call.
+// result. A group of more than a warp must be the whole thread block. All threads of the thread
+// block must make the call.
 
-// Two calls need a barrier between them.
+// Two calls of this function need a barrier between them, because they use the same shared memory.
 template <int Lanes>
 __device__ Measures combine_over_group(Measures own) {
 #pragma unroll
@@ -45,9 +45,10 @@ __device__ bool all_in_group(bool own) {
   }
 }
 
-// The status on a group's block. `measures` has all but the growth of the rows, and `bounds` has
-// the border's bounds on that. They settle most blocks. Only for the others does the group call
-// measure_growth(), which adds the growth itself to `measures`.
+// Returns the status of a group's block. `measures` holds everything but the growth of the rows,
+// and `bounds` holds the border's upper bounds on that growth. The bounds suffice to accept most
+// blocks. Only if they do not does the group call measure_growth(), which must add the actual
+// growth to `measures`.
 template <int Lanes, class MeasureGrowth, class Judge>
 __device__ int judge_factors(const Measures& measures, const Measures& bounds,
                              const MeasureGrowth& measure_growth, const Judge& judge) {

@@ -1,8 +1,10 @@
+// Fast reciprocals for device code.
 #pragma once
 
 namespace sungpu::cuda {
 
-// Good to a unit in the last place for any acceptable pivot, and free of the division's slow path.
+// Returns 1 / value. The result is accurate to a unit in the last place for any pivot that the
+// check accepts, and it avoids the slow path of a division.
 __device__ inline double reciprocal(double value) {
   double estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(value));
@@ -10,8 +12,8 @@ __device__ inline double reciprocal(double value) {
   return fma(estimate, fma(error, error, error), estimate);
 }
 
-// Of a unit of factors/single_precision.hpp. That is a power of two, so the exponent is simply
-// negated.
+// Returns the reciprocal of a unit, as factors/single_precision.hpp defines it. A unit is a power
+// of two, so it is enough to negate the exponent.
 __device__ inline double inverse_unit(float unit) {
   return __int_as_float(2 * __float_as_int(1.0F) - __float_as_int(unit));
 }

@@ -1,3 +1,4 @@
+// The GPU's implementation of for_each_row(), which factors/row_kernels.hpp declares.
 #pragma once
 
 #include "core/cuda/launch.cuh"

@@ -1,12 +1,13 @@
-// The numbers that the checks keep in shared memory, or pass between lanes.
+// Compact numbers, which the checks keep in shared memory or pass between lanes.
 #pragma once
 
 #include <cuda_runtime.h>
 
 namespace sungpu::cuda {
 
-// The upper half of a double, which has its whole range and 20 bits of its precision. It takes half
-// of the memory and of its bandwidth. Each truncation lowers a measure by at most a millionth.
+// The upper half of a double, which has a double's whole range and 20 bits of its precision. It
+// needs half the memory and half the bandwidth. Each truncation lowers a measure by at most a
+// millionth.
 class ShortDouble {
  public:
   ShortDouble() = default;
@@ -14,7 +15,7 @@ class ShortDouble {
 
   __device__ double value() const { return __hiloint2double(upper_, 0); }
 
-  // That of another lane; the arguments are those of __shfl_sync.
+  // Returns the value that another lane holds. The arguments are those of __shfl_sync.
   __device__ double value_in_lane(int lane, int lanes) const {
     return __hiloint2double(__shfl_sync(~0U, upper_, lane, lanes), 0);
   }

@@ -11,9 +11,9 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// The terms of g_i / h_i come from many threads. They are added as whole multiples of this unit, so
-// that the sum does not depend on their order. A term beyond every limit is cut off, and what
-// rounding loses is less than 1 in a row of 65,536 entries.
+// The terms of g_i / h_i come from many threads. They are added as whole multiples of kTallyUnit,
+// so that the sum does not depend on their order. A term that exceeds every limit on the growth is
+// clamped, so that the sum cannot overflow. In a row of 65,536 entries, rounding loses less than 1.
 using Tally = unsigned long long;
 constexpr double kTallyUnit = 0x1p-16;
 
@@ -23,7 +23,7 @@ __device__ void add_term(Tally& tally, double term) {
   if (units > 0) atomicAdd(&tally, units);
 }
 
-// What is known of one pivot's row and column.
+// The measures of one pivot's row and column. factors/factor_check.hpp defines the symbols.
 struct Pivot {
   double c;
   double inverse_h, inverse_plain_h;
@@ -75,7 +75,8 @@ struct MeasureColumns {
   pivoting::Columns columns;
 };
 
-// Cholesky needs no other kernel than this. Each thread then also tests the pivot of its number.
+// Measures each row of the matrix. For Cholesky, no other kernel takes measures, so the thread of
+// row i also tests the sign of pivot i.
 struct MeasureRows {
   __device__ void operator()(Row row) const {
     Pivot* pivots = batch.pivots == nullptr ? nullptr : batch.pivots_of(row.block);
@@ -106,9 +107,9 @@ struct MeasureRows {
   bool fill_may_pivot;
 };
 
-// Lanes: `lanes` of them take one pivot of one block. They sum its row of U, and add its terms to
-//        the rows that its column of L names.
-// Tail:  groups past the last pivot repeat it, to stay in the shuffles, and add nothing.
+// Lanes:   a group of `lanes` lanes takes one pivot of one block. The group sums the pivot's row of
+//          U, and adds a term to the growth of each row in the pivot's column of L.
+// Surplus: groups past the last pivot repeat it, to take part in the shuffles, and add nothing.
 __global__ void __launch_bounds__(kThreads)
     tally_growth(const __grid_constant__ Batch batch, std::int64_t all_pivots, int lanes) {
   const std::int64_t item = (std::int64_t{blockIdx.x} * kThreads + threadIdx.x) / lanes;
@@ -225,7 +226,7 @@ class DeviceCheck final : public StoredCheck {
   Buffer<int> order_;
   Buffer<Maxima> maxima_;
 
-  // Cholesky needs none of these.
+  // The remaining members stay empty for Cholesky, which does not need them.
   Tables<pivoting::Columns> columns_;
   Tables<PlanView> tables_;
   Buffer<Pivot> pivots_;

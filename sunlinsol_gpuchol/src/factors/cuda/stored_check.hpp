@@ -1,8 +1,8 @@
-// The check of factors that lie in device memory in the plan's layout, for the kernels that do not
-// hold a whole block on the chip.
+// Checks factors that lie in device memory in the plan's layout. It serves the kernels that do not
+// hold a whole block in registers or shared memory.
 //
-// It does not form the border, which would take sweeps as long as a solve's. A block whose rows are
-// dominated by their diagonal gets Varah's bound (1975) for its condition, and any other is left
+// This check does not form the border, which would take as long as a solve. If a block's rows are
+// diagonally dominant, Varah's bound (1975) serves as its condition. Any other block is left
 // unproven.
 #pragma once
 
@@ -17,7 +17,7 @@ class StoredCheck {
  public:
   virtual ~StoredCheck() = default;
 
-  // Allocates what run() needs for this kind of check, unless it is there.
+  // Allocates what run() needs for this kind of check, unless that has already been done.
   virtual void reserve(FactorCheck check) = 0;
 
   // Queues kernels that write every block's status.
@@ -27,7 +27,7 @@ class StoredCheck {
   virtual std::size_t bytes() const = 0;
 };
 
-// The plan and the structure must outlive it.
+// The plan and the structure must outlive the returned object.
 std::unique_ptr<StoredCheck> make_stored_check(const symbolic::Plan& plan,
                                                const Structure& structure);
 

@@ -1,4 +1,4 @@
-// symbolic::Triangle, on the device.
+// A symbolic::Triangle on the device: the columns of L, or the rows of U.
 #pragma once
 
 #include <cstdint>
@@ -20,20 +20,22 @@ struct TriangleView {
   }
   __device__ const int* indices(int k) const { return index + index_start[k]; }
 
-  // All lines of a supernode hold the same index at the same distance from their ends.
+  // Returns the position that lies `distance` before the end of column (or row) k. All columns of a
+  // supernode hold the same index at the same distance from their ends.
   __device__ std::int64_t from_end(int k, int distance) const {
     return value_start[k + 1] - distance;
   }
 
-  // Where line k holds index i, which it must. A dense run needs no search.
+  // Returns the position of index i in column (or row) k, which must hold that index. If all
+  // indices between k and i are present too, no search is needed.
   __device__ std::int64_t position(int k, int i) const {
-    const int* line = indices(k);
+    const int* list = indices(k);
     int low = 0;
     int high = min(i - k, length(k)) - 1;
-    if (line[high] == i) low = high;
+    if (list[high] == i) low = high;
     while (low < high) {
       const int middle = low + (high - low) / 2;
-      if (line[middle] < i) {
+      if (list[middle] < i) {
         low = middle + 1;
       } else {
         high = middle;

@@ -1,4 +1,5 @@
-// One front as a square array, and the steps of its elimination. See multifrontal/dense_steps.hpp.
+// Holds one front as a square array, and performs the steps of its elimination on the CPU. See
+// multifrontal/dense_steps.hpp.
 #pragma once
 
 #include <algorithm>
@@ -13,9 +14,10 @@ class DenseFront {
  public:
   static constexpr int kPanelWidth = 8;
 
-  // An odd multiple of a cache line, so that a row spreads over the cache's sets.
+  // Returns the distance between columns. It is an odd number of cache lines, so that the entries
+  // of a row are spread over the cache's sets.
   static int pitch_for(int rows) { return (ceil_div(rows, 8) | 1) * 8; }
-  static std::size_t room_for(int rows) { return std::size_t{1} * pitch_for(rows) * rows; }
+  static std::size_t values_for(int rows) { return std::size_t{1} * pitch_for(rows) * rows; }
 
   DenseFront(double* workspace, int rows, bool symmetric)
       : values_(workspace), rows_(rows), pitch_(pitch_for(rows)), symmetric_(symmetric) {}
@@ -23,14 +25,15 @@ class DenseFront {
   double* column(int j) const { return values_ + std::ptrdiff_t{j} * pitch_; }
   double& operator()(int i, int j) const { return column(j)[i]; }
 
-  // How much of column j matters, in the leading corner of that size.
+  // Returns how many entries of column j are used within the leading corner of the given size. A
+  // symmetric front uses only its upper triangle.
   int height(int j, int size) const { return symmetric_ ? j + 1 : size; }
 
   void clear() const {
     for (int j = 0; j < rows_; ++j) std::fill_n(column(j), height(j, rows_), 0.0);
   }
 
-  // Within a panel: brings pivot k's column and row up to date with the pivots before it.
+  // Applies the updates of the panel's earlier pivots to the column and the row of pivot k.
   void complete(int k, symbolic::Range panel) const {
     double* own = column(k);
     for (int p = panel.end - 1; p > k; --p) {
@@ -47,7 +50,7 @@ class DenseFront {
     }
   }
 
-  // Turns a complete row into that of D^-1 U.
+  // Turns the completed row of pivot k into its row of D^-1 U.
   void scale_row(int k, double inverse) const {
     const double* own = column(k);
     for (int j = 0; j < k; ++j) {

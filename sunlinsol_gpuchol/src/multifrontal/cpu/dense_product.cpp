@@ -15,22 +15,22 @@
 namespace sungpu::cpu {
 namespace {
 
-// Of the packed part of A.
+// The dimensions of the packed part of A.
 constexpr int kPackedRows = 192;
 constexpr int kPackedDepth = 256;
 constexpr std::size_t kPackedBytes = sizeof(double) * kPackedRows * kPackedDepth;
 
-// A tile is Vectors x Width rows by Columns columns.
+// Computes a product by tiles of C. A tile has Vectors * Width rows and Columns columns.
 template <int Width, int Vectors, int Columns>
 class TiledProduct {
  public:
   TiledProduct(const DenseProduct& product, double* work) : p_(product) {
     void* start = work;
-    std::size_t workspace = sizeof(double) * kProductWorkValues;
-    packed_ = static_cast<double*>(std::align(sizeof(Lanes), kPackedBytes, start, workspace));
+    std::size_t space = sizeof(double) * kProductWorkValues;
+    packed_ = static_cast<double*>(std::align(sizeof(Lanes), kPackedBytes, start, space));
   }
 
-  // Does the rows from `first` to `end`, which are at most kPackedRows.
+  // Computes the rows [first, end) of the product. There may be at most kPackedRows of them.
   void run(int first, int end) const {
     const int first_column = p_.upper_only ? std::max(0, first - p_.diagonal) : 0;
     for (int k = 0; k < p_.depth; k += kPackedDepth) {
@@ -52,7 +52,8 @@ class TiledProduct {
   static constexpr int kRows = Vectors * Width;
   static_assert(kPackedRows % kRows == 0);
 
-  // Tile after tile, and within each column after column, padded with zeros.
+  // Copies a part of A into the packed array, tile after tile, and column after column within a
+  // tile. The last tile is padded with rows of zeros.
   void pack(int first, int end, int first_k, int depth) const {
     double* to = packed_;
     for (int i = first; i < end; i += kRows) {
@@ -67,7 +68,8 @@ class TiledProduct {
     }
   }
 
-  // Columns past the last repeat it, and are not stored.
+  // Updates one tile of C. If it has fewer than Columns columns, the spare ones repeat the last
+  // column, and are not stored.
   void update_tile(const double* a, int depth, const double* b, double* c, int rows,
                    int columns) const {
     // NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops the vector attribute
@@ -94,7 +96,8 @@ class TiledProduct {
     }
   }
 
-  // From the first `count` values of C, if there are any.
+  // Subtracts `sum` from the first `count` values at c, or from Width values if count is larger.
+  // `count` may be zero or negative.
   static void subtract(double* c, const Lanes& sum, int count) {
     Lanes values = sum;
     if (count >= Width) {
@@ -110,7 +113,8 @@ class TiledProduct {
   double* packed_;
 };
 
-// Threads take turns along the rows, since the upper ones of a triangle are the longest.
+// The parts are dealt to the threads in turn. That balances the work on a triangle, whose upper
+// rows are the longest.
 template <class Instructions, class Tiled>
 // NOLINTNEXTLINE(readability-non-const-parameter): Tiled writes to it
 void subtract_with(const DenseProduct& product, int threads, double* work) {
@@ -130,7 +134,7 @@ void subtract_with(const DenseProduct& product, int threads, double* work) {
 
 }  // namespace
 
-// Each shape nearly fills the registers of its instruction set.
+// Each tile's shape is chosen so that it nearly fills the registers of its instruction set.
 [[gnu::noinline]] void subtract_product(const DenseProduct& product, int threads, double* work) {
   if (Avx512::available())
     return subtract_with<Avx512, TiledProduct<8, 3, 8>>(product, threads, work);

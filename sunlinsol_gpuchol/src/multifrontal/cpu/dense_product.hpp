@@ -1,8 +1,8 @@
 // The matrix product of the CPU's fronts.
 //
-// It is our own, because a library cannot choose the BLAS that a program is linked with. Some
-// builds of OpenBLAS corrupt concurrent calls, crash beyond their limit on threads, or hang when
-// memory is short, and one with 64-bit integers misreads its arguments.
+// The product does not call BLAS, because a library cannot choose which BLAS a program is linked
+// with. Some builds of OpenBLAS corrupt concurrent calls, crash beyond their limit on threads, or
+// hang when memory is short, and a build with 64-bit integers misreads the arguments.
 #pragma once
 
 #include <cstddef>
@@ -15,14 +15,15 @@ struct DenseProduct {
   const double *a, *b;
   double* c;
   std::ptrdiff_t pitch;
-  bool upper_only;  // if so, only C(i, j) with i <= j + diagonal matters
+  bool upper_only;  // if true, only the C(i, j) with i <= j + diagonal are needed
   int diagonal;
 };
 
-// The work space of each thread, in doubles.
+// The workspace of each thread, in doubles.
 inline constexpr std::size_t kProductWorkValues = 192 * 256 + 8;
 
-// It uses as many of the threads as the product deserves. Its bits do not depend on their number.
+// Computes the product on up to `threads` threads, and on fewer if it is small. The result is the
+// same, bit for bit, for any number of threads.
 void subtract_product(const DenseProduct& product, int threads, double* work);
 
 }  // namespace sungpu::cpu

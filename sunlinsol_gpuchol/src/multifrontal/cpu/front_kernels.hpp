@@ -1,4 +1,4 @@
-// Factor and solve for one block, front by front.
+// Factors and solves one block on the CPU, front by front.
 #pragma once
 
 #include <algorithm>
@@ -13,39 +13,40 @@ namespace sungpu::cpu {
 
 class FrontKernels {
  public:
-  // A thread's work space: a stack for the updates that await their parents, and one front. A solve
-  // uses the first for the vector, and the second for a front's part of it.
-  struct Room {
-    explicit Room(const symbolic::Plan& plan) : stack(plan.size()) {
+  // The sizes, in doubles, of the two parts of a thread's workspace. The stack holds the updates
+  // that are waiting for their parents, and the other part holds one front. A solve keeps its
+  // vector in the stack, and the current front's share of that vector in the other part.
+  struct WorkspaceSize {
+    explicit WorkspaceSize(const symbolic::Plan& plan) : stack(plan.size()) {
       const symbolic::FrontTree& tree = *plan.tree;
       std::size_t height = 0;
       for (int s = 0; s < tree.size(); ++s) {
         for (const int c : tree.children[s]) height -= update_size(plan, tree.fronts[c]);
         height += update_size(plan, tree.fronts[s]);
         stack = std::max(stack, height);
-        front = std::max(front, DenseFront::room_for(tree.fronts[s].rows()));
+        front = std::max(front, DenseFront::values_for(tree.fronts[s].rows()));
       }
     }
 
     std::size_t stack, front = 0;
   };
 
-  // The threads that may share each product, and their work space.
-  struct Helpers {
+  // The number of threads that may share each product, and their workspace.
+  struct Team {
     int threads;
     double* work;
   };
 
   FrontKernels(const symbolic::Plan& plan, std::int64_t block, double* factors,
-               const Room& workspace, double* work)
+               const WorkspaceSize& sizes, double* work)
       : plan_(plan),
         tree_(*plan.tree),
         block_(block),
         factors_(factors),
         front_(work),
-        stack_(work + workspace.front) {}
+        stack_(work + sizes.front) {}
 
-  void factor(const MatrixView& a, Helpers helpers) {
+  void factor(const MatrixView& a, Team team) {
     for (int s = 0; s < tree_.size(); ++s) {
       const symbolic::Front& front = tree_.fronts[s];
       const DenseFront dense(front_, front.rows(), plan_.symmetric());
@@ -55,7 +56,7 @@ class FrontKernels {
       for (const int* c = children.end(); c != children.begin();) {
         pop_update(tree_.fronts[*--c], dense);
       }
-      eliminate(front, dense, helpers);
+      eliminate(front, dense, team);
       push_update(front, dense);
     }
   }
@@ -99,9 +100,9 @@ class FrontKernels {
     }
   }
 
-  void eliminate(const symbolic::Front& front, const DenseFront& dense, Helpers helpers) {
+  void eliminate(const symbolic::Front& front, const DenseFront& dense, Team team) {
     const auto subtract = [&](const symbolic::Product& product) {
-      dense.subtract(product, helpers.threads, helpers.work);
+      dense.subtract(product, team.threads, team.work);
     };
     const symbolic::DenseSteps<DenseFront::kPanelWidth> steps(front, plan_.symmetric());
     for (int step = 0; step < steps.panels(); ++step) {
@@ -115,44 +116,46 @@ class FrontKernels {
     if (front.border > 0) subtract(steps.border_update());
   }
 
-  // Stores the lines of the pivot in row k, and returns its inverse.
+  // Stores the column of L and the row of U of the pivot in the front's row k. Stores and returns
+  // the pivot's inverse.
   double store_pivot(int pivot, int k, const DenseFront& dense) {
     std::reverse_copy(dense.column(k), dense.column(k) + k,
                       factors_ + plan_.lower.value_start[pivot]);
     if (!plan_.symmetric()) {
-      double* line = factors_ + plan_.upper().value_start[pivot];
-      for (int j = k - 1; j >= 0; --j) *line++ = dense(k, j);
+      double* next = factors_ + plan_.upper().value_start[pivot];
+      for (int j = k - 1; j >= 0; --j) *next++ = dense(k, j);
     }
     return factors_[pivot] = 1 / dense(k, k);
   }
 
-  // The front's part of (I + L D^-1) w = b.
+  // Solves the front's part of (I + L D^-1) w = b.
   void forward(const symbolic::Front& front, double* w) const {
     double* part = front_;
     std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.border, 0.0);
-    const double* line = factors_ + plan_.lower.value_start[front.first_pivot];
+    const double* next = factors_ + plan_.lower.value_start[front.first_pivot];
     for (int k = 0; k < front.pivots; ++k) {
       const double known = part[k] * factors_[front.first_pivot + k];
-      for (int i = k + 1; i < front.rows(); ++i) part[i] -= *line++ * known;
+      for (int i = k + 1; i < front.rows(); ++i) part[i] -= *next++ * known;
     }
     std::copy_n(part, front.pivots, w + front.first_pivot);
     const int* border = plan_.lower.index.data() + front.border_start;
     for (int i = 0; i < front.border; ++i) w[border[i]] += part[front.pivots + i];
   }
 
-  // The front's part of (D + U) x = w. Rows are read backwards, so that memory sees one stream.
+  // Solves the front's part of (D + U) x = w. Each row is read backwards, so that the whole sweep
+  // moves through memory in one direction.
   void backward(const symbolic::Front& front, double* x) const {
-    double* known = front_;  // in the front's own numbering
+    double* known = front_;  // indexed by the front's own row numbers
     const int* border = plan_.lower.index.data() + front.border_start;
     for (int i = 0; i < front.border; ++i) known[front.border - 1 - i] = x[border[i]];
     for (int k = front.border; k < front.rows(); ++k) {
       const int pivot = front.pivot_at(k);
-      const double* line_end = factors_ + plan_.upper().value_start[pivot + 1];
+      const double* row_end = factors_ + plan_.upper().value_start[pivot + 1];
       double sum = 0;
 #ifdef _OPENMP
 #pragma omp simd reduction(+ : sum)
 #endif
-      for (int j = 0; j < k; ++j) sum += line_end[-1 - j] * known[j];
+      for (int j = 0; j < k; ++j) sum += row_end[-1 - j] * known[j];
       known[k] = x[pivot] = (x[pivot] - sum) * factors_[pivot];
     }
   }
@@ -162,7 +165,7 @@ class FrontKernels {
   std::int64_t block_;
   double* factors_;
   double* front_;
-  double* stack_;  // its top
+  double* stack_;  // the top of the stack
 };
 
 }  // namespace sungpu::cpu

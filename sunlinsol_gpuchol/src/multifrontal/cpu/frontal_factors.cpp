@@ -1,4 +1,5 @@
-// OpenMP across blocks; or, where there is only one, within the products of its large fronts.
+// The CPU's multifrontal kernels. OpenMP threads share the blocks of a batch. If one thread takes
+// all blocks, as with a single block, the threads share the products of large fronts instead.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -19,13 +20,16 @@ class FrontalFactors final : public Factors {
       : Factors(std::move(shared_plan)),
         blocks_(structure.shape().blocks),
         threads_(threads_for(blocks_, plan().factor_entries())),
-        workspace_(plan()),
-        helpers_(threads_ > 1 ? 1 : threads_for(static_cast<std::int64_t>(workspace_.front), 1)),
+        sizes_(plan()),
+        team_size_(threads_ > 1 ? 1 : threads_for(static_cast<std::int64_t>(sizes_.front), 1)),
         factors_(structure.executor(), blocks_, plan().factor_entries()),
-        work_(structure.executor(), threads_, workspace_.front + workspace_.stack),
-        product_work_(structure.executor(), std::int64_t{threads_} * helpers_, kProductWorkValues),
+        work_(structure.executor(), threads_, sizes_.front + sizes_.stack),
+        product_work_(structure.executor(), std::int64_t{threads_} * team_size_,
+                      kProductWorkValues),
         checked_pivots_(structure.executor(), threads_, plan().size()) {
-    work_.zero();  // products run over unused parts of a front, where a denormal would be slow
+    // The products also run over unused parts of a front, where a leftover denormal would slow them
+    // down.
+    work_.zero();
   }
 
   void factor(const MatrixView& a, Weights /*weights*/, FactorCheck check, Report report) override {
@@ -34,7 +38,7 @@ class FrontalFactors final : public Factors {
                       checked_pivots_.data() + std::int64_t{thread} * plan().size());
       lay_out(a, block);
       measuring.measure_block();
-      kernels.factor(a, {helpers_, product_work_.data() + thread * kProductWorkValues});
+      kernels.factor(a, {team_size_, product_work_.data() + thread * kProductWorkValues});
       report.statuses[block] =
           check.judge(measuring.measure_factors()[0], plan().order.data(), plan().size(), false);
     });
@@ -60,7 +64,8 @@ class FrontalFactors final : public Factors {
     return factors_.data() + block * plan().factor_entries();
   }
 
-  // The check reads a block in the layout of its factors, which then overwrite it.
+  // Copies a block into the memory of its factors, in the plan's layout, which is how the check
+  // reads it. The factorisation then overwrites the copy.
   void lay_out(const MatrixView& a, std::int64_t block) const {
     double* values = factors_of(block);
     std::fill_n(values, plan().factor_entries(), 0.0);
@@ -75,10 +80,10 @@ class FrontalFactors final : public Factors {
   void for_each_block(const Body& body) {
     const int threads = std::min(threads_, threads_for(blocks_, plan().factor_entries()));
     for_each_run(blocks_, threads, [&](int thread, std::int64_t first, std::int64_t end) {
-      double* work = work_.data() + thread * (workspace_.front + workspace_.stack);
+      double* work = work_.data() + thread * (sizes_.front + sizes_.stack);
       InstructionSet::run([&] {
         for (std::int64_t block = first; block < end; ++block) {
-          FrontKernels kernels(plan(), block, factors_of(block), workspace_, work);
+          FrontKernels kernels(plan(), block, factors_of(block), sizes_, work);
           body(thread, block, kernels);
         }
       });
@@ -87,8 +92,8 @@ class FrontalFactors final : public Factors {
 
   int blocks_;
   int threads_;
-  FrontKernels::Room workspace_;
-  int helpers_;
+  FrontKernels::WorkspaceSize sizes_;
+  int team_size_;
   Buffer<double> factors_, work_, product_work_;
   Buffer<Check::Pivot> checked_pivots_;
 };

@@ -8,7 +8,7 @@
 namespace sungpu::cuda {
 namespace {
 
-// With scratch memory of its own on each stream, cuBLAS repeats its bits.
+// cuBLAS gives reproducible results only if each stream has scratch memory of its own.
 constexpr std::size_t kScratchBytes = 4 << 20;
 constexpr std::size_t kScratchAlignment = 256;
 
@@ -34,8 +34,8 @@ void Blas::subtract(const symbolic::Product& product, const Squares& squares) co
     return squares.first + std::int64_t{columns.begin} * squares.pitch + rows.begin;
   };
   void* scratch = scratch_.data();
-  std::size_t workspace = scratch_.bytes();
-  std::align(kScratchAlignment, kScratchBytes, scratch, workspace);
+  std::size_t space = scratch_.bytes();
+  std::align(kScratchAlignment, kScratchBytes, scratch, space);
 
   const BorrowedHandle<cublasHandle_t, make_handle> handle(executor_->device());
   check_blas(cublasSetStream(handle, stream_of(*executor_)), "take the stream");

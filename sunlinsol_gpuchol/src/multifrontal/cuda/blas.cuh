@@ -1,4 +1,4 @@
-// Large dense products, by cuBLAS.
+// Computes the largest products of the multifrontal factorisation with cuBLAS.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ class Blas {
  public:
   explicit Blas(std::shared_ptr<Executor> executor);
 
-  // The same square array in each of several blocks.
+  // The same front in each of `count` blocks. The square arrays lie `stride` doubles apart.
   struct Squares {
     double* first;
     int pitch;

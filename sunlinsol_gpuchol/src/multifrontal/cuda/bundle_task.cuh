@@ -1,5 +1,6 @@
-// A bundle's task: one asynchronous copy brings all that it needs into shared memory, and the warp
-// then goes through its fronts without touching memory.
+// The task that solves a bundle; see task_graph.hpp. One asynchronous copy brings all that the task
+// needs into shared memory. The warp then works through the bundle's fronts without reading device
+// memory.
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
@@ -9,7 +10,7 @@ namespace sungpu::cuda {
 
 class BundleTask {
  public:
-  // Starts the copy. `shift` leads from L to the triangle of this sweep.
+  // Starts the copy. `shift` is the offset from L to the triangle that this sweep reads.
   __device__ BundleTask(const TaskContext& context, std::int64_t shift)
       : context_(context),
         task_(context.task),
@@ -41,7 +42,7 @@ class BundleTask {
   }
 
   __device__ void backward() const {
-    stage(vector_, &context_.result(0), task_.pivots);  // y, from the launch before
+    stage(vector_, &context_.result(0), task_.pivots);  // y, from the forward sweep
     context_.await(task_.parent, task_.inputs);
     for (int row = task_.pivots + lane(); row < task_.rows; row += kWarp) {
       vector_[row] = context_.unknown(row);
@@ -79,16 +80,18 @@ class BundleTask {
     return reinterpret_cast<const BundleIndex*>(fronts() + task_.fronts) + front.first_row;
   }
 
-  // Fronts here are tiny, and cost what their instructions do: so no loop is unrolled.
+  // The fronts of a bundle are tiny, so their cost is the number of instructions issued. The loops
+  // below are therefore hardly unrolled.
 
-  // Lane: one row. The first 32 go along with the triangle.
+  // Lane: one row of the front. The first 32 rows are updated while the pivots' triangle is solved,
+  //       and any further rows afterwards.
   __device__ void forward(BundledFront front) const {
     const BundleIndex* rows = rows_of(front);
-    const ChipLines lines{values_ + front.first_value, front.rows};
+    const ChipTrapezoid trapezoid{values_ + front.first_value, front.rows};
     const int own = rows[min(lane(), front.rows - 1)];
     const double scale = lane() < front.pivots ? inverse_[own] : 1;
-    const double value =
-        substitute_forward<1>(lane() < front.rows ? vector_[own] : 0, scale, lines, front.pivots);
+    const double value = substitute_forward<1>(lane() < front.rows ? vector_[own] : 0, scale,
+                                               trapezoid, front.pivots);
     if (lane() < front.rows) vector_[own] = value;
     __syncwarp();
     if (front.rows <= kWarp) return;
@@ -96,7 +99,7 @@ class BundleTask {
     const double* known = vector_ + rows[0];
 #pragma unroll 1
     for (int i = kWarp + lane(); i < front.rows; i += kWarp) {
-      const double* entry = lines[0] + i;
+      const double* entry = trapezoid[0] + i;
       double sum = 0;
 #pragma unroll 2
       for (int k = 0, step = front.rows - 2; k < front.pivots; ++k, entry += step--) {
@@ -107,12 +110,13 @@ class BundleTask {
     __syncwarp();
   }
 
-  // Lane: one of `Width` pivots, and a share of its border.
+  // Lane: one of up to Width pivots. The lanes that have the same pivot share its sum over the
+  //       front's border.
   template <int Width>
   __device__ void backward(BundledFront front) const {
     const BundleIndex* rows = rows_of(front);
     const int k = min(lane() & (Width - 1), front.pivots - 1);
-    const double* line = ChipLines{values_ + front.first_value, front.rows}[k];
+    const double* u_row = ChipTrapezoid{values_ + front.first_value, front.rows}[k];
     const int own = rows[k];
     const double inverse = inverse_[own];
     const double y = lane() < front.pivots ? vector_[own] : 0;
@@ -120,12 +124,12 @@ class BundleTask {
     double sum = 0;
 #pragma unroll 1
     for (int i = front.pivots + threadIdx.x / Width; i < front.rows; i += kWarp / Width) {
-      sum += line[i] * vector_[rows[i]];
+      sum += u_row[i] * vector_[rows[i]];
     }
 #pragma unroll
     for (int step = kWarp / 2; step >= Width; step /= 2)
       sum += __shfl_xor_sync(kWholeWarp, sum, step);
-    const double value = substitute_backward<1>(y - inverse * sum, inverse, line, front.pivots);
+    const double value = substitute_backward<1>(y - inverse * sum, inverse, u_row, front.pivots);
     if (lane() < front.pivots) vector_[own] = value;
     __syncwarp();
   }

@@ -1,7 +1,8 @@
-// Fronts that fit in shared memory, and the kernel that takes a run of them.
+// Eliminates fronts that fit in shared memory. The kernel here factors a run of such fronts.
 //
-// Most fronts have a few pivots and a dozen rows, and their cost is that of issuing instructions.
-// So loops are not unrolled unless the thread block is one for larger fronts.
+// Most fronts have a few pivots and a dozen rows, so their cost is the number of instructions
+// issued. Loops are therefore unrolled only in thread blocks of more than one warp, which take the
+// larger fronts.
 #pragma once
 
 #include "core/cuda/launch.cuh"
@@ -10,7 +11,8 @@
 
 namespace sungpu::cuda {
 
-// The whole thread block makes each call, and has a thread for each row.
+// A front in shared memory. The whole thread block must make each call, and it must have at least
+// one thread for each row.
 template <bool Symmetric, int Threads>
 class ChipFront {
  public:
@@ -37,7 +39,7 @@ class ChipFront {
 #pragma unroll
       for (int k = 0; k < kUnroll; ++k) {
         const int index = k == 0 ? first : min(first + k * Threads, size - 1);
-        const auto [i, j] = Packed::place_of(index);
+        const auto [i, j] = Packed::coordinates_of(index);
         value[k] = update.values[update.pitch > 0 ? j * update.pitch + i : index];
         const int row = __ldg(update.row_in_parent + i);
         const int column = __ldg(update.row_in_parent + j);
@@ -51,8 +53,8 @@ class ChipFront {
     __syncthreads();
   }
 
-  // Completes the pivots' lines, left-looking, and inverts the pivots. For each pivot in turn,
-  // calls finished(k, l, u) in the threads of the rows under it.
+  // Completes the pivots' columns and rows, left-looking, and inverts the pivots. After each pivot
+  // k, the thread of each row i < k calls finished(k, L(i, k), U(k, i)).
   template <class Finished>
   __device__ void eliminate(const Finished& finished) const {
     const int i = me();
@@ -82,8 +84,9 @@ class ChipFront {
     }
   }
 
-  // Eliminates, and stores the lines and the inverse pivots. Row 0 here is the record's
-  // `first_row`.
+  // Eliminates the pivots, and stores their columns, rows and inverses in the factors. Row 0 of
+  // this object is row `first_row` of the record's front, so it may be a diagonal part of a larger
+  // front.
   __device__ void factor(const FrontBlock& block, const FrontRecord& record, int first_row) const {
     double* entry = block.factors + record.position(first_row + me(), first_row + rows_ - 1);
     eliminate([&](int k, double l, double u) {
@@ -96,7 +99,8 @@ class ChipFront {
     }
   }
 
-  // Subtracts the pivots' outer product from the border's corner, and stores that.
+  // Subtracts the pivots' outer product from the front's leading corner, and stores the result as
+  // the front's update.
   __device__ void store_update(const UpdateView<Symmetric>& update) const {
     if (Threads == kWarp && Packed::size(border_) <= 2 * kWarp) {
       for_each_in_border<1>(
@@ -111,48 +115,49 @@ class ChipFront {
     __syncthreads();
   }
 
-  double* const inverse;  // by row
+  double* const inverse;  // the inverse pivots, indexed by row
   double* const values;
 
  private:
   __device__ static int me() { return threadIdx.x; }
 
-  // Calls visit(index, product) with each entry of the pivots' outer product. A thread takes Side x
-  // Side entries, a stride apart, so that a warp reads neighbouring values.
-  template <int Side, class Visit>
+  // Calls visit(index, product) for each entry of the pivots' outer product. A thread takes Edge x
+  // Edge entries that lie `stride` apart, so that the lanes of a warp read neighbouring values.
+  template <int Edge, class Visit>
   __device__ void for_each_in_border(const Visit& visit) const {
-    const int stride = (border_ + Side - 1) / static_cast<unsigned>(Side);
+    const int stride = (border_ + Edge - 1) / static_cast<unsigned>(Edge);
 #pragma unroll 1
     for (int tile = me(); tile < Packed::size(stride); tile += Threads) {
-      const auto [first_i, first_j] = Packed::place_of(tile);
+      const auto [first_i, first_j] = Packed::coordinates_of(tile);
       const auto nth = [&](int first, int a) {
         return a == 0 ? first : min(first + a * stride, border_ - 1);
       };
-      double sum[Side][Side] = {};
+      double sum[Edge][Edge] = {};
       const double* column = values + Packed::column(border_);
 #pragma unroll 1
       for (int p = border_; p < rows_; column += Packed::shell(p++)) {
         const double* row = column + Packed::to_row(p);
-        double u[Side];
+        double u[Edge];
 #pragma unroll
-        for (int b = 0; b < Side; ++b) u[b] = row[nth(first_j, b)] * inverse[p];
+        for (int b = 0; b < Edge; ++b) u[b] = row[nth(first_j, b)] * inverse[p];
 #pragma unroll
-        for (int a = 0; a < Side; ++a) {
+        for (int a = 0; a < Edge; ++a) {
           const double l = column[nth(first_i, a)];
 #pragma unroll
-          for (int b = 0; b < Side; ++b) sum[a][b] += l * u[b];
+          for (int b = 0; b < Edge; ++b) sum[a][b] += l * u[b];
         }
       }
-      if constexpr (Side == 1) {
+      if constexpr (Edge == 1) {
         visit(tile, sum[0][0]);
       } else {
 #pragma unroll
-        for (int a = 0; a < Side; ++a) {
+        for (int a = 0; a < Edge; ++a) {
 #pragma unroll
-          for (int b = 0; b < Side; ++b) {
+          for (int b = 0; b < Edge; ++b) {
             const int i = first_i + a * stride;
             const int j = first_j + b * stride;
-            // Offsets within a stride never outweigh a whole one, so a and b mostly tell the side.
+            // first_i and first_j are less than the stride. So unless a equals b, comparing a with
+            // b shows at compile time which triangle holds (i, j).
             const int index = a < b   ? Packed::column(j) + i
                               : a > b ? Packed::row(i) + j
                                       : Packed::index(i, j);
@@ -168,7 +173,7 @@ class ChipFront {
 };
 
 // Thread block: one run of one block, front after front.
-// Invariant:    at a front's start, the updates of all its children are in the work space.
+// Invariant:    when a front is started, the updates of all its children are in the workspace.
 template <bool Symmetric, int Threads>
 __global__ void __launch_bounds__(Threads,
                                   at_most_resident(Threads, Threads == kWarp ? 32 : 768 / Threads))

@@ -1,4 +1,5 @@
-// What every kernel of the multifrontal factorisation is given.
+// The arguments that all kernels of the multifrontal factorisation share, and the layouts of the
+// fronts and updates that they read.
 #pragma once
 
 #include <cstdint>
@@ -13,32 +14,36 @@ __device__ inline float approximate_root(float square) {
   return root;
 }
 
-// How a small front is packed: shell by shell, where shell k is column k down to the diagonal and,
-// unless symmetric, row k up to it. Every leading corner is then a prefix, packed in the same way.
+// The layout of a small front, which is stored shell by shell. Shell k is column k down to the
+// diagonal, followed by row k up to the diagonal unless the front is symmetric. Every leading
+// corner of the front is then a prefix of the array, with the same layout.
 template <bool Symmetric>
 struct Packing {
-  struct Place {
+  struct Coordinates {
     int row, column;
   };
 
   __device__ static int size(int rows) { return packed_size(rows, Symmetric); }
   __device__ static int column(int k) { return size(k); }
-  __device__ static int to_row(int k) { return Symmetric ? 0 : k + 1; }  // from column k
+  // Returns the offset from the start of column k to the start of row k.
+  __device__ static int to_row(int k) { return Symmetric ? 0 : k + 1; }
   __device__ static int row(int k) { return column(k) + to_row(k); }
   __device__ static int shell(int k) { return Symmetric ? k + 1 : 2 * k + 1; }
   __device__ static int index(int i, int j) { return i <= j ? column(j) + i : row(i) + j; }
 
-  // The offsets keep the approximate roots well away from whole numbers.
-  __device__ static Place place_of(int index) {
+  // Inverts index(). The fractions that are added keep the approximate square root well away from
+  // whole numbers, so that truncating it gives the right shell.
+  __device__ static Coordinates coordinates_of(int index) {
     const float square = Symmetric ? 2 * index + 1.25F : index + 0.5F;
     const int k = static_cast<int>(approximate_root(square) - (Symmetric ? 0.5F : 0));
     const int along = index - size(k);
-    return Symmetric || along <= k ? Place{along, k} : Place{k, along - k - 1};
+    return Symmetric || along <= k ? Coordinates{along, k} : Coordinates{k, along - k - 1};
   }
 };
 
-// As many blocks as the work space holds. Thread block t serves block t % blocks, so that
-// neighbours share their tables in the caches.
+// The blocks that are factored together, which are as many as the workspace holds. Thread block t
+// serves block t % blocks, so that neighbouring thread blocks read the same tables and share them
+// in the caches.
 struct FrontBatch {
   __device__ int item() const { return blockIdx.x / blocks; }
 
@@ -55,7 +60,7 @@ struct FrontBatch {
   unsigned blocks;
 };
 
-// This thread block's block.
+// The block that the current thread block works on.
 struct FrontBlock {
   __device__ explicit FrontBlock(const FrontBatch& batch)
       : batch(batch),
@@ -73,7 +78,7 @@ struct FrontBlock {
   double* work;
 };
 
-// An update in memory, packed or not.
+// A front's update in device memory. It is either packed, or the leading corner of a square.
 template <bool Symmetric>
 struct UpdateView {
   __device__ UpdateView(const FrontBlock& block, const Update& update)

@@ -19,21 +19,24 @@ using symbolic::Range;
 using symbolic::Run;
 using Kind = Launch::Kind;
 
-// The fronts of a run are of one class, so that small ones do not hold a large one's shared memory.
+// All fronts of a run belong to one size class, so that small fronts do not occupy the shared
+// memory that a large one needs.
 struct SizeClass {
-  int threads;  // and the most rows
+  int threads;  // also the most rows that a front may have
   int longest_run;
 };
 constexpr std::array<SizeClass, 3> kClasses{{{32, 8}, {64, 2}, {128, 1}}};
 constexpr int kLarge = kClasses.size();
 
-// cuBLAS takes a product whose sides and whose work, over the batch, reach these. Smaller ones do
-// not fill a GPU alone, and share a launch with the rest of their level.
-constexpr int kLibrarySide = 128;
+// A product goes to cuBLAS if all its dimensions reach kLibraryEdge and its multiplications, summed
+// over the batch, reach kLibraryWork. A smaller product cannot fill a GPU alone, so it shares a
+// launch with the others of its level.
+constexpr int kLibraryEdge = 128;
 constexpr double kLibraryWork = 5e8;
-constexpr int kLibraryStrip = 1024;  // the columns of a symmetric product in one call
+constexpr int kLibraryStrip = 1024;  // the most columns of a symmetric product in one call
 
-// Keeps every column of a large front on a 32-byte boundary.
+// Rounds a number of doubles up, so that every column of a large front starts on a 32-byte
+// boundary.
 std::int64_t aligned(std::int64_t count) { return ceil_div<std::int64_t>(count, 4) * 4; }
 
 class Scheduler {
@@ -89,7 +92,8 @@ class Scheduler {
     }
   }
 
-  // Within a run the updates form a stack. Returns the end of the room that it needs.
+  // Assigns offsets, from `top` on, to the updates of a run, which form a stack. Returns the end of
+  // the workspace that the run needs.
   std::int64_t place_run(const Run& run, std::int64_t top) {
     std::int64_t peak = top;
     for (int s = run.first; s < run.end; ++s) {
@@ -105,7 +109,8 @@ class Scheduler {
     return peak;
   }
 
-  // Starts a launch, lets `fill` add its jobs, and keeps it if there are any.
+  // Creates a launch, lets `fill` add jobs to it, and appends it to the schedule unless it is
+  // empty.
   template <class Fill>
   void launch(Kind kind, const Fill& fill) {
     const int first_job = static_cast<int>(schedule_.jobs.size());
@@ -175,8 +180,8 @@ class Scheduler {
   }
 
   bool suits_library(const Product& product) const {
-    const int side = std::min({product.rows.size(), product.columns.size(), product.pivots.size()});
-    return side >= kLibrarySide && product.multiplications() * limits_.blocks >= kLibraryWork;
+    const int edge = std::min({product.rows.size(), product.columns.size(), product.pivots.size()});
+    return edge >= kLibraryEdge && product.multiplications() * limits_.blocks >= kLibraryWork;
   }
 
   void launch_products(const std::vector<Job>& products) {
@@ -214,11 +219,11 @@ FrontSchedule::FrontSchedule(const symbolic::Plan& plan, const PatternView& patt
   const symbolic::FrontTree& tree = *plan.tree;
   for (int s = 0; s < tree.size(); ++s) {
     const Front& front = tree.fronts[s];
-    const std::int64_t lines_end = plan.lower.value_start[front.first_pivot + front.pivots];
+    const std::int64_t columns_end = plan.lower.value_start[front.first_pivot + front.pivots];
     fronts.push_back({front,
                       {tree.entry_start[s], tree.entry_start[s + 1]},
                       {tree.children.start[s], tree.children.start[s + 1]},
-                      lines_end - 1 + std::int64_t{front.border} * (front.border - 1) / 2,
+                      columns_end - 1 + std::int64_t{front.border} * (front.border - 1) / 2,
                       {}});
   }
   for (const auto& [entry, row, column] : tree.entries) {
@@ -240,7 +245,8 @@ std::shared_ptr<const FrontSchedule> FrontSchedule::cached(const symbolic::Plan&
     std::tuple<Serial, Serial, std::size_t, int> key;
     FrontSchedule schedule;
   };
-  // Never destroyed, as the other caches are not.
+  // Like the other caches, this one is never destroyed, so that it stays usable while the program
+  // exits.
   static auto* const recent =
       new Recent<Item>(/*most_items=*/32, /*most_bytes=*/std::size_t{16} << 20);
 

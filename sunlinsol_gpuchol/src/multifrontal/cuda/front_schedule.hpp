@@ -1,9 +1,10 @@
 // The launches of a multifrontal factorisation on the GPU, and the tables that they read.
 //
-// A front that fits in shared memory is part of a *run*, which one thread block takes in order. A
-// *large* one lies in memory as a square, and takes the steps of multifrontal/dense_steps.hpp. Runs
-// and large fronts go level by level, the deepest first, and a launch serves a whole level of many
-// blocks. Each level reads only the one before it, so the work space is two halves that alternate.
+// A front that fits in shared memory is part of a *run*, whose fronts one thread block factors in
+// order. A *large* front lies in device memory as a square, and is factored by the steps of
+// multifrontal/dense_steps.hpp. Runs and large fronts are factored level by level, the deepest
+// first, and one launch serves a whole level of many blocks. Each level reads only the updates of
+// the level before it, so the workspace has two halves that the levels use in turn.
 #pragma once
 
 #include <cstdint>
@@ -18,32 +19,35 @@ namespace sungpu::cuda {
 
 inline constexpr int kPanelWidth = 32;
 
-// What one thread block takes of a large front, in each kind of launch.
+// How much of a large front one thread block takes, in each kind of launch.
 inline constexpr int kColumnsToAssemble = 8;
 inline constexpr int kEntriesToAdd = 256;
 inline constexpr int kPanelRows = 128;
 inline constexpr int kProductTile = 64;
 
-// The values of a front on the chip, or of its update: its upper triangle if symmetric.
+// Returns the number of values in a packed front or update. A symmetric one stores only its upper
+// triangle.
 SUNGPU_HOST_DEVICE constexpr int packed_size(int rows, bool symmetric) {
   return symmetric ? (rows * (rows + 1)) >> 1 : rows * rows;
 }
 
-// With an inverse pivot for each thread.
+// Returns the doubles of shared memory that a front needs: its values, and one inverse pivot for
+// each thread.
 SUNGPU_HOST_DEVICE constexpr int chip_size(int rows, int threads, bool symmetric) {
   return packed_size(rows, symmetric) + threads;
 }
 
-// Where a front leaves its update in a block's work space.
+// Locates a front's update in a block's workspace.
 struct Update {
   std::int64_t offset;
-  std::int64_t first_row;  // in `row_in_parent`
+  std::int64_t first_row;  // the index of the update's first row in `row_in_parent`
   int rows;
-  int pitch;  // of a large front, whose leading corner this is; 0 if packed
+  int pitch;  // the pitch of the large front whose leading corner is the update; 0 if packed
 };
 
 struct alignas(16) FrontRecord {
-  // The place in the factors of L(row, pivot), both as the front numbers them.
+  // Returns the position of L(row, pivot) in the factors. Both arguments are in the front's own
+  // numbering.
   SUNGPU_HOST_DEVICE std::int64_t position(int row, int pivot) const {
     return origin - std::int64_t{pivot} * (pivot - 1) / 2 - row;
   }
@@ -61,9 +65,9 @@ struct SourcedEntry {
 
 // One run, or one large front's share of a launch.
 struct Job {
-  int first_item;  // thread blocks are dealt to the jobs in order
+  int first_item;  // the launch's items, one for each thread block, are numbered job after job
   symbolic::Range fronts;
-  symbolic::Product product;  // of a panel, only its pivots
+  symbolic::Product product;  // a panel's job uses only `product.pivots`
 };
 
 struct Launch {
@@ -72,18 +76,19 @@ struct Launch {
   Kind kind;
   symbolic::Range jobs;
   int items;
-  int most_rows, threads;  // of runs
+  int most_rows, threads;  // used only by Kind::runs
 };
 
 struct FrontSchedule {
   struct Limits {
-    std::size_t shared_bytes;  // of a thread block
+    std::size_t shared_bytes;  // the most that a thread block may use
     int blocks;
   };
 
   FrontSchedule(const symbolic::Plan& plan, const PatternView& pattern, Limits limits);
 
-  // The same, or one that was made for them not long ago.
+  // Returns the schedule that the constructor would make. It comes from a cache if one was recently
+  // made for the same arguments.
   static std::shared_ptr<const FrontSchedule> cached(const symbolic::Plan& plan,
                                                      const Pattern& pattern, Limits limits);
 
@@ -92,7 +97,7 @@ struct FrontSchedule {
   std::vector<SourcedEntry> entries;
   std::vector<Job> jobs;
   std::vector<Launch> launches;
-  std::int64_t work_size = 0;  // for one block
+  std::int64_t work_size = 0;  // the doubles of workspace for one block
 };
 
 }  // namespace sungpu::cuda

@@ -1,5 +1,5 @@
-// Kernels for fronts that lie in memory, one for each step of multifrontal/dense_steps.hpp. A
-// launch serves many fronts of many blocks, and cuts each front into items, one for each thread
+// Kernels for fronts that lie in device memory, one for each step of multifrontal/dense_steps.hpp.
+// A launch serves many fronts of many blocks. It cuts each front into *items*, one for each thread
 // block.
 #pragma once
 
@@ -10,7 +10,8 @@ namespace sungpu::cuda {
 inline constexpr int kAssembleThreads = kColumnsToAssemble * kWarp;
 inline constexpr int kProductThreads = 256;
 
-// The last of `count` rising keys that is at most `wanted`, or else the first.
+// Returns the index of the last of `count` rising keys that is at most `wanted`, or 0 if there is
+// none.
 template <class Key>
 __device__ int last_at_most(int wanted, int count, const Key& key) {
   int low = 0;
@@ -25,7 +26,7 @@ __device__ int last_at_most(int wanted, int count, const Key& key) {
   return low;
 }
 
-// This thread block's part of a launch.
+// Finds the job, the item and the front that the current thread block works on.
 template <bool Symmetric>
 struct Assignment {
   __device__ Assignment(const FrontBatch& batch, const Job* jobs, int count)
@@ -42,7 +43,7 @@ struct Assignment {
   const UpdateView<Symmetric> front;
 };
 
-// Column j of a child's update goes into a column of its parent.
+// Adds column j of a child's update to a column of its parent. The whole warp makes the call.
 template <bool Symmetric>
 __device__ void add_column(const UpdateView<Symmetric>& child, int j, double* column) {
   constexpr int kInFlight = 4;
@@ -65,8 +66,9 @@ __device__ void add_column(const UpdateView<Symmetric>& child, int j, double* co
   __syncwarp();
 }
 
-// Warp: one column of a front, which becomes the sum of its children's, in their order. The lanes
-//       search 32 children at a time for those that have it.
+// Warp: one column of a front, which becomes the sum of the matching columns of its children's
+//       updates, added in the children's order. The lanes search 32 children at a time for those
+//       that have the column.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kAssembleThreads)
     assemble_fronts(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
@@ -110,18 +112,20 @@ __global__ void __launch_bounds__(kEntriesToAdd)
 
 // Completes one row of a panel's L, or one column of its U, in registers.
 template <class Multiplier>
-__device__ void substitute(double (&line)[kPanelWidth], int width, const Multiplier& multiplier) {
+__device__ void substitute(double (&own)[kPanelWidth], int width, const Multiplier& multiplier) {
 #pragma unroll
   for (int k = kPanelWidth - 1; k > 0; --k) {
     if (k >= width) continue;
 #pragma unroll
-    for (int j = 0; j < k; ++j) line[j] -= line[k] * multiplier(k, j);
+    for (int j = 0; j < k; ++j) own[j] -= own[k] * multiplier(k, j);
   }
 }
 
-// Thread block: some rows of a panel, and the matching columns. Each factors the diagonal block for
-//               itself, which saves a launch; so none writes to it, and the first stores its lines.
-// Thread:       one row.
+// Thread block: some rows of a panel's L, and the matching columns of its U. Every thread block
+//               factors its own copy of the panel's diagonal square, which saves a launch. None may
+//               therefore overwrite that square in the front, and only the first stores the
+//               square's factors.
+// Thread:       one row, and the matching column.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kPanelRows, 4)
     factor_panels(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
@@ -139,14 +143,14 @@ __global__ void __launch_bounds__(kPanelRows, 4)
 
   const ChipFront<Symmetric, kPanelRows> diagonal(workspace, width, 0);
   for (int k = me; k < Packed::size(width); k += kPanelRows) {
-    const auto [i, j] = Packed::place_of(k);
+    const auto [i, j] = Packed::coordinates_of(k);
     diagonal.values[k] = front.in_square(first + i, first + j);
   }
   const int row = mine.item * kPanelRows + me;
-  double line[kPanelWidth];
+  double own[kPanelWidth];
 #pragma unroll
   for (int k = 0; k < kPanelWidth; ++k) {
-    line[k] = row < first && k < width ? front.in_square(row, first + k) : 0;
+    own[k] = row < first && k < width ? front.in_square(row, first + k) : 0;
   }
   __syncthreads();
 
@@ -164,36 +168,36 @@ __global__ void __launch_bounds__(kPanelRows, 4)
   __syncthreads();
   if (row >= first) return;
 
-  substitute(line, width, [&](int k, int j) { return multipliers[0][k][j]; });
+  substitute(own, width, [&](int k, int j) { return multipliers[0][k][j]; });
 #pragma unroll
   for (int k = 0; k < kPanelWidth; ++k) {
     if (k >= width) continue;
-    front.in_square(row, first + k) = factors[mine.record.position(row, first + k)] = line[k];
+    front.in_square(row, first + k) = factors[mine.record.position(row, first + k)] = own[k];
   }
   if constexpr (!Symmetric) {
 #pragma unroll
-    for (int k = 0; k < kPanelWidth; ++k) line[k] = k < width ? front.in_square(first + k, row) : 0;
-    substitute(line, width, [&](int k, int j) { return multipliers[1][k][j]; });
+    for (int k = 0; k < kPanelWidth; ++k) own[k] = k < width ? front.in_square(first + k, row) : 0;
+    substitute(own, width, [&](int k, int j) { return multipliers[1][k][j]; });
   }
 #pragma unroll
   for (int k = 0; k < kPanelWidth; ++k) {
     if (k >= width) continue;
     if constexpr (!Symmetric) {
-      factors[batch.upper_shift + mine.record.position(row, first + k)] = line[k];
+      factors[batch.upper_shift + mine.record.position(row, first + k)] = own[k];
     }
-    front.in_square(first + k, row) = line[k] * diagonal.inverse[k];
+    front.in_square(first + k, row) = own[k] * diagonal.inverse[k];
   }
 }
 
-// Thread block: one tile of a product. It fetches the next slice of both factors while it
-//               multiplies the one in shared memory.
-// Thread:       4 x 4 entries: rows 16 apart, and neighbouring columns.
+// Thread block: one square of kProductTile rows of a product's result. It fetches the next slice of
+//               both operands while it multiplies the slice that is in shared memory.
+// Thread:       4 x 4 entries, in rows that lie 16 apart and in neighbouring columns.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kProductThreads, 3)
     subtract_products(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
                       int count) {
-  constexpr int kSide = 4;
-  constexpr int kDepth = kProductTile / kSide;
+  constexpr int kEdge = 4;
+  constexpr int kDepth = kProductTile / kEdge;
   static_assert(kDepth * kDepth == kProductThreads);
   __shared__ __align__(16) double left[kDepth][kProductTile];
   __shared__ __align__(16) double right[kDepth][kProductTile + 2];
@@ -208,12 +212,12 @@ __global__ void __launch_bounds__(kProductThreads, 3)
   const int x = threadIdx.x % kDepth;
   const int y = threadIdx.x / kDepth;
   const auto row = [&](int a) { return first_row + x + a * kDepth; };
-  const auto column = [&](int b) { return first_column + y * kSide + b; };
-  double next_left[kSide];
-  double next_right[kSide];
+  const auto column = [&](int b) { return first_column + y * kEdge + b; };
+  double next_left[kEdge];
+  double next_right[kEdge];
   const auto fetch = [&](int k) {
 #pragma unroll
-    for (int t = 0; t < kSide; ++t) {
+    for (int t = 0; t < kEdge; ++t) {
       const bool has_left = row(t) < product.rows.end && k + y < product.pivots.end;
       const bool has_right = column(t) < product.columns.end && k + x < product.pivots.end;
       next_left[t] = has_left ? mine.front.in_square(row(t), k + y) : 0;
@@ -221,34 +225,35 @@ __global__ void __launch_bounds__(kProductThreads, 3)
     }
   };
 
-  double sum[kSide][kSide] = {};
+  double sum[kEdge][kEdge] = {};
   fetch(product.pivots.begin);
   for (int k = product.pivots.begin; k < product.pivots.end; k += kDepth) {
     __syncthreads();
 #pragma unroll
-    for (int t = 0; t < kSide; ++t) {
+    for (int t = 0; t < kEdge; ++t) {
       left[y][x + t * kDepth] = next_left[t];
-      right[x][y * kSide + t] = next_right[t];
+      right[x][y * kEdge + t] = next_right[t];
     }
     __syncthreads();
     fetch(k + kDepth);
 #pragma unroll
     for (int p = 0; p < kDepth; ++p) {
 #pragma unroll
-      for (int a = 0; a < kSide; ++a) {
+      for (int a = 0; a < kEdge; ++a) {
 #pragma unroll
-        for (int b = 0; b < kSide; ++b)
-          sum[a][b] += left[p][x + a * kDepth] * right[p][y * kSide + b];
+        for (int b = 0; b < kEdge; ++b)
+          sum[a][b] += left[p][x + a * kDepth] * right[p][y * kEdge + b];
       }
     }
   }
 
-  // All loads come before the first store, which the compiler must take to overlap them.
+  // All entries are loaded before the first is stored. The compiler must assume that a store may
+  // alias the later loads, so mixing the two would make each load wait.
   const auto for_each_entry = [&](const auto& visit) {
 #pragma unroll
-    for (int b = 0; b < kSide; ++b) {
+    for (int b = 0; b < kEdge; ++b) {
 #pragma unroll
-      for (int a = 0; a < kSide; ++a) {
+      for (int a = 0; a < kEdge; ++a) {
         if (row(a) < product.rows.end && column(b) < product.columns.end &&
             (!Symmetric || row(a) <= column(b))) {
           visit(mine.front.in_square(row(a), column(b)), sum[a][b]);

@@ -1,4 +1,5 @@
-// The multifrontal factorisation of a batch: it owns the work space, and queues the launches.
+// The host code of the GPU's multifrontal factorisation. It owns the workspace, and queues the
+// launches.
 #include <algorithm>
 #include <optional>
 
@@ -12,16 +13,18 @@
 namespace sungpu::cuda {
 namespace {
 
-// A batch that needs more work space than this is factored in parts.
+// A batch that needs more workspace than this is factored in parts.
 constexpr std::int64_t kMostWorkValues = (std::int64_t{1} << 30) / sizeof(double);
 
-// Parts of equal size, so that the last is no straggler.
+// Returns the number of blocks in each part. The parts are made about equal, so that the last is
+// not too small to fill the GPU.
 int blocks_at_once(int blocks, std::int64_t work_size) {
   const std::int64_t most = std::max<std::int64_t>(1, kMostWorkValues / (work_size + 1));
   return static_cast<int>(ceil_div<std::int64_t>(blocks, ceil_div<std::int64_t>(blocks, most)));
 }
 
-// The schedule asks only roughly for the number of blocks, so like batches can share one.
+// Rounds down to a power of two. The schedule needs only a rough number of blocks, so batches of
+// similar size can share a cached one.
 int rounded_down(int blocks) {
   int power = 1;
   while (power <= blocks / 2) power *= 2;
@@ -29,7 +32,7 @@ int rounded_down(int blocks) {
 }
 
 struct FrontTables {
-  FrontBatch batch;  // as far as the schedule determines it
+  FrontBatch batch;  // only the pointers to tables are set
   const Job* jobs;
 };
 

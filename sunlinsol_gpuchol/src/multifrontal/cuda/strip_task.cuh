@@ -1,8 +1,9 @@
-// A strip's task: 32 rows of a front, a lane for each. It takes the front's other strips tile by
-// tile, as their unknowns become known, and fetches each tile before it waits for them.
+// The task that solves a strip, which is 32 rows of a front, with one lane for each row. The task
+// subtracts the terms of the front's other strips one 32 x 32 square at a time, as their unknowns
+// become known. It starts to fetch each square before it waits for those unknowns.
 //
-// Forward, a node's counter counts its inputs and then its solved strips, which finish in order.
-// Backward it counts only those.
+// In the forward sweep, a node's counter first counts its inputs and then its solved strips, which
+// finish in order. In the backward sweep, the counter counts only the solved strips.
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
@@ -13,11 +14,11 @@ namespace sungpu::cuda {
 
 class StripTask {
  public:
-  // `shift` leads from L to the triangle of this sweep.
+  // `shift` is the offset from L to the triangle that this sweep reads.
   __device__ StripTask(const TaskContext& context, std::int64_t shift)
       : context_(context),
         task_(context.task),
-        lines_{context.factors + task_.first_value + shift, task_.rows},
+        trapezoid_{context.factors + task_.first_value + shift, task_.rows},
         row_(task_.strip * kStrip + lane()),
         is_pivot_(row_ < task_.pivots),
         scale_(is_pivot_ ? __ldg(context.factors + task_.first_pivot + row_) : 1) {}
@@ -26,7 +27,7 @@ class StripTask {
     const Range rows = cut(task_.strip * kStrip, task_.rows);
     const Range pivots = pivots_of(task_.strip);
     const int tiles = min(task_.strip, pivot_strips());
-    const ChipLines triangle = stage_triangle(pivots, rows);
+    const ChipTrapezoid triangle = stage_triangle(pivots, rows);
     if (tiles > 0) stage_tile(pivots_of(0), rows);
 
     double value = is_pivot_ ? *context_.b(row_) : 0;
@@ -55,7 +56,7 @@ class StripTask {
       return t < border_tiles ? cut(task_.pivots + t * kStrip, task_.rows)
                               : pivots_of(pivot_strips() - 1 - (t - border_tiles));
     };
-    const ChipLines triangle = stage_triangle(pivots, pivots);
+    const ChipTrapezoid triangle = stage_triangle(pivots, pivots);
     if (tiles > 0) stage_tile(pivots, rows_of(0));
 
     const double y = is_pivot_ ? context_.unknown(row_) : 0;
@@ -80,7 +81,9 @@ class StripTask {
 
  private:
   using Range = symbolic::Range;
-  static constexpr int kPitch = kStrip + 1;  // no bank conflicts along or across
+
+  // An odd pitch avoids bank conflicts along both the rows and the columns of a staged square.
+  static constexpr int kPitch = kStrip + 1;
 
   __device__ static Range cut(int begin, int limit) {
     return {begin, max(begin, min(begin + kStrip, limit))};
@@ -88,31 +91,33 @@ class StripTask {
   __device__ Range pivots_of(int strip) const { return cut(strip * kStrip, task_.pivots); }
   __device__ int pivot_strips() const { return ceil_div(task_.pivots, kStrip); }
 
-  // Calls copy(k, source) for this lane's row in each line; k counts from the first.
+  // Calls copy(k, source) for each of the pivots, which k counts from 0. `source` points to the
+  // pivot's entry for this lane's row.
   template <class Copy>
-  __device__ void for_each_line(Range pivots, Range rows, const Copy& copy) const {
+  __device__ void for_each_pivot(Range pivots, Range rows, const Copy& copy) const {
     if (lane() >= rows.size()) return;
-    const double* source = lines_[pivots.begin] + rows.begin + lane();
+    const double* source = trapezoid_[pivots.begin] + rows.begin + lane();
     int step = task_.rows - pivots.begin - 2;
 #pragma unroll 8
     for (int k = 0; k < pivots.size(); ++k, source += step--) copy(k, source);
   }
 
-  __device__ ChipLines stage_triangle(Range pivots, Range rows) const {
-    const ChipLines triangle{context_.workspace + kStrip * kPitch, rows.size()};
-    for_each_line(pivots, rows, [&](int k, const double* source) {
+  __device__ ChipTrapezoid stage_triangle(Range pivots, Range rows) const {
+    const ChipTrapezoid triangle{context_.workspace + kStrip * kPitch, rows.size()};
+    for_each_pivot(pivots, rows, [&](int k, const double* source) {
       if (lane() > k) copy_async(triangle[k] + lane(), source);
     });
     return triangle;
   }
 
   __device__ void stage_tile(Range pivots, Range rows) const {
-    for_each_line(pivots, rows, [&](int k, const double* source) {
+    for_each_pivot(pivots, rows, [&](int k, const double* source) {
       copy_async(context_.workspace + k * kPitch + lane(), source);
     });
   }
 
-  // This lane's part of the staged tile, times the unknowns of those rows.
+  // Returns this lane's row of the staged square, or its column in the backward sweep, multiplied
+  // by the unknowns of `rows`.
   template <int LaneStride, int TermStride>
   __device__ double multiply(Range rows, bool active) const {
     double* known = context_.workspace + kTaskWorkspace - kStrip;
@@ -132,7 +137,7 @@ class StripTask {
 
   const TaskContext& context_;
   const Task& task_;
-  Lines<const double, std::int64_t> lines_;
+  Trapezoid<const double, std::int64_t> trapezoid_;
   int row_;
   bool is_pivot_;
   double scale_;

@@ -1,4 +1,5 @@
-// The task-graph solve of a batch: it owns tables and work space, and queues the two sweeps.
+// Solves a batch by the task graph of task_graph.hpp. The host code owns the tables and the
+// workspace, and queues one launch for each sweep.
 #include <algorithm>
 #include <vector>
 
@@ -10,12 +11,12 @@
 namespace sungpu::cuda {
 namespace {
 
-constexpr int kWarpsPerMultiprocessor = 16;  // what shared memory allows on an H100
+constexpr int kWarpsPerMultiprocessor = 16;  // as many as fit in shared memory on an H100
 
-// Thread block: one persistent warp, which draws tickets from one counter until none is left.
-//               Consecutive tickets are the same task of consecutive systems.
-// Progress:     a task waits only for earlier tickets, and only a running warp holds one. So the
-//               earliest unfinished task never waits, however few warps the GPU has room for.
+// Thread block: one persistent warp, which draws tickets from a shared counter until none is left.
+//               Consecutive tickets stand for the same task of consecutive systems.
+// Progress:     a task waits only for earlier tickets, and only a running warp holds a ticket. The
+//               earliest unfinished task therefore never waits, however few warps are resident.
 template <bool Forward>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultiprocessor))
     run_tasks(const __grid_constant__ Sweep sweep) {
@@ -60,7 +61,7 @@ struct GraphTables {
     sweep.work_size = plan.size() + static_cast<std::int64_t>(graph.border.size());
   }
 
-  Sweep sweep;  // as far as the plan determines it
+  Sweep sweep;  // only the members that depend on the plan alone are set
   TaskList forward, backward;
   int nodes;
 };
@@ -78,7 +79,9 @@ class Sweeps final : public SolveKernels {
   struct Workspace {
     int sides;
     Buffer<double> values;
-    Buffer<unsigned long long> counters;  // both tickets, then the nodes' counters for both sweeps
+
+    // The ticket counters of the two sweeps, followed by the nodes' counters for both sweeps.
+    Buffer<unsigned long long> counters;
     bool captured = false;
   };
 
@@ -91,7 +94,8 @@ class Sweeps final : public SolveKernels {
   Tables<GraphTables> tables_;
   Sweep sweep_;
 
-  // The last is the largest. Earlier ones remain only if a captured graph may still use them.
+  // The last workspace is the largest, and the one in use. An earlier one is kept only if a
+  // captured CUDA graph may still use it.
   std::vector<Workspace> workspaces_;
 };
 
@@ -112,7 +116,8 @@ std::size_t Sweeps::counter_words(int sides) const {
   return 2 + tables_->nodes * blocks_ * sides;
 }
 
-// If an allocation fails, the work space that there was remains.
+// Adds a workspace for this many right-hand sides. If an allocation fails, the previous workspace
+// stays valid.
 void Sweeps::add_workspace(int sides) {
   workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
                          Buffer<unsigned long long>(executor_, counter_words(sides))});
@@ -131,7 +136,7 @@ void Sweeps::solve(BatchShape shape, const double* factors, const int* statuses,
                    const RightHandSides& sides) {
   const bool capturing = executor_->capturing();
   if (sides.count > workspaces_.back().sides) {
-    require(!capturing, "a graph cannot allocate work space for ", sides.count,
+    require(!capturing, "a graph cannot allocate workspace for ", sides.count,
             " right-hand sides; solve that many once before the capture");
     add_workspace(sides.count);
   }

@@ -1,8 +1,9 @@
-// What a warp works with during one task of a sweep: its system's arrays, the counters that order
-// the tasks, and the dense triangles that both kinds of task end in.
+// What a warp uses during one task of a sweep: its system's arrays, the counters that order the
+// tasks, and the dense triangular solves that bundles and strips have in common.
 //
-// Forward, (D + L) y = b. Backward, (D + U) x = D y. Both y and then x live in the work space, in
-// pivot order, where other multiprocessors write them: so they are read past the L1 cache.
+// The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. First y
+// and then x are kept in the workspace, in pivot order. Other multiprocessors write them there, so
+// loads of them bypass the L1 cache.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -17,12 +18,12 @@ namespace sungpu::cuda {
 
 static_assert(kStrip == kWarp);
 
-// A *system* is one block with one right-hand side.
+// The arguments of one sweep's kernel. A *system* is one block with one right-hand side.
 struct Sweep {
   const Task* tasks;
   std::int64_t task_count;
-  unsigned long long* ticket;  // these two start at zero
-  int* counters;               // one for each node of each system
+  unsigned long long* ticket;  // the next ticket; starts at zero
+  int* counters;               // one for each node of each system; they start at zero
 
   const int* order;
   const int* border;
@@ -50,10 +51,10 @@ __device__ inline void await_copies() {
   __syncwarp();
 }
 
-// The lines of a supernode, packed as in the plan: lines[k][i] is the entry of pivot k at row i >
-// k.
+// A supernode's columns of L, or its rows of U, stored without gaps as in the plan's layout.
+// Element [k][i] is the entry of pivot k at index i, where i > k.
 template <class Value, class Index>
-struct Lines {
+struct Trapezoid {
   __device__ Value* operator[](int k) const {
     return first + (((Index{k} * (2 * rows - k - 3)) >> 1) - 1);
   }
@@ -61,29 +62,33 @@ struct Lines {
   Value* first;
   int rows;
 };
-using ChipLines = Lines<double, int>;
+using ChipTrapezoid = Trapezoid<double, int>;
 
-// Lane i holds row i. A pivot's row, scaled by its inverse, ends as y; others only take their
-// terms. Lanes past the last row have nothing, and read the last row's entries.
+// Solves with the supernode's lower triangle, where lane i holds row i. The lane of a pivot passes
+// the pivot's inverse as `scale`, and gets back its y. Any other row passes 1, and only has its
+// terms subtracted. Lanes past the last row read that row's entries, and their results are
+// meaningless.
 template <int Unroll>
-__device__ double substitute_forward(double value, double scale, ChipLines lines, int pivots) {
-  const double* entry = lines[0] + min(lane(), lines.rows - 1);
+__device__ double substitute_forward(double value, double scale, ChipTrapezoid trapezoid,
+                                     int pivots) {
+  const double* entry = trapezoid[0] + min(lane(), trapezoid.rows - 1);
   value *= scale;
 #pragma unroll Unroll
-  for (int k = 0, step = lines.rows - 2; k < pivots; ++k, entry += step--) {
+  for (int k = 0, step = trapezoid.rows - 2; k < pivots; ++k, entry += step--) {
     const double multiplier = lane() > k ? *entry * scale : 0;
     value -= multiplier * __shfl_sync(kWholeWarp, value, k);
   }
   return value;
 }
 
-// Lane k holds pivot k and its line, and all that lies beyond these pivots has been subtracted.
+// Solves with the supernode's upper triangle, where lane k holds pivot k and its row of U. The
+// terms of all unknowns beyond these pivots must already have been subtracted from `value`.
 template <int Unroll>
-__device__ double substitute_backward(double value, double inverse, const double* line,
+__device__ double substitute_backward(double value, double inverse, const double* u_row,
                                       int pivots) {
 #pragma unroll Unroll
   for (int i = pivots - 1; i > 0; --i) {
-    const double multiplier = lane() < i ? line[i] * inverse : 0;
+    const double multiplier = lane() < i ? u_row[i] * inverse : 0;
     value -= multiplier * __shfl_sync(kWholeWarp, value, i);
   }
   return value;
@@ -102,7 +107,7 @@ class TaskContext {
         factors(sweep.factors + block_ * sweep.factor_entries),
         vector(sweep.work + system * sweep.work_size) {}
 
-  // Spins until a node's counter reaches `count`, and returns what it then holds.
+  // Spins until a node's counter reaches `count`, and returns the last value that it read.
   __device__ int await(int node, int count) const {
     int seen = 0;
     while (seen < count) seen = counter(node).load(::cuda::memory_order_acquire);
@@ -110,16 +115,17 @@ class TaskContext {
     return seen;
   }
 
-  // Publishes all that the warp has written.
+  // Increments a node's counter. A task that sees the new count also sees all that this warp has
+  // written.
   __device__ void signal(int node) const {
     __syncwarp();
     if (lane() == 0) counter(node).fetch_add(1, ::cuda::memory_order_release);
   }
 
-  // The rest take a row of the node.
+  // In the functions below, `row` is a row of the task's node.
 
   __device__ const double* b(int row) const {
-    return sweep.sides.sides[side_].b + place_in_vector(row);
+    return sweep.sides.sides[side_].b + index_in_vector(row);
   }
 
   __device__ double sum_of_remainders(int row) const {
@@ -131,7 +137,8 @@ class TaskContext {
     return sum;
   }
 
-  // Where the forward sweep leaves it: in y, or in the node's remainder.
+  // Returns the variable for a row's result. A pivot's result goes into the vector, and that of any
+  // other row goes into the node's remainder.
   __device__ double& result(int row) const {
     return vector[row < task.pivots ? task.first_pivot + row
                                     : sweep.shape.n + task.first_border + (row - task.pivots)];
@@ -145,7 +152,7 @@ class TaskContext {
 
   __device__ void deliver(int row, double value) const {
     sungpu::deliver(__ldg(sweep.statuses + block_), value,
-                    sweep.sides.sides[side_].x + place_in_vector(row));
+                    sweep.sides.sides[side_].x + index_in_vector(row));
   }
 
   const Sweep& sweep;
@@ -153,7 +160,7 @@ class TaskContext {
   double* const workspace;
 
  private:
-  __device__ std::int64_t place_in_vector(int row) const {
+  __device__ std::int64_t index_in_vector(int row) const {
     return sweep.shape.at(block_, __ldg(sweep.order + task.first_pivot + row));
   }
 

@@ -35,7 +35,7 @@ int tasks_with_remainder(const Task& node) {
   return node.is_bundle() ? 1 : forward_tasks(node) - node.pivots / kStrip;
 }
 
-// Roughly, in units of the time that one strip makes the next wait.
+// Estimates how long a node takes. The unit is the time by which one strip delays the next.
 int duration(const Task& node) { return node.is_bundle() ? 3 : 1 + backward_tasks(node); }
 
 class Builder {
@@ -62,7 +62,9 @@ class Builder {
     return plan_.lower.value_start[end_pivot(end)] - plan_.lower.value_start[end_pivot(first)];
   }
 
-  // Whether a run starts with a whole subtree, which need wait for nothing, but has inputs too.
+  // Returns whether the run starts with a leaf, but also has children outside the run. The leaf's
+  // subtree could start at once, but as part of this bundle it would have to wait for those
+  // children.
   bool holds_back_a_subtree(int first, int end) const {
     const symbolic::Graph& children = plan_.tree->children;
     return children[first].size() == 0 &&
@@ -70,7 +72,8 @@ class Builder {
                        [&](int child) { return child < first; });
   }
 
-  // A run grows only by runs that fit, so a front that is too wide can only be at one of its ends.
+  // Returns whether the fronts [first, end) can form one bundle. Runs grow only by merging runs
+  // that fit, so only the first or the last front can have too many pivots.
   bool fits_bundle(int first, int end) const {
     const Front& last = fronts_[end - 1];
     if (std::max(fronts_[first].pivots, last.pivots) > kStrip) return false;
@@ -142,7 +145,8 @@ class Builder {
     node.words = narrow(table.size() / kIndicesPerWord) - node.first_word;
   }
 
-  // Each remainder's value goes to one row of the parent; the terms are that map, inverted.
+  // Each value of a remainder is added to one row of the parent node. This function inverts that
+  // map, to list the values that each row adds up.
   void find_terms() {
     std::vector<int> target;
     for (const Task& node : nodes_) {
@@ -169,8 +173,9 @@ class Builder {
     for (int k = 0; k < narrow(target.size()); ++k) terms.target[next[target[k]]++] = k;
   }
 
-  // Warps draw tasks in this order, and hold one while they wait. So it follows the time at which
-  // each node could start, which also puts it after those that it waits for.
+  // Sorts the nodes by the time at which each could start. Warps draw tasks in this order, and a
+  // warp is blocked while its task waits, so this order keeps the waits short. It also puts each
+  // node after those that it waits for.
   std::vector<Task> by_start(const std::vector<std::int64_t>& start) const {
     std::vector<Task> sorted = nodes_;
     std::stable_sort(sorted.begin(), sorted.end(),
@@ -211,7 +216,7 @@ class Builder {
   TaskGraph& graph_;
   const symbolic::Plan& plan_;
   const std::vector<Front>& fronts_;
-  std::vector<int> row_of_;  // of each pivot, in the node at hand
+  std::vector<int> row_of_;  // each pivot's row in the current node
   std::vector<Task> nodes_;
 };
 

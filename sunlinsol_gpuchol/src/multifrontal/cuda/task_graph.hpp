@@ -1,13 +1,15 @@
-// The two triangular sweeps of a solve, cut into tasks for a warp each.
+// Cuts the two triangular sweeps of a solve into tasks, each of which one warp performs.
 //
-// The tree of fronts is coarsened into *nodes*. A node has consecutive pivots and a border, which
-// together are its rows. It is either a *bundle*, a run of small fronts whose factors fit a warp's
-// shared memory and make one task; or a single larger front, with a task for each *strip* of 32
-// rows.
+// The tree of fronts is coarsened into *nodes*. A node's rows are its consecutive pivots, followed
+// by the later unknowns that border them. A node is of one of two kinds. A *bundle* is a run of
+// small fronts whose factors fit in a warp's shared memory, and it makes one task. A larger front
+// is a node by itself, with one task for each *strip* of 32 rows.
 //
-// Going forward, a node's rows start as b plus its children's *remainders*, added in a fixed order,
-// and it leaves its own remainder, over its border, in a place of its own. Going backward, it reads
-// its border's unknowns from its ancestors. No two tasks ever write one value, so the bits repeat.
+// In the forward sweep, a node's rows start as b plus its children's *remainders*, which are added
+// in a fixed order. The node's own remainder is what it contributes to the rows of its border, and
+// is written to memory that belongs to that node alone. In the backward sweep, a node reads the
+// unknowns of its border from its ancestors. No two tasks of a sweep write the same value, so the
+// results are reproducible bit for bit.
 #pragma once
 
 #include <cstdint>
@@ -20,11 +22,13 @@ namespace sungpu::cuda {
 
 inline constexpr int kStrip = 32;
 
-// A warp's shared memory, in doubles: for a strip, a padded square, a triangle and 32 unknowns.
+// The size of a warp's shared memory, in doubles. A strip needs a padded square, a triangle and 32
+// unknowns, and a bundle must fit the same space.
 inline constexpr int kTaskWorkspace = kStrip * (kStrip + 1) + kStrip * (kStrip - 1) / 2 + kStrip;
 
-// Places within a bundle are 16 bits, and its table is a whole number of 8-byte words: a
-// BundledFront for each front, then the bundle's row for each of their rows.
+// Indices within a bundle take 16 bits. A bundle's table starts with a BundledFront for each front.
+// It then lists, for each row of each front, the matching row of the bundle. The table is padded to
+// a whole number of 8-byte words.
 using BundleIndex = std::uint16_t;
 struct alignas(8) BundledFront {
   BundleIndex pivots, rows;
@@ -35,17 +39,18 @@ struct alignas(16) Task {
   SUNGPU_HOST_DEVICE bool is_bundle() const { return fronts > 0; }
   SUNGPU_HOST_DEVICE int first_row() const { return first_pivot + first_border; }
 
-  std::int64_t first_value;  // of the node's lines in L
-  int node, parent;          // or kNoParent
+  std::int64_t first_value;  // the position of the node's first column of L
+  int node, parent;          // a root's parent is kNoParent
   int first_pivot, pivots, rows;
-  int first_border;  // in `border`, and among the remainders
+  int first_border;  // an index into TaskGraph::border, and into the remainders
 
-  // Forward, how many tasks leave the node a remainder. Backward, how many tasks its parent has.
+  // The number of tasks that the node waits for. In the forward sweep, these are the tasks that
+  // write a remainder for it. In the backward sweep, they are all the tasks of its parent.
   int inputs;
 
   bool has_children;
   int strip;
-  int fronts, values, first_word, words;  // of a bundle
+  int fronts, values, first_word, words;  // all zero unless the node is a bundle
 };
 
 struct TaskGraph {
@@ -53,8 +58,8 @@ struct TaskGraph {
 
   int nodes = 0;
   std::vector<Task> forward, backward;  // each task comes after all that it waits for
-  std::vector<int> border;              // pivots, node after node
-  symbolic::Graph terms;                // the remainders that each row of each node adds up
+  std::vector<int> border;              // the pivots that form each node's border, node after node
+  symbolic::Graph terms;  // for each row of each node, the values of remainders that it adds up
   std::vector<BundleIndex> bundle_tables;
 };
 

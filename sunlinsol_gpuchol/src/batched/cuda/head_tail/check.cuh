@@ -1,10 +1,10 @@
-// The measures of factors/factor_check.hpp, for a block that a thread block holds in the plan's
-// layout. Each is a pass of sums along rows or columns; see batched/cuda/head_tail/sparse_sums.hpp.
-// Rows and columns are numbered by their pivots' ranks.
+// Computes the measures of factors/factor_check.hpp for a block that a thread block holds in the
+// plan's layout. Each measure takes a pass of sums along rows or columns; see sparse_sums.hpp. Rows
+// and columns are numbered by their pivots' ranks, which symbolic/head_tail.hpp defines.
 //
-// Memory: shared memory decides how many thread blocks run side by side. So the passes use the
-//         place of the border, which only the elimination needs. What must outlast the elimination
-//         goes to the threads' local memory.
+// Memory: the use of shared memory limits how many thread blocks run at once. The passes therefore
+//         reuse the border's memory, which only the elimination needs. Values that must outlast the
+//         elimination are kept in the threads' local memory.
 #pragma once
 
 #include "batched/cuda/head_tail/idioms.cuh"
@@ -16,31 +16,33 @@
 
 namespace sungpu::cuda {
 
-// The doubles of work space that the check takes for n pivots.
+// Returns how many doubles of workspace the check needs for n pivots.
 __host__ __device__ constexpr int check_values(int n) { return 2 * n; }
 
 template <class Index, int Threads>
 class HeadTailCheck {
  public:
-  // Of the block's rows threadIdx.x, threadIdx.x + Threads, and so on.
+  // What a thread keeps during the elimination for each of its rows. A thread owns the rows
+  // threadIdx.x, threadIdx.x + Threads, and so on.
   struct OwnRow {
-    ShortPair h;  // scaled, and plain
+    ShortPair h;  // the row's size h, and its plain size
     ShortDouble c, diagonal;
   };
-  using OwnRows = OwnRow[StreamTerm::kMostUnknowns / Threads];
+  using OwnRows = OwnRow[PackedTerm::kMostUnknowns / Threads];
 
-  // `work` is in shared memory, and may be the border.
+  // `work` must be in shared memory. It may be the same memory as the border.
   __device__ HeadTailCheck(const HeadTailTables<Index>& tables, double* workspace, double* work)
       : tables_(tables),
         values_(workspace),
         border_(reinterpret_cast<symbolic::BorderEntry*>(workspace + tables.workspace.border)),
         work_(work) {}
 
-  // Before the elimination. It starts the border, and ends with a barrier.
+  // Measures the block before the elimination, and initialises the border. The function ends with a
+  // barrier.
   __device__ void measure_block(OwnRows& own_rows) {
     auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* h = reinterpret_cast<ShortPair*>(work_ + tables_.n);
-    sum_lines<false>(
+    compute_sums<false>(
         tables_.columns_of_a,
         [](Term) {
           return double2{1, 0};
@@ -49,7 +51,8 @@ class HeadTailCheck {
           measures_.note_size(s.x);
           c[j] = ShortDouble(reciprocal(s.x));
         });
-    sum_lines(tables_.rows_of_a, with_plain(c), [&](int i, double2 sum) { h[i] = ShortPair(sum); });
+    compute_sums(tables_.rows_of_a, with_plain(c),
+                 [&](int i, double2 sum) { h[i] = ShortPair(sum); });
 
     for_each_own_row(own_rows, [&](int i, OwnRow& row) {
       row = {h[i], c[i], ShortDouble(diagonal(i))};
@@ -60,7 +63,8 @@ class HeadTailCheck {
     });
   }
 
-  // After the elimination, with the pivots not yet inverted. The border is free afterwards.
+  // Returns the block's status. It must be called after the elimination, but before the pivots are
+  // inverted. The border's memory is free afterwards.
   __device__ int judge_factors(OwnRows& own_rows, FactorCheck check, bool single) {
     Measures bounds;
     for_each_own_row(own_rows, [&](int k, const OwnRow& row) {
@@ -77,18 +81,18 @@ class HeadTailCheck {
   }
 
  private:
-  using Term = PackedTerm<Index>;
+  using Term = SumWord<Index>;
 
   __device__ void measure_growth(OwnRows& own_rows) {
     auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* upper = reinterpret_cast<ShortPair*>(work_ + tables_.n);  // |D^-1| |D + U| times c and e
     for_each_own_row(own_rows, [&](int j, const OwnRow& row) { c[j] = row.c; });
-    sum_lines(tables_.rows_of_u, with_plain(c), [&](int k, double2 sum) {
+    compute_sums(tables_.rows_of_u, with_plain(c), [&](int k, double2 sum) {
       upper[k] = ShortPair({sum.x * inverse_size(k), sum.y * inverse_size(k)});
     });
 
     auto* g = reinterpret_cast<ShortPair*>(work_);
-    sum_lines(
+    compute_sums(
         tables_.rows_of_l, [&](Term term) { return term.weight_in(upper).value(); },
         [&](int i, double2 sum) { g[i] = ShortPair(sum); });
     for_each_own_row(own_rows, [&](int i, const OwnRow& row) {
@@ -111,13 +115,14 @@ class HeadTailCheck {
     __syncthreads();
   }
 
-  // Each sum is taken with both weights_of(its terms). One lane calls finish(its number, the two
-  // results). The second is meaningless unless BothResults.
+  // Computes each sum twice, with the two weights that weights_of(term) returns. One lane then
+  // calls finish(number of the sum, both results). The second result is meaningless unless
+  // BothResults is true.
   template <bool BothResults = true, class Weights, class Finish>
-  __device__ void sum_lines(const LineSums& sums, const Weights& weights_of,
-                            const Finish& finish) const {
+  __device__ void compute_sums(const SparseSums& sums, const Weights& weights_of,
+                               const Finish& finish) const {
     struct Step {
-      uint4 quads[LineSums::kQuads];
+      uint4 quads[SparseSums::kQuads];
       SumEnd end;
     };
     double2 sum{};
@@ -126,9 +131,9 @@ class HeadTailCheck {
         [&](int step) {
           Step own;
 #pragma unroll
-          for (int q = 0; q < LineSums::kQuads; ++q) {
+          for (int q = 0; q < SparseSums::kQuads; ++q) {
             own.quads[q] =
-                __ldca(sums.terms + (step * LineSums::kQuads + q) * Threads + threadIdx.x);
+                __ldca(sums.terms + (step * SparseSums::kQuads + q) * Threads + threadIdx.x);
           }
           own.end = {__ldca(&sums.ends[step * Threads + threadIdx.x].bits)};
           return own;
@@ -158,7 +163,7 @@ class HeadTailCheck {
   const double* values_;
   symbolic::BorderEntry* border_;
   double* work_;
-  Measures measures_;  // this thread's
+  Measures measures_;  // what this thread has measured
 };
 
 }  // namespace sungpu::cuda

@@ -1,13 +1,13 @@
 // Factors blocks that have a sparse head and a dense tail; see symbolic/head_tail.hpp.
 //
-// A thread block owns a block, and keeps it in its *room*, in the plan's layout. It
-//   1. scatters the values into the room, and measures them for the check,
-//   2. finishes the head's rows and columns, by a list of updates,
-//   3. takes the tail's square into registers, and subtracts the head's product on tensor cores,
-//   4. eliminates the tail there, as a LaneTile,
-//   5. measures the factors, and writes them as a stream.
-// Step 3 multiplies mostly zeros, but reads each operand once, where a list would go to the room
-// five times for every update.
+// A thread block owns one block, and keeps it in its workspace, in the plan's layout. It
+//   1. scatters the values into the workspace, and measures them for the check,
+//   2. completes the head's rows and columns, by a list of updates,
+//   3. loads the tail's square into registers, and subtracts the head's product on tensor cores,
+//   4. eliminates the tail in those registers, as a LaneTile,
+//   5. measures the factors, and writes them out as packed factors; see packed_layout.hpp.
+// Step 3 multiplies mostly zeros, but it reads each operand only once. A list of updates would
+// access the workspace five times for every update.
 #pragma once
 
 #include <type_traits>
@@ -26,18 +26,18 @@ namespace sungpu::cuda {
 template <class Index>
 struct HeadTailJob {
   HeadTailTables<Index> tables;
-  StreamTables stream;
+  PackedTables layout;
   MatrixView a;
   Weights weights;
   FactorCheck check;
   Report report;
   std::int64_t first_block = 0;
-  double* workspaces = nullptr;  // one for each thread block, unless they are on chip
-  void* streams = nullptr;
+  double* workspaces = nullptr;  // one for each thread block; null if they are in shared memory
+  void* all_factors = nullptr;
   bool single = false;
 };
 
-template <class Index, int Side, int Tile>
+template <class Index, int Edge, int Tile>
 class BlockFactoriser {
  public:
   __device__ BlockFactoriser(const HeadTailJob<Index>& job, double* shared)
@@ -63,34 +63,38 @@ class BlockFactoriser {
     tail.eliminate(exchange_);
     put_back(tail);
     const int result = check_.judge_factors(own_rows, job_.check, job_.single);
-    const bool fits = job_.single ? write(static_cast<float*>(job_.streams))
-                                  : write(static_cast<double*>(job_.streams));
+    const bool fits = job_.single ? write(static_cast<float*>(job_.all_factors))
+                                  : write(static_cast<double*>(job_.all_factors));
     return all_in_group<kThreads>(fits) ? result : block_status::kRejected;
   }
 
  private:
-  static constexpr int kThreads = Side * Side;
-  static constexpr int kRunsAtOnce = Tile >= 5 && Side == 8 ? 3 : 2;
+  static constexpr int kThreads = Edge * Edge;
+  static constexpr int kRunsAtOnce = Tile >= 5 && Edge == 8 ? 3 : 2;
   static constexpr int kPairs = (Tile + 1) / 2;
   using Check = HeadTailCheck<Index, kThreads>;
-  using Tail = LaneTile<Side, Tile>;
-  using Places = PlacesOf<Index>;
+  using Tail = LaneTile<Edge, Tile>;
+  using Positions = PositionsOf<Index>;
 
-  __device__ bool exists(unsigned place) const { return place != unsigned(tables_.workspace.zero); }
-
-  __device__ bool is_in_border(unsigned place) const {
-    return place > unsigned(tables_.workspace.zero);
+  __device__ bool exists(unsigned position) const {
+    return position != unsigned(tables_.workspace.zero);
   }
 
-  __device__ void store_if(bool wanted, unsigned place, double value) {
+  __device__ bool is_in_border(unsigned position) const {
+    return position > unsigned(tables_.workspace.zero);
+  }
+
+  __device__ void store_if(bool wanted, unsigned position, double value) {
     if constexpr (kWorkspaceOnChip<Index>) {
-      store_shared_if(wanted, workspace_ + place, value);
+      store_shared_if(wanted, workspace_ + position, value);
     } else if (wanted) {
-      workspace_[place] = value;
+      workspace_[position] = value;
     }
   }
 
-  // use(load(where this lane's places are, its first element)) for this warp's runs of a list.
+  // Calls use(load(table index, first element)) for each of this warp's runs of a list; see
+  // in_runs(). The table index locates this lane's Positions, and the first element is the one to
+  // which the first of those positions belongs.
   template <class Load, class Use>
   __device__ static void for_each_run(int elements, const Load& load, const Use& use) {
     const int lane = threadIdx.x % kWarp;
@@ -107,15 +111,15 @@ class BlockFactoriser {
     __syncthreads();
 
     struct Slots {
-      Places positions;
-      double values[Places::kCount];
+      Positions positions;
+      double values[Positions::kCount];
     };
     for_each_run(
         a.pattern.slots,
-        [&](int places, int first) {
-          Slots slots{fetch(tables_.slot_position + places)};
+        [&](int index, int first) {
+          Slots slots{fetch(tables_.slot_position + index)};
 #pragma unroll
-          for (int j = 0; j < Places::kCount; ++j) {
+          for (int j = 0; j < Positions::kCount; ++j) {
             if (j * kWarp < a.pattern.slots - first) {
               slots.values[j] = __ldcs(values + first + j * kWarp);
             }
@@ -124,7 +128,7 @@ class BlockFactoriser {
         },
         [&](const Slots& slots) {
 #pragma unroll
-          for (int j = 0; j < Places::kCount; ++j) {
+          for (int j = 0; j < Positions::kCount; ++j) {
             store_if(exists(slots.positions[j]), slots.positions[j], a.scale * slots.values[j]);
           }
         });
@@ -143,18 +147,18 @@ class BlockFactoriser {
     loading_ahead<3>(
         0, tables_.head_steps, 1,
         [&](int step) { return fetch(tables_.head + step * kThreads + threadIdx.x); },
-        [&](const Places& places) {
+        [&](const Positions& positions) {
           double term[kUpdatesForEachThread];
           double before[kUpdatesForEachThread];
 #pragma unroll
           for (int j = 0; j < kUpdatesForEachThread; ++j) {
-            const auto cell = [&](int k) { return workspace_[places[4 * j + k]]; };
-            before[j] = cell(0);
-            term[j] = cell(1) * (cell(2) * reciprocal(cell(3)));
+            const auto value = [&](int k) { return workspace_[positions[4 * j + k]]; };
+            before[j] = value(0);
+            term[j] = value(1) * (value(2) * reciprocal(value(3)));
           }
 #pragma unroll
           for (int j = 0; j < kUpdatesForEachThread; ++j) {
-            const unsigned target = places[4 * j];
+            const unsigned target = positions[4 * j];
             store_if(exists(target), target,
                      before[j] + (is_in_border(target) ? fabs(term[j]) : -term[j]));
           }
@@ -166,9 +170,9 @@ class BlockFactoriser {
   __device__ void for_each_in_square(Tail& tail, const Visit& visit) const {
 #pragma unroll
     for (int a = 0; a < Tile; ++a) {
-      const Places places = fetch(tables_.square + a * kThreads + threadIdx.x);
+      const Positions positions = fetch(tables_.square + a * kThreads + threadIdx.x);
 #pragma unroll
-      for (int b = 0; b < Tile; ++b) visit(tail.entry[a][b], places[b]);
+      for (int b = 0; b < Tile; ++b) visit(tail.entry[a][b], positions[b]);
     }
   }
 
@@ -176,13 +180,14 @@ class BlockFactoriser {
     return reinterpret_cast<symbolic::BorderEntry*>(workspace_ + tables_.workspace.tail_border)[k];
   }
 
-  // The one of a tail row's two y that this lane holds.
+  // Returns the y or the plain y of row k of the tail, whichever this lane holds.
   __device__ double& y_of(int k) const {
     return Tail::has_plain_y() ? tail_border(k).plain_y : tail_border(k).y;
   }
 
   __device__ void take_tail(Tail& tail) const {
-    for_each_in_square(tail, [&](double& entry, unsigned place) { entry = workspace_[place]; });
+    for_each_in_square(tail,
+                       [&](double& entry, unsigned position) { entry = workspace_[position]; });
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
       tail.border_column[t] = y_of(max(tail.row(t), 0));
@@ -191,7 +196,8 @@ class BlockFactoriser {
     __syncthreads();
   }
 
-  // Adds l0 u to row a of the tiles and l1 u to the next, and their sizes times y to the border.
+  // Adds l0 u to row a of the lanes' tiles, and l1 u to row a + 1. It also adds |l0| y and |l1| y
+  // to the border of those rows.
   __device__ static void multiply_rows(Tail& tail, int a, double l0, double l1,
                                        const double (&u)[kPairs], double y) {
     const auto both = [&](double upper, double lower, double b, Sums first, Sums second) {
@@ -215,19 +221,19 @@ class BlockFactoriser {
     const int row_lane = Tail::r() * kPanelPivots + threadIdx.x % kPanelPivots;
     const int column_lane = Tail::c() / 4 * kWarp + threadIdx.x % kWarp;
     struct Panel {
-      Places rows, columns;
+      Positions rows, columns;
     };
     loading_ahead<2>(
         0, tables_.panels, 1,
         [&](int panel) {
           return Panel{
-              fetch(tables_.panel_rows + panel * Side * kPanelPivots + row_lane),
-              fetch(tables_.panel_columns + panel * 2 * Side * kPanelPivots + column_lane)};
+              fetch(tables_.panel_rows + panel * Edge * kPanelPivots + row_lane),
+              fetch(tables_.panel_columns + panel * 2 * Edge * kPanelPivots + column_lane)};
         },
         [&](const Panel& panel) {
-          const double pivot = workspace_[panel.columns[kPanelPivotPlace]];
-          const double y = workspace_[panel.columns[kPanelYPlace]];
-          const double w = workspace_[panel.columns[kPanelWPlace]];
+          const double pivot = workspace_[panel.columns[kPanelPivotIndex]];
+          const double y = workspace_[panel.columns[kPanelYIndex]];
+          const double w = workspace_[panel.columns[kPanelWIndex]];
           double u[kPairs], l[2 * kPairs] = {};
 #pragma unroll
           for (int p = 0; p < kPairs; ++p) u[p] = workspace_[panel.columns[p]];
@@ -254,8 +260,9 @@ class BlockFactoriser {
   }
 
   __device__ void put_back(Tail& tail) {
-    for_each_in_square(
-        tail, [&](double entry, unsigned place) { store_if(exists(place), place, entry); });
+    for_each_in_square(tail, [&](double entry, unsigned position) {
+      store_if(exists(position), position, entry);
+    });
     __syncthreads();  // The last exchange has been read.
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
@@ -265,13 +272,13 @@ class BlockFactoriser {
     __syncthreads();
   }
 
-  // Returns whether this thread's part of the factors fits a Real.
+  // Writes the packed factors. Returns whether this thread's part of them fits the range of a Real.
   template <class Real>
-  __device__ bool write(Real* streams) {
+  __device__ bool write(Real* all_factors) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
-    const StreamTables& layout = job_.stream;
-    Real* stream = streams + block_ * layout.length<Real>();
-    // These take the place of the border, with which the check is done.
+    const PackedTables& layout = job_.layout;
+    Real* factors = all_factors + block_ * layout.length<Real>();
+    // These two arrays overwrite the border, which the check no longer needs.
     double* column_factor = workspace_ + tables_.workspace.border;
     double* row_factor = column_factor + tables_.n;
 
@@ -279,52 +286,53 @@ class BlockFactoriser {
     for (int i = threadIdx.x; i < tables_.n; i += kThreads) {
       const int k = layout.pivot_of[i];
       column_factor[k] = reciprocal(workspace_[k]);
-      stream[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
+      factors[layout.multipliers + i] = static_cast<Real>(column_factor[k]);
       if constexpr (kSingle) {
         fits &= single::holds_inverse(column_factor[k]);
         const float unit = job_.weights.unit(block_, i);
-        stream[layout.multipliers + tables_.n + i] = unit;
+        factors[layout.multipliers + tables_.n + i] = unit;
         row_factor[k] = unit;
         column_factor[k] *= inverse_unit(unit);
       }
     }
     __syncthreads();
-    return write_multipliers(stream, column_factor, row_factor) && fits;
+    return write_multipliers(factors, column_factor, row_factor) && fits;
   }
 
-  // The stores are marked as not to be read soon. Otherwise they drive the values that other thread
-  // blocks have prefetched from the L2 cache: with 159 unknowns, Setup takes 153 ns instead of 117.
+  // The stores tell the cache that their values will not be read soon. Ordinary stores would evict
+  // the values that other thread blocks have prefetched into the L2 cache: with 159 unknowns, Setup
+  // would take 153 ns for each block instead of 117.
   template <class Real>
-  __device__ bool write_multipliers(Real* stream, const double* column_factor,
+  __device__ bool write_multipliers(Real* factors, const double* column_factor,
                                     const double* row_factor) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
-    const StreamTables& layout = job_.stream;
+    const PackedTables& layout = job_.layout;
     struct Entries {
       int first;
-      PlacesOf<std::uint32_t> origins;
-      PlacesOf<std::uint16_t> rows;
+      PositionsOf<std::uint32_t> origins;
+      PositionsOf<std::uint16_t> rows;
     };
     bool fits = true;
     for_each_run(
         layout.multipliers,
-        [&](int places, int first) {
-          Entries entries{first, fetch(layout.origin + places)};
-          if constexpr (kSingle) entries.rows = fetch(layout.row + places);
+        [&](int index, int first) {
+          Entries entries{first, fetch(layout.origin + index)};
+          if constexpr (kSingle) entries.rows = fetch(layout.row + index);
           return entries;
         },
         [&](const Entries& entries) {
-          double multipliers[Places::kCount];
+          double multipliers[Positions::kCount];
 #pragma unroll
-          for (int j = 0; j < Places::kCount; ++j) {
+          for (int j = 0; j < Positions::kCount; ++j) {
             const unsigned origin = entries.origins[j];
-            multipliers[j] = workspace_[origin / StreamTerm::kMostUnknowns] *
-                             column_factor[origin % StreamTerm::kMostUnknowns];
+            multipliers[j] = workspace_[origin / PackedTerm::kMostUnknowns] *
+                             column_factor[origin % PackedTerm::kMostUnknowns];
             if constexpr (kSingle) multipliers[j] *= row_factor[entries.rows[j]];
             fits &= kSingle ? single::holds(multipliers[j]) : isfinite(multipliers[j]);
           }
-          Real* first = stream + entries.first;
+          Real* first = factors + entries.first;
 #pragma unroll
-          for (int j = 0; j < Places::kCount; ++j) {
+          for (int j = 0; j < Positions::kCount; ++j) {
             if (j * kWarp < layout.multipliers - entries.first) {
               __stcs(first + j * kWarp, static_cast<Real>(multipliers[j]));
             }
@@ -341,11 +349,11 @@ class BlockFactoriser {
   Check check_;
 };
 
-template <class Index, int Side, int Tile, int Residents>
-__global__ void __launch_bounds__(Side* Side, Residents)
+template <class Index, int Edge, int Tile, int Residents>
+__global__ void __launch_bounds__(Edge* Edge, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
   extern __shared__ __align__(16) double shared[];
-  const int result = BlockFactoriser<Index, Side, Tile>(job, shared).run();
+  const int result = BlockFactoriser<Index, Edge, Tile>(job, shared).run();
   if (threadIdx.x == 0) report_status(job.report, job.first_block + blockIdx.x, result);
 }
 

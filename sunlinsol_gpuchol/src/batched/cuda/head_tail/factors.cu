@@ -1,4 +1,5 @@
-// The kernels for a sparse head and a dense tail: their sizes, and the choice among them.
+// The host code of the kernels for a sparse head and a dense tail. It lists the sizes for which
+// they are compiled, chooses among those sizes, and launches the kernels.
 #include <algorithm>
 #include <cmath>
 
@@ -13,40 +14,42 @@ namespace {
 
 template <class Index>
 struct Shape {
-  int side, tile;
+  int edge, tile;
   void (*kernel)(HeadTailJob<Index>);
 
-  int threads() const { return side * side; }
-  int tail() const { return side * tile; }
+  int threads() const { return edge * edge; }
+  int tail() const { return edge * tile; }
   int workspace_values(const symbolic::Plan& plan) const {
-    return WorkspaceLayout::of(plan, side, tile).end;
+    return WorkspaceLayout::of(plan, edge, tile).end;
   }
 
   std::size_t shared_bytes(const symbolic::Plan& plan) const {
-    const int work_values = std::max(check_values(plan.size()), exchange_values(side, tile));
+    const int work_values = std::max(check_values(plan.size()), exchange_values(edge, tile));
     return sizeof(double) * (kWorkspaceOnChip<Index> ? workspace_values(plan) : work_values);
   }
 };
 
-// Residents is the number of thread blocks that must fit a multiprocessor, which caps the
-// registers.
-template <class Index, int Side, int Tile, int Residents>
-constexpr Shape<Index> kShape{Side, Tile, factor_head_and_tail<Index, Side, Tile, Residents>};
+// Residents is the number of thread blocks that must fit on a multiprocessor at once. It limits the
+// registers that the compiler may use.
+template <class Index, int Edge, int Tile, int Residents>
+constexpr Shape<Index> kShape{Edge, Tile, factor_head_and_tail<Index, Edge, Tile, Residents>};
 
 using OnChip = std::uint16_t;
 using InMemory = std::uint32_t;
 
-// Tails of 24 and 56, and 256 threads for those up to 64, gained at most 4% on any mechanism.
+// More shapes are not worth compiling. Tails of 24 and 56 pivots, and 256 threads for tails of up
+// to 64, gained at most 4% on any chemical mechanism.
 constexpr Shape<OnChip> kOnChip[] = {kShape<OnChip, 8, 4, 12>, kShape<OnChip, 8, 5, 8>,
                                      kShape<OnChip, 8, 6, 6>,  kShape<OnChip, 8, 8, 4>,
                                      kShape<OnChip, 16, 5, 2>, kShape<OnChip, 16, 6, 2>,
                                      kShape<OnChip, 16, 8, 1>};
 constexpr Shape<InMemory> kInMemory = kShape<InMemory, 16, 8, 1>;
 
-// Bounds the tables at 16 MiB, and their making at some tenths of a second.
+// This limit on the head's updates keeps the tables within 16 MiB, and the time to build them
+// within some tenths of a second.
 constexpr std::int64_t kMostUpdates = 1 << 20;
 
-// The thread blocks that fit a multiprocessor; 0 if none does.
+// Returns how many thread blocks of this shape fit on a multiprocessor at once, which may be 0.
 template <class Index>
 int residents(const Shape<Index>& shape, const symbolic::Plan& plan, const Executor& executor) {
   if (shape.shared_bytes(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
@@ -58,9 +61,10 @@ int residents(const Shape<Index>& shape, const symbolic::Plan& plan, const Execu
   return count;
 }
 
-// The time of a Setup on an H100, in ns a block, fitted to chemistry and to dense blocks. A thread
-// block mostly waits, for a time that each step, panel and pivot adds to; others fill those waits,
-// though less and less well.
+// Estimates the time of a Setup on an H100, in ns for each block. The model is fitted to chemical
+// mechanisms and to dense blocks. A thread block spends most of its time waiting, and each step,
+// panel and pivot adds to the wait. Other resident thread blocks run during those waits, but each
+// further one gains less.
 double estimate(const Shape<OnChip>& shape, const symbolic::Plan& plan, int residents) {
   const symbolic::HeadAndTail split(plan, shape.tail());
   const bool wide = shape.threads() > 64;
@@ -73,24 +77,25 @@ double estimate(const Shape<OnChip>& shape, const symbolic::Plan& plan, int resi
   return wait * (1.0 / residents + 0.06);
 }
 
-// The same for the dense tiles.
+// Estimates the time of the dense tile kernels, in the same units as estimate().
 double estimate_for_tiles(int n) {
   const int padded = ceil_div(n, 8) * 8;
   return n <= kLargestForTiles ? 1e-4 * padded * padded * padded : HUGE_VAL;
 }
 
-// A result of the analysis above, which later solvers of the same pattern find again.
+// A number that is derived from the functions above. It is cached like a table, so that later
+// solvers of the same pattern need not compute it again.
 struct Choice {
   std::int64_t number;
 };
 
-bool has_streams(const symbolic::Plan& plan) {
+bool can_pack(const symbolic::Plan& plan) {
   return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
-         plan.size() <= StreamTerm::kMostUnknowns && plan.factor_entries() <= kMostStreamEntries;
+         plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() <= kMostPackedEntries;
 }
 
-Tables<StreamTables> stream_tables(const symbolic::Plan& plan, const Structure& structure) {
-  return plan_tables<StreamTables>(plan, structure, [&](StreamTables& tables, TableUpload& upload) {
+Tables<PackedTables> packed_tables(const symbolic::Plan& plan, const Structure& structure) {
+  return plan_tables<PackedTables>(plan, structure, [&](PackedTables& tables, TableUpload& upload) {
     tables.build(plan, upload);
   });
 }
@@ -109,13 +114,13 @@ class HeadTailFactors final : public Factors {
         tables_(plan_tables<HeadTailTables<Index>>(
             plan(), structure,
             [&](HeadTailTables<Index>& tables, TableUpload& upload) {
-              tables.build(plan(), structure.pattern().host_view(), shape.side, shape.tile, upload);
+              tables.build(plan(), structure.pattern().host_view(), shape.edge, shape.tile, upload);
             },
             shape.tail())),
-        stream_(stream_tables(plan(), structure)),
-        streams_(executor_, blocks_,
-                 single_ ? sizeof(float) * stream_->length<float>()
-                         : sizeof(double) * stream_->length<double>()) {
+        layout_(packed_tables(plan(), structure)),
+        factors_(executor_, blocks_,
+                 single_ ? sizeof(float) * layout_->length<float>()
+                         : sizeof(double) * layout_->length<double>()) {
     if constexpr (!kWorkspaceOnChip<Index>) {
       const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
       blocks_at_once_ = std::min(blocks_, workspaces * processors);
@@ -124,9 +129,9 @@ class HeadTailFactors final : public Factors {
   }
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
-    HeadTailJob<Index> job{*tables_, *stream_, a, weights, check, report};
+    HeadTailJob<Index> job{*tables_, *layout_, a, weights, check, report};
     job.workspaces = workspaces_.data();
-    job.streams = streams_.data();
+    job.all_factors = factors_.data();
     job.single = single_;
     for (; job.first_block < blocks_; job.first_block += blocks_at_once_) {
       const Grid grid{std::min<std::int64_t>(blocks_at_once_, blocks_ - job.first_block),
@@ -142,15 +147,15 @@ class HeadTailFactors final : public Factors {
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
 
   std::size_t bytes() const override {
-    return tables_.bytes() + stream_.bytes() + streams_.bytes() + workspaces_.bytes();
+    return tables_.bytes() + layout_.bytes() + factors_.bytes() + workspaces_.bytes();
   }
 
  private:
   template <class Real>
   void solve_in(BatchShape shape, const int* statuses, const RightHandSides& sides) const {
     const Grid grid{std::int64_t{shape.blocks} * sides.count, kWarp, sizeof(double) * shape.n};
-    launch(*executor_, grid, solve_streams<Real>, *stream_, shape,
-           reinterpret_cast<const Real*>(streams_.data()), statuses, sides);
+    launch(*executor_, grid, solve_packed<Real>, *layout_, shape,
+           reinterpret_cast<const Real*>(factors_.data()), statuses, sides);
   }
 
   const Shape<Index>& shape_;
@@ -158,15 +163,15 @@ class HeadTailFactors final : public Factors {
   std::shared_ptr<Executor> executor_;
   int blocks_, blocks_at_once_;
   Tables<HeadTailTables<Index>> tables_;
-  Tables<StreamTables> stream_;
-  Buffer<std::byte> streams_;
+  Tables<PackedTables> layout_;
+  Buffer<std::byte> factors_;
   Buffer<double> workspaces_;
 };
 
 }  // namespace
 
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
-  if (!has_streams(plan)) return 0;
+  if (!can_pack(plan)) return 0;
   return plan_tables<Choice>(plan, structure,
                              [&](Choice& fastest, TableUpload&) {
                                double least = estimate_for_tiles(plan.size());
@@ -187,7 +192,7 @@ std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Struct
                                             Precision wanted) {
   const auto& shape = *std::find_if(std::begin(kOnChip), std::end(kOnChip),
                                     [](const Shape<OnChip>& s) { return s.tail() == Tail; });
-  if (!has_streams(*plan) ||
+  if (!can_pack(*plan) ||
       shape.shared_bytes(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
     return nullptr;
   }
@@ -204,7 +209,7 @@ template MakeFactors make_head_and_tail<128>;
 
 std::unique_ptr<Factors> make_head_in_memory(const SharedPlan& plan, const Structure& structure,
                                              Precision wanted) {
-  if (!has_streams(*plan)) return nullptr;
+  if (!can_pack(*plan)) return nullptr;
   const int workspaces =
       plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
         if (symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;

@@ -1,13 +1,13 @@
-// What keeps these kernels' inner loops free of branches and stalls. They have too few warps to
-// hide either.
+// Functions that keep the inner loops of the head-and-tail kernels free of branches and of waits
+// for memory. These kernels have too few warps to hide the cost of either.
 #pragma once
 
 #include "core/cuda/staging.cuh"
 
 namespace sungpu::cuda {
 
-// use(load(k)) for k = first, first + stride, ... below `end`, in order, with Ring - 1 loads under
-// way during each use.
+// Calls use(load(k)) for k = first, first + stride, ... below `end`, in order. The next Ring - 1
+// loads are already under way during each call of use().
 template <int Ring, class Load, class Use>
 __device__ void loading_ahead(int first, int end, int stride, const Load& load, const Use& use) {
   decltype(load(0)) ring[Ring];
@@ -27,20 +27,20 @@ __device__ void loading_ahead(int first, int end, int stride, const Load& load, 
   }
 }
 
-// Predicated accesses to shared memory. Of an `if`, the compiler makes a branch, and moves the
-// arithmetic into it.
-__device__ inline double load_shared_if(bool wanted, const double* place) {
+// The next two functions access shared memory with predicated instructions. The compiler would turn
+// an ordinary `if` into a branch, and move the surrounding arithmetic into that branch.
+__device__ inline double load_shared_if(bool wanted, const double* address) {
   double value = 0;
   asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p ld.shared.f64 %0, [%1]; }"
                : "+d"(value)
-               : "r"(shared_address(place)), "r"(int{wanted})
+               : "r"(shared_address(address)), "r"(int{wanted})
                : "memory");
   return value;
 }
 
-__device__ inline void store_shared_if(bool wanted, double* place, double value) {
+__device__ inline void store_shared_if(bool wanted, double* address, double value) {
   asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.shared.f64 [%1], %0; }" ::"d"(value),
-               "r"(shared_address(place)), "r"(int{wanted})
+               "r"(shared_address(address)), "r"(int{wanted})
                : "memory");
 }
 

@@ -7,12 +7,13 @@
 namespace sungpu::cuda {
 namespace {
 
-static_assert(kChunkSteps * kTermLanes <= StreamTerm::kMostEntries);
+static_assert(kChunkSteps * kTermLanes <= PackedTerm::kMostEntries);
 
 using Lanes = std::array<const symbolic::Update*, kTermLanes>;
 
-// Shared memory serves doubles by half a warp, from 16 banks. So a term gets a lane that stands at
-// its target's bank, in one half or the other, if either is free.
+// Assigns the terms of a step to lanes. Shared memory serves doubles to half a warp at a time, from
+// 16 banks. To avoid conflicts, a term goes to the lane whose number matches its target's bank, in
+// either half of the warp. If both of those lanes are taken, it goes to any free lane.
 Lanes dealt_by_bank(const symbolic::Step& step) {
   constexpr int kBanks = kTermLanes / 2;
   Lanes lanes{};
@@ -33,10 +34,10 @@ Lanes dealt_by_bank(const symbolic::Step& step) {
 
 }  // namespace
 
-StreamLayout::StreamLayout(const symbolic::Plan& plan) {
+PackedLayout::PackedLayout(const symbolic::Plan& plan) {
   std::vector<symbolic::Step> steps = sweep_steps(plan);
   steps.resize(ceil_div<std::size_t>(steps.size(), kChunkSteps) * kChunkSteps);
-  terms.resize(steps.size() / StreamQuad::kSteps * kTermLanes);
+  terms.resize(steps.size() / PackedQuad::kSteps * kTermLanes);
   for (std::size_t s = 0; s < steps.size(); ++s) {
     if (s % kChunkSteps == 0) chunk_start.push_back(static_cast<int>(origin.size()));
     const Lanes lanes = dealt_by_bank(steps[s]);
@@ -45,9 +46,9 @@ StreamLayout::StreamLayout(const symbolic::Plan& plan) {
       const int source = lanes[lane]->operands[0];
       const int target = lanes[lane]->target;
       const int position = static_cast<int>(origin.size()) - chunk_start.back();
-      terms[s / StreamQuad::kSteps * kTermLanes + lane].step[s % StreamQuad::kSteps] =
-          StreamTerm(position, source, target);
-      origin.push_back(plan.position(target, source) * StreamTerm::kMostUnknowns + source);
+      terms[s / PackedQuad::kSteps * kTermLanes + lane].step[s % PackedQuad::kSteps] =
+          PackedTerm(position, source, target);
+      origin.push_back(plan.position(target, source) * PackedTerm::kMostUnknowns + source);
       row.push_back(target);
     }
   }

@@ -1,9 +1,11 @@
-// Factors laid out in the very order in which a solve reads them, so that they can pass from memory
-// through registers, once, and a warp needs shared memory for its unknowns alone.
+// The layout of *packed factors*, which are stored in the order in which a solve reads them. Each
+// value can then pass from memory through a register exactly once, and a warp needs shared memory
+// only for its unknowns.
 //
-// A block is  A = (I + L D^-1) (I + U D^-1) D.  Its *stream* holds the multipliers, which are the
-// entries of L D^-1 and U D^-1, step after step of term_list.hpp; then 1/D; then, in single
-// precision, the units. Those two go by unknown, as b and x do. Nothing is padded.
+// A block is factored as  A = (I + L D^-1) (I + U D^-1) D.  Its packed factors start with the
+// multipliers, which are the entries of L D^-1 and U D^-1, in the order of the steps of
+// batched/cuda/term_list.hpp. Then comes 1/D, and in single precision the units follow. 1/D and the
+// units are ordered by unknown, as b and x are. Nothing is padded.
 #pragma once
 
 #include <vector>
@@ -12,23 +14,25 @@
 
 namespace sungpu::cuda {
 
-// A *chunk* is the steps that a warp loads at once. A term's position counts from its chunk's
-// start.
+// A *chunk* is a series of steps whose multipliers a warp loads at once. A term's position counts
+// from the start of its chunk.
 inline constexpr int kChunkSteps = 8;
-using StreamTerm = TermOf<11>;
-using StreamQuad = QuadOf<StreamTerm>;
+using PackedTerm = TermOf<11>;
+using PackedQuad = QuadOf<PackedTerm>;
 
-// What an origin can name.
-inline constexpr int kMostStreamEntries = 1 << (32 - StreamTerm::kUnknownBits);
+// The number of positions that fit into an origin, beside its column; see PackedLayout::origin.
+inline constexpr int kMostPackedEntries = 1 << (32 - PackedTerm::kUnknownBits);
 
-struct StreamLayout {
-  explicit StreamLayout(const symbolic::Plan& plan);
+struct PackedLayout {
+  explicit PackedLayout(const symbolic::Plan& plan);
 
-  std::vector<StreamQuad> terms;  // [four steps][lane]
-  std::vector<int> chunk_start;   // and the last one's end
+  std::vector<PackedQuad> terms;  // [four steps][lane]
 
-  // Of each multiplier. The origin is its position in the plan's layout times kMostUnknowns, plus
-  // its column.
+  // the first multiplier of each chunk, then the number of multipliers
+  std::vector<int> chunk_start;
+
+  // These arrays have one element for each multiplier. Its *origin* is its position in the plan's
+  // layout times kMostUnknowns, plus its column.
   std::vector<unsigned> origin, row;
 };
 

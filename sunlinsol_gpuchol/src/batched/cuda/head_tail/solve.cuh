@@ -1,10 +1,11 @@
-// Solves with factors laid out as a stream.
+// Solves with packed factors; see packed_layout.hpp.
 //
-// Warp:    one right-hand side of one block, with its unknowns in shared memory. Those of a block
-//          are neighbours, so that all but one find its stream in the L2 cache.
-// Memory:  each chunk's multipliers are loaded while the chunk before it is applied. With 32 warps
-//          on a multiprocessor that keeps memory busy; prefetching into the L2 cache only slowed
-//          it.
+// Warp:   one right-hand side of one block, with its unknowns in shared memory. The warps of one
+//         block are neighbours in the grid, so that all but one of them find the factors in the L2
+//         cache.
+// Memory: each chunk's multipliers are loaded while the previous chunk is applied. With 32 warps on
+//         a multiprocessor, that keeps the memory busy. Prefetching into the L2 cache as well only
+//         made the kernel slower.
 #pragma once
 
 #include <type_traits>
@@ -19,7 +20,8 @@
 
 namespace sungpu::cuda {
 
-// The thread blocks that a multiprocessor can hold: 32 on the GPUs for computing, else 16 or more.
+// The number of thread blocks that a multiprocessor can hold. It is 32 on data-centre GPUs, and at
+// least 16 on the others.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 inline constexpr int kMostResidents = 32;
 #else
@@ -32,9 +34,10 @@ class Chunk {
  public:
   Chunk() = default;
 
-  // An idle term loads the chunk's first multiplier.
-  __device__ Chunk(const StreamTables& tables, const Real* stream, int chunk) {
-    const Real* first = stream + __ldg(tables.chunk_start + chunk);
+  // Loads the terms and their multipliers. An idle lane loads the chunk's first multiplier, and
+  // ignores it.
+  __device__ Chunk(const PackedTables& tables, const Real* factors, int chunk) {
+    const Real* first = factors + __ldg(tables.chunk_start + chunk);
 #pragma unroll
     for (int q = 0; q < kQuads; ++q) {
       quads_[q] = tables.terms[(chunk * kQuads + q) * kWarp + threadIdx.x];
@@ -55,19 +58,20 @@ class Chunk {
   }
 
  private:
-  static constexpr int kQuads = kChunkSteps / StreamQuad::kSteps;
+  static constexpr int kQuads = kChunkSteps / PackedQuad::kSteps;
 
-  __device__ StreamTerm term(int s) const {
-    return quads_[s / StreamQuad::kSteps].step[s % StreamQuad::kSteps];
+  __device__ PackedTerm term(int s) const {
+    return quads_[s / PackedQuad::kSteps].step[s % PackedQuad::kSteps];
   }
 
-  StreamQuad quads_[kQuads];
+  PackedQuad quads_[kQuads];
   Real multipliers_[kChunkSteps];
 };
 
-// use(i, its pivot, load(i), its unit) for this lane's unknowns, with several loads at a time.
+// Calls use(i, pivot of i, load(i), unit of i) for each unknown i of this lane. Several loads are
+// issued together, so that their latencies overlap.
 template <class Real, class Load, class Use>
-__device__ void for_each_unknown(const StreamTables& tables, const Real* units, const Load& load,
+__device__ void for_each_unknown(const PackedTables& tables, const Real* units, const Load& load,
                                  const Use& use) {
   constexpr int kBatch = 4;
 #pragma unroll 1
@@ -91,14 +95,14 @@ __device__ void for_each_unknown(const StreamTables& tables, const Real* units, 
 
 template <class Real>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents))
-    solve_streams(const __grid_constant__ StreamTables tables, BatchShape shape,
-                  const Real* __restrict__ streams, const int* __restrict__ statuses,
-                  const __grid_constant__ RightHandSides sides) {
+    solve_packed(const __grid_constant__ PackedTables tables, BatchShape shape,
+                 const Real* __restrict__ all_factors, const int* __restrict__ statuses,
+                 const __grid_constant__ RightHandSides sides) {
   extern __shared__ __align__(16) double v[];
   const std::int64_t block = blockIdx.x / sides.count;
   const RightHandSides::Side& side = sides.sides[blockIdx.x % sides.count];
-  const Real* stream = streams + block * tables.length<Real>();
-  const Real* inverses = stream + tables.multipliers;
+  const Real* factors = all_factors + block * tables.length<Real>();
+  const Real* inverses = factors + tables.multipliers;
   const Real* units = inverses + tables.n;
 
   for_each_unknown(
@@ -107,7 +111,7 @@ __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents)
   __syncwarp();
 
   loading_ahead<2>(
-      0, tables.chunks, 1, [&](int chunk) { return Chunk<Real>(tables, stream, chunk); },
+      0, tables.chunks, 1, [&](int chunk) { return Chunk<Real>(tables, factors, chunk); },
       [&](const Chunk<Real>& chunk) { chunk.apply(v); });
 
   const int status = statuses[block];

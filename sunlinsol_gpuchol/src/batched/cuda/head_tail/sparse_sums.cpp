@@ -11,24 +11,25 @@ namespace {
 
 constexpr int kLanes = 32;
 
-// With a lower limit more sums must be gathered from their lanes, and with a higher one the warps'
-// work differs more.
+// A sum with more terms than this is split among several lanes. A lower limit would need more
+// shuffles to combine the parts, and a higher one would balance the warps' work less well.
 constexpr int kMostTermsOfLane = 32;
 
-// How often one read of shared memory, by a warp, goes to each bank. Words of 4 bytes have 32
-// banks. Those of 8 have 16, and the halves of the warp take turns.
+// Counts how often one read of shared memory by a warp goes to each bank. Words of 4 bytes are
+// spread over 32 banks. Words of 8 bytes are spread over 16, and the two halves of the warp are
+// served in turn.
 class BankUse {
  public:
   explicit BankUse(int bytes) : banks_(kLanes * 4 / bytes) {}
 
   // Lanes that read the same word do not conflict.
   int conflicts(int lane, int word) const {
-    const Bank& bank = use_[place(lane, word)];
+    const Bank& bank = use_[bank_of(lane, word)];
     return bank.last_word == word ? 0 : bank.reads;
   }
 
   void add(int lane, int word) {
-    Bank& bank = use_[place(lane, word)];
+    Bank& bank = use_[bank_of(lane, word)];
     if (std::exchange(bank.last_word, word) != word) ++bank.reads;
   }
 
@@ -37,13 +38,14 @@ class BankUse {
     int reads = 0, last_word = -1;
   };
 
-  int place(int lane, int word) const { return lane / banks_ * banks_ + word % banks_; }
+  int bank_of(int lane, int word) const { return lane / banks_ * banks_ + word % banks_; }
 
   int banks_;
   std::array<Bank, kLanes> use_{};
 };
 
-// Removes the term that adds least to the conflicts, from among the last `choices`.
+// Removes and returns the term that adds the fewest bank conflicts, from among the last `choices`
+// terms of `left`.
 SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, BankUse& values,
                   BankUse& weights) {
   const auto conflicts = [&](SumTerm term) {
@@ -63,22 +65,24 @@ SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, 
 
 }  // namespace
 
-LineSumLayout::LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers,
-                             int weight_bytes) {
+SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers,
+                                 int weight_bytes) {
   const int threads = readers.threads;
-  // In memory the terms stay in order, so that neighbouring lanes share cache lines.
+  // If the values are in device memory, the terms keep their order, so that neighbouring lanes
+  // share cache lines.
   const int choices = readers.values_on_chip ? 2 * kLanes : 1;
 
   std::vector<int> by_length(sums.size());
   std::iota(by_length.begin(), by_length.end(), 0);
-  // Lengths count in steps, so that neighbouring lines, whose values lie close, stay together.
+  // Lengths are rounded up to whole steps. The stable sort then tends to keep neighbouring rows or
+  // columns together, and their values lie close in memory.
   const auto length_of = [&](int sum) {
     return std::max(1, ceil_div(static_cast<int>(sums[sum].size()), kTermsInStep)) * kTermsInStep;
   };
   std::stable_sort(by_length.begin(), by_length.end(),
                    [&](int a, int b) { return length_of(a) > length_of(b); });
 
-  // The longest sums go first, each time to the warp that has the least to do.
+  // The longest sums are assigned first, each time to the warp that has the fewest steps so far.
   std::vector<int> steps_of_warp(threads / kLanes, 0);
   for (std::size_t first = 0; first < sums.size();) {
     const int longest = length_of(by_length[first]);

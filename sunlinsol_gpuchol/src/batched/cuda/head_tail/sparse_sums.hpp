@@ -1,7 +1,8 @@
-// Tables for sums along many sparse rows or columns at once, by a thread block.
+// Tables with which a thread block computes sums along many sparse rows or columns at once.
 //
-// Each lane takes a few terms of one sum in a *step*. A warp works on sums of like length, which
-// all end in the same step. Neighbouring lanes share a long sum, so that the warps have equal work.
+// In one *step*, each lane adds a few terms of one sum. A warp works on sums of similar length,
+// which all end in the same step. Neighbouring lanes share a long sum, so that the warps have equal
+// work.
 #pragma once
 
 #include <cstdint>
@@ -11,17 +12,17 @@
 
 namespace sungpu::cuda {
 
-// A sum has terms  |value at `position`| times the weight numbered `index`.
+// One term of a sum: the absolute value at `position`, times the weight with the number `index`.
 struct SumTerm {
   int position, index;
 };
 
-// What a lane does after a step. Zero means that its warp's sums continue.
+// Encodes what a lane does after a step. Zero means that the sums of its warp continue.
 struct SumEnd {
   static constexpr int kNoSum = -1;
 
-  // For sums on 2^rounds lanes each. This lane finishes the one numbered `sum`, which is under
-  // 8191.
+  // Marks the end of sums that are each shared by 2^rounds lanes. This lane delivers the result of
+  // the sum with the number `sum`, which must be less than 8191, or of none if that is kNoSum.
   static SumEnd of(int rounds, int sum) {
     return {static_cast<std::uint16_t>((sum + 1) * 8 + rounds + 1)};
   }
@@ -37,13 +38,13 @@ struct SumEnd {
 struct SumReaders {
   int threads;
   SumTerm idle;         // a term that adds zero
-  bool values_on_chip;  // in shared memory, rather than behind the L1 cache
+  bool values_on_chip;  // whether the values are in shared memory rather than in device memory
 };
 
-struct LineSumLayout {
+struct SparseSumLayout {
   static constexpr int kTermsInStep = 8;
 
-  LineSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers, int weight_bytes);
+  SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers, int weight_bytes);
 
   int steps = 0;
   std::vector<SumTerm> terms;  // [step][thread][kTermsInStep]

@@ -14,22 +14,22 @@ using symbolic::BorderEntry;
 template <class Index>
 class TableWriter {
  public:
-  using Places = PlacesOf<Index>;
+  using Positions = PositionsOf<Index>;
 
-  TableWriter(const symbolic::Plan& plan, int side, int tile)
+  TableWriter(const symbolic::Plan& plan, int edge, int tile)
       : plan_(plan),
-        split_(plan, side * tile),
-        workspace_(WorkspaceLayout::of(plan, side, tile)),
-        side_(side),
+        split_(plan, edge * tile),
+        workspace_(WorkspaceLayout::of(plan, edge, tile)),
+        edge_(edge),
         tile_(tile) {}
 
   const symbolic::HeadAndTail& split() const { return split_; }
   int zero() const { return workspace_.zero; }
   int panels() const { return ceil_div(static_cast<int>(split_.reaching().size()), kPanelPivots); }
 
-  std::vector<Places> head() const {
-    const int threads = side_ * side_;
-    std::vector<Places> table;
+  std::vector<Positions> head() const {
+    const int threads = edge_ * edge_;
+    std::vector<Positions> table;
     for (const symbolic::Step& step : symbolic::list_schedule(
              split_.updates(workspace_.border), workspace_.end, kUpdatesForEachThread * threads)) {
       for (int thread = 0; thread < threads; ++thread) {
@@ -43,10 +43,10 @@ class TableWriter {
     return table;
   }
 
-  std::vector<Places> panel_rows() const {
-    std::vector<Places> table;
+  std::vector<Positions> panel_rows() const {
+    std::vector<Positions> table;
     for (int panel = 0; panel < panels(); ++panel) {
-      for (int lane = 0; lane < side_ * kPanelPivots; ++lane) {
+      for (int lane = 0; lane < edge_ * kPanelPivots; ++lane) {
         const int pivot = reaching(panel, lane % kPanelPivots);
         table.push_back(pack([&](int a) { return position(tail(a, lane / kPanelPivots), pivot); }));
       }
@@ -54,21 +54,22 @@ class TableWriter {
     return table;
   }
 
-  // Of a fragment's eight columns, lane column c gets 2 c and 2 c + 1: those of two adjacent tiles.
-  std::vector<Places> panel_columns() const {
-    std::vector<Places> table;
+  // A tensor core's result has eight columns, and the lanes in column c of a warp receive columns
+  // 2 c and 2 c + 1. The table makes those two columns adjacent columns of the lane's tile.
+  std::vector<Positions> panel_columns() const {
+    std::vector<Positions> table;
     for (int panel = 0; panel < panels(); ++panel) {
-      for (int lane = 0; lane < 2 * side_ * kPanelPivots; ++lane) {
+      for (int lane = 0; lane < 2 * edge_ * kPanelPivots; ++lane) {
         const int pivot = reaching(panel, lane % kPanelPivots);
         const int any_pivot = pivot != kNone ? pivot : reaching(panel, 0);
         const int border = workspace_.border + BorderEntry::kValues * split_.rank_of()[any_pivot];
         const int column = lane / kPanelPivots;
         table.push_back(pack([&](int pair) {
           const bool plain = column / 2 % 2 == 1;
-          if (pair == kPanelPivotPlace) return any_pivot;
-          if (pair == kPanelYPlace)
+          if (pair == kPanelPivotIndex) return any_pivot;
+          if (pair == kPanelYIndex)
             return border + (plain ? BorderEntry::kPlainY : BorderEntry::kY);
-          if (pair == kPanelWPlace) return border + BorderEntry::kW;
+          if (pair == kPanelWIndex) return border + BorderEntry::kW;
           return position(pivot, tail(2 * pair + column % 2, column / 2));
         }));
       }
@@ -76,11 +77,11 @@ class TableWriter {
     return table;
   }
 
-  std::vector<Places> square() const {
-    const LaneGrid grid{side_};
-    std::vector<Places> table;
+  std::vector<Positions> square() const {
+    const LaneGrid grid{edge_};
+    std::vector<Positions> table;
     for (int a = 0; a < tile_; ++a) {
-      for (int lane = 0; lane < side_ * side_; ++lane) {
+      for (int lane = 0; lane < edge_ * edge_; ++lane) {
         table.push_back(pack(
             [&](int b) { return position(tail(a, grid.row(lane)), tail(b, grid.column(lane))); }));
       }
@@ -91,16 +92,17 @@ class TableWriter {
  private:
   static constexpr int kNone = -1;
 
-  template <class Place>
-  static Places pack(const Place& place) {
-    Places places{};
-    for (int k = 0; k < Places::kCount; ++k) places.set(k, place(k));
-    return places;
+  template <class PositionOf>
+  static Positions pack(const PositionOf& position_of) {
+    Positions positions{};
+    for (int k = 0; k < Positions::kCount; ++k) positions.set(k, position_of(k));
+    return positions;
   }
 
-  // The pivot of a lane's row or column in a tile.
+  // Returns the pivot at row (or column) `tile` of the tile of a lane in row (or column) `lane` of
+  // the square. Returns kNone in the padding.
   int tail(int tile, int lane) const {
-    const int k = (tile - tile_) * side_ + lane + static_cast<int>(split_.tail().size());
+    const int k = (tile - tile_) * edge_ + lane + static_cast<int>(split_.tail().size());
     return k >= 0 && tile < tile_ ? split_.tail()[k] : kNone;
   }
 
@@ -117,10 +119,10 @@ class TableWriter {
   const symbolic::Plan& plan_;
   symbolic::HeadAndTail split_;
   WorkspaceLayout workspace_;
-  int side_, tile_;
+  int edge_, tile_;
 };
 
-// The terms of the check's sums.
+// Lists the terms of all the sums that the check computes.
 struct CheckSums {
   CheckSums(const symbolic::Plan& plan, const PatternView& pattern, const std::vector<int>& rank_of)
       : columns_of_a(plan.size()),
@@ -150,17 +152,17 @@ struct CheckSums {
 };
 
 template <class Index, class Weight>
-void add_sums(LineSums& table, const std::vector<std::vector<SumTerm>>& sums, SumReaders readers,
+void add_sums(SparseSums& table, const std::vector<std::vector<SumTerm>>& sums, SumReaders readers,
               TableUpload& upload) {
-  const LineSumLayout layout(sums, readers, sizeof(Weight));
+  const SparseSumLayout layout(sums, readers, sizeof(Weight));
   std::vector<uint4> terms;
   for (std::size_t first = 0; first < layout.ends.size(); first += readers.threads) {
-    for (int quad = 0; quad < LineSums::kQuads; ++quad) {
+    for (int quad = 0; quad < SparseSums::kQuads; ++quad) {
       for (int thread = 0; thread < readers.threads; ++thread) {
         const auto word = [&](int k) {
-          const std::size_t own = (first + thread) * LineSums::kQuads + quad;
-          const SumTerm term = layout.terms[own * LineSums::kTermsInQuad + k];
-          return PackedTerm<Index>::template of<Weight>(term).word;
+          const std::size_t own = (first + thread) * SparseSums::kQuads + quad;
+          const SumTerm term = layout.terms[own * SparseSums::kTermsInQuad + k];
+          return SumWord<Index>::template of<Weight>(term).word;
         };
         terms.push_back({word(0), word(1), word(2), word(3)});
       }
@@ -173,17 +175,17 @@ void add_sums(LineSums& table, const std::vector<std::vector<SumTerm>>& sums, Su
 
 }  // namespace
 
-WorkspaceLayout WorkspaceLayout::of(const symbolic::Plan& plan, int side, int tile) {
-  const int tail = std::min(plan.size(), side * tile);
+WorkspaceLayout WorkspaceLayout::of(const symbolic::Plan& plan, int edge, int tile) {
+  const int tail = std::min(plan.size(), edge * tile);
   const int head_values = BorderEntry::kValues * (plan.size() - tail);
   const auto zero = static_cast<int>(plan.factor_entries());
   const int tail_border = ceil_div(zero + 1 + head_values, 2) * 2;
   return {zero, tail_border - head_values, tail_border,
-          tail_border + std::max(BorderEntry::kValues * tail, exchange_values(side, tile))};
+          tail_border + std::max(BorderEntry::kValues * tail, exchange_values(edge, tile))};
 }
 
-void StreamTables::build(const symbolic::Plan& plan, TableUpload& upload) {
-  const StreamLayout layout(plan);
+void PackedTables::build(const symbolic::Plan& plan, TableUpload& upload) {
+  const PackedLayout layout(plan);
   n = plan.size();
   multipliers = layout.chunk_start.back();
   chunks = static_cast<int>(layout.chunk_start.size()) - 1;
@@ -195,11 +197,11 @@ void StreamTables::build(const symbolic::Plan& plan, TableUpload& upload) {
 }
 
 template <class Index>
-void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView& pattern, int side,
+void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView& pattern, int edge,
                                   int tile, TableUpload& upload) {
-  const TableWriter<Index> writer(plan, side, tile);
+  const TableWriter<Index> writer(plan, edge, tile);
   n = plan.size();
-  workspace = WorkspaceLayout::of(plan, side, tile);
+  workspace = WorkspaceLayout::of(plan, edge, tile);
   upload.add(order, plan.order);
   upload.add(pivot_of_rank, symbolic::inverse(writer.split().rank_of()));
 
@@ -217,8 +219,8 @@ void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView&
   irregular_count = static_cast<int>(others.size());
   upload.add(irregular, others);
 
-  const std::vector<Places> steps = writer.head();
-  head_steps = static_cast<int>(steps.size()) / (side * side);
+  const std::vector<Positions> steps = writer.head();
+  head_steps = static_cast<int>(steps.size()) / (edge * edge);
   upload.add(head, steps);
 
   panels = writer.panels();
@@ -229,7 +231,7 @@ void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView&
   upload.add(square, writer.square());
 
   const CheckSums sums(plan, pattern, writer.split().rank_of());
-  const SumReaders readers{side * side, {workspace.zero, 0}, kWorkspaceOnChip<Index>};
+  const SumReaders readers{edge * edge, {workspace.zero, 0}, kWorkspaceOnChip<Index>};
   add_sums<Index, ShortDouble>(columns_of_a, sums.columns_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_a, sums.rows_of_a, readers, upload);
   add_sums<Index, ShortDouble>(rows_of_u, sums.rows_of_u, readers, upload);

@@ -1,4 +1,4 @@
-// What the kernels for a head and a tail know of a plan.
+// The tables that describe a plan to the kernels for a sparse head and a dense tail.
 #pragma once
 
 #include <type_traits>
@@ -12,12 +12,13 @@
 
 namespace sungpu::cuda {
 
-// The room is in shared memory where it fits, and then positions take 16 bits.
+// A block's workspace is in shared memory if it fits there, and positions then take 16 bits.
+// Otherwise it is in device memory, and they take 32.
 template <class Index>
 inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
 
-// A StreamLayout on the device.
-struct StreamTables {
+// A PackedLayout on the device.
+struct PackedTables {
   void build(const symbolic::Plan& plan, TableUpload& upload);
 
   template <class Real>
@@ -27,30 +28,30 @@ struct StreamTables {
 
   int n, multipliers, chunks;
   const int* pivot_of;
-  const StreamQuad* terms;
+  const PackedQuad* terms;
   const int* chunk_start;
-  const PlacesOf<std::uint32_t>* origin;  // in runs
-  const Places* row;                      // in runs
+  const PositionsOf<std::uint32_t>* origin;  // arranged by in_runs()
+  const Positions* row;                      // arranged by in_runs()
 };
 
-// The pivots of one product on the tensor cores.
+// The number of pivots in a panel, which is one product on the tensor cores.
 inline constexpr int kPanelPivots = 4;
 
-// Where a panel's column Places hold their pivot, its y and its w, after at most four pairs of
-// tiles.
-inline constexpr int kPanelPivotPlace = 4, kPanelYPlace = 5, kPanelWPlace = 6;
+// An element of `panel_columns` starts with up to four positions in U, one for each pair of the
+// tile's columns. The positions of the pivot, of its y and of its w follow at these indices.
+inline constexpr int kPanelPivotIndex = 4, kPanelYIndex = 5, kPanelWIndex = 6;
 
 inline constexpr int kUpdatesForEachThread = 2;
 
-// A SumTerm in one word. Positions on the chip leave enough bits to store both of its numbers as
-// offsets in bytes, which halves the arithmetic on addresses.
+// A SumTerm that is encoded in one word. If the workspace is in shared memory, the word has enough
+// bits to store both numbers as offsets in bytes, which halves the address arithmetic.
 template <class Index>
-struct PackedTerm {
+struct SumWord {
   static constexpr int kScale = kWorkspaceOnChip<Index> ? sizeof(double) : 1;
-  static constexpr unsigned kIndices = StreamTerm::kMostUnknowns * kScale;
+  static constexpr unsigned kIndices = PackedTerm::kMostUnknowns * kScale;
 
   template <class Weight>
-  static PackedTerm of(SumTerm term) {
+  static SumWord of(SumTerm term) {
     return {term.position * kScale * kIndices + term.index * kScaleOf<Weight>};
   }
 
@@ -73,38 +74,39 @@ struct PackedTerm {
   std::uint32_t word;
 };
 
-// A LineSumLayout on the device.
-struct LineSums {
+// A SparseSumLayout on the device.
+struct SparseSums {
   static constexpr int kTermsInQuad = 4;
-  static constexpr int kQuads = LineSumLayout::kTermsInStep / kTermsInQuad;
+  static constexpr int kQuads = SparseSumLayout::kTermsInStep / kTermsInQuad;
 
   int steps;
-  const uint4* terms;  // [step][quad][thread], as PackedTerms
+  const uint4* terms;  // [step][quad][thread], as SumWords
   const SumEnd* ends;  // [step][thread]
 };
 
-// The positions that follow a block's factors: a zero, and the border by rank. The tail's part of
-// the border is in registers during its elimination, so its place then serves the LaneTile for
-// exchanges.
+// The positions that follow a block's factors in its workspace: first a zero, and then the border,
+// ordered by rank. While the tail is eliminated, its part of the border is in registers, and the
+// LaneTile uses that part's memory to pass values between warps.
 struct WorkspaceLayout {
-  static WorkspaceLayout of(const symbolic::Plan& plan, int side, int tile);
+  static WorkspaceLayout of(const symbolic::Plan& plan, int edge, int tile);
 
   int zero, border, tail_border, end;
 };
 
-// These tables hold positions in the plan's layout. One more position follows that layout and holds
-// zero: it stands for all that is absent, padding or idle.
+// The tables of the factorisation. They hold positions in the workspace, which starts with the
+// plan's layout. An absent entry, padding and an idle thread all get the position `workspace.zero`,
+// which holds zero.
 template <class Index>
 struct HeadTailTables {
-  using Places = PlacesOf<Index>;
+  using Positions = PositionsOf<Index>;
 
   // An entry that has no slot, or several.
   struct Irregular {
     int entry, position;
   };
 
-  // For a tail of side x tile pivots, on side x side threads.
-  void build(const symbolic::Plan& plan, const PatternView& pattern, int side, int tile,
+  // Builds the tables for a tail of edge * tile pivots, and for edge * edge threads.
+  void build(const symbolic::Plan& plan, const PatternView& pattern, int edge, int tile,
              TableUpload& upload);
 
   int n;
@@ -112,24 +114,35 @@ struct HeadTailTables {
   const int* order;
   const int* pivot_of_rank;
 
-  const Places* slot_position;  // in runs
+  const Positions* slot_position;  // the position of each slot, arranged by in_runs()
   int irregular_count;
   const Irregular* irregular;
 
-  // [step][thread]: for each of its updates, the target and the three operands.
+  // The updates of the head, as [step][thread]. For each of a thread's updates, the element holds
+  // the target and then the three operands.
   int head_steps;
-  const Places* head;
+  const Positions* head;
 
-  // The head's pivots that reach the tail, as fragments for the tensor cores.
+  // The head's pivots that reach the tail, in panels, and arranged as the tensor cores take their
+  // operands.
   int panels;
-  const Places* panel_rows;     // [panel][lane's row][pivot]: of L, over the tiles
-  const Places* panel_columns;  // [panel][4 lanes' columns][lane of a warp]: of U, over tile pairs
+
+  // Positions in L, as [panel][lane's row][pivot]. An element covers the rows of the lane's tile.
+  const Positions* panel_rows;
+
+  // Positions in U, as [panel][group of four columns of lanes][lane of a warp]. An element covers
+  // the pairs of columns of the tile.
+  const Positions* panel_columns;
 
   int tail_size;
-  const Places* square;  // [row of the lane's tile][lane], over the columns of the tile
 
-  // For the check, by rank. The rows of L and of U include the diagonal.
-  LineSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
+  // The positions of the tail's square, as [row of the lane's tile][lane]. An element covers the
+  // columns of the tile.
+  const Positions* square;
+
+  // The sums that the check computes, numbered by rank. The rows of L and of U include the
+  // diagonal.
+  SparseSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 
 }  // namespace sungpu::cuda

@@ -26,7 +26,7 @@ __device__ inline void multiply_add(double a, double b, Sums c) {
 #endif
 }
 
-// Two with the same B, which from Hopper on take as long as one.
+// Computes two products with the same B. From Hopper on, the two take no longer than one.
 __device__ inline void multiply_add(double a0, double a1, double b, Sums c0, Sums c1) {
 #if __CUDA_ARCH__ >= 900
   asm volatile(

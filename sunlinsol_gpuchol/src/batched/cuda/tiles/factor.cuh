@@ -1,9 +1,9 @@
 // Factors small blocks in registers.
 //
-// Lanes:   a group of Side x Side lanes owns a block, as a LaneTile.
-// Memory:  a thread block stages its blocks' values in shared memory, and their factors leave
-//          through the same room, so that both transfers are contiguous.
-// Tail:    groups past the last block repeat it, to stay in the barriers, and store nothing.
+// Lanes:   a group of Edge x Edge lanes owns a block, as a LaneTile.
+// Memory:  a thread block stages its blocks' values in shared memory, and later writes their
+//          factors out through the same workspace, so that both transfers are contiguous.
+// Surplus: groups past the last block repeat it, to take part in the barriers, and store nothing.
 #pragma once
 
 #include "batched/cuda/lane_tile.cuh"
@@ -20,25 +20,26 @@ inline constexpr int kFactorThreads = 64;
 
 // A block's values in shared memory.
 struct StagedBlock {
-  __device__ double shifted(unsigned place, bool on_diagonal) const {
+  __device__ double shifted(unsigned position, bool on_diagonal) const {
     const double absent = on_diagonal ? a.implicit_diagonal : 0;
-    return fma(a.scale, place != Places::kNone ? values[place] : absent, on_diagonal ? a.shift : 0);
+    return fma(a.scale, position != Positions::kNone ? values[position] : absent,
+               on_diagonal ? a.shift : 0);
   }
 
   const MatrixView& a;
   const double* values;
 };
 
-// What comes before and after the elimination.
-template <int Side, int Tile, bool Symmetric>
-class BlockTile : public LaneTile<Side, Tile, Symmetric> {
-  using Base = LaneTile<Side, Tile, Symmetric>;
+// A LaneTile that can also load its entries before the elimination, and store them afterwards.
+template <int Edge, int Tile, bool Symmetric>
+class BlockTile : public LaneTile<Edge, Tile, Symmetric> {
+  using Base = LaneTile<Edge, Tile, Symmetric>;
   using Base::c, Base::columns_in, Base::entry, Base::r;
 
  public:
   using Base::Base, Base::kLanes, Base::lane;
 
-  __device__ void load(const Places (&source)[Tile], StagedBlock block) {
+  __device__ void load(const Positions (&source)[Tile], StagedBlock block) {
 #pragma unroll
     for (int a = 0; a < Tile; ++a) {
 #pragma unroll
@@ -54,7 +55,7 @@ class BlockTile : public LaneTile<Side, Tile, Symmetric> {
     for (int t = 0; t < Tile; ++t) entry[t][t] = this->row(t) >= 0 ? reciprocal(entry[t][t]) : 1;
   }
 
-  // Turns the factors into those of W A W^-1, and says whether they fit a float.
+  // Scales the factors into those of W A W^-1, and returns whether this lane's entries fit a float.
   __device__ bool rescale(const float* units) {
     double divisor[Tile];
 #pragma unroll
@@ -74,19 +75,20 @@ class BlockTile : public LaneTile<Side, Tile, Symmetric> {
   }
 
   template <class Real>
-  __device__ void store(const Places* destination, Real* factors) const {
+  __device__ void store(const Positions* destination, Real* factors) const {
 #pragma unroll
     for (int a = 0; a < Tile; ++a) {
-      const Places places = fetch(destination + a * kLanes + lane());
+      const Positions positions = fetch(destination + a * kLanes + lane());
 #pragma unroll
       for (int b = 0; b < columns_in(a); ++b) {
-        if (places[b] != Places::kNone) factors[places[b]] = static_cast<Real>(entry[a][b]);
+        if (positions[b] != Positions::kNone)
+          factors[positions[b]] = static_cast<Real>(entry[a][b]);
       }
     }
   }
 };
 
-// Sums each repeated entry into its first slot.
+// Adds up the values of each entry that has several slots, and stores the sum in its first slot.
 __device__ inline void merge_duplicates(const TileTables& tables, const PatternView& pattern,
                                         int blocks, double* values) {
   for (int k = threadIdx.x; k < blocks * tables.repeated_count; k += kFactorThreads) {
@@ -99,30 +101,30 @@ __device__ inline void merge_duplicates(const TileTables& tables, const PatternV
 
 struct TileOutput {
   double* factors;
-  bool single;  // never for a symmetric plan
+  bool single;  // never true for a symmetric plan
   Weights weights;
 };
 
-template <int Side, int Tile, bool Symmetric, int Residents>
+template <int Edge, int Tile, bool Symmetric, int Residents>
 __global__ void __launch_bounds__(kFactorThreads, Residents)
     factor_tiles(const __grid_constant__ TileTables tables, const __grid_constant__ MatrixView a,
                  int batch_blocks, FactorCheck check, const __grid_constant__ TileOutput output,
                  Report report) {
-  using Lane = BlockTile<Side, Tile, Symmetric>;
+  using Lane = BlockTile<Edge, Tile, Symmetric>;
   constexpr int kGroups = kFactorThreads / Lane::kLanes;
   extern __shared__ __align__(16) double shared[];
-  __shared__ __align__(16) double exchange[exchange_values(Side, Tile)];
-  __shared__ float all_units[Symmetric ? 1 : kGroups * Side * Tile];
+  __shared__ __align__(16) double exchange[exchange_values(Edge, Tile)];
+  __shared__ float all_units[Symmetric ? 1 : kGroups * Edge * Tile];
 
   const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
   const int blocks = static_cast<int>(min(std::int64_t{kGroups}, batch_blocks - first));
   const int group = threadIdx.x / Lane::kLanes;
   const int own_block = min(group, blocks - 1);
   const bool single = !Symmetric && output.single;
-  float* units = all_units + (Symmetric ? 0 : group * Side * Tile);
+  float* units = all_units + (Symmetric ? 0 : group * Edge * Tile);
 
   const Stage stage(shared, a.block_values(first), blocks * a.pattern.slots);
-  Places source[Tile];
+  Positions source[Tile];
 #pragma unroll
   for (int t = 0; t < Tile; ++t) source[t] = fetch(tables.source + t * Lane::kLanes + Lane::lane());
   for (int k = Lane::lane(); single && k < tables.n; k += Lane::kLanes) {
@@ -135,7 +137,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   Lane lane(tables.n);
   lane.load(source, block);
   __syncthreads();
-  TileCheck<Side, Tile, Symmetric, kGroups> measuring(lane, shared);
+  TileCheck<Edge, Tile, Symmetric, kGroups> measuring(lane, shared);
   measuring.measure_block(check.cholesky);
   lane.eliminate(exchange);
   int result = measuring.judge_factors(

@@ -1,4 +1,5 @@
-// The tile kernels' sizes, tuning and tables.
+// The host code of the tile kernels. It lists the sizes for which they are compiled, builds their
+// tables, and launches them.
 #include <algorithm>
 #include <iterator>
 #include <vector>
@@ -12,14 +13,14 @@
 namespace sungpu::cuda {
 namespace {
 
-// The kernels for blocks of up to side x tile unknowns.
+// The kernels for blocks of up to edge * tile unknowns.
 struct Shape {
   using FactorKernel = void (*)(TileTables, MatrixView, int, FactorCheck, TileOutput, Report);
   using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
                                double*);
 
-  int side, tile;
-  int check_values;  // of the work space
+  int edge, tile;
+  int check_values;  // the doubles of workspace that the check needs
   int solve_lanes, solve_threads;
   FactorKernel general, symmetric;
   SolveKernel solve_full, solve_single;
@@ -27,31 +28,33 @@ struct Shape {
   FactorKernel factor_for(const symbolic::Plan& plan) const {
     return plan.symmetric() ? symmetric : general;
   }
-  int size() const { return side * tile; }
-  int factor_groups() const { return kFactorThreads / (side * side); }
+  int size() const { return edge * tile; }
+  int factor_groups() const { return kFactorThreads / (edge * edge); }
   int solve_groups() const { return solve_threads / solve_lanes; }
 };
 
-// Residents is the number of thread blocks that must fit a multiprocessor, which caps the
-// registers.
-template <int Side, int Tile, int Residents, int SolveLanes, int SolveThreads = kWarp>
+// Residents is the number of thread blocks that must fit on a multiprocessor at once. It limits the
+// registers that the compiler may use.
+template <int Edge, int Tile, int Residents, int SolveLanes, int SolveThreads = kWarp>
 constexpr Shape shape() {
-  return {Side,
+  return {Edge,
           Tile,
-          TileCheck<Side, Tile, false, kFactorThreads / (Side * Side)>::kWorkValues,
+          TileCheck<Edge, Tile, false, kFactorThreads / (Edge * Edge)>::kWorkValues,
           SolveLanes,
           SolveThreads,
-          factor_tiles<Side, Tile, false, Residents>,
-          factor_tiles<Side, Tile, true, Residents>,
-          solve_tiles<double, Side * Tile, SolveLanes, SolveThreads>,
-          solve_tiles<float, Side * Tile, SolveLanes, SolveThreads>};
+          factor_tiles<Edge, Tile, false, Residents>,
+          factor_tiles<Edge, Tile, true, Residents>,
+          solve_tiles<double, Edge * Tile, SolveLanes, SolveThreads>,
+          solve_tiles<float, Edge * Tile, SolveLanes, SolveThreads>};
 }
 
-// The tuning table, by rising size. A smaller side exchanges less, until its tile crowds out too
-// many thread blocks. Setup of dense blocks on an H100, in ns:
+// The tuning table, by rising size. A team with a smaller edge exchanges fewer values, so it is
+// faster until its larger tile needs so many registers that too few thread blocks are resident.
+// Setup of dense blocks on an H100 takes, in ns for each block:
 //   n = 16:  4 x 4 tiles 1.52, 8 x 8 tiles 1.82
 //   n = 32:  8 x 8 tiles 6.13, 4 x 4 tiles 8.47
-// Solve was level with 8 and 16 lanes at n = 22: any choice that keeps the memory busy will do.
+// At n = 22, Solve was equally fast with 8 and with 16 lanes. Any choice that keeps the memory busy
+// will do.
 constexpr Shape kShapes[] = {
     shape<1, 2, 16, 1, 128>(), shape<2, 2, 16, 2, 128>(), shape<2, 4, 12, 4, 64>(),
     shape<2, 6, 8, 4>(),       shape<4, 4, 12, 8>(),      shape<4, 5, 8, 8>(),
@@ -59,41 +62,43 @@ constexpr Shape kShapes[] = {
     shape<8, 5, 8, 32>(),      shape<8, 6, 8, 32>(),      shape<8, 7, 6, 32>(),
     shape<8, 8, 4, 32>(),
 };
-static_assert(std::rbegin(kShapes)->side * std::rbegin(kShapes)->tile == kLargestForTiles);
+static_assert(std::rbegin(kShapes)->edge * std::rbegin(kShapes)->tile == kLargestForTiles);
 
 std::size_t staged_bytes(int count) { return sizeof(double) * staging_size(count); }
 
-// The values of a thread block's blocks, their check and their factors use the same work space.
+// A thread block uses the same workspace in turn for its blocks' values, for the check, and for the
+// factors.
 std::size_t factor_shared_bytes(const Shape& shape, int slots, int stride) {
   return staged_bytes(
       std::max(shape.check_values, shape.factor_groups() * std::max(slots, stride)));
 }
 
-// Fills the tables of one shape, from functions of (i, j) in pivot order that give a place or -1.
+// Builds the tables of one shape. Its functions take a function position_of(i, j), which gets a row
+// and a column in pivot order, and returns that entry's position, or -1 if it has none.
 class TableWriter {
  public:
   TableWriter(const Shape& shape, int n) : shape_(shape), padding_(shape.size() - n) {}
 
-  template <class Place>
-  std::vector<Places> by_tile(const Place& place) const {
-    std::vector<Places> table;
-    const int side = shape_.side;
-    const LaneGrid grid{side};
+  template <class PositionOf>
+  std::vector<Positions> by_tile(const PositionOf& position_of) const {
+    std::vector<Positions> table;
+    const int edge = shape_.edge;
+    const LaneGrid grid{edge};
     for (int a = 0; a < shape_.tile; ++a) {
-      for (int lane = 0; lane < side * side; ++lane) {
-        table.push_back(pack(place, a * side + grid.row(lane), grid.column(lane), side));
+      for (int lane = 0; lane < edge * edge; ++lane) {
+        table.push_back(pack(position_of, a * edge + grid.row(lane), grid.column(lane), edge));
       }
     }
     return table;
   }
 
-  template <class Place>
-  std::vector<Places> by_row(const Place& place) const {
-    std::vector<Places> table;
+  template <class PositionOf>
+  std::vector<Positions> by_row(const PositionOf& position_of) const {
+    std::vector<Positions> table;
     for (int i = 0; i < shape_.size(); i += shape_.solve_lanes) {
-      for (int j = 0; j < shape_.size(); j += Places::kCount) {
+      for (int j = 0; j < shape_.size(); j += Positions::kCount) {
         for (int lane = 0; lane < shape_.solve_lanes; ++lane) {
-          table.push_back(pack(place, i + lane, j, 1));
+          table.push_back(pack(position_of, i + lane, j, 1));
         }
       }
     }
@@ -101,16 +106,16 @@ class TableWriter {
   }
 
  private:
-  // The places of (i, j), (i, j + step), ... of the padded block.
-  template <class Place>
-  Places pack(const Place& place, int i, int j, int step) const {
-    Places places{};
-    for (int k = 0; k < Places::kCount; ++k, j += step) {
+  // Returns the positions of (i, j), (i, j + step), ... of the padded block.
+  template <class PositionOf>
+  Positions pack(const PositionOf& position_of, int i, int j, int step) const {
+    Positions positions{};
+    for (int k = 0; k < Positions::kCount; ++k, j += step) {
       const bool inside = std::min(i, j) >= padding_ && std::max(i, j) < shape_.size();
-      const std::int64_t found = inside ? place(i - padding_, j - padding_) : -1;
-      places.set(k, found < 0 ? Places::kNone : static_cast<unsigned>(found));
+      const std::int64_t found = inside ? position_of(i - padding_, j - padding_) : -1;
+      positions.set(k, found < 0 ? Positions::kNone : static_cast<unsigned>(found));
     }
-    return places;
+    return positions;
   }
 
   const Shape& shape_;
@@ -214,7 +219,8 @@ class TileSolve final : public SolveKernels {
   Tables<TileTables> tables_;
 };
 
-// In single precision the two kernels go only with each other.
+// The tile kernels in single precision. No other kernel reads or writes their layout, so they
+// implement Factors directly.
 class SingleTiles final : public Factors {
  public:
   SingleTiles(SharedPlan shared_plan, const Structure& structure, const Shape& shape)
@@ -246,14 +252,15 @@ const Shape* shape_for(const symbolic::Plan& plan) {
   return shape == std::end(kShapes) ? nullptr : shape;
 }
 
-// Only a pattern with very many duplicates has a shape that cannot stage it.
+// Returns the shape that factors this plan. Returns null if the block is too large, or if its
+// values do not fit in shared memory, which happens only with very many duplicate slots.
 const Shape* shape_to_factor(const symbolic::Plan& plan, const Structure& structure) {
   const Shape* shape = shape_for(plan);
   const int slots = structure.pattern().slots();
-  if (shape == nullptr || slots >= static_cast<int>(Places::kNone)) return nullptr;
+  if (shape == nullptr || slots >= static_cast<int>(Positions::kNone)) return nullptr;
   const int entries = static_cast<int>(plan.factor_entries());
-  const std::size_t workspace = grant_shared_memory(*structure.executor(), shape->factor_for(plan));
-  return factor_shared_bytes(*shape, slots, entries) <= workspace ? shape : nullptr;
+  const std::size_t space = grant_shared_memory(*structure.executor(), shape->factor_for(plan));
+  return factor_shared_bytes(*shape, slots, entries) <= space ? shape : nullptr;
 }
 
 }  // namespace

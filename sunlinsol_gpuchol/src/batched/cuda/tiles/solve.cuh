@@ -1,10 +1,11 @@
-// Solves with the factors of small blocks: (I + L D^-1) w = b, then (I + U D^-1) v = w, x = D^-1 v.
-// The two sweeps are then the same step, in opposite directions.
+// Solves with the factors of small blocks: (I + L D^-1) w = b, then (I + U D^-1) v = w, and
+// x = D^-1 v. In this form, both sweeps repeat the same step, in opposite directions.
 //
-// Lanes:   Lanes lanes own a block. Lane t holds unknowns t, t + Lanes, ... in registers.
+// Lanes:   a group of Lanes lanes owns a block. Lane t holds unknowns t, t + Lanes, ... in
+//          registers.
 // Memory:  a thread block stages its blocks' factors in shared memory with one asynchronous copy,
-//          and fetches b and its tables while that is under way.
-// Tail:    groups past the last block repeat it, to stay in the shuffles, and store nothing.
+//          and fetches b and its tables while that copy is under way.
+// Surplus: groups past the last block repeat it, to take part in the shuffles, and store nothing.
 #pragma once
 
 #include <type_traits>
@@ -26,7 +27,7 @@ __global__ void __launch_bounds__(Threads)
   constexpr bool kSingle = std::is_same_v<Real, float>;
   constexpr int kGroups = Threads / Lanes;
   constexpr int kRows = ceil_div(Size, Lanes);
-  constexpr int kChunks = ceil_div(Size, Places::kCount);
+  constexpr int kChunks = ceil_div(Size, Positions::kCount);
   extern __shared__ __align__(16) double shared[];
 
   const int lane = threadIdx.x % Lanes;
@@ -41,14 +42,14 @@ __global__ void __launch_bounds__(Threads)
   const auto exists = [&](int row) { return pivot_of(row) >= 0 && pivot_of(row) < tables.n; };
   std::int64_t at[kRows];
   double v[kRows];
-  Places places[kRows][kChunks];
+  Positions positions[kRows][kChunks];
 #pragma unroll
   for (int row = 0; row < kRows; ++row) {
     at[row] = shape.at(first + group, exists(row) ? __ldg(tables.order + pivot_of(row)) : 0);
     v[row] = exists(row) ? b[at[row]] : 0;
 #pragma unroll
     for (int chunk = 0; chunk < kChunks; ++chunk) {
-      places[row][chunk] = fetch(tables.row + (row * kChunks + chunk) * Lanes + lane);
+      positions[row][chunk] = fetch(tables.row + (row * kChunks + chunk) * Lanes + lane);
     }
   }
   const auto* factors = reinterpret_cast<const Real*>(stage.await() + group * stride);
@@ -61,16 +62,17 @@ __global__ void __launch_bounds__(Threads)
     if (kSingle && exists(row)) v[row] *= unit(row);
   }
 
-  // Unknown j is final: its owner shares it, and rows on one side of it subtract their column j.
+  // When unknown j is final, its lane broadcasts it. The rows below j (if `downward`) or above j
+  // then subtract their entry in column j times that unknown.
   const auto step = [&](int j, bool downward) {
     const int home = j / Lanes;
     const double known = __shfl_sync(kWholeWarp, v[home] * inverse[home], j % Lanes, Lanes);
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
       if (downward ? row < home : row > home) continue;
-      const unsigned place = places[row][j / Places::kCount][j % Places::kCount];
-      const bool on_that_side = row != home || (downward ? lane > j % Lanes : lane < j % Lanes);
-      v[row] -= (on_that_side && place != Places::kNone ? factors[place] : 0) * known;
+      const unsigned position = positions[row][j / Positions::kCount][j % Positions::kCount];
+      const bool is_pending = row != home || (downward ? lane > j % Lanes : lane < j % Lanes);
+      v[row] -= (is_pending && position != Positions::kNone ? factors[position] : 0) * known;
     }
   };
 #pragma unroll
