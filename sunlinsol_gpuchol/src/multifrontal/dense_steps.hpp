@@ -9,6 +9,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/portability.hpp"
 #include "symbolic/front_tree.hpp"
@@ -48,6 +49,7 @@ class DenseSteps {
   int panels() const { return ceil_div(rows_ - border_, PanelWidth); }
 
   Range panel(int step) const {
+    assert(step >= 0 && step < panels());
     const int end = rows_ - step * PanelWidth;
     return {std::max(border_, end - PanelWidth), end};
   }
@@ -60,6 +62,7 @@ class DenseSteps {
     if (done == panels()) return;
     const int span = (done & -done) * PanelWidth;
     const int edge = panel(step).begin;
+    assert(edge > border_ && edge + span <= rows_);
     const Range pivots{edge, edge + span};
     const Range next{std::max(border_, edge - span), edge};
     visit(Product{{0, edge}, next, pivots});

@@ -1,6 +1,7 @@
 #include "batched/cpu/schedule.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace sungpu::cpu {
@@ -18,8 +19,10 @@ TriangleSchedule::TriangleSchedule(const symbolic::Plan& plan, const symbolic::T
   for (int s = 0; s < plan.supernodes(); ++s) {
     const int first = plan.supernode_start[s];
     const symbolic::Indices indices = parallel.indices(first);
+    assert(std::is_sorted(indices.begin(), indices.end()));
     int from_end = crossing.indices(first).size();
     for (const int j : crossing.indices(first)) {
+      assert(j > first && j < plan.size());
       const int* suffix = std::upper_bound(indices.begin(), indices.end(), j);
       updates[next[j]++] = {
           suffix - parallel.index.data(),           first,

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -23,7 +24,10 @@ struct alignas(16) PositionsOf {
   }
 
   // Sets position k, which must still be zero.
-  void set(int k, unsigned position) { words[k / kInWord] |= position << (k % kInWord * 16); }
+  void set(int k, unsigned position) {
+    assert(k < kCount && position <= kNone && (*this)[k] == 0);
+    words[k / kInWord] |= position << (k % kInWord * 16);
+  }
 
   std::uint32_t words[kCount / kInWord];
 };

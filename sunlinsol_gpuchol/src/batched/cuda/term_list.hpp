@@ -6,6 +6,7 @@
 // terms of several columns, so the lanes stay busy even if the columns are short.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <vector>
 
@@ -26,6 +27,9 @@ class TermOf {
   TermOf() = default;
   TermOf(std::int64_t position, unsigned source, unsigned target)
       : bits_((static_cast<unsigned>(position) << kUnknownBits | source) << kUnknownBits | target) {
+    assert(position >= 0 && position < kMostEntries);
+    assert(source != target && source < unsigned{kMostUnknowns} &&
+           target < unsigned{kMostUnknowns});
   }
 
   SUNGPU_HOST_DEVICE bool idle() const { return bits_ == 0; }

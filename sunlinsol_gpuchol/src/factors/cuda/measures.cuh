@@ -1,6 +1,8 @@
 // Combines the measures that the threads of a team have taken of their block into its status.
 #pragma once
 
+#include <cassert>
+
 #include "core/cuda/launch.cuh"
 #include "factors/factor_check.hpp"
 
@@ -25,6 +27,7 @@ __device__ Measures combine_over_group(Measures own) {
                         other(own.first_not_positive)});
   }
   if constexpr (Lanes > kWarp) {
+    assert(blockDim.x == Lanes);
     __shared__ __align__(16) char storage[Lanes / kWarp * sizeof(Measures)];
     auto* of_warp = reinterpret_cast<Measures*>(storage);
     if (threadIdx.x % kWarp == 0) of_warp[threadIdx.x / kWarp] = own;

@@ -1,6 +1,7 @@
 // A symbolic::Triangle on the device: the columns of L, or the rows of U.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "core/buffer.hpp"
@@ -41,6 +42,7 @@ struct TriangleView {
         high = middle;
       }
     }
+    assert(list[low] == i);
     return value_start[k] + low;
   }
 

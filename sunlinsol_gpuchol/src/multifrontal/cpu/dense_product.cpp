@@ -3,6 +3,7 @@
 #include "multifrontal/cpu/dense_product.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 #include <memory>
@@ -32,6 +33,7 @@ class TiledProduct {
 
   // Computes the rows [first, end) of the product. There may be at most kPackedRows of them.
   void run(int first, int end) const {
+    assert(packed_ != nullptr && end - first <= kPackedRows);
     const int first_column = p_.upper_only ? std::max(0, first - p_.diagonal) : 0;
     for (int k = 0; k < p_.depth; k += kPackedDepth) {
       const int depth = std::min(kPackedDepth, p_.depth - k);

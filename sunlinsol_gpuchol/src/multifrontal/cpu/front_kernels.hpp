@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 #include "core/batch_shape.hpp"
@@ -87,6 +88,7 @@ class FrontKernels {
   void pop_update(const symbolic::Front& child, const DenseFront& dense) {
     stack_ -= update_size(plan_, child);
     const int* row = tree_.row_in_parent.data() + child.border_start;
+    assert(std::is_sorted(row, row + child.border));
     const double* next = stack_;
     for (int j = 0; j < child.border; ++j) {
       double* column = dense.column(row[j]);

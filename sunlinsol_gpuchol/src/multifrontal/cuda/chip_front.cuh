@@ -5,6 +5,8 @@
 // larger fronts.
 #pragma once
 
+#include <cassert>
+
 #include "core/cuda/launch.cuh"
 #include "factors/cuda/reciprocal.cuh"
 #include "multifrontal/cuda/front_batch.cuh"
@@ -183,6 +185,7 @@ __global__ void __launch_bounds__(Threads,
   const symbolic::Range run = jobs[batch.item()].fronts;
   for (int s = run.begin; s < run.end; ++s) {
     const FrontRecord record = batch.fronts[s];
+    assert(blockDim.x == Threads && record.front.rows() <= Threads);
     const ChipFront<Symmetric, Threads> front(shared, record.front.rows(), record.front.border);
     front.clear();
 #pragma unroll 1

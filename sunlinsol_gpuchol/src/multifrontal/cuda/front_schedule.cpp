@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-
+#include <cassert>
 #include <utility>
 
 #include <tuple>
@@ -73,6 +73,7 @@ class Scheduler {
     std::vector<std::vector<Run>> levels;
     std::vector<std::size_t> depth(runs.size(), 0);
     for (std::size_t r = runs.size(); r-- > 0;) {
+      assert(runs[r].parent == symbolic::kNoParent || runs[r].parent > static_cast<int>(r));
       if (runs[r].parent != symbolic::kNoParent) depth[r] = depth[runs[r].parent] + 1;
       if (depth[r] == levels.size()) levels.emplace_back();
       levels[depth[r]].push_back(runs[r]);
@@ -102,6 +103,7 @@ class Scheduler {
         if (child >= run.first) top = std::min(top, schedule_.fronts[child].update.offset);
       }
       const std::int64_t pitch = class_of(s) == kLarge ? aligned(front.rows()) : 0;
+      assert(pitch == 0 || (run.end == run.first + 1 && top == aligned(top)));
       schedule_.fronts[s].update = {top, front.border_start, front.border, static_cast<int>(pitch)};
       top += pitch > 0 ? pitch * front.rows() : packed_size(front.border, symmetric_);
       peak = std::max(peak, top);

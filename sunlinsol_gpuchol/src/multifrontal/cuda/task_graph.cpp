@@ -1,7 +1,7 @@
 #include "multifrontal/cuda/task_graph.hpp"
 
 #include <algorithm>
-
+#include <cassert>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
@@ -110,6 +110,8 @@ class Builder {
     node.rows = node.pivots + narrow(border.size()) - node.first_border;
 
     if (fits_bundle(run.first, run.end)) write_table(run, node);
+    assert(node.is_bundle() || run.end == run.first + 1);
+    assert(node.parent == kNoParent || node.parent > node.node);
     nodes_.push_back(node);
   }
 
@@ -124,6 +126,7 @@ class Builder {
     number_rows(node);
     std::vector<BundleIndex>& table = graph_.bundle_tables;
     const auto write = [&](std::int64_t value) {
+      assert(value >= 0 && value <= std::numeric_limits<BundleIndex>::max());
       table.push_back(static_cast<BundleIndex>(value));
     };
     node.first_word = narrow(table.size() / kIndicesPerWord);
@@ -143,6 +146,7 @@ class Builder {
     node.fronts = run.end - run.first;
     node.values = static_cast<int>(values(run.first, run.end));
     node.words = narrow(table.size() / kIndicesPerWord) - node.first_word;
+    assert(node.words + node.values + node.pivots + node.rows <= kTaskWorkspace);
   }
 
   // Each value of a remainder is added to one row of the parent node. This function inverts that
@@ -161,6 +165,7 @@ class Builder {
               std::lower_bound(parent_border, parent_border + (parent.rows - parent.pivots), pivot);
           row = parent.pivots + static_cast<int>(found - parent_border);
         }
+        assert(row >= 0 && row < parent.rows);
         target.push_back(parent.first_row() + row);
       }
     }

@@ -10,6 +10,7 @@
 // access the workspace five times for every update.
 #pragma once
 
+#include <cassert>
 #include <type_traits>
 
 #include "batched/cuda/head_tail/check.cuh"
@@ -352,6 +353,7 @@ class BlockFactoriser {
 template <class Index, int Edge, int Tile, int Residents>
 __global__ void __launch_bounds__(Edge* Edge, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
+  assert(blockDim.x == Edge * Edge && job.tables.tail_size <= Edge * Tile);
   extern __shared__ __align__(16) double shared[];
   const int result = BlockFactoriser<Index, Edge, Tile>(job, shared).run();
   if (threadIdx.x == 0) report_status(job.report, job.first_block + blockIdx.x, result);

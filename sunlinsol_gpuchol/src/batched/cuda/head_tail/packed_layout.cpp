@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 
 namespace sungpu::cuda {
@@ -15,6 +16,7 @@ using Lanes = std::array<const symbolic::Update*, kTermLanes>;
 // 16 banks. To avoid conflicts, a term goes to the lane whose number matches its target's bank, in
 // either half of the warp. If both of those lanes are taken, it goes to any free lane.
 Lanes dealt_by_bank(const symbolic::Step& step) {
+  assert(step.size() <= std::size_t{kTermLanes});
   constexpr int kBanks = kTermLanes / 2;
   Lanes lanes{};
   Lanes left_over{};
@@ -53,6 +55,7 @@ PackedLayout::PackedLayout(const symbolic::Plan& plan) {
     }
   }
   chunk_start.push_back(static_cast<int>(origin.size()));
+  assert(chunk_start.back() == plan.factor_entries() - plan.size());
 }
 
 }  // namespace sungpu::cuda

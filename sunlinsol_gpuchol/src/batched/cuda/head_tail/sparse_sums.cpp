@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <numeric>
 #include <utility>
@@ -68,6 +69,7 @@ SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, 
 SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumReaders readers,
                                  int weight_bytes) {
   const int threads = readers.threads;
+  assert(threads > 0 && threads % kLanes == 0);
   // If the values are in device memory, the terms keep their order, so that neighbouring lanes
   // share cache lines.
   const int choices = readers.values_on_chip ? 2 * kLanes : 1;
@@ -117,6 +119,7 @@ SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumRead
     *warp = end;
     first += kLanes >> rounds;
   }
+  assert(std::all_of(sums.begin(), sums.end(), [](const auto& left) { return left.empty(); }));
 }
 
 }  // namespace sungpu::cuda

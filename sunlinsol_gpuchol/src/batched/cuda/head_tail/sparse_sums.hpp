@@ -5,6 +5,7 @@
 // work.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct SumEnd {
   // Marks the end of sums that are each shared by 2^rounds lanes. This lane delivers the result of
   // the sum with the number `sum`, which must be less than 8191, or of none if that is kNoSum.
   static SumEnd of(int rounds, int sum) {
+    assert(rounds >= 0 && rounds < 7 && sum >= kNoSum && sum < 8191);
     return {static_cast<std::uint16_t>((sum + 1) * 8 + rounds + 1)};
   }
 

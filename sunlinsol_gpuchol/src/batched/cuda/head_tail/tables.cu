@@ -1,6 +1,7 @@
 #include "batched/cuda/head_tail/tables.cuh"
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <vector>
 
@@ -32,6 +33,7 @@ class TableWriter {
     std::vector<Positions> table;
     for (const symbolic::Step& step : symbolic::list_schedule(
              split_.updates(workspace_.border), workspace_.end, kUpdatesForEachThread * threads)) {
+      assert(static_cast<int>(step.size()) <= kUpdatesForEachThread * threads);
       for (int thread = 0; thread < threads; ++thread) {
         table.push_back(pack([&](int k) {
           const std::size_t update = k / 4 * threads + thread;

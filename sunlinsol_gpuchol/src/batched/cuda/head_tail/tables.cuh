@@ -1,6 +1,7 @@
 // The tables that describe a plan to the kernels for a sparse head and a dense tail.
 #pragma once
 
+#include <cassert>
 #include <type_traits>
 
 #include "batched/cuda/head_tail/packed_layout.hpp"
@@ -52,6 +53,8 @@ struct SumWord {
 
   template <class Weight>
   static SumWord of(SumTerm term) {
+    assert(term.index * kScaleOf<Weight> < kIndices);
+    assert(std::uint64_t{kIndices} * kScale * term.position <= UINT32_MAX);
     return {term.position * kScale * kIndices + term.index * kScaleOf<Weight>};
   }
 

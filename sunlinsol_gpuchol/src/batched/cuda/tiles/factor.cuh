@@ -6,6 +6,8 @@
 // Surplus: groups past the last block repeat it, to take part in the barriers, and store nothing.
 #pragma once
 
+#include <cassert>
+
 #include "batched/cuda/lane_tile.cuh"
 #include "batched/cuda/tiles/check.cuh"
 #include "batched/cuda/tiles/tables.cuh"
@@ -112,6 +114,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
                  Report report) {
   using Lane = BlockTile<Edge, Tile, Symmetric>;
   constexpr int kGroups = kFactorThreads / Lane::kLanes;
+  assert(blockDim.x == kFactorThreads && tables.n <= Edge * Tile);
   extern __shared__ __align__(16) double shared[];
   __shared__ __align__(16) double exchange[exchange_values(Edge, Tile)];
   __shared__ float all_units[Symmetric ? 1 : kGroups * Edge * Tile];

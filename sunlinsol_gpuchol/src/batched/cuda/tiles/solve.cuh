@@ -8,6 +8,7 @@
 // Surplus: groups past the last block repeat it, to take part in the shuffles, and store nothing.
 #pragma once
 
+#include <cassert>
 #include <type_traits>
 
 #include "batched/cuda/tiles/tables.cuh"
@@ -28,6 +29,7 @@ __global__ void __launch_bounds__(Threads)
   constexpr int kGroups = Threads / Lanes;
   constexpr int kRows = ceil_div(Size, Lanes);
   constexpr int kChunks = ceil_div(Size, Positions::kCount);
+  assert(blockDim.x == Threads && tables.n <= Size);
   extern __shared__ __align__(16) double shared[];
 
   const int lane = threadIdx.x % Lanes;
