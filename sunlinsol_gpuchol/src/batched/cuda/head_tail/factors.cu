@@ -89,9 +89,11 @@ struct Choice {
   std::int64_t number;
 };
 
+// Returns whether the tables can encode this plan. A SumWord must also hold the position of the
+// zero that follows the factors, so the limit on the entries is strict.
 bool can_pack(const symbolic::Plan& plan) {
   return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
-         plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() <= kMostPackedEntries;
+         plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() < kMostPackedEntries;
 }
 
 Tables<PackedTables> packed_tables(const symbolic::Plan& plan, const Structure& structure) {
