@@ -102,9 +102,8 @@ class ListedSolve final : public SolveKernels {
 
 std::unique_ptr<SolveKernels> make_listed_solve(const symbolic::Plan& plan,
                                                 const Structure& structure) {
-  if (plan.size() > Term::kMostUnknowns || plan.factor_entries() > Term::kMostEntries)
-    return nullptr;
-  if (shared_bytes(plan) > grant_shared_memory(*structure.executor(), solve_listed)) {
+  if (plan.size() > Term::kMostUnknowns || plan.factor_entries() > Term::kMostEntries ||
+      shared_bytes(plan) > grant_shared_memory(*structure.executor(), solve_listed)) {
     return nullptr;
   }
   return std::make_unique<ListedSolve>(plan, structure);

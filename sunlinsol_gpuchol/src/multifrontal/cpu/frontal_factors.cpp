@@ -47,9 +47,7 @@ class FrontalFactors final : public Factors {
 
   void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
     for_each_block([&](int /*thread*/, std::int64_t block, FrontKernels& kernels) {
-      for (const auto [b, x] : sides) {
-        kernels.solve(shape, statuses[block], b, x);
-      }
+      for (const auto [b, x] : sides) kernels.solve(shape, statuses[block], b, x);
     });
   }
 

@@ -85,7 +85,8 @@ class Sweeps final : public SolveKernels {
     bool captured = false;
   };
 
-  std::size_t counter_words(int sides) const;
+  static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
+  std::size_t counter_words(int sides) const { return 2 + tables_->nodes * blocks_ * sides; }
   void add_workspace(int sides);
 
   std::shared_ptr<Executor> executor_;
@@ -109,11 +110,6 @@ Sweeps::Sweeps(const symbolic::Plan& plan, const Structure& structure)
           [&](GraphTables& tables, TableUpload& upload) { tables.build(plan, upload); })),
       sweep_(tables_->sweep) {
   add_workspace(1);
-}
-
-std::size_t Sweeps::counter_words(int sides) const {
-  static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
-  return 2 + tables_->nodes * blocks_ * sides;
 }
 
 // Adds a workspace for this many right-hand sides. If an allocation fails, the previous workspace

@@ -6,7 +6,7 @@
 #include "batched/cuda/head_tail/factor.cuh"
 #include "batched/cuda/head_tail/solve.cuh"
 #include "batched/cuda/tile_limit.hpp"
-#include "factors/cuda/kernel_pairs.hpp"
+#include "factors/factors.hpp"
 #include "factors/plan_tables.hpp"
 
 namespace sungpu::cuda {
