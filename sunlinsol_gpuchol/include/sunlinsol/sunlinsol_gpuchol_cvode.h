@@ -1,5 +1,10 @@
-/* The fused set-up and difference-quotient Jacobians for CVODE.
-   Link SunGpuSparse::sunlinsol_gpuchol_cvode. */
+/**
+ * @file
+ * The fused set-up and difference-quotient Jacobians for CVODE.
+ *
+ * Link SunGpuSparse::sunlinsol_gpuchol_cvode. The integrator borrows S and J, so the caller frees
+ * them after it. A matrix serves only the integrator that it was last attached to.
+ */
 #ifndef SUNLINSOL_GPUCHOL_CVODE_H
 #define SUNLINSOL_GPUCHOL_CVODE_H
 
@@ -12,17 +17,42 @@
 extern "C" {
 #endif
 
-/* In place of CVodeSetLinearSolver and CVodeSetJacFn. The solver then forms I - gamma J while it
-   reads J, and no clone is made. J is zeroed before each call of jac; between them it holds the
-   saved Jacobian, and must be left alone. */
+/**
+ * Gives the integrator a solver and a Jacobian callback, with the fused set-up.
+ *
+ * Call this in place of CVodeSetLinearSolver and CVodeSetJacFn. The solver then forms I - gamma J
+ * while it reads J, and the integrator's clone of J needs no memory of its own.
+ * @param cvode_mem The initialised integrator.
+ * @param S A solver from SUNLinSol_GpuChol().
+ * @param J The solver's matrix. It is zeroed before each call of jac. Between those calls it holds
+ *   the saved Jacobian, and must not be changed.
+ * @param jac The callback that writes the Jacobian into J.
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNLinSol_GpuChol_AttachCVode(void* cvode_mem, SUNLinearSolver S, SUNMatrix J, CVLsJacFn jac);
 
-/* In place of CVodeSetJacFn, after CVodeSetLinearSolver with the same J: the Jacobian then comes
-   from differences of f, at one evaluation for each colour of J's pattern. f is that of CVodeInit.
-   constraints is NULL or that of CVodeSetConstraints, and is copied. */
+/**
+ * Makes the integrator compute its Jacobian by difference quotients.
+ *
+ * Call this in place of CVodeSetJacFn, after CVodeSetLinearSolver. Each Jacobian takes one
+ * evaluation of f for each colour of the pattern, and at least one more to test the pattern.
+ * @param cvode_mem The initialised integrator.
+ * @param J The matrix that CVodeSetLinearSolver was given. Its pattern must hold every entry that
+ *   is not zero.
+ * @param f The right-hand side that CVodeInit was given.
+ * @param constraints The vector that CVodeSetConstraints was given, or NULL. It is copied.
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNGpuJac_AttachCVode(void* cvode_mem, SUNMatrix J, CVRhsFn f, N_Vector constraints);
 
-/* Both at once: the fused set-up, with that Jacobian. */
+/**
+ * Gives the integrator a solver with the fused set-up, and a Jacobian by difference quotients.
+ *
+ * Call this in place of CVodeSetLinearSolver and CVodeSetJacFn.
+ * @param cvode_mem,S,J As for SUNLinSol_GpuChol_AttachCVode().
+ * @param f,constraints As for SUNGpuJac_AttachCVode().
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNLinSol_GpuChol_AttachCVodeDQ(void* cvode_mem, SUNLinearSolver S, SUNMatrix J, CVRhsFn f,
                                     N_Vector constraints);
 

@@ -1,4 +1,9 @@
-/* Difference-quotient Jacobians for IDAS. Link SunGpuSparse::sunlinsol_gpuchol_idas. */
+/**
+ * @file
+ * Difference-quotient Jacobians for IDAS.
+ *
+ * Link SunGpuSparse::sunlinsol_gpuchol_idas.
+ */
 #ifndef SUNLINSOL_GPUCHOL_IDAS_H
 #define SUNLINSOL_GPUCHOL_IDAS_H
 
@@ -11,9 +16,18 @@
 extern "C" {
 #endif
 
-/* In place of IDASetJacFn, after IDASetLinearSolver with the same J: the Jacobian then comes from
-   differences of res, at one evaluation for each colour of J's pattern. res is that of IDAInit.
-   constraints is NULL or that of IDASetConstraints, and is copied. */
+/**
+ * Makes the integrator compute its Jacobian by difference quotients.
+ *
+ * Call this in place of IDASetJacFn, after IDASetLinearSolver. Each Jacobian takes one evaluation
+ * of res for each colour of the pattern, and at least one more to test the pattern.
+ * @param ida_mem The initialised integrator.
+ * @param J The matrix that IDASetLinearSolver was given. Its pattern must hold every entry that is
+ *   not zero. It serves only the integrator that it was last attached to.
+ * @param res The residual function that IDAInit was given.
+ * @param constraints The vector that IDASetConstraints was given, or NULL. It is copied.
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNGpuJac_AttachIDA(void* ida_mem, SUNMatrix J, IDAResFn res, N_Vector constraints);
 
 #ifdef __cplusplus

@@ -1,13 +1,16 @@
-/* Preconditioners for a SUNMatrix_GpuSparse, and SUNLinSol_GpuKrylov, which attaches one to a
-   Krylov solver of SUNDIALS:
-
-     SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx);
-     SUNLinearSolver S = SUNLinSol_GpuKrylov(gmres, SUNGpuPrec_ILU0(A), sunctx);
-     CVodeSetLinearSolver(cvode, S, A);
-     CVodeSetJacFn(cvode, jacobian);
-
-   All work is on the matrix's back end and stream. A constructor returns NULL on failure, and
-   SUNGpuSparse_LastError names the cause of every failure. */
+/**
+ * @file
+ * Preconditioners for a SUNMatrix_GpuSparse(), and a wrapper that attaches one to a Krylov solver
+ * of SUNDIALS.
+ *
+ * Link SunGpuSparse::sunlinsol_gpuchol. All work is done on the matrix's back end and stream. After
+ * any failure, SUNGpuSparse_LastError() names the cause.
+ *
+ *     SUNLinearSolver gmres = SUNLinSol_SPGMR(y, SUN_PREC_LEFT, 0, sunctx);
+ *     SUNLinearSolver S = SUNLinSol_GpuKrylov(gmres, SUNGpuPrec_ILU0(A), sunctx);
+ *     CVodeSetLinearSolver(cvode, S, A);
+ *     CVodeSetJacFn(cvode, jacobian);
+ */
 #ifndef SUNLINSOL_GPUKRYLOV_H
 #define SUNLINSOL_GPUKRYLOV_H
 
@@ -19,52 +22,106 @@
 extern "C" {
 #endif
 
-/* ---- Preconditioners. The constructors read only the pattern of a square matrix. ---- */
+/** @name Preconditioners
+ * @{ */
 
+/**
+ * The handle of a preconditioner.
+ *
+ * Its constructors read only the pattern of a square matrix. The caller frees it with
+ * SUNGpuPrec_Destroy(), unless SUNLinSol_GpuKrylov() has taken it over.
+ */
 typedef struct SUNGpuPrec_* SUNGpuPrec;
 
-/* L U on the pattern of A and its diagonal, in A's own order. In DIA, the pattern is that of the
-   entries which any Setup so far has found not to be zero. */
+/**
+ * Creates an incomplete LU factorisation on the pattern of A and its diagonal.
+ *
+ * The rows keep their order, and there is no pivoting. For a DIA matrix, the pattern holds the
+ * entries in which any Setup so far has seen a nonzero value.
+ * @return A new preconditioner, or NULL on failure.
+ */
 SUNGpuPrec SUNGpuPrec_ILU0(SUNMatrix A);
 
-/* L L^T on the pattern of A's lower triangle, which is all that it reads. */
+/**
+ * Creates an incomplete Cholesky factorisation on the pattern of the lower triangle of A.
+ *
+ * The upper triangle is never read.
+ * @return A new preconditioner, or NULL on failure.
+ */
 SUNGpuPrec SUNGpuPrec_IC0(SUNMatrix A);
 
-/* Solves A's diagonal blocks of block_size unknowns with SUNLinSol_GpuChol. The size must divide
-   the length of a vector, and layout says where a vector holds unknown i of such a block. */
+/**
+ * Creates a preconditioner that solves the small diagonal blocks of A with SUNLinSol_GpuChol().
+ * @param A The matrix.
+ * @param block_size The unknowns in each small block. This must divide the length of a vector.
+ * @param layout Where a vector holds unknown i of each small block.
+ * @return A new preconditioner, or NULL on failure.
+ */
 SUNGpuPrec SUNGpuPrec_BlockJacobi(SUNMatrix A, sunindextype block_size,
                                   SUNGpuSparseVectorLayout layout);
 
-/* SUNLinSol_GpuKrylov calls these two; so may your own psetup and psolve. Setup takes the
-   constructor's matrix or a clone, and leaves it unchanged. A breakdown makes both return
-   SUNLS_LUFACT_FAIL, from which integrators recover; any other status is 0 or a negative SUNDIALS
-   code. Apply sets z to the preconditioner's inverse times r, and z may be r. */
+/**
+ * Computes P from the values of A, and waits for the result.
+ *
+ * A must be the constructor's matrix or a clone of it, and is left unchanged. The solver from
+ * SUNLinSol_GpuKrylov() makes this call itself; a psetup callback of your own may also make it.
+ * @return 0; SUNLS_LUFACT_FAIL, from which integrators recover, if the factorisation broke down; or
+ *   a negative SUNDIALS code.
+ */
 int SUNGpuPrec_Setup(SUNGpuPrec P, SUNMatrix A);
+
+/**
+ * Sets z to the inverse of P times r. The two may be the same vector.
+ *
+ * The solver from SUNLinSol_GpuKrylov() makes this call itself; a psolve callback of your own may
+ * also make it.
+ * @return 0; SUNLS_LUFACT_FAIL, from which integrators recover, if the factorisation broke down; or
+ *   a negative SUNDIALS code.
+ */
 int SUNGpuPrec_Apply(SUNGpuPrec P, N_Vector z, N_Vector r);
 
-/* The bytes that P holds in the matrix's memory. */
+/**
+ * Stores in bytes how much of the matrix's memory space P holds.
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNGpuPrec_GetMemoryBytes(SUNGpuPrec P, size_t* bytes);
 
+/** Frees P. */
 void SUNGpuPrec_Destroy(SUNGpuPrec P);
 
-/* ---- The solver ---- */
+/** @} */
 
-/* A matrix-iterative solver, which any integrator takes together with the matrix. krylov (SPGMR,
-   SPFGMR, SPBCGS, SPTFQMR or PCG) iterates with that matrix's product and with P. P is NULL exactly
-   if krylov was made with SUN_PREC_NONE.
+/** @name The solver
+ * @{ */
 
-   Whichever side krylov was made with, P is applied on the right, and a solve succeeds only if its
-   true residual meets the tolerance. Under CVODE, IDA and ARKODE it restarts until then, and turns
-   to BiCGStab if that stalls. It keeps a copy of their Newton matrix, and zeroes the matrix itself
-   for the next call of your Jacobian.
-
-   On success the new solver owns both, and SUNLinSolFree frees them; on failure they remain the
-   caller's. Settings such as SUNLinSol_SPGMRSetMaxRestarts still go to krylov itself. */
+/**
+ * Creates a matrix-iterative solver, which any integrator takes together with the matrix.
+ *
+ * P is applied on the right, whichever side krylov was made with, and a solve succeeds only if its
+ * true residual meets the tolerance. Under CVODE, IDA and ARKODE, a solve restarts until then, and
+ * turns to BiCGStab if the restarts stall. The solver keeps a copy of their Newton matrix, and
+ * zeroes the original for the next call of the Jacobian callback.
+ *
+ * On success the new solver owns krylov and P, and SUNLinSolFree frees all three. On failure both
+ * remain the caller's.
+ * @param krylov SUNDIALS' SPGMR, SPFGMR, SPBCGS, SPTFQMR or PCG, which does the iterations.
+ *   Settings such as SUNLinSol_SPGMRSetMaxRestarts still go to krylov itself.
+ * @param P The preconditioner. It must be NULL if, and only if, krylov was made with SUN_PREC_NONE.
+ * @param sunctx The SUNDIALS context.
+ * @return A new solver, or NULL on failure.
+ */
 SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNContext sunctx);
 
-/* Takes products from the integrator (your Jacobian-times-vector function, or differences), so that
-   the matrix need only be good enough for P. Call it before the first step. */
+/**
+ * Makes S take its matrix-vector products from the integrator. Call it before the first step.
+ *
+ * The integrator uses your Jacobian-times-vector function, or differences. The matrix then serves
+ * only to build the preconditioner, and may be a rough approximation.
+ * @return 0, or a negative SUNDIALS code.
+ */
 int SUNLinSol_GpuKrylov_UseIntegratorProducts(SUNLinearSolver S);
+
+/** @} */
 
 #ifdef __cplusplus
 }
