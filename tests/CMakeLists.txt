@@ -54,7 +54,7 @@ if(NOT SUNGPU_MPI)
   message(STATUS "SUNGPU_MPI is off: the tests of several ranks are left out")
 endif()
 
-foreach(part core sunmatrix_gpusparse sunlinsol_gpuchol chemistry apps examples package scripts)
+foreach(part core sunmatrix_gpusparse sunlinsol_gpuchol chemistry apps examples docs package scripts)
   add_subdirectory(${part})
 endforeach()
 if(SUNGPU_CUDA)

@@ -1,4 +1,5 @@
-/* Robertson's kinetics, for one block. Each block of the batch has a first rate of its own. */
+/* Robertson's three reactions, and the helpers that the CPU and GPU programs share. The first rate
+   constant differs from block to block. */
 #ifndef ROBERTSON_H
 #define ROBERTSON_H
 
@@ -18,7 +19,7 @@
 
 enum { BLOCKS = 10000, N = 3, NNZ = 7 };
 
-/* The Jacobian's pattern. The last row's diagonal is zero, so it is not stored. */
+/* The CSR pattern of one block. The last diagonal entry is zero, so it is not stored. */
 static const sunindextype rowptr[N + 1] = {0, 3, 6, 7};
 static const sunindextype colind[NNZ] = {0, 1, 2, 0, 1, 2, 1};
 
@@ -30,6 +31,7 @@ ROBERTSON_INLINE void block_rates(size_t block, const double* y, double* ydot) {
   ydot[1] = -ydot[0] - ydot[2];
 }
 
+/* Writes one value for each element of colind, in the same order. */
 ROBERTSON_INLINE void block_jacobian(size_t block, const double* y, double* values) {
   values[0] = -first_rate(block);
   values[1] = 1e4 * y[2];

@@ -1,4 +1,4 @@
-/* 10,000 stiff systems in one CVODE, on the CPU. robertson_cuda.cu is the same on a GPU. */
+/* Integrates 10,000 stiff systems in one CVODE on the CPU. robertson_cuda.cu does so on a GPU. */
 #include <cvode/cvode.h>
 #include <nvector/nvector_serial.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>

@@ -1,4 +1,4 @@
-// 10,000 stiff systems in one CVODE, on a GPU. robertson_cpu.c is the same on the CPU.
+// Integrates 10,000 stiff systems in one CVODE on a GPU. robertson_cpu.c does so on the CPU.
 #include <cvode/cvode.h>
 #include <nvector/nvector_cuda.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>
