@@ -1,5 +1,7 @@
 #include "chemistry/mechanism.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,8 +10,6 @@
 #include "core/text/text.hpp"
 
 namespace kinetics {
-
-using sungpu::concat;
 
 std::optional<int> Mechanism::find_species(std::string_view name) const {
   const int count = static_cast<int>(species.size());
@@ -47,17 +47,17 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
   for (std::size_t at = 0; (at = composition.find_first_not_of(kSeparators, at)) != kEnd;) {
     const std::size_t colon = end_of_name(composition, at);
     const std::string_view name = sungpu::trimmed(composition.substr(at, colon - at));
-    if (colon == kEnd) throw std::invalid_argument(concat("'", name, "' is not species:amount"));
+    if (colon == kEnd) throw std::invalid_argument(fmt::format("'{}' is not species:amount", name));
     const std::optional<int> k = find_species(name);
-    if (!k) throw std::invalid_argument(concat("phase ", phase, " has no species '", name, "'"));
-    if (seen[*k]) throw std::invalid_argument(concat("species ", name, " is given twice"));
+    if (!k) throw std::invalid_argument(fmt::format("phase {} has no species '{}'", phase, name));
+    if (seen[*k]) throw std::invalid_argument(fmt::format("species {} is given twice", name));
 
     at = composition.find_first_of(kSeparators, composition.find_first_not_of(" \t", colon + 1));
     const std::string_view text = composition.substr(colon + 1, at - colon - 1);
     const std::optional<double> amount = sungpu::parse_number(text);
     if (!amount || *amount < 0) {
       throw std::invalid_argument(
-          concat("the amount of ", name, " is '", text, "', which is not a number of at least 0"));
+          fmt::format("the amount of {} is '{}', which is not a number of at least 0", name, text));
     }
     seen[*k] = true;
     fractions[*k] = *amount;
@@ -65,7 +65,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
 
   const double total = std::accumulate(fractions.begin(), fractions.end(), 0.0);
   if (total == 0 || !std::isfinite(total)) {
-    throw std::invalid_argument(concat("the amounts add up to ", total));
+    throw std::invalid_argument(fmt::format("the amounts add up to {:g}", total));
   }
   for (double& fraction : fractions) fraction /= total;
   return fractions;

@@ -2,6 +2,8 @@
 
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
+find_package(LibCsv REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # before its release 0.8
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

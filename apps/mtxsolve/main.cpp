@@ -1,4 +1,6 @@
 // mtxsolve: solves a user's own matrix, from a Matrix Market file.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -14,7 +16,6 @@
 namespace mtxsolve {
 namespace {
 
-using sungpu::concat;
 using support::check;
 using support::own;
 using Columns = std::vector<std::vector<double>>;
@@ -48,12 +49,12 @@ Triplets read_square_matrix(const std::string& path) {
   Triplets a = read_matrix_market(path);
   if (a.rows != a.columns) {
     throw std::runtime_error(
-        concat(path, " is rectangular, ", a.rows, " x ", a.columns, "; it must be square"));
+        fmt::format("{} is rectangular, {} x {}; it must be square", path, a.rows, a.columns));
   }
   // This also bounds all that follows by the size of the file.
   if (a.entries.size() < static_cast<std::size_t>(a.rows)) {
-    throw std::runtime_error(concat(path, " is singular: it has ", a.rows, " rows, but only ",
-                                    a.entries.size(), " entries"));
+    throw std::runtime_error(fmt::format("{} is singular: it has {} rows, but only {} entries",
+                                         path, a.rows, a.entries.size()));
   }
   const auto position = [](const Entry& e) { return std::tie(e.row, e.column); };
   std::stable_sort(a.entries.begin(), a.entries.end(),
@@ -73,11 +74,15 @@ Columns read_right_hand_sides(const std::string& path, int n) {
   if (path.empty()) return {std::vector<double>(n, 1)};
   const Triplets b = read_matrix_market(path);
   if (b.rows != n) {
-    throw std::runtime_error(concat(path, " has ", b.rows, " rows, but the matrix has ", n));
+    throw std::runtime_error(fmt::format("{} has {} rows, but the matrix has {}", path, b.rows, n));
   }
   constexpr int kMostValues = 1 << 28;
   if (b.columns > kMostValues / n) {
-    throw std::runtime_error(concat(path, " exceeds the limit of ", kMostValues, " values"));
+    throw std::runtime_error(fmt::format("{} exceeds the limit of {} values", path, kMostValues));
+  }
+  constexpr int kMostColumns = 1'000'000;
+  if (b.columns > kMostColumns) {
+    throw std::runtime_error(fmt::format("{} exceeds the limit of {} columns", path, kMostColumns));
   }
   Columns columns(b.columns, std::vector<double>(n));
   for (const Entry& entry : b.entries) columns[entry.column][entry.row] += entry.value;
@@ -122,7 +127,8 @@ void run(const Options& options) {
   check(SUNLinSol_GpuChol_SetMethod(solver.get(), methods().at(options.method)));
   const auto setup = [&] {
     const int code = SUNLinSolSetup(solver.get(), matrix.get());
-    if (code > 0) throw std::runtime_error(concat(SUNGpuSparse_LastError(), "; rows count from 0"));
+    if (code > 0)
+      throw std::runtime_error(fmt::format("{}; rows count from 0", SUNGpuSparse_LastError()));
     check(code);
   };
   const double first_setup = milliseconds(setup);

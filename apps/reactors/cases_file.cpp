@@ -1,5 +1,7 @@
 #include "reactors/cases_file.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -81,7 +83,7 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
     const auto positive = [&](const char* column, const char* unit) {
       const double value = table.number(row, column);
       if (value <= 0) {
-        table.fail(row, sungpu::concat(column, " is ", value, " ", unit, ", but must be positive"));
+        table.fail(row, fmt::format("{} is {:g} {}, but must be positive", column, value, unit));
       }
       return value;
     };
@@ -90,7 +92,7 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                        mechanism.mole_fractions(composition(table, row, mechanism)),
                        positive("t_end", "s")});
     } catch (const std::invalid_argument& error) {
-      table.fail(row, sungpu::concat("X0: ", error.what()));
+      table.fail(row, fmt::format("X0: {}", error.what()));
     }
     if (is_cut(table.sequel(row, "X0"), cases.back().mole_fractions, mechanism)) {
       table.refuse_cut_field(row, "X0");
@@ -106,9 +108,10 @@ std::string results_csv(const support::CsvTable& table, const kinetics::Mechanis
     const auto numeral = [&](const char* column) {
       return table.with_decimal_point(row, column, table.text(row, column));
     };
-    text += support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
-                              numeral("t_end"), sungpu::format_number(outcomes[row].ignition_delay),
-                              sungpu::format_number(outcomes[row].final_temperature)});
+    text +=
+        support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
+                          numeral("t_end"), sungpu::shortest_numeral(outcomes[row].ignition_delay),
+                          sungpu::shortest_numeral(outcomes[row].final_temperature)});
   }
   return text;
 }

@@ -1,4 +1,6 @@
 // reactors: batched stiff chemistry in CVODE, on SUNMatrix_GpuSparse and SUNLinSol_GpuChol.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <csignal>
@@ -23,7 +25,6 @@ namespace reactors {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using sungpu::concat;
 
 constexpr int kPlotSamples = 400;
 
@@ -76,8 +77,8 @@ class Program {
       write_results(table, cases, outcomes, reference);
     }
     if (signal != 0) {
-      stop_on(signal, finished > 0 ? concat(finished, " of ", cases.size(),
-                                            " cases are finished, and written to ", options_.out)
+      stop_on(signal, finished > 0 ? fmt::format("{} of {} cases are finished, and written to {}",
+                                                 finished, cases.size(), options_.out)
                                    : "no case is finished, so nothing is written");
       return;
     }
@@ -94,7 +95,7 @@ class Program {
     try {
       cells = kinetics::draw_cells(mechanism_, model_, fuel, options_.cells, options_.seed);
     } catch (const std::invalid_argument& error) {
-      throw std::runtime_error(concat("--fuel: ", error.what()));
+      throw std::runtime_error(fmt::format("--fuel: {}", error.what()));
     }
 
     const double before = mean_temperature(cells.states);
@@ -173,7 +174,7 @@ class Program {
   // may do so before the first has written, since the launcher then ends them all.
   void stop_on(int signal, const std::string& summary) {
     if (ranks_.is_first())
-      support::end_program("reactors", concat(strsignal(signal), ": ", summary));
+      support::end_program("reactors", fmt::format("{}: {}", strsignal(signal), summary));
     ranks_.meet();
     std::raise(signal);
   }
@@ -191,7 +192,7 @@ class Program {
     fields.emplace_back("T");
     std::string text = support::csv_row(fields);
     for (auto value = states.begin(); value != states.end();) {
-      for (std::string& field : fields) field = sungpu::format_number(*value++);
+      for (std::string& field : fields) field = sungpu::shortest_numeral(*value++);
       text += support::csv_row(fields);
     }
     return text;

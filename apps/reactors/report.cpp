@@ -1,8 +1,9 @@
 #include "reactors/report.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdio>
 
-#include "core/text/text.hpp"
 #include "support/chart.hpp"
 
 namespace reactors {
@@ -17,7 +18,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
     return static_cast<double>(sum) / static_cast<double>(s.batches);
   };
   std::printf("work        %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
-              sungpu::concat(s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
+              fmt::format("{}{}", s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
               mean(s.steps), mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
   const auto per_cell = [&](std::int64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(cells);
@@ -27,7 +28,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   if (s.factored_blocks > 0) {
     std::printf(
         "repairs     %s (%.2g%%)\n",
-        sungpu::concat(s.repaired_blocks, " of ", s.factored_blocks, " blocks factored").c_str(),
+        fmt::format("{} of {} blocks factored", s.repaired_blocks, s.factored_blocks).c_str(),
         100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
   }
   if (s.rates_for_jacobians > 0) {
@@ -36,7 +37,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   }
   if (precision == SUNGPUCHOL_SINGLE) {
     std::printf("precision   %s\n",
-                sungpu::concat(s.single_setups, " of ", s.setups, " setups were single").c_str());
+                fmt::format("{} of {} setups were single", s.single_setups, s.setups).c_str());
   }
   if (s.seconds == 0) return;
   const auto share = [&](double part) { return 100 * part / s.seconds; };
@@ -58,7 +59,8 @@ std::string ignition_plot(const std::string& phase, const std::vector<kinetics::
     const kinetics::Case& c = cases[k];
     const std::vector<double>& curve = outcomes[k].curve;
     auto& series = chart.series.emplace_back();
-    series.name = sungpu::concat(c.temperature, " K, ", c.pressure / kinetics::kAtmosphere, " atm");
+    series.name =
+        fmt::format("{:g} K, {:g} atm", c.temperature, c.pressure / kinetics::kAtmosphere);
     // The first hundredth is flat, and would take up much of a logarithmic axis.
     for (std::size_t s = curve.size() / 100; s < curve.size(); ++s) {
       series.line.emplace_back(

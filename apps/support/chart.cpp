@@ -1,14 +1,13 @@
 #include "support/chart.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cwchar>
 #include <locale>
-#include <sstream>
 #include <string_view>
-
-#include "core/text/text.hpp"
 
 namespace support {
 namespace {
@@ -97,13 +96,13 @@ std::string escaped(std::string_view text) {
 
 std::string label(double x, double y, const char* anchor, const std::string& text,
                   const std::string& attributes = "") {
-  return sungpu::concat("<text x='", x, "' y='", y, "' text-anchor='", anchor, "' ", attributes,
-                        ">", escaped(text), "</text>\n");
+  return fmt::format("<text x='{:g}' y='{:g}' text-anchor='{}' {}>{}</text>\n", x, y, anchor,
+                     attributes, escaped(text));
 }
 
 std::string line(double x1, double y1, double x2, double y2, const char* colour, int width) {
-  return sungpu::concat("<path d='M", x1, " ", y1, "L", x2, " ", y2, "' stroke='", colour,
-                        "' stroke-width='", width, "'/>\n");
+  return fmt::format("<path d='M{:g} {:g}L{:g} {:g}' stroke='{}' stroke-width='{}'/>\n", x1, y1, x2,
+                     y2, colour, width);
 }
 
 }  // namespace
@@ -122,40 +121,42 @@ std::string Chart::svg() const {
     }
   }
 
-  std::ostringstream out;
-  out << "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " << kWidth << " " << kHeight
-      << "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' "
-         "fill='white'/>\n"
-      << label(kLeft, kTop - 20, "start", title, "font-size='16'")
-      << label((kLeft + kRight) / 2.0, kBottom + 44, "middle", x.label)
-      << label(-(kTop + kBottom) / 2.0, 22, "middle", y.label, "transform='rotate(-90)'");
+  std::string out = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {} {}' font-family='sans-serif' "
+      "font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n",
+      kWidth, kHeight);
+  out += label(kLeft, kTop - 20, "start", title, "font-size='16'");
+  out += label((kLeft + kRight) / 2.0, kBottom + 44, "middle", x.label);
+  out += label(-(kTop + kBottom) / 2.0, 22, "middle", y.label, "transform='rotate(-90)'");
   for (const double tick : across.settle()) {
-    out << line(across(tick), kTop, across(tick), kBottom, "#ddd", 1)
-        << label(across(tick), kBottom + 20, "middle", sungpu::concat(tick));
+    out += line(across(tick), kTop, across(tick), kBottom, "#ddd", 1);
+    out += label(across(tick), kBottom + 20, "middle", fmt::format("{:g}", tick));
   }
   for (const double tick : up.settle()) {
-    out << line(kLeft, up(tick), kRight, up(tick), "#ddd", 1)
-        << label(kLeft - 8, up(tick) + 4, "end", sungpu::concat(tick));
+    out += line(kLeft, up(tick), kRight, up(tick), "#ddd", 1);
+    out += label(kLeft - 8, up(tick) + 4, "end", fmt::format("{:g}", tick));
   }
 
   const bool legend_fits = series.size() <= (kBottom - kTop) / kLegendPitch;
   for (std::size_t k = 0; k < series.size(); ++k) {
     const char* colour = kColours[k % kColours.size()];
-    out << "<polyline fill='none' stroke-width='2' stroke='" << colour << "' points='";
-    for_each_shown(series[k].line,
-                   [&](double px, double py) { out << across(px) << "," << up(py) << " "; });
-    out << "'/>\n";
+    out += fmt::format("<polyline fill='none' stroke-width='2' stroke='{}' points='", colour);
+    for_each_shown(series[k].line, [&](double px, double py) {
+      out += fmt::format("{:g},{:g} ", across(px), up(py));
+    });
+    out += "'/>\n";
     for_each_shown(series[k].marks, [&](double px, double py) {
-      out << "<circle cx='" << across(px) << "' cy='" << up(py)
-          << "' r='4' fill='white' stroke-width='2' stroke='" << colour << "'/>\n";
+      out += fmt::format(
+          "<circle cx='{:g}' cy='{:g}' r='4' fill='white' stroke-width='2' stroke='{}'/>\n",
+          across(px), up(py), colour);
     });
     if (!legend_fits) continue;
     const double row = kTop + kLegendPitch * (static_cast<double>(k) + 0.5);
-    out << line(kRight + 15, row, kRight + 35, row, colour, 2)
-        << label(kRight + 42, row + 4, "start", series[k].name);
+    out += line(kRight + 15, row, kRight + 35, row, colour, 2);
+    out += label(kRight + 42, row + 4, "start", series[k].name);
   }
-  out << "</svg>\n";
-  return out.str();
+  out += "</svg>\n";
+  return out;
 }
 
 }  // namespace support

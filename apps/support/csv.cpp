@@ -1,12 +1,18 @@
 #include "support/csv.hpp"
 
+#include <csv.h>
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <new>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 
 #include "core/text/text.hpp"
+#include "support/text_file.hpp"
 
 namespace support {
 namespace {
@@ -15,6 +21,7 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t kMostBytes = 256 * sungpu::kMebibyte;
 constexpr std::size_t kMostRowBytes = sungpu::kMebibyte;
+constexpr std::ptrdiff_t kMostLines = 5'000'000, kMostSeparators = 40'000'000;
 constexpr int kMostRowsAboveHeader = 100;
 constexpr std::string_view kSeparators = ",;\t";
 
@@ -22,7 +29,12 @@ bool contains(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-// Looks past apostrophes, so that adding one can always be undone.
+Names::const_iterator find_in_any_case(const Names& names, const std::string& name) {
+  return std::find_if(names.begin(), names.end(),
+                      [&](auto& other) { return sungpu::equal_ignoring_case(other, name); });
+}
+
+// Leading apostrophes are skipped, so that the reader can always undo the one that the writer adds.
 bool looks_like_formula(std::string_view field) {
   const std::size_t first = field.find_first_not_of("' \t\r\n");
   return first != std::string_view::npos &&
@@ -30,7 +42,7 @@ bool looks_like_formula(std::string_view field) {
          !sungpu::parse_number(field);
 }
 
-// Without blanks around it, and without the apostrophe that guards a formula.
+// Removes the blanks around a field, and the apostrophe that guards a formula.
 std::string value_of(std::string_view field) {
   field = sungpu::trimmed(field);
   if (field.substr(0, 1) == "'" && looks_like_formula(field)) field.remove_prefix(1);
@@ -43,7 +55,7 @@ std::string comma_to_point(std::string_view numeral) {
   return result;
 }
 
-// Like 1,400 or 101.325, and unlike 0,125 or 2508.356.
+// This is true of 1,400 and 101.325, but not of 0,125 or 2508.356.
 bool could_be_thousands(std::string_view numeral) {
   if (!numeral.empty() && (numeral[0] == '+' || numeral[0] == '-')) numeral.remove_prefix(1);
   const std::size_t mark = numeral.find_first_of(".,");
@@ -52,95 +64,116 @@ bool could_be_thousands(std::string_view numeral) {
          std::all_of(numeral.begin() + mark + 1, numeral.end(), is_digit);
 }
 
-// Splits text into rows of trimmed fields.
+// Reads rows with libcsv. The parser is fed up to one separator or line end at a time, because it
+// reports neither line numbers nor whether a field had quotes.
 class RowReader {
  public:
-  RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  RowReader(const std::string& path, std::string_view text, char separator)
+      : path_(path), rest_(text), ends_{separator, '\n'} {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, separator);
+  }
+  RowReader(const RowReader&) = delete;
+  RowReader& operator=(const RowReader&) = delete;
+  ~RowReader() { csv_free(&parser_); }
 
-  // The next row that is not blank. There is none at the end, or after a fault.
+  // Returns the next row that is not blank, or nothing at the end of the text.
   std::optional<CsvRow> next() {
     while (!rest_.empty()) {
-      CsvRow row = read_row();
-      if (!fault_.empty()) break;
-      const auto blank = [](const std::string& field) { return field.empty(); };
-      if (!std::all_of(row.fields.begin(), row.fields.end(), blank)) return row;
+      row_ = {line_, {}, {}};
+      row_start_ = rest_.data();
+      do read_field();
+      while (last_ == ends_[0]);
+      if (row_.fields != Names(row_.fields.size())) return std::move(row_);
     }
     return std::nullopt;
   }
 
-  // Line and cause; empty if all is well.
-  const std::string& fault() const { return fault_; }
-
  private:
-  CsvRow read_row() {
-    const std::string_view text = rest_.substr(0, kMostRowBytes);
-    CsvRow row{line_, {}, {}};
-    std::string field;
-    bool quoted = false;
-    bool begun = false;
-    bool had_quotes = false;
-    std::size_t k = 0;
-    for (; k < text.size() && (quoted || text[k] != '\n'); ++k) {
-      const char c = text[k];
-      if (c == '\n') ++line_;
-      if (c == '"' && quoted && text.substr(k + 1, 1) == "\"") {
-        field += text[++k];
-        begun = true;
-      } else if (c == '"' && (quoted || !begun)) {
-        quoted = !quoted;
-        had_quotes = true;
-      } else if (c == separator_ && !quoted) {
-        row.fields.push_back(value_of(std::exchange(field, {})));
-        row.quoted.push_back(std::exchange(had_quotes, false));
-        begun = false;
-      } else {
-        field += c;
-        begun = begun || (c != ' ' && c != '\t');
-      }
-    }
-    row.fields.push_back(value_of(field));
-    row.quoted.push_back(had_quotes);
-    rest_.remove_prefix(std::min(k + 1, rest_.size()));
-    ++line_;
-
-    if (k == kMostRowBytes) {
-      fault_ = sungpu::concat(row.line, ": the row exceeds the limit of ",
-                              kMostRowBytes / sungpu::kMebibyte, " MiB",
-                              quoted ? ", or a quote is never closed" : "");
-    } else if (quoted) {
-      fault_ = sungpu::concat(row.line, ": a quote is never closed");
-    }
-    return row;
+  static void keep(void* text, std::size_t size, void* part) {
+    *static_cast<std::optional<std::string>*>(part) =
+        std::string_view(static_cast<char*>(text), size);
   }
 
+  static void end_row(int /*terminator*/, void* part) {
+    auto& text = *static_cast<std::optional<std::string>*>(part);
+    if (!text) text = "";  // libcsv reports no field on an empty line
+  }
+
+  // Strict parsing stops at text behind a closing quote, as in `"lean" case`, and that text is read
+  // as a further part of the field. Lenient parsing would swallow all rows up to the next quote.
+  void read_field() {
+    row_.quoted.push_back(at_quote());
+    std::string field;
+    do {
+      csv_set_opts(&parser_, CSV_REPALL_NL | (at_quote() ? CSV_STRICT | CSV_STRICT_FINI : 0));
+      std::optional<std::string> part;
+      while (!part && feed(part)) {
+      }
+      if (!part && csv_fini(&parser_, keep, nullptr, &part) != 0) fail("a quote is never closed");
+      field += part.value_or("") + ' ';
+    } while (last_ == '\0' && !rest_.empty());
+    row_.fields.push_back(value_of(field));
+  }
+
+  // Returns false if the parser has stopped early, or if the text has ended.
+  bool feed(std::optional<std::string>& part) {
+    last_ = '\0';
+    if (rest_.empty()) return false;
+    const char* end = std::find_first_of(rest_.data(), &rest_.back(), ends_.begin(), ends_.end());
+    if (static_cast<std::size_t>(end - row_start_) >= kMostRowBytes) {
+      fail(fmt::format("the row exceeds the limit of {} MiB{}", kMostRowBytes / sungpu::kMebibyte,
+                       row_.quoted.back() ? ", or a quote is never closed" : ""));
+    }
+    rest_.remove_prefix(
+        csv_parse(&parser_, rest_.data(), end + 1 - rest_.data(), keep, end_row, &part));
+    if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
+    if (csv_error(&parser_) != CSV_SUCCESS) return false;
+    last_ = *end;
+    if (last_ == '\n') ++line_;
+    return true;
+  }
+
+  bool at_quote() const {
+    const std::size_t first = rest_.find_first_not_of(ends_[0] == '\t' ? " " : " \t");
+    return first != std::string_view::npos && rest_[first] == '"';
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw std::runtime_error(fmt::format("{}:{}: {}", path_, row_.line, cause));
+  }
+
+  const std::string& path_;
   std::string_view rest_;
-  char separator_;
+  std::array<char, 2> ends_;  // the separator and the line end
+  csv_parser parser_{};
+  CsvRow row_;
+  const char* row_start_ = nullptr;
+  char last_ = '\0';  // the last character fed, or 0 if `feed` returned false
   int line_ = 1;
-  std::string fault_;
 };
 
-struct Layout {
-  char separator = ',';
-  int rows_above_header = 0;
-};
-
-// The header is the row with the most of these columns, so that a complaint about a missing one
-// names the right line.
-Layout find_layout(std::string_view text, const Names& columns) {
-  Layout best;
+// Returns the separator and the line of the header. The header is the row with the most of the
+// given columns, so that a message about a missing column names the right line.
+std::pair<char, int> find_header(const std::string& path, std::string_view text,
+                                 const Names& columns) {
+  std::pair best(',', 0);
   std::size_t most = 0;
   for (const char separator : kSeparators) {
-    RowReader reader(text, separator);
+    RowReader reader(path, text, separator);
     for (int above = 0; above <= kMostRowsAboveHeader && most < columns.size(); ++above) {
-      const std::optional<CsvRow> row = reader.next();
+      std::optional<CsvRow> row;
+      try {
+        row = reader.next();
+      } catch (const std::runtime_error&) {
+        break;  // The fault may be due to the wrong separator. If not, it is met again later.
+      }
       if (!row) break;
       const std::size_t found = std::count_if(columns.begin(), columns.end(), [&](auto& column) {
-        return std::any_of(row->fields.begin(), row->fields.end(),
-                           [&](auto& field) { return sungpu::equal_ignoring_case(field, column); });
+        return find_in_any_case(row->fields, column) != row->fields.end();
       });
-      if (found <= most) continue;
-      most = found;
-      best = {separator, above};
+      if (found > most) best = {separator, row->line};
+      most = std::max(most, found);
     }
   }
   return best;
@@ -150,73 +183,72 @@ Layout find_layout(std::string_view text, const Names& columns) {
 
 CsvTable::CsvTable(std::string path, const Names& required, const Names& optional)
     : path_(std::move(path)) {
-  const std::string content = sungpu::read_file(path_, kMostBytes);
-  const Layout layout = find_layout(content, required);
-  separator_ = layout.separator;
+  const std::string text = read_text_file(path_, kMostBytes);
+  const auto separates = [](char c) { return c == ',' || c == ';' || c == '\t'; };
+  if (std::count(text.begin(), text.end(), '\n') > kMostLines ||
+      std::count_if(text.begin(), text.end(), separates) > kMostSeparators) {
+    throw std::runtime_error(fmt::format("{} exceeds the limit of {} lines or {} separators", path_,
+                                         kMostLines, kMostSeparators));
+  }
+  const auto [separator, header_line] = find_header(path_, text, required);
+  separator_ = separator;
 
-  RowReader reader(content, separator_);
-  const auto next_row = [&] {
-    std::optional<CsvRow> row = reader.next();
-    if (!reader.fault().empty())
-      throw std::runtime_error(sungpu::concat(path_, ":", reader.fault()));
-    return row;
-  };
-  for (int k = 0; k < layout.rows_above_header; ++k) next_row();
-  std::optional<CsvRow> row = next_row();
+  RowReader reader(path_, text, separator_);
+  std::optional<CsvRow> row = reader.next();
+  while (row && row->line < header_line) row = reader.next();
   if (!row) throw std::runtime_error(path_ + " is empty");
   header_ = std::move(*row);
 
   columns_ = required;
   columns_.insert(columns_.end(), optional.begin(), optional.end());
-  respell_header(columns_);
+  respell_header();
   for (const std::string& column : required) find(column);
 
-  while ((row = next_row())) rows_.push_back(std::move(*row));
-  learn_decimal_marks(columns_);
+  while ((row = reader.next())) {
+    learn_decimal_marks(*row);
+    rows_.push_back(std::move(*row));
+  }
 }
 
-// A column that the header lacks takes every name that differs from it just in case, and is not
-// that of another column. If it takes two, find() refuses it.
-void CsvTable::respell_header(const Names& columns) {
-  for (const std::string& column : columns) {
+// If the header lacks the exact name of a column, every name that differs from it only in case is
+// respelt, unless it is the exact name of another column. find() refuses a name that occurs twice.
+void CsvTable::respell_header() {
+  for (const std::string& column : columns_) {
     if (contains(header_.fields, column)) continue;
     for (std::string& name : header_.fields) {
-      if (sungpu::equal_ignoring_case(name, column) && !contains(columns, name)) name = column;
+      if (sungpu::equal_ignoring_case(name, column) && !contains(columns_, name)) name = column;
     }
   }
 }
 
-// Only the named columns count: others may hold dates or lists.
-void CsvTable::learn_decimal_marks(const Names& columns) {
-  for (std::size_t k = 0; k < header_.fields.size(); ++k) {
-    if (!contains(columns, header_.fields[k])) continue;
-    for (const CsvRow& row : rows_) {
-      if (k >= row.fields.size()) continue;
-      const std::string& field = row.fields[k];
-      if (could_be_thousands(field) || !sungpu::parse_number(comma_to_point(field))) continue;
-      if (field.find('.') != std::string::npos) has_decimal_points_ = true;
-      if (field.find(',') != std::string::npos) has_decimal_commas_ = true;
-    }
+// Only the required and optional columns count, because others may hold dates or lists.
+void CsvTable::learn_decimal_marks(const CsvRow& row) {
+  for (std::size_t k = 0; k < std::min(row.fields.size(), header_.fields.size()); ++k) {
+    const std::string& field = row.fields[k];
+    if (!contains(columns_, header_.fields[k]) || could_be_thousands(field) ||
+        !sungpu::parse_number(comma_to_point(field)))
+      continue;
+    if (field.find('.') != std::string::npos) has_decimal_points_ = true;
+    if (field.find(',') != std::string::npos) has_decimal_commas_ = true;
   }
 }
 
 std::size_t CsvTable::find(const std::string& column) const {
   const Names& names = header_.fields;
-  const auto refuse = [&](const auto&... cause) {
+  const auto refuse = [&](const char* fault, const std::string& advice) {
     return std::runtime_error(
-        sungpu::concat(path_, ":", header_.line, ": the header has ", cause...));
+        fmt::format("{}:{}: the header has {} {}{}", path_, header_.line, fault, column, advice));
   };
   const auto found = std::find(names.begin(), names.end(), column);
   if (found == names.end()) {
-    const auto alike = std::find_if(names.begin(), names.end(), [&](auto& name) {
-      return sungpu::equal_ignoring_case(name, column);
-    });
-    if (alike == names.end()) throw refuse("no column ", column);
-    throw refuse("no column ", column, "; its ", *alike,
-                 " names another column, as case matters here");
+    const auto alike = find_in_any_case(names, column);
+    throw refuse("no column",
+                 alike == names.end()
+                     ? ""
+                     : "; its " + *alike + " names another column, as case matters here");
   }
   if (std::count(found, names.end(), column) > 1) {
-    throw refuse("two columns that could be ", column, "; spell just one of them exactly so");
+    throw refuse("two columns that could be", "; spell just one of them exactly so");
   }
   return found - names.begin();
 }
@@ -225,16 +257,16 @@ const std::string& CsvTable::text(std::size_t row, const std::string& column) co
   const std::size_t index = find(column);
   const Names& fields = rows_[row].fields;
   if (fields.size() != header_.fields.size()) {
-    fail(row, sungpu::concat("the row has ", fields.size(), " fields and the header ",
-                             header_.fields.size(),
-                             fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
+    fail(row, fmt::format("the row has {} fields and the header {}{}", fields.size(),
+                          header_.fields.size(),
+                          fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
   }
   return fields[index];
 }
 
 std::string CsvTable::quoting_advice() const {
   const char* separators = separator_ == ',' ? "commas" : separator_ == ';' ? "semicolons" : "tabs";
-  return sungpu::concat("a field with ", separators, " needs quotes");
+  return fmt::format("a field with {} needs quotes", separators);
 }
 
 CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) const {
@@ -255,10 +287,10 @@ CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) co
 
 void CsvTable::refuse_cut_field(std::size_t row, const std::string& column) const {
   const Sequel rest = sequel(row, column);
-  fail(row, sungpu::concat(column, " is '", text(row, column), "', but seems to go on with '",
-                           rest.text, "' in the next column; ", quoting_advice(),
-                           rest.has_name ? ", as does this one if it is whole"
-                                         : ", and a column of its own needs a name"));
+  fail(row, fmt::format("{} is '{}', but seems to go on with '{}' in the next column; {}{}", column,
+                        text(row, column), rest.text, quoting_advice(),
+                        rest.has_name ? ", as does this one if it is whole"
+                                      : ", and a column of its own needs a name"));
 }
 
 double CsvTable::number(std::size_t row, const std::string& column) const {
@@ -278,8 +310,8 @@ std::string CsvTable::with_decimal_point(std::size_t row, const std::string& col
   if (!sungpu::parse_number(result)) {
     const bool grouped =
         !numeral.empty() && numeral.find_first_not_of("0123456789.,' ") == std::string_view::npos;
-    fail(row, sungpu::concat(column, " is '", numeral, "', which is not a number such as 1.5e-3",
-                             grouped ? "; leave out thousands separators" : ""));
+    fail(row, fmt::format("{} is '{}', which is not a number such as 1.5e-3{}", column, numeral,
+                          grouped ? "; leave out thousands separators" : ""));
   }
   if (!could_be_thousands(numeral)) return result;
 
@@ -288,27 +320,29 @@ std::string CsvTable::with_decimal_point(std::size_t row, const std::string& col
                               ? has_decimal_commas_ && !has_decimal_points_
                               : separator_ == ',' || (has_decimal_points_ && !has_decimal_commas_);
   if (!is_decimal) {
-    fail(row, sungpu::concat(column, " has '", numeral, "', where '", numeral[mark],
-                             "' could mark thousands or decimals; write ", result.erase(mark, 1),
-                             " or ", numeral, "0"));
+    fail(row,
+         fmt::format("{} has '{}', where '{}' could mark thousands or decimals; write {} or {}0",
+                     column, numeral, numeral[mark], result.erase(mark, 1), numeral));
   }
   return result;
 }
 
 void CsvTable::fail(std::size_t row, const std::string& cause) const {
-  throw std::runtime_error(sungpu::concat(path_, ":", rows_[row].line, ": ", cause));
+  throw std::runtime_error(fmt::format("{}:{}: {}", path_, rows_[row].line, cause));
 }
 
 std::string csv_row(const Names& fields) {
   std::string row;
   for (const std::string& field : fields) {
     if (&field != fields.data()) row += ',';
+    const std::string text = looks_like_formula(field) ? '\'' + field : field;
     // Spreadsheets may split at semicolons and tabs too, and what follows one could be a formula.
-    const bool quote = field.find_first_of(",;\t\"\r\n") != std::string::npos;
-    if (quote) row += '"';
-    if (looks_like_formula(field)) row += '\'';
-    for (const char c : field) row.append(c == '"' ? 2 : 1, c);
-    if (quote) row += '"';
+    if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
+      row += text;
+    } else {
+      std::string quoted(2 * text.size() + 2, '\0');
+      row.append(quoted, 0, csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    }
   }
   return row + '\n';
 }

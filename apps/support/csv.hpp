@@ -47,8 +47,8 @@ class CsvTable {
   [[noreturn]] void fail(std::size_t row, const std::string& cause) const;
 
  private:
-  void respell_header(const std::vector<std::string>& columns);
-  void learn_decimal_marks(const std::vector<std::string>& columns);
+  void respell_header();
+  void learn_decimal_marks(const CsvRow& row);
   std::size_t find(const std::string& column) const;
   std::string quoting_advice() const;
 

@@ -1,10 +1,10 @@
 #include "support/launcher.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <initializer_list>
 #include <optional>
-
-#include "core/text/text.hpp"
 
 namespace support {
 namespace {
@@ -22,8 +22,9 @@ std::optional<Variable> first_set(std::initializer_list<const char*> names) {
 }
 
 Refusal refuse(const Variable& evidence, bool speaks) {
-  return {sungpu::concat("several ranks were started, but this build has no MPI (", evidence.name,
-                         " is ", evidence.value, "); build with SUNGPU_MPI=ON"),
+  return {fmt::format("several ranks were started, but this build has no MPI ({} is {}); build "
+                      "with SUNGPU_MPI=ON",
+                      evidence.name, evidence.value),
           speaks};
 }
 

@@ -1,12 +1,12 @@
 #include "support/memory_space.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstdio>
-#include <iomanip>
 #include <stdexcept>
 
 #include "core/executor.hpp"
-#include "core/text/text.hpp"
 
 #if SUPPORT_HAVE_DEVICE
 #include <cuda_runtime_api.h>
@@ -79,10 +79,9 @@ std::string describe(SUNLinearSolver solver) {
   check(SUNLinSol_GpuChol_GetMemoryBytes(solver, &bytes));
   sunindextype repaired = 0;
   check(SUNLinSol_GpuChol_GetNumRepairedBlocks(solver, &repaired));
-  return sungpu::concat(
-      kMethods[method], " with ", entries, " factor entries; ", kernel, "; ", std::setprecision(3),
-      1e-6 * static_cast<double>(bytes), " MB",
-      repaired > 0 ? sungpu::concat("; ", repaired, " repaired with row exchanges") : "");
+  return fmt::format("{} with {} factor entries; {}; {:.3g} MB{}", kMethods[method], entries,
+                     kernel, 1e-6 * static_cast<double>(bytes),
+                     repaired > 0 ? fmt::format("; {} repaired with row exchanges", repaired) : "");
 }
 
 double* data_of(N_Vector vector) {

@@ -1,6 +1,7 @@
 #include "support/output_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -12,7 +13,6 @@
 #include <tuple>
 #include <utility>
 
-#include "core/text/text.hpp"
 #include "support/deferred_signals.hpp"
 
 namespace support {
@@ -57,7 +57,7 @@ class TemporaryFile {
   // mkstemp would make a private file, whereas a new result gets the permissions of the umask.
   int create(const fs::path& folder) {
     for (int attempt = 0;; ++attempt) {
-      path_ = folder / sungpu::concat(".sungpu-", getpid(), "-", attempt, ".tmp");
+      path_ = folder / fmt::format(".sungpu-{}-{}.tmp", getpid(), attempt);
       const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
       if (descriptor >= 0 || errno != EEXIST) return descriptor;
     }
@@ -200,7 +200,7 @@ void OutputFile::send(int descriptor, const std::string& content) const {
 }
 
 void OutputFile::fail(int error) const {
-  throw std::runtime_error(sungpu::concat("cannot write ", path_, ": ", std::strerror(error)));
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path_, std::strerror(error)));
 }
 
 }  // namespace support

@@ -1,13 +1,12 @@
 #include "support/outputs.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
-
-#include "core/text/text.hpp"
 
 namespace support {
 
@@ -17,9 +16,9 @@ Outputs::Outputs(const std::vector<std::string>& paths, const std::vector<std::s
     const OutputFile file(path);
     for (const OutputFile& earlier : files_) {
       if (!file.is_same_file(earlier) || file.is_device()) continue;
-      throw std::runtime_error(sungpu::concat("two outputs would go to the same file, ",
-                                              earlier.path(), " and ", path,
-                                              "; one of them would be lost"));
+      throw std::runtime_error(
+          fmt::format("two outputs would go to the same file, {} and {}; one of them would be lost",
+                      earlier.path(), path));
     }
     files_.push_back(file);
   }

@@ -1,6 +1,8 @@
 // What all programs do alike: common options, help, and one line for whatever goes wrong.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cctype>
@@ -27,7 +29,7 @@ inline CLI::Validator between(double least, double most) {
     const std::optional<double> value = sungpu::parse_number(text);
     return value && *value >= least && *value <= most
                ? ""
-               : sungpu::concat("'", text, "' is not from ", least, " to ", most);
+               : fmt::format("'{}' is not from {:g} to {:g}", text, least, most);
   };
   return {complaint, ""};
 }

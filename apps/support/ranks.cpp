@@ -1,5 +1,7 @@
 #include "support/ranks.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -7,7 +9,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include "core/text/text.hpp"
 #include "support/launcher.hpp"
 
 #if SUPPORT_HAVE_MPI
@@ -62,7 +63,7 @@ Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
     MPI_Bcast(&length, 1, MPI_INT, culprit, MPI_COMM_WORLD);
     failure_.resize(length);
     MPI_Bcast(failure_.data(), length, MPI_CHAR, culprit, MPI_COMM_WORLD);
-    if (culprit > 0) failure_ = sungpu::concat("rank ", culprit, ": ", failure_);
+    if (culprit > 0) failure_ = fmt::format("rank {}: {}", culprit, failure_);
   } else if (range.most == kDone && range.least != kDone) {
     failure_ = kUnlike;
   }

@@ -1,100 +1,177 @@
 #include "chemistry/reader/document.hpp"
 
-#include <yaml-cpp/depthguard.h>
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <istream>
 #include <stdexcept>
-#include <string_view>
+#include <streambuf>
+#include <utility>
 
 #include "core/text/text.hpp"
 
 namespace kinetics {
 namespace {
 
-using sungpu::concat;
+using sungpu::kMebibyte;
 
-constexpr std::size_t kMostBytes = 64 * sungpu::kMebibyte;
-constexpr std::size_t kMostRepeatedNodes = 1'000'000;
-constexpr int kMostDepth = 100;
-
-std::runtime_error too_deep(const std::string& path, int line) {
-  return std::runtime_error(
-      concat(path, ":", line, ": the nesting exceeds the limit of ", kMostDepth, " levels"));
-}
-
-// yaml-cpp scans to the end of a bracket before it looks at the depth, which can take minutes and
-// gigabytes. This count is rough, so it leaves a wide margin for stray brackets in text.
-void check_brackets(std::string_view text, const std::string& path) {
-  int depth = 0;
-  int line = 1;
-  char skip_to = 0;  // the end of a comment or of quoted text
-  for (const char c : text) {
-    if (c == '\n') {
-      ++line;
-      skip_to = 0;
-    } else if (skip_to != 0) {
-      if (c == skip_to) skip_to = 0;
-    } else if (c == '"' || c == '\'' || c == '#') {
-      skip_to = c == '#' ? '\n' : c;
-    } else if (c == ']' || c == '}') {
-      depth = std::max(depth - 1, 0);
-    } else if ((c == '[' || c == '{') && ++depth > 1000 * kMostDepth) {
-      throw too_deep(path, line);
-    }
-  }
-}
-
-// Walks the tree in the order of the file and through its aliases, as a reader does. What an alias
-// repeats is known by lying behind the place already reached.
-class TreeCheck {
- public:
-  explicit TreeCheck(const std::string& path) : path_(path) {}
-
-  // NOLINTNEXTLINE(misc-no-recursion): the depth is limited
-  void visit(const YAML::Node& node, int depth) {
-    const YAML::Mark mark = node.Mark();
-    if (depth > kMostDepth) throw too_deep(path_, mark.line + 1);
-    if (mark.pos < reached_) {
-      count_repeat(node);
-    } else {
-      reached_ = node.IsScalar() ? mark.pos + 1 : mark.pos;
-    }
-    for (const auto& entry : node) {
-      if (node.IsMap()) visit(entry.first, depth + 1);
-      visit(node.IsMap() ? entry.second : entry, depth + 1);
-    }
-  }
-
- private:
-  void count_repeat(const YAML::Node& node) {
-    ++repeated_nodes_;
-    repeated_bytes_ += node.Scalar().size();
-    if (repeated_nodes_ > kMostRepeatedNodes || repeated_bytes_ > kMostBytes) {
-      throw std::runtime_error(concat(path_, ": its aliases repeat more than the limit of ",
-                                      kMostRepeatedNodes, " values or ",
-                                      kMostBytes / sungpu::kMebibyte, " MiB"));
-    }
-  }
-
-  const std::string& path_;
-  int reached_ = 0;
-  std::size_t repeated_nodes_ = 0, repeated_bytes_ = 0;
-};
+// A mechanism of 30,000 reactions and 7,000 species has about 10 MiB and a million values.
+constexpr std::size_t kMostBytes = 32 * kMebibyte;
+constexpr std::size_t kMostValues = 2'500'000;
+constexpr std::size_t kMostEntries = 200'000;
+constexpr std::size_t kMostRepeatedValues = 500'000;
+constexpr std::size_t kMostLookahead = kMebibyte;
+constexpr std::size_t kMostDepth = 100;
 
 }  // namespace
 
-YAML::Node load_document(const std::string& path) {
-  const std::string text = sungpu::read_file(path, kMostBytes);
-  check_brackets(text, path);
-  try {
-    YAML::Node root = YAML::Load(text);
-    TreeCheck(path).visit(root, 1);
-    return root;
-  } catch (const YAML::DeepRecursion& error) {
-    throw too_deep(path, error.mark.line + 1);
-  } catch (const YAML::Exception& error) {
+// Builds a tree from yaml-cpp's events, and also serves the text to yaml-cpp. That library may scan
+// to the end of a bracket before it sends any event, and keeps 150 bytes or more for each token on
+// the way. So it gets more text only as long as events keep coming.
+class Documents::Parser : public YAML::EventHandler, private std::streambuf {
+ public:
+  Parser(Documents& documents, const std::string& path, std::string text)
+      : documents_(documents), path_(path), text_(std::move(text)) {
+    // A file in JSON's style is one long bracket. After "---" yaml-cpp need not scan to its end.
+    if (sungpu::trimmed(text_).substr(0, 1) == "{") text_.insert(text_.find('{'), "--- ");
+    setg(text_.data(), text_.data(), text_.data());
+  }
+
+  const YamlValue* parse() {
+    try {
+      std::istream input(this);
+      YAML::Parser(input).HandleNextDocument(*this);
+    } catch (const YAML::Exception& error) {
+      line_ = error.mark.line + 1;
+      fail("this is not valid YAML: " + error.msg);
+    }
+    if (root_ == nullptr) OnNull(YAML::Mark(), YAML::NullAnchor);
+    return root_;
+  }
+
+ private:
+  using Kind = YamlValue::Kind;
+
+  int_type underflow() override {
+    constexpr std::ptrdiff_t kPiece = 4096;
+    const std::ptrdiff_t count = std::min(kPiece, text_.data() + text_.size() - gptr());
+    if (count == 0) return traits_type::eof();
+    if (lookahead_ > kMostLookahead) {
+      fail(
+          fmt::format("the nesting exceeds the limit of {} levels, or the next value, comment or "
+                      "bracket that of {} MiB",
+                      kMostDepth, kMostLookahead / kMebibyte));
+    }
+    lookahead_ += count;
+    setg(eback(), gptr(), gptr() + count);
+    return traits_type::to_int_type(*gptr());
+  }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    open(Kind::null, mark, anchor);
+    close();
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& text) override {
+    open(Kind::text, mark, anchor, text);
+    close();
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::list, mark, anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::map, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+  // An alias inside its own anchor stands for endless nesting.
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    line_ = mark.line + 1;
+    const YamlValue* value = anchors_.at(anchor);
+    if (std::find(open_.begin(), open_.end(), value) != open_.end()) refuse_nesting();
+    documents_.repeat(*value, path_);
+    attach(*value);
+  }
+
+  void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
+            const std::string& text = "") {
+    if (!mark.is_null()) line_ = mark.line + 1;
+    if (open_.size() == kMostDepth) refuse_nesting();
+    if (documents_.values_.size() == kMostValues) {
+      fail(fmt::format("the mechanism exceeds the limit of {} values", kMostValues));
+    }
+    documents_.values_.push_back({kind, line_, text, {}, {1, text.size()}});
+    open_.push_back(&documents_.values_.back());
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = open_.back();
+  }
+
+  void close() {
+    root_ = open_.back();
+    open_.pop_back();
+    if (!open_.empty()) attach(*root_);
+  }
+
+  void attach(const YamlValue& child) {
+    lookahead_ = 0;
+    YamlValue& parent = *open_.back();
+    if (parent.children.size() == kMostEntries) {
+      fail(fmt::format("a list or map exceeds the limit of {} values", kMostEntries));
+    }
+    parent.children.push_back(&child);
+    parent.size.values += child.size.values;
+    parent.size.bytes += child.size.bytes;
+  }
+
+  [[noreturn]] void refuse_nesting() const {
+    fail(fmt::format("the nesting exceeds the limit of {} levels", kMostDepth));
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw std::runtime_error(fmt::format("{}:{}: {}", path_, line_, cause));
+  }
+
+  Documents& documents_;
+  const std::string& path_;
+  std::string text_;
+  std::size_t lookahead_ = 0;  // the bytes served since the last complete value
+  int line_ = 1;
+  std::vector<YamlValue*> open_;  // the unfinished values, from the root inwards
+  std::map<YAML::anchor_t, const YamlValue*> anchors_;
+  const YamlValue* root_ = nullptr;  // the value that was closed last
+};
+
+const Documents::File& Documents::load(const std::string& path) {
+  std::error_code ignored;  // A pipe has no canonical path, but only the first file can be a pipe.
+  const std::string key = std::filesystem::canonical(path, ignored);
+  if (const auto known = files_.find(key); known != files_.end()) return known->second;
+
+  std::string text = sungpu::read_file(path, kMostBytes);
+  bytes_ += text.size();
+  if (bytes_ > kMostBytes) {
+    throw std::runtime_error(fmt::format(
+        "with {}, the mechanism's files exceed the limit of {} MiB", path, kMostBytes / kMebibyte));
+  }
+  const YamlValue* root = Parser(*this, path, std::move(text)).parse();
+  return files_.emplace(key, File{path, root}).first->second;
+}
+
+void Documents::repeat(const YamlValue& value, const std::string& path) {
+  repeated_.values += value.size.values;
+  repeated_.bytes += value.size.bytes;
+  if (repeated_.values > kMostRepeatedValues || repeated_.bytes > kMostBytes) {
     throw std::runtime_error(
-        concat(path, ":", error.mark.line + 1, ": this is not valid YAML: ", error.msg));
+        fmt::format("{}: its aliases repeat more than the limit of {} values or {} MiB, counting "
+                    "sections that are named again",
+                    path, kMostRepeatedValues, kMostBytes / kMebibyte));
   }
 }
 

@@ -10,7 +10,11 @@
 namespace kinetics {
 namespace {
 
-// What becomes of a reaction with M and the same one with a named collider that M includes.
+// Reactions that differ only in their third bodies are compared in pairs, so their number is
+// limited.
+constexpr std::size_t kMostVariants = 200;
+
+// What to do if one reaction has M, and an otherwise equal one names a collider that M includes.
 enum class Overlap { add_up, refuse, exclude_from_mixture };
 
 Overlap read_overlap(const Node& phase) {
@@ -18,8 +22,10 @@ Overlap read_overlap(const Node& phase) {
   if (!field || field->is("warn") || field->is("mark-duplicate")) return Overlap::add_up;
   if (field->is("error")) return Overlap::refuse;
   if (field->is("modify-efficiency")) return Overlap::exclude_from_mixture;
-  field->fail("explicit-third-body-duplicates is '", field->text(),
-              "', but must be warn, error, mark-duplicate or modify-efficiency");
+  field->fail(
+      "explicit-third-body-duplicates is '{}', but must be warn, error, mark-duplicate or "
+      "modify-efficiency",
+      field->text());
 }
 
 // Reactants and products, in proportions that are the same for all multiples of an equation.
@@ -48,7 +54,23 @@ bool collides_with(const ListedReaction& listed, int k) {
   return (found != reaction.efficiencies.end() ? found->second : reaction.default_efficiency) != 0;
 }
 
-// The two have the same rate law, and the same proportions in one direction or the other.
+// Whether some species is a third body of both reactions. The search ends at the first species that
+// neither reaction names, since all such species behave alike.
+bool share_a_collider(const ListedReaction& a, const ListedReaction& b, int species) {
+  const auto shared = [&](int k) { return collides_with(a, k) && collides_with(b, k); };
+  for (const ListedReaction* listed : {&a, &b}) {
+    if (listed->named_collider) return shared(*listed->named_collider);
+    for (const auto& [k, efficiency] : listed->reaction.efficiencies) {
+      if (shared(k)) return true;
+    }
+  }
+  int k = 0;
+  while (a.reaction.efficiencies.count(k) + b.reaction.efficiencies.count(k) > 0) ++k;
+  return k < species && shared(k);
+}
+
+// Refuses the later reaction if it repeats the earlier one. The two have the same rate law, and the
+// same proportions in one direction or the other.
 void check_pair(const ListedReaction& earlier, const ListedReaction& later, Overlap overlap,
                 int species) {
   if (!earlier.reaction.reversible && !later.reaction.reversible &&
@@ -56,23 +78,20 @@ void check_pair(const ListedReaction& earlier, const ListedReaction& later, Over
     return;
   }
   if (has_third_body(later)) {
-    int shared = 0;
-    while (shared < species && !(collides_with(earlier, shared) && collides_with(later, shared))) {
-      ++shared;
-    }
-    if (shared == species) return;
+    if (!share_a_collider(earlier, later, species)) return;
     if (earlier.named_collider.has_value() != later.named_collider.has_value()) {
       if (overlap == Overlap::add_up) return;
       // Cantera's manual takes the collider out of M, but the rates of its release 3.2 keep it in.
       if (overlap == Overlap::exclude_from_mixture) {
-        later.node.fail("modify-efficiency is not supported; between this reaction and ",
-                        earlier.reaction.source,
-                        ", give the named collider an efficiency of 0 in the one with M");
+        later.node.fail(
+            "modify-efficiency is not supported; between this reaction and {}, give the named "
+            "collider an efficiency of 0 in the one with M",
+            earlier.reaction.source);
       }
     }
   }
-  later.node.fail("the reaction '", later.node["equation"].text(), "' repeats ",
-                  earlier.reaction.source, "; remove one, or give both 'duplicate: true'");
+  later.node.fail("the reaction '{}' repeats {}; remove one, or give both 'duplicate: true'",
+                  later.node["equation"].text(), earlier.reaction.source);
 }
 
 // Any other marked reaction among the same species counts as a partner, whatever its rate law.
@@ -89,9 +108,10 @@ void require_partners(const std::vector<ListedReaction>& reactions) {
   }
   for (const ListedReaction& listed : reactions) {
     if (listed.marked_duplicate && marks[participants(listed.reaction)] == 1) {
-      listed.node.fail("the reaction '", listed.node["equation"].text(),
-                       "' has 'duplicate: true', but no other like it has; add its partner, or "
-                       "remove the mark");
+      listed.node.fail(
+          "the reaction '{}' has 'duplicate: true', but no other like it has; add its partner, or "
+          "remove the mark",
+          listed.node["equation"].text());
     }
   }
 }
@@ -115,6 +135,10 @@ void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& 
       for (const auto* other : alike.marked) check_pair(*other, listed, overlap, species);
     }
     (listed.marked_duplicate ? alike.marked : alike.unmarked).push_back(&listed);
+    if (alike.unmarked.size() > kMostVariants) {
+      listed.node.fail("the reaction exceeds the limit of {} variants with different third bodies",
+                       kMostVariants);
+    }
   }
   require_partners(reactions);
 }

@@ -42,8 +42,10 @@ Equation::Side read_side(const Words& words, const Node& node) {
                                               : end - term == 2 ? sungpu::parse_number(*term)
                                                                 : std::nullopt;
     if (!coefficient || *coefficient <= 0) {
-      node.fail("cannot read the equation '", node.text(),
-                "': each side is like '2 A + B', with positive coefficients and with spaces");
+      node.fail(
+          "cannot read the equation '{}': each side is like '2 A + B', with positive coefficients "
+          "and with spaces",
+          node.text());
     }
     side[*std::prev(end)] += *coefficient;
     if (end == words.end()) return side;
@@ -57,7 +59,7 @@ Equation::Equation(const Node& node) {
   const Words words = split(node.text());
   const auto is_arrow = [](const std::string& w) { return w == "<=>" || w == "=" || w == "=>"; };
   if (std::count_if(words.begin(), words.end(), is_arrow) != 1) {
-    node.fail("the equation '", node.text(), "' needs one of <=>, = and =>, between spaces");
+    node.fail("the equation '{}' needs one of <=>, = and =>, between spaces", node.text());
   }
   const auto arrow = std::find_if(words.begin(), words.end(), is_arrow);
   reversible = *arrow != "=>";
@@ -72,7 +74,7 @@ Equation::Equation(const Node& node) {
   const double third_bodies = reactants["M"];
   if (!same_collider || third_bodies != products["M"] ||
       (third_bodies != 0 && (third_bodies != 1 || falloff_collider))) {
-    node.fail("the equation '", node.text(), "' must have one third body, the same on both sides");
+    node.fail("the equation '{}' must have one third body, the same on both sides", node.text());
   }
   has_third_body = third_bodies == 1;
   reactants.erase("M");

@@ -1,9 +1,8 @@
 // A YAML node that knows its file, so that every complaint can name file and line.
 #pragma once
 
-#include <yaml-cpp/yaml.h>
+#include <fmt/format.h>
 
-#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -11,19 +10,22 @@
 #include <utility>
 #include <vector>
 
+#include "chemistry/reader/document.hpp"
 #include "core/text/text.hpp"
 
 namespace kinetics {
 
 class Node {
  public:
-  static Node load(const std::string& path);
+  // Returns the root of a file. It and all nodes below it are valid as long as `documents`.
+  static Node load(Documents& documents, const std::string& path);
 
   const std::string& path() const { return *path_; }
-  std::string file_and_line() const { return sungpu::concat(path(), ":", line_); }
-  bool is_map() const { return yaml_.IsMap(); }
-  bool is_list() const { return yaml_.IsSequence(); }
-  bool is_text() const { return yaml_.IsScalar(); }
+  std::string file_and_line() const { return fmt::format("{}:{}", path(), line_); }
+  const YamlValue& value() const { return *value_; }
+  bool is_map() const { return value_->kind == YamlValue::Kind::map; }
+  bool is_list() const { return value_->kind == YamlValue::Kind::list; }
+  bool is_text() const { return value_->kind == YamlValue::Kind::text; }
 
   // Whether this is that keyword, in any case.
   bool is(std::string_view keyword) const;
@@ -47,23 +49,23 @@ class Node {
   // Refuses any other field: to ignore one could change the chemistry unnoticed.
   void allow_only(const std::vector<std::string_view>& keys, const std::string& owner) const;
 
-  template <class... Parts>
-  [[noreturn]] void fail(const Parts&... parts) const {
-    throw std::runtime_error(sungpu::concat(file_and_line(), ": ", parts...));
+  template <class... Values>
+  [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) const {
+    throw std::runtime_error(file_and_line() + ": " +
+                             fmt::format(cause, std::forward<Values>(values)...));
   }
 
  private:
-  Node(const YAML::Node& yaml, std::shared_ptr<const std::string> path, int line)
-      : yaml_(yaml), path_(std::move(path)), line_(line) {}
+  Node(const YamlValue* value, const std::string* path, int line)
+      : value_(value), path_(path), line_(line) {}
 
-  // A field is known by the line of its key.
-  Node child(const YAML::Node& yaml, const YAML::Node& marker) const {
-    return {yaml, path_, marker.Mark().is_null() ? line_ : marker.Mark().line + 1};
+  // Returns child k. Messages give it the line of child `marker`, which for a field is its key.
+  Node child(std::size_t k, std::size_t marker) const {
+    return {value_->children[k], path_, value_->children[marker]->line};
   }
 
-  // Assigning to a YAML::Node would write through to the document, so a Node is never assigned.
-  const YAML::Node yaml_;
-  std::shared_ptr<const std::string> path_;
+  const YamlValue* value_;
+  const std::string* path_;
   int line_;
 };
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "chemistry/mechanism.hpp"
 #include "chemistry/reader/duplicates.hpp"
@@ -30,25 +31,24 @@ Node choose_phase(const Node& root, const std::string& name) {
   for (const Node& phase : phases) {
     if (!name.empty() && phase["name"].text() != name) continue;
     if (is_ideal_gas(phase)) return phase;
-    phase["thermo"].fail("the thermo model '", phase["thermo"].text(), "' of phase ",
-                         phase["name"].text(), " is not supported", hint);
+    phase["thermo"].fail("the thermo model '{}' of phase {} is not supported{}",
+                         phase["thermo"].text(), phase["name"].text(), hint);
   }
-  root["phases"].fail("there is no phase '", name, "'", hint);
+  root["phases"].fail("there is no phase '{}'{}", name, hint);
 }
 
-// Each mention of a section reads it again, so without a limit a small file could take hours.
+// Each section may be in a file of its own, so this also limits the number of files.
 void check_section_count(const Node& list) {
   constexpr std::size_t kMostSections = 1000;
   std::size_t count = 0;
   for (const Node& item : list.items()) count += item.is_map() ? item.fields().size() : 1;
-  if (count > kMostSections)
-    list.fail("the list exceeds the limit of ", kMostSections, " sections");
+  if (count > kMostSections) list.fail("the list exceeds the limit of {} sections", kMostSections);
 }
 
 class PhaseReader {
  public:
-  PhaseReader(const Node& root, const std::string& name)
-      : root_(root), phase_(choose_phase(root, name)) {}
+  PhaseReader(const std::string& path, const std::string& name)
+      : root_(Node::load(documents_, path)), phase_(choose_phase(root_, name)) {}
 
   Mechanism read() {
     mechanism_.phase = phase_["name"].text();
@@ -68,26 +68,39 @@ class PhaseReader {
   struct Section {
     std::vector<Node> entries;
     Units units;
+    const YamlValue* list = nullptr;
+    bool was_read = false;  // whether all entries have been read once
+    std::multimap<std::string, const Node*>
+        by_name;  // filled when species are first chosen by name
   };
 
+  // Returns all entries of a section. Reading them more than once counts towards a limit.
+  const std::vector<Node>& all_entries(Section& section) {
+    if (std::exchange(section.was_read, true)) documents_.repeat(*section.list, root_.path());
+    return section.entries;
+  }
+
   // `name` is a section of this file, or "other.yaml/section" for a file beside it.
-  Section open(const std::string& name, const Node& where) {
+  Section& open(const std::string& name, const Node& where) {
     const std::size_t slash = name.rfind('/');
     const auto folder = std::filesystem::path(root_.path()).parent_path();
     std::error_code ignored;
     if (slash != std::string::npos &&
         !std::filesystem::is_regular_file(folder / name.substr(0, slash), ignored)) {
-      where.fail("the file ", name.substr(0, slash), " is not beside this one");
+      where.fail("the file {} is not beside this one", name.substr(0, slash));
     }
     const Node file =
-        slash == std::string::npos ? root_ : Node::load(folder / name.substr(0, slash));
+        slash == std::string::npos ? root_ : Node::load(documents_, folder / name.substr(0, slash));
     if (slash != std::string::npos) mechanism_.files.push_back(file.path());
     const std::string key = name.substr(slash + 1);
     const std::optional<Node> exact = file.find(key, Node::Match::exact);
     const std::optional<Node> list = exact ? exact : file.find(key);
-    if (!list) where.fail("there is no section '", name, "'");
+    if (!list) where.fail("there is no section '{}'", name);
 
-    Section section{{}, Units().within(file)};
+    Section& section = sections_[&list->value()];
+    if (section.list != nullptr) return section;
+    section.list = &list->value();
+    section.units = Units().within(file);
     for (const Node& entry : list->items()) {
       if (section.entries.empty() && entry.find("units") && entry.fields().size() == 1) {
         section.units = section.units.within(entry);
@@ -99,6 +112,7 @@ class PhaseReader {
   }
 
   void read_all_species() {
+    if (phase_.flag("skip-undeclared-elements")) read_declared_elements();
     const std::optional<Node> field = phase_.find("species");
     if (field && field->is_list() && !field->items().empty() && field->items()[0].is_map()) {
       check_section_count(*field);
@@ -113,36 +127,42 @@ class PhaseReader {
     if (mechanism_.species.empty()) phase_.fail("the phase has no species");
   }
 
-  void add_species(const Section& section, const std::optional<Node>& selection) {
+  void add_species(Section& section, const std::optional<Node>& selection) {
     if (!selection || selection->is("all")) {
-      for (const Node& entry : section.entries) add_one(entry, section.units, entry);
+      for (const Node& entry : all_entries(section)) add_one(entry, section.units, entry);
       return;
     }
-    std::multimap<std::string, const Node*> by_name;
-    for (const Node& entry : section.entries) by_name.emplace(entry["name"].text(), &entry);
+    auto& by_name = section.by_name;
+    if (by_name.empty()) {
+      for (const Node& entry : section.entries) by_name.emplace(entry["name"].text(), &entry);
+    }
     for (const Node& name : selection->items()) {
       const auto found = by_name.find(name.text());
-      if (found == by_name.end()) name.fail("the species '", name.text(), "' is not defined");
+      if (found == by_name.end()) name.fail("the species '{}' is not defined", name.text());
       if (by_name.count(name.text()) > 1) {
-        name.fail("the species '", name.text(), "' is defined more than once");
+        name.fail("the species '{}' is defined more than once", name.text());
       }
       add_one(*found->second, section.units, name);
     }
   }
 
   void add_one(const Node& entry, const Units& units, const Node& where) {
-    if (phase_.flag("skip-undeclared-elements") && !has_declared_elements(entry)) return;
+    if (!has_declared_elements(entry)) {
+      // A phase could name a skipped species any number of times.
+      if (&where != &entry) documents_.repeat(entry.value(), root_.path());
+      return;
+    }
     const Species species = read_species(entry, units);
     if (!index_.add(species.name)) {
-      where.fail("the phase has the species '", species.name, "' twice");
+      where.fail("the phase has the species '{}' twice", species.name);
     }
     mechanism_.species.push_back(species);
   }
 
-  bool has_declared_elements(const Node& species) const {
+  void read_declared_elements() {
     const std::optional<Node> elements = phase_.find("elements");
-    if (!elements) return true;
-    std::set<std::string> declared;
+    if (!elements) return;
+    std::set<std::string>& declared = declared_elements_.emplace();
     for (const Node& item : elements->items()) {
       if (item.is_text()) {
         declared.insert(sungpu::lowercase(item.text()));
@@ -154,9 +174,13 @@ class PhaseReader {
         }
       }
     }
+  }
+
+  bool has_declared_elements(const Node& species) const {
+    if (!declared_elements_) return true;
     const auto composition = species["composition"].fields();
     return std::all_of(composition.begin(), composition.end(), [&](const auto& field) {
-      return declared.count(sungpu::lowercase(field.first)) > 0;
+      return declared_elements_->count(sungpu::lowercase(field.first)) > 0;
     });
   }
 
@@ -184,7 +208,7 @@ class PhaseReader {
         phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
       }
     } else if (model != "gas" && model != "bulk") {
-      phase_["kinetics"].fail("the kinetics model '", model, "' is not supported");
+      phase_["kinetics"].fail("the kinetics model '{}' is not supported", model);
     } else if (!field || field->is_text()) {
       add_reactions("reactions", field ? field->text() : "all", field ? *field : phase_);
     } else {
@@ -203,20 +227,23 @@ class PhaseReader {
     const std::string rule = sungpu::lowercase(choice);
     if (rule == "none") return;
     if (rule != "all" && rule != "declared-species") {
-      where.fail("reactions are chosen by all, declared-species or none, not by '", choice, "'");
+      where.fail("reactions are chosen by all, declared-species or none, not by '{}'", choice);
     }
     const ReactionContext context{mechanism_.species, index_, rule == "declared-species",
                                   phase_.flag("skip-undeclared-third-bodies")};
-    const Section section = open(name, where);
-    for (const Node& entry : section.entries) {
+    Section& section = open(name, where);
+    for (const Node& entry : all_entries(section)) {
       if (auto reaction = read_reaction(entry, section.units, context)) {
         reactions_.push_back(std::move(*reaction));
       }
     }
   }
 
-  const Node& root_;
-  Node phase_;
+  Documents documents_;
+  Node root_, phase_;
+  std::map<const YamlValue*, Section> sections_;
+  std::optional<std::set<std::string>>
+      declared_elements_;  // set if species of other elements are skipped
   SpeciesIndex index_;
   std::vector<ListedReaction> reactions_;
   Mechanism mechanism_;
@@ -225,8 +252,7 @@ class PhaseReader {
 }  // namespace
 
 Mechanism read_mechanism(const std::string& path, const std::string& phase) {
-  const Node root = Node::load(path);
-  return PhaseReader(root, phase).read();
+  return PhaseReader(path, phase).read();
 }
 
 }  // namespace kinetics

@@ -16,7 +16,7 @@ double read_multiplier(const Node& value) {
 void scale(Reaction& reaction, double multiplier, const Node& where) {
   const auto scale_rate = [&](Arrhenius& rate) {
     rate.a *= multiplier;
-    if (!std::isfinite(rate.a)) where.fail("the rate of ", reaction.source, " is out of range");
+    if (!std::isfinite(rate.a)) where.fail("the rate of {} is out of range", reaction.source);
   };
   scale_rate(reaction.rate);
   scale_rate(reaction.low_pressure);
@@ -37,8 +37,10 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
     if (sungpu::equal_ignoring_case(key, "default")) continue;
     const double place = sungpu::parse_number(key).value_or(-1);
     if (place < 0 || place != std::floor(place) || place >= static_cast<double>(reactions.size())) {
-      value.fail("a rate multiplier is for '", key, "', which is neither 'default' nor one of the ",
-                 reactions.size(), " reactions, counted from 0");
+      value.fail(
+          "a rate multiplier is for '{}', which is neither 'default' nor one of the {} reactions, "
+          "counted from 0",
+          key, reactions.size());
     }
     multipliers[static_cast<std::size_t>(place)] = read_multiplier(value);
   }

@@ -1,5 +1,7 @@
 #include "chemistry/reader/reaction_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -43,8 +45,7 @@ class ReactionReader {
     read_stoichiometry();
     read_orders();
     read_rate();
-    reaction_.source =
-        sungpu::concat("'", node_["equation"].text(), "' (", node_.file_and_line(), ")");
+    reaction_.source = fmt::format("'{}' ({})", node_["equation"].text(), node_.file_and_line());
     return ListedReaction{reaction_, node_, node_.flag("duplicate"),
                           named ? std::optional(index_of(*collider_, node_)) : std::nullopt};
   }
@@ -61,7 +62,7 @@ class ReactionReader {
 
   int index_of(const std::string& name, const Node& where) const {
     const std::optional<int> found = context_.index.find(name, where);
-    if (!found) where.fail("the phase has no species '", name, "'");
+    if (!found) where.fail("the phase has no species '{}'", name);
     return *found;
   }
 
@@ -133,7 +134,7 @@ class ReactionReader {
     const auto law = std::find_if(kLaws.begin(), kLaws.end(), [&](const auto& entry) {
       return sungpu::equal_ignoring_case(entry.first, type_);
     });
-    if (law == kLaws.end()) node_["type"].fail("the reaction type '", type_, "' is not supported");
+    if (law == kLaws.end()) node_["type"].fail("the reaction type '{}' is not supported", type_);
     reaction_.law = law->second;
 
     if (reaction_.law == RateLaw::elementary || reaction_.law == RateLaw::three_body) {
@@ -141,7 +142,7 @@ class ReactionReader {
           equation_.has_third_body ? "M" : explicit_collider(reaction_.law == RateLaw::three_body);
       if (collider_) reaction_.law = RateLaw::three_body;
     } else if (equation_.has_third_body) {
-      node_.fail("'+ M' is not supported in a reaction of type ", type_);
+      node_.fail("'+ M' is not supported in a reaction of type {}", type_);
     } else if (has_two_limits()) {
       collider_ = equation_.falloff_collider;
     } else {
@@ -151,8 +152,8 @@ class ReactionReader {
     const bool decorative =
         reaction_.law == RateLaw::chebyshev && equation_.falloff_collider == "M";
     if (has_two_limits() != equation_.falloff_collider.has_value() && !decorative) {
-      node_.fail("a reaction of type ", type_, has_two_limits() ? " needs" : " cannot have",
-                 " a third body such as (+M)");
+      node_.fail("a reaction of type {}{} a third body such as (+M)", type_,
+                 has_two_limits() ? " needs" : " cannot have");
     }
   }
 
@@ -192,12 +193,12 @@ class ReactionReader {
       for (const auto& [name, value] : efficiencies->fields()) {
         if (context_.skip_undeclared_third_bodies && !is_declared(name)) continue;
         const int k = index_of(name, value);
-        if (!given.emplace(k, value.number()).second) value.fail(name, " has two efficiencies");
+        if (!given.emplace(k, value.number()).second) value.fail("{} has two efficiencies", name);
         reaction_.efficiencies[k] = value.number();
       }
     }
     if (!is_mixture && (reaction_.default_efficiency != 0 || reaction_.efficiencies.size() > 1)) {
-      node_.fail("the third body is ", *collider_, ", so no other species can have an efficiency");
+      node_.fail("the third body is {}, so no other species can have an efficiency", *collider_);
     }
   }
 
@@ -221,7 +222,7 @@ class ReactionReader {
     read_side(equation_.products, 1, reaction_.products);
     for (const auto& [element, gain] : gained) {
       if (std::abs(gain) > 1e-4 * present[element]) {
-        node_.fail("the equation '", node_["equation"].text(), "' does not balance element ",
+        node_.fail("the equation '{}' does not balance element {}", node_["equation"].text(),
                    element);
       }
     }
@@ -237,11 +238,11 @@ class ReactionReader {
     for (const auto& [name, value] : orders->fields()) {
       const int k = index_of(name, value);
       if (reaction_.reactants.count(k) == 0 && !node_.flag("nonreactant-orders")) {
-        value.fail(name, " is not a reactant: its order needs 'nonreactant-orders: true'");
+        value.fail("{} is not a reactant: its order needs 'nonreactant-orders: true'", name);
       }
       // Cantera would count such a reactant twice in the unit of the rate.
       if (reaction_.reactants.count(k) > 0 && equation_.reactants.count(name) == 0) {
-        value.fail("write ", name, " in the orders as the equation does, in the same case");
+        value.fail("write {} in the orders as the equation does, in the same case", name);
       }
       if (value.number() < 0 && !node_.flag("negative-orders")) {
         value.fail("a negative order needs 'negative-orders: true'");
@@ -292,7 +293,7 @@ class ReactionReader {
     const char* given = troe ? "Troe" : sri ? "SRI" : "Lindemann";
     for (const char* form : {"Lindemann", "Troe", "SRI"}) {
       if (sungpu::equal_ignoring_case(type_, form) && !sungpu::equal_ignoring_case(type_, given)) {
-        node_.fail("the type is ", type_, ", but the parameters are those of ", given);
+        node_.fail("the type is {}, but the parameters are those of {}", type_, given);
       }
     }
     const auto optional = [](const Node& owner, const char* key, double otherwise) {
@@ -316,7 +317,7 @@ class ReactionReader {
       const auto [a, b, c, d, e] = reaction_.broadening_parameters;
       for (const double t : kTypicalTemperatures) {
         if (d < 0 || a * std::exp(-b / t) + std::exp(-t / c) < 0) {
-          p.fail("the SRI parameters give no positive rate at ", t, " K");
+          p.fail("the SRI parameters give no positive rate at {:g} K", t);
         }
       }
     }
@@ -340,7 +341,7 @@ class ReactionReader {
             rate.a * std::pow(temperature, rate.b) * std::exp(-rate.activation / temperature);
       }
       for (const auto& [pressure, sum] : sums) {
-        if (sum < 0) list.fail("the rate is negative at ", pressure, " Pa and ", temperature, " K");
+        if (sum < 0) list.fail("the rate is negative at {:g} Pa and {:g} K", pressure, temperature);
       }
     }
   }

@@ -26,7 +26,7 @@ class SpeciesIndex {
     const auto [first, end] = by_lowercase_name_.equal_range(sungpu::lowercase(name));
     if (first == end) return std::nullopt;
     if (std::next(first) != end) {
-      where.fail("'", name, "' could mean several species, whose names differ only in case");
+      where.fail("'{}' could mean several species, whose names differ only in case", name);
     }
     return first->second;
   }

@@ -8,7 +8,7 @@ namespace {
 std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   const Node model = node["model"];
   if (!model.is("NASA7") && !model.is("NASA9")) {
-    model.fail("the thermo model '", model.text(), "' is not supported, only NASA7 and NASA9");
+    model.fail("the thermo model '{}' is not supported, only NASA7 and NASA9", model.text());
   }
   const std::size_t count = model.is("NASA7") ? 7 : 9;
   const std::optional<Node> reference = node.find("reference-pressure");

@@ -1,5 +1,7 @@
 #include "chemistry/reader/units.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -73,7 +75,7 @@ Unit named_unit(std::string_view name, const Node& where) {
       return {prefix->second * unit->second.size, unit->second.dimension};
     }
   }
-  where.fail("the unit '", name, "' is not supported");
+  where.fail("the unit '{}' is not supported", name);
 }
 
 // Named units with optional powers, joined by * and /.
@@ -85,7 +87,7 @@ Unit parse_unit(std::string_view text, const Node& where) {
     const std::size_t caret = term.find('^');
     const std::optional<double> power =
         caret == std::string_view::npos ? 1.0 : sungpu::parse_number(term.substr(caret + 1));
-    if (!power) where.fail("the unit '", term, "' has no number for its power");
+    if (!power) where.fail("the unit '{}' has no number for its power", term);
 
     const Unit unit = named_unit(sungpu::trimmed(term.substr(0, caret)), where);
     result.size *= std::pow(unit.size, sign * *power);
@@ -108,18 +110,18 @@ Quantity parse_quantity(const Node& value) {
   const std::size_t space = text.find_first_of(" \t");
   if (space == std::string::npos) return {value.number(), std::nullopt};
   const std::optional<double> number = sungpu::parse_number(text.substr(0, space));
-  if (!number) value.fail("'", text, "' is not a number with a unit");
+  if (!number) value.fail("'{}' is not a number with a unit", text);
   return {*number, parse_unit(text.substr(space + 1), value)};
 }
 
 double size_of(const Unit& unit, const Dimension& dimension, const std::string& what,
                const Node& where) {
-  if (!unit.is(dimension)) where.fail("'", where.text(), "' does not have the unit of ", what);
+  if (!unit.is(dimension)) where.fail("'{}' does not have the unit of {}", where.text(), what);
   return unit.size;
 }
 
 double in_range(double converted, const Node& value) {
-  if (!std::isfinite(converted)) value.fail("'", value.text(), "' is out of range in SI units");
+  if (!std::isfinite(converted)) value.fail("'{}' is out of range in SI units", value.text());
   return converted;
 }
 
@@ -181,7 +183,7 @@ double Units::activation_temperature(const Node& energy) const {
 
 double Units::rate_coefficient(const Node& value, double order) const {
   return convert(value, {0, 3 * (order - 1), -1, 1 - order},
-                 sungpu::concat("a rate coefficient of order ", order),
+                 fmt::format("a rate coefficient of order {:g}", order),
                  rate_coefficient_unit(order));
 }
 

@@ -1,5 +1,7 @@
 #include "core/text/text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -11,19 +13,34 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <locale>
+#include <sstream>
 #include <stdexcept>
+#include <utility>
 
 namespace sungpu {
 namespace {
 
 std::runtime_error cannot(const char* action, const std::string& path) {
-  return std::runtime_error(concat("cannot ", action, " ", path, ": ", std::strerror(errno)));
+  return std::runtime_error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
 }
 
-std::string read_bytes(const std::string& path, std::size_t most_bytes) {
+// Describes a file that contains zero bytes, given its first bytes.
+std::string_view describe_non_utf8(std::string_view start) {
+  using namespace std::string_view_literals;
+  for (const auto& [mark, name] : {std::pair{"\xFF\xFE\0\0"sv, "UTF-32LE"},
+                                   {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+                                   {"\xFF\xFE"sv, "UTF-16LE"},
+                                   {"\xFE\xFF"sv, "UTF-16BE"}}) {
+    if (start.substr(0, mark.size()) == mark) return name;
+  }
+  return "binary, or UTF-16 or UTF-32 without a byte-order mark";
+}
+
+std::string read_bytes(const std::string& path, std::size_t most_bytes, const Decoder& decode) {
   std::error_code no_size;
   if (std::filesystem::is_directory(path, no_size)) {
-    throw std::runtime_error(concat("cannot read ", path, ": it is a folder"));
+    throw std::runtime_error(fmt::format("cannot read {}: it is a folder", path));
   }
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   std::ifstream file(path, std::ios::binary);
@@ -33,27 +50,31 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes) {
   if (piped) most_bytes = kMostPipedBytes;
   const auto check_size = [&](std::uintmax_t bytes) {
     if (bytes <= most_bytes) return;
-    throw std::runtime_error(concat(path, " exceeds the limit of ", most_bytes / kMebibyte, " MiB",
-                                    piped ? " for a pipe; save it as a file" : ""));
+    throw std::runtime_error(fmt::format("{} exceeds the limit of {} MiB{}", path,
+                                         most_bytes / kMebibyte,
+                                         piped ? " for a pipe; save it as a file" : ""));
   };
   if (!no_size) check_size(size);
 
   std::string content;
   content.reserve(no_size ? most_bytes : size);
   std::array<char, 1 << 16> buffer{};
-  while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
-    const std::string_view chunk(buffer.data(), file.gcount());
+  for (std::uintmax_t total = 0; file;) {
+    std::string_view chunk(buffer.data(), file.read(buffer.data(), buffer.size()).gcount());
+    check_size(total += chunk.size());
+    if (decode) chunk = decode(chunk);
     if (chunk.find('\0') != std::string_view::npos) {
-      throw std::runtime_error(concat(path, " is binary or UTF-16; save it as UTF-8 text"));
+      throw std::runtime_error(
+          fmt::format("{} is {}; save it as UTF-8 text", path, describe_non_utf8(chunk)));
     }
-    check_size(content.size() + chunk.size());
     content += chunk;
   }
   if (file.bad()) throw cannot("read", path);
+  if (decode) content += decode({});
   return content;
 }
 
-// In place and in one pass, as the text may have gigabytes.
+// This works in place and in one pass, because the text may be gigabytes long.
 void replace_all(std::string& text, std::string_view from, char to) {
   std::size_t kept = text.find(from);
   if (kept == std::string::npos) return;
@@ -107,19 +128,21 @@ std::optional<double> parse_number(std::string_view text) {
   }
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-    return std::nullopt;
-  }
-  return value;
+  if (end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  if (error == std::errc()) return value;
+  // from_chars reports underflow and overflow alike, whereas operator>> fails only on overflow.
+  std::istringstream input{std::string(text)};
+  input.imbue(std::locale::classic());
+  return input >> value ? std::optional(value) : std::nullopt;
 }
 
-std::string format_number(double value) {
+std::string shortest_numeral(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-std::string read_file(const std::string& path, std::size_t most_bytes) {
-  std::string content = read_bytes(path, most_bytes);
+std::string read_file(const std::string& path, std::size_t most_bytes, const Decoder& decode) {
+  std::string content = read_bytes(path, most_bytes, decode);
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (content.rfind(kByteOrderMark, 0) == 0) content.erase(0, kByteOrderMark.size());
   replace_all(content, "\r\n", '\n');

@@ -45,7 +45,8 @@ gpu_architectures() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build pkg-config xz-utils libsuitesparse-dev libscotch-dev \
-    libopenblas-dev libyaml-cpp-dev libcli11-dev libfmt-dev libgtest-dev libgmock-dev
+    libopenblas-dev libyaml-cpp-dev libcli11-dev libfmt-dev libcsv-dev libicu-dev \
+    libgtest-dev libgmock-dev
 }
 
 # Leaves the SUNDIALS in use in $sundials, and CMake's options for it and this machine in $options.

@@ -1,6 +1,7 @@
 // What the fuzzers share.
 #pragma once
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstddef>
@@ -37,7 +38,7 @@ inline std::string save(const std::string& name, std::string_view content) {
       std::filesystem::remove_all(path, ignored);
     }
     std::filesystem::path path =
-        std::filesystem::temp_directory_path() / sungpu::concat("sungpu-fuzz-", getpid());
+        std::filesystem::temp_directory_path() / fmt::format("sungpu-fuzz-{}", getpid());
   } kFolder;
   std::string path = kFolder.path / name;
   sungpu::write_file(path, std::string(content));

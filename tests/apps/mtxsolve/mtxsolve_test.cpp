@@ -55,6 +55,35 @@ TEST_F(MatrixMarket, ReadsFilesAsPeopleSaveThem) {
               ElementsAre(7));
 }
 
+TEST_F(MatrixMarket, ReadsWhatOtherProgramsWrite) {
+  EXPECT_THAT(read("coordinate real hermitian\n2 2 2\n1 1 3\n2 1 4\n"), ElementsAre(3, 4, 4, 0));
+  EXPECT_THAT(read("array unsigned-integer general\n1 1\n4294967295\n"), ElementsAre(4294967295.0));
+  EXPECT_THAT(
+      read("array real general\n6 1\n1e-400\n-1D-99999\n5e-324\n0.1000-100\n-.25+101\n1.-400\n"),
+      ElementsAre(0, 0, 5e-324, 1e-101, -2.5e100, 0));
+  for (const std::string value : {"1e400", "0.1+400", "1-2", "1.0e-1-2", "1.0-", "-", "nan"}) {
+    EXPECT_THAT(refusal("array real general\n1 1\n" + value), HasSubstr("not a finite number"))
+        << value;
+  }
+  for (const std::string start : {"%", "%% ", "%%%", "% caf\xE9\n%%"}) {
+    EXPECT_THAT(dense(scratch.write(
+                    "b.mtx", start + "MatrixMarket matrix array real general\n1 1\n7 % note")),
+                ElementsAre(7))
+        << start;
+  }
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string("%%MatrixMarket matrix array real general\r\n1 1\r\n7\r\n"))
+    utf16 += {c, '\0'};
+  EXPECT_THAT(dense(scratch.write("b.mtx", utf16)), ElementsAre(7));
+}
+
+TEST_F(MatrixMarket, MirrorsEntriesFromEitherTriangle) {
+  EXPECT_THAT(read("coordinate real skew-symmetric\n3 3 3\n2 1 1\n2 3 2\n2 3 3\n"),
+              ElementsAre(0, -1, 0, 1, 0, 5, 0, -5, 0));
+  EXPECT_THAT(refusal("coordinate real symmetric\n3 3 4\n2 1 1\n3 3 1\n2 3 2\n3 2 2\n"),
+              HasSubstr("a.mtx lists both (2, 3) and (3, 2)"));
+}
+
 TEST_F(MatrixMarket, NamesTheLineAndTheFault) {
   const std::string general = "coordinate real general\n";
   EXPECT_THAT(refusal("array complex general\n"),
@@ -127,6 +156,13 @@ TEST_P(Mtxsolve, SolvesForOnesOrForEachColumnGiven) {
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr("LU with"));
   EXPECT_THAT(dense(scratch.path("x.mtx")), ElementsAre(1, -0.5, 0, 1));
+}
+
+TEST_P(Mtxsolve, SolvesASymmetricFileWithEntriesInBothTriangles) {
+  const Run result =
+      solve("coordinate real symmetric\n3 3 5\n1 1 4\n2 2 5\n3 3 6\n2 1 1\n2 3 2\n", "--out x.mtx");
+  ASSERT_EQ(result.code, 0) << result.err;
+  EXPECT_LE(relative_error(dense(scratch.path("x.mtx")), {22.0 / 98, 10.0 / 98, 13.0 / 98}), 1e-14);
 }
 
 TEST_P(Mtxsolve, NamesWhatItCannotSolve) {

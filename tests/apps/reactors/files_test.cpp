@@ -78,6 +78,37 @@ TEST_F(CasesFile, GivesOneResultHoweverItIsSaved) {
   }
 }
 
+TEST_F(CasesFile, ReadsUtf16AndKeepsTheBytesOfOtherText) {
+  mechanism.species = {{"\u00C5", {}, {}}, {"\xC5", {}, {}}};
+  // The title is so long that the file is decoded in several pieces.
+  const std::u16string text = u"\uFEFF" + std::u16string(100'000, u'\u6C34') +
+                              u"\r\nT0\tP0\tX0\tt_end\r\n900\t1e5\t\u00C5:1\t2";
+  for (const int first_shift : {0, 8}) {
+    std::string bytes;
+    for (const char16_t unit : text) {
+      bytes +=
+          {static_cast<char>(unit >> first_shift), static_cast<char>(unit >> (8 - first_shift))};
+    }
+    EXPECT_THAT(read(bytes), ElementsAre(900, 1e5, 2, 1, 0));
+    EXPECT_THAT(output(bytes), HasSubstr("\n900,1e5,\u00C5:1,2,"));
+    EXPECT_THAT(refusal(bytes + '5'), HasSubstr("not a number"));
+  }
+  const std::string windows_1252 = "At 627 \xB0\nT0,P0,X0,t_end,\xB5s\n900,1e5,\xC5:1,2,\xE9";
+  EXPECT_THAT(read(windows_1252), ElementsAre(900, 1e5, 2, 0, 1));
+  EXPECT_THAT(output(windows_1252), HasSubstr("\n900,1e5,\xC5:1,2,"));
+}
+
+TEST_F(CasesFile, LosesNoRowToStrayQuotes) {
+  const support::CsvTable table = open(
+      "\"Run 5\" of the tube\nT0,P0,X0,t_end,note\n1,1,H2:1,1,\"lean, hot\" case\n\n"
+      "2,1,H2:1,1,5\" tube\n3,1,H2:1,1,\"a \"\"b\"\"\"\n4,1,H2:1,1,");
+  ASSERT_EQ(table.rows(), 4);
+  EXPECT_EQ(table.text(0, "note"), "lean, hot case");
+  EXPECT_EQ(table.text(1, "note"), "5\" tube");
+  EXPECT_EQ(table.text(2, "note"), "a \"b\"");
+  EXPECT_THAT(refusal_of([&] { table.fail(1, "x"); }), HasSubstr("in.csv:5: x"));
+}
+
 TEST_F(CasesFile, TellsCommasInNamesFromThoseInNumbers) {
   for (const std::string x0 :
        {"H2:2,C3H51-2,3OOH:1,1,3-C4H6:1", "H2:0,5 C3H51-2,3OOH:0,25 1,3-C4H6:0,25",
@@ -174,7 +205,11 @@ TEST_F(CasesFile, WritesPlainCsvThatReadsBack) {
 }
 
 TEST_F(CasesFile, RefusesWhatIsTooLargeOrNoText) {
-  EXPECT_THAT(refusal(std::string("\xFF\xFET\0", 4)), HasSubstr("in.csv is binary or UTF-16"));
+  EXPECT_THAT(refusal(std::string("T\0", 2)), HasSubstr("in.csv is binary, or UTF-16"));
+  EXPECT_THAT(refusal(std::string(5'000'001, '\n')),
+              HasSubstr("exceeds the limit of 5000000 lines"));
+  EXPECT_THAT(refusal("T0,P0,X0,t_end\n\n900,1e5,\"H2:1,1\n"),
+              HasSubstr("in.csv:3: a quote is never closed"));
   EXPECT_THAT(refusal_of([] { reactors::open_cases("/dev/zero"); }), HasSubstr("is binary"));
   EXPECT_THAT(refusal(std::string(2 * sungpu::kMebibyte, 'x')),
               HasSubstr("in.csv:1: the row exceeds the limit of 1 MiB"));

@@ -1,4 +1,6 @@
 // reactors under mpiexec, against the same program started alone.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <filesystem>
 #include <vector>
@@ -15,8 +17,8 @@ class ReactorsOnRanks : public ProgramTest {
   Run run_on(const std::vector<std::string>& ranks, const std::string& common) const {
     std::string line = SUNGPU_LAUNCHER;
     for (const std::string& own : ranks) {
-      line += concat(&own == ranks.data() ? " " : " : ", SUNGPU_RANKS_FLAG " 1 '" SUNGPU_BINARY_DIR,
-                     "/reactors' --backend ", backend(), " ", common, " ", own);
+      line += fmt::format("{}{}/reactors' --backend {} {} {}", &own == ranks.data() ? " " : " : ",
+                          SUNGPU_RANKS_FLAG " 1 '" SUNGPU_BINARY_DIR, backend(), common, own);
     }
     return run_line(line + " </dev/null");
   }
@@ -41,15 +43,16 @@ class ReactorsOnRanks : public ProgramTest {
   }
 
   std::string cases(const std::string& rows) const {
-    return concat(mechanism, " --cases ", scratch.write("in.csv", "T0,P0,X0,t_end\n" + rows));
+    return fmt::format("{} --cases {}", mechanism,
+                       scratch.write("in.csv", "T0,P0,X0,t_end\n" + rows));
   }
 
-  const std::string mechanism = concat("'", carried_file("h2o2.yaml"), "'");
+  const std::string mechanism = fmt::format("'{}'", carried_file("h2o2.yaml"));
 };
 
 TEST_P(ReactorsOnRanks, UnequalSharesOfCasesMatchOneRank) {
   std::string rows = "300,1e5,H2:2 O2:1 AR:4,1e-3\n";  // which does not ignite
-  for (int k = 0; k < 6; ++k) rows += concat(1500 - 70 * k, ",2e5,H2:2 O2:1 AR:4,1e-3\n");
+  for (int k = 0; k < 6; ++k) rows += fmt::format("{},2e5,H2:2 O2:1 AR:4,1e-3\n", 1500 - 70 * k);
   const std::string job = cases(rows) + " --plot out.svg";
   ASSERT_EQ(run_here("reactors", job + " --out one.csv").code, 0);
   for (const int ranks : {2, 3}) {

@@ -1,4 +1,6 @@
 // reactors, the Robertson examples and the benchmark, run as a user runs them.
+#include <fmt/format.h>
+
 #include <sstream>
 
 #include "common/program_test.hpp"
@@ -10,7 +12,7 @@ namespace {
 class Programs : public ProgramTest {
  protected:
   Run run_on_hydrogen(const std::string& program, const std::string& arguments) const {
-    return run_here(program, concat("'", carried_file("h2o2.yaml"), "' ", arguments));
+    return run_here(program, fmt::format("'{}' {}", carried_file("h2o2.yaml"), arguments));
   }
 
   Run run_cases(const std::string& csv, const std::string& arguments = "") const {
@@ -67,7 +69,7 @@ TEST_P(Programs, NumbersInOptionsAreDecimal) {
   EXPECT_EQ(run_on_hydrogen("reactors", "--cells 0100 --dt 01e-9").figure("speed"), 100);
   EXPECT_THAT(run_here("battery", "--members 010").out, HasSubstr(" 10 cells of"));
   for (const char* option : {"--seed 0x10", "--batch-size 0X8", "--dt 0x1p-20"}) {
-    expect_one_line(run_on_hydrogen("reactors", concat("--cells 1 ", option)),
+    expect_one_line(run_on_hydrogen("reactors", fmt::format("--cells 1 {}", option)),
                     "is not a decimal number");
   }
   expect_one_line(run_here("heat", "--grid 0x4"), "is not a decimal number");
@@ -80,8 +82,8 @@ TEST_P(Programs, NumbersInOptionsAreDecimal) {
 
 TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
   const auto last_temperature = [&](const std::string& options, const std::string& report) {
-    const Run result = run_here("reactors", concat("'", carried_file("gri30.yaml"),
-                                                   "' --cells 20 --out cells.csv ", options));
+    const Run result = run_here("reactors", fmt::format("'{}' --cells 20 --out cells.csv {}",
+                                                        carried_file("gri30.yaml"), options));
     EXPECT_EQ(result.code, 0) << result.err;
     EXPECT_THAT(result.out, testing::ContainsRegex(report));
     EXPECT_GE(result.figure("newton"), 1);
@@ -174,7 +176,7 @@ TEST_P(Programs, TheBenchmarkTimesEveryVariantOfEachBatchInOneRun) {
   }
   for (const int blocks : {40, 100}) {
     for (const char* who : {"GpuChol", "single", "species-major", peer.c_str()}) {
-      EXPECT_THAT(csv, HasSubstr(concat("103,", blocks, ",", backend(), ",", who, ",cycle_ns,")));
+      EXPECT_THAT(csv, HasSubstr(fmt::format("103,{},{},{},cycle_ns,", blocks, backend(), who)));
     }
   }
   EXPECT_THAT(csv, HasSubstr("GpuChol,with_creation_us,"));

@@ -1,6 +1,7 @@
 // Results are whole or absent, wherever they go and whatever happens on the way.
 #include "support/outputs.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -98,8 +99,8 @@ class Results : public ProgramTest {
   // The command line up to the options for output.
   std::string reactors(const std::string& rows = "300,1e5,N2:1,1\n") const {
     scratch.write("in.csv", "T0,P0,X0,t_end\n" + rows);
-    return concat("'" SUNGPU_BINARY_DIR "/reactors' '", carried_file("h2o2.yaml"), "' --backend ",
-                  backend(), " --cases in.csv ");
+    return fmt::format("{}{}' --backend {} --cases in.csv ", "'" SUNGPU_BINARY_DIR "/reactors' '",
+                       carried_file("h2o2.yaml"), backend());
   }
 
   static std::string repeated(const std::string& row, int times) {
@@ -182,9 +183,10 @@ TEST_P(Results, OfFinishedCasesAreWrittenWhenASignalEndsTheRun) {
   for (const int signal : {SIGINT, SIGTERM}) {
     fs::remove(scratch.path("out.csv"));
     // A shell makes its background jobs ignore SIGINT, so the program takes the shell's own place.
-    scratch.write("job.sh", concat("rm -f summary\n(until [ -s summary ] || ! kill -0 $$; do sleep "
-                                   "0.05; done; sleep 0.5; kill -",
-                                   signal, " $$) &\nexec ", job, " >summary\n"));
+    scratch.write("job.sh",
+                  fmt::format("rm -f summary\n(until [ -s summary ] || ! kill -0 $$; do sleep "
+                              "0.05; done; sleep 0.5; kill -{} $$) &\nexec {} >summary\n",
+                              signal, job));
     const Run result = run_line("(sh job.sh; exit $?)");
     EXPECT_EQ(result.code, 128 + signal);
     EXPECT_THAT(result.err, HasSubstr(" of 20001 cases are finished"));

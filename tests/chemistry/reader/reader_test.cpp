@@ -1,5 +1,8 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+
+#include <filesystem>
 
 #include "chemistry/mechanism.hpp"
 #include "common/data.hpp"
@@ -145,7 +148,15 @@ TEST_F(Reader, ReadsFilesAsPeopleSaveThem) {
   }
   EXPECT_THAT(refusal("Units: {}\n" + clean),
               HasSubstr("m.yaml:2: the field 'units' is given twice"));
-  EXPECT_THAT(refusal(std::string("\xFF\xFEp\0h\0", 6)), HasSubstr("UTF-16"));
+  EXPECT_EQ(refusal("# 25 \xB0\n" + clean), "accepted");
+}
+
+TEST_F(Reader, RefusesOtherEncodingsByName) {
+  EXPECT_THAT(refusal(std::string("\xFF\xFEp\0h\0", 6)), HasSubstr("m.yaml is UTF-16LE; save it"));
+  EXPECT_THAT(refusal(std::string("\xFE\xFF\0p\0h", 6)), HasSubstr("m.yaml is UTF-16BE"));
+  EXPECT_THAT(refusal(std::string("\xFF\xFE\0\0p\0\0\0", 8)), HasSubstr("m.yaml is UTF-32LE"));
+  EXPECT_THAT(refusal(std::string("\0\0\xFE\xFF\0\0\0p", 8)), HasSubstr("m.yaml is UTF-32BE"));
+  EXPECT_THAT(refusal(std::string("p\0h\0", 4)), HasSubstr("without a byte-order mark"));
 }
 
 TEST_F(Reader, RefusesDeepNesting) {
@@ -162,8 +173,7 @@ TEST_F(Reader, RefusesSmallFilesThatStandForHugeOnes) {
   for (const std::string& seed : {std::string("[]"), std::string("~"), repeated("x", 10'000)}) {
     std::string bomb = "a0: &a0 " + seed + "\n";
     for (int k = 1; k < 20; ++k) {
-      bomb += sungpu::concat("a", k, ": &a", k, " [",
-                             repeated(sungpu::concat("*a", k - 1, ", "), 9), "]\n");
+      bomb += fmt::format("a{}: &a{} [{}]\n", k, k, repeated(fmt::format("*a{}, ", k - 1), 9));
     }
     EXPECT_THAT(refusal(bomb + kValid),
                 HasSubstr("m.yaml: its aliases repeat more than the limit"));
@@ -174,6 +184,50 @@ TEST_F(Reader, RefusesSmallFilesThatStandForHugeOnes) {
       HasSubstr("m.yaml:2: the list exceeds the limit of 1000 sections"));
   EXPECT_THAT(refusal(replaced(kValid, "[A, 'B,1']", "[{/dev/zero/species: all}]")),
               HasSubstr("m.yaml:2: the file /dev/zero is not beside this one"));
+}
+
+TEST_F(Reader, RefusesHugeFilesAtALimit) {
+  for (const char* start : {"it's: ", "a#b: ", "- \"two\n  lines\": "}) {
+    EXPECT_THAT(refusal(start + std::string(2'000'000, '[')), HasSubstr("exceeds the limit"))
+        << start;
+  }
+  EXPECT_THAT(refusal("x: [" + repeated("1,", 300'000) + "]"),
+              HasSubstr("m.yaml:1: a list or map exceeds the limit of 200000 values"));
+  const std::string huge = scratch.write("huge.yaml", "");
+  std::filesystem::resize_file(huge, 60'000'000);
+  EXPECT_THAT([&] { kinetics::read_mechanism(huge); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("exceeds the limit of 32 MiB")));
+}
+
+TEST_F(Reader, ParsesAFileOnceHoweverOftenItIsNamed) {
+  std::string species = "species:\n";
+  std::string mentions;
+  for (int k = 0; k < 2000; ++k) {
+    species += fmt::format(
+        "- {{name: S{}, composition: {{H: 1}}, thermo: {{model: NASA7, "
+        "temperature-ranges: [200, 900], data: [[2.5, 0, 0, 0, 0, 0, 0]]}}}}\n",
+        k);
+    if (k < 100) mentions += fmt::format("{{{}side.yaml/species: [S{}]}}, ", repeated("./", k), k);
+  }
+  scratch.write("side.yaml", species + "reactions:\n" +
+                                 repeated("- {equation: X => Y, note: [1, 2, 3]}\n", 1000));
+  const std::string phase = "phases:\n- {name: p, thermo: ideal-gas, species: [" + mentions + "]";
+  const kinetics::Mechanism m = read(phase + "}");
+  ASSERT_EQ(m.species.size(), 100);
+  EXPECT_EQ(m.species.back().name, "S99");
+  EXPECT_THAT(refusal(phase + ", kinetics: gas, reactions: [" +
+                      repeated("{side.yaml/reactions: declared-species}, ", 100) + "]}"),
+              HasSubstr("repeat more than the limit of 500000 values"));
+}
+
+TEST_F(Reader, ReadsThirtyThousandReactionsEvenInOneBracket) {
+  const std::string text =
+      "{phases: [{name: p, thermo: ideal-gas, kinetics: gas}],\n"
+      "species: [{name: A, composition: {H: 1}, thermo: {model: NASA7, temperature-ranges: [200, "
+      "900],"
+      " data: [[2.5, 0, 0, 0, 0, 0, 0]]}}],\nreactions: [" +
+      repeated("{equation: A => A, rate-constant: [1, 0, 0], duplicate: true},\n", 30'000) + "]}";
+  EXPECT_EQ(read(text).reactions.size(), 30'000);
 }
 
 TEST_F(Reader, RefusesValuesThatOverflowInTheirUnits) {
