@@ -48,7 +48,7 @@ struct AlignedRun {
 
 // The address in `workspace` at which the copy of a run starts. It is the first double or the
 // second, whichever has the same 16-byte alignment as the run in global memory.
-__device__ inline double* place_in(double* workspace, const double* in_memory) {
+__device__ inline double* address_in(double* workspace, const double* in_memory) {
   return workspace + AlignedRun(in_memory, 0).leading;
 }
 
@@ -72,7 +72,7 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int c
 class Stage {
  public:
   __device__ Stage(double* workspace, const double* source, int count)
-      : copy_(place_in(workspace, source)) {
+      : copy_(address_in(workspace, source)) {
     const AlignedRun run(source, count);
     if (threadIdx.x == 0) {
       run.for_each_single(
@@ -129,9 +129,9 @@ class Stage {
 };
 
 // Synchronises the thread block, and then copies `count` doubles to `destination` from the shared
-// memory at place_in(workspace, destination).
+// memory at address_in(workspace, destination).
 __device__ inline void unstage(double* destination, double* workspace, int count) {
-  const double* copy = place_in(workspace, destination);
+  const double* copy = address_in(workspace, destination);
 #if __CUDA_ARCH__ >= 900
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   __syncthreads();

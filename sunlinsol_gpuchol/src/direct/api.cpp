@@ -267,8 +267,10 @@ int SUNLinSol_GpuChol_EstimateMemory(sunindextype nblocks, sunindextype n,
                                      SUNGpuCholMemory* estimate) {
   return guarded(__func__, kSolverCodes, [&] {
     SUNGpuCholMemory& result = *non_null(estimate, "estimate");
-    result =
-        estimate_memory(Pattern::from_csr(n, rowptr, colind), nblocks, memory, checked(method));
+    checked_shape(nblocks, n, n);
+    const int device = make_executor(memory, nullptr, nullptr)->device();
+    checked(method);
+    result = estimate_memory(Pattern::from_csr(n, rowptr, colind), nblocks, device, method);
   });
 }
 

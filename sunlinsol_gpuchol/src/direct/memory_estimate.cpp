@@ -26,9 +26,8 @@ class DryRun final : public Executor {
 
 }  // namespace
 
-SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, SUNMemoryType memory,
+SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, int device,
                                  SUNGpuCholMethod method) {
-  const int device = make_executor(memory, nullptr, nullptr)->device();
   const auto structure =
       std::make_shared<Structure>(std::move(pattern), blocks, std::make_shared<DryRun>(device));
   Factorisation factorisation(structure);

@@ -11,7 +11,7 @@ namespace sungpu {
 
 // Makes a matrix and its factors on an executor that only pretends to allocate, and adds up their
 // bytes.
-SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, SUNMemoryType memory,
+SUNGpuCholMemory estimate_memory(Pattern pattern, std::int64_t blocks, int device,
                                  SUNGpuCholMethod method);
 
 }  // namespace sungpu

@@ -8,7 +8,7 @@ namespace sungpu {
 
 struct MoveRows {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    to[row.place()] = from[row.place_of(old_row[row.i])];
+    to[row.index()] = from[row.index_of(old_row[row.i])];
   }
 
   const int* old_row;
@@ -32,7 +32,7 @@ struct StoreShifted {
 };
 
 struct AddCorrection {
-  SUNGPU_HOST_DEVICE void operator()(Row row) const { x[row.place()] += correction[row.place()]; }
+  SUNGPU_HOST_DEVICE void operator()(Row row) const { x[row.index()] += correction[row.index()]; }
 
   const double* correction;
   double* x;
@@ -41,9 +41,9 @@ struct AddCorrection {
 // Computes r = b - A x, as if in twice the working precision.
 struct Residual {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
-    CompensatedSum sum(b[row.place()]);
-    row.for_each_entry(*a, [&](int j, double value) { sum.subtract(value, x[row.place_of(j)]); });
-    r[row.place()] = sum.value();
+    CompensatedSum sum(b[row.index()]);
+    row.for_each_entry(*a, [&](int j, double value) { sum.subtract(value, x[row.index_of(j)]); });
+    r[row.index()] = sum.value();
   }
 
   const MatrixView* a;

@@ -14,8 +14,8 @@
 namespace sungpu {
 
 struct Row {
-  SUNGPU_HOST_DEVICE std::int64_t place() const { return shape.at(block, i); }
-  SUNGPU_HOST_DEVICE std::int64_t place_of(int other) const { return shape.at(block, other); }
+  SUNGPU_HOST_DEVICE std::int64_t index() const { return shape.at(block, i); }
+  SUNGPU_HOST_DEVICE std::int64_t index_of(int other) const { return shape.at(block, other); }
 
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_entry(const MatrixView& a, const Visit& visit) const {

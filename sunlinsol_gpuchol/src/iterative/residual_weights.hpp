@@ -23,7 +23,7 @@ struct WeighResiduals {
     });
     const double least = 0x1p-40 * (diagonal > 0 ? diagonal : largest);
     const double divisor = std::fmax(std::fmin(std::fabs(sum), 1.0), least);
-    factors[row.place()] = divisor > 0 ? 1 / divisor : 1;
+    factors[row.index()] = divisor > 0 ? 1 / divisor : 1;
   }
 
   MatrixView a;

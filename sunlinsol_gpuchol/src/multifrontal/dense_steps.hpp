@@ -5,7 +5,7 @@
 // triangle. All remaining work is then plain matrix products. After panel c, counted from 1, the
 // last 2^j panels update the next 2^j panels, where 2^j is the greatest power of two that divides
 // c. This is the order of recursive halving, and it gives most products a large inner dimension.
-// The corner that belongs to the front's border is updated only once, by all pivots together.
+// The corner that belongs to the front's boundary is updated only once, by all pivots together.
 #pragma once
 
 #include <algorithm>
@@ -44,14 +44,14 @@ template <int PanelWidth>
 class DenseSteps {
  public:
   DenseSteps(const Front& front, bool symmetric)
-      : rows_(front.rows()), border_(front.border), symmetric_(symmetric) {}
+      : rows_(front.rows()), boundary_(front.boundary), symmetric_(symmetric) {}
 
-  int panels() const { return ceil_div(rows_ - border_, PanelWidth); }
+  int panels() const { return ceil_div(rows_ - boundary_, PanelWidth); }
 
   Range panel(int step) const {
     assert(step >= 0 && step < panels());
     const int end = rows_ - step * PanelWidth;
-    return {std::max(border_, end - PanelWidth), end};
+    return {std::max(boundary_, end - PanelWidth), end};
   }
 
   // Calls visit() with each product that must be subtracted between this panel and the next. The
@@ -62,18 +62,18 @@ class DenseSteps {
     if (done == panels()) return;
     const int span = (done & -done) * PanelWidth;
     const int edge = panel(step).begin;
-    assert(edge > border_ && edge + span <= rows_);
+    assert(edge > boundary_ && edge + span <= rows_);
     const Range pivots{edge, edge + span};
-    const Range next{std::max(border_, edge - span), edge};
+    const Range next{std::max(boundary_, edge - span), edge};
     visit(Product{{0, edge}, next, pivots});
     if (!symmetric_ && next.begin > 0) visit(Product{next, {0, next.begin}, pivots});
   }
 
-  // Returns the product that updates the front's border, after the last panel.
-  Product border_update() const { return {{0, border_}, {0, border_}, {border_, rows_}}; }
+  // Returns the product that updates the front's boundary, after the last panel.
+  Product boundary_update() const { return {{0, boundary_}, {0, boundary_}, {boundary_, rows_}}; }
 
  private:
-  int rows_, border_;
+  int rows_, boundary_;
   bool symmetric_;
 };
 

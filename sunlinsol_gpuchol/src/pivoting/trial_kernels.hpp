@@ -23,7 +23,7 @@ struct TrialData {
     return solutions + k * row.shape.length();
   }
   SUNGPU_HOST_DEVICE double right_hand_side(Row row, int k) const {
-    return row_sizes[row.place()] * cauchy_draw(seeds[row.block], first_trial + k, row.i);
+    return row_sizes[row.index()] * cauchy_draw(seeds[row.block], first_trial + k, row.i);
   }
 
   MatrixView a;
@@ -40,7 +40,7 @@ struct TrialData {
 struct SizeUnknowns {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (data.is_tried(row))
-      data.solutions[row.place()] = 1 / columns.size(data.a, row.block, row.i);
+      data.solutions[row.index()] = 1 / columns.size(data.a, row.block, row.i);
   }
 
   TrialData data;
@@ -56,10 +56,10 @@ struct SizeRows {
     Seed seed = 0;
     int entry = data.a.pattern.row_start[row.i];
     row.for_each_entry(data.a, [&](int j, double value) {
-      size += std::fabs(value) * data.solutions[row.place_of(j)];
+      size += std::fabs(value) * data.solutions[row.index_of(j)];
       seed += seed_of_entry(entry++, value);
     });
-    data.row_sizes[row.place()] = size;
+    data.row_sizes[row.index()] = size;
 #ifdef __CUDA_ARCH__
     atomicAdd(data.seeds + row.block, seed);
 #else
@@ -74,7 +74,7 @@ struct SizeRows {
 struct DrawTrials {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     for (int k = 0; k < kTrialsAtOnce; ++k) {
-      data.solution(row, k)[row.place()] = data.is_tried(row) ? data.right_hand_side(row, k) : 0;
+      data.solution(row, k)[row.index()] = data.is_tried(row) ? data.right_hand_side(row, k) : 0;
     }
   }
 
@@ -89,8 +89,8 @@ struct MeasureTrials {
       RowMisfit misfit(data.right_hand_side(row, k));
       const double* z = data.solution(row, k);
       row.for_each_entry(data.a,
-                         [&](int j, double value) { misfit.add_entry(value, z[row.place_of(j)]); });
-      raise_to(Measures::kept(misfit.relative_to(data.row_sizes[row.place()])),
+                         [&](int j, double value) { misfit.add_entry(value, z[row.index_of(j)]); });
+      raise_to(Measures::kept(misfit.relative_to(data.row_sizes[row.index()])),
                data.misfits + row.block * kTrialsAtOnce + k);
     }
   }

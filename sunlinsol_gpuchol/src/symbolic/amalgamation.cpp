@@ -10,18 +10,18 @@
 namespace sungpu::symbolic {
 namespace {
 
-// The number of stored zeros that we would accept to be rid of a front with a border of this size.
-// That saves the front's fixed cost, and the writing and reading of its update. A stored zero is
-// read 14 times in a cycle, and an entry of an update about twice.
-double worth(int border) { return 256 + static_cast<double>(border) * border / 8; }
+// The number of stored zeros that we would accept to be rid of a front with a boundary of this
+// size. That saves the front's fixed cost, and the writing and reading of its update. A stored zero
+// is read 14 times in a cycle, and an entry of an update about twice.
+double worth(int boundary) { return 256 + static_cast<double>(boundary) * boundary / 8; }
 
 // The tree of supernodes while they are being merged. Each is identified by its last pivot, whose
-// column of L gives the size of its border.
+// column of L gives the size of its boundary.
 class Forest {
  public:
   Forest(const std::vector<int>& parent, const std::vector<int>& col_count)
       : parent_(parent),
-        border_(col_count),
+        boundary_(col_count),
         width_(parent.size(), 1),
         owners_(static_cast<int>(parent.size())),
         supernodes_(parent.size()) {
@@ -72,10 +72,10 @@ class Forest {
   bool try_merge(int child, double price) {
     if (parent_[child] == kNoParent) return false;
     const int parent = parent_of(child);
-    const double zeros =
-        static_cast<double>(width_[child]) * (width_[parent] + border_[parent] - border_[child]);
-    assert(zeros >= 0);  // a child's border lies within its parent's front
-    if (zeros > std::min(budget_, price * worth(border_[child]))) return false;
+    const double zeros = static_cast<double>(width_[child]) *
+                         (width_[parent] + boundary_[parent] - boundary_[child]);
+    assert(zeros >= 0);  // a child's boundary lies within its parent's front
+    if (zeros > std::min(budget_, price * worth(boundary_[child]))) return false;
     budget_ -= zeros;
     width_[parent] += width_[child];
     owners_.link(child, parent);
@@ -83,7 +83,7 @@ class Forest {
   }
 
   const std::vector<int>& parent_;
-  const std::vector<int>& border_;
+  const std::vector<int>& boundary_;
   std::vector<int> width_;
   DisjointSets owners_;
   std::vector<int> supernodes_;

@@ -19,12 +19,12 @@ std::vector<int> supernode_of_each_pivot(const Plan& plan) {
   return result;
 }
 
-Indices border_of(const Plan& plan, const Front& front) {
+Indices boundary_of(const Plan& plan, const Front& front) {
   return plan.lower.indices(front.first_pivot + front.pivots - 1);
 }
 
-// Builds the tree of fronts, and the pattern of L in `plan`. A front's border consists of the later
-// pivots that appear in the front's own rows of A or in its children's borders.
+// Builds the tree of fronts, and the pattern of L in `plan`. A front's boundary consists of the
+// later pivots that appear in the front's own rows of A or in its children's boundaries.
 FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& front_of) {
   const std::vector<int> pivot_of = inverse(plan.order);
   Triangle& lower = plan.lower;
@@ -32,14 +32,14 @@ FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& fr
   FrontTree tree;
   std::vector<int> waiting;  // fronts that await a parent; the current front's children come last
   std::vector<int> last_seen(plan.size(), -1);
-  std::vector<int> border;
+  std::vector<int> boundary;
 
   for (int s = 0; s < plan.supernodes(); ++s) {
     const int first = plan.supernode_start[s];
     const int end = plan.supernode_start[s + 1];
-    border.clear();
+    boundary.clear();
     const auto take = [&](int i) {
-      if (i >= end && std::exchange(last_seen[i], s) != s) border.push_back(i);
+      if (i >= end && std::exchange(last_seen[i], s) != s) boundary.push_back(i);
     };
     for (int k = first; k < end; ++k) {
       for (const int neighbour : graph[plan.order[k]]) take(pivot_of[neighbour]);
@@ -47,21 +47,21 @@ FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& fr
     std::vector<int>& children = tree.children.target;
     for (; !waiting.empty() && tree.fronts[waiting.back()].parent == s; waiting.pop_back()) {
       children.push_back(waiting.back());
-      for (const int i : border_of(plan, tree.fronts[waiting.back()])) take(i);
+      for (const int i : boundary_of(plan, tree.fronts[waiting.back()])) take(i);
     }
     std::reverse(children.begin() + tree.children.start.back(), children.end());
     tree.children.start.push_back(static_cast<int>(children.size()));
-    std::sort(border.begin(), border.end());
+    std::sort(boundary.begin(), boundary.end());
 
-    const int border_size = static_cast<int>(border.size());
+    const int boundary_size = static_cast<int>(boundary.size());
     for (int k = first; k < end; ++k) {
       if (k > first) lower.index.push_back(k);
       lower.index_start.push_back(static_cast<std::int64_t>(lower.index.size()));
-      lower.value_start.push_back(lower.value_start.back() + (end - 1 - k) + border_size);
+      lower.value_start.push_back(lower.value_start.back() + (end - 1 - k) + boundary_size);
     }
-    lower.index.insert(lower.index.end(), border.begin(), border.end());
-    tree.fronts.push_back({first, end - first, border_size,
-                           border.empty() ? kNoParent : front_of[border.front()],
+    lower.index.insert(lower.index.end(), boundary.begin(), boundary.end());
+    tree.fronts.push_back({first, end - first, boundary_size,
+                           boundary.empty() ? kNoParent : front_of[boundary.front()],
                            lower.index_start.back()});
     waiting.push_back(s);
   }
@@ -81,10 +81,10 @@ void map_updates(FrontTree& tree, const Plan& plan) {
     assert(row == 0);
     for (const int c : tree.children[s]) {
       const Front& child = tree.fronts[c];
-      std::int64_t offset = child.border_start + child.border;
-      for (const int i : border_of(plan, child)) tree.row_in_parent[--offset] = row_of[i];
-      assert(std::is_sorted(tree.row_in_parent.begin() + child.border_start,
-                            tree.row_in_parent.begin() + child.border_start + child.border));
+      std::int64_t offset = child.boundary_start + child.boundary;
+      for (const int i : boundary_of(plan, child)) tree.row_in_parent[--offset] = row_of[i];
+      assert(std::is_sorted(tree.row_in_parent.begin() + child.boundary_start,
+                            tree.row_in_parent.begin() + child.boundary_start + child.boundary));
     }
   }
 }
@@ -121,7 +121,7 @@ void map_entries(FrontTree& tree, const Plan& plan, const Graph& pattern,
 // The plan then gets no tree, so that no multifrontal kernel takes it.
 bool updates_dwarf_factors(const FrontTree& tree, const Plan& plan) {
   double updates = 0;
-  for (const Front& front : tree.fronts) updates += 1.0 * front.border * front.border;
+  for (const Front& front : tree.fronts) updates += 1.0 * front.boundary * front.boundary;
   return updates > 32 * static_cast<double>(plan.lower.value_start.back());
 }
 

@@ -1,5 +1,7 @@
 // What the solver promises about any block, on seeded random ones and on chemistry near a bad
 // pivot.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -146,8 +148,8 @@ class Guarantee : public SolverTest {
     const SUNGpuCholMethod method = !one_in(3)          ? SUNGPUCHOL_AUTO
                                     : options.symmetric ? SUNGPUCHOL_LDLT
                                                         : SUNGPUCHOL_LU;
-    SCOPED_TRACE(
-        sungpu::concat("seed ", seed, ", ", blocks, " blocks of ", n, ", method ", method));
+    SCOPED_TRACE(fmt::format("seed {}, {} blocks of {}, method {}", seed, blocks, n,
+                             static_cast<int>(method)));
 
     System system = random_system(blocks, n, options);
     const std::vector<Kind> kinds =
@@ -310,7 +312,7 @@ class NearACrossing : public Guarantee {
                                        .order;
 
     for (int state = 0; state < samples.jacobians.blocks; state += state_step) {
-      SCOPED_TRACE(sungpu::concat(name, kind, ", state ", state));
+      SCOPED_TRACE(fmt::format("{}{}, state {}", name, kind, state));
       const Crossing crossing(samples, state);
       const double gamma = crossing.find(order);
       if (gamma == 0) continue;
@@ -336,8 +338,8 @@ class NearACrossing : public Guarantee {
       const double lapack =
           weighted_error(a.solve_with_lapack(part_of(b, block, n)), exact, weights);
       for (const auto& [status, x] : outcomes) {
-        SCOPED_TRACE(sungpu::concat("block ", block, &x == &outcomes[0].x ? "" : ", scaled",
-                                    ", LAPACK's error ", lapack));
+        SCOPED_TRACE(fmt::format("block {}{}, LAPACK's error {}", block,
+                                 &x == &outcomes[0].x ? "" : ", scaled", lapack));
         if (status[block] != 0) {
           EXPECT_GT(lapack, 1e-9);
           continue;

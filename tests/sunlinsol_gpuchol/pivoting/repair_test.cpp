@@ -254,6 +254,10 @@ TEST_P(Repair, TheEstimateAllocatesNothingAndChecksItsArguments) {
   EXPECT_GT(estimate.solver, 1e12);
   EXPECT_REFUSED(call(0, SUNGPUCHOL_AUTO, &estimate), "at least 1");
   EXPECT_REFUSED(call(1, SUNGPUCHOL_AUTO, nullptr), "estimate is NULL");
+  // The number of blocks is checked before the pattern is read.
+  EXPECT_REFUSED(SUNLinSol_GpuChol_EstimateMemory(0, grid.n, nullptr, nullptr, memory(),
+                                                  SUNGPUCHOL_AUTO, &estimate),
+                 "at least 1");
 }
 
 TEST_P(Repair, RefinementRemovesTheErrorThatGrowthLeaves) {

@@ -1,6 +1,8 @@
 // Every row of each back end's table, forced on every plan for which it is valid.
 #include "queued/kernel_table.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,7 +12,6 @@
 #include "common/head_and_tail.hpp"
 #include "common/solver_test.hpp"
 #include "core/cpu/instruction_sets.hpp"
-#include "core/text/text.hpp"
 
 namespace tests {
 namespace {
@@ -76,8 +77,8 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
     int runs = 0;
     for (const auto& [system, method] : cases) {
       for (const bool single : {false, true}) {
-        SCOPED_TRACE(sungpu::concat(kernel.name, ", n ", system.n, ", method ", method,
-                                    single ? ", single" : ""));
+        SCOPED_TRACE(fmt::format("{}, n {}, method {}{}", kernel.name, system.n,
+                                 static_cast<int>(method), single ? ", single" : ""));
         const Factored f = prepare(system, method);
         SUNLinSol_GpuChol_SetPrecision(f.S.get(), single ? SUNGPUCHOL_SINGLE : SUNGPUCHOL_DOUBLE);
         ASSERT_EQ(f.setup(), 0) << last_error();

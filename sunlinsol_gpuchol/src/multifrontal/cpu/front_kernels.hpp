@@ -74,7 +74,7 @@ class FrontKernels {
 
  private:
   static std::size_t update_size(const symbolic::Plan& plan, const symbolic::Front& front) {
-    const std::size_t size = front.border;
+    const std::size_t size = front.boundary;
     return plan.symmetric() ? size * (size + 1) / 2 : size * size;
   }
 
@@ -87,18 +87,18 @@ class FrontKernels {
 
   void pop_update(const symbolic::Front& child, const DenseFront& dense) {
     stack_ -= update_size(plan_, child);
-    const int* row = tree_.row_in_parent.data() + child.border_start;
-    assert(std::is_sorted(row, row + child.border));
+    const int* row = tree_.row_in_parent.data() + child.boundary_start;
+    assert(std::is_sorted(row, row + child.boundary));
     const double* next = stack_;
-    for (int j = 0; j < child.border; ++j) {
+    for (int j = 0; j < child.boundary; ++j) {
       double* column = dense.column(row[j]);
-      for (int i = 0; i < dense.height(j, child.border); ++i) column[row[i]] += *next++;
+      for (int i = 0; i < dense.height(j, child.boundary); ++i) column[row[i]] += *next++;
     }
   }
 
   void push_update(const symbolic::Front& front, const DenseFront& dense) {
-    for (int j = 0; j < front.border; ++j) {
-      stack_ = std::copy_n(dense.column(j), dense.height(j, front.border), stack_);
+    for (int j = 0; j < front.boundary; ++j) {
+      stack_ = std::copy_n(dense.column(j), dense.height(j, front.boundary), stack_);
     }
   }
 
@@ -115,7 +115,7 @@ class FrontKernels {
       }
       steps.for_each_product_after(step, subtract);
     }
-    if (front.border > 0) subtract(steps.border_update());
+    if (front.boundary > 0) subtract(steps.boundary_update());
   }
 
   // Stores the column of L and the row of U of the pivot in the front's row k. Stores and returns
@@ -133,24 +133,24 @@ class FrontKernels {
   // Solves the front's part of (I + L D^-1) w = b.
   void forward(const symbolic::Front& front, double* w) const {
     double* part = front_;
-    std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.border, 0.0);
+    std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.boundary, 0.0);
     const double* next = factors_ + plan_.lower.value_start[front.first_pivot];
     for (int k = 0; k < front.pivots; ++k) {
       const double known = part[k] * factors_[front.first_pivot + k];
       for (int i = k + 1; i < front.rows(); ++i) part[i] -= *next++ * known;
     }
     std::copy_n(part, front.pivots, w + front.first_pivot);
-    const int* border = plan_.lower.index.data() + front.border_start;
-    for (int i = 0; i < front.border; ++i) w[border[i]] += part[front.pivots + i];
+    const int* boundary = plan_.lower.index.data() + front.boundary_start;
+    for (int i = 0; i < front.boundary; ++i) w[boundary[i]] += part[front.pivots + i];
   }
 
   // Solves the front's part of (D + U) x = w. Each row is read backwards, so that the whole sweep
   // moves through memory in one direction.
   void backward(const symbolic::Front& front, double* x) const {
     double* known = front_;  // indexed by the front's own row numbers
-    const int* border = plan_.lower.index.data() + front.border_start;
-    for (int i = 0; i < front.border; ++i) known[front.border - 1 - i] = x[border[i]];
-    for (int k = front.border; k < front.rows(); ++k) {
+    const int* boundary = plan_.lower.index.data() + front.boundary_start;
+    for (int i = 0; i < front.boundary; ++i) known[front.boundary - 1 - i] = x[boundary[i]];
+    for (int k = front.boundary; k < front.rows(); ++k) {
       const int pivot = front.pivot_at(k);
       const double* row_end = factors_ + plan_.upper().value_start[pivot + 1];
       double sum = 0;

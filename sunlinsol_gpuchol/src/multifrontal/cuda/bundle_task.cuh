@@ -111,7 +111,7 @@ class BundleTask {
   }
 
   // Lane: one of up to Width pivots. The lanes that have the same pivot share its sum over the
-  //       front's border.
+  //       front's boundary.
   template <int Width>
   __device__ void backward(BundledFront front) const {
     const BundleIndex* rows = rows_of(front);

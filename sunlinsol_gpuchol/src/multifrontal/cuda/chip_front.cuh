@@ -21,8 +21,8 @@ class ChipFront {
   using Packed = Packing<Symmetric>;
   static constexpr int kUnroll = Threads == kWarp ? 1 : 4;
 
-  __device__ ChipFront(double* workspace, int rows, int border)
-      : inverse(workspace), values(workspace + Threads), rows_(rows), border_(border) {}
+  __device__ ChipFront(double* workspace, int rows, int boundary)
+      : inverse(workspace), values(workspace + Threads), rows_(rows), boundary_(boundary) {}
 
   __device__ double& operator()(int i, int j) const { return values[Packed::index(i, j)]; }
 
@@ -61,7 +61,7 @@ class ChipFront {
   __device__ void eliminate(const Finished& finished) const {
     const int i = me();
 #pragma unroll 1
-    for (int k = rows_ - 1; k >= border_; --k) {
+    for (int k = rows_ - 1; k >= boundary_; --k) {
       double l = 0;
       double u = 0;
       if (i <= k) {
@@ -96,7 +96,7 @@ class ChipFront {
       if constexpr (!Symmetric) entry[block.batch.upper_shift] = u;
       entry += first_row + k - 1;
     });
-    if (const int k = me(); k >= border_ && k < rows_) {
+    if (const int k = me(); k >= boundary_ && k < rows_) {
       block.factors[record.front.pivot_at(first_row + k)] = inverse[k];
     }
   }
@@ -104,15 +104,15 @@ class ChipFront {
   // Subtracts the pivots' outer product from the front's leading corner, and stores the result as
   // the front's update.
   __device__ void store_update(const UpdateView<Symmetric>& update) const {
-    if (Threads == kWarp && Packed::size(border_) <= 2 * kWarp) {
-      for_each_in_border<1>(
+    if (Threads == kWarp && Packed::size(boundary_) <= 2 * kWarp) {
+      for_each_in_boundary<1>(
           [&](int index, double product) { update.values[index] = values[index] - product; });
     } else {
-      for_each_in_border<Threads == kWarp ? 2 : 4>(
+      for_each_in_boundary<Threads == kWarp ? 2 : 4>(
           [&](int index, double product) { values[index] -= product; });
       __syncthreads();
 #pragma unroll kUnroll
-      for (int k = me(); k < Packed::size(border_); k += Threads) update.values[k] = values[k];
+      for (int k = me(); k < Packed::size(boundary_); k += Threads) update.values[k] = values[k];
     }
     __syncthreads();
   }
@@ -126,18 +126,18 @@ class ChipFront {
   // Calls visit(index, product) for each entry of the pivots' outer product. A thread takes Edge x
   // Edge entries that lie `stride` apart, so that the lanes of a warp read neighbouring values.
   template <int Edge, class Visit>
-  __device__ void for_each_in_border(const Visit& visit) const {
-    const int stride = (border_ + Edge - 1) / static_cast<unsigned>(Edge);
+  __device__ void for_each_in_boundary(const Visit& visit) const {
+    const int stride = (boundary_ + Edge - 1) / static_cast<unsigned>(Edge);
 #pragma unroll 1
     for (int tile = me(); tile < Packed::size(stride); tile += Threads) {
       const auto [first_i, first_j] = Packed::coordinates_of(tile);
       const auto nth = [&](int first, int a) {
-        return a == 0 ? first : min(first + a * stride, border_ - 1);
+        return a == 0 ? first : min(first + a * stride, boundary_ - 1);
       };
       double sum[Edge][Edge] = {};
-      const double* column = values + Packed::column(border_);
+      const double* column = values + Packed::column(boundary_);
 #pragma unroll 1
-      for (int p = border_; p < rows_; column += Packed::shell(p++)) {
+      for (int p = boundary_; p < rows_; column += Packed::shell(p++)) {
         const double* row = column + Packed::to_row(p);
         double u[Edge];
 #pragma unroll
@@ -164,14 +164,14 @@ class ChipFront {
                               : a > b ? Packed::row(i) + j
                                       : Packed::index(i, j);
             const bool repeated = Symmetric && first_i == first_j && a > b;
-            if (max(i, j) < border_ && !repeated) visit(index, sum[a][b]);
+            if (max(i, j) < boundary_ && !repeated) visit(index, sum[a][b]);
           }
         }
       }
     }
   }
 
-  int rows_, border_;
+  int rows_, boundary_;
 };
 
 // Thread block: one run of one block, front after front.
@@ -186,7 +186,7 @@ __global__ void __launch_bounds__(Threads,
   for (int s = run.begin; s < run.end; ++s) {
     const FrontRecord record = batch.fronts[s];
     assert(blockDim.x == Threads && record.front.rows() <= Threads);
-    const ChipFront<Symmetric, Threads> front(shared, record.front.rows(), record.front.border);
+    const ChipFront<Symmetric, Threads> front(shared, record.front.rows(), record.front.boundary);
     front.clear();
 #pragma unroll 1
     for (int k = record.entries.begin + threadIdx.x; k < record.entries.end; k += Threads) {

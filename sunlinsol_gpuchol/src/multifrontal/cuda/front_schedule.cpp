@@ -104,8 +104,9 @@ class Scheduler {
       }
       const std::int64_t pitch = class_of(s) == kLarge ? aligned(front.rows()) : 0;
       assert(pitch == 0 || (run.end == run.first + 1 && top == aligned(top)));
-      schedule_.fronts[s].update = {top, front.border_start, front.border, static_cast<int>(pitch)};
-      top += pitch > 0 ? pitch * front.rows() : packed_size(front.border, symmetric_);
+      schedule_.fronts[s].update = {top, front.boundary_start, front.boundary,
+                                    static_cast<int>(pitch)};
+      top += pitch > 0 ? pitch * front.rows() : packed_size(front.boundary, symmetric_);
       peak = std::max(peak, top);
     }
     return peak;
@@ -176,7 +177,7 @@ class Scheduler {
       launch_products(std::exchange(products, {}));
     }
     for (const Run& run : runs) {
-      products.push_back({0, {run.first, run.end}, steps_of(run).border_update()});
+      products.push_back({0, {run.first, run.end}, steps_of(run).boundary_update()});
     }
     launch_products(products);
   }
@@ -225,7 +226,7 @@ FrontSchedule::FrontSchedule(const symbolic::Plan& plan, const PatternView& patt
     fronts.push_back({front,
                       {tree.entry_start[s], tree.entry_start[s + 1]},
                       {tree.children.start[s], tree.children.start[s + 1]},
-                      columns_end - 1 + std::int64_t{front.border} * (front.border - 1) / 2,
+                      columns_end - 1 + std::int64_t{front.boundary} * (front.boundary - 1) / 2,
                       {}});
   }
   for (const auto& [entry, row, column] : tree.entries) {

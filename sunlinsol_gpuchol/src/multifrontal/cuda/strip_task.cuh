@@ -50,11 +50,11 @@ class StripTask {
 
   __device__ void backward() const {
     const Range pivots = pivots_of(task_.strip);
-    const int border_tiles = ceil_div(task_.rows - task_.pivots, kStrip);
-    const int tiles = border_tiles + pivot_strips() - 1 - task_.strip;
+    const int boundary_tiles = ceil_div(task_.rows - task_.pivots, kStrip);
+    const int tiles = boundary_tiles + pivot_strips() - 1 - task_.strip;
     const auto rows_of = [&](int t) {
-      return t < border_tiles ? cut(task_.pivots + t * kStrip, task_.rows)
-                              : pivots_of(pivot_strips() - 1 - (t - border_tiles));
+      return t < boundary_tiles ? cut(task_.pivots + t * kStrip, task_.rows)
+                                : pivots_of(pivot_strips() - 1 - (t - boundary_tiles));
     };
     const ChipTrapezoid triangle = stage_triangle(pivots, pivots);
     if (tiles > 0) stage_tile(pivots, rows_of(0));
@@ -64,8 +64,8 @@ class StripTask {
     double sum = 0;
     int seen = 0;
     for (int t = 0; t < tiles; ++t) {
-      if (__any_sync(kWholeWarp, seen <= t - border_tiles)) {
-        seen = context_.await(task_.node, t - border_tiles + 1);
+      if (__any_sync(kWholeWarp, seen <= t - boundary_tiles)) {
+        seen = context_.await(task_.node, t - boundary_tiles + 1);
       }
       sum += multiply<kPitch, 1>(rows_of(t), is_pivot_);
       if (t + 1 < tiles) stage_tile(pivots, rows_of(t + 1));

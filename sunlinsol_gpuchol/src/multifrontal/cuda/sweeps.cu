@@ -49,7 +49,7 @@ struct GraphTables {
     upload.add(forward.tasks, graph.forward);
     upload.add(backward.tasks, graph.backward);
     upload.add(sweep.order, plan.order);
-    upload.add(sweep.border, graph.border);
+    upload.add(sweep.boundary, graph.boundary);
     upload.add(sweep.term_start, graph.terms.start);
     upload.add(sweep.term, graph.terms.target);
     upload.add(sweep.bundle_tables, graph.bundle_tables);
@@ -58,7 +58,7 @@ struct GraphTables {
     nodes = graph.nodes;
     sweep.factor_entries = plan.factor_entries();
     sweep.upper_shift = plan.upper_shift();
-    sweep.work_size = plan.size() + static_cast<std::int64_t>(graph.border.size());
+    sweep.work_size = plan.size() + static_cast<std::int64_t>(graph.boundary.size());
   }
 
   Sweep sweep;  // only the members that depend on the plan alone are set

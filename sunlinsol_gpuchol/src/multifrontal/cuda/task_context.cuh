@@ -26,7 +26,7 @@ struct Sweep {
   int* counters;               // one for each node of each system; they start at zero
 
   const int* order;
-  const int* border;
+  const int* boundary;
   const int* term_start;
   const int* term;
   const BundleIndex* bundle_tables;
@@ -141,13 +141,13 @@ class TaskContext {
   // other row goes into the node's remainder.
   __device__ double& result(int row) const {
     return vector[row < task.pivots ? task.first_pivot + row
-                                    : sweep.shape.n + task.first_border + (row - task.pivots)];
+                                    : sweep.shape.n + task.first_boundary + (row - task.pivots)];
   }
 
   __device__ double unknown(int row) const {
-    return __ldcg(vector + (row < task.pivots
-                                ? task.first_pivot + row
-                                : __ldg(sweep.border + task.first_border + (row - task.pivots))));
+    return __ldcg(vector + (row < task.pivots ? task.first_pivot + row
+                                              : __ldg(sweep.boundary + task.first_boundary +
+                                                      (row - task.pivots))));
   }
 
   __device__ void deliver(int row, double value) const {

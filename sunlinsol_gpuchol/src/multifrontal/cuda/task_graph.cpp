@@ -79,15 +79,15 @@ class Builder {
     if (std::max(fronts_[first].pivots, last.pivots) > kStrip) return false;
     if (end - first > kMostIdleFronts && holds_back_a_subtree(first, end)) return false;
     const std::int64_t pivots = end_pivot(end) - end_pivot(first);
-    const std::int64_t indices =
-        last.border_start + last.border + (end - first) - plan_.lower.index_start[end_pivot(first)];
-    const std::int64_t most_border =
+    const std::int64_t indices = last.boundary_start + last.boundary + (end - first) -
+                                 plan_.lower.index_start[end_pivot(first)];
+    const std::int64_t most_boundary =
         last.parent == kNoParent
             ? 0
             : std::min<std::int64_t>(indices - pivots, fronts_[last.parent].rows());
     const std::int64_t words = end - first + ceil_div<std::int64_t>(indices, kIndicesPerWord);
 
-    return values(first, end) + 2 * pivots + most_border + words <= kTaskWorkspace;
+    return values(first, end) + 2 * pivots + most_boundary + words <= kTaskWorkspace;
   }
 
   void add_node(const Run& run) {
@@ -98,16 +98,17 @@ class Builder {
     node.pivots = end_pivot(run.end) - node.first_pivot;
     node.first_value = plan_.lower.value_start[node.first_pivot];
 
-    std::vector<int>& border = graph_.border;
-    node.first_border = narrow(border.size());
+    std::vector<int>& boundary = graph_.boundary;
+    node.first_boundary = narrow(boundary.size());
     for (int s = run.first; s < run.end; ++s) {
       if (fronts_[s].parent < run.end) continue;
       const symbolic::Indices own = plan_.lower.indices(end_pivot(s + 1) - 1);
-      border.insert(border.end(), own.begin(), own.end());
+      boundary.insert(boundary.end(), own.begin(), own.end());
     }
-    std::sort(border.begin() + node.first_border, border.end());
-    border.erase(std::unique(border.begin() + node.first_border, border.end()), border.end());
-    node.rows = node.pivots + narrow(border.size()) - node.first_border;
+    std::sort(boundary.begin() + node.first_boundary, boundary.end());
+    boundary.erase(std::unique(boundary.begin() + node.first_boundary, boundary.end()),
+                   boundary.end());
+    node.rows = node.pivots + narrow(boundary.size()) - node.first_boundary;
 
     if (fits_bundle(run.first, run.end)) write_table(run, node);
     assert(node.is_bundle() || run.end == run.first + 1);
@@ -118,7 +119,7 @@ class Builder {
   void number_rows(const Task& node) {
     std::iota(&row_of_[node.first_pivot], &row_of_[node.first_pivot] + node.pivots, 0);
     for (int row = node.pivots; row < node.rows; ++row) {
-      row_of_[graph_.border[node.first_border + row - node.pivots]] = row;
+      row_of_[graph_.boundary[node.first_boundary + row - node.pivots]] = row;
     }
   }
 
@@ -156,14 +157,14 @@ class Builder {
     for (const Task& node : nodes_) {
       if (node.parent == kNoParent) continue;
       const Task& parent = nodes_[node.parent];
-      const auto parent_border = graph_.border.begin() + parent.first_border;
+      const auto parent_boundary = graph_.boundary.begin() + parent.first_boundary;
       for (int k = 0; k < node.rows - node.pivots; ++k) {
-        const int pivot = graph_.border[node.first_border + k];
+        const int pivot = graph_.boundary[node.first_boundary + k];
         int row = pivot - parent.first_pivot;
         if (row >= parent.pivots) {
-          const auto found =
-              std::lower_bound(parent_border, parent_border + (parent.rows - parent.pivots), pivot);
-          row = parent.pivots + static_cast<int>(found - parent_border);
+          const auto found = std::lower_bound(
+              parent_boundary, parent_boundary + (parent.rows - parent.pivots), pivot);
+          row = parent.pivots + static_cast<int>(found - parent_boundary);
         }
         assert(row >= 0 && row < parent.rows);
         target.push_back(parent.first_row() + row);

@@ -1,14 +1,14 @@
 // Cuts the two triangular sweeps of a solve into tasks, each of which one warp performs.
 //
 // The tree of fronts is coarsened into *nodes*. A node's rows are its consecutive pivots, followed
-// by the later unknowns that border them. A node is of one of two kinds. A *bundle* is a run of
+// by the later unknowns that boundary them. A node is of one of two kinds. A *bundle* is a run of
 // small fronts whose factors fit in a warp's shared memory, and it makes one task. A larger front
 // is a node by itself, with one task for each *strip* of 32 rows.
 //
 // In the forward sweep, a node's rows start as b plus its children's *remainders*, which are added
-// in a fixed order. The node's own remainder is what it contributes to the rows of its border, and
-// is written to memory that belongs to that node alone. In the backward sweep, a node reads the
-// unknowns of its border from its ancestors. No two tasks of a sweep write the same value, so the
+// in a fixed order. The node's own remainder is what it contributes to the rows of its boundary,
+// and is written to memory that belongs to that node alone. In the backward sweep, a node reads the
+// unknowns of its boundary from its ancestors. No two tasks of a sweep write the same value, so the
 // results are reproducible bit for bit.
 #pragma once
 
@@ -37,12 +37,12 @@ struct alignas(8) BundledFront {
 
 struct alignas(16) Task {
   SUNGPU_HOST_DEVICE bool is_bundle() const { return fronts > 0; }
-  SUNGPU_HOST_DEVICE int first_row() const { return first_pivot + first_border; }
+  SUNGPU_HOST_DEVICE int first_row() const { return first_pivot + first_boundary; }
 
   std::int64_t first_value;  // the position of the node's first column of L
   int node, parent;          // a root's parent is kNoParent
   int first_pivot, pivots, rows;
-  int first_border;  // an index into TaskGraph::border, and into the remainders
+  int first_boundary;  // an index into TaskGraph::boundary, and into the remainders
 
   // The number of tasks that the node waits for. In the forward sweep, these are the tasks that
   // write a remainder for it. In the backward sweep, they are all the tasks of its parent.
@@ -58,8 +58,8 @@ struct TaskGraph {
 
   int nodes = 0;
   std::vector<Task> forward, backward;  // each task comes after all that it waits for
-  std::vector<int> border;              // the pivots that form each node's border, node after node
-  symbolic::Graph terms;  // for each row of each node, the values of remainders that it adds up
+  std::vector<int> boundary;  // the pivots that form each node's boundary, node after node
+  symbolic::Graph terms;      // for each row of each node, the values of remainders that it adds up
   std::vector<BundleIndex> bundle_tables;
 };
 

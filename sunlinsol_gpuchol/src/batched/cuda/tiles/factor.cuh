@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
 
   const int stride = tables.stride(single);
   double* factors = output.factors + first * stride;
-  double* own = place_in(shared, factors) + group * stride;
+  double* own = address_in(shared, factors) + group * stride;
   if (group < blocks && single) {
     auto* narrow = reinterpret_cast<float*>(own);
     lane.store(tables.destination, narrow);
