@@ -13,8 +13,9 @@ namespace kinetics {
 inline constexpr double kGasConstant = 8314.46261815324;
 inline constexpr double kAtmosphere = 101325;
 
-// A NASA 9-coefficient fit, of which the 7-coefficient one is a special case. Its entropy is
-// moved from the reference pressure to one of R pascals, at which concentration is 1 / T.
+// A NASA 9-coefficient fit, of which the 7-coefficient one is a special case. The entropy is
+// shifted from the reference pressure to a pressure of R pascals, at which the concentration is 1 /
+// T.
 struct ThermoRange {
   double from;  // the lowest temperature at which it is used
   double a[9];  // NOLINT(modernize-avoid-c-arrays): device code reads it
@@ -48,7 +49,7 @@ struct ChebyshevFit {
   std::vector<std::vector<double>> coefficients;
 };
 
-// By species index.
+// Maps the index of a species to a coefficient, an order or an efficiency.
 using Amounts = std::map<int, double>;
 
 struct Reaction {
@@ -71,20 +72,22 @@ struct Reaction {
 };
 
 struct Mechanism {
-  // By exact name or, failing that, by the only name that differs just in case.
+  // Returns the species with exactly this name or, failing that, the only one whose name differs
+  // just in case.
   std::optional<int> find_species(std::string_view name) const;
 
-  // The place of the colon after the name at `start`, or npos. A name may hold colons, as C18:1
-  // does, so this is the last colon that ends a species' name or, failing that, the first.
+  // Returns the position of the colon after the name at `start`, or npos. A name may hold colons,
+  // as C18:1 does, so this is the last colon that ends a species' name or, failing that, the first.
   std::size_t end_of_name(std::string_view composition, std::size_t start) const;
 
-  // Normalised, from text such as "CH4:1 O2:2, N2:7.52". Throws std::invalid_argument.
+  // Returns normalised mole fractions from text such as "CH4:1 O2:2, N2:7.52". Throws
+  // std::invalid_argument.
   std::vector<double> mole_fractions(std::string_view composition) const;
 
   std::string phase;
   std::vector<Species> species;
   std::vector<Reaction> reactions;
-  std::vector<std::string> files;  // all that were read for it
+  std::vector<std::string> files;  // every file that was read for this mechanism
 };
 
 // Reads an ideal-gas phase of a Cantera YAML file, by default its first. Whatever is wrong or not

@@ -44,14 +44,14 @@ void define(CLI::App& app, Options& o) {
   support::add_backend_option(app, o.backend);
 }
 
-// In CSR order, with duplicates added up.
+// Returns the entries in CSR order, with duplicates added up.
 Triplets read_square_matrix(const std::string& path) {
   Triplets a = read_matrix_market(path);
   if (a.rows != a.columns) {
     throw std::runtime_error(
         fmt::format("{} is rectangular, {} x {}; it must be square", path, a.rows, a.columns));
   }
-  // This also bounds all that follows by the size of the file.
+  // This check also keeps the memory for the rows proportional to the size of the file.
   if (a.entries.size() < static_cast<std::size_t>(a.rows)) {
     throw std::runtime_error(fmt::format("{} is singular: it has {} rows, but only {} entries",
                                          path, a.rows, a.entries.size()));

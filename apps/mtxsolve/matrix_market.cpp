@@ -123,6 +123,7 @@ class Reader {
       if (sungpu::equal_ignoring_case(line.substr(0, line.find_first_of(" \t")), kName))
         split(line);
     }
+    if (words_.size() > 5) fail("the banner should end before '{}'", words_[5]);
     if (words_.size() != 5) {
       fail("a Matrix Market file starts like '%%MatrixMarket matrix coordinate real general'");
     }
@@ -218,7 +219,7 @@ class Reader {
   bool coordinate_ = false, has_values_ = false;
   Symmetry symmetry_ = Symmetry::general;
   bool has_lower_ = false, has_upper_ = false;
-  int row_ = 0, column_ = 0;  // of an array's next value
+  int row_ = 0, column_ = 0;  // the position of an array's next value
   Triplets matrix_;
 };
 

@@ -1,4 +1,4 @@
-// Real matrices in the Matrix Market exchange format.
+// Reads and writes real matrices in the Matrix Market exchange format.
 #pragma once
 
 #include <string>
@@ -20,7 +20,7 @@ struct Triplets {
 // any symmetry. Anything else is refused with file, line and cause.
 Triplets read_matrix_market(const std::string& path);
 
-// An array file of the given columns.
+// Returns the text of an array file with the given columns.
 std::string matrix_market_array(const std::vector<std::vector<double>>& columns);
 
 }  // namespace mtxsolve

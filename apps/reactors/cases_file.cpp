@@ -19,15 +19,15 @@ namespace {
 constexpr std::string_view kSeparators = " \t\n,;";
 constexpr auto kEnd = std::string_view::npos;
 
-// The species, if the text starts like "O2:".
+// Returns the species if the text starts with its name and a colon, as in "O2:".
 std::optional<int> leading_species(std::string_view text, const kinetics::Mechanism& mechanism) {
   const std::size_t colon = mechanism.end_of_name(text, 0);
   if (colon == kEnd) return std::nullopt;
   return mechanism.find_species(sungpu::trimmed(text.substr(0, colon)));
 }
 
-// X0 with decimal points. In "H2:0,5 O2:1" the comma is decimal, but in "H2:1,2-C4H8:1" it leads to
-// a species, whose name may hold commas itself.
+// Returns X0 with decimal points in place of decimal commas. In "H2:0,5 O2:1" the comma is decimal,
+// but in "H2:1,2-C4H8:1" it precedes a species, whose name may hold commas itself.
 std::string composition(const support::CsvTable& table, std::size_t row,
                         const kinetics::Mechanism& mechanism) {
   constexpr std::string_view kDigits = "0123456789";
@@ -44,7 +44,7 @@ std::string composition(const support::CsvTable& table, std::size_t row,
     if (leading_species(text.substr(comma + 1), mechanism)) continue;
 
     const std::size_t end = text.find_first_of(" \t\n,;:", comma + 1);
-    if (end != kEnd && text[end] == ':') continue;  // a misspelt species, to be named as such
+    if (end != kEnd && text[end] == ':') continue;  // an unknown species, reported later
     at = end;
     const std::string_view amount = text.substr(start, end - start);
     result.replace(start, amount.size(), table.with_decimal_point(row, "X0", amount));
@@ -52,9 +52,9 @@ std::string composition(const support::CsvTable& table, std::size_t row,
   return result;
 }
 
-// Whether X0, which reads as these fractions, goes on in the next columns. Without a name, a column
-// is taken for its rest if it has a number or an amount. One with a name may hold a composition of
-// its own, so it has to start with a species that X0 lacks.
+// Returns whether X0, which gave these fractions, seems to continue in the next columns. An unnamed
+// column counts as a continuation if it starts with a number or with name:number. A named column
+// may hold a composition of its own, so it counts only if it starts with a species that X0 lacks.
 bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fractions,
             const kinetics::Mechanism& mechanism) {
   const std::string_view text = rest.text;
@@ -62,8 +62,8 @@ bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fr
     const std::optional<int> k = leading_species(text, mechanism);
     return k && fractions[*k] == 0;
   }
-  const auto is_number_at = [&](std::size_t place) {
-    const std::string_view from = sungpu::trimmed(text.substr(place));
+  const auto is_number_at = [&](std::size_t start) {
+    const std::string_view from = sungpu::trimmed(text.substr(start));
     return sungpu::parse_number(from.substr(0, from.find_first_of(kSeparators))).has_value();
   };
   const std::size_t colon = mechanism.end_of_name(text, 0);

@@ -1,4 +1,4 @@
-// The files of the --cases mode.
+// Reads the input and formats the output of the --cases mode.
 #pragma once
 
 #include <string>
@@ -9,18 +9,18 @@
 
 namespace reactors {
 
-// The table that the functions below take.
+// Reads a cases file into the table that the functions below take.
 support::CsvTable open_cases(const std::string& path);
 
 std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                                        const kinetics::Mechanism& mechanism);
 
-// The input's four columns as they were written, but with decimal points, then the results; "nan"
-// where there is none.
+// Returns the text of the output file. Each row has the input's four columns as they were written,
+// but with decimal points, and then the results. A missing result is "nan".
 std::string results_csv(const support::CsvTable& table, const kinetics::Mechanism& mechanism,
                         const std::vector<kinetics::Outcome>& outcomes);
 
-// The table's own ignition_delay and T_end, as outcomes.
+// Returns the table's ignition_delay and T_end columns as outcomes.
 std::vector<kinetics::Outcome> read_reference(const support::CsvTable& table);
 
 struct Deviation {

@@ -17,7 +17,8 @@ inline kinetics::Statistics gather(support::Ranks& ranks, const kinetics::Statis
   return total;
 }
 
-// A member whose length varies travels as its lengths, and as rows that have room for the longest.
+// Gathers a member of Outcome whose length varies. The ranks send the lengths, and the values in
+// rows that are padded to the longest.
 template <class Sequence>
 void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
                    const std::vector<kinetics::Outcome>& mine, std::size_t cases,
@@ -41,7 +42,7 @@ void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
   }
 }
 
-// In the order of the cases; empty on every rank but the first.
+// The first rank gets all outcomes in the order of the cases. The other ranks get none.
 inline std::vector<kinetics::Outcome> gather(support::Ranks& ranks,
                                              const std::vector<kinetics::Outcome>& mine,
                                              std::size_t cases) {

@@ -39,7 +39,7 @@ class Program {
         model_(kinetics::build_model(mechanism_, options.jacobian != "approximate"
                                                      ? kinetics::JacobianKind::exact
                                                      : kinetics::JacobianKind::approximate)),
-        // CUDA takes a good part of a second to start, in which the input can be prepared.
+        // CUDA takes a good part of a second to start, so it starts while the input is prepared.
         starting_(std::async(std::launch::async, [this] {
           const sungpu::MemorySpace space = support::memory_space_named(options_.backend);
           support::use_own_device(space);
@@ -127,7 +127,7 @@ class Program {
   std::unique_ptr<kinetics::Chemistry> start() {
     auto chemistry = starting_.get();
     support::use_own_device(chemistry->space());
-    ranks_.meet();  // so that all start at once, and none if one cannot
+    ranks_.meet();  // No rank starts unless all can.
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
                 sungpu::on_one_line(mechanism_.phase).c_str(), model_.size.species,
                 model_.size.reactions, model_.size.entries);
@@ -170,8 +170,9 @@ class Program {
     }
   }
 
-  // Every rank is to end by the signal that one of them got, once that is no longer deferred. None
-  // may do so before the first has written, since the launcher then ends them all.
+  // Raises on every rank the signal that one of them received; it takes effect once it is no longer
+  // deferred. The ranks first wait until the first one has written its output, because the launcher
+  // ends all ranks as soon as one exits.
   void stop_on(int signal, const std::string& summary) {
     if (ranks_.is_first())
       support::end_program("reactors", fmt::format("{}: {}", strsignal(signal), summary));

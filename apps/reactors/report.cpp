@@ -61,7 +61,8 @@ std::string ignition_plot(const std::string& phase, const std::vector<kinetics::
     auto& series = chart.series.emplace_back();
     series.name =
         fmt::format("{:g} K, {:g} atm", c.temperature, c.pressure / kinetics::kAtmosphere);
-    // The first hundredth is flat, and would take up much of a logarithmic axis.
+    // The first hundredth of a curve is left out. It is flat, and would take up much of a
+    // logarithmic axis.
     for (std::size_t s = curve.size() / 100; s < curve.size(); ++s) {
       series.line.emplace_back(
           c.end_time * static_cast<double>(s + 1) / static_cast<double>(curve.size()), curve[s]);

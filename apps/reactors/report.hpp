@@ -1,4 +1,4 @@
-// What the program shows of a run.
+// Prints the statistics of a run, and plots its ignitions.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,8 @@ namespace reactors {
 void print_statistics(const kinetics::Statistics& statistics, SUNGpuCholPrecision precision,
                       std::size_t cells, double seconds);
 
-// Temperature over time, with a ring at each reference delay; `reference` may be empty.
+// Returns an SVG plot of temperature over time, with a ring at each reference delay; `reference`
+// may be empty.
 std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,
                           const std::vector<kinetics::Outcome>& outcomes,
                           const std::vector<kinetics::Outcome>& reference);

@@ -18,7 +18,7 @@ constexpr int kLegendPitch = 17;
 constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                               "#e69f00", "#56b4e9", "#555555", "#7b3294"};
 
-// Maps the values along one axis to pixels, widened to round numbers.
+// Maps the values along one axis to pixels.
 class Scale {
  public:
   Scale(bool logarithmic, int from, int to) : logarithmic_(logarithmic), from_(from), to_(to) {}
@@ -61,7 +61,8 @@ class Scale {
   double low_ = HUGE_VAL, high_ = -HUGE_VAL;
 };
 
-// The bytes of the first character, if that is UTF-8, allowed in XML and no control; otherwise 0.
+// Returns the length in bytes of the first character. Returns 0 if that character is invalid UTF-8,
+// a control character, or forbidden in XML.
 std::size_t printable_length(std::string_view text) {
   using Utf8 = std::codecvt<char32_t, char, std::mbstate_t>;
   std::mbstate_t state{};
@@ -75,7 +76,8 @@ std::size_t printable_length(std::string_view text) {
   return printable ? read - text.data() : 0;
 }
 
-// A viewer shows nothing of a file with a single bad byte, so each becomes a replacement character.
+// Escapes text for XML. A viewer rejects the whole file if one byte is invalid, so each such byte
+// becomes a replacement character.
 std::string escaped(std::string_view text) {
   std::string result;
   while (!text.empty()) {

@@ -1,4 +1,4 @@
-// A small line chart in SVG.
+// Draws a small line chart as SVG.
 #pragma once
 
 #include <string>

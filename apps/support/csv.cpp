@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <new>
 #include <optional>
+#include <regex>
 #include <stdexcept>
 #include <utility>
 
@@ -29,9 +29,18 @@ bool contains(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-Names::const_iterator find_in_any_case(const Names& names, const std::string& name) {
-  return std::find_if(names.begin(), names.end(),
-                      [&](auto& other) { return sungpu::equal_ignoring_case(other, name); });
+// Compares column names without regard to case, or to spaces, hyphens and underscores.
+bool alike(const std::string& a, const std::string& b) {
+  const auto letters = [](std::string name) {
+    const auto is_gap = [](char c) { return c == ' ' || c == '-' || c == '_'; };
+    name.erase(std::remove_if(name.begin(), name.end(), is_gap), name.end());
+    return name;
+  };
+  return sungpu::equal_ignoring_case(letters(a), letters(b));
+}
+
+Names::const_iterator find_alike(const Names& names, const std::string& name) {
+  return std::find_if(names.begin(), names.end(), [&](auto& other) { return alike(other, name); });
 }
 
 // Leading apostrophes are skipped, so that the reader can always undo the one that the writer adds.
@@ -64,13 +73,24 @@ bool could_be_thousands(std::string_view numeral) {
          std::all_of(numeral.begin() + mark + 1, numeral.end(), is_digit);
 }
 
-// Reads rows with libcsv. The parser is fed up to one separator or line end at a time, because it
-// reports neither line numbers nor whether a field had quotes.
+// Removes thousands separators, as in 1,400.5 or 101 325. Other text is returned unchanged.
+std::string ungrouped(std::string numeral) {
+  static const std::regex kGrouped(R"([1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?)");
+  constexpr std::size_t kLongest = 64;  // std::regex needs stack space for each character
+  if (std::smatch match; numeral.size() <= kLongest && std::regex_match(numeral, match, kGrouped)) {
+    const char separator = *match[1].first;
+    numeral.erase(std::remove(numeral.begin(), numeral.end(), separator), numeral.end());
+  }
+  return numeral;
+}
+
+// Reads rows with libcsv. The parser is fed one byte at a time, because its callbacks report
+// neither line numbers nor whether a field had quotes.
 class RowReader {
  public:
   RowReader(const std::string& path, std::string_view text, char separator)
-      : path_(path), rest_(text), ends_{separator, '\n'} {
-    csv_init(&parser_, 0);
+      : path_(path), text_(text) {
+    csv_init(&parser_, CSV_REPALL_NL);
     csv_set_delim(&parser_, separator);
   }
   RowReader(const RowReader&) = delete;
@@ -79,64 +99,45 @@ class RowReader {
 
   // Returns the next row that is not blank, or nothing at the end of the text.
   std::optional<CsvRow> next() {
-    while (!rest_.empty()) {
+    while (at_ < text_.size()) {
       row_ = {line_, {}, {}};
-      row_start_ = rest_.data();
-      do read_field();
-      while (last_ == ends_[0]);
+      ended_ = false;
+      for (const std::size_t start = at_; !ended_ && at_ < text_.size(); feed()) {
+        if (at_ - start < kMostRowBytes) continue;
+        fail(fmt::format("the row exceeds the limit of {} MiB{}", kMostRowBytes / sungpu::kMebibyte,
+                         parser_.quoted != 0 ? ", or a quote is never closed" : ""));
+      }
+      if (csv_fini(&parser_, end_field, nullptr, this) != 0) fail("a quote is never closed");
       if (row_.fields != Names(row_.fields.size())) return std::move(row_);
     }
     return std::nullopt;
   }
 
  private:
-  static void keep(void* text, std::size_t size, void* part) {
-    *static_cast<std::optional<std::string>*>(part) =
-        std::string_view(static_cast<char*>(text), size);
-  }
-
-  static void end_row(int /*terminator*/, void* part) {
-    auto& text = *static_cast<std::optional<std::string>*>(part);
-    if (!text) text = "";  // libcsv reports no field on an empty line
-  }
-
-  // Strict parsing stops at text behind a closing quote, as in `"lean" case`, and that text is read
-  // as a further part of the field. Lenient parsing would swallow all rows up to the next quote.
-  void read_field() {
-    row_.quoted.push_back(at_quote());
-    std::string field;
-    do {
-      csv_set_opts(&parser_, CSV_REPALL_NL | (at_quote() ? CSV_STRICT | CSV_STRICT_FINI : 0));
-      std::optional<std::string> part;
-      while (!part && feed(part)) {
-      }
-      if (!part && csv_fini(&parser_, keep, nullptr, &part) != 0) fail("a quote is never closed");
-      field += part.value_or("") + ' ';
-    } while (last_ == '\0' && !rest_.empty());
-    row_.fields.push_back(value_of(field));
-  }
-
-  // Returns false if the parser has stopped early, or if the text has ended.
-  bool feed(std::optional<std::string>& part) {
-    last_ = '\0';
-    if (rest_.empty()) return false;
-    const char* end = std::find_first_of(rest_.data(), &rest_.back(), ends_.begin(), ends_.end());
-    if (static_cast<std::size_t>(end - row_start_) >= kMostRowBytes) {
-      fail(fmt::format("the row exceeds the limit of {} MiB{}", kMostRowBytes / sungpu::kMebibyte,
-                       row_.quoted.back() ? ", or a quote is never closed" : ""));
+  // Quoted fields are parsed strictly, or one like `"lean" case` would swallow all rows up to the
+  // next quote. When the parser stops at such text, it is restarted and the two parts are joined.
+  void feed() {
+    const auto end_row = [](int, void* self) { static_cast<RowReader*>(self)->ended_ = true; };
+    if (csv_parse(&parser_, &text_[at_], 1, end_field, end_row, this) == 1) {
+      if (text_[at_++] == '\n') ++line_;
+      csv_set_opts(&parser_,
+                   CSV_REPALL_NL | (parser_.quoted != 0 ? CSV_STRICT | CSV_STRICT_FINI : 0));
+      return;
     }
-    rest_.remove_prefix(
-        csv_parse(&parser_, rest_.data(), end + 1 - rest_.data(), keep, end_row, &part));
-    if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
-    if (csv_error(&parser_) != CSV_SUCCESS) return false;
-    last_ = *end;
-    if (last_ == '\n') ++line_;
-    return true;
+    if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
+    csv_fini(&parser_, end_field, nullptr, this);
+    joins_ = true;
   }
 
-  bool at_quote() const {
-    const std::size_t first = rest_.find_first_not_of(ends_[0] == '\t' ? " " : " \t");
-    return first != std::string_view::npos && rest_[first] == '"';
+  static void end_field(void* text, std::size_t size, void* self) {
+    RowReader& reader = *static_cast<RowReader*>(self);
+    std::string value = value_of({static_cast<const char*>(text), size});
+    if (std::exchange(reader.joins_, false)) {
+      reader.row_.fields.back() += ' ' + value;
+    } else {
+      reader.row_.fields.push_back(std::move(value));
+      reader.row_.quoted.push_back(reader.parser_.quoted != 0);
+    }
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
@@ -144,13 +145,13 @@ class RowReader {
   }
 
   const std::string& path_;
-  std::string_view rest_;
-  std::array<char, 2> ends_;  // the separator and the line end
+  std::string_view text_;
+  std::size_t at_ = 0;
+  int line_ = 1;
   csv_parser parser_{};
   CsvRow row_;
-  const char* row_start_ = nullptr;
-  char last_ = '\0';  // the last character fed, or 0 if `feed` returned false
-  int line_ = 1;
+  bool ended_ = false;  // whether the row has ended
+  bool joins_ = false;  // whether the next field is a further part of the previous one
 };
 
 // Returns the separator and the line of the header. The header is the row with the most of the
@@ -170,7 +171,7 @@ std::pair<char, int> find_header(const std::string& path, std::string_view text,
       }
       if (!row) break;
       const std::size_t found = std::count_if(columns.begin(), columns.end(), [&](auto& column) {
-        return find_in_any_case(row->fields, column) != row->fields.end();
+        return find_alike(row->fields, column) != row->fields.end();
       });
       if (found > most) best = {separator, row->line};
       most = std::max(most, found);
@@ -210,13 +211,13 @@ CsvTable::CsvTable(std::string path, const Names& required, const Names& optiona
   }
 }
 
-// If the header lacks the exact name of a column, every name that differs from it only in case is
-// respelt, unless it is the exact name of another column. find() refuses a name that occurs twice.
+// If the header lacks the exact name of a column, every name that is alike is respelt, unless it is
+// the exact name of another column. find() refuses a name that then occurs twice.
 void CsvTable::respell_header() {
   for (const std::string& column : columns_) {
     if (contains(header_.fields, column)) continue;
     for (std::string& name : header_.fields) {
-      if (sungpu::equal_ignoring_case(name, column) && !contains(columns_, name)) name = column;
+      if (alike(name, column) && !contains(columns_, name)) name = column;
     }
   }
 }
@@ -241,11 +242,11 @@ std::size_t CsvTable::find(const std::string& column) const {
   };
   const auto found = std::find(names.begin(), names.end(), column);
   if (found == names.end()) {
-    const auto alike = find_in_any_case(names, column);
+    const auto other = find_alike(names, column);
     throw refuse("no column",
-                 alike == names.end()
+                 other == names.end()
                      ? ""
-                     : "; its " + *alike + " names another column, as case matters here");
+                     : "; its " + *other + " names another column, as case matters here");
   }
   if (std::count(found, names.end(), column) > 1) {
     throw refuse("two columns that could be", "; spell just one of them exactly so");
@@ -294,7 +295,7 @@ void CsvTable::refuse_cut_field(std::size_t row, const std::string& column) cons
 }
 
 double CsvTable::number(std::size_t row, const std::string& column) const {
-  // A comma for decimals or thousands moves the rest of the row to the right.
+  // In a file with commas between fields, a comma inside an unquoted number cuts it in two.
   const Sequel rest = sequel(row, column);
   if (separator_ == ',' && !rest.has_name &&
       sungpu::parse_number(rest.text.substr(0, rest.text.find(','))) &&
@@ -307,11 +308,14 @@ double CsvTable::number(std::size_t row, const std::string& column) const {
 std::string CsvTable::with_decimal_point(std::size_t row, const std::string& column,
                                          std::string_view numeral) const {
   std::string result = comma_to_point(numeral);
+  if (!sungpu::parse_number(result)) result = comma_to_point(ungrouped(std::string(numeral)));
   if (!sungpu::parse_number(result)) {
     const bool grouped =
         !numeral.empty() && numeral.find_first_not_of("0123456789.,' ") == std::string_view::npos;
     fail(row, fmt::format("{} is '{}', which is not a number such as 1.5e-3{}", column, numeral,
-                          grouped ? "; leave out thousands separators" : ""));
+                          grouped    ? "; leave out thousands separators"
+                          : row == 0 ? "; if this row gives units, remove it"
+                                     : ""));
   }
   if (!could_be_thousands(numeral)) return result;
 

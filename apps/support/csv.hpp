@@ -1,5 +1,5 @@
-// Tables with a header, quoted as in RFC 4180: read as people and spreadsheets save them, and
-// written so that a spreadsheet shows them as they are.
+// Reads and writes CSV tables with a header. The reader takes files as people and spreadsheets save
+// them, and the writer quotes fields as in RFC 4180.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ namespace support {
 struct CsvRow {
   int line = 0;
   std::vector<std::string> fields;
-  std::vector<bool> quoted;  // by field
+  std::vector<bool> quoted;  // for each field, whether it had quotes
 };
 
 // Every error names the file and the line.
@@ -20,7 +20,8 @@ class CsvTable {
  public:
   // The header is the first row that has the `required` columns between commas, semicolons or tabs.
   // What is above it is skipped, and so are blank rows. Required and `optional` columns may be
-  // written in any case, but a name that is exactly one of them is never taken for another.
+  // written in any case and with other gaps, as in "T End", but a name that is exactly one of them
+  // is never taken for another.
   explicit CsvTable(std::string path, const std::vector<std::string>& required = {},
                     const std::vector<std::string>& optional = {});
 
@@ -29,17 +30,19 @@ class CsvTable {
   const std::string& text(std::size_t row, const std::string& column) const;
   double number(std::size_t row, const std::string& column) const;
 
-  // A number from that field, with a point for its decimal comma if it has one. The mark in 101,325
-  // or 101.325 could also set off thousands: it is refused unless the file's other numbers tell.
+  // Returns `numeral`, which comes from the given field, with a decimal point and without thousands
+  // separators. The mark in 101,325 or 101.325 could be either, so such a number is refused unless
+  // the file's other numbers show which mark it uses for decimals.
   std::string with_decimal_point(std::size_t row, const std::string& column,
                                  std::string_view numeral) const;
 
-  // A field that holds the separator and lacks quotes is cut into several. If the header has
-  // columns to spare, the row's length does not show it, so readers look at what follows the field:
-  // the next text in a column that they do not read, and that in any unnamed columns after it.
+  // A field that holds the separator but lacks quotes is cut into several. If the header has spare
+  // columns, the length of the row does not reveal this. A Sequel is the text that may be the rest
+  // of such a field: the next text in a column that is not read, and that of any unnamed columns
+  // after it.
   struct Sequel {
     std::string text;       // joined by commas; empty if the field has quotes
-    bool has_name = false;  // whether the column in which it starts has one
+    bool has_name = false;  // whether the text starts in a named column
   };
   Sequel sequel(std::size_t row, const std::string& column) const;
   [[noreturn]] void refuse_cut_field(std::size_t row, const std::string& column) const;
@@ -60,8 +63,8 @@ class CsvTable {
   std::vector<CsvRow> rows_;
 };
 
-// One row, with quotes where they are needed, and its newline. Text that a spreadsheet would run as
-// a formula gets a leading apostrophe, which CsvTable takes off again.
+// Returns one row and its newline, with quotes where they are needed. Text that a spreadsheet would
+// run as a formula gets a leading apostrophe, which CsvTable takes off again.
 std::string csv_row(const std::vector<std::string>& fields);
 
 }  // namespace support

@@ -6,10 +6,10 @@
 
 namespace support {
 
-// While one lives, SIGINT, SIGTERM and SIGHUP are only noted, unless the process ignores them. Its
-// destructor then raises the noted signal, so that the shell or the scheduler sees the usual end.
-// If an exception is under way it does not, since that error has yet to be printed. They may be
-// nested, and belong to the main thread.
+// While an object of this class exists, SIGINT, SIGTERM and SIGHUP are only recorded, unless the
+// process ignores them. The destructor then raises the recorded signal, so that the shell or the
+// scheduler sees the usual end. It does not do so during an exception, whose message has yet to be
+// printed. Objects may be nested, and only the main thread may create them.
 class DeferredSignals {
  public:
   DeferredSignals();
@@ -17,7 +17,7 @@ class DeferredSignals {
   DeferredSignals& operator=(const DeferredSignals&) = delete;
   ~DeferredSignals();
 
-  // The signal that has come, or 0. Any thread may ask.
+  // Returns the recorded signal, or 0. Any thread may call this.
   static int pending();
 
  private:

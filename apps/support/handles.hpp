@@ -35,7 +35,7 @@ using LinearSolver = Owned<SUNLinearSolver>;
 using Triangle = Owned<SUNGpuTriangle>;
 using Preconditioner = Owned<SUNGpuPrec>;
 
-// For calls into SunGpuSparse, which explains its failures.
+// These two check a call into SunGpuSparse, and throw with the library's own message.
 inline void check(int code) {
   if (code != 0) throw std::runtime_error(SUNGpuSparse_LastError());
 }
@@ -46,7 +46,7 @@ Owned<Handle> own(Handle handle) {
   return Owned<Handle>(handle);
 }
 
-// For calls into SUNDIALS and other libraries.
+// These two check a call into SUNDIALS or another library, for which the caller gives the words.
 inline void check(int code, const char* action) {
   if (code != 0) {
     throw std::runtime_error(std::string("could not ") + action + " (code " + std::to_string(code) +
@@ -60,7 +60,7 @@ Owned<Handle> own(Handle handle, const char* what) {
   return Owned<Handle>(handle);
 }
 
-// The result owns both. The preconditioner may be null.
+// The returned solver owns both arguments. The preconditioner may be null.
 inline LinearSolver krylov_solver(LinearSolver krylov, Preconditioner preconditioner) {
   LinearSolver solver =
       own(SUNLinSol_GpuKrylov(krylov.get(), preconditioner.get(), krylov->sunctx));

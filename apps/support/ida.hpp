@@ -1,4 +1,4 @@
-// An IDA whose failures are exceptions, for the examples with algebraic equations.
+// Wraps IDA so that its failures become exceptions. The examples with algebraic equations use it.
 #pragma once
 
 #include <memory>
@@ -10,13 +10,13 @@
 
 namespace support {
 
-// F(y, y') = 0, without explicit time.
+// A system F(y, y') = 0 that does not depend on time explicitly.
 class Dae {
  public:
   virtual ~Dae() = default;
   virtual void residual(N_Vector y, N_Vector slope, N_Vector result) = 0;
 
-  // dF/dy + cj dF/dy'.
+  // Computes dF/dy + cj dF/dy'.
   virtual void jacobian(double cj, N_Vector y, SUNMatrix result) = 0;
 
   // Called only after Ida::stop_at_falling_roots.
@@ -25,8 +25,9 @@ class Dae {
 
 class Ida {
  public:
-  // All is borrowed. `differential` has 1 for differential unknowns and 0 for algebraic ones. With
-  // a dense matrix, IDA takes its own differences in place of the DAE's Jacobian.
+  // All arguments are borrowed, and must outlive this object. `differential` has 1 for differential
+  // unknowns and 0 for algebraic ones. With a dense matrix, IDA takes its own differences in place
+  // of the DAE's Jacobian.
   Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinearSolver solver,
       double relative_tolerance, double absolute_tolerance);
   Ida(const Ida&) = delete;
@@ -40,7 +41,7 @@ class Ida {
   // with them. `first_interval` gives the scale of time.
   void restart(double first_interval);
 
-  // Updates y. False if a root came first.
+  // Integrates to `end` and updates y. Returns false if it stopped at a root instead.
   bool advance_to(double end);
   double time() const { return time_; }
 

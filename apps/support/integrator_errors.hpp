@@ -1,4 +1,4 @@
-// What goes wrong inside an integrator, kept until control is back in C++.
+// Keeps the errors that occur inside an integrator until control is back in C++.
 #pragma once
 
 #include <string>
@@ -9,12 +9,13 @@
 
 namespace support {
 
-// The result of a linear solver's operation that ends the integration. Most other codes count as
-// success.
+// A linear solver's operation returns this code to end the integration. Integrators take most other
+// codes for success.
 inline constexpr int kSolverFailed = sungpu::kSolverCodes.external;
 
-// It keeps the last message, which SUNDIALS would print, and the exception of a callback, which
-// must not cross its C frames. It must outlive the integrator, and the context must outlive it.
+// Keeps the last message that SUNDIALS would have printed, and any exception from a callback, which
+// must not pass through SUNDIALS' C code. This object must outlive the integrator, and the context
+// must outlive this object.
 class IntegratorErrors : public sungpu::HeldException {
  public:
 #if SUNDIALS_VERSION_MAJOR >= 7
@@ -31,7 +32,8 @@ class IntegratorErrors : public sungpu::HeldException {
   explicit IntegratorErrors(SUNContext /*context*/) {}
   ~IntegratorErrors() = default;
 
-  // Before release 7, each integrator has a handler of its own: this, with the errors as its data.
+  // Before SUNDIALS 7, each integrator has its own error handler. Install this function as that
+  // handler, with this object as its data.
   static void keep(int /*code*/, const char* /*module*/, const char* /*function*/, char* message,
                    void* self) {
     static_cast<IntegratorErrors*>(self)->message_ = message;

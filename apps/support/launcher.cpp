@@ -34,15 +34,15 @@ bool launched_for_mpi() {
   return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}).has_value();
 }
 
-// A launcher's own variables come before Slurm's, which may be those of a step around it.
-// SLURM_NTASKS does not count: the script of a batch job has it too, and runs only once.
+// An MPI launcher's variables take precedence over Slurm's, which may describe an enclosing job
+// step. SLURM_NTASKS does not count: the script of a batch job has it too, and runs only once.
 Refusal refusal_without_mpi() {
   const auto rank = first_set({"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK",
                                "PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE", "SLURM_PROCID"});
   const auto count = first_set(
       {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
   if (count && count->value > 1) return refuse(*count, !rank || rank->value == 0);
-  // PMIx tells a process its rank alone, so the first cannot know that there are others.
+  // PMIx gives a process only its rank, so rank 0 cannot know of the others and rank 1 prints.
   if (rank && rank->value > 0) return refuse(*rank, rank->value == 1);
   return {};
 }

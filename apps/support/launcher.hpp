@@ -1,18 +1,19 @@
-// What a launcher, such as mpirun or srun, has told this process through its environment.
+// Reads the environment variables that a launcher, such as mpirun or srun, has set for this
+// process.
 #pragma once
 
 #include <string>
 
 namespace support {
 
-// Whether MPI can start, and learn the rest by itself.
+// Returns whether an MPI launcher started this process, so that MPI can be initialised.
 bool launched_for_mpi();
 
-// What a program without MPI does if it is one of several copies, each of which would do the whole
+// A build without MPI refuses to run as one of several copies, because each copy would do the whole
 // job and write the same file.
 struct Refusal {
   std::string message;  // empty if the process may run
-  bool speaks = true;   // in just one of the copies that refuse
+  bool speaks = true;   // true in the one copy that prints the message
 };
 
 Refusal refusal_without_mpi();

@@ -97,7 +97,8 @@ void set_values(N_Vector vector, const std::vector<double>& values) {
 }
 
 std::vector<double> values_of(N_Vector vector) {
-  const double* host = N_VGetArrayPointer(vector);  // first, as it launches fused operations
+  // This call must precede the copy, because it launches any pending fused operations.
+  const double* host = N_VGetArrayPointer(vector);
 #if SUPPORT_HAVE_DEVICE
   if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) N_VCopyFromDevice_Cuda(vector);
 #endif

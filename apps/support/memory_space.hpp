@@ -11,24 +11,24 @@ namespace support {
 
 using sungpu::MemorySpace;
 
-// Why vectors cannot be made on a GPU here; empty if they can.
+// Returns the reason why vectors cannot be made on a GPU here, or an empty string if they can.
 std::string why_no_device();
 
-// The place for "auto", "cuda" or "cpu". Throws if "cuda" is not to be had.
+// Returns the memory space for "auto", "cuda" or "cpu". Throws if "cuda" is not available.
 MemorySpace memory_space_named(const std::string& backend);
 
-// As in "cuda (NVIDIA H100 80GB HBM3)".
+// Names the back end for a summary, as in "cuda (NVIDIA H100 80GB HBM3)".
 std::string describe(MemorySpace space);
 
-// Method, fill, kernel and memory of a GpuChol's last Setup.
+// Describes the method, fill, kernel and memory of a GpuChol's last Setup.
 std::string describe(SUNLinearSolver solver);
 
 Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNContext context);
 
-// The array that kernels work on: a CUDA vector's is on the device.
+// Returns the array that kernels work on. For a CUDA vector this is the array on the device.
 double* data_of(N_Vector vector);
 
-// These wait for the vector's stream.
+// Both of these functions wait for the vector's stream.
 void set_values(N_Vector vector, const std::vector<double>& values);
 std::vector<double> values_of(N_Vector vector);
 

@@ -68,13 +68,13 @@ class TemporaryFile {
   bool renamed_ = false;
 };
 
-// Whether a file may be writable although it cannot be replaced: its folder is closed to us, or it
-// is mounted by itself, as in a container.
+// Returns whether the error means that a file cannot be replaced, although it may be writable. That
+// happens if its folder is read-only, or if the file is a mount point, as in a container.
 bool forbids_replacing(int error) {
   return error == EACCES || error == EPERM || error == EROFS || error == EBUSY;
 }
 
-// A network file system may tell of a full disk only here. Some file systems have no fsync.
+// A network file system may report a full disk only in fsync. Some file systems have no fsync.
 bool reaches_disk(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
 
 }  // namespace
@@ -99,8 +99,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   }
 }
 
-// The last link may lead to a file that is yet to be made. /dev/stdout and /dev/fd/3 lead into the
-// table of descriptors: opening those again would lose their position in a file, and >> with it.
+// Resolves symbolic links, the last of which may point to a file that does not exist yet. Paths
+// such as /dev/stdout and /dev/fd/3 name an open descriptor, which is used as it is: opening the
+// file again would lose its position, and the append mode that >> has set.
 void OutputFile::follow_links() {
   constexpr int kMostLinks = 40;
   std::error_code error;
@@ -145,9 +146,9 @@ void OutputFile::write(const std::string& content) const {
     const DeferredSignals deferred;
     if (!replace(content)) overwrite(content);
   } else {
-    const OwnedDescriptor stream(open(path_.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
-    if (stream.get() < 0) fail(errno);
-    send(stream.get(), content);
+    const OwnedDescriptor file(open(path_.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
+    if (file.get() < 0) fail(errno);
+    send(file.get(), content);
   }
 }
 

@@ -12,16 +12,17 @@ namespace support {
 // Every error names the path and the cause.
 class OutputFile {
  public:
-  // Throws now what write would throw after a long run, as far as that can be known. It changes no
-  // file, and does not open a pipe, whose reader would take the closing for the end of the data.
+  // Checks as far as possible that the path can be written, so that a long run does not fail at its
+  // end. It changes no file. It does not open a pipe either, because the reader would take the
+  // closing of the pipe for the end of the data.
   explicit OutputFile(std::string path);
 
-  // A regular file is written beside its place and renamed into it, with the permissions of an
-  // older one; symbolic links to it stay. A pipe, a device or an open descriptor is written
-  // directly.
+  // A regular file is written under a temporary name in its folder and then renamed. It gets the
+  // permissions of the file that it replaces, and symbolic links to it stay valid. A pipe, a device
+  // or an open descriptor is written directly.
   void write(const std::string& content) const;
 
-  // From now on write uses this descriptor, which is open on the same file.
+  // Makes write() use this descriptor, which must be open on the same file.
   void use_descriptor(int descriptor) { descriptor_ = descriptor; }
 
   const std::string& path() const { return path_; }
@@ -40,7 +41,7 @@ class OutputFile {
   [[noreturn]] void fail(int error) const;
 
   std::string path_;
-  std::filesystem::path target_;       // absolute, and past all links
+  std::filesystem::path target_;       // absolute, with all links resolved
   std::optional<struct stat> status_;  // if the file exists
   std::optional<int> descriptor_;      // if the process has it open already
 };

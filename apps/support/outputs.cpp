@@ -39,8 +39,8 @@ Outputs::~Outputs() {
   close(standard_output_);
 }
 
-// A file is known by its identity here, since `--out f > f` is the same request as /dev/stdout.
-// /dev/null is left alone: whoever sends standard output there wants no summary.
+// Files are compared by device and inode, not by name, because `--out f > f` is the same request as
+// /dev/stdout. /dev/null is left alone: whoever sends standard output there wants no summary.
 void Outputs::claim_standard_streams() {
   for (OutputFile& file : files_) {
     if (file.is_open_as(STDOUT_FILENO) && (!file.is_device() || isatty(STDOUT_FILENO) != 0)) {

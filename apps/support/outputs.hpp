@@ -1,4 +1,4 @@
-// The files that one run of a program writes.
+// Checks and writes the output files of one run of a program.
 #pragma once
 
 #include <csignal>
@@ -9,11 +9,11 @@
 
 namespace support {
 
-// Make it before the work starts, and before anything is printed.
+// Create this object before the work starts, and before anything is printed.
 //
-// While it lives and has a path, a closed pipe or a limit on file sizes is an error of the write
-// that meets it, rather than the end of the process. If a path is standard output, whatever the
-// program prints goes to standard error, and leaves that stream to the file.
+// While it exists and has at least one path, a closed pipe or a limit on file sizes makes the write
+// throw instead of ending the process. If one path is standard output, everything else that the
+// program prints goes to standard error.
 class Outputs {
  public:
   // Empty paths are options that were not given. Throws if a path cannot be written, if two are the
@@ -24,10 +24,10 @@ class Outputs {
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
 
-  // For inputs that become known only later.
+  // Throws if an output would replace one of these inputs, which were not known at construction.
   void protect(const std::vector<std::string>& inputs) const;
 
-  // The path is one of those that the constructor got.
+  // The path must be one of those given to the constructor.
   void write(const std::string& path, const std::string& content) const;
 
  private:

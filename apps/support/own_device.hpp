@@ -1,4 +1,4 @@
-// Which of a machine's GPUs this process works on.
+// Chooses which of a machine's GPUs this process works on.
 #pragma once
 
 #include "support/memory_space.hpp"
@@ -9,7 +9,8 @@
 
 namespace support {
 
-// The processes of a machine take its visible GPUs in turn. Set this before starting any thread.
+// This process uses the visible GPU with this index, modulo the number of GPUs. Set it before
+// starting any thread.
 inline int turn_at_devices = 0;
 
 // Every new thread starts on the first GPU, so each must call this before its first CUDA call.

@@ -1,4 +1,4 @@
-// What all programs do alike: common options, help, and one line for whatever goes wrong.
+// Provides what all programs share: common options, help, and a one-line message for any error.
 #pragma once
 
 #include <fmt/format.h>
@@ -23,7 +23,7 @@ inline CLI::Validator positive() {
   return {complaint, ""};
 }
 
-// CLI::Range lets NaN pass.
+// This replaces CLI::Range, which accepts NaN.
 inline CLI::Validator between(double least, double most) {
   const auto complaint = [=](const std::string& text) {
     const std::optional<double> value = sungpu::parse_number(text);
@@ -67,7 +67,8 @@ inline void add_backend_option(CLI::App& app, std::string& backend,
       ->capture_default_str();
 }
 
-// Reads the command line and calls run(options). Returns what went wrong, on one line, or nothing.
+// Reads the command line and calls run(options). Returns a one-line error message, or an empty
+// string on success.
 template <class Options, class Run>
 std::string attempt_program(const char* name, int argc, const char* const* argv,
                             void (*define)(CLI::App&, Options&), const Run& run) {
@@ -100,7 +101,8 @@ inline int end_program(const char* name, const std::string& complaint) {
   return 1;
 }
 
-// The whole of main: define(app, options) declares the options, and run(options) does the work.
+// Serves as the whole of main(): define(app, options) declares the options, and run(options) does
+// the work.
 template <class Options>
 int run_program(const char* name, int argc, const char* const* argv,
                 void (*define)(CLI::App&, Options&), void (*run)(const Options&)) noexcept {

@@ -1,4 +1,4 @@
-// A percentage on standard error, if that is a terminal.
+// Shows the percentage of work done on standard error, if that is a terminal.
 #pragma once
 
 #include <unistd.h>
@@ -19,7 +19,7 @@ class ProgressLine {
     if (shown_) std::fputs("\r\033[K", stderr);
   }
 
-  // Threads may call this at once.
+  // Several threads may call this at the same time.
   void advance(double work) {
     if (!shown_) return;
     const auto added = static_cast<std::int64_t>(100 * work / total_ * kTicksPerPercent);

@@ -18,7 +18,7 @@
 namespace support {
 namespace {
 
-// What a rank that concludes gives as its value.
+// A rank passes this value to exchange() when it has finished.
 constexpr std::size_t kDone = INT64_MAX;
 
 constexpr const char* kUnlike = "the ranks were not given the same files and options";
@@ -27,7 +27,8 @@ constexpr const char* kUnlike = "the ranks were not given the same files and opt
 
 #if SUPPORT_HAVE_MPI
 
-// MPI's calls go unchecked: by default it ends the job itself if one fails.
+// The results of MPI calls are not checked, because by default MPI ends the job itself if one
+// fails.
 Ranks::Ranks() : uses_mpi_(launched_for_mpi()) {
   if (!uses_mpi_) return;
   int provided = 0;
@@ -70,7 +71,7 @@ Ranks::Range Ranks::exchange(const std::string& complaint, std::size_t value) {
   return range;
 }
 
-// Counts are in rows, so that they fit an int where the bytes do not.
+// The counts given to MPI are numbers of rows, because the number of bytes may not fit an int.
 void Ranks::collect_bytes(const void* mine, void* all, std::size_t rows, std::size_t row_bytes) {
   require_alike(rows * row_bytes);
   if (rows * row_bytes == 0) return;
@@ -97,14 +98,15 @@ void Ranks::collect_bytes(const void* mine, void* all, std::size_t rows, std::si
 
 #else
 
-// Only the first rank prints, so the copy that speaks counts as that one.
+// Only the first rank prints, so the copy that is to print the refusal takes rank 0.
 Ranks::Ranks() {
   const Refusal refusal = refusal_without_mpi();
   failure_ = refusal.message;
   rank_ = refusal.speaks ? 0 : 1;
 }
 
-// A launcher ends all ranks once one exits with an error, so the silent ones leave time to print.
+// A launcher ends all ranks once one exits with an error, so the silent ranks wait to give the
+// first one time to print.
 Ranks::~Ranks() {
   if (!is_first()) std::this_thread::sleep_for(std::chrono::seconds(1));
 }

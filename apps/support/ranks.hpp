@@ -1,9 +1,9 @@
-// The processes that mpirun has started, for a job whose rows are independent. Without a launcher
+// Shares a job of independent rows among the processes that mpirun has started. Without a launcher
 // there is one rank, and MPI is never started.
 //
-// Every exchange opens with the ranks telling each other whether they have failed, and conclude()
-// is that opening alone. So a rank may throw at any point: its conclude() meets whichever exchange
-// the others come to next, and that one throws the same error there.
+// Every collective operation starts with the ranks telling each other whether they have failed, and
+// conclude() performs only that step. So a rank may throw at any point. Its call to conclude()
+// pairs with the next operation of the other ranks, which then throws the same error on them.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@
 
 namespace support {
 
-// All but the getters are collective, and belong to the main thread.
+// All functions but the getters are collective, and only the main thread may call them.
 class Ranks {
  public:
   Ranks();
@@ -45,7 +45,7 @@ class Ranks {
     return mine;
   }
 
-  // The reverse: the first rank gets all `rows` rows in their order, and the others none.
+  // Reverses share_of: the first rank gets all `rows` rows in their order, and the others none.
   template <class T>
   std::vector<T> collect(std::vector<T> mine, std::size_t rows, std::size_t width = 1) {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -55,8 +55,9 @@ class Ranks {
     return all;
   }
 
-  // The last call of each rank, with its complaint or none. Returns that of the lowest rank that
-  // has one. Only the first rank should print it, and while this object lives.
+  // Each rank calls this last, with its error message or an empty string. Returns the message of
+  // the lowest rank that has one. Only the first rank should print it, and must do so before this
+  // object is destroyed.
   std::string conclude(const std::string& complaint);
 
  private:
@@ -64,7 +65,8 @@ class Ranks {
     std::size_t least, most;
   };
 
-  // Leaves in failure_ the complaint that ends the job, if there is one.
+  // Returns the range of `value` over all ranks. If a rank has failed, stores its message in
+  // failure_.
   Range exchange(const std::string& complaint, std::size_t value);
   Range range_of(std::size_t value);
   void require_alike(std::size_t size);

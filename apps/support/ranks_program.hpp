@@ -1,4 +1,4 @@
-// A program that may run under mpirun.
+// Provides main() for a program that may run under mpirun.
 #pragma once
 
 #include "support/own_device.hpp"
@@ -7,7 +7,7 @@
 
 namespace support {
 
-// As run_program. The ranks have one exit status, and the first alone prints.
+// Works like run_program. All ranks return the same exit status, and only the first one prints.
 template <class Options>
 int run_on_ranks(const char* name, int argc, const char* const* argv,
                  void (*define)(CLI::App&, Options&),

@@ -1,4 +1,4 @@
-// Adds up the time of stretches of work, where that work runs.
+// Adds up the time of intervals of work, measured on the host or on the GPU that does the work.
 #pragma once
 
 #include <chrono>
@@ -12,7 +12,7 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  // On the device these mark its stream, and seldom wait for it.
+  // On the GPU, start() and stop() record events on the stream, and only rarely wait for it.
   virtual void start() = 0;
   virtual void stop() = 0;
 

@@ -18,9 +18,10 @@ namespace support {
 #if SUPPORT_HAVE_DEVICE
 namespace {
 
-// SUNDIALS' own memory helper calls cudaMalloc, cudaFree and their like for pinned memory, and each
-// of those stalls every stream. This one keeps only its copies. It has no use for pinned memory,
-// of which a vector wants a few bytes for a rare reduction.
+// SUNDIALS' own memory helper calls cudaMalloc, cudaFree and their counterparts for pinned memory,
+// and each of those stalls every stream. This helper allocates from our pool instead, and keeps
+// only SUNDIALS' copy operations. It gives ordinary host memory in place of pinned memory, since a
+// vector needs only a few bytes of that, for a rare reduction.
 struct PooledMemory {
   static SUNMemoryHelper make(SUNContext context) {
     SUNMemoryHelper helper = SUNMemoryHelper_Cuda(context);
@@ -69,8 +70,9 @@ struct PooledMemory {
   }
 };
 
-// A vector takes its memory before it can be given a stream, and a clone after. So the result is
-// the clone of a vector that has the right stream and length, and no memory.
+// A new vector allocates its memory before it can be given a stream, whereas a clone allocates on
+// the stream of its model. So this makes an empty vector with the right stream and length, and
+// clones it.
 Vector make_device_vector(std::size_t length, cudaStream_t stream, SUNContext context) {
   const Vector model = own(N_VNewEmpty_Cuda(context), "a CUDA vector");
   auto& content = *static_cast<N_VectorContent_Cuda>(model->content);
@@ -79,14 +81,14 @@ Vector make_device_vector(std::size_t length, cudaStream_t stream, SUNContext co
   content.own_helper = SUNTRUE;
   check(content.mem_helper == nullptr ? -1 : 0, "create a memory helper");
 
-  constexpr int kThreads = 256;  // as SUNDIALS has it
+  constexpr int kThreads = 256;  // SUNDIALS' default
   SUNCudaThreadDirectExecPolicy elementwise(kThreads, stream);
   SUNCudaBlockReduceAtomicExecPolicy reduction(kThreads, 0, stream);
   check(N_VSetKernelExecPolicy_Cuda(model.get(), &elementwise, &reduction), "set a stream");
   return own(N_VClone(model.get()), "a CUDA vector");
 }
 
-// As many values as the vector has, on its stream.
+// Copies as many values as the vector has, on the vector's stream, and waits for the copy.
 void copy_and_wait(double* to, const double* from, N_Vector vector) {
   auto* stream = static_cast<cudaStream_t>(stream_of(vector));
   sungpu::cuda::check(

@@ -1,4 +1,4 @@
-// A line of work that runs beside others.
+// Lets several integrators run side by side, each on its own CUDA stream.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +9,18 @@
 
 namespace support {
 
-// On the GPU a CUDA stream, which waits for no other; on the host just the calling thread. It must
-// outlive whatever works on it.
+// On the GPU this owns a non-blocking CUDA stream. On the host it is empty, and work runs on the
+// calling thread. It must outlive every object that uses it.
 class Stream {
  public:
-  // Makes the process's own GPU the calling thread's current one. Where streams compete for it, the
-  // lowest rank goes first.
+  // Makes the process's own GPU the calling thread's current one. Streams with a lower `rank` have
+  // a higher priority on the GPU.
   explicit Stream(MemorySpace space, int rank = 0);
 
   void* handle() const { return handle_.get(); }  // a cudaStream_t; null on the host
 
-  // The vector and its clones work on this stream, and neither making nor destroying them holds up
-  // another.
+  // The vector and its clones work on this stream, and making or destroying them stalls no other
+  // stream.
   Vector make_vector(const double* values, std::size_t length, SUNContext context) const;
   Vector make_vector(const std::vector<double>& values, SUNContext context) const {
     return make_vector(values.data(), values.size(), context);
@@ -33,7 +33,7 @@ class Stream {
 // Waits for the vector's stream, and copies its values straight to `to`, on the host.
 void copy_out(N_Vector vector, double* to);
 
-// The cudaStream_t of a CUDA vector; null for any other.
+// Returns the cudaStream_t of a CUDA vector, or null for any other vector.
 void* stream_of(N_Vector vector);
 
 }  // namespace support

@@ -1,4 +1,4 @@
-// The members of a parameter sweep.
+// Chooses the values of a parameter sweep, and a sample of its members.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ inline std::vector<double> geometric_sweep(double first, double last, int count)
   return values;
 }
 
-// Up to `most` indices below `count`, evenly spread from the first to the last.
+// Returns up to `most` indices below `count`, evenly spread from the first to the last.
 inline std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
   std::vector<std::size_t> indices(std::min(count, most), 0);
   for (std::size_t k = 1; k < indices.size(); ++k) {

@@ -19,7 +19,7 @@ constexpr int kMostOperations = 32;
 
 enum class Formula : std::uint8_t { sum, scale, constant, shift, product, quotient, abs, inverse };
 
-// z = formula(a, x, b, y), where x, y and z count the program's vectors.
+// z = formula(a, x, b, y), where x, y and z index the program's vectors.
 struct Operation {
   double a, b;
   Formula formula;
@@ -38,7 +38,9 @@ struct Operation {
 
 struct Program {
   int vectors = 0, operations = 0;
-  unsigned inputs = 0, outputs = 0;  // a bit for each vector: read before it is written; written
+  // Bit v is set in `inputs` if vector v is read before it is written, and in `outputs` if it is
+  // written.
+  unsigned inputs = 0, outputs = 0;
   double* vector[kMostVectors];
   Operation operation[kMostOperations];
 };
@@ -68,7 +70,7 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-// What has been asked of a vector and its clones, and not yet launched.
+// Holds the operations on a vector and its clones that have not been launched yet.
 class Backlog {
  public:
   Backlog(std::int64_t length, cudaStream_t stream) : length_(length), stream_(stream) {}
@@ -82,7 +84,8 @@ class Backlog {
     program_.outputs |= 1U << result;
   }
 
-  // Vector operations cannot report a failure. As with SUNDIALS' own, the next check finds it.
+  // Vector operations cannot report a failure. As with SUNDIALS' own operations, the next checked
+  // CUDA call reports it.
   void launch() {
     if (program_.operations == 0) return;
     run_program<<<(length_ - 1) / kThreads + 1, kThreads,
@@ -110,8 +113,8 @@ class Backlog {
   Program program_{};
 };
 
-// A vector's table of operations has no room for data, but its launch policy has, and clones
-// inherit it.
+// The backlog is stored in the vector's launch policy, because clones inherit the policy and the
+// table of operations cannot hold data.
 struct FusingPolicy final : SUNCudaThreadDirectExecPolicy {
   FusingPolicy(std::int64_t length, cudaStream_t stream)
       : SUNCudaThreadDirectExecPolicy(kThreads, stream),
@@ -144,7 +147,7 @@ void binary(N_Vector x, N_Vector y, N_Vector z) {
   note(F, 0, x, 0, y, z);
 }
 
-// One of SUNDIALS' own operations, once the vectors are up to date.
+// Launches the backlog, and then calls one of SUNDIALS' own operations.
 template <auto Original, class... Others>
 auto after_backlog(N_Vector x, Others... others) {
   backlog_of(x).launch();
@@ -157,7 +160,7 @@ void fuse_operations(N_Vector vector) {
   SUNCudaExecPolicy*& policy = policy_of(vector);
   delete std::exchange(policy, new FusingPolicy(N_VGetLength(vector), *policy->stream()));
 
-  // Any operation that is not named here would overtake the backlog.
+  // All operations not set below are removed, because they would run ahead of the backlog.
   auto& ops = *vector->ops;
   const auto original = std::exchange(ops, {});
   ops.nvgetvectorid = original.nvgetvectorid;

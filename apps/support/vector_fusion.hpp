@@ -10,8 +10,8 @@
 namespace support {
 
 // Applies to a CUDA vector and its future clones, which one thread at a time may use. They keep
-// only the operations that CVODE needs. An address from data_of is current until the next operation
-// on any of them. Defined only in a build with CUDA vectors.
+// only the operations that CVODE needs. An address from data_of holds up-to-date values until the
+// next operation on any of them. Defined only in a build with CUDA vectors.
 void fuse_operations(N_Vector vector);
 
 }  // namespace support

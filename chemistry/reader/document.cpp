@@ -19,9 +19,9 @@ namespace {
 
 using sungpu::kMebibyte;
 
-// A mechanism of 30,000 reactions and 7,000 species has about 10 MiB and a million values.
-constexpr std::size_t kMostBytes = 32 * kMebibyte;
-constexpr std::size_t kMostValues = 2'500'000;
+// A mechanism of 30,000 reactions and 7,000 species has up to about 10 MiB and a million values.
+constexpr std::size_t kMostBytes = 20 * kMebibyte;
+constexpr std::size_t kMostValues = 2'000'000;
 constexpr std::size_t kMostEntries = 200'000;
 constexpr std::size_t kMostRepeatedValues = 500'000;
 constexpr std::size_t kMostLookahead = kMebibyte;

@@ -28,7 +28,8 @@ Overlap read_overlap(const Node& phase) {
       field->text());
 }
 
-// Reactants and products, in proportions that are the same for all multiples of an equation.
+// Returns the reactants and products, scaled so that all multiples of an equation give the same
+// result.
 std::pair<Amounts, Amounts> proportions(const Reaction& reaction) {
   std::pair sides(reaction.reactants, reaction.products);
   double largest = 0;

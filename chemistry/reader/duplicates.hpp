@@ -1,4 +1,4 @@
-// Reactions that a phase lists more than once.
+// Finds reactions that a phase lists more than once.
 #pragma once
 
 #include <vector>

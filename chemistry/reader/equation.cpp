@@ -10,11 +10,12 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// Names may hold parentheses and plus signs, so only spaces separate words. "(+ M)" becomes one.
+// Names may hold parentheses and plus signs, so only spaces separate words. "(+ M)" becomes one
+// word.
 Words split(const std::string& text) {
-  std::istringstream stream(text);
+  std::istringstream input(text);
   Words words;
-  for (std::string word; stream >> word;) {
+  for (std::string word; input >> word;) {
     if (!words.empty() && words.back() == "(+") {
       words.back() += word;
     } else {
@@ -24,7 +25,7 @@ Words split(const std::string& text) {
   return words;
 }
 
-// Takes a closing "(+name)" off a side, and returns the name.
+// Takes a closing "(+name)" off one side of a reaction, and returns the name.
 std::optional<std::string> take_falloff_collider(Words& words) {
   if (words.empty() || words.back().rfind("(+", 0) != 0 || words.back().back() != ')') {
     return std::nullopt;
@@ -57,6 +58,9 @@ Equation::Side read_side(const Words& words, const Node& node) {
 
 Equation::Equation(const Node& node) {
   const Words words = split(node.text());
+  constexpr std::size_t kMostWords = 2000;
+  if (words.size() > kMostWords)
+    node.fail("the equation exceeds the limit of {} words", kMostWords);
   const auto is_arrow = [](const std::string& w) { return w == "<=>" || w == "=" || w == "=>"; };
   if (std::count_if(words.begin(), words.end(), is_arrow) != 1) {
     node.fail("the equation '{}' needs one of <=>, = and =>, between spaces", node.text());

@@ -1,4 +1,4 @@
-// Reaction equations such as "2 OH (+M) <=> H2O2 (+M)".
+// Parses reaction equations such as "2 OH (+M) <=> H2O2 (+M)".
 #pragma once
 
 #include <map>
@@ -12,7 +12,8 @@ namespace kinetics {
 struct Equation {
   using Side = std::map<std::string, double>;
 
-  // "M" is on neither side afterwards; a species that is its own collider is still on both.
+  // "M" is removed from the reactants and products. A species that acts as the collider stays in
+  // both.
   explicit Equation(const Node& node);
 
   Side reactants, products;

@@ -9,7 +9,7 @@ namespace kinetics {
 
 Node Node::load(Documents& documents, const std::string& path) {
   const Documents::File& file = documents.load(path);
-  const Node root(file.root, &file.path, 1);
+  Node root(file.root, &file.path, 1);
   if (!root.is_map()) root.fail("this is not a Cantera YAML file (ck2yaml converts Chemkin's)");
   return root;
 }

@@ -27,7 +27,7 @@ class Node {
   bool is_list() const { return value_->kind == YamlValue::Kind::list; }
   bool is_text() const { return value_->kind == YamlValue::Kind::text; }
 
-  // Whether this is that keyword, in any case.
+  // Returns whether this node is the given keyword, in upper or lower case.
   bool is(std::string_view keyword) const;
 
   // The format's own fields may be in any case; in names that the user chose, case can matter.
@@ -42,11 +42,12 @@ class Node {
   std::string text() const;
   double number() const;
 
-  // Of an optional field.
+  // These two read an optional field. A missing flag is false.
   std::string text(const std::string& key, const std::string& otherwise) const;
   bool flag(const std::string& key) const;
 
-  // Refuses any other field: to ignore one could change the chemistry unnoticed.
+  // Refuses any field that is not among `keys`, because ignoring it could change the chemistry
+  // unnoticed.
   void allow_only(const std::vector<std::string_view>& keys, const std::string& owner) const;
 
   template <class... Values>

@@ -1,4 +1,4 @@
-// A phase, and the sections of species and reactions that it names.
+// Reads a phase, and the sections of species and reactions that it names.
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -185,7 +185,8 @@ class PhaseReader {
   }
 
   // A phase without kinetics is inert, and the file's reactions are usually those of a surface or
-  // of another phase. If they can only be this phase's, its author has forgotten the field.
+  // of another phase. This returns true if they can only belong to this phase, in which case the
+  // author has probably forgotten `kinetics`.
   bool owns_the_reactions() const {
     const std::optional<Node> section = root_.find("reactions");
     if (!section || !section->is_list() || root_["phases"].items().size() > 1) return false;

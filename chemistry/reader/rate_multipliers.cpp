@@ -35,14 +35,14 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
   std::vector<double> multipliers(reactions.size(), fallback ? read_multiplier(*fallback) : 1);
   for (const auto& [key, value] : field->fields()) {
     if (sungpu::equal_ignoring_case(key, "default")) continue;
-    const double place = sungpu::parse_number(key).value_or(-1);
-    if (place < 0 || place != std::floor(place) || place >= static_cast<double>(reactions.size())) {
+    const double index = sungpu::parse_number(key).value_or(-1);
+    if (index < 0 || index != std::floor(index) || index >= static_cast<double>(reactions.size())) {
       value.fail(
           "a rate multiplier is for '{}', which is neither 'default' nor one of the {} reactions, "
           "counted from 0",
           key, reactions.size());
     }
-    multipliers[static_cast<std::size_t>(place)] = read_multiplier(value);
+    multipliers[static_cast<std::size_t>(index)] = read_multiplier(value);
   }
 
   std::vector<Reaction> running;

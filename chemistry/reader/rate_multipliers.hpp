@@ -1,4 +1,4 @@
-// The factors by which a phase scales the rates of its reactions.
+// Applies the factors by which a phase scales the rates of its reactions.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace kinetics {
 
-// Applies the phase's `rate-multipliers`, if it has any. Their keys are `default`, or places in
+// Applies the phase's `rate-multipliers`, if it has any. Their keys are `default`, or indices into
 // `reactions`, counted from 0. A reaction whose multiplier is 0 is removed.
 void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions);
 

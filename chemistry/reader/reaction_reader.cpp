@@ -80,7 +80,8 @@ class ReactionReader {
     return orders && has_undeclared(orders->fields());
   }
 
-  // The species on both sides that acts as the third body, as in H + O2 + AR <=> HO2 + AR.
+  // Returns the species that acts as the third body on both sides of the reaction, as AR does in H
+  // + O2 + AR <=> HO2 + AR.
   std::optional<std::string> explicit_collider(bool declared_three_body) const {
     const std::optional<Node> efficiencies = node_.find("efficiencies");
     if (!declared_three_body && !efficiencies) return implied_collider();
@@ -99,8 +100,9 @@ class ReactionReader {
     return candidates.front();
   }
 
-  // Cantera takes a molecule for a third body, unasked, if it alone is on both sides and one side
-  // has three whole molecules. It is then no reactant, so an explicit order comes on top of it.
+  // Even without a declared type, Cantera treats a molecule as a third body if it is the only one
+  // on both sides of the reaction, and one side has three whole molecules. That molecule is then
+  // not a reactant, so an explicit order for its species applies in addition.
   std::optional<std::string> implied_collider() const {
     if (sungpu::equal_ignoring_case(node_.text("type", ""), "elementary") ||
         !is_whole(equation_.reactants) || !is_whole(equation_.products) ||

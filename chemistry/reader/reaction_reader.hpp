@@ -1,4 +1,4 @@
-// One entry of a reactions section.
+// Reads one entry of a reactions section.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace kinetics {
 
-// What a phase tells the readers of its reactions.
+// The species and settings of a phase that are needed to read its reactions.
 struct ReactionContext {
   const std::vector<Species>& species;
   const SpeciesIndex& index;
@@ -21,7 +21,8 @@ struct ReactionContext {
 
 // A reaction, with what the search for duplicates needs to know of its entry.
 struct ListedReaction {
-  // PLOG and Chebyshev rates have no third body, so here a named collider rejoins both sides.
+  // Returns the reaction as the mechanism stores it. PLOG and Chebyshev rates have no third body,
+  // so their named collider is added back to the reactants and products.
   Reaction finished() const;
 
   Reaction reaction;
@@ -30,7 +31,7 @@ struct ListedReaction {
   std::optional<int> named_collider;  // the species that stands in place of M
 };
 
-// Nothing, if the context says to skip it.
+// Returns nothing if the reaction has undeclared species and the context says to skip it.
 std::optional<ListedReaction> read_reaction(const Node& node, const Units& units,
                                             const ReactionContext& context);
 

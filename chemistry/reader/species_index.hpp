@@ -1,4 +1,4 @@
-// The species of a phase, by the names that its reactions may use for them.
+// Looks up the species of a phase by the names that its reactions may use for them.
 #pragma once
 
 #include <map>
@@ -19,8 +19,8 @@ class SpeciesIndex {
     return true;
   }
 
-  // As in Cantera, a name that no species has exactly may differ from one in case. A name that
-  // could then mean two species is refused at `where`.
+  // As in Cantera, a name that matches no species exactly may match one in another case. A name
+  // that could then mean two species is refused at `where`.
   std::optional<int> find(const std::string& name, const Node& where) const {
     if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
     const auto [first, end] = by_lowercase_name_.equal_range(sungpu::lowercase(name));

@@ -19,7 +19,7 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   const std::vector<Node> bounds = node["temperature-ranges"].items(fits.size() + 1);
 
   // Two NASA7 fits are told apart by the middle temperature alone, as in Cantera. Files that were
-  // converted from Chemkin's often have outer ones that are out of order.
+  // converted from Chemkin's often have outer temperatures that are out of order.
   const bool must_rise = count == 9 || fits.size() > 2;
   std::vector<ThermoRange> ranges(fits.size());
   for (std::size_t r = 0; r < fits.size(); ++r) {
@@ -44,6 +44,10 @@ Species read_species(const Node& node, const Units& units) {
   for (const auto& [element, count] : node["composition"].fields()) {
     if (count.number() != 0) species.elements[sungpu::lowercase(element)] = count.number();
   }
+  // Every reaction of the species is balanced over all of its elements, so their number is limited.
+  constexpr std::size_t kMostElements = 200;
+  if (species.elements.size() > kMostElements)
+    node.fail("the species exceeds the limit of {} elements", kMostElements);
   return species;
 }
 

@@ -1,4 +1,4 @@
-// One entry of a species section.
+// Reads one entry of a species section.
 #pragma once
 
 #include "chemistry/mechanism.hpp"

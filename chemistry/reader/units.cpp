@@ -78,7 +78,7 @@ Unit named_unit(std::string_view name, const Node& where) {
   where.fail("the unit '{}' is not supported", name);
 }
 
-// Named units with optional powers, joined by * and /.
+// Parses named units with optional powers, joined by * and /.
 Unit parse_unit(std::string_view text, const Node& where) {
   Unit result{1, kNone};
   for (double sign = 1;;) {

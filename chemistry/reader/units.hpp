@@ -1,4 +1,5 @@
-// Cantera's units: defaults that `units` blocks set, and values such as "1.2e13 cm^3/mol/s".
+// Converts Cantera's units: both the defaults that `units` blocks set, and values such as "1.2e13
+// cm^3/mol/s".
 #pragma once
 
 #include <optional>
@@ -7,17 +8,17 @@
 
 namespace kinetics {
 
-// The defaults in force at some place of a file. All results are in kmol, m, s, K, Pa and J.
+// The default units that apply in one part of a file. All results are in kmol, m, s, K, Pa and J.
 class Units {
  public:
-  // These, overridden by the `units` block of `owner`, if it has one.
+  // Returns these units, overridden by the `units` block of `owner`, if it has one.
   Units within(const Node& owner) const;
 
   static double temperature(const Node& value);
   double pressure(const Node& value) const;
   double activation_temperature(const Node& energy) const;
 
-  // For a reaction of the given total order.
+  // The unit of a rate coefficient depends on `order`, the total order of the reaction.
   double rate_coefficient(const Node& value, double order) const;
   double rate_coefficient_unit(double order) const;
 
@@ -27,7 +28,7 @@ class Units {
   double quantity_ = 1;
   double energy_ = 1;
   double pressure_ = 1;
-  std::optional<double> kelvin_per_activation_energy_;  // else from energy and quantity
+  std::optional<double> kelvin_per_activation_energy_;  // if unset, energy_ / quantity_ is used
 };
 
 }  // namespace kinetics

@@ -67,6 +67,7 @@ TEST_F(CasesFile, GivesOneResultHoweverItIsSaved) {
            "T0;P0;X0;t_end\n1400,5;101325;H2:0,75 O2:0,25;0,01\n",
            "T0;P0;X0;t_end\n1400,5;1,01325E+05;H2:0,75,O2:2,5e-1;1,00E-02\n",
            "T0;P0;X0;t_end\n1400.5;101325;H2:3, O2:1;0.01\n",
+           "T_0,P 0,X0,T End\n1400.5,101325,H2:3 O2:1,0.01\n",
            "T0\tP0\tX0\tt_end\n1400,5\t101325\tH2:3,O2:1\t0,01\n",
            "T0,P0,X0,t_end\n\"1400,5\",101325,\"H2:0,75; O2:0,25\",\"0,01\"\n",
            "A; 5\" tube, T0\n\nT0,P0,X0,t_end\n,,,\n \n1400.5,101325,H2:3 O2:1,0.01\n,,,",
@@ -164,9 +165,13 @@ TEST_F(CasesFile, NeverGuessesBetweenThousandsAndDecimals) {
     EXPECT_THAT(refusal(header + row), HasSubstr("could mark thousands")) << row;
   }
   EXPECT_THAT(refusal("T0,P0,X0,t_end\n900,\"101,325\",H2:1,1"), HasSubstr("could mark thousands"));
-  EXPECT_THAT(refusal(header + "900;101.325,0;H2:1;1"),
+  EXPECT_THAT(refusal(header + "900;1.01.325,0;H2:1;1"),
               HasSubstr("leave out thousands separators"));
 
+  for (const char* p0 : {"1.013.250,0", "1,013,250.00", "1,013,250", "1 013 250,0", "1'013'250"}) {
+    EXPECT_EQ(read(header + "900;" + p0 + ";H2:1;1")[1], 1013250) << p0;
+  }
+  EXPECT_EQ(read(header + "900;101.325,0;H2:1;1")[1], 101325);
   EXPECT_EQ(read(header + "900,125;1e5;H2:1;0,5")[0], 900.125);
   EXPECT_EQ(read(header + "900.125;1e5;H2:1;0.5")[0], 900.125);
   EXPECT_EQ(read("T0,P0,X0,t_end\n900.125,1e5,H2:1,1")[0], 900.125);

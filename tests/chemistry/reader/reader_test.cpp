@@ -187,16 +187,22 @@ TEST_F(Reader, RefusesSmallFilesThatStandForHugeOnes) {
 }
 
 TEST_F(Reader, RefusesHugeFilesAtALimit) {
-  for (const char* start : {"it's: ", "a#b: ", "- \"two\n  lines\": "}) {
+  for (const char* start : {"it's: ", "a#b: ", "x: [\"two\n  lines\", "}) {
     EXPECT_THAT(refusal(start + std::string(2'000'000, '[')), HasSubstr("exceeds the limit"))
         << start;
   }
   EXPECT_THAT(refusal("x: [" + repeated("1,", 300'000) + "]"),
               HasSubstr("m.yaml:1: a list or map exceeds the limit of 200000 values"));
+  EXPECT_THAT(reaction_refusal(repeated("A + ", 1000) + "A => A"),
+              HasSubstr("limit of 2000 words"));
+  std::string elements;
+  for (int k = 0; k < 200; ++k) elements += fmt::format("E{}: 1, ", k);
+  EXPECT_THAT(refusal(replaced(kValid, "H: 1", elements + "H: 1")),
+              HasSubstr("limit of 200 elements"));
   const std::string huge = scratch.write("huge.yaml", "");
   std::filesystem::resize_file(huge, 60'000'000);
   EXPECT_THAT([&] { kinetics::read_mechanism(huge); },
-              testing::ThrowsMessage<std::runtime_error>(HasSubstr("exceeds the limit of 32 MiB")));
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("exceeds the limit of 20 MiB")));
 }
 
 TEST_F(Reader, ParsesAFileOnceHoweverOftenItIsNamed) {
