@@ -4,11 +4,11 @@
 
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <vector>
 
 #include "core/tables.hpp"
 #include "matrix/matrix.hpp"
+#include "symbolic/grouping.hpp"
 
 namespace sungpu::pivoting {
 
@@ -37,17 +37,16 @@ struct Columns {
 inline Tables<Columns> columns_of(const Structure& structure) {
   const auto build = [&](Columns& columns, TableUpload& upload) {
     const PatternView pattern = structure.pattern().host_view();
-    std::vector<int> start(pattern.n + 1, 0);
-    for (int entry = 0; entry < pattern.entries(); ++entry) ++start[pattern.column[entry] + 1];
-    std::partial_sum(start.begin(), start.end(), start.begin());
-    upload.add(columns.start, start);
-
-    std::vector<Columns::Entry> entries(pattern.entries());
-    for (int i = 0; i < pattern.n; ++i) {
-      for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
-        entries[start[pattern.column[entry]]++] = {pattern.source(entry), i};
+    std::vector<int> start;
+    std::vector<Columns::Entry> entries;
+    symbolic::group_items(pattern.n, start, entries, [&](const auto& add) {
+      for (int i = 0; i < pattern.n; ++i) {
+        for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
+          add(pattern.column[entry], Columns::Entry{pattern.source(entry), i});
+        }
       }
-    }
+    });
+    upload.add(columns.start, start);
     upload.add(columns.entries, entries);
   };
   return {structure.executor(), {structure.pattern().serial}, build};

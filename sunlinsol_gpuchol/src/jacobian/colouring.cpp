@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "symbolic/grouping.hpp"
+
 namespace sungpu {
 namespace {
 
@@ -59,16 +61,15 @@ Colouring colour_columns(const Pattern& pattern) {
   Colouring other = colour_in_order(pattern, columns, order);
   if (other.colours < best.colours) best = std::move(other);
 
-  std::vector<std::vector<int>> slots(best.colours);
-  for (int j = 0; j < pattern.n; ++j) {
-    for (const int slot : columns[j]) slots[best.of_column[j]].push_back(slot);
-  }
-  best.start.push_back(0);
-  for (const std::vector<int>& of_colour : slots) {
-    assert(static_cast<int>(of_colour.size()) <= pattern.n);  // TakeQuotients relies on this
-    best.slot.insert(best.slot.end(), of_colour.begin(), of_colour.end());
-    best.start.push_back(static_cast<int>(best.slot.size()));
-  }
+  symbolic::group_items(best.colours, best.start, best.slot, [&](const auto& add) {
+    for (int j = 0; j < pattern.n; ++j) {
+      for (const int slot : columns[j]) add(best.of_column[j], slot);
+    }
+  });
+  // TakeQuotients relies on each colour having at most n entries.
+  assert(std::adjacent_find(best.start.begin(), best.start.end(), [&](int first, int end) {
+           return end - first > pattern.n;
+         }) == best.start.end());
   return best;
 }
 

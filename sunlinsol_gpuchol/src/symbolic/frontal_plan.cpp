@@ -1,12 +1,12 @@
 // Builds plans for the multifrontal method, with relaxed supernodes on the pattern of A + A^T.
 #include <algorithm>
 #include <cassert>
-#include <numeric>
 #include <utility>
 
 #include "symbolic/amalgamation.hpp"
 #include "symbolic/elimination.hpp"
 #include "symbolic/elimination_tree.hpp"
+#include "symbolic/grouping.hpp"
 #include "symbolic/plan.hpp"
 
 namespace sungpu::symbolic {
@@ -92,28 +92,22 @@ void map_updates(FrontTree& tree, const Plan& plan) {
 void map_entries(FrontTree& tree, const Plan& plan, const Graph& pattern,
                  const std::vector<int>& front_of) {
   const std::vector<int> pivot_of = inverse(plan.order);
-  const auto for_each_entry = [&](const auto& visit) {
-    for (int row = 0; row < pattern.size(); ++row) {
-      for (int entry = pattern.start[row]; entry < pattern.start[row + 1]; ++entry) {
-        if (plan.entry_position[entry] == Plan::kNowhere) continue;
-        visit(entry, pivot_of[row], pivot_of[pattern.target[entry]]);
-      }
-    }
-  };
-  tree.entry_start.assign(tree.size() + 1, 0);
-  for_each_entry([&](int, int i, int j) { ++tree.entry_start[front_of[std::min(i, j)] + 1]; });
-  std::partial_sum(tree.entry_start.begin(), tree.entry_start.end(), tree.entry_start.begin());
-
-  tree.entries.resize(tree.entry_start.back());
-  std::vector<int> next = tree.entry_start;
-  for_each_entry([&](int entry, int i, int j) {
+  const auto in_front = [&](int entry, int i, int j) {
     const int pivot = std::min(i, j);
     const int own = plan.lower.indices(pivot).size();
     const std::int64_t values_end = (i > j ? plan.lower : plan.upper()).value_start[pivot + 1];
     const int other = i == j ? own : static_cast<int>(values_end - 1 - plan.entry_position[entry]);
     assert(other >= 0 && other <= own && own < tree.fronts[front_of[pivot]].rows());
-    tree.entries[next[front_of[pivot]]++] =
-        i > j ? FrontEntry{entry, other, own} : FrontEntry{entry, own, other};
+    return i > j ? FrontEntry{entry, other, own} : FrontEntry{entry, own, other};
+  };
+  group_items(tree.size(), tree.entry_start, tree.entries, [&](const auto& add) {
+    for (int row = 0; row < pattern.size(); ++row) {
+      for (int entry = pattern.start[row]; entry < pattern.start[row + 1]; ++entry) {
+        if (plan.entry_position[entry] == Plan::kNowhere) continue;
+        const int i = pivot_of[row], j = pivot_of[pattern.target[entry]];
+        add(front_of[std::min(i, j)], in_front(entry, i, j));
+      }
+    }
   });
 }
 

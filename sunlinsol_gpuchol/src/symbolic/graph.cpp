@@ -4,8 +4,9 @@
 #include <cassert>
 #include <iterator>
 #include <limits>
-#include <numeric>
 #include <stdexcept>
+
+#include "symbolic/grouping.hpp"
 
 namespace sungpu::symbolic {
 namespace {
@@ -22,13 +23,12 @@ void finish_vertex(Graph& graph) {
 Graph transposed(const Graph& graph) {
   assert(std::all_of(graph.target.begin(), graph.target.end(),
                      [&](int j) { return j >= 0 && j < graph.size(); }));
-  Graph result{std::vector<int>(graph.start.size(), 0), std::vector<int>(graph.target.size())};
-  for (const int j : graph.target) ++result.start[j + 1];
-  std::partial_sum(result.start.begin(), result.start.end(), result.start.begin());
-  std::vector<int> next = result.start;
-  for (int i = 0; i < graph.size(); ++i) {
-    for (const int j : graph[i]) result.target[next[j]++] = i;
-  }
+  Graph result;
+  group_items(graph.size(), result.start, result.target, [&](const auto& add) {
+    for (int i = 0; i < graph.size(); ++i) {
+      for (const int j : graph[i]) add(j, i);
+    }
+  });
   return result;
 }
 

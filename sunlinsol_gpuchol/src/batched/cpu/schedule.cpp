@@ -2,34 +2,29 @@
 
 #include <algorithm>
 #include <cassert>
-#include <numeric>
+
+#include "symbolic/grouping.hpp"
 
 namespace sungpu::cpu {
 
 TriangleSchedule::TriangleSchedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
-                                   const symbolic::Triangle& crossing)
-    : start(plan.size() + 1, 0) {
-  for (int s = 0; s < plan.supernodes(); ++s) {
-    for (const int j : crossing.indices(plan.supernode_start[s])) ++start[j + 1];
-  }
-  std::partial_sum(start.begin(), start.end(), start.begin());
-
-  updates.resize(start.back());
-  std::vector<std::int64_t> next = start;
-  for (int s = 0; s < plan.supernodes(); ++s) {
-    const int first = plan.supernode_start[s];
-    const symbolic::Indices indices = parallel.indices(first);
-    assert(std::is_sorted(indices.begin(), indices.end()));
-    int from_end = crossing.indices(first).size();
-    for (const int j : crossing.indices(first)) {
-      assert(j > first && j < plan.size());
-      const int* suffix = std::upper_bound(indices.begin(), indices.end(), j);
-      updates[next[j]++] = {
-          suffix - parallel.index.data(),           first,
-          std::min(plan.supernode_start[s + 1], j), from_end--,
-          static_cast<int>(indices.end() - suffix), suffix != indices.begin() && suffix[-1] == j};
+                                   const symbolic::Triangle& crossing) {
+  symbolic::group_items(plan.size(), start, updates, [&](const auto& add) {
+    for (int s = 0; s < plan.supernodes(); ++s) {
+      const int first = plan.supernode_start[s];
+      const symbolic::Indices indices = parallel.indices(first);
+      assert(std::is_sorted(indices.begin(), indices.end()));
+      int from_end = crossing.indices(first).size();
+      for (const int j : crossing.indices(first)) {
+        assert(j > first && j < plan.size());
+        const int* suffix = std::upper_bound(indices.begin(), indices.end(), j);
+        add(j,
+            Update{suffix - parallel.index.data(), first, std::min(plan.supernode_start[s + 1], j),
+                   from_end--, static_cast<int>(indices.end() - suffix),
+                   suffix != indices.begin() && suffix[-1] == j});
+      }
     }
-  }
+  });
 }
 
 FactorSchedule::FactorSchedule(const symbolic::Plan& plan, const Pattern& pattern)

@@ -31,19 +31,10 @@ struct TriangleView {
   // indices between k and i are present too, no search is needed.
   __device__ std::int64_t position(int k, int i) const {
     const int* list = indices(k);
-    int low = 0;
-    int high = min(i - k, length(k)) - 1;
-    if (list[high] == i) low = high;
-    while (low < high) {
-      const int middle = low + (high - low) / 2;
-      if (list[middle] < i) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    assert(list[low] == i);
-    return value_start[k] + low;
+    const int last = min(i - k, length(k)) - 1;
+    const int found = list[last] == i ? last : first_at_least(list, 0, last, i);
+    assert(list[found] == i);
+    return value_start[k] + found;
   }
 
   const std::int64_t* value_start;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "symbolic/elimination_tree.hpp"
+#include "symbolic/grouping.hpp"
 
 namespace sungpu::cuda {
 namespace {
@@ -170,13 +171,10 @@ class Builder {
         target.push_back(parent.first_row() + row);
       }
     }
-    symbolic::Graph& terms = graph_.terms;
-    terms.start.assign(narrow(plan_.size() + target.size()) + 1, 0);
-    for (const int row : target) ++terms.start[row + 1];
-    std::partial_sum(terms.start.begin(), terms.start.end(), terms.start.begin());
-    terms.target.resize(target.size());
-    std::vector<int> next = terms.start;
-    for (int k = 0; k < narrow(target.size()); ++k) terms.target[next[target[k]]++] = k;
+    const int rows = narrow(plan_.size() + target.size());
+    symbolic::group_items(rows, graph_.terms.start, graph_.terms.target, [&](const auto& add) {
+      for (int k = 0; k < narrow(target.size()); ++k) add(target[k], k);
+    });
   }
 
   // Sorts the nodes by the time at which each could start. Warps draw tasks in this order, and a
