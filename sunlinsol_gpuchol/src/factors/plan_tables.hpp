@@ -19,4 +19,11 @@ Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure,
   return {structure.executor(), {structure.pattern().serial, plan.serial, variant}, build};
 }
 
+// This form is for tables that depend on the plan alone, and that View::build(plan, upload) builds.
+template <class View>
+Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure) {
+  return plan_tables<View>(plan, structure,
+                           [&](View& view, TableUpload& upload) { view.build(plan, upload); });
+}
+
 }  // namespace sungpu

@@ -12,6 +12,16 @@ namespace {
 static_assert(kTermLanes == kWarp);
 
 struct TermTables {
+  void build(const symbolic::Plan& plan, TableUpload& upload) {
+    std::vector<TermQuad> list = list_terms(plan);
+    n = plan.size();
+    factor_entries = static_cast<int>(plan.factor_entries());
+    quads = static_cast<int>(list.size()) / kWarp;
+    list.resize(list.size() + kWarp);
+    upload.add(pivot_of, symbolic::inverse(plan.order));
+    upload.add(terms, list);
+  }
+
   int n, factor_entries, quads;
   const int* pivot_of;
   const TermQuad* terms;  // ends with a spare quad for each lane, which the last prefetch reads
@@ -73,16 +83,7 @@ class ListedSolve final : public SolveKernels {
   ListedSolve(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         shared_bytes_(shared_bytes(plan)),
-        tables_(
-            plan_tables<TermTables>(plan, structure, [&](TermTables& tables, TableUpload& upload) {
-              std::vector<TermQuad> terms = list_terms(plan);
-              tables.n = plan.size();
-              tables.factor_entries = static_cast<int>(plan.factor_entries());
-              tables.quads = static_cast<int>(terms.size()) / kWarp;
-              terms.resize(terms.size() + kWarp);
-              upload.add(tables.pivot_of, symbolic::inverse(plan.order));
-              upload.add(tables.terms, terms);
-            })) {}
+        tables_(plan_tables<TermTables>(plan, structure)) {}
 
   void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {

@@ -14,6 +14,19 @@ constexpr int kMostThreads = 512;
 
 // symbolic::Plan, on the device.
 struct PlanView {
+  void build(const symbolic::Plan& plan, TableUpload& upload) {
+    n = plan.size();
+    supernodes = plan.supernodes();
+    symmetric = plan.symmetric();
+    factor_entries = plan.factor_entries();
+
+    upload.add(order, plan.order);
+    upload.add(supernode_start, plan.supernode_start);
+    upload.add(entry_position, plan.entry_position);
+    lower.build(plan.lower, upload);
+    upper.build(plan.general_upper, upload);
+  }
+
   int n;
   int supernodes;
   bool symmetric;
@@ -182,26 +195,11 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 }
 
-void describe(const symbolic::Plan& plan, PlanView& view, TableUpload& upload) {
-  view.n = plan.size();
-  view.supernodes = plan.supernodes();
-  view.symmetric = plan.symmetric();
-  view.factor_entries = plan.factor_entries();
-
-  upload.add(view.order, plan.order);
-  upload.add(view.supernode_start, plan.supernode_start);
-  upload.add(view.entry_position, plan.entry_position);
-  view.lower.build(plan.lower, upload);
-  view.upper.build(plan.general_upper, upload);
-}
-
 class DevicePlan {
  public:
   DevicePlan(const symbolic::Plan& plan, const Structure& structure)
       : mean_column_(plan.lower.value_start.back() / plan.size()),
-        tables_(plan_tables<PlanView>(
-            plan, structure,
-            [&](PlanView& view, TableUpload& upload) { describe(plan, view, upload); })),
+        tables_(plan_tables<PlanView>(plan, structure)),
         view_(*tables_) {
     if (view_.symmetric) view_.upper = view_.lower;
   }
@@ -229,24 +227,20 @@ class SupernodalFactor final : public FactorKernels {
   SupernodalFactor(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         blocks_(structure.shape().blocks),
-        plan_(plan, structure),
-        check_(make_stored_check(plan, structure)) {}
+        plan_(plan, structure) {}
 
-  void reserve(FactorCheck check) override { check_->reserve(check); }
-
-  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
+  void factor(const MatrixView& a, FactorCheck /*check*/, double* factors,
+              Report /*report*/) override {
     launch(*executor_, {blocks_, threads_for(plan_.mean_column() * plan_.mean_column() / 2)},
            factor_supernodes, plan_.view(), a, factors);
-    check_->run(a, factors, check, report);
   }
 
-  std::size_t bytes() const override { return plan_.bytes() + check_->bytes(); }
+  std::size_t bytes() const override { return plan_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
   int blocks_;
   DevicePlan plan_;
-  std::unique_ptr<StoredCheck> check_;
 };
 
 class SupernodalSolve final : public SolveKernels {
@@ -281,7 +275,7 @@ class SupernodalSolve final : public SolveKernels {
 
 std::unique_ptr<FactorKernels> make_supernodal_factor(const symbolic::Plan& plan,
                                                       const Structure& structure) {
-  return std::make_unique<SupernodalFactor>(plan, structure);
+  return with_stored_check(std::make_unique<SupernodalFactor>(plan, structure), plan, structure);
 }
 
 std::unique_ptr<SolveKernels> make_supernodal_solve(const symbolic::Plan& plan,

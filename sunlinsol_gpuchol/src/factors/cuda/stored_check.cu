@@ -1,5 +1,7 @@
 #include "factors/cuda/stored_check.hpp"
 
+#include <utility>
+
 #include "factors/column_sizes.hpp"
 #include "factors/cuda/measures.cuh"
 #include "factors/cuda/row_kernels.cuh"
@@ -164,10 +166,12 @@ __global__ void __launch_bounds__(kThreads)
   report_status(report, block, check.judge(m, order, shape.n, false));
 }
 
-class DeviceCheck final : public StoredCheck {
+class CheckedKernels final : public FactorKernels {
  public:
-  DeviceCheck(const symbolic::Plan& plan, const Structure& structure)
-      : plan_(plan),
+  CheckedKernels(std::unique_ptr<FactorKernels> unchecked, const symbolic::Plan& plan,
+                 const Structure& structure)
+      : unchecked_(std::move(unchecked)),
+        plan_(plan),
         structure_(structure),
         order_(constant_array<int>(structure.executor(), {structure.pattern().serial, plan.serial},
                                    [&] { return plan.order; })),
@@ -184,7 +188,8 @@ class DeviceCheck final : public StoredCheck {
     pivots_ = Buffer<Pivot>(structure_.executor(), structure_.shape().length());
   }
 
-  void run(const MatrixView& a, const double* factors, FactorCheck check, Report report) override {
+  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
+    unchecked_->factor(a, check, factors, report);
     reserve(check);
     const Executor& executor = *structure_.executor();
     const BatchShape shape = structure_.shape();
@@ -210,7 +215,8 @@ class DeviceCheck final : public StoredCheck {
   }
 
   std::size_t bytes() const override {
-    return order_.bytes() + maxima_.bytes() + columns_.bytes() + tables_.bytes() + pivots_.bytes();
+    return unchecked_->bytes() + order_.bytes() + maxima_.bytes() + columns_.bytes() +
+           tables_.bytes() + pivots_.bytes();
   }
 
  private:
@@ -221,6 +227,7 @@ class DeviceCheck final : public StoredCheck {
     return lanes;
   }
 
+  std::unique_ptr<FactorKernels> unchecked_;
   const symbolic::Plan& plan_;
   const Structure& structure_;
   Buffer<int> order_;
@@ -234,9 +241,10 @@ class DeviceCheck final : public StoredCheck {
 
 }  // namespace
 
-std::unique_ptr<StoredCheck> make_stored_check(const symbolic::Plan& plan,
-                                               const Structure& structure) {
-  return std::make_unique<DeviceCheck>(plan, structure);
+std::unique_ptr<FactorKernels> with_stored_check(std::unique_ptr<FactorKernels> unchecked,
+                                                 const symbolic::Plan& plan,
+                                                 const Structure& structure) {
+  return std::make_unique<CheckedKernels>(std::move(unchecked), plan, structure);
 }
 
 }  // namespace sungpu::cuda

@@ -6,29 +6,16 @@
 // unproven.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 
-#include "factors/factors.hpp"
+#include "factors/cuda/kernel_pairs.hpp"
 
 namespace sungpu::cuda {
 
-class StoredCheck {
- public:
-  virtual ~StoredCheck() = default;
-
-  // Allocates what run() needs for this kind of check, unless that has already been done.
-  virtual void reserve(FactorCheck check) = 0;
-
-  // Queues kernels that write every block's status.
-  virtual void run(const MatrixView& a, const double* factors, FactorCheck check,
-                   Report report) = 0;
-
-  virtual std::size_t bytes() const = 0;
-};
-
-// The plan and the structure must outlive the returned object.
-std::unique_ptr<StoredCheck> make_stored_check(const symbolic::Plan& plan,
-                                               const Structure& structure);
+// Takes kernels that compute the factors but write no status, and returns kernels that also check
+// those factors and write every block's status. The plan and the structure must outlive the result.
+std::unique_ptr<FactorKernels> with_stored_check(std::unique_ptr<FactorKernels> unchecked,
+                                                 const symbolic::Plan& plan,
+                                                 const Structure& structure);
 
 }  // namespace sungpu::cuda

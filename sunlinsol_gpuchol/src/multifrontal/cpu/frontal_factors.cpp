@@ -13,7 +13,6 @@
 namespace sungpu::cpu {
 namespace {
 
-template <class InstructionSet>
 class FrontalFactors final : public Factors {
  public:
   FrontalFactors(SharedPlan shared_plan, const Structure& structure)
@@ -79,7 +78,7 @@ class FrontalFactors final : public Factors {
     const int threads = std::min(threads_, threads_for(blocks_, plan().factor_entries()));
     for_each_run(blocks_, threads, [&](int thread, std::int64_t first, std::int64_t end) {
       double* work = work_.data() + thread * (sizes_.front + sizes_.stack);
-      InstructionSet::run([&] {
+      run_widest([&] {
         for (std::int64_t block = first; block < end; ++block) {
           FrontKernels kernels(plan(), block, factors_of(block), sizes_, work);
           body(thread, block, kernels);
@@ -100,9 +99,7 @@ class FrontalFactors final : public Factors {
 
 std::unique_ptr<Factors> make_frontal_factors(const SharedPlan& plan, const Structure& structure,
                                               Precision /*wanted*/) {
-  if (!plan->tree) return nullptr;
-  if (Avx2::available()) return std::make_unique<FrontalFactors<Avx2>>(plan, structure);
-  return std::make_unique<FrontalFactors<Portable>>(plan, structure);
+  return plan->tree ? std::make_unique<FrontalFactors>(plan, structure) : nullptr;
 }
 
 }  // namespace sungpu::cpu

@@ -40,11 +40,11 @@ class Multifrontal final : public FactorKernels {
  public:
   Multifrontal(const symbolic::Plan& plan, const Structure& structure);
 
-  void reserve(FactorCheck check) override { check_->reserve(check); }
-  void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override;
+  void factor(const MatrixView& a, FactorCheck /*check*/, double* factors,
+              Report /*report*/) override;
 
   std::size_t bytes() const override {
-    return tables_.bytes() + work_.bytes() + check_->bytes() + (blas_ ? blas_->bytes() : 0);
+    return tables_.bytes() + work_.bytes() + (blas_ ? blas_->bytes() : 0);
   }
 
  private:
@@ -57,7 +57,6 @@ class Multifrontal final : public FactorKernels {
   std::shared_ptr<const FrontSchedule> schedule_;
   int blocks_at_once_;
   Buffer<double> work_;
-  std::unique_ptr<StoredCheck> check_;
   Tables<FrontTables> tables_;
   std::optional<Blas> blas_;
   FrontBatch batch_{};
@@ -73,8 +72,7 @@ Multifrontal::Multifrontal(const symbolic::Plan& plan, const Structure& structur
                                symmetric_ ? factor_runs<true, 128> : factor_runs<false, 128>),
            rounded_down(blocks_)})),
       blocks_at_once_(blocks_at_once(blocks_, schedule_->work_size)),
-      work_(executor_, blocks_at_once_, schedule_->work_size),
-      check_(make_stored_check(plan, structure)) {
+      work_(executor_, blocks_at_once_, schedule_->work_size) {
   const auto build = [&](FrontTables& tables, TableUpload& upload) {
     upload.add(tables.batch.fronts, schedule_->fronts);
     upload.add(tables.batch.children, schedule_->children);
@@ -95,7 +93,8 @@ Multifrontal::Multifrontal(const symbolic::Plan& plan, const Structure& structur
   }
 }
 
-void Multifrontal::factor(const MatrixView& a, FactorCheck check, double* factors, Report report) {
+void Multifrontal::factor(const MatrixView& a, FactorCheck /*check*/, double* factors,
+                          Report /*report*/) {
   batch_.a = a;
   batch_.factors = factors;
   for (std::int64_t first = 0; first < blocks_; first += blocks_at_once_) {
@@ -105,7 +104,6 @@ void Multifrontal::factor(const MatrixView& a, FactorCheck check, double* factor
       symmetric_ ? queue<true>(step) : queue<false>(step);
     }
   }
-  check_->run(a, factors, check, report);
 }
 
 template <bool Symmetric>
@@ -142,7 +140,8 @@ void Multifrontal::queue(const Launch& step) const {
 
 std::unique_ptr<FactorKernels> make_multifrontal(const symbolic::Plan& plan,
                                                  const Structure& structure) {
-  return plan.tree ? std::make_unique<Multifrontal>(plan, structure) : nullptr;
+  if (!plan.tree) return nullptr;
+  return with_stored_check(std::make_unique<Multifrontal>(plan, structure), plan, structure);
 }
 
 }  // namespace sungpu::cuda

@@ -105,9 +105,7 @@ Sweeps::Sweeps(const symbolic::Plan& plan, const Structure& structure)
       blocks_(structure.shape().blocks),
       resident_warps_(kWarpsPerMultiprocessor *
                       device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
-      tables_(plan_tables<GraphTables>(
-          plan, structure,
-          [&](GraphTables& tables, TableUpload& upload) { tables.build(plan, upload); })),
+      tables_(plan_tables<GraphTables>(plan, structure)),
       sweep_(tables_->sweep) {
   add_workspace(1);
 }

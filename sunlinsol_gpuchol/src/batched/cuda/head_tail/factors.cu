@@ -96,12 +96,6 @@ bool can_pack(const symbolic::Plan& plan) {
          plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() < kMostPackedEntries;
 }
 
-Tables<PackedTables> packed_tables(const symbolic::Plan& plan, const Structure& structure) {
-  return plan_tables<PackedTables>(plan, structure, [&](PackedTables& tables, TableUpload& upload) {
-    tables.build(plan, upload);
-  });
-}
-
 template <class Index>
 class HeadTailFactors final : public Factors {
  public:
@@ -119,7 +113,7 @@ class HeadTailFactors final : public Factors {
               tables.build(plan(), structure.pattern().host_view(), shape.edge, shape.tile, upload);
             },
             shape.tail())),
-        layout_(packed_tables(plan(), structure)),
+        layout_(plan_tables<PackedTables>(plan(), structure)),
         factors_(executor_, blocks_,
                  single_ ? sizeof(float) * layout_->length<float>()
                          : sizeof(double) * layout_->length<double>()) {
@@ -174,19 +168,17 @@ class HeadTailFactors final : public Factors {
 
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
   if (!can_pack(plan)) return 0;
-  return plan_tables<Choice>(plan, structure,
-                             [&](Choice& fastest, TableUpload&) {
-                               double least = estimate_for_tiles(plan.size());
-                               for (const Shape<OnChip>& shape : kOnChip) {
-                                 const int count = residents(shape, plan, *structure.executor());
-                                 const double time =
-                                     count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
-                                 if (time >= least) continue;
-                                 least = time;
-                                 fastest.number = shape.tail();
-                               }
-                             })
-      ->number;
+  const auto choose = [&](Choice& fastest, TableUpload&) {
+    double least = estimate_for_tiles(plan.size());
+    for (const Shape<OnChip>& shape : kOnChip) {
+      const int count = residents(shape, plan, *structure.executor());
+      const double time = count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
+      if (time >= least) continue;
+      least = time;
+      fastest.number = shape.tail();
+    }
+  };
+  return plan_tables<Choice>(plan, structure, choose)->number;
 }
 
 template <int Tail>
