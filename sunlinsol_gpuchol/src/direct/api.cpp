@@ -53,6 +53,11 @@ int free_solver(SUNLinearSolver S) {
   return 0;
 }
 
+// Every third-party solver has the same ID, so we recognise ours by its `free` operation.
+bool is_ours(SUNLinearSolver S) {
+  return S != nullptr && S->ops != nullptr && S->ops->free == free_solver;
+}
+
 // Calls body(content) if S is our solver, and turns any exception into a return code.
 template <class Body>
 int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept {
@@ -62,21 +67,18 @@ int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept 
   });
 }
 
-// Like attempt(), for calls that must return the same result on all ranks. It sets `found` to the
-// solver's content, and leaves it null if S is not our solver.
+// Like attempt(), for calls that must return the same result on all ranks.
 template <class Body>
-int attempt_together(const char* function, SUNLinearSolver S, Content*& found,
-                     const Body& body) noexcept {
-  const int flag = attempt(function, S, [&](Content& content) { body(*(found = &content)); });
-  return found != nullptr ? agree(function, found->ranks.get(), flag) : flag;
+int attempt_together(const char* function, SUNLinearSolver S, const Body& body) noexcept {
+  const int flag = attempt(function, S, body);
+  return is_ours(S) ? agree(function, content_of(S).ranks.get(), flag) : flag;
 }
 
 // Like attempt_together(), and also stores the result as the solver's last flag.
 template <class Body>
 int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& body) noexcept {
-  Content* found = nullptr;
-  const int flag = attempt_together(function, S, found, body);
-  if (found != nullptr) found->last_flag = flag;
+  const int flag = attempt_together(function, S, body);
+  if (is_ours(S)) content_of(S).last_flag = flag;
   return flag;
 }
 
@@ -175,10 +177,8 @@ const char* kept_for_ever(std::string text) {
 
 }  // namespace
 
-// Every third-party solver has the same ID, so we recognise ours by its `free` operation.
 void require_gpuchol(SUNLinearSolver handle) {
-  require(non_null(handle, "the solver")->ops != nullptr && handle->ops->free == free_solver,
-          "the solver is not a SUNLinSol_GpuChol");
+  require(is_ours(non_null(handle, "the solver")), "the solver is not a SUNLinSol_GpuChol");
 }
 
 }  // namespace sungpu
@@ -275,8 +275,7 @@ int SUNLinSol_GpuChol_EstimateMemory(sunindextype nblocks, sunindextype n,
 }
 
 int SUNLinSol_GpuChol_SolveMany(SUNLinearSolver S, int count, N_Vector* x, N_Vector* b) {
-  Content* found = nullptr;
-  return attempt_together(__func__, S, found, [&](Content& content) {
+  return attempt_together(__func__, S, [&](Content& content) {
     if (count > 0 && x != nullptr) content.require_ranks_known(x[0]);
     content.solver.solve_many(count, x, b);
   });
