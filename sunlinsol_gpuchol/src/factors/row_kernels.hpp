@@ -1,14 +1,12 @@
 // Runs a small kernel, which is written once for both back ends, on each row of each block.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
 #include "core/batch_shape.hpp"
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"
 #include "core/executor.hpp"
-#include "factors/block_status.hpp"
 #include "matrix/pattern.hpp"
 
 namespace sungpu {

@@ -49,6 +49,9 @@ struct Plan {
   std::int64_t factor_entries() const { return upper().value_start.back(); }
   std::size_t bytes() const;
 
+  // The mean number of entries in a column of L, with its pivot.
+  std::int64_t mean_column() const { return lower.value_start.back() / size(); }
+
   // The distance from the first position of L to the first of U.
   std::int64_t upper_shift() const { return upper().value_start[0] - lower.value_start[0]; }
 

@@ -195,24 +195,12 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 }
 
-class DevicePlan {
- public:
-  DevicePlan(const symbolic::Plan& plan, const Structure& structure)
-      : mean_column_(plan.lower.value_start.back() / plan.size()),
-        tables_(plan_tables<PlanView>(plan, structure)),
-        view_(*tables_) {
-    if (view_.symmetric) view_.upper = view_.lower;
-  }
-
-  const PlanView& view() const { return view_; }
-  std::int64_t mean_column() const { return mean_column_; }
-  std::size_t bytes() const { return tables_.bytes(); }
-
- private:
-  std::int64_t mean_column_;
-  Tables<PlanView> tables_;
-  PlanView view_;
-};
+// Returns the view that the kernels take. A symmetric plan has no tables for U, which shares L's.
+PlanView view_of(const Tables<PlanView>& tables) {
+  PlanView view = *tables;
+  if (view.symmetric) view.upper = view.lower;
+  return view;
+}
 
 // Chooses the size of a thread block, given the typical number of independent items of work between
 // two barriers.
@@ -227,27 +215,28 @@ class SupernodalFactor final : public FactorKernels {
   SupernodalFactor(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
         blocks_(structure.shape().blocks),
-        plan_(plan, structure) {}
+        threads_(threads_for(plan.mean_column() * plan.mean_column() / 2)),
+        tables_(plan_tables<PlanView>(plan, structure)) {}
 
   void factor(const MatrixView& a, FactorCheck /*check*/, double* factors,
               Report /*report*/) override {
-    launch(*executor_, {blocks_, threads_for(plan_.mean_column() * plan_.mean_column() / 2)},
-           factor_supernodes, plan_.view(), a, factors);
+    launch(*executor_, {blocks_, threads_}, factor_supernodes, view_of(tables_), a, factors);
   }
 
-  std::size_t bytes() const override { return plan_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
-  int blocks_;
-  DevicePlan plan_;
+  int blocks_, threads_;
+  Tables<PlanView> tables_;
 };
 
 class SupernodalSolve final : public SolveKernels {
  public:
   SupernodalSolve(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
-        plan_(plan, structure),
+        threads_(threads_for(plan.mean_column())),
+        tables_(plan_tables<PlanView>(plan, structure)),
         shared_bytes_(sizeof(double) * plan.size()) {
     if (shared_bytes_ <= kSharedBytes) return;
     shared_bytes_ = 0;
@@ -257,16 +246,17 @@ class SupernodalSolve final : public SolveKernels {
   void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
     for (const auto [b, x] : sides) {
-      launch(*executor_, {shape.blocks, threads_for(plan_.mean_column()), shared_bytes_},
-             solve_supernodes, plan_.view(), shape, factors, work_.data(), statuses, b, x);
+      launch(*executor_, {shape.blocks, threads_, shared_bytes_}, solve_supernodes,
+             view_of(tables_), shape, factors, work_.data(), statuses, b, x);
     }
   }
 
-  std::size_t bytes() const override { return plan_.bytes() + work_.bytes(); }
+  std::size_t bytes() const override { return tables_.bytes() + work_.bytes(); }
 
  private:
   std::shared_ptr<Executor> executor_;
-  DevicePlan plan_;
+  int threads_;
+  Tables<PlanView> tables_;
   std::size_t shared_bytes_;
   Buffer<double> work_;
 };

@@ -221,9 +221,8 @@ class CheckedKernels final : public FactorKernels {
 
  private:
   int lanes_for_each_pivot() const {
-    const std::int64_t mean_column = plan_.lower.value_start.back() / plan_.size();
     int lanes = 1;
-    while (lanes < kWarp && 2 * lanes < mean_column) lanes *= 2;
+    while (lanes < kWarp && 2 * lanes < plan_.mean_column()) lanes *= 2;
     return lanes;
   }
 

@@ -68,12 +68,51 @@ struct GraphTables {
 
 class Sweeps final : public SolveKernels {
  public:
-  Sweeps(const symbolic::Plan& plan, const Structure& structure);
+  Sweeps(const symbolic::Plan& plan, const Structure& structure)
+      : executor_(structure.executor()),
+        blocks_(structure.shape().blocks),
+        resident_warps_(kWarpsPerMultiprocessor *
+                        device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
+        tables_(plan_tables<GraphTables>(plan, structure)),
+        sweep_(tables_->sweep) {
+    add_workspace(1);
+  }
 
   void solve(BatchShape shape, const double* factors, const int* statuses,
-             const RightHandSides& sides) override;
+             const RightHandSides& sides) override {
+    const bool capturing = executor_->capturing();
+    if (sides.count > workspaces_.back().sides) {
+      require(!capturing, "a graph cannot allocate workspace for ", sides.count,
+              " right-hand sides; solve that many once before the capture");
+      add_workspace(sides.count);
+    }
+    Workspace& workspace = workspaces_.back();
+    workspace.captured |= capturing;
+    unsigned long long* counters = workspace.counters.data();
+    executor_->zero(counters, sizeof(unsigned long long) * counter_words(sides.count));
+    sweep_.shape = shape;
+    sweep_.factors = factors;
+    sweep_.statuses = statuses;
+    sweep_.work = workspace.values.data();
+    sweep_.sides = sides;
 
-  std::size_t bytes() const override;
+    const std::int64_t systems = blocks_ * sides.count;
+    const auto queue = [&](auto kernel, const TaskList& list, int which) {
+      sweep_.tasks = list.tasks;
+      sweep_.task_count = list.count;
+      sweep_.ticket = counters + which;
+      sweep_.counters = reinterpret_cast<int*>(counters + 2) + which * tables_->nodes * systems;
+      launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
+    };
+    queue(run_tasks<true>, tables_->forward, 0);
+    queue(run_tasks<false>, tables_->backward, 1);
+  }
+
+  std::size_t bytes() const override {
+    std::size_t total = tables_.bytes();
+    for (const Workspace& kept : workspaces_) total += kept.values.bytes() + kept.counters.bytes();
+    return total;
+  }
 
  private:
   struct Workspace {
@@ -87,7 +126,16 @@ class Sweeps final : public SolveKernels {
 
   static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
   std::size_t counter_words(int sides) const { return 2 + tables_->nodes * blocks_ * sides; }
-  void add_workspace(int sides);
+
+  // Adds a workspace for this many right-hand sides. If an allocation fails, the previous workspace
+  // stays valid.
+  void add_workspace(int sides) {
+    workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
+                           Buffer<unsigned long long>(executor_, counter_words(sides))});
+    if (workspaces_.size() > 1 && !workspaces_.end()[-2].captured) {
+      workspaces_.erase(workspaces_.end() - 2);
+    }
+  }
 
   std::shared_ptr<Executor> executor_;
   std::int64_t blocks_;
@@ -99,62 +147,6 @@ class Sweeps final : public SolveKernels {
   // captured CUDA graph may still use it.
   std::vector<Workspace> workspaces_;
 };
-
-Sweeps::Sweeps(const symbolic::Plan& plan, const Structure& structure)
-    : executor_(structure.executor()),
-      blocks_(structure.shape().blocks),
-      resident_warps_(kWarpsPerMultiprocessor *
-                      device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
-      tables_(plan_tables<GraphTables>(plan, structure)),
-      sweep_(tables_->sweep) {
-  add_workspace(1);
-}
-
-// Adds a workspace for this many right-hand sides. If an allocation fails, the previous workspace
-// stays valid.
-void Sweeps::add_workspace(int sides) {
-  workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
-                         Buffer<unsigned long long>(executor_, counter_words(sides))});
-  if (workspaces_.size() > 1 && !workspaces_.end()[-2].captured) {
-    workspaces_.erase(workspaces_.end() - 2);
-  }
-}
-
-std::size_t Sweeps::bytes() const {
-  std::size_t total = tables_.bytes();
-  for (const Workspace& kept : workspaces_) total += kept.values.bytes() + kept.counters.bytes();
-  return total;
-}
-
-void Sweeps::solve(BatchShape shape, const double* factors, const int* statuses,
-                   const RightHandSides& sides) {
-  const bool capturing = executor_->capturing();
-  if (sides.count > workspaces_.back().sides) {
-    require(!capturing, "a graph cannot allocate workspace for ", sides.count,
-            " right-hand sides; solve that many once before the capture");
-    add_workspace(sides.count);
-  }
-  Workspace& workspace = workspaces_.back();
-  workspace.captured |= capturing;
-  unsigned long long* counters = workspace.counters.data();
-  executor_->zero(counters, sizeof(unsigned long long) * counter_words(sides.count));
-  sweep_.shape = shape;
-  sweep_.factors = factors;
-  sweep_.statuses = statuses;
-  sweep_.work = workspace.values.data();
-  sweep_.sides = sides;
-
-  const std::int64_t systems = blocks_ * sides.count;
-  const auto queue = [&](auto kernel, const TaskList& list, int which) {
-    sweep_.tasks = list.tasks;
-    sweep_.task_count = list.count;
-    sweep_.ticket = counters + which;
-    sweep_.counters = reinterpret_cast<int*>(counters + 2) + which * tables_->nodes * systems;
-    launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
-  };
-  queue(run_tasks<true>, tables_->forward, 0);
-  queue(run_tasks<false>, tables_->backward, 1);
-}
 
 }  // namespace
 
