@@ -6,19 +6,6 @@
 #include "matrix/pattern_cache.hpp"
 
 namespace sungpu::compat {
-namespace {
-
-std::shared_ptr<const Pattern> full_pattern(const Shape& shape) {
-  if (shape.rows == shape.columns) return cached::dense(shape.rows);
-  std::vector<sunindextype> colptr(std::size_t{1} + shape.columns);
-  std::vector<sunindextype> rowind(shape.slots);
-  for (std::size_t j = 0; j < colptr.size(); ++j) colptr[j] = static_cast<int>(j) * shape.rows;
-  for (int k = 0; k < shape.slots; ++k) rowind[k] = k % shape.rows;
-  return cached::from_compressed(
-      {Format::csc, shape.rows, shape.columns, colptr.data(), rowind.data()});
-}
-
-}  // namespace
 
 Shape dense_shape(std::int64_t blocks, std::int64_t rows, std::int64_t columns) {
   const Shape checked(blocks, rows, columns, 0);  // so that the product cannot overflow
@@ -77,7 +64,7 @@ MagmaMatrix::Exposed MagmaMatrix::exposed() const {
 }
 
 std::shared_ptr<const Pattern> MagmaMatrix::pattern() {
-  if (!pattern_) pattern_ = full_pattern(shape());
+  if (!pattern_) pattern_ = cached::dense(shape().rows, shape().columns);
   return pattern_;
 }
 

@@ -182,7 +182,7 @@ SUNMatrix SUNMatrix_GpuSparseCSC(sunindextype nblocks, sunindextype n, const sun
 
 SUNMatrix SUNMatrix_GpuSparseDense(sunindextype nblocks, sunindextype n, SUNMemoryType memory,
                                    SUNMemoryHelper helper, void* cuda_stream, SUNContext sunctx) {
-  const auto pattern = [&] { return cached::dense(n); };
+  const auto pattern = [&] { return cached::dense(n, n); };
   return construct(__func__, nblocks, n, n, pattern, memory, helper, cuda_stream, sunctx);
 }
 

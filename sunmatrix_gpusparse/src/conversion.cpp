@@ -11,16 +11,6 @@
 namespace sungpu {
 namespace {
 
-// Calls visit(row, column) for the entries that have a slot, in sorted order.
-template <class Visit>
-void for_each_stored(const PatternView& pattern, const Visit& visit) {
-  for (int i = 0; i < pattern.n; ++i) {
-    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
-      if (pattern.stored(entry)) visit(i, pattern.column[entry]);
-    }
-  }
-}
-
 Matrix with_pattern(const Matrix& a, Pattern pattern) {
   const BatchShape shape = a.structure()->shape();
   const auto structure = std::make_shared<Structure>(
@@ -39,7 +29,7 @@ Matrix to_csr(const Matrix& a) {
   std::vector<sunindextype> rowptr(pattern.n + 1);
   std::vector<sunindextype> colind;
   colind.reserve(pattern.entries());
-  for_each_stored(pattern.host_view(), [&](int i, int j) {
+  pattern.host_view().for_each_entry(/*with_implicit=*/false, [&](int i, int j, int /*entry*/) {
     ++rowptr[i + 1];
     colind.push_back(j);
   });
@@ -55,7 +45,7 @@ Matrix to_dia(const Matrix& a, double max_fill) {
   const int n = pattern.n;
   std::vector<bool> occupied(2 * n - 1);
   int entries = 0;
-  for_each_stored(pattern.host_view(), [&](int i, int j) {
+  pattern.host_view().for_each_entry(/*with_implicit=*/false, [&](int i, int j, int /*entry*/) {
     occupied[j - i + n - 1] = true;
     ++entries;
   });

@@ -17,11 +17,9 @@ void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* p
   const std::vector<double> slots = structure.download_block(matrix.view(), block);
   const MatrixView a{structure.pattern().host_view(), slots.data(),
                      matrix.view().implicit_diagonal};
-  const auto present = [&](int entry) {
-    return a.pattern.stored(entry) || a.implicit_diagonal != 0;
-  };
+  const bool with_implicit = a.implicit_diagonal != 0;
   int count = 0;
-  for (int entry = 0; entry < a.pattern.entries(); ++entry) count += present(entry) ? 1 : 0;
+  a.pattern.for_each_entry(with_implicit, [&](int /*i*/, int /*j*/, int /*entry*/) { ++count; });
 
   std::ofstream file(path);
   file.imbue(std::locale::classic());
@@ -29,12 +27,9 @@ void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* p
   file << "%%MatrixMarket matrix coordinate real general\n% block " << block << " of " << blocks
        << '\n'
        << a.pattern.n << ' ' << structure.pattern().columns << ' ' << count << '\n';
-  for (int i = 0; i < a.pattern.n; ++i) {
-    for (int entry = a.pattern.row_start[i]; entry < a.pattern.row_start[i + 1]; ++entry) {
-      if (!present(entry)) continue;
-      file << i + 1 << ' ' << a.pattern.column[entry] + 1 << ' ' << a.value(0, entry) << '\n';
-    }
-  }
+  a.pattern.for_each_entry(with_implicit, [&](int i, int j, int entry) {
+    file << i + 1 << ' ' << j + 1 << ' ' << a.value(0, entry) << '\n';
+  });
   if (file.is_open()) file.close();
   if (!file) {
     fail(Fault::external, "cannot write ", path, ": ", std::generic_category().message(errno));

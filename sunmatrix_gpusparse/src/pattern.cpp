@@ -195,15 +195,15 @@ Pattern Pattern::from_csr(sunindextype n, const sunindextype* rowptr, const suni
   return from_compressed({Format::csr, n, n, rowptr, colind});
 }
 
-Pattern Pattern::dense(sunindextype n) {
-  check_slot_count(std::int64_t{checked_size(n)} * n);
+Pattern Pattern::dense(sunindextype rows, sunindextype columns) {
+  check_slot_count(std::int64_t{checked_size(rows)} * checked_size(columns));
   std::vector<sunindextype> colptr{0};
   std::vector<sunindextype> rowind;
-  for (sunindextype j = 0; j < n; ++j) {
-    for (sunindextype i = 0; i < n; ++i) rowind.push_back(i);
-    colptr.push_back((j + 1) * n);
+  for (sunindextype j = 0; j < columns; ++j) {
+    for (sunindextype i = 0; i < rows; ++i) rowind.push_back(i);
+    colptr.push_back((j + 1) * rows);
   }
-  return from_compressed({Format::csc, n, n, colptr.data(), rowind.data()});
+  return from_compressed({Format::csc, rows, columns, colptr.data(), rowind.data()});
 }
 
 Pattern Pattern::from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets) {

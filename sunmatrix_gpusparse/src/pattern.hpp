@@ -73,6 +73,17 @@ struct PatternView {
     const int entry = first_at_least(column, row_start[i], last, j);
     return entry <= last && column[entry] == j ? entry : -1;
   }
+
+  // Calls visit(i, j, entry) for the entries in sorted order. Diagonal entries that have no slot
+  // are skipped unless `with_implicit` is true.
+  template <class Visit>
+  void for_each_entry(bool with_implicit, const Visit& visit) const {
+    for (int i = 0; i < n; ++i) {
+      for (int entry = row_start[i]; entry < row_start[i + 1]; ++entry) {
+        if (with_implicit || stored(entry)) visit(i, column[entry], entry);
+      }
+    }
+  }
 };
 
 // The values of all blocks, as kernels read them.
@@ -127,7 +138,7 @@ struct Pattern {
   // These functions validate their arguments. A message names the row or column that is at fault.
   static Pattern from_compressed(const Compressed& arrays);
   static Pattern from_csr(sunindextype n, const sunindextype* rowptr, const sunindextype* colind);
-  static Pattern dense(sunindextype n);
+  static Pattern dense(sunindextype rows, sunindextype columns);
   static Pattern from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets);
 
   // Returns a pattern with the same slots, in which row i has become row name[i]. Its format is

@@ -1,7 +1,6 @@
 #include "matrix/pattern_cache.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "core/recent.hpp"
@@ -28,9 +27,10 @@ Recent<Known>& patterns() {
 }
 
 template <class Matches, class Make>
-std::shared_ptr<const Pattern> find_or_make(const Matches& matches, const Make& make) {
+std::shared_ptr<const Pattern> find_or_make(const Matches& matches, const Make& make,
+                                            bool made_dense = false) {
   const auto known = patterns().find_or_make(matches, [&] {
-    auto made = std::make_shared<Known>(make());
+    auto made = std::make_shared<Known>(Known{make(), made_dense});
     if (made->bytes() <= kMostBytes) made->pattern.serial = next_serial();
     return made;
   });
@@ -57,14 +57,15 @@ std::shared_ptr<const Pattern> from_compressed(const Compressed& arrays) {
            agrees(p.format == Format::csr ? p.slot_column : p.slot_row, arrays.indices,
                   arrays.base);
   };
-  return find_or_make(matches, [&] { return Known{Pattern::from_compressed(arrays), false}; });
+  return find_or_make(matches, [&] { return Pattern::from_compressed(arrays); });
 }
 
-std::shared_ptr<const Pattern> dense(sunindextype n) {
-  return find_or_make([&](const Known& known) { return known.made_dense && known.pattern.n == n; },
-                      [&] {
-                        return Known{Pattern::dense(n), true};
-                      });
+std::shared_ptr<const Pattern> dense(sunindextype rows, sunindextype columns) {
+  const auto matches = [&](const Known& known) {
+    return known.made_dense && known.pattern.n == rows && known.pattern.columns == columns;
+  };
+  const auto make = [&] { return Pattern::dense(rows, columns); };
+  return find_or_make(matches, make, /*made_dense=*/true);
 }
 
 std::shared_ptr<const Pattern> from_diagonals(sunindextype n, sunindextype count,
@@ -74,9 +75,7 @@ std::shared_ptr<const Pattern> from_diagonals(sunindextype n, sunindextype count
     return p.format == Format::dia && p.n == n && p.diagonals() == count &&
            agrees(p.offsets, offsets, 0);
   };
-  return find_or_make(matches, [&] {
-    return Known{Pattern::from_diagonals(n, count, offsets), false};
-  });
+  return find_or_make(matches, [&] { return Pattern::from_diagonals(n, count, offsets); });
 }
 
 }  // namespace sungpu::cached

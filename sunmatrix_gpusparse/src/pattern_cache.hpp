@@ -10,7 +10,7 @@
 namespace sungpu::cached {
 
 std::shared_ptr<const Pattern> from_compressed(const Compressed& arrays);
-std::shared_ptr<const Pattern> dense(sunindextype n);
+std::shared_ptr<const Pattern> dense(sunindextype rows, sunindextype columns);
 std::shared_ptr<const Pattern> from_diagonals(sunindextype n, sunindextype count,
                                               const sunindextype* offsets);
 

@@ -64,12 +64,9 @@ void reserve(Sparse& s, std::int64_t entries) {
 template <class Visit>
 void for_each_entry(const MatrixView& a, BatchShape shape, const Visit& visit) {
   for (int block = 0; block < shape.blocks; ++block) {
-    for (int i = 0; i < shape.n; ++i) {
-      for (int entry = a.pattern.row_start[i]; entry < a.pattern.row_start[i + 1]; ++entry) {
-        if (!a.pattern.stored(entry) && a.implicit_diagonal == 0) continue;
-        visit(shape.at(block, i), shape.at(block, a.pattern.column[entry]), block, entry);
-      }
-    }
+    a.pattern.for_each_entry(a.implicit_diagonal != 0, [&](int i, int j, int entry) {
+      visit(shape.at(block, i), shape.at(block, j), block, entry);
+    });
   }
 }
 

@@ -25,7 +25,7 @@ TEST(PatternCache, FindsAPatternByAllThatDescribesIt) {
                           find({0, 1, 1}, {0}),
                           find({0, 2, 3}, {0, 1, 1}, sungpu::Format::csc),
                           find({0, 2, 3}, {0, 1, 1}, sungpu::Format::csr, 3),
-                          sungpu::cached::dense(2)};
+                          sungpu::cached::dense(2, 2)};
   EXPECT_TRUE(known->serial != Serial::none && same[0] == known && same[1] == known);
   for (const auto& other : others) EXPECT_TRUE(other->serial != known->serial);
 }
