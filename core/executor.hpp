@@ -50,6 +50,14 @@ class Executor {
     wait();
   }
 
+  // Like download(), but for a single value, which it returns.
+  template <class T>
+  T download_one(const T* from) {
+    T value{};
+    download(&value, from, sizeof value);
+    return value;
+  }
+
   // Returns a finished device copy of constant host data. All executors of the device share the
   // copy, and it outlives them. Returns null if no such copy is available.
   virtual void* shared_copy(Serial /*name*/, const void* /*host*/, std::size_t /*bytes*/) {

@@ -67,10 +67,7 @@ BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector
   const std::int64_t used =
       std::min<std::int64_t>(kNormParts, ceil_div<std::int64_t>(shape.blocks, kThreads / lanes));
   launch(executor, {used, kThreads}, score_blocks, shape, vector, lanes, workspace);
-
-  BlockScore worst = BlockScore::none();
-  executor.download(&worst, &workspace->worst, sizeof(worst));
-  return worst;
+  return executor.download_one(&workspace->worst);
 }
 
 }  // namespace sungpu::cuda

@@ -104,7 +104,7 @@ template <class Primitives>
 std::vector<Level> list_levels(const Primitives& run, const Ranking& ranking, ScheduleView t,
                                const int* tasks_before) {
   const int* key = ranking.key.data();
-  const int depth = SortKey{download_one(*run.executor, key + t.nodes - 1)}.level() + 1;
+  const int depth = SortKey{run.executor->download_one(key + t.nodes - 1)}.level() + 1;
   const Buffer<Level> levels(run.executor, depth + 1);
   Level* level = levels.data();
   run.for_each(t.nodes + 1, [=] SUNGPU_HOST_DEVICE(int r) {

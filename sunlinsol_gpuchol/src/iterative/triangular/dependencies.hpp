@@ -26,14 +26,6 @@ struct Dependencies {
   Buffer<int> needed, origin;  // of each term; a node needs nodes before it, in rising order
 };
 
-template <class T>
-T download_one(Executor& executor, const T* from) {
-  T value;
-  executor.copy(&value, from, sizeof(T));
-  executor.wait();
-  return value;
-}
-
 // Returns the exclusive prefix sums of count(0), ..., count(items - 1) in an array of items + 1
 // elements, and also the total.
 template <class Primitives, class Count>

@@ -21,9 +21,7 @@ bool LiveEntries::mark_new_entries(const MatrixView& a) {
   backend_for(*structure_->executor())
       .mark_nonzeros(structure_->executor(), {a}, static_cast<int>(structure_->shape().length()),
                      triangles_, live_.data(), found_new_.data());
-  int found_new = 0;
-  found_new_.download(&found_new);
-  return found_new != 0;
+  return structure_->executor()->download_one(found_new_.data()) != 0;
 }
 
 }  // namespace sungpu::triangular

@@ -34,12 +34,6 @@ Flaw* FlawReport::cleared() {
   return first_.data();
 }
 
-Flaw FlawReport::await() const {
-  Flaw flaw;
-  first_.download(&flaw);
-  return flaw;
-}
-
 std::string name_row(int block, int i, const Structure& structure) {
   return "row " + std::to_string(i) +
          (structure.shape().blocks == 1 ? "" : " of block " + std::to_string(block));

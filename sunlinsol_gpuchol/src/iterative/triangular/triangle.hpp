@@ -27,7 +27,7 @@ class FlawReport {
   // cleared() resets the report, and returns the address to which an update's kernels write.
   // await() waits for those kernels and returns the result.
   Flaw* cleared();
-  Flaw await() const;
+  Flaw await() const { return executor_->download_one(first_.data()); }
 
   std::size_t bytes() const { return first_.bytes(); }
 

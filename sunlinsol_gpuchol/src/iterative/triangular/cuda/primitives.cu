@@ -114,7 +114,7 @@ int Primitives::scan(Buffer<int>& counts) const {
     return cub::DeviceScan::ExclusiveSum(workspace, bytes, counts.data(), counts.data(), size,
                                          stream);
   });
-  return triangular::download_one(*executor, counts.data() + size - 1);
+  return executor->download_one(counts.data() + size - 1);
 }
 
 void Primitives::sort(Buffer<int>& keys, Buffer<int>& values, int limit) const {
