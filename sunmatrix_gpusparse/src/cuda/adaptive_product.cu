@@ -3,7 +3,6 @@
 
 #include <cassert>
 #include <cstdint>
-#include <utility>
 
 #include "core/tables.hpp"
 #include "matrix/cuda/product.cuh"
@@ -210,8 +209,8 @@ __global__ void __launch_bounds__(kGroupThreads)
 
 class AdaptiveProduct final : public Product {
  public:
-  AdaptiveProduct(const Pattern& pattern, std::shared_ptr<Executor> executor)
-      : executor_(std::move(executor)), csr_(pattern.format == Format::csr) {
+  AdaptiveProduct(const Pattern& pattern, const std::shared_ptr<Executor>& executor)
+      : csr_(pattern.format == Format::csr) {
     const auto build = [&](GroupTables& view, TableUpload& upload) {
       const RowGroups plan(pattern);
       view.group_count = static_cast<int>(plan.groups.size());
@@ -222,18 +221,18 @@ class AdaptiveProduct final : public Product {
       upload.add(view.long_rows, plan.long_rows);
       upload.add(view.starts, plan.starts);
     };
-    tables_ = {executor_, {pattern.serial}, build};
+    tables_ = {executor, {pattern.serial}, build};
   }
 
-  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* workspace) const override {
+  void multiply(const Executor& executor, const MatrixView& a, BatchShape shape,
+                const Operands& operands, double* workspace) const override {
     const auto for_one = csr_ ? multiply_groups<true, false> : multiply_groups<false, false>;
     const auto for_several = csr_ ? multiply_groups<true, true> : multiply_groups<false, true>;
-    launch(*executor_, {std::int64_t{shape.blocks} * tables_->group_count, kGroupThreads},
+    launch(executor, {std::int64_t{shape.blocks} * tables_->group_count, kGroupThreads},
            operands.count == 1 ? for_one : for_several, a, *tables_, shape, operands, workspace);
 
     const std::int64_t warps = std::int64_t{shape.blocks} * tables_->long_row_count;
-    launch(*executor_, {ceil_div<std::int64_t>(warps, kGroupThreads / kWarp), kGroupThreads},
+    launch(executor, {ceil_div<std::int64_t>(warps, kGroupThreads / kWarp), kGroupThreads},
            add_pieces, a, *tables_, shape, operands, workspace);
   }
 
@@ -243,7 +242,6 @@ class AdaptiveProduct final : public Product {
   std::size_t bytes() const override { return tables_.bytes(); }
 
  private:
-  std::shared_ptr<Executor> executor_;
   bool csr_;
   Tables<GroupTables> tables_;
 };

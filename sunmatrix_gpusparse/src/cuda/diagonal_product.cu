@@ -1,6 +1,5 @@
 // The product for DIA, which reads no index but the offsets.
 #include <cstdint>
-#include <utility>
 
 #include "matrix/cuda/product.cuh"
 
@@ -70,26 +69,24 @@ __global__ void __launch_bounds__(kThreads,
 
 class DiagonalProduct final : public Product {
  public:
-  DiagonalProduct(const Pattern& pattern, std::shared_ptr<Executor> executor)
-      : executor_(std::move(executor)), diagonals_(pattern.diagonals()), pitch_(pattern.pitch) {}
+  explicit DiagonalProduct(const Pattern& pattern)
+      : diagonals_(pattern.diagonals()), pitch_(pattern.pitch) {}
 
-  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* /*workspace*/) const override {
-    launch(*executor_, {ceil_div<std::int64_t>(shape.length(), kThreads), kThreads},
+  void multiply(const Executor& executor, const MatrixView& a, BatchShape shape,
+                const Operands& operands, double* /*workspace*/) const override {
+    launch(executor, {ceil_div<std::int64_t>(shape.length(), kThreads), kThreads},
            operands.count == 1 ? multiply_diagonals<1> : multiply_diagonals<Operands::kMost>, a,
            diagonals_, pitch_, shape, operands);
   }
 
  private:
-  std::shared_ptr<Executor> executor_;
   int diagonals_, pitch_;
 };
 
 }  // namespace
 
-std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern,
-                                               const std::shared_ptr<Executor>& executor) {
-  return std::make_unique<DiagonalProduct>(pattern, executor);
+std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern) {
+  return std::make_unique<DiagonalProduct>(pattern);
 }
 
 }  // namespace sungpu::cuda

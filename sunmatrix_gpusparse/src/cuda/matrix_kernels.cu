@@ -13,7 +13,7 @@ namespace {
 
 std::unique_ptr<Product> make_product(const Pattern& pattern,
                                       const std::shared_ptr<Executor>& executor) {
-  if (pattern.format == Format::dia) return make_diagonal_product(pattern, executor);
+  if (pattern.format == Format::dia) return make_diagonal_product(pattern);
   if (auto staged = make_staged_product(pattern, executor)) return staged;
   return make_adaptive_product(pattern, executor);
 }
@@ -64,7 +64,7 @@ class CudaMatrixKernels final : public MatrixKernels {
 
   void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
                 double* workspace) const override {
-    product_->multiply(a, shape, operands, workspace);
+    product_->multiply(*executor_, a, shape, operands, workspace);
   }
 
   std::size_t workspace_size() const override { return product_->workspace_per_block() * blocks_; }

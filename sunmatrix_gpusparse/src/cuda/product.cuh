@@ -12,19 +12,19 @@
 namespace sungpu::cuda {
 
 // One way to compute the product. The members have the same contracts as those of MatrixKernels.
+// multiply() must be given the executor that holds the product's tables, if it has any.
 class Product {
  public:
   virtual ~Product() = default;
 
-  virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                        double* workspace) const = 0;
+  virtual void multiply(const Executor& executor, const MatrixView& a, BatchShape shape,
+                        const Operands& operands, double* workspace) const = 0;
   virtual std::size_t workspace_per_block() const { return 0; }
   virtual std::size_t bytes() const { return 0; }
 };
 
 // Returns the product for a DIA pattern.
-std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern,
-                                               const std::shared_ptr<Executor>& executor);
+std::unique_ptr<Product> make_diagonal_product(const Pattern& pattern);
 
 // Returns the product for square blocks that fit in shared memory, or null for other patterns.
 std::unique_ptr<Product> make_staged_product(const Pattern& pattern,

@@ -135,16 +135,16 @@ std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTer
 
 class StagedProduct final : public Product {
  public:
-  StagedProduct(Tables<RowTerms> terms, int staged_blocks, std::shared_ptr<Executor> executor)
-      : executor_(std::move(executor)), staged_blocks_(staged_blocks), terms_(std::move(terms)) {}
+  StagedProduct(Tables<RowTerms> terms, int staged_blocks)
+      : staged_blocks_(staged_blocks), terms_(std::move(terms)) {}
 
-  void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
-                double* /*workspace*/) const override {
+  void multiply(const Executor& executor, const MatrixView& a, BatchShape shape,
+                const Operands& operands, double* /*workspace*/) const override {
     const Grid grid{ceil_div<std::int64_t>(shape.blocks, staged_blocks_),
                     std::min(kMostThreads, ceil_div(staged_blocks_ * shape.n, kWarp) * kWarp),
                     staged_bytes(shape.n, a.pattern.slots, staged_blocks_)};
     for (const auto [x, y] : operands) {
-      launch(*executor_, grid, multiply_staged, a, *terms_, shape, staged_blocks_, operands.scalars,
+      launch(executor, grid, multiply_staged, a, *terms_, shape, staged_blocks_, operands.scalars,
              x, y);
     }
   }
@@ -152,7 +152,6 @@ class StagedProduct final : public Product {
   std::size_t bytes() const override { return terms_.bytes(); }
 
  private:
-  std::shared_ptr<Executor> executor_;
   int staged_blocks_;  // per thread block
   Tables<RowTerms> terms_;
 };
@@ -171,7 +170,7 @@ std::unique_ptr<Product> make_staged_product(const Pattern& pattern,
     upload.add(view.bundle, bundled(pattern.host_view(), rows));
   });
   if (terms->rows == nullptr) return nullptr;
-  return std::make_unique<StagedProduct>(std::move(terms), blocks, executor);
+  return std::make_unique<StagedProduct>(std::move(terms), blocks);
 }
 
 }  // namespace sungpu::cuda
