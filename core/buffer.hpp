@@ -45,8 +45,6 @@ class Buffer {
     Buffer(std::move(other)).swap(*this);
     return *this;
   }
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
   ~Buffer() {
     if (executor_) executor_->release(allocation_);
   }
@@ -115,7 +113,8 @@ class TableUpload {
       const std::uintptr_t member =
           reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(&view);
       require(member < sizeof(View), "the pointer to a table is not a member of its view");
-      point(reinterpret_cast<std::byte*>(&result) + member, base + offset);
+      const std::byte* table = base + offset;
+      std::memcpy(reinterpret_cast<std::byte*>(&result) + member, &table, sizeof table);
     }
     return result;
   }
@@ -130,10 +129,6 @@ class TableUpload {
     std::byte* pointer;
     std::size_t offset;
   };
-
-  static void point(std::byte* pointer, const std::byte* at) {
-    std::memcpy(pointer, &at, sizeof at);
-  }
 
   std::vector<std::byte> bytes_;
   std::vector<Binding> bindings_;

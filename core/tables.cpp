@@ -16,14 +16,6 @@ struct NamedImage {
   TableImage image;
 };
 
-// The cache is never destroyed, because other threads, or the user's own destructors, may still use
-// it at exit.
-Recent<NamedImage>& images() {
-  static auto* const recent =
-      new Recent<NamedImage>(/*most_items=*/256, /*most_bytes=*/std::size_t{64} << 20);
-  return *recent;
-}
-
 }  // namespace
 
 std::shared_ptr<const TableImage> find_image(const void* recipe, int device, TableKey key,
@@ -31,14 +23,18 @@ std::shared_ptr<const TableImage> find_image(const void* recipe, int device, Tab
   if (key.pattern == Serial::none || key.plan == Serial::none) {
     return std::make_shared<TableImage>(make());
   }
+  // The cache is never destroyed, because other threads, or the user's own destructors, may still
+  // use it at exit.
+  static auto* const images =
+      new Recent<NamedImage>(/*most_items=*/256, /*most_bytes=*/std::size_t{64} << 20);
   const Name name{key.pattern, key.plan, key.variant, device, recipe};
   const auto make_named = [&] {
     auto named = std::make_shared<NamedImage>(NamedImage{name, make()});
     named->image.serial = next_serial();
     return named;
   };
-  const auto named = images().find_or_make(
-      [&](const NamedImage& known) { return known.name == name; }, make_named);
+  const auto named =
+      images->find_or_make([&](const NamedImage& known) { return known.name == name; }, make_named);
   return {named, &named->image};
 }
 

@@ -1,6 +1,5 @@
 #include "matrix/matrix.hpp"
 
-#include <algorithm>
 #include <cassert>
 #include <limits>
 #include <string>

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <new>
 
-#include "core/error.hpp"
-
 namespace sungpu::krylov {
 namespace {
 
