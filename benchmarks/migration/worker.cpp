@@ -1,10 +1,11 @@
 #include "worker.hpp"
 
-#include <cvode/cvode.h>
 #include <nvector/nvector_cuda.h>
 
 #include <algorithm>
 #include <chrono>
+
+#include "support/cvode.hpp"
 
 namespace migration {
 namespace {
@@ -78,21 +79,10 @@ struct Worker::Callbacks {
 Worker::Worker(const kinetics::Chemistry& chemistry, int cells)
     : chemistry_(chemistry),
       cells_(cells),
-      rowptr_(chemistry.model().row_start),
-      colind_(chemistry.model().column),
+      batch_qr_(chemistry.model().row_start, chemistry.model().column, stream()),
       time_scale_(make_vector(std::vector<double>(cells, 1).data(), cells)),
       setup_watch_(support::make_stopwatch(sungpu::MemorySpace::device, stream())),
-      solve_watch_(support::make_stopwatch(sungpu::MemorySpace::device, stream())) {
-  cusparseHandle_t sparse = nullptr;
-  check(cusparseCreate(&sparse), "start cuSPARSE");
-  sparse_handle_.reset(sparse);
-  check(cusparseSetStream(sparse, stream()), "give cuSPARSE its stream");
-
-  cusolverSpHandle_t solver = nullptr;
-  check(cusolverSpCreate(&solver), "start cuSOLVER");
-  solver_handle_.reset(solver);
-  check(cusolverSpSetStream(solver, stream()), "give cuSOLVER its stream");
-}
+      solve_watch_(support::make_stopwatch(sungpu::MemorySpace::device, stream())) {}
 
 Tally Worker::advance(double* states, double duration) {
   this_thread_worker = this;
@@ -102,8 +92,10 @@ Tally Worker::advance(double* states, double duration) {
   const support::Vector y = make_vector(states, cells_ * chemistry_.model().size.unknowns());
 
   auto start = std::chrono::steady_clock::now();
-  support::Matrix A = make_matrix();
-  support::LinearSolver solver = make_solver(y.get(), A.get());
+  support::Matrix A = batch_qr_.make_matrix(cells_, context_.get());
+  support::LinearSolver solver = batch_qr_.make_solver(y.get(), A.get());
+  solver->ops->setup = Callbacks::setup;
+  solver->ops->solve = Callbacks::solve;
   tally_.making_seconds += support::seconds_since(start);
 
   integrate(y.get(), solver.get(), A.get(), duration);
@@ -131,31 +123,9 @@ support::Vector Worker::make_vector(const double* values, int length) const {
   return y;
 }
 
-support::Matrix Worker::make_matrix() {
-  const int n = chemistry_.model().size.unknowns();
-  support::Matrix A = own(SUNMatrix_cuSparse_NewBlockCSR(cells_, n, n, rowptr_.back(),
-                                                         sparse_handle_.get(), context_.get()),
-                          "the matrix");
-  check(SUNMatrix_cuSparse_SetFixedPattern(A.get(), SUNTRUE), "fix the pattern");
-  check(SUNMatrix_cuSparse_CopyToDevice(A.get(), nullptr, rowptr_.data(), colind_.data()),
-        "upload the pattern");
-  return A;
-}
-
-support::LinearSolver Worker::make_solver(N_Vector y, SUNMatrix A) {
-  support::LinearSolver solver =
-      own(SUNLinSol_cuSolverSp_batchQR(y, A, solver_handle_.get(), context_.get()), "the solver");
-  solver->ops->setup = Callbacks::setup;
-  solver->ops->solve = Callbacks::solve;
-  return solver;
-}
-
 void Worker::integrate(N_Vector y, SUNLinearSolver solver, SUNMatrix A, double duration) {
-  const auto release = [](void* memory) { CVodeFree(&memory); };
-  const std::unique_ptr<void, decltype(release)> owner(CVodeCreate(CV_BDF, context_.get()),
-                                                       release);
+  const std::shared_ptr<void> owner = support::make_cvode(Callbacks::rates, y, nullptr, errors_);
   void* cvode = owner.get();
-  check(CVodeInit(cvode, Callbacks::rates, 0, y), "start CVODE");
   check(CVodeSStolerances(cvode, kRelativeTolerance, kAbsoluteTolerance), "set the tolerances");
   check(CVodeSetLinearSolver(cvode, solver, A), "attach the solver");
   check(CVodeSetJacFn(cvode, Callbacks::jacobian), "attach the Jacobian");

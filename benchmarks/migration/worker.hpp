@@ -3,14 +3,11 @@
 // of cells gets a new matrix, solver and CVODE.
 #pragma once
 
-#include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
-#include <sunmatrix/sunmatrix_cusparse.h>
-
 #include <memory>
-#include <vector>
 
 #include "arena.hpp"
 #include "chemistry/model/chemistry.hpp"
+#include "reactors/cvode/batch_qr.hpp"
 #include "support/integrator_errors.hpp"
 #include "support/stopwatch.hpp"
 #include "support/stream.hpp"
@@ -33,26 +30,18 @@ class Worker {
   Tally advance(double* states, double duration);
 
  private:
-  struct Release {
-    void operator()(cusparseHandle_t handle) const { cusparseDestroy(handle); }
-    void operator()(cusolverSpHandle_t handle) const { cusolverSpDestroy(handle); }
-  };
   struct Callbacks;
 
   support::Vector make_vector(const double* values, int length) const;
-  support::Matrix make_matrix();
-  support::LinearSolver make_solver(N_Vector y, SUNMatrix A);
   void integrate(N_Vector y, SUNLinearSolver solver, SUNMatrix A, double duration);
   kinetics::Cells cells(N_Vector y) const;
   cudaStream_t stream() const { return static_cast<cudaStream_t>(stream_.handle()); }
 
   const kinetics::Chemistry& chemistry_;
   int cells_;
-  std::vector<int> rowptr_, colind_;
 
   support::Stream stream_{sungpu::MemorySpace::device};
-  std::unique_ptr<cusparseContext, Release> sparse_handle_;
-  std::unique_ptr<cusolverSpContext, Release> solver_handle_;
+  kinetics::BatchQr batch_qr_;
   support::Context context_ = support::make_context();
   support::IntegratorErrors errors_{context_.get()};
   Arena arena_{context_.get()};

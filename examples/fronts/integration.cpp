@@ -1,13 +1,12 @@
 #include "fronts/integration.hpp"
 
-#include <cvode/cvode.h>
 #include <sunlinsol/sunlinsol_spgmr.h>
 
 #include <chrono>
 #include <memory>
 #include <utility>
 
-#include "support/integrator_errors.hpp"
+#include "support/cvode.hpp"
 #include "support/progress.hpp"
 #include "support/stopwatch.hpp"
 
@@ -69,15 +68,8 @@ Integration integrate(const Cube& cube, const std::string& preconditioner, int k
   const support::LinearSolver solver =
       make_solver(make_preconditioner(preconditioner, A.get()), y.get(), krylov_vectors);
   UserData data{cube, support::IntegratorErrors(context)};
-  const std::shared_ptr<void> owner(CVodeCreate(CV_BDF, context),
-                                    [](void* memory) { CVodeFree(&memory); });
+  const std::shared_ptr<void> owner = support::make_cvode(rates, y.get(), &data, data.errors);
   void* cvode = owner.get();
-#if SUNDIALS_VERSION_MAJOR < 7
-  check(CVodeSetErrHandlerFn(cvode, support::IntegratorErrors::keep, &data.errors),
-        "set an error handler");
-#endif
-  check(CVodeInit(cvode, rates, 0, y.get()), "start CVODE");
-  check(CVodeSetUserData(cvode, &data), "set CVODE's data");
   check(CVodeSStolerances(cvode, kRelativeTolerance, kAbsoluteTolerance), "set the tolerances");
   check(CVodeSetMaxNumSteps(cvode, -1), "lift the limit on steps");
   check(CVodeSetLinearSolver(cvode, solver.get(), A.get()), "attach the solver");

@@ -1,6 +1,5 @@
 #include "reactors/cvode/batch.hpp"
 
-#include <cvode/cvode.h>
 #include <fmt/core.h>
 #include <sunlinsol/sunlinsol_gpuchol_cvode.h>
 
@@ -11,6 +10,7 @@
 
 #include "reactors/cvode/faults.hpp"
 #include "reactors/cvode/tolerances.hpp"
+#include "support/cvode.hpp"
 #include "support/vector_fusion.hpp"
 
 namespace kinetics {
@@ -119,8 +119,6 @@ class Batch::SolverTimer : SolverOperations {
   SUNLinearSolver_Ops original_;
 };
 
-void Batch::FreeCvode::operator()(void* memory) const { CVodeFree(&memory); }
-
 Batch::Batch(const Chemistry& chemistry, const Settings& settings,
              const std::vector<double>& states, const std::vector<double>& durations, Turn turn,
              std::vector<double> default_tolerances)
@@ -146,7 +144,10 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
   use_worst_cell_norm();
   system_ = make_linear_system(settings.solver, chemistry.space(), chemistry.model().row_start,
                                chemistry.model().column, y_.get());
-  start_cvode();
+  cvode_ = support::make_cvode(Callbacks::rates, y_.get(), this, errors_);
+  check(CVodeSetMaxHnilWarns(cvode_.get(), -1), "turn off warnings");
+  set_tolerances();
+  check(CVodeSetStopTime(cvode_.get(), 1), "set the end time");
   attach_solver(settings);
 }
 
@@ -200,22 +201,6 @@ void Batch::use_worst_cell_norm() {
   check(SUNGpuSparse_UseWorstBlockNorm(y_.get(), shape.get()));
 }
 
-void Batch::start_cvode() {
-  cvode_.reset(CVodeCreate(CV_BDF, context()));
-  void* cvode = cvode_.get();
-  check(cvode == nullptr ? -1 : 0, "create CVODE");
-
-#if SUNDIALS_VERSION_MAJOR < 7
-  check(CVodeSetErrHandlerFn(cvode, support::IntegratorErrors::keep, &errors_),
-        "set an error handler");
-#endif
-  check(CVodeSetMaxHnilWarns(cvode, -1), "turn off warnings");
-  check(CVodeInit(cvode, Callbacks::rates, 0, y_.get()), "allocate CVODE's vectors");
-  check(CVodeSetUserData(cvode, this), "set CVODE's user data");
-  set_tolerances();
-  check(CVodeSetStopTime(cvode, 1), "set the end time");
-}
-
 void Batch::attach_solver(const Settings& settings) {
   SUNLinearSolver solver = system_.solver.get();
   SUNMatrix matrix = system_.matrix.get();
@@ -254,12 +239,12 @@ void Batch::count_setup(int code) {
   if (solver_kind_ != SolverKind::gpuchol || code < 0) return;
   sunindextype repaired = 0;
   check(SUNLinSol_GpuChol_GetNumRepairedBlocks(system_.solver.get(), &repaired));
-  factored_blocks_ += count_;
-  repaired_blocks_ += repaired;
+  setup_counts_.factored_blocks += count_;
+  setup_counts_.repaired_blocks += repaired;
   if (code > 0) return;
   SUNGpuCholPrecision used = SUNGPUCHOL_DOUBLE;
   check(SUNLinSol_GpuChol_GetPrecisionUsed(system_.solver.get(), &used));
-  if (used == SUNGPUCHOL_SINGLE) ++single_setups_;
+  if (used == SUNGPUCHOL_SINGLE) ++setup_counts_.single_setups;
 }
 
 Cells Batch::cells(N_Vector y) const {
@@ -355,7 +340,7 @@ Statistics Batch::statistics() const {
     check(get(cvode_.get(), &count), "read CVODE's counters");
     return count;
   };
-  Statistics result;
+  Statistics result = setup_counts_;
   result.batches = 1;
   result.steps = counter(CVodeGetNumSteps);
   result.newton_iterations = counter(CVodeGetNumNonlinSolvIters);
@@ -363,9 +348,6 @@ Statistics Batch::statistics() const {
   result.jacobians = counter(CVodeGetNumJacEvals);
   result.cell_steps = count_ * result.steps;
   result.cell_iterations = count_ * result.newton_iterations;
-  result.single_setups = single_setups_;
-  result.factored_blocks = factored_blocks_;
-  result.repaired_blocks = repaired_blocks_;
   if (difference_jacobian_) {
     long evaluations = 0;
     check(SUNGpuJac_GetCounts(system_.matrix.get(), nullptr, &evaluations));

@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "chemistry/model/chemistry.hpp"
@@ -84,9 +83,6 @@ class Batch {
   Statistics statistics() const;
 
  private:
-  struct FreeCvode {
-    void operator()(void* memory) const;
-  };
   struct Stopwatches;
   struct Callbacks;
   class SolverTimer;
@@ -95,7 +91,6 @@ class Batch {
   void use_worst_cell_norm();
   void set_tolerances();
   void check_for_negative_rates() const;
-  void start_cvode();
   void attach_solver(const Settings& settings);
   void expect_corners();
   void prepare_for_next_step();
@@ -118,10 +113,11 @@ class Batch {
   support::Vector trace_;             // Cells::trace; null without depleting factors
   LinearSystem system_;
   std::unique_ptr<SolverTimer> solver_timer_;
-  std::unique_ptr<void, FreeCvode> cvode_;
+  std::shared_ptr<void> cvode_;
 
   double time_ = 0;
-  std::int64_t steps_ = 0, single_setups_ = 0, factored_blocks_ = 0, repaired_blocks_ = 0;
+  std::int64_t steps_ = 0;
+  Statistics setup_counts_;  // only the members that count_setup() updates
 
   double longest_duration_;
   long jacobians_ = 0;

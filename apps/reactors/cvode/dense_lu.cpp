@@ -57,7 +57,7 @@ class DenseLu {
         status_on_host_(blocks) {
     cublasHandle_t handle = nullptr;
     support::check(cublasCreate(&handle), "start cuBLAS");
-    handle_.reset(handle);
+    handle_.reset(handle, cublasDestroy);
     support::check(cublasSetStream(handle, stream), "give cuBLAS its stream");
   }
 
@@ -88,16 +88,12 @@ class DenseLu {
   }
 
  private:
-  struct Destroy {
-    void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
-  };
-
   int blocks_, n_;
   cudaStream_t stream_;
   BlockAddresses matrices_, vectors_;
   sungpu::Buffer<int> pivots_, status_;
   std::vector<int> status_on_host_;
-  std::unique_ptr<cublasContext, Destroy> handle_;
+  std::shared_ptr<cublasContext> handle_;
 };
 
 DenseLu* content_of(SUNLinearSolver S) { return static_cast<DenseLu*>(S->content); }

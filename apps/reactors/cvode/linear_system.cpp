@@ -9,16 +9,13 @@
 #include "support/stream.hpp"
 
 #if KINETICS_HAVE_BATCH_QR
-#include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
-#include <sunmatrix/sunmatrix_cusparse.h>
-
 #include "core/cuda/calls.hpp"
+#include "reactors/cvode/batch_qr.hpp"
 #endif
 
 namespace kinetics {
 namespace {
 
-using support::check;
 using support::own;
 
 LinearSystem make_gpuchol(sungpu::MemorySpace space, const std::vector<int>& row_start,
@@ -31,7 +28,6 @@ LinearSystem make_gpuchol(sungpu::MemorySpace space, const std::vector<int>& row
                                                      colind.data(), sungpu::memory_type(space),
                                                      nullptr, support::stream_of(y), y->sunctx));
   system.solver = own(SUNLinSol_GpuChol(y, system.matrix.get(), y->sunctx));
-  system.values_of = SUNMatrix_GpuSparse_Data;
   return system;
 }
 
@@ -41,50 +37,25 @@ LinearSystem make_dense(int n, N_Vector y) {
   system.matrix = own(SUNMatrix_GpuSparseDense(N_VGetLength(y) / n, n, SUNMEMTYPE_DEVICE, nullptr,
                                                support::stream_of(y), y->sunctx));
   system.solver = make_dense_lu(y, n);
-  system.values_of = SUNMatrix_GpuSparse_Data;
   return system;
 }
 #endif
 
 #if KINETICS_HAVE_BATCH_QR
-struct CudaHandles {
-  CudaHandles() = default;
-  CudaHandles(const CudaHandles&) = delete;
-  CudaHandles& operator=(const CudaHandles&) = delete;
-  ~CudaHandles() {
-    if (solver != nullptr) cusolverSpDestroy(solver);
-    if (sparse != nullptr) cusparseDestroy(sparse);
-  }
-
-  cusparseHandle_t sparse = nullptr;
-  cusolverSpHandle_t solver = nullptr;
-};
-
-LinearSystem make_batch_qr(std::vector<int> rowptr, std::vector<int> colind, N_Vector y) {
+LinearSystem make_batch_qr(const std::vector<int>& rowptr, const std::vector<int>& colind,
+                           N_Vector y) {
   const int n = static_cast<int>(rowptr.size()) - 1;
   const int cells = N_VGetLength(y) / n;
   if (cells > std::numeric_limits<int>::max() / rowptr.back()) {
     throw std::runtime_error("batchQR cannot index so many values; use a smaller --batch-size");
   }
-  const auto handles = std::make_shared<CudaHandles>();
-  check(cusparseCreate(&handles->sparse), "start cuSPARSE");
-  check(cusolverSpCreate(&handles->solver), "start cuSOLVER");
   auto* stream = static_cast<cudaStream_t>(support::stream_of(y));
-  check(cusparseSetStream(handles->sparse, stream), "give cuSPARSE its stream");
-  check(cusolverSpSetStream(handles->solver, stream), "give cuSOLVER its stream");
-
+  const auto batch_qr = std::make_shared<BatchQr>(rowptr, colind, stream);
   LinearSystem system;
-  system.library_handles = handles;
-  system.matrix =
-      own(SUNMatrix_cuSparse_NewBlockCSR(cells, n, n, rowptr.back(), handles->sparse, y->sunctx),
-          "the cuSPARSE matrix");
-  check(SUNMatrix_cuSparse_SetFixedPattern(system.matrix.get(), SUNTRUE), "fix the pattern");
-  check(SUNMatrix_cuSparse_CopyToDevice(system.matrix.get(), nullptr, rowptr.data(), colind.data()),
-        "upload the pattern");
+  system.library_handles = batch_qr;
+  system.matrix = batch_qr->make_matrix(cells, y->sunctx);
   sungpu::cuda::check(cudaStreamSynchronize(stream), "upload the pattern");
-  system.solver =
-      own(SUNLinSol_cuSolverSp_batchQR(y, system.matrix.get(), handles->solver, y->sunctx),
-          "the batchQR solver");
+  system.solver = batch_qr->make_solver(y, system.matrix.get());
   system.values_of = SUNMatrix_cuSparse_Data;
   return system;
 }

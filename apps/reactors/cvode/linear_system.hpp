@@ -15,7 +15,7 @@ struct LinearSystem {
   support::Matrix matrix;
   support::LinearSolver solver;
   // Returns a matrix's values, block after block. A block is dense or follows the pattern.
-  double* (*values_of)(SUNMatrix) = nullptr;
+  double* (*values_of)(SUNMatrix) = SUNMatrix_GpuSparse_Data;
 };
 
 // Throws unless this build has the solver, and the solver can work in this memory space.
