@@ -24,14 +24,14 @@ target_link_libraries(bench PRIVATE
   Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 sungpu_optimise_lightly(main.cpp ranks.cpp)
 if(SUNGPU_NVECTOR_CUDA)
-  target_sources(bench PRIVATE cusparse_triangle.cpp gpu_peers.cpp)
+  target_sources(bench PRIVATE gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)
   add_subdirectory(migration)
 endif()
 
 if(SUNGPU_MPI)
   add_executable(bench_ranks ranks.cpp)
-  target_link_libraries(bench_ranks PRIVATE ranks sungpu_mpi CLI11::CLI11)
+  target_link_libraries(bench_ranks PRIVATE ranks chemistry_headers sungpu_mpi CLI11::CLI11)
 endif()
 
 # cuDSS is a separate download: name its folder in cudss_ROOT.

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "core/buffer.hpp"
-#include "large_products.hpp"
+#include "large_operations.hpp"
 #include "measure.hpp"
 #include "peer_handles.hpp"
 #include "reactors/cvode/linear_system.hpp"
@@ -80,56 +80,58 @@ struct DenseBatch {
   Buffer<int> status = device_buffer<int>(batch.blocks);
 };
 
-// y = A x by cuSPARSE, on a copy of A and x.
-class CusparseProduct {
- public:
-  CusparseProduct(const LargeMatrix& a, const std::vector<double>& x)
-      : rows_(a.rows),
-        columns_(a.columns),
-        nnz_(a.nnz()),
-        row_start_(to_device(a.row_start)),
-        column_(to_device(a.column)),
-        values_(to_device(a.values)),
-        x_(to_device(x)) {}
+// Copies of a matrix and an input vector on the GPU, an output vector that starts as NaN, and
+// cuSPARSE's descriptions of all three.
+struct CusparseOperands {
+  CusparseOperands(const LargeMatrix& a, const std::vector<double>& x)
+      : row_start(to_device(a.row_start)),
+        column(to_device(a.column)),
+        values(to_device(a.values)),
+        input(to_device(x)),
+        output(to_device(std::vector<double>(a.rows, NAN))),
+        handle(make(cusparseCreate, cusparseDestroy)),
+        matrix(make(cusparseCreateCsr, cusparseDestroySpMat, a.rows, a.columns, a.nnz(),
+                    row_start.data(), column.data(), values.data(), CUSPARSE_INDEX_32I,
+                    CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F)),
+        in(make(cusparseCreateDnVec, cusparseDestroyDnVec, a.columns, input.data(), CUDA_R_64F)),
+        out(make(cusparseCreateDnVec, cusparseDestroyDnVec, a.rows, output.data(), CUDA_R_64F)) {}
 
-  // Times the product, after preprocessing if this version of cuSPARSE offers it. error_of(y)
-  // returns the error of the answer.
-  template <class ErrorOf>
-  Timing time(cusparseSpMVAlg_t algorithm, int calls, const ErrorOf& error_of) const {
-    const auto y = to_device(std::vector<double>(rows_, NAN));
-    const auto handle = make(cusparseCreate, cusparseDestroy);
-    const auto a = make(cusparseCreateCsr, cusparseDestroySpMat, rows_, columns_, nnz_,
-                        row_start_.data(), column_.data(), values_.data(), CUSPARSE_INDEX_32I,
-                        CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-    const auto in =
-        make(cusparseCreateDnVec, cusparseDestroyDnVec, columns_, x_.data(), CUDA_R_64F);
-    const auto out = make(cusparseCreateDnVec, cusparseDestroyDnVec, rows_, y.data(), CUDA_R_64F);
-    const auto call = [&](auto* routine, auto* last) {
-      const double one = 1;
-      const double zero = 0;
-      check(routine(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a.get(), in.get(), &zero,
-                    out.get(), CUDA_R_64F, algorithm, last),
-            "multiply with cuSPARSE");
-    };
+  std::vector<double> result() const { return to_host(output.data(), output.size()); }
 
-    const auto start = std::chrono::steady_clock::now();
-    std::size_t work_bytes = 0;
-    call(cusparseSpMV_bufferSize, &work_bytes);
-    const auto work = device_buffer<char>(work_bytes);
-#if CUDART_VERSION >= 12040
-    call(cusparseSpMV_preprocess, work.data());
-#endif
-    sungpu::cuda::check(cudaDeviceSynchronize(), "preprocess");
-    const double analysis = support::seconds_since(start);
-    return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.data()); }),
-            error_of(to_host(y.data(), rows_)), analysis, ""};
-  }
-
- private:
-  std::int64_t rows_, columns_, nnz_;
-  Buffer<int> row_start_, column_;
-  Buffer<double> values_, x_;
+  Buffer<int> row_start, column;
+  Buffer<double> values, input, output;
+  std::shared_ptr<cusparseContext> handle;
+  std::shared_ptr<cusparseSpMatDescr> matrix;
+  std::shared_ptr<cusparseDnVecDescr> in, out;
 };
+
+// Times y = A x by cuSPARSE, after preprocessing if this version offers it. error_of(y) returns the
+// error of the answer.
+template <class ErrorOf>
+Timing time_spmv(const LargeMatrix& a, const std::vector<double>& x, cusparseSpMVAlg_t algorithm,
+                 int calls, const ErrorOf& error_of) {
+  const CusparseOperands operands(a, x);
+  const auto call = [&](auto* routine, auto* last) {
+    const double one = 1;
+    const double zero = 0;
+    check(routine(operands.handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one,
+                  operands.matrix.get(), operands.in.get(), &zero, operands.out.get(), CUDA_R_64F,
+                  algorithm, last),
+          "multiply with cuSPARSE");
+  };
+
+  const auto start = std::chrono::steady_clock::now();
+  std::size_t work_bytes = 0;
+  call(cusparseSpMV_bufferSize, &work_bytes);
+  const auto work = device_buffer<char>(work_bytes);
+#if CUDART_VERSION >= 12040
+  call(cusparseSpMV_preprocess, work.data());
+#endif
+  sungpu::cuda::check(cudaDeviceSynchronize(), "preprocess");
+  const double analysis = support::seconds_since(start);
+  return {"cuSPARSE", median_time(kDevice, 1, calls, [&] { call(cusparseSpMV, work.data()); }),
+          error_of(operands.result()), analysis, ""};
+}
 
 }  // namespace
 
@@ -188,23 +190,56 @@ OperationTime measure_cusparse_product(const Batch& batch) {
   }
   const std::vector<double> x = batch.right_hand_side();
   const auto error_of = [&](const auto& y) { return batch.error(x, y).componentwise; };
-  const Timing timing =
-      CusparseProduct(whole, x).time(CUSPARSE_SPMV_ALG_DEFAULT, kSolvesPerCycle, error_of);
+  const Timing timing = time_spmv(whole, x, CUSPARSE_SPMV_ALG_DEFAULT, kSolvesPerCycle, error_of);
   return {timing.time / batch.blocks, timing.error};
 }
 
 Timing time_cusparse_product(const LargeMatrix& a, const std::vector<double>& x, int calls) {
-  const CusparseProduct product(a, x);
   const auto error_of = [&](const auto& y) { return backward_error(a, x, y); };
   Timing fastest{"", HUGE_VAL, 0, 0, ""};
   for (const auto& [algorithm, name] : {std::pair(CUSPARSE_SPMV_ALG_DEFAULT, "ALG_DEFAULT"),
                                         std::pair(CUSPARSE_SPMV_CSR_ALG1, "CSR_ALG1"),
                                         std::pair(CUSPARSE_SPMV_CSR_ALG2, "CSR_ALG2")}) {
-    Timing timing = product.time(algorithm, calls, error_of);
+    Timing timing = time_spmv(a, x, algorithm, calls, error_of);
     timing.method = name;
     if (timing.time < fastest.time) fastest = timing;
   }
   return fastest;
+}
+
+// cuSPARSE's triangular solve, SpSV, has only one algorithm.
+Timing time_cusparse_triangle(const LargeMatrix& lower, const std::vector<double>& b) {
+  const CusparseOperands operands(lower, b);
+  cusparseFillMode_t fill_mode = CUSPARSE_FILL_MODE_LOWER;
+  check(cusparseSpMatSetAttribute(operands.matrix.get(), CUSPARSE_SPMAT_FILL_MODE, &fill_mode,
+                                  sizeof fill_mode),
+        "describe a triangle");
+  auto analysis = make(cusparseSpSV_createDescr, cusparseSpSV_destroyDescr);
+  Buffer<char> scratch;
+
+  const double one = 1;
+  const auto call = [&](auto function, auto... rest) {
+    check(function(operands.handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one,
+                   operands.matrix.get(), operands.in.get(), operands.out.get(), CUDA_R_64F,
+                   CUSPARSE_SPSV_ALG_DEFAULT, analysis.get(), rest...),
+          "run cuSPARSE's SpSV");
+  };
+  Timing times{"cuSPARSE", 0, 0, 0, ""};
+  times.analysis = seconds_once(
+      [&] {
+        std::size_t bytes = 0;
+        call(cusparseSpSV_bufferSize, &bytes);
+        scratch = device_buffer<char>(bytes);
+        call(cusparseSpSV_analysis, scratch.data());
+        sungpu::cuda::check(cudaStreamSynchronize(nullptr), "finish the analysis");
+      },
+      [&] {
+        analysis = make(cusparseSpSV_createDescr, cusparseSpSV_destroyDescr);
+        scratch = {};
+      });
+  times.time = time_per_call(kDevice, [&] { call(cusparseSpSV_solve); });
+  times.error = backward_error(lower, operands.result(), b);
+  return times;
 }
 
 SolverTimes measure_batch_qr(const Batch& batch) {

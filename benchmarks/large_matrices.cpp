@@ -192,14 +192,11 @@ constexpr std::array<Generator, 9> kGenerators{{
 
 }  // namespace
 
-const std::vector<std::string>& large_matrix_names() {
-  static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names;
-    names.reserve(kGenerators.size());
-    for (const Generator& generator : kGenerators) names.emplace_back(generator.name);
-    return names;
-  }();
-  return kNames;
+std::vector<std::string> large_matrix_names() {
+  std::vector<std::string> names;
+  names.reserve(kGenerators.size());
+  for (const Generator& generator : kGenerators) names.emplace_back(generator.name);
+  return names;
 }
 
 LargeMatrix make_large_matrix(const std::string& name, double scale) {

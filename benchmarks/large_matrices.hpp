@@ -16,7 +16,7 @@ struct LargeMatrix {
   std::vector<double> values;
 };
 
-const std::vector<std::string>& large_matrix_names();
+std::vector<std::string> large_matrix_names();
 
 // Generates a square matrix with a stored, positive and dominant diagonal, which is the same in
 // every run. All but "power-law" and "scattered" are symmetric. `scale` multiplies the number of

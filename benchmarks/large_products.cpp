@@ -1,11 +1,11 @@
-#include "large_products.hpp"
-
+// Times the product y = A x for one large matrix.
 #include <sunmatrix/sunmatrix_sparse.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
+#include "large_operations.hpp"
 #include "measure.hpp"
 
 namespace bench {

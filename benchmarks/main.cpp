@@ -12,11 +12,9 @@
 #include <utility>
 
 #include "contest.hpp"
-#include "large_products.hpp"
-#include "preconditioners.hpp"
+#include "large_operations.hpp"
 #include "summary.hpp"
 #include "support/program.hpp"
-#include "triangles.hpp"
 
 namespace bench {
 namespace {

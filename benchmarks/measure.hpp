@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -78,6 +79,38 @@ template <class Work>
 double median_time(sungpu::MemorySpace space, int blocks, int calls, const Work& work) {
   return median_time(
       space, blocks, calls, [] {}, work);
+}
+
+// Returns the nanoseconds of one call, as the median of five runs that follow one call to warm up.
+// A long chain of dependent rows can take a GPU a second, so slower work gets fewer calls in each
+// run, and very slow work gets only one run.
+template <class Work>
+double time_per_call(sungpu::MemorySpace space, const Work& work) {
+  constexpr double kRunTime = 5e6, kSlow = 1e8;  // ns
+  constexpr double kMostCalls = 20;
+  const auto no_preparation = [] {};
+  const double first = time_run(space, 1, no_preparation, work);
+  const auto calls = static_cast<int>(std::min(1 + kRunTime / first, kMostCalls));
+  std::vector<double> runs(first < kSlow ? 5 : 1);
+  for (double& run : runs) run = time_run(space, calls, no_preparation, work);
+  return median(runs);
+}
+
+// Returns the seconds that `work` takes by the host's clock, so `work` must wait for the GPU
+// itself. The first call also loads kernels. Unless that call is slow, `undo` is called and a
+// second call is timed instead.
+template <class Work, class Undo>
+double seconds_once(const Work& work, const Undo& undo) {
+  constexpr double kSlow = 1;
+  const auto run = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return support::seconds_since(start);
+  };
+  const double first = run();
+  if (first > kSlow) return first;
+  undo();
+  return run();
 }
 
 // Times Setup and Solve of any SUNDIALS solver. The solver must be initialised, and the matrix must

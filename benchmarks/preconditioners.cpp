@@ -1,5 +1,4 @@
-#include "preconditioners.hpp"
-
+// Measures how much each preconditioner helps on one large matrix.
 #include <fmt/core.h>
 #include <sunlinsol/sunlinsol_spbcgs.h>
 
@@ -7,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "support/stopwatch.hpp"
-#include "triangles.hpp"
+#include "large_operations.hpp"
+#include "measure.hpp"
 
 namespace bench {
 namespace {

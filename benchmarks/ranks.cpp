@@ -4,9 +4,9 @@
 #include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
 
-#include <algorithm>
 #include <vector>
 
+#include "measure.hpp"
 #include "support/ranks_program.hpp"
 
 namespace bench {
@@ -15,8 +15,7 @@ namespace {
 using support::check;
 using support::own;
 
-constexpr int kSolves = 7;  // for each Setup, as in the other benchmarks
-constexpr int kCalls = 1 + kSolves;
+constexpr int kCalls = 1 + kSolvesPerCycle;
 
 struct Options {
   std::string backend;
@@ -47,11 +46,6 @@ double time_on_all_ranks(const Work& work) {
   double seconds = MPI_Wtime() - start;
   MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   return 1e6 * seconds;
-}
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
 }
 
 // I + (all ones) / n, with which a right-hand side of twos has a solution of ones.
@@ -89,7 +83,7 @@ void measure(const Options& options, int blocks, sungpu::MemorySpace space, supp
     N_VConst(0, x.get());
     const double time = time_on_all_ranks([&] {
       correct &= SUNLinSolSetup(S, A.get()) == 0;
-      for (int k = 0; k < kSolves; ++k)
+      for (int k = 0; k < kSolvesPerCycle; ++k)
         correct &= SUNLinSolSolve(S, A.get(), solution, right, 0) == 0;
 #if SUPPORT_HAVE_DEVICE
       if (space == sungpu::MemorySpace::device) correct &= cudaDeviceSynchronize() == cudaSuccess;

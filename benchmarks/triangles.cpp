@@ -1,13 +1,12 @@
-#include "triangles.hpp"
-
+// Times solves with the lower triangle of one large matrix.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
 #include <map>
 
+#include "large_operations.hpp"
 #include "measure.hpp"
 
 namespace bench {
@@ -73,30 +72,6 @@ std::vector<SUNGpuTriangleMethod> methods_to_force(MemorySpace space) {
 }
 
 }  // namespace
-
-double time_per_call(MemorySpace space, const std::function<void()>& work) {
-  constexpr double kRunTime = 5e6, kSlow = 1e8;  // ns
-  constexpr double kMostCalls = 20;
-  const auto no_preparation = [] {};
-  const double first = time_run(space, 1, no_preparation, work);
-  const auto calls = static_cast<int>(std::min(1 + kRunTime / first, kMostCalls));
-  std::vector<double> runs(first < kSlow ? 5 : 1);
-  for (double& run : runs) run = time_run(space, calls, no_preparation, work);
-  return median(runs);
-}
-
-double seconds_once(const std::function<void()>& work, const std::function<void()>& undo) {
-  constexpr double kSlow = 1;
-  const auto run = [&] {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return support::seconds_since(start);
-  };
-  const double first = run();
-  if (first > kSlow) return first;
-  undo();
-  return run();
-}
 
 // Our solver is given the whole matrix, as a user would give it, while the peers are given only its
 // lower triangle.
