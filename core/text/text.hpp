@@ -4,19 +4,10 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace sungpu {
-
-template <class... Parts>
-std::string concat(const Parts&... parts) {
-  std::ostringstream text;
-  (text << ... << parts);
-  return text.str();
-}
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
@@ -33,7 +24,6 @@ std::optional<double> parse_number(std::string_view text);
 // Returns the shortest text that reads back as the same number. {fmt} has no format for this: it
 // writes 100000 and 0.0001 where this gives 1e+05 and 1e-04.
 std::string shortest_numeral(double value);
-inline std::string format_number(double value) { return shortest_numeral(value); }
 
 inline constexpr std::size_t kMebibyte = 1 << 20;
 

@@ -139,7 +139,7 @@ void expect_same_bits_beside_a_busy_stream(int repeats, const std::array<support
   for (int repeat = 0; repeat < repeats; ++repeat) {
     const int thread_blocks = multiprocessors * (1 + repeat % 7);
     occupy<<<thread_blocks, 256, 32 << 10, busy.get()>>>(100'000 + repeat % 11 * 30'000);
-    ASSERT_EQ(solve(x.get(), b[repeat % 2].data()), 0);
+    ASSERT_EQ(solve(x.get(), b[repeat % 2].get()), 0);
     count_differences<<<length / 256 + 1, 256>>>(
         N_VGetDeviceArrayPointer(x.get()), expected[repeat % 2].data(), length, differences.data());
     overlapped += cudaStreamQuery(busy.get()) == cudaErrorNotReady ? 1 : 0;
