@@ -65,12 +65,6 @@ endfunction()
 
 # Runs at the end of the library's folder, when its dependencies are all known.
 function(sungpu_finish_library name)
-  # A static library links the static ones, whatever their aliases stand for.
-  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
-    get_property(items TARGET ${name} PROPERTY ${property})
-    string(REPLACE "SunGpuSparse::" "" items "${items}")
-    set_property(TARGET ${name} PROPERTY ${property} ${items})
-  endforeach()
   # CMake marks a private dependency as such only if it is a name. Public ones are all targets.
   get_property(items TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
   list(TRANSFORM items REPLACE "^/.*" "$<LINK_ONLY:\\0>")

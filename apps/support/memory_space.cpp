@@ -9,8 +9,9 @@
 #include "core/executor.hpp"
 
 #if SUPPORT_HAVE_DEVICE
-#include <cuda_runtime_api.h>
 #include <nvector/nvector_cuda.h>
+
+#include "core/cuda/calls.hpp"
 #endif
 
 namespace support {
@@ -26,10 +27,8 @@ std::string why_no_device() {
 
 std::string describe(MemorySpace space) {
   if (space == MemorySpace::host) return "cpu";
-  int device = 0;
   cudaDeviceProp properties{};
-  check(cudaGetDevice(&device), "name the current GPU");
-  check(cudaGetDeviceProperties(&properties, device), "query the GPU");
+  check(cudaGetDeviceProperties(&properties, sungpu::cuda::current_device()), "query the GPU");
   return std::string("cuda (") + properties.name + ")";
 }
 

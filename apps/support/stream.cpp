@@ -121,14 +121,6 @@ Vector Stream::make_vector(const double* values, std::size_t length, SUNContext 
   return vector;
 }
 
-void copy_out(N_Vector vector, double* to) {
-  if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) {
-    copy_and_wait(to, data_of(vector), vector);
-  } else {
-    std::copy_n(data_of(vector), N_VGetLength(vector), to);
-  }
-}
-
 void* stream_of(N_Vector vector) {
   if (N_VGetVectorID(vector) != SUNDIALS_NVEC_CUDA) return nullptr;
   return *static_cast<N_VectorContent_Cuda>(vector->content)->stream_exec_policy->stream();
@@ -145,12 +137,16 @@ Vector Stream::make_vector(const double* values, std::size_t length, SUNContext 
   return make_host_vector({values, values + length}, context);
 }
 
-void copy_out(N_Vector vector, double* to) {
-  std::copy_n(data_of(vector), N_VGetLength(vector), to);
-}
-
 void* stream_of(N_Vector /*vector*/) { return nullptr; }
 
 #endif
+
+void copy_out(N_Vector vector, double* to) {
+#if SUPPORT_HAVE_DEVICE
+  if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA)
+    return copy_and_wait(to, data_of(vector), vector);
+#endif
+  std::copy_n(data_of(vector), N_VGetLength(vector), to);
+}
 
 }  // namespace support

@@ -18,9 +18,9 @@ Shape::Shape(std::int64_t nblocks, std::int64_t block_rows, std::int64_t block_c
       rows(checked(block_rows, 1, "rows")),
       columns(checked(block_columns, 1, "columns")),
       slots(checked(block_slots, 0, "values in a block")) {
-  checked_shape(blocks, rows, columns);
   constexpr std::int64_t kMostValues = std::numeric_limits<std::ptrdiff_t>::max() / sizeof(double);
   require(all_slots() <= kMostValues, all_slots(), " values exceed the address space");
+  checked_shape(blocks, rows, columns);
 }
 
 Matrix Adapter::around(LegacyMatrix& matrix) {

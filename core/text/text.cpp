@@ -21,8 +21,8 @@
 namespace sungpu {
 namespace {
 
-std::runtime_error cannot(const char* action, const std::string& path) {
-  return std::runtime_error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
+std::runtime_error cannot_read(const std::string& path) {
+  return std::runtime_error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
 }
 
 // Describes a file that contains zero bytes, given its first bytes.
@@ -44,7 +44,7 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes, const De
   }
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw cannot("read", path);
+  if (!file) throw cannot_read(path);
 
   const bool piped = no_size && most_bytes > kMostPipedBytes;
   if (piped) most_bytes = kMostPipedBytes;
@@ -69,7 +69,7 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes, const De
     }
     content += chunk;
   }
-  if (file.bad()) throw cannot("read", path);
+  if (file.bad()) throw cannot_read(path);
   if (decode) content += decode({});
   return content;
 }
@@ -149,13 +149,6 @@ std::string read_file(const std::string& path, std::size_t most_bytes, const Dec
   replace_all(content, "\r", '\n');
   replace_all(content, "\xC2\xA0", ' ');
   return content;
-}
-
-void write_file(const std::string& path, const std::string& content) {
-  std::ofstream file(path, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) throw cannot("write", path);
 }
 
 }  // namespace sungpu

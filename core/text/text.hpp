@@ -40,8 +40,4 @@ using Decoder = std::function<std::string_view(std::string_view)>;
 std::string read_file(const std::string& path, std::size_t most_bytes = kMostPipedBytes,
                       const Decoder& decode = {});
 
-// Writes a scratch file. A program's results go through support::Outputs instead, which keeps an
-// older file intact if the write fails.
-void write_file(const std::string& path, const std::string& content);
-
 }  // namespace sungpu

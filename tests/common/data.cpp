@@ -69,7 +69,9 @@ Scratch::~Scratch() {
 }
 
 std::string Scratch::write(const std::string& name, const std::string& content) const {
-  sungpu::write_file(path(name), content);
+  if (!(std::ofstream(path(name), std::ios::binary) << content << std::flush)) {
+    throw std::runtime_error("cannot write " + path(name));
+  }
   return path(name);
 }
 

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -41,7 +42,8 @@ inline std::string save(const std::string& name, std::string_view content) {
         std::filesystem::temp_directory_path() / fmt::format("sungpu-fuzz-{}", getpid());
   } kFolder;
   std::string path = kFolder.path / name;
-  sungpu::write_file(path, std::string(content));
+  std::ofstream file(path, std::ios::binary);
+  expect((file << content << std::flush).good(), "the input can be written");
   return path;
 }
 

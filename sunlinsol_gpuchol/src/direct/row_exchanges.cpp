@@ -19,7 +19,7 @@ bool RowExchanges::can_serve(const MatrixView& a) const {
 Factors* RowExchanges::factors_for(const MatrixView& a) {
   if (!can_serve(a)) {
     factors_.reset();
-  } else if (!std::exchange(tried_triangular_form_, true)) {
+  } else if (!std::exchange(tried_triangular_form_, true) && !factors_) {
     factors_ = make_triangular_form_factors(*structure_, target_);
   }
   return factors_.get();

@@ -11,11 +11,12 @@ namespace {
 
 class Outcome : public BackendTest {
  protected:
-  // Each of these blocks is 2 x 2, by rows.
+  // The blocks are full, and given by rows.
   sungpu::Outcome& factor_and_wait(const std::vector<std::vector<double>>& blocks,
                                    SUNGpuCholMethod method) {
-    System system = full_system(static_cast<int>(blocks.size()), 2, blocks[0]);
-    for (int b = 0; b < system.blocks; ++b) std::copy_n(blocks[b].begin(), 4, system.block(b));
+    const auto n = static_cast<int>(std::sqrt(blocks[0].size()));
+    System system = full_system(static_cast<int>(blocks.size()), n, blocks[0]);
+    for (int b = 0; b < system.blocks; ++b) std::copy_n(blocks[b].begin(), n * n, system.block(b));
     const support::Matrix A = matrix(system);
     const sungpu::Matrix& a = sungpu::matrix_of(A.get());
     sungpu::QueuedBatch batch(a.structure());
@@ -40,14 +41,23 @@ TEST_P(Outcome, AHealthyBatchFetchesNoStatuses) {
   EXPECT_EQ(outcome.bytes(), 0U);
 }
 
-TEST_P(Outcome, OnlyFiniteBlocksGoToRepairAndTestSolvesClearTheUnprovenOnes) {
-  const sungpu::Outcome& outcome = factor_and_wait(
-      {{1, 1, 1, 1 + 0x1p-32}, {NAN, 1, 1, 2}, {0, 1, 1, 0}, {2, 1, 1, 2}}, SUNGPUCHOL_LU);
+TEST_P(Outcome, OnlyFiniteBlocksGoToRepair) {
+  const sungpu::Outcome& outcome =
+      factor_and_wait({{2, 1, 1, 2}, {NAN, 1, 1, 2}, {0, 1, 1, 0}}, SUNGPUCHOL_LU);
   EXPECT_EQ(outcome.status_of(0), sungpu::block_status::kFactored);
-  EXPECT_GT(outcome.bytes(), 0U) << "the first block needs test solves";
   EXPECT_THAT(outcome.blocks_to_repair(), ElementsAre(2));
   EXPECT_EQ(outcome.rejections().count, 1);
   EXPECT_EQ(outcome.describe_first_failure(), "block 1 has a value that is not finite");
+}
+
+// a_ij = 1 + min(i, j) is well-conditioned, but the bound on its condition grows as 4^n.
+TEST_P(Outcome, TestSolvesClearABlockThatTheBoundLeavesUnproven) {
+  constexpr int kSize = 30;
+  std::vector<double> rows(std::size_t{kSize} * kSize);
+  for (int k = 0; k < kSize * kSize; ++k) rows[k] = 1 + std::min(k / kSize, k % kSize);
+  sungpu::Outcome& outcome = factor_and_wait({rows}, SUNGPUCHOL_LU);
+  EXPECT_THAT(outcome.statuses(), ElementsAre(sungpu::block_status::kFactored));
+  EXPECT_GT(outcome.bytes(), 0U);
 }
 
 TEST_P(Outcome, CholeskyReportsAnIndefiniteBlockInsteadOfRepairingIt) {
