@@ -11,8 +11,9 @@ namespace sungpu {
 
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
-// A block's status is one int. Faults of the input are negative, and a graver fault is lower.
-// Taking the minimum therefore merges such a fault into the status that the factorisation wrote.
+// A block's status is one int. The statuses for faulty input are negative, and a non-finite value
+// has a lower status than an asymmetry. A kernel that finds such a fault can therefore record it by
+// taking the minimum with the status that the factorisation wrote.
 namespace block_status {
 
 inline constexpr int kFactored = 0;
@@ -21,9 +22,9 @@ inline constexpr int kNotFinite = INT_MIN;
 SUNGPU_HOST_DEVICE constexpr int unsymmetric(int row) { return INT_MIN + 1 + row; }
 SUNGPU_HOST_DEVICE constexpr int bad_pivot(int row) { return 1 + row; }
 
-// The next two statuses occur only during a Setup. An unproven block has stable factors, but test
-// solves must still show that it is regular. A rejected block must be factored again with row
-// exchanges.
+// The next two statuses occur only during a Setup. An unproven block has stable factors, but may
+// still be singular, so it must be tested by solves with random right-hand sides. A rejected block
+// must be factored again with row exchanges.
 inline constexpr int kUnproven = INT_MAX - 1;
 inline constexpr int kRejected = INT_MAX - 2;
 
@@ -31,19 +32,20 @@ constexpr bool failed(int status) { return status != kFactored && status != kRep
 constexpr bool is_bad_pivot(int status) { return status > 0 && status < kRejected; }
 constexpr bool is_unsymmetric(int status) { return status < 0 && status != kNotFinite; }
 
-// Returns the row that a bad_pivot() or an unsymmetric() status names.
+// Returns the row that was passed to bad_pivot() or unsymmetric() to make `status`.
 constexpr int row_of(int status) { return status > 0 ? status - 1 : status - unsymmetric(0); }
 
 }  // namespace block_status
 
-// The flags that summarise a batch. A Setup in which every block succeeds reads nothing else back
-// from the device. Kernels set a flag, but never clear it.
+// The flags that summarise a batch. If every block succeeds, these flags are all that a Setup reads
+// back from the device. Kernels set a flag, but never clear it.
 struct BatchFlags {
   int failed;
   int unsymmetric;
 };
 
-// The addresses to which kernels write their results. Both are in the executor's memory.
+// The addresses to which kernels write their results. Both point to device memory for the GPU's
+// kernels, and to host memory for the CPU's.
 struct Report {
   int* statuses;  // one for each block
   BatchFlags* flags;
@@ -57,8 +59,9 @@ inline void set_flag_if_failed(Report report, int blocks) {
   }
 }
 
-// Stores one unknown of a solution, or NaN if its block has no usable factors. The unknowns of a
-// repaired block are left alone, because that block is solved separately.
+// Stores one unknown of a solution, or NaN if its block has no usable factors. Nothing is stored
+// for a repaired block (one that was factored again with row exchanges), because another kernel
+// solves that block.
 SUNGPU_HOST_DEVICE inline void deliver(int status, double value, double* destination) {
   if (status == block_status::kRepaired) return;
   const bool solved = status == block_status::kFactored || status == block_status::kUnproven;

@@ -29,7 +29,8 @@ struct Columns {
     return sum;
   }
 
-  // Both pointers are null for Cholesky, which takes the sizes from the diagonal.
+  // Both pointers are null for Cholesky, where a column's size is the square root of its diagonal
+  // entry.
   const int* start;
   const Entry* entries;
 };

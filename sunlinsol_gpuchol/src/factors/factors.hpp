@@ -1,5 +1,6 @@
-// The interface through which the solver uses a back end's kernels. All work is queued on the
-// structure's executor, and all pointers are in that executor's memory.
+// The interface through which the solver uses the CPU's or the GPU's kernels. All work is queued on
+// the Executor of the matrix's Structure, and all pointers refer to that executor's memory (host or
+// device).
 #pragma once
 
 #include <cstddef>
@@ -17,22 +18,25 @@ namespace sungpu {
 
 using SharedPlan = std::shared_ptr<const symbolic::Plan>;
 
-// The factors of a whole batch under one plan, with the kernels that write and read them.
+// The factors of all blocks of a batch, which share one symbolic::Plan, together with the kernels
+// that compute them and solve with them.
 class Factors {
  public:
   virtual ~Factors() = default;
 
-  // Allocates in advance what factor() would allocate on its first call with this check.
+  // Allocates in advance the memory that the first call of factor() with the same FactorCheck would
+  // otherwise allocate.
   virtual void reserve(FactorCheck /*check*/) {}
 
-  // Factors all blocks, writes every block's status, and sets the flag `failed` if any status is
-  // not kFactored. Under a symmetric plan, only one triangle of the matrix is read. The weights are
-  // read only in single precision.
+  // Factors all blocks, and writes every block's status to `report`. Sets `report.flags->failed` if
+  // any status is not kFactored. If the plan is symmetric, only one triangle of the matrix is read.
+  // `weights` is read only if the factors are stored in single precision; see single_precision.hpp.
   virtual void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) = 0;
 
-  // Solves for each right-hand side. The unknowns of failed blocks become NaN, and those of
-  // repaired blocks are left alone. With one right-hand side, this function must neither allocate
-  // nor wait for the device.
+  // Solves for each right-hand side. The unknowns of failed blocks become NaN. The unknowns of
+  // blocks whose status is kRepaired are not written, because those blocks are solved separately.
+  // When there is only one right-hand side, an implementation must not allocate memory, and must
+  // not wait for the device.
   virtual void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) = 0;
 
   virtual Precision precision() const { return Precision::full; }
@@ -40,7 +44,7 @@ class Factors {
 
   const symbolic::Plan& plan() const { return *plan_; }
 
-  // The name of the row of queued/kernel_table.hpp that made these factors.
+  // The name that the table in queued/kernel_table.hpp gives to these kernels.
   const char* kernel_name = "";
 
  protected:
@@ -50,9 +54,9 @@ class Factors {
   SharedPlan plan_;
 };
 
-// The type of a function that makes Factors. Such a function returns null if its kernels are not
-// valid for the plan, or cannot run on this processor. Kernels that do not support single precision
-// use full precision, whichever is wanted.
+// The type of a function that makes Factors. Such a function returns null if its kernels cannot
+// handle the plan, or cannot run on this processor. Kernels that do not support single precision
+// ignore `wanted`, and use double precision.
 using MakeFactors = std::unique_ptr<Factors>(const SharedPlan&, const Structure&, Precision wanted);
 
 }  // namespace sungpu

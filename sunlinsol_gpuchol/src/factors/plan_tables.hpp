@@ -10,16 +10,17 @@
 
 namespace sungpu {
 
-// core/tables.hpp gives the contract of build(view, upload). That function may read the plan, the
-// structure's pattern and the device's properties. Anything else that it reads must be encoded in
-// `variant`, which is part of the cache's key.
+// Returns the tables that build(view, upload) makes, or a cached copy of them. core/tables.hpp
+// gives the contract of `build`. It may read the plan, the structure's pattern and the device's
+// properties. Anything else that it reads must be encoded in `variant`, which is part of the
+// cache's key. Otherwise the cache could return tables that were built for different inputs.
 template <class View, class Build>
 Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure, const Build& build,
                          std::int64_t variant = 0) {
   return {structure.executor(), {structure.pattern().serial, plan.serial, variant}, build};
 }
 
-// This form is for tables that depend on the plan alone, and that View::build(plan, upload) builds.
+// This overload is for tables that depend on the plan alone. View::build(plan, upload) builds them.
 template <class View>
 Tables<View> plan_tables(const symbolic::Plan& plan, const Structure& structure) {
   return plan_tables<View>(plan, structure,

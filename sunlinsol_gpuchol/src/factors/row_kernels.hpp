@@ -27,8 +27,8 @@ struct Row {
   int i;
 };
 
-// Raises *largest to `value`, to form a maximum over the rows of a block. Neither number may be
-// negative or NaN, because the GPU compares their bits as integers.
+// Sets *largest to the maximum of *largest and `value`, atomically on the GPU. Both numbers must be
+// zero or positive, and not NaN, because the GPU compares their bits as integers.
 SUNGPU_HOST_DEVICE inline void raise_to(float value, float* largest) {
   if (value <= *largest) return;
 #ifdef __CUDA_ARCH__

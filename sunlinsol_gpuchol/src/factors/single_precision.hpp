@@ -2,9 +2,10 @@
 // Solve reads half as many bytes.
 //
 // Scaling a block does not change the relative rounding errors, but it decides whether the factors
-// fit a float's range. The stored factors are therefore those of W A W^-1. The diagonal matrix W
-// holds each unknown's *unit*, which is the integrator's error weight rounded to a power of two.
-// Solve scales b and x by the same units, so they are stored beside the factors.
+// fit a float's range. For a block A, the stored factors are therefore those of W A W^-1. The
+// diagonal matrix W holds each unknown's *unit*, which is the integrator's error weight for that
+// unknown, rounded to a power of two. Solve must scale b and x by the same units, so the units are
+// stored beside the factors.
 #pragma once
 
 #include <cmath>
@@ -20,8 +21,9 @@ enum class Precision { full, single };
 
 // The integrator's error weights, one for each unknown of the batch, in the executor's memory.
 struct Weights {
-  // Returns the weight rounded down to a power of two, and clamped to a float's range. If the
-  // weight is missing, or is not positive and finite, the unit is 1.
+  // Returns the scale factor (the *unit*) of unknown i of a block. It is the unknown's error
+  // weight, rounded down to a power of two and clamped to a float's range. The unit is 1 if there
+  // are no weights, or if the weight is zero, negative, infinite or NaN.
   SUNGPU_HOST_DEVICE float unit(std::int64_t block, int i) const {
     const double weight = values != nullptr ? values[shape.at(block, i)] : 1;
     if (!(weight > 0 && weight < HUGE_VAL)) return 1;
@@ -35,12 +37,13 @@ struct Weights {
     return unit;
   }
 
-  const double* values = nullptr;  // null if there are none
+  const double* values = nullptr;  // null if no weights were given
   BatchShape shape;
 };
 
-// A block is rejected if its scaled factors leave the range below. Within the range, an entry that
-// underflows changes the block by less than 2^-30 of its smallest pivot.
+// A block is rejected if an entry of its scaled factors exceeds kLargestEntry in magnitude, or if a
+// pivot is smaller than kLeastPivot. Within these limits, an entry that underflows as a float
+// changes the block by less than 2^-30 of its smallest pivot.
 namespace single {
 
 inline constexpr double kLargestEntry = 0x1p60;  // also limits the pivots

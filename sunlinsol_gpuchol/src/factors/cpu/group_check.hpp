@@ -99,8 +99,9 @@ class GroupCheck {
     }
   }
 
-  // Visits the entries of both column k of L and row k of U, in no particular order. A symmetric
-  // plan stores the two only once, so one pass then serves both visitors.
+  // Calls in_column() for each entry in column k of L, and in_row() for each entry in row k of U,
+  // in no particular order. If the matrix is symmetric, that column and that row share their
+  // storage, so one pass makes both calls.
   template <class InColumn, class InRow>
   void for_each_in_both(int k, const InColumn& in_column, const InRow& in_row) const {
     if (!plan_.symmetric()) {
@@ -113,7 +114,8 @@ class GroupCheck {
     });
   }
 
-  // Computes each column's size s. It is stored in w, because s is the initial value of w.
+  // Computes each column's size s, and stores it in `Pivot::w`, because the sum that defines w
+  // starts from s. See factors/factor_check.hpp.
   void measure_columns() {
     for (int k = 0; k < plan_.size(); ++k) {
       Lanes sum = pivots_[k].diagonal;
@@ -130,8 +132,9 @@ class GroupCheck {
     }
   }
 
-  // Adds pivot k's terms to the condition, and to the y and w of later pivots. All earlier pivots
-  // must have added their terms to the y and w of pivot k.
+  // Adds pivot k's contribution to the bound on the condition number, and to the y and w of later
+  // pivots; factors/factor_check.hpp gives the formulas. The function must already have been called
+  // for all earlier pivots, so that the y and w of pivot k are final.
   void pass_on_border(int k) {
     Lanes inverse;
     size_of(inverse, values_[k]);

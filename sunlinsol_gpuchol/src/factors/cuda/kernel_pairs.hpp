@@ -1,7 +1,7 @@
-// The interfaces of CUDA kernels that keep the factors in the plan's layout, block after block.
-// Since they share that layout, any FactorKernels can be paired with any SolveKernels. Kernels with
-// a layout of their own implement Factors directly. A function that makes kernels returns null if
-// they are not valid for the plan.
+// The interfaces of CUDA kernels that store the factors in the layout of symbolic/plan.hpp, block
+// after block. Because these kernels share one layout, any FactorKernels can be paired with any
+// SolveKernels. Kernels with a layout of their own implement Factors directly. A MakeFactorKernels
+// or MakeSolveKernels function returns null if its kernels cannot handle the given plan.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,8 @@
 
 namespace sungpu::cuda {
 
-// The functions of these two classes have the same contracts as those of the same names in Factors.
+// Each member function of FactorKernels and SolveKernels has the contract of the function of the
+// same name in Factors; see factors/factors.hpp.
 class FactorKernels {
  public:
   virtual ~FactorKernels() = default;

@@ -1,4 +1,5 @@
-// Combines the measures that the threads of a team have taken of their block into its status.
+// Turns measurements into a block's status, when several threads have each measured a part of that
+// block. factors/factor_check.hpp defines the measures.
 #pragma once
 
 #include <cassert>
@@ -13,11 +14,13 @@ __device__ inline Measures combine(const Measures& a, const Measures& b) {
           a.condition + b.condition, min(a.first_not_positive, b.first_not_positive)};
 }
 
-// The functions below work on aligned groups of Lanes threads, and give each thread its group's
-// result. A group of more than a warp must be the whole thread block. All threads of the thread
-// block must make the call.
+// The functions below work on groups of `Lanes` consecutive threads, which start at multiples of
+// `Lanes`. Each thread gets its group's result. A group of more than a warp must be the whole
+// thread block. All threads of the thread block must make the call, because the functions contain
+// shuffles or barriers.
 
-// Two calls of this function need a barrier between them, because they use the same shared memory.
+// The caller must put a barrier between two calls of this function. Both calls use the same shared
+// memory, so the second could otherwise overwrite values that the first still reads.
 template <int Lanes>
 __device__ Measures combine_over_group(Measures own) {
 #pragma unroll
@@ -48,16 +51,17 @@ __device__ bool all_in_group(bool own) {
   }
 }
 
-// Returns the status of a group's block. `measures` holds everything but the growth of the rows,
-// and `bounds` holds the border's upper bounds on that growth. The bounds suffice to accept most
-// blocks. Only if they do not does the group call measure_growth(), which must add the actual
-// growth to `measures`.
+// Returns the status of the block that this group of threads has factored. `measures` holds every
+// measure except the growth of the rows. `bounds` holds cheap upper bounds on that growth; see
+// factors/factor_check.hpp. Most blocks are accepted on those bounds alone. For the other blocks
+// the group calls measure_growth(), which must add the actual growth to `measures`.
 template <int Lanes, class MeasureGrowth, class Judge>
 __device__ int judge_factors(const Measures& measures, const Measures& bounds,
                              const MeasureGrowth& measure_growth, const Judge& judge) {
   const bool settled =
       judge(combine_over_group<Lanes>(combine(measures, bounds))) == block_status::kFactored;
-  // The groups of one warp share their barriers, so they must all take the same path.
+  // If a warp holds several groups, they all take part in the same shuffles and barriers. The warp
+  // may therefore return early only if the blocks of all its groups are accepted.
   if (Lanes > kWarp ? settled : __all_sync(kWholeWarp, settled)) return block_status::kFactored;
   measure_growth();
   const int by_growth = judge(combine_over_group<Lanes>(measures));

@@ -8,7 +8,7 @@ namespace sungpu::cuda {
 
 constexpr int kRowThreads = 256;
 
-// Thread: one row.
+// Thread: one row of one block, for which it calls `kernel`.
 template <class Kernel>
 __global__ void __launch_bounds__(kRowThreads)
     run_on_rows(BatchShape shape, const __grid_constant__ Kernel kernel) {

@@ -5,9 +5,9 @@
 
 namespace sungpu::cuda {
 
-// The upper half of a double, which has a double's whole range and 20 bits of its precision. It
-// needs half the memory and half the bandwidth. Each truncation lowers a measure by at most a
-// millionth.
+// Stores only the upper 32 bits of a double, which keep the double's whole range and 20 bits of its
+// precision. That halves the memory and the bandwidth needed. Dropping the lower bits reduces a
+// number's magnitude by at most a millionth of it.
 class ShortDouble {
  public:
   ShortDouble() = default;

@@ -13,9 +13,11 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// The terms of g_i / h_i come from many threads. They are added as whole multiples of kTallyUnit,
-// so that the sum does not depend on their order. A term that exceeds every limit on the growth is
-// clamped, so that the sum cannot overflow. In a row of 65,536 entries, rounding loses less than 1.
+// Many threads add to the growth of one row, which is g_i / h_i in factors/factor_check.hpp. Each
+// contribution is rounded down to a whole multiple of kTallyUnit and added as an integer, so that
+// the sum does not depend on the threads' order. The rounding lowers the sum of 65,536
+// contributions by less than 1. A contribution far above the largest acceptable growth is clamped,
+// so that the sum cannot overflow.
 using Tally = unsigned long long;
 constexpr double kTallyUnit = 0x1p-16;
 
@@ -32,7 +34,8 @@ struct Pivot {
   Tally growth, plain_growth;
 };
 
-// The maxima over a block's rows. They start at zero.
+// The largest value of each measure over a block's rows. All members start at zero. The first pivot
+// k that is not positive is recorded as n - k, so that it too is found as a maximum.
 struct Maxima {
   float growth, plain_growth, condition;
   int pivots_from_first_not_positive;
@@ -77,8 +80,8 @@ struct MeasureColumns {
   pivoting::Columns columns;
 };
 
-// Measures each row of the matrix. For Cholesky, no other kernel takes measures, so the thread of
-// row i also tests the sign of pivot i.
+// Takes the measures of each row of the matrix, with one thread for each row. For Cholesky, this is
+// the only kernel that takes measures, so the thread of row i also tests the sign of pivot i.
 struct MeasureRows {
   __device__ void operator()(Row row) const {
     Pivot* pivots = batch.pivots == nullptr ? nullptr : batch.pivots_of(row.block);
@@ -111,7 +114,8 @@ struct MeasureRows {
 
 // Lanes:   a group of `lanes` lanes takes one pivot of one block. The group sums the pivot's row of
 //          U, and adds a term to the growth of each row in the pivot's column of L.
-// Surplus: groups past the last pivot repeat it, to take part in the shuffles, and add nothing.
+// Surplus: a group beyond the last pivot of the batch repeats that pivot's work, because the
+//          shuffles need the whole warp. Such a group adds nothing to the growth.
 __global__ void __launch_bounds__(kThreads)
     tally_growth(const __grid_constant__ Batch batch, std::int64_t all_pivots, int lanes) {
   const std::int64_t item = (std::int64_t{blockIdx.x} * kThreads + threadIdx.x) / lanes;
@@ -154,7 +158,7 @@ struct CollectGrowth {
   Batch batch;
 };
 
-// Thread: one block.
+// Thread: one block, whose status it derives from `maxima` and writes to `report`.
 __global__ void __launch_bounds__(kThreads)
     judge_blocks(const Maxima* maxima, const int* order, BatchShape shape, FactorCheck check,
                  Report report) {

@@ -21,14 +21,16 @@ struct TriangleView {
   }
   __device__ const int* indices(int k) const { return index + index_start[k]; }
 
-  // Returns the position that lies `distance` before the end of column (or row) k. All columns of a
-  // supernode hold the same index at the same distance from their ends.
+  // Returns the position in the factors that lies `distance` before the end of column (or row) k.
+  // All columns of a supernode end with the same row indices, so one distance selects the same row
+  // in each of them.
   __device__ std::int64_t from_end(int k, int distance) const {
     return value_start[k + 1] - distance;
   }
 
-  // Returns the position of index i in column (or row) k, which must hold that index. If all
-  // indices between k and i are present too, no search is needed.
+  // Returns the position in the factors of index i of column (or row) k, which must hold that
+  // index. The search is skipped if i is the last index, or if every index between k and i is
+  // present.
   __device__ std::int64_t position(int k, int i) const {
     const int* list = indices(k);
     const int last = min(i - k, length(k)) - 1;
