@@ -16,12 +16,13 @@ class GroupFactor {
  public:
   using Lanes = typename Group<Width>::Lanes;
 
-  // `work` must have space for n SIMD vectors.
+  // `work` must have space for one SIMD vector for each unknown of a block.
   GroupFactor(const symbolic::Plan& plan, const Group<Width>& group, Lanes* factors, Lanes* work)
       : plan_(plan), group_(group), factors_(factors), work_(work) {}
 
-  // Copies the shifted blocks into the plan's layout. The values are read in the order of their
-  // slots, so that each block is read sequentially from memory.
+  // Copies each block of the group into the array of its factors, in the layout of
+  // symbolic/plan.hpp, and applies the matrix's `scale` and diagonal `shift`. The values are read
+  // in the order in which the caller stores them, so that each block is read sequentially.
   void assemble(const MatrixView& a, const FactorSchedule& schedule) {
     std::fill_n(factors_, plan_.factor_entries(), Lanes{});
     const double scale = a.scale;
@@ -40,8 +41,8 @@ class GroupFactor {
     }
   }
 
-  // Eliminates the pivots, left-looking. Each column of L, and each row of U, is scattered into the
-  // work vector, receives its updates there, and is gathered back.
+  // Factors the blocks in place, by left-looking elimination. Each column of L, and each row of U,
+  // is scattered into the work vector, receives its updates there, and is gathered back.
   void eliminate(const FactorSchedule& schedule) {
     for (int j = 0; j < plan_.size(); ++j) {
       Lanes pivot = factors_[j];
@@ -58,8 +59,9 @@ class GroupFactor {
     return factors_ + triangle.value_start[k + 1];
   }
 
-  // Subtracts the contributions of `Count` pivots of an update, from pivot `first` on, from the
-  // work vector. Taking several pivots at a time saves most of the loads and stores of that vector.
+  // Subtracts from the work vector the contributions of `Count` consecutive pivots of `update`,
+  // starting at pivot `first`. Taking several pivots at a time saves most of the loads and stores
+  // of that vector. schedule.hpp defines the `parallel` and the `crossing` triangle.
   template <int Count>
   void subtract_pivots(int first, const Update& update, const Triangle& parallel,
                        const Triangle& crossing, Lanes* pivot) {

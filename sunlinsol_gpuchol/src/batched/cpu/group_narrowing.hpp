@@ -12,9 +12,10 @@
 
 namespace sungpu::cpu {
 
-// Writes the scaled factors to `stored`, followed by the n units in pivot order. `work` must have
-// space for 2 n SIMD vectors. A block whose factors do not fit the range is marked as rejected in
-// `measures`.
+// Scales the factors and writes them to `stored` as floats. The scale factor of each unknown (its
+// *unit*) is written after the factors, in pivot order. `work` must have space for two SIMD vectors
+// for each unknown. If a block's scaled factors are too large or too small to be stored safely as
+// floats, the block is marked as rejected in `measures`.
 template <int Width, class Lanes, class Floats>
 void narrow(const symbolic::Plan& plan, const Group<Width>& group, Weights weights,
             const Lanes* factors, Floats* stored, Lanes* work,

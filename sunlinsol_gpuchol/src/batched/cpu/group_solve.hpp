@@ -24,7 +24,7 @@ class GroupSolve {
   using Lanes = typename Group<Width>::Lanes;
   using Stored = typename Simd<Real, Width>::Type;
 
-  // `work` must have space for n SIMD vectors.
+  // `work` must have space for one SIMD vector for each unknown of a block.
   GroupSolve(const symbolic::Plan& plan, const Group<Width>& group, const Stored* factors,
              Lanes* work, Lookahead lookahead)
       : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
@@ -50,8 +50,9 @@ class GroupSolve {
   }
 
  private:
-  // Loads a value, and prefetches a later one. The processor's own prefetcher is not enough,
-  // because it stops at each page boundary, and whenever one sweep turns into the next.
+  // Loads the value at `address`, and prefetches the memory that lies `lookahead` bytes from it.
+  // The processor's own prefetcher is not enough, because it stops at each page boundary, and at
+  // each change from one sweep to the next.
   static void load(Lanes& value, const Stored* address, std::ptrdiff_t lookahead) {
     if constexpr (Width >= 4) {
       const std::intptr_t ahead = reinterpret_cast<std::intptr_t>(address) + lookahead;
@@ -72,8 +73,8 @@ class GroupSolve {
     }
   }
 
-  // Solves the supernode's part of (I + L D^-1) w = b. Columns are taken in pairs, which halves the
-  // number of stores.
+  // Performs the forward substitution (I + L D^-1) w = b for the columns of one supernode. Columns
+  // are taken in pairs, which halves the number of stores.
   void forward(int supernode) {
     const int end = plan_.supernode_start[supernode + 1];
     const auto read = [&](Lanes& value, const Stored* address) {
@@ -106,9 +107,9 @@ class GroupSolve {
     }
   }
 
-  // Solves the supernode's part of (D + U) x = w. Each row is read backwards, so that the whole
-  // sweep moves through memory in one direction. Rows are taken in pairs, because their two sums
-  // can overlap in the pipeline.
+  // Performs the backward substitution (D + U) x = w for the rows of one supernode. Each row is
+  // read backwards, so that the whole sweep moves through memory in one direction. Rows are taken
+  // in pairs, so that the processor can work on two independent sums at once.
   void backward(int supernode) {
     const symbolic::Triangle& upper = plan_.upper();
     const int first = plan_.supernode_start[supernode];

@@ -1,5 +1,5 @@
-// The CPU's kernels for batches. A *group* has one block for each SIMD lane, and OpenMP threads
-// share the groups.
+// The CPU's kernels for batches. A *group* has one block for each SIMD lane, and the groups are
+// divided among the OpenMP threads.
 #include <algorithm>
 #include <memory>
 #include <type_traits>
@@ -16,8 +16,8 @@
 namespace sungpu::cpu {
 namespace {
 
-// Arrays of equal length that each start on a cache line, whatever alignment the memory helper
-// gives.
+// Holds `runs` arrays of `length` bytes each. Every array starts on a cache line, even if the
+// memory that SUNDIALS' memory helper allocates does not.
 class AlignedRuns {
  public:
   AlignedRuns(const std::shared_ptr<Executor>& executor, std::size_t runs, std::size_t length)
@@ -39,8 +39,10 @@ class AlignedRuns {
   std::byte* first_;
 };
 
-// Chooses the prefetch distances. A small group is finished before prefetching within it could
-// help, so its sweeps prefetch the next group's factors instead.
+// Chooses how far ahead each sweep of a solve prefetches. If the factors of one group of blocks
+// take more than 64 KiB, a sweep prefetches 4 KiB ahead in its own direction. A smaller group would
+// be finished before such a prefetch could help, so its sweeps prefetch the next group's factors
+// instead.
 Lookahead lookahead_for(std::size_t group_bytes) {
   constexpr std::size_t kLargestToAskAhead = 64 << 10;
   constexpr std::ptrdiff_t kWithinGroup = 4096;
@@ -49,9 +51,9 @@ Lookahead lookahead_for(std::size_t group_bytes) {
   return {next_group, next_group};
 }
 
-// Factors in full precision are computed directly in their final storage. Those in single precision
-// are computed in the thread's workspace, which stays in its cache, and are then narrowed to
-// floats.
+// Factors in double precision are computed directly in their final storage. Factors in single
+// precision are first computed as doubles in the thread's workspace, which stays in the cache, and
+// are then converted to floats.
 template <class InstructionSet, int Width>
 class LaneFactors final : public Factors {
  public:
@@ -102,8 +104,8 @@ class LaneFactors final : public Factors {
   using Check = GroupCheck<Width>;
   using CheckedPivot = typename Check::Pivot;
 
-  // Returns the number of SIMD vectors in the factorisation's work vector and in the check's data,
-  // which follow it.
+  // Returns how many SIMD vectors a thread needs for the factorisation's work vector and the
+  // check's data together. In the thread's workspace, the check's data follow the work vector.
   std::int64_t work_vectors() const {
     return std::int64_t{1 + sizeof(CheckedPivot) / sizeof(Lanes)} * plan().size();
   }

@@ -14,20 +14,21 @@
 
 namespace sungpu::cpu {
 
-// What the pivots [first, end) of one supernode subtract from a later column j. Only the *suffix*
-// of each pivot's column takes part, which is the entries below row j. Offsets are counted back
-// from the end of a column or row, because they are then the same for all pivots of the supernode.
+// Describes what the pivots [first, end) of one supernode subtract from a later column j. Only the
+// entries below row j of each pivot's column take part, and they are called the column's *suffix*.
+// Offsets are counted back from the end of a column or row, because such an offset is the same for
+// all pivots of the supernode.
 struct Update {
   std::int64_t first_index;  // where the suffix starts in the parallel triangle's `index`
   int first;
   int end;
-  int multiplier_from_end;  // the offset of index j in the pivots' crossing rows
+  int multiplier_from_end;  // how far index j lies from the end of each crossing row
   int suffix;               // the length of the suffix
   bool reaches_pivot;       // whether the pivots' columns also hold row j, just before the suffix
 };
 
-// The updates of all columns of one triangle. Column j receives the updates from start[j] up to
-// start[j + 1], which are in pivot order.
+// The updates of all columns of one triangle. Column j receives the elements [start[j],
+// start[j + 1]) of `updates`, which are sorted by rising pivot.
 struct TriangleSchedule {
   TriangleSchedule() = default;
   TriangleSchedule(const symbolic::Plan& plan, const symbolic::Triangle& parallel,
@@ -37,11 +38,11 @@ struct TriangleSchedule {
   std::vector<Update> updates;
 };
 
-// All the tables that the factorisation of a group reads, apart from the plan.
+// The tables that GroupFactor reads in addition to the symbolic::Plan.
 struct FactorSchedule {
   FactorSchedule(const symbolic::Plan& plan, const Pattern& pattern);
 
-  std::vector<std::int64_t> slot_position;  // each slot's position in the factors, or kNowhere
+  std::vector<std::int64_t> slot_position;  // each stored value's index in the factors, or kNowhere
   TriangleSchedule lower, upper;            // `upper` is empty if the plan is symmetric
 };
 

@@ -1,9 +1,10 @@
-// Eliminates a dense square that a team of lanes holds in its registers.
+// Eliminates a dense square matrix that a team of GPU threads (lanes) holds in its registers.
 //
 // The team has Edge x Edge lanes. Lane (r, c) holds a *tile* of Tile x Tile entries: entry (a, b)
 // of the tile is entry (r + a Edge, c + b Edge) of the square. This cyclic distribution keeps all
-// lanes busy up to the last pivot. Because the tile is square, a lane receives only 2 Tile values
-// for its Tile^2 updates. With one lane for each row, it would receive one value for each update.
+// lanes busy up to the last pivot. Because the tile is square, each pivot makes a lane fetch only
+// 2 Tile values from other lanes for its Tile^2 updates. If each lane held one row instead, it
+// would fetch one value for each update.
 #pragma once
 
 #include "core/cuda/launch.cuh"
@@ -13,8 +14,8 @@
 
 namespace sungpu::cuda {
 
-// Maps a lane's number to its row and column in the team. If the edge is 8 or more, a warp covers 8
-// rows by 4 columns, as it does in the result of a tensor core.
+// Maps a lane's number to its row and column in a team of `edge` x `edge` lanes. If `edge` is 8 or
+// more, a warp covers 8 rows by 4 columns, which is how a tensor core distributes its result.
 struct LaneGrid {
   __host__ __device__ constexpr int row(int lane) const {
     return edge < 8 ? lane % edge : lane / 4 % edge;
@@ -26,15 +27,16 @@ struct LaneGrid {
   int edge;
 };
 
-// Returns how many doubles of shared memory a team of more than one warp needs to pass on a pivot's
-// column, row and border.
+// Returns how many doubles of shared memory a team of more than one warp needs to send a pivot's
+// column and row, and its y and w (see factors/factor_check.hpp), to all of its warps.
 __host__ __device__ constexpr int exchange_values(int edge, int tile) {
   return 2 * ((edge > 8 ? 2 : 1) * ceil_div(tile, 2) * 2 * edge + 4);
 }
 
-// One lane's tile of the square. A square of fewer than Edge * Tile rows is padded in front. If
-// Symmetric is true, the tile's entries above its diagonal are never touched, and so take no
-// registers. A team of more than one warp must be a whole thread block.
+// One lane's Tile x Tile entries of the square. A square of fewer than Edge * Tile rows is padded
+// with leading rows and columns. If Symmetric is true, the tile's entries above its diagonal are
+// never touched, and so take no registers. A team of more than one warp must be a whole thread
+// block, because it synchronises with __syncthreads().
 template <int Edge, int Tile, bool Symmetric = false>
 class LaneTile {
  public:
@@ -54,8 +56,9 @@ class LaneTile {
   __device__ int row(int t) const { return t * Edge + r() - padding_; }
   __device__ int column(int t) const { return t * Edge + c() - padding_; }
 
-  // Replaces the square by D, L and U, unscaled, and completes the border. A team of more than one
-  // warp needs exchange_values() doubles of shared memory at `exchange`, aligned to 16 bytes.
+  // Overwrites the square with its factors D, L and U, unscaled, and updates `border_column` and
+  // `border_row` with each pivot. A team of more than one warp needs exchange_values() doubles of
+  // shared memory at `exchange`, aligned to 16 bytes.
   __device__ void eliminate(double* exchange) {
     static_assert(2 * sizeof(Exchange) == sizeof(double) * exchange_values(Edge, Tile));
     auto* copies = reinterpret_cast<Exchange*>(exchange);
@@ -69,7 +72,8 @@ class LaneTile {
   double entry[Tile][Tile];
 
   // The y of the lane's rows and the w of its columns, as factors/factor_check.hpp defines them.
-  // All lanes of a row would hold the same y, so those in odd columns hold the plain y instead.
+  // All lanes in one row of the team would hold the same y. The lanes in odd columns of the team
+  // therefore hold the plain y (the y for unscaled unknowns) instead.
   double border_column[Tile], border_row[Tile];
 
   __device__ static bool has_plain_y() { return c() % 2 == 1; }
@@ -82,16 +86,18 @@ class LaneTile {
     alignas(16) double pairs[(Tile + 1) / 2][Edge][2];
   };
 
-  // The values that pass between warps for one pivot. Two copies are used in turn, so that one
-  // barrier for each pivot is enough.
+  // The values that pass between warps for one pivot. Successive pivots alternate between two
+  // copies. A warp can then write the next pivot's values while other warps still read the current
+  // pivot's, so one barrier for each pivot is enough.
   struct Exchange {
     // The pivot's column, and also its row if a row of lanes spans several warps.
     PivotVector vectors[Edge > 8 ? 2 : 1];
     double2 border[2];  // (y, w), and then (plain y, w)
   };
 
-  // Returns a function row(b), which gives entry (t, b) of the tile of lane (q, c). If the values
-  // have to pass between warps, the function may be called only after share_column().
+  // Makes the row of pivot t Edge + q available to all lanes. Returns a function row(b), which
+  // gives entry (t, b) of the tile of lane (q, c). If the values pass between warps, row() may be
+  // called only after share_column(), which contains the necessary barrier.
   __device__ auto share_row(int t, int q, Exchange& exchange) const {
     if constexpr (Edge < 8) {
       return [=](int b) { return __shfl_sync(kWholeWarp, entry[t][b], q, Edge); };
@@ -107,8 +113,9 @@ class LaneTile {
     }
   }
 
-  // Returns a function border(), which gives the y and the w of pivot t Edge + q. If the values
-  // have to pass between warps, the function may be called only after share_column().
+  // Returns a function border(), which gives the y and the w of pivot t Edge + q; see
+  // factors/factor_check.hpp. If the values pass between warps, border() may be called only after
+  // share_column(), which contains the necessary barrier.
   __device__ auto share_border(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return [=] {
@@ -122,7 +129,8 @@ class LaneTile {
     }
   }
 
-  // Returns a function column(a, i), which gives entry (a, t) of the tile of lane (i, q).
+  // Makes the column of pivot t Edge + q available to all lanes. Returns a function column(a, i),
+  // which gives entry (a, t) of the tile of lane (i, q).
   __device__ auto share_column(int t, int q, Exchange& exchange) const {
     if constexpr (kLanes <= kWarp) {
       return
@@ -138,10 +146,12 @@ class LaneTile {
     }
   }
 
-  // Applies the rank-one update of pivot t Edge + q. In row and column t of the tiles, the lanes up
-  // to q hold final values, so their multipliers are set to zero.
+  // Applies the rank-one update of pivot t Edge + q. Row t of a tile is already final in the lanes
+  // with r() <= q, and column t is final in the lanes with c() <= q. Those entries get a multiplier
+  // of zero, so that they stay unchanged.
   __device__ void subtract(int t, int q, Exchange& exchange) {
-    // A row that passes by shuffles is fetched first, so that the shuffles overlap the barrier.
+    // If the pivot's row is passed by shuffles, it is fetched first, so that the shuffles overlap
+    // the wait at the barrier in share_column().
     constexpr bool kRowByShuffle = !Symmetric && Edge <= 8;
     double u[Tile];
     const auto pivot_row = share_row(t, q, exchange);

@@ -1,5 +1,5 @@
 // Solves with sparse factors that fit in shared memory: (I + L D^-1) w = b, (I + U D^-1) v = w, and
-// x = D^-1 v, by the steps of term_list.hpp.
+// x = D^-1 v. A warp works through a precomputed list of updates, which term_list.hpp describes.
 #include "batched/cuda/term_list.hpp"
 #include "core/cuda/launch.cuh"
 #include "core/cuda/staging.cuh"
@@ -24,11 +24,13 @@ struct TermTables {
 
   int n, factor_entries, quads;
   const int* pivot_of;
-  const TermQuad* terms;  // ends with a spare quad for each lane, which the last prefetch reads
+  // The list has one extra element for each lane, because the kernel always reads one ahead.
+  const TermQuad* terms;  // as list_terms() returns them
 };
 
 // Warp:   one block, and each of its right-hand sides in turn.
-// Memory: one asynchronous copy stages the factors, while the first b is fetched.
+// Memory: one asynchronous copy brings the factors into shared memory, while the first right-hand
+//         side is loaded.
 __global__ void __launch_bounds__(kWarp)
     solve_listed(const __grid_constant__ TermTables tables, BatchShape shape,
                  const double* __restrict__ all_factors, const int* __restrict__ statuses,

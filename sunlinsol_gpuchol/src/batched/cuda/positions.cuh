@@ -1,5 +1,5 @@
-// The element of most tables of the batched kernels: the positions of eight values within a block,
-// which a lane fetches together.
+// Defines the element type of most tables of the batched kernels. An element holds eight indices
+// into a block's values or factors, which one lane loads together.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -23,7 +23,7 @@ struct alignas(16) PositionsOf {
     return words[k / kInWord] >> (k % kInWord * 16) & kNone;
   }
 
-  // Sets position k, which must still be zero.
+  // Stores `position` as index k of the eight. The bits are ORed in, so index k must still be zero.
   void set(int k, unsigned position) {
     assert(k < kCount && position <= kNone && (*this)[k] == 0);
     words[k / kInWord] |= position << (k % kInWord * 16);
@@ -48,8 +48,9 @@ std::vector<PositionsOf<Index>> in_runs(const std::vector<Element>& list, unsign
   return table;
 }
 
-// Loads one element of a table. The load is meant to overlap a wait, so it avoids the read-only
-// data path: the compiler may delay a read-only load past a barrier, up to its first use.
+// Loads one element of a table. Callers load before a barrier, so that the load overlaps the wait.
+// The function therefore avoids the read-only data path: the compiler may move a read-only load
+// past a barrier, down to its first use.
 template <class Index>
 __device__ PositionsOf<Index> fetch(const PositionsOf<Index>* positions) {
   PositionsOf<Index> copy;

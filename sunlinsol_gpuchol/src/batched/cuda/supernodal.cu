@@ -1,5 +1,5 @@
-// Kernels that are valid for any plan. A thread block works through the supernodes of one block,
-// whose factors stay in device memory.
+// Kernels that can factor and solve blocks of any size and pattern. A thread block works through
+// the supernodes of one block, whose factors stay in device memory.
 #include "factors/cuda/kernel_pairs.hpp"
 
 #include "core/cuda/launch.cuh"
@@ -43,8 +43,8 @@ struct Elimination {
   double* factors;
 
   // Subtracts the contribution of the pivots [first, end) of one supernode from entry (i, j), which
-  // is at position `target`. The pivots' columns hold i, and their rows hold j, at the given
-  // distances from their ends.
+  // is factors[target]. Row i lies `i_from_end` entries before the end of each pivot's column of L.
+  // Column j lies `j_from_end` entries before the end of each pivot's row of U.
   __device__ void update(std::int64_t target, int first, int end, int i_from_end,
                          int j_from_end) const {
     double value = factors[target];
@@ -93,7 +93,8 @@ struct Elimination {
 };
 
 // Thread block: one block, right-looking by supernodes. Thread 0 inverts the pivots.
-// Invariant:    at a supernode's start, all earlier ones are subtracted from the rest of the block.
+// Invariant:    when work on a supernode starts, the updates of all earlier supernodes have been
+//               subtracted from the rest of the block.
 __global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3))
     factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, double* all_factors) {
   const std::int64_t block = blockIdx.x;
@@ -123,8 +124,9 @@ __global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3
   }
 }
 
-// Solves a supernode's part of (I + L D^-1) w = b: first its triangle, column by column, and then
-// the rectangle below the triangle.
+// Performs the forward substitution (I + L D^-1) w = b for the supernode of the pivots
+// [first, end). It takes the supernode's diagonal triangle first, column by column, and then the
+// rectangle below that triangle.
 __device__ void sweep_forward(const PlanView& plan, const double* factors, int first, int end,
                               double* w) {
   for (int k = first; k + 1 < end; ++k) {
@@ -145,8 +147,9 @@ __device__ void sweep_forward(const PlanView& plan, const double* factors, int f
   __syncthreads();
 }
 
-// Solves a supernode's part of (I + U D^-1) v = w, where v = D x: first the rectangle to the right
-// of its triangle, with one warp for each row, and then the triangle, column by column.
+// Performs the backward substitution (I + U D^-1) v = w, with v = D x, for the supernode of the
+// pivots [first, end). It first takes the rectangle to the right of the supernode's diagonal
+// triangle, with one warp for each row, and then that triangle, column by column.
 __device__ void sweep_backward(const PlanView& plan, const double* factors, int first, int end,
                                double* w) {
   const int columns = plan.upper.length(end - 1);
@@ -170,8 +173,8 @@ __device__ void sweep_backward(const PlanView& plan, const double* factors, int 
   }
 }
 
-// Thread block: one block. Its vector is in shared memory if `work` is null, and otherwise in
-//               `work`.
+// Thread block: one block. The vector that is being solved for is kept in shared memory if `work`
+//               is null, and otherwise in `work`.
 __global__ void __launch_bounds__(kMostThreads)
     solve_supernodes(const __grid_constant__ PlanView plan, BatchShape shape,
                      const double* all_factors, double* work, const int* statuses, const double* b,
@@ -195,7 +198,8 @@ __global__ void __launch_bounds__(kMostThreads)
   }
 }
 
-// Returns the view that the kernels take. A symmetric plan has no tables for U, which shares L's.
+// Returns the PlanView that is passed to the kernels. For a symmetric matrix U is L^T and has no
+// tables of its own, so `upper` is pointed at the tables of L.
 PlanView view_of(const Tables<PlanView>& tables) {
   PlanView view = *tables;
   if (view.symmetric) view.upper = view.lower;

@@ -1,9 +1,10 @@
 // Expresses both sweeps of a solve as one list of steps, for a warp that keeps its unknowns in
 // shared memory.
 //
-// A *term* is one entry's part in a sweep:  v[target] -= entry v[source] / d[source].  A *step* is
-// up to 32 terms with different targets, whose sources are final before the step. A step may mix
-// terms of several columns, so the lanes stay busy even if the columns are short.
+// A *term* is the update that one entry of L or U makes: v[target] -= entry v[source] / d[source].
+// A *step* is a set of up to 32 terms that a warp applies at once, one in each lane. The terms of a
+// step have different targets, and their sources are final before the step. A step may mix terms of
+// several columns, so the lanes stay busy even if the columns are short.
 #pragma once
 
 #include <cassert>
@@ -16,7 +17,9 @@
 
 namespace sungpu::cuda {
 
-// A term that is encoded in 32 bits. An idle lane has a term whose bits are all zero.
+// One update of a triangular solve, encoded in 32 bits. The `source` and `target` unknowns take
+// UnknownBits bits each, and the remaining bits hold the `position` of the entry of L or U. All
+// bits are zero for a lane that has nothing to do.
 template <int UnknownBits>
 class TermOf {
  public:
@@ -41,7 +44,8 @@ class TermOf {
   unsigned bits_ = 0;
 };
 
-// One lane's terms in four consecutive steps, which a single load fetches.
+// A *quad* holds the updates that one lane applies in four consecutive steps of a solve. A single
+// 16-byte load fetches it.
 template <class Term>
 struct alignas(16) QuadOf {
   static constexpr int kSteps = 4;
@@ -50,14 +54,18 @@ struct alignas(16) QuadOf {
 
 inline constexpr int kTermLanes = 32;
 
-// Returns the steps of the forward sweep, followed by those of the backward sweep. All three
-// operands of an update are the term's source.
+// Packs the updates of a solve into steps, each of which a warp can apply at once. The forward
+// sweep's steps come first, and then the backward sweep's. A symbolic::Update has three operands,
+// but a solve needs only one, so all three hold the index of the unknown that is read.
 std::vector<symbolic::Step> sweep_steps(const symbolic::Plan& plan);
 
-// list_terms() encodes the steps for factors in the plan's layout. For every four steps, it returns
-// one quad for each lane.
+// Nine bits for an unknown allow blocks of up to 512 unknowns, and leave 14 bits for a position in
+// the factors.
 using Term = TermOf<9>;
 using TermQuad = QuadOf<Term>;
+
+// Encodes the result of sweep_steps() for factors in the layout of symbolic/plan.hpp. For every
+// four steps of the solve, the list has one TermQuad for each lane of the warp.
 std::vector<TermQuad> list_terms(const symbolic::Plan& plan);
 
 }  // namespace sungpu::cuda

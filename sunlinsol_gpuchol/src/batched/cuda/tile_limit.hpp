@@ -1,9 +1,9 @@
-// The size limit of the tile kernels, for host code that chooses among kernels.
+// The size limit of the kernels in batched/cuda/tiles/, for host code that chooses among kernels.
 #pragma once
 
 namespace sungpu::cuda {
 
-// The most unknowns of a block that the tile kernels can hold in registers.
+// The most unknowns that a block may have for those kernels, which hold it in registers.
 inline constexpr int kLargestForTiles = 64;
 
 }  // namespace sungpu::cuda

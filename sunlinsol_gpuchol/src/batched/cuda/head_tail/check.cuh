@@ -1,10 +1,12 @@
 // Computes the measures of factors/factor_check.hpp for a block that a thread block holds in the
-// plan's layout. Each measure takes a pass of sums along rows or columns; see sparse_sums.hpp. Rows
-// and columns are numbered by their pivots' ranks, which symbolic/head_tail.hpp defines.
+// layout of symbolic/plan.hpp. Each measure takes a pass of sums along rows or columns; see
+// sparse_sums.hpp. Rows and columns are numbered by their pivots' *ranks*, which count the head's
+// pivots first and then the tail's; see symbolic/head_tail.hpp.
 //
 // Memory: the use of shared memory limits how many thread blocks run at once. The passes therefore
-//         reuse the border's memory, which only the elimination needs. Values that must outlast the
-//         elimination are kept in the threads' local memory.
+//         reuse the memory of the border (the vectors y and w), which is needed only during the
+//         elimination. Values that must outlast the elimination are kept in the threads' local
+//         memory.
 #pragma once
 
 #include "batched/cuda/head_tail/idioms.cuh"
@@ -30,15 +32,16 @@ class HeadTailCheck {
   };
   using OwnRows = OwnRow[PackedTerm::kMostUnknowns / Threads];
 
-  // `work` must be in shared memory. It may be the same memory as the border.
+  // `work` must be in shared memory, and have space for check_values() doubles. It may overlap the
+  // part of `workspace` that starts at `tables.workspace.border`.
   __device__ HeadTailCheck(const HeadTailTables<Index>& tables, double* workspace, double* work)
       : tables_(tables),
         values_(workspace),
         border_(reinterpret_cast<symbolic::BorderEntry*>(workspace + tables.workspace.border)),
         work_(work) {}
 
-  // Measures the block before the elimination, and initialises the border. The function ends with a
-  // barrier.
+  // Measures the block before the elimination, and stores each pivot's initial y, plain y and w in
+  // the workspace; see factors/factor_check.hpp. The function ends with a barrier.
   __device__ void measure_block(OwnRows& own_rows) {
     auto* c = reinterpret_cast<ShortDouble*>(work_);
     auto* h = reinterpret_cast<ShortPair*>(work_ + tables_.n);
@@ -64,7 +67,7 @@ class HeadTailCheck {
   }
 
   // Returns the block's status. It must be called after the elimination, but before the pivots are
-  // inverted. The border's memory is free afterwards.
+  // inverted. Afterwards the caller may overwrite the workspace from `workspace.border` on.
   __device__ int judge_factors(OwnRows& own_rows, FactorCheck check, bool single) {
     Measures bounds;
     for_each_own_row(own_rows, [&](int k, const OwnRow& row) {
@@ -115,9 +118,10 @@ class HeadTailCheck {
     __syncthreads();
   }
 
-  // Computes each sum twice, with the two weights that weights_of(term) returns. One lane then
-  // calls finish(number of the sum, both results). The second result is meaningless unless
-  // BothResults is true.
+  // Computes weighted sums of absolute values along the rows or columns that `sums` lists.
+  // weights_of(term) returns two weights for each value, so each sum has two results. One lane
+  // calls finish(index of the sum, pair of results) for each sum. The second result is valid only
+  // if BothResults is true.
   template <bool BothResults = true, class Weights, class Finish>
   __device__ void compute_sums(const SparseSums& sums, const Weights& weights_of,
                                const Finish& finish) const {

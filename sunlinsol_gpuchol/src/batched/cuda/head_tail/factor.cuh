@@ -1,13 +1,14 @@
 // Factors blocks that have a sparse head and a dense tail; see symbolic/head_tail.hpp.
 //
-// A thread block owns one block, and keeps it in its workspace, in the plan's layout. It
+// A thread block owns one block, and keeps it in its workspace, laid out as in symbolic/plan.hpp.
+// It
 //   1. scatters the values into the workspace, and measures them for the check,
 //   2. completes the head's rows and columns, by a list of updates,
 //   3. loads the tail's square into registers, and subtracts the head's product on tensor cores,
 //   4. eliminates the tail in those registers, as a LaneTile,
 //   5. measures the factors, and writes them out as packed factors; see packed_layout.hpp.
-// Step 3 multiplies mostly zeros, but it reads each operand only once. A list of updates would
-// access the workspace five times for every update.
+// Step 3 multiplies mostly zeros, but it reads each operand only once. Doing that work by a list of
+// updates, as in step 2, would access the workspace five times for every update.
 #pragma once
 
 #include <cassert>
@@ -93,9 +94,10 @@ class BlockFactoriser {
     }
   }
 
-  // Calls use(load(table index, first element)) for each of this warp's runs of a list; see
-  // in_runs(). The table index locates this lane's Positions, and the first element is the one to
-  // which the first of those positions belongs.
+  // Works through a table that in_runs() has arranged; see batched/cuda/positions.cuh. For each run
+  // of kRun elements that falls to this warp, it calls use(load(index, first)). `index` locates
+  // this lane's Positions in the table, and `first` is the lane's first element in the original
+  // list.
   template <class Load, class Use>
   __device__ static void for_each_run(int elements, const Load& load, const Use& use) {
     const int lane = threadIdx.x % kWarp;
@@ -181,7 +183,8 @@ class BlockFactoriser {
     return reinterpret_cast<symbolic::BorderEntry*>(workspace_ + tables_.workspace.tail_border)[k];
   }
 
-  // Returns the y or the plain y of row k of the tail, whichever this lane holds.
+  // Returns the y of row k of the tail in the workspace, or the row's plain y if this lane computes
+  // that instead. factors/factor_check.hpp defines both.
   __device__ double& y_of(int k) const {
     return Tail::has_plain_y() ? tail_border(k).plain_y : tail_border(k).y;
   }
@@ -197,8 +200,8 @@ class BlockFactoriser {
     __syncthreads();
   }
 
-  // Adds l0 u to row a of the lanes' tiles, and l1 u to row a + 1. It also adds |l0| y and |l1| y
-  // to the border of those rows.
+  // On the tensor cores, adds the product l0 u to row a of the lanes' tiles, and l1 u to row a + 1.
+  // It also adds |l0| y to border_column[a], and |l1| y to border_column[a + 1].
   __device__ static void multiply_rows(Tail& tail, int a, double l0, double l1,
                                        const double (&u)[kPairs], double y) {
     const auto both = [&](double upper, double lower, double b, Sums first, Sums second) {
@@ -240,8 +243,9 @@ class BlockFactoriser {
           for (int p = 0; p < kPairs; ++p) u[p] = workspace_[panel.columns[p]];
 #pragma unroll
           for (int a = 0; a < Tile; ++a) l[a] = workspace_[panel.rows[a]];
-          // Without this barrier the compiler saves registers by moving each load down to its use,
-          // and a panel then waits for device memory five times instead of once.
+          // Without this barrier the compiler saves registers by moving each load above down to its
+          // use. The warp would then wait for device memory five times for each panel of pivots,
+          // instead of once.
           if constexpr (!kWorkspaceOnChip<Index>) __syncwarp();
 
           const double factor = -reciprocal(pivot);
@@ -264,7 +268,7 @@ class BlockFactoriser {
     for_each_in_square(tail, [&](double entry, unsigned position) {
       store_if(exists(position), position, entry);
     });
-    __syncthreads();  // The last exchange has been read.
+    __syncthreads();  // The stores below may overwrite `exchange_`, so its readers must finish.
 #pragma unroll
     for (int t = 0; t < Tile; ++t) {
       if (Tail::c() < 2 && tail.row(t) >= 0) y_of(tail.row(t)) = tail.border_column[t];
@@ -273,13 +277,14 @@ class BlockFactoriser {
     __syncthreads();
   }
 
-  // Writes the packed factors. Returns whether this thread's part of them fits the range of a Real.
+  // Writes the factors to device memory, in the layout of packed_layout.hpp. Returns whether the
+  // values that this thread wrote fit the range of a Real.
   template <class Real>
   __device__ bool write(Real* all_factors) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
     const PackedTables& layout = job_.layout;
     Real* factors = all_factors + block_ * layout.length<Real>();
-    // These two arrays overwrite the border, which the check no longer needs.
+    // These two arrays reuse the memory of the check's vectors y and w, which are no longer needed.
     double* column_factor = workspace_ + tables_.workspace.border;
     double* row_factor = column_factor + tables_.n;
 
@@ -300,9 +305,10 @@ class BlockFactoriser {
     return write_multipliers(factors, column_factor, row_factor) && fits;
   }
 
-  // The stores tell the cache that their values will not be read soon. Ordinary stores would evict
-  // the values that other thread blocks have prefetched into the L2 cache: with 159 unknowns, Setup
-  // would take 153 ns for each block instead of 117.
+  // Writes the entries of L D^-1 and U D^-1, with streaming stores (__stcs), which tell the cache
+  // that the values will not be read soon. Ordinary stores would evict the values that other thread
+  // blocks have prefetched into the L2 cache. With 159 unknowns, a Setup would then take 153 ns for
+  // each block instead of 117.
   template <class Real>
   __device__ bool write_multipliers(Real* factors, const double* column_factor,
                                     const double* row_factor) {

@@ -37,16 +37,18 @@ constexpr Shape<Index> kShape{Edge, Tile, factor_head_and_tail<Index, Edge, Tile
 using OnChip = std::uint16_t;
 using InMemory = std::uint32_t;
 
-// More shapes are not worth compiling. Tails of 24 and 56 pivots, and 256 threads for tails of up
-// to 64, gained at most 4% on any chemical mechanism.
+// The shapes that are compiled with their workspace in shared memory. A shape's dense tail has
+// Edge * Tile pivots. More shapes are not worth compiling: adding tails of 24 and 56 pivots, or
+// using 256 threads for tails of up to 64, gained at most 4% on any chemical mechanism.
 constexpr Shape<OnChip> kOnChip[] = {kShape<OnChip, 8, 4, 12>, kShape<OnChip, 8, 5, 8>,
                                      kShape<OnChip, 8, 6, 6>,  kShape<OnChip, 8, 8, 4>,
                                      kShape<OnChip, 16, 5, 2>, kShape<OnChip, 16, 6, 2>,
                                      kShape<OnChip, 16, 8, 1>};
 constexpr Shape<InMemory> kInMemory = kShape<InMemory, 16, 8, 1>;
 
-// This limit on the head's updates keeps the tables within 16 MiB, and the time to build them
-// within some tenths of a second.
+// The most updates that eliminating the sparse head may take when the workspace is in device
+// memory. The tables list every update, and this limit keeps them within 16 MiB, and the time to
+// build them within some tenths of a second.
 constexpr std::int64_t kMostUpdates = 1 << 20;
 
 // Returns how many thread blocks of this shape fit on a multiprocessor at once, which may be 0.
@@ -61,10 +63,11 @@ int residents(const Shape<Index>& shape, const symbolic::Plan& plan, const Execu
   return count;
 }
 
-// Estimates the time of a Setup on an H100, in ns for each block. The model is fitted to chemical
-// mechanisms and to dense blocks. A thread block spends most of its time waiting, and each step,
-// panel and pivot adds to the wait. Other resident thread blocks run during those waits, but each
-// further one gains less.
+// Estimates the time of a Setup on an H100, in ns for each block. The coefficients are fitted to
+// timings of chemical mechanisms and of dense blocks. A thread block spends most of its time
+// waiting. The wait grows with the head's steps of updates, with the panels that the tensor cores
+// multiply, and with the tail's pivots. The `residents` thread blocks on a multiprocessor overlap
+// their waits, but each additional thread block helps less than the one before.
 double estimate(const Shape<OnChip>& shape, const symbolic::Plan& plan, int residents) {
   const symbolic::HeadAndTail split(plan, shape.tail());
   const bool wide = shape.threads() > 64;
@@ -77,20 +80,23 @@ double estimate(const Shape<OnChip>& shape, const symbolic::Plan& plan, int resi
   return wait * (1.0 / residents + 0.06);
 }
 
-// Estimates the time of the dense tile kernels, in the same units as estimate().
+// Estimates the time of a Setup with the kernels of batched/cuda/tiles/, in ns for each block of n
+// unknowns. The result is infinite if the block is too large for those kernels.
 double estimate_for_tiles(int n) {
   const int padded = ceil_div(n, 8) * 8;
   return n <= kLargestForTiles ? 1e-4 * padded * padded * padded : HUGE_VAL;
 }
 
-// A number that is derived from the functions above. It is cached like a table, so that later
-// solvers of the same pattern need not compute it again.
+// Holds a result of fastest_tail(), or the count of resident thread blocks that
+// make_head_in_memory() needs. It is cached by plan_tables(), so that later solvers of the same
+// pattern need not compute it again.
 struct Choice {
   std::int64_t number;
 };
 
-// Returns whether the tables can encode this plan. A SumWord must also hold the position of the
-// zero that follows the factors, so the limit on the entries is strict.
+// Returns whether these kernels can handle the plan, and its indices fit the bits that the tables
+// have for them. The tables also refer to a zero that is stored after the factors, so the number of
+// entries must be strictly less than kMostPackedEntries.
 bool can_pack(const symbolic::Plan& plan) {
   return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
          plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() < kMostPackedEntries;

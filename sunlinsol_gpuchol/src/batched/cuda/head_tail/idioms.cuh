@@ -1,5 +1,5 @@
-// Functions that keep the inner loops of the head-and-tail kernels free of branches and of waits
-// for memory. These kernels have too few warps to hide the cost of either.
+// Functions that keep the inner loops of this folder's kernels free of branches and of waits for
+// memory. These kernels run too few warps at once to hide the cost of a branch or a wait.
 #pragma once
 
 #include "core/cuda/staging.cuh"

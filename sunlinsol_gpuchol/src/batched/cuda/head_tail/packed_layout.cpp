@@ -12,9 +12,9 @@ static_assert(kChunkSteps * kTermLanes <= PackedTerm::kMostEntries);
 
 using Lanes = std::array<const symbolic::Update*, kTermLanes>;
 
-// Assigns the terms of a step to lanes. Shared memory serves doubles to half a warp at a time, from
-// 16 banks. To avoid conflicts, a term goes to the lane whose number matches its target's bank, in
-// either half of the warp. If both of those lanes are taken, it goes to any free lane.
+// Assigns each update of one step of a solve to a lane of the warp. Shared memory serves doubles to
+// half a warp at a time, from 16 banks. To avoid bank conflicts, an update whose target is in bank
+// b goes to lane b, or else to lane b + 16. If both lanes are taken, it goes to any free lane.
 Lanes dealt_by_bank(const symbolic::Step& step) {
   assert(step.size() <= std::size_t{kTermLanes});
   constexpr int kBanks = kTermLanes / 2;

@@ -3,9 +3,10 @@
 // only for its unknowns.
 //
 // A block is factored as  A = (I + L D^-1) (I + U D^-1) D.  Its packed factors start with the
-// multipliers, which are the entries of L D^-1 and U D^-1, in the order of the steps of
-// batched/cuda/term_list.hpp. Then comes 1/D, and in single precision the units follow. 1/D and the
-// units are ordered by unknown, as b and x are. Nothing is padded.
+// *multipliers*, which are the entries of L D^-1 and U D^-1. They are in the order in which the
+// steps of batched/cuda/term_list.hpp use them. Then comes 1/D. In single precision, the scale
+// factors of factors/single_precision.hpp come last. 1/D and the scale factors are in the order of
+// the unknowns, as b and x are. Nothing is padded.
 #pragma once
 
 #include <vector>
@@ -14,13 +15,15 @@
 
 namespace sungpu::cuda {
 
-// A *chunk* is a series of steps whose multipliers a warp loads at once. A term's position counts
-// from the start of its chunk.
+// A *chunk* is kChunkSteps consecutive steps of a solve, whose multipliers a warp loads at once.
+// PackedTerm::position() counts from the first multiplier of its chunk. Positions are therefore
+// small, and leave 11 bits for each unknown, which allows blocks of up to 2048 unknowns.
 inline constexpr int kChunkSteps = 8;
 using PackedTerm = TermOf<11>;
 using PackedQuad = QuadOf<PackedTerm>;
 
-// The number of positions that fit into an origin, beside its column; see PackedLayout::origin.
+// The limit on the number of entries in a block's factors. An element of PackedLayout::origin must
+// hold both a position in the factors and a column in 32 bits.
 inline constexpr int kMostPackedEntries = 1 << (32 - PackedTerm::kUnknownBits);
 
 struct PackedLayout {
@@ -28,11 +31,12 @@ struct PackedLayout {
 
   std::vector<PackedQuad> terms;  // [four steps][lane]
 
-  // the first multiplier of each chunk, then the number of multipliers
+  // The index of the first multiplier of each chunk, followed by the number of multipliers.
   std::vector<int> chunk_start;
 
-  // These arrays have one element for each multiplier. Its *origin* is its position in the plan's
-  // layout times kMostUnknowns, plus its column.
+  // These arrays have one element for each multiplier, and `row` holds the multiplier's row.
+  // `origin` says from which entry the multiplier is computed. It is the entry's position in the
+  // layout of symbolic/plan.hpp, times PackedTerm::kMostUnknowns, plus the entry's column.
   std::vector<unsigned> origin, row;
 };
 

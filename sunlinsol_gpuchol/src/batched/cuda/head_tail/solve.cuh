@@ -3,9 +3,9 @@
 // Warp:   one right-hand side of one block, with its unknowns in shared memory. The warps of one
 //         block are neighbours in the grid, so that all but one of them find the factors in the L2
 //         cache.
-// Memory: each chunk's multipliers are loaded while the previous chunk is applied. With 32 warps on
-//         a multiprocessor, that keeps the memory busy. Prefetching into the L2 cache as well only
-//         made the kernel slower.
+// Memory: the multipliers are loaded a few steps (one *chunk*) at a time, while the previous chunk
+//         is applied. With 32 warps on a multiprocessor, that keeps the memory busy. Adding a
+//         prefetch into the L2 cache made the kernel slower.
 #pragma once
 
 #include <type_traits>
@@ -28,14 +28,15 @@ inline constexpr int kMostResidents = 32;
 inline constexpr int kMostResidents = 16;
 #endif
 
-// One lane's share of a chunk.
+// The updates that one lane applies in kChunkSteps consecutive steps of a solve, with their
+// multipliers.
 template <class Real>
 class Chunk {
  public:
   Chunk() = default;
 
-  // Loads the terms and their multipliers. An idle lane loads the chunk's first multiplier, and
-  // ignores it.
+  // Loads this lane's updates and their multipliers. If the lane has no update in some step, it
+  // loads the chunk's first multiplier, and ignores it.
   __device__ Chunk(const PackedTables& tables, const Real* factors, int chunk) {
     const Real* first = factors + __ldg(tables.chunk_start + chunk);
 #pragma unroll
@@ -68,8 +69,9 @@ class Chunk {
   Real multipliers_[kChunkSteps];
 };
 
-// Calls use(i, pivot of i, load(i), unit of i) for each unknown i of this lane. Several loads are
-// issued together, so that their latencies overlap.
+// Calls use(i, pivot, load(i), unit) for each unknown i that this lane handles. `pivot` is the
+// index of i in pivot order. `unit` is its scale factor, which is 1 in double precision. Several
+// loads are issued together, so that their latencies overlap.
 template <class Real, class Load, class Use>
 __device__ void for_each_unknown(const PackedTables& tables, const Real* units, const Load& load,
                                  const Use& use) {

@@ -45,8 +45,8 @@ class BankUse {
   std::array<Bank, kLanes> use_{};
 };
 
-// Removes and returns the term that adds the fewest bank conflicts, from among the last `choices`
-// terms of `left`.
+// Removes and returns the term that adds the fewest bank conflicts if `lane` reads it next. Only
+// the last `choices` terms of `left` are considered.
 SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, BankUse& values,
                   BankUse& weights) {
   const auto conflicts = [&](SumTerm term) {
@@ -70,14 +70,16 @@ SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumRead
                                  int weight_bytes) {
   const int threads = readers.threads;
   assert(threads > 0 && threads % kLanes == 0);
-  // If the values are in device memory, the terms keep their order, so that neighbouring lanes
-  // share cache lines.
+  // If the values are in shared memory, a lane picks each term from up to 64 candidates, to avoid
+  // bank conflicts. If they are in device memory, the terms are taken in order, so that
+  // neighbouring lanes share cache lines.
   const int choices = readers.values_on_chip ? 2 * kLanes : 1;
 
   std::vector<int> by_length(sums.size());
   std::iota(by_length.begin(), by_length.end(), 0);
-  // Lengths are rounded up to whole steps. The stable sort then tends to keep neighbouring rows or
-  // columns together, and their values lie close in memory.
+  // The sums are sorted by their number of terms, rounded up to a multiple of kTermsInStep. The
+  // rounding creates ties, so the stable sort tends to keep neighbouring rows or columns together.
+  // That helps, because their values lie close in memory.
   const auto length_of = [&](int sum) {
     return std::max(1, ceil_div(static_cast<int>(sums[sum].size()), kTermsInStep)) * kTermsInStep;
   };

@@ -1,8 +1,8 @@
 // Tables with which a thread block computes sums along many sparse rows or columns at once.
 //
-// In one *step*, each lane adds a few terms of one sum. A warp works on sums of similar length,
-// which all end in the same step. Neighbouring lanes share a long sum, so that the warps have equal
-// work.
+// In one *step*, each lane adds a few terms of one sum. The sums that a warp works on together have
+// similar lengths, and all end in the same step. A long sum is split among neighbouring lanes, so
+// that the warps have about equal work.
 #pragma once
 
 #include <cassert>
@@ -13,17 +13,19 @@
 
 namespace sungpu::cuda {
 
-// One term of a sum: the absolute value at `position`, times the weight with the number `index`.
+// One term of a sum. It stands for |values[position]| * weights[index].
 struct SumTerm {
   int position, index;
 };
 
-// Encodes what a lane does after a step. Zero means that the sums of its warp continue.
+// Encodes what a lane does after it has added one step's terms. If `bits` is zero, the warp's
+// current sums continue in the next step.
 struct SumEnd {
   static constexpr int kNoSum = -1;
 
-  // Marks the end of sums that are each shared by 2^rounds lanes. This lane delivers the result of
-  // the sum with the number `sum`, which must be less than 8191, or of none if that is kNoSum.
+  // Marks the last step of a warp's sums, each of which is split among 2^rounds lanes. `sum` is the
+  // index of the sum whose result this lane delivers, or kNoSum if it delivers none. The index must
+  // be less than 8191, because sum + 1 is stored in 13 bits.
   static SumEnd of(int rounds, int sum) {
     assert(rounds >= 0 && rounds < 7 && sum >= kNoSum && sum < 8191);
     return {static_cast<std::uint16_t>((sum + 1) * 8 + rounds + 1)};

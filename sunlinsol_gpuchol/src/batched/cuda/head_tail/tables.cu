@@ -56,8 +56,9 @@ class TableWriter {
     return table;
   }
 
-  // A tensor core's result has eight columns, and the lanes in column c of a warp receive columns
-  // 2 c and 2 c + 1. The table makes those two columns adjacent columns of the lane's tile.
+  // Builds HeadTailTables::panel_columns. A tensor core's result has eight columns, and the lanes
+  // in column c of a warp receive columns 2 c and 2 c + 1. The table orders the entries of U so
+  // that those two results belong to adjacent columns of the receiving lane's tile.
   std::vector<Positions> panel_columns() const {
     std::vector<Positions> table;
     for (int panel = 0; panel < panels(); ++panel) {
@@ -101,8 +102,9 @@ class TableWriter {
     return positions;
   }
 
-  // Returns the pivot at row (or column) `tile` of the tile of a lane in row (or column) `lane` of
-  // the square. Returns kNone in the padding.
+  // Returns the pivot of the dense tail that belongs to row `tile` of a lane's tile, for a lane in
+  // row `lane` of the team. The same mapping holds for columns. Returns kNone if that row is
+  // padding. See batched/cuda/lane_tile.cuh.
   int tail(int tile, int lane) const {
     const int k = (tile - tile_) * edge_ + lane + static_cast<int>(split_.tail().size());
     return k >= 0 && tile < tile_ ? split_.tail()[k] : kNone;
@@ -124,7 +126,7 @@ class TableWriter {
   int edge_, tile_;
 };
 
-// Lists the terms of all the sums that the check computes.
+// Lists the terms of each sum along a row or column that HeadTailCheck computes; see check.cuh.
 struct CheckSums {
   CheckSums(const symbolic::Plan& plan, const PatternView& pattern, const std::vector<int>& rank_of)
       : columns_of_a(plan.size()),

@@ -13,8 +13,9 @@
 
 namespace sungpu::cuda {
 
-// A block's workspace is in shared memory if it fits there, and positions then take 16 bits.
-// Otherwise it is in device memory, and they take 32.
+// A block's workspace is in shared memory if it fits there, and the tables then hold 16-bit indices
+// into it. Otherwise the workspace is in device memory, and the indices have 32 bits. The type
+// `Index` therefore tells where the workspace is.
 template <class Index>
 inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
 
@@ -35,17 +36,20 @@ struct PackedTables {
   const Positions* row;                      // arranged by in_runs()
 };
 
-// The number of pivots in a panel, which is one product on the tensor cores.
+// The number of pivots in a *panel*, which is a group of pivots whose updates the tensor cores
+// apply in one matrix product.
 inline constexpr int kPanelPivots = 4;
 
-// An element of `panel_columns` starts with up to four positions in U, one for each pair of the
-// tile's columns. The positions of the pivot, of its y and of its w follow at these indices.
+// An element of `HeadTailTables::panel_columns` holds eight positions. The first four are positions
+// in U, one for each pair of the tile's columns. These constants say which of the remaining four
+// locate the pivot, its y and its w; see factors/factor_check.hpp.
 inline constexpr int kPanelPivotIndex = 4, kPanelYIndex = 5, kPanelWIndex = 6;
 
 inline constexpr int kUpdatesForEachThread = 2;
 
-// A SumTerm that is encoded in one word. If the workspace is in shared memory, the word has enough
-// bits to store both numbers as offsets in bytes, which halves the address arithmetic.
+// A SumTerm that is encoded in 32 bits. If the workspace is in shared memory, there are enough bits
+// to store the term's `position` and `index` as offsets in bytes, which halves the address
+// arithmetic.
 template <class Index>
 struct SumWord {
   static constexpr int kScale = kWorkspaceOnChip<Index> ? sizeof(double) : 1;
@@ -87,23 +91,26 @@ struct SparseSums {
   const SumEnd* ends;  // [step][thread]
 };
 
-// The positions that follow a block's factors in its workspace: first a zero, and then the border,
-// ordered by rank. While the tail is eliminated, its part of the border is in registers, and the
-// LaneTile uses that part's memory to pass values between warps.
+// Says where the parts of a block's workspace start, in doubles. The factors come first, and one
+// zero follows at `zero`. From `border` on, there is one symbolic::BorderEntry for each pivot:
+// first those of the head, and from `tail_border` on those of the tail. While the tail is
+// eliminated, its BorderEntry values are in registers, so LaneTile uses their memory to pass values
+// between warps.
 struct WorkspaceLayout {
   static WorkspaceLayout of(const symbolic::Plan& plan, int edge, int tile);
 
   int zero, border, tail_border, end;
 };
 
-// The tables of the factorisation. They hold positions in the workspace, which starts with the
-// plan's layout. An absent entry, padding and an idle thread all get the position `workspace.zero`,
-// which holds zero.
+// The tables of the factorisation. They hold positions in a block's workspace, which starts with
+// the factors in the layout of symbolic/plan.hpp. The position `workspace.zero` always holds zero.
+// The tables use that position for absent entries, for padding, and for threads that have no work.
 template <class Index>
 struct HeadTailTables {
   using Positions = PositionsOf<Index>;
 
-  // An entry that has no slot, or several.
+  // An entry that does not have exactly one stored value. It is either an implicit diagonal entry,
+  // or one that the caller's pattern lists several times.
   struct Irregular {
     int entry, position;
   };
@@ -117,34 +124,37 @@ struct HeadTailTables {
   const int* order;
   const int* pivot_of_rank;
 
-  const Positions* slot_position;  // the position of each slot, arranged by in_runs()
+  const Positions* slot_position;  // where each stored value goes, arranged by in_runs()
   int irregular_count;
   const Irregular* irregular;
 
-  // The updates of the head, as [step][thread]. For each of a thread's updates, the element holds
-  // the target and then the three operands.
+  // The updates that eliminate the sparse head, as [step][thread]. All updates of one step are
+  // applied at once. An element holds four positions for each of a thread's updates
+  // (i, j) -= (i, k) (k, j) / (k, k), in the order in which that formula names them.
   int head_steps;
   const Positions* head;
 
-  // The head's pivots that reach the tail, in panels, and arranged as the tensor cores take their
-  // operands.
+  // The head's pivots whose row or column has an entry in the tail are grouped into `panels` panels
+  // of kPanelPivots. The next two tables locate their entries, in the order in which the tensor
+  // cores take their operands.
   int panels;
 
-  // Positions in L, as [panel][lane's row][pivot]. An element covers the rows of the lane's tile.
+  // Positions in L, as [panel][lane's row][pivot]. An element holds one position for each row of
+  // the lane's tile.
   const Positions* panel_rows;
 
-  // Positions in U, as [panel][group of four columns of lanes][lane of a warp]. An element covers
-  // the pairs of columns of the tile.
+  // Positions in U, as [panel][group of four columns of lanes][lane of a warp]. An element holds
+  // one position for each pair of the tile's columns.
   const Positions* panel_columns;
 
   int tail_size;
 
-  // The positions of the tail's square, as [row of the lane's tile][lane]. An element covers the
-  // columns of the tile.
+  // The positions of the dense tail's entries, as [row of the lane's tile][lane]. An element holds
+  // one position for each column of the tile.
   const Positions* square;
 
-  // The sums that the check computes, numbered by rank. The rows of L and of U include the
-  // diagonal.
+  // The sums along rows and columns that HeadTailCheck computes. They are numbered by the ranks of
+  // symbolic/head_tail.hpp. The rows of L and of U include the diagonal.
   SparseSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
 };
 

@@ -26,7 +26,8 @@ __device__ inline void multiply_add(double a, double b, Sums c) {
 #endif
 }
 
-// Computes two products with the same B. From Hopper on, the two take no longer than one.
+// Computes c0 += a0 b and c1 += a1 b. On Hopper and later GPUs, one instruction computes both
+// products in the time of one.
 __device__ inline void multiply_add(double a0, double a1, double b, Sums c0, Sums c1) {
 #if __CUDA_ARCH__ >= 900
   asm volatile(

@@ -6,7 +6,8 @@
 //
 // Lanes:   a thread block has Groups groups of Edge x Edge lanes, each with a block of its own.
 // Memory:  the parts reuse the workspace through which the values and the factors are staged.
-// Padding: the padding's entries are zero, and its rows and columns get a size of 1.
+// Padding: a block is padded to Edge * Tile rows and columns with zeros. The size of a padding row
+//          or column is set to 1, so that it passes the check.
 #pragma once
 
 #include "batched/cuda/lane_tile.cuh"
@@ -32,8 +33,9 @@ class TileCheck {
   __device__ TileCheck(Square& square, double* work)
       : square_(square), parts_(reinterpret_cast<ShortPair*>(work)) {}
 
-  // Measures the block before the elimination, and initialises the square's border. The workspace
-  // must not be in use.
+  // Measures the block before the elimination, and initialises the square's `border_column` and
+  // `border_row`. The function overwrites the shared memory that was passed to the constructor as
+  // `work`, so no thread may still be reading that memory.
   __device__ void measure_block(bool cholesky) {
     measure_columns(cholesky);
     double2 sums[Tile] = {};
@@ -52,8 +54,8 @@ class TileCheck {
     }
   }
 
-  // Returns the block's status after the elimination. The workspace is free again after the next
-  // barrier.
+  // Returns the block's status. It must be called after the elimination. The caller needs a barrier
+  // before it reuses the shared memory that it passed as `work`.
   template <class Judge>
   __device__ int judge_factors(FactorCheck check, const Judge& judge) {
     const Measures bounds = measure_border(check);
@@ -62,7 +64,8 @@ class TileCheck {
   }
 
  private:
-  // Selects the entries of a product. Both triangles include the diagonal.
+  // Selects which entries of the block take part in a product with a vector. `lower` and `upper`
+  // both include the diagonal.
   enum class Part { whole, lower, upper };
 
   struct Vectors {
@@ -80,16 +83,16 @@ class TileCheck {
   __device__ static int r() { return Square::r(); }
   __device__ static int c() { return Square::c(); }
 
-  // Returns the position in the shared vectors of row or column  tile Edge + k  of this group's
-  // square.
+  // Returns the index, in the arrays of Vectors, of row or column  tile * Edge + k  of the block
+  // that this thread works on.
   __device__ static int position_of(int tile, int k) {
     return threadIdx.x / Square::kLanes * kGroupPitch + tile * Edge + k;
   }
 
   __device__ static void sync_group() { Square::kLanes > kWarp ? __syncthreads() : __syncwarp(); }
 
-  // For each row or column i, one lane calls visit(i, position of i). In the padding, i is
-  // negative.
+  // For each row or column i of the block, one lane calls visit(i, index of i in the arrays of
+  // Vectors). The padding is visited too, with a negative i.
   template <class Visit>
   __device__ void for_each_row(const Visit& visit) const {
     sync_group();
@@ -102,9 +105,11 @@ class TileCheck {
     sync_group();
   }
 
-  // Measures the pivots and the condition, and returns the border's bounds on the growth.
+  // Adds the pivots and the condition to `measures_`. Returns the upper bounds on the growth that
+  // follow from y; see factors/factor_check.hpp.
   __device__ Measures measure_border(FactorCheck check) {
-    // The four numbers of a row are stored in the memory of its first two parts.
+    // Each row's y, plain y, w and pivot are passed through shared memory. They reuse the elements
+    // of `parts_` that otherwise hold the row's first two partial sums.
     enum { kY, kPlainY, kW, kPivot };
     const auto posted = [&](int number, int position) -> ShortDouble& {
       return reinterpret_cast<ShortDouble*>(parts_ + number / 2 * kLanePitch +
@@ -127,7 +132,8 @@ class TileCheck {
       measures_.note_pivot(inverse, diagonal.value(), check.fill_may_pivot);
       diagonal = ShortDouble(fabs(inverse));
 
-      // A team of one lane does not compute the plain y, so it has no bound on the plain growth.
+      // The plain y is held by lanes in odd columns. A team of one lane has no such column, so its
+      // bound on the plain growth is infinite.
       const double y = posted(kY, position).value();
       const double plain_y = Edge > 1 ? posted(kPlainY, position).value() : HUGE_VAL;
       const double term = y * fabs(inverse) * posted(kW, position).value();
@@ -155,9 +161,11 @@ class TileCheck {
     });
   }
 
-  // Adds this lane's parts of a product to `sums`, one for each of the lane's rows. A symmetric
-  // square holds only its lower triangle, so the sums along the rows of its upper triangle are
-  // formed along columns, and then transposed.
+  // Multiplies the absolute values of this lane's entries by two vectors, whose elements
+  // weight_at() returns as a pair. The results are added to `sums`, which has one element for each
+  // of the lane's rows. A symmetric square stores only its lower triangle. The row sums of its
+  // upper triangle are therefore computed as column sums of the lower triangle, and then
+  // transposed.
   template <Part Which, class Weight>
   __device__ void add_products(double2 (&sums)[Tile], const Weight& weight_at) const {
     const auto add = [](double2& sum, double entry, double2 weight) {
@@ -190,8 +198,8 @@ class TileCheck {
     }
   }
 
-  // These functions write this lane's part of each of its rows, or of each of its columns, to
-  // shared memory.
+  // These functions write this lane's partial sums to shared memory: post_rows() one for each of
+  // the lane's rows, and post_columns() one for each of its columns.
   __device__ void post_rows(const double2 (&sums)[Tile]) const { post(sums, r(), c()); }
   __device__ void post_columns(const double2 (&sums)[Tile]) const { post(sums, c(), r()); }
 
@@ -209,7 +217,8 @@ class TileCheck {
     for (int t = 0; t < Tile; ++t) sums[t] = parts_[c() * kLanePitch + position_of(t, r())].value();
   }
 
-  // For each row or column i, one lane calls finish(i, position of i, sum of its parts).
+  // For each row or column i, one lane adds up the partial sums that post() wrote, and calls
+  // finish(i, index of i in the arrays of Vectors, total).
   template <class Finish>
   __device__ void add_parts(const Finish& finish) const {
     for_each_row([&](int i, int position) {

@@ -3,7 +3,8 @@
 // Lanes:   a group of Edge x Edge lanes owns a block, as a LaneTile.
 // Memory:  a thread block stages its blocks' values in shared memory, and later writes their
 //          factors out through the same workspace, so that both transfers are contiguous.
-// Surplus: groups past the last block repeat it, to take part in the barriers, and store nothing.
+// Surplus: a group beyond the last block of the batch repeats that block's work, because every
+//          thread must reach the barriers. Such a group stores nothing.
 #pragma once
 
 #include <cassert>
@@ -57,7 +58,8 @@ class BlockTile : public LaneTile<Edge, Tile, Symmetric> {
     for (int t = 0; t < Tile; ++t) entry[t][t] = this->row(t) >= 0 ? reciprocal(entry[t][t]) : 1;
   }
 
-  // Scales the factors into those of W A W^-1, and returns whether this lane's entries fit a float.
+  // Scales the factors of the block A into those of W A W^-1, where W = diag(units); see
+  // factors/single_precision.hpp. Returns whether this lane's entries can be stored as floats.
   __device__ bool rescale(const float* units) {
     double divisor[Tile];
 #pragma unroll
@@ -90,7 +92,8 @@ class BlockTile : public LaneTile<Edge, Tile, Symmetric> {
   }
 };
 
-// Adds up the values of each entry that has several slots, and stores the sum in its first slot.
+// The caller's pattern may list one (row, column) several times. For each such entry, this function
+// adds up the duplicate values in shared memory, and stores the sum in the first of them.
 __device__ inline void merge_duplicates(const TileTables& tables, const PatternView& pattern,
                                         int blocks, double* values) {
   for (int k = threadIdx.x; k < blocks * tables.repeated_count; k += kFactorThreads) {
@@ -103,6 +106,7 @@ __device__ inline void merge_duplicates(const TileTables& tables, const PatternV
 
 struct TileOutput {
   double* factors;
+  // True if the factors are stored as floats.
   bool single;  // never true for a symmetric plan
   Weights weights;
 };

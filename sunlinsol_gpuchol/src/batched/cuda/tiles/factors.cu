@@ -33,8 +33,9 @@ struct Shape {
   int solve_groups() const { return solve_threads / solve_lanes; }
 };
 
-// Residents is the number of thread blocks that must fit on a multiprocessor at once. It limits the
-// registers that the compiler may use.
+// Returns the Shape for these template arguments. `Residents` is the number of thread blocks of the
+// factorisation that must fit on a multiprocessor at once, which limits the registers that the
+// compiler may use.
 template <int Edge, int Tile, int Residents, int SolveLanes, int SolveThreads = kWarp>
 constexpr Shape shape() {
   return {Edge,
@@ -48,13 +49,14 @@ constexpr Shape shape() {
           solve_tiles<float, Edge * Tile, SolveLanes, SolveThreads>};
 }
 
-// The tuning table, by rising size. A team with a smaller edge exchanges fewer values, so it is
-// faster until its larger tile needs so many registers that too few thread blocks are resident.
-// Setup of dense blocks on an H100 takes, in ns for each block:
+// The shapes for which the kernels are compiled, by rising block size. For a given block size, a
+// team with fewer lanes, and so with larger tiles, exchanges fewer values in total. Such a team is
+// faster until the tile needs so many registers that too few thread blocks fit on a multiprocessor.
+// A Setup of dense blocks on an H100 takes, in ns for each block:
 //   n = 16:  4 x 4 tiles 1.52, 8 x 8 tiles 1.82
 //   n = 32:  8 x 8 tiles 6.13, 4 x 4 tiles 8.47
-// At n = 22, Solve was equally fast with 8 and with 16 lanes. Any choice that keeps the memory busy
-// will do.
+// At n = 22, Solve was equally fast with 8 and with 16 lanes for each block. Solve is limited by
+// memory bandwidth, so the exact number of its lanes matters little.
 constexpr Shape kShapes[] = {
     shape<1, 2, 16, 1, 128>(), shape<2, 2, 16, 2, 128>(), shape<2, 4, 12, 4, 64>(),
     shape<2, 6, 8, 4>(),       shape<4, 4, 12, 8>(),      shape<4, 5, 8, 8>(),
@@ -66,15 +68,17 @@ static_assert(std::rbegin(kShapes)->edge * std::rbegin(kShapes)->tile == kLarges
 
 std::size_t staged_bytes(int count) { return sizeof(double) * staging_size(count); }
 
-// A thread block uses the same workspace in turn for its blocks' values, for the check, and for the
-// factors.
+// Returns the shared memory that a thread block of the factorisation needs. The same memory holds
+// first its blocks' values, then the check's partial sums, and then the factors, so the largest of
+// the three decides.
 std::size_t factor_shared_bytes(const Shape& shape, int slots, int stride) {
   return staged_bytes(
       std::max(shape.check_values, shape.factor_groups() * std::max(slots, stride)));
 }
 
-// Builds the tables of one shape. Its functions take a function position_of(i, j), which gets a row
-// and a column in pivot order, and returns that entry's position, or -1 if it has none.
+// Builds the tables for the kernels of one Shape. by_tile() and by_row() take a function
+// position_of(i, j), whose arguments are a row and a column in pivot order. That function must
+// return the index at which entry (i, j) is stored, or -1 if it is not stored.
 class TableWriter {
  public:
   TableWriter(const Shape& shape, int n) : shape_(shape), padding_(shape.size() - n) {}
@@ -219,8 +223,9 @@ class TileSolve final : public SolveKernels {
   Tables<TileTables> tables_;
 };
 
-// The tile kernels in single precision. No other kernel reads or writes their layout, so they
-// implement Factors directly.
+// The tile kernels, with factors that are stored in single precision. No other kernel can read or
+// write their layout, so this class implements Factors directly, and not the interchangeable
+// interfaces of factors/cuda/kernel_pairs.hpp.
 class SingleTiles final : public Factors {
  public:
   SingleTiles(SharedPlan shared_plan, const Structure& structure, const Shape& shape)
@@ -252,8 +257,9 @@ const Shape* shape_for(const symbolic::Plan& plan) {
   return shape == std::end(kShapes) ? nullptr : shape;
 }
 
-// Returns the shape that factors this plan. Returns null if the block is too large, or if its
-// values do not fit in shared memory, which happens only with very many duplicate slots.
+// Returns the smallest Shape that can factor the plan's blocks. Returns null if a block has too
+// many unknowns. Also returns null if its values do not fit in shared memory, which happens only if
+// the caller's pattern lists very many duplicate entries.
 const Shape* shape_to_factor(const symbolic::Plan& plan, const Structure& structure) {
   const Shape* shape = shape_for(plan);
   const int slots = structure.pattern().slots();

@@ -1,11 +1,13 @@
 // Solves with the factors of small blocks: (I + L D^-1) w = b, then (I + U D^-1) v = w, and
-// x = D^-1 v. In this form, both sweeps repeat the same step, in opposite directions.
+// x = D^-1 v. In this form, the forward and the backward sweep do the same operation for each
+// column, and only take the columns in opposite orders.
 //
 // Lanes:   a group of Lanes lanes owns a block. Lane t holds unknowns t, t + Lanes, ... in
 //          registers.
 // Memory:  a thread block stages its blocks' factors in shared memory with one asynchronous copy,
 //          and fetches b and its tables while that copy is under way.
-// Surplus: groups past the last block repeat it, to take part in the shuffles, and store nothing.
+// Surplus: a group beyond the last block of the batch repeats that block's work, because the
+//          shuffles need the whole warp. Such a group stores nothing.
 #pragma once
 
 #include <cassert>
@@ -64,8 +66,9 @@ __global__ void __launch_bounds__(Threads)
     if (kSingle && exists(row)) v[row] *= unit(row);
   }
 
-  // When unknown j is final, its lane broadcasts it. The rows below j (if `downward`) or above j
-  // then subtract their entry in column j times that unknown.
+  // Applies column j of a triangle. Unknown j must be final, and its lane broadcasts it. Each row
+  // then subtracts its entry in column j times that unknown. Only the rows below j do so if
+  // `downward` is true, and only the rows above j otherwise.
   const auto step = [&](int j, bool downward) {
     const int home = j / Lanes;
     const double known = __shfl_sync(kWholeWarp, v[home] * inverse[home], j % Lanes, Lanes);

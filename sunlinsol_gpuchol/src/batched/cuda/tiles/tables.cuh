@@ -1,7 +1,7 @@
-// The tables that describe a plan to the tile kernels. These kernels treat a block as one dense
-// supernode, padded in front to a size that is fixed at compile time. The tables give the position
-// in memory of each (i, j). Memory therefore holds only the entries that exist, while registers are
-// indexed by constants alone.
+// The tables that describe a symbolic::Plan to the kernels of this folder. These kernels treat a
+// block as a dense matrix, padded with leading rows and columns to a size that is fixed at compile
+// time. The tables give the position in memory of each (i, j). Memory therefore holds only the
+// entries that exist, and the kernels index their registers only by compile-time constants.
 #pragma once
 
 #include "batched/cuda/positions.cuh"
@@ -9,8 +9,9 @@
 namespace sungpu::cuda {
 
 struct TileTables {
-  // Returns how many doubles a block's factors take. In single precision, the count includes the
-  // units, which follow the factors in pivot order.
+  // Returns how many doubles a block's factors take. In single precision, the count includes the n
+  // scale factors of factors/single_precision.hpp, which are stored after the factors in pivot
+  // order.
   __host__ __device__ int stride(bool single) const {
     return single ? (factor_entries + n + 1) / 2 : factor_entries;
   }
@@ -19,12 +20,12 @@ struct TileTables {
   int factor_entries;
   const int* order;
 
-  // The factorisation's tables are indexed [row of the lane's tile][lane]. An element covers the
-  // columns of the tile.
-  const Positions* source;       // each entry's slot in the matrix
+  // The two tables of the factorisation are indexed [row of the lane's tile][lane]. An element
+  // holds one index for each column of the tile; see batched/cuda/lane_tile.cuh.
+  const Positions* source;       // each entry's index in the block's stored values
   const Positions* destination;  // each entry's position in the factors
 
-  // The entries of the pattern that have several slots.
+  // The entries that the caller's pattern lists more than once, and whose values must be added up.
   int repeated_count;
   const int* repeated;
 
