@@ -1,11 +1,15 @@
-// How both back ends eliminate a large front: panel by panel, with matrix products in between.
+// The order in which both the CPU and the GPU eliminate a large front, which is a dense submatrix
+// of the multifrontal method; see symbolic/front_tree.hpp.
 //
-// The front F is a square array, and a *panel* is a few neighbouring pivots. A panel's step factors
-// its diagonal square, completes its columns of L, and leaves its rows of D^-1 U in the other
-// triangle. All remaining work is then plain matrix products. After panel c, counted from 1, the
-// last 2^j panels update the next 2^j panels, where 2^j is the greatest power of two that divides
-// c. This is the order of recursive halving, and it gives most products a large inner dimension.
-// The corner that belongs to the front's boundary is updated only once, by all pivots together.
+// The front F is a square array, and a *panel* is a few neighbouring pivots. The front is
+// eliminated panel by panel. For each panel, a kernel factors the panel's diagonal square,
+// completes its columns of L, and writes its rows of D^-1 U to the front's other triangle. All
+// remaining work is plain matrix products.
+//
+// Count the panels from 1, and let 2^j be the greatest power of two that divides c. After panel c,
+// the 2^j most recent panels update the next 2^j panels. This is the order of recursive halving,
+// and it gives most products a large inner dimension. The corner of F whose rows and columns are
+// not pivots (the front's *boundary*) is updated only once, by all pivots together.
 #pragma once
 
 #include <algorithm>
@@ -27,8 +31,8 @@ struct Range {
 struct Product {
   double multiplications() const { return 1.0 * rows.size() * columns.size() * pivots.size(); }
 
-  // Splits a symmetric front's product into products of at most `width` columns, which together
-  // cover the result on and above the diagonal. It calls visit() with each.
+  // Splits the product of a symmetric front into smaller products of at most `width` columns, and
+  // calls visit() with each. Together they cover the result on and above the diagonal.
   template <class Visit>
   void for_each_strip(int width, const Visit& visit) const {
     for (int begin = columns.begin; begin < columns.end; begin += width) {
@@ -54,8 +58,9 @@ class DenseSteps {
     return {std::max(boundary_, end - PanelWidth), end};
   }
 
-  // Calls visit() with each product that must be subtracted between this panel and the next. The
-  // results of these products do not overlap.
+  // Calls visit() with each product that must be subtracted after the panel with the index `step`,
+  // and before the next panel. These products write to separate parts of the front, so they may run
+  // concurrently.
   template <class Visit>
   void for_each_product_after(int step, const Visit& visit) const {
     const int done = step + 1;
@@ -69,7 +74,8 @@ class DenseSteps {
     if (!symmetric_ && next.begin > 0) visit(Product{next, {0, next.begin}, pivots});
   }
 
-  // Returns the product that updates the front's boundary, after the last panel.
+  // Returns the product that must be subtracted after the last panel. It updates the corner of the
+  // front whose rows and columns are not pivots.
   Product boundary_update() const { return {{0, boundary_}, {0, boundary_}, {boundary_, rows_}}; }
 
  private:

@@ -25,8 +25,8 @@ class DenseFront {
   double* column(int j) const { return values_ + std::ptrdiff_t{j} * pitch_; }
   double& operator()(int i, int j) const { return column(j)[i]; }
 
-  // Returns how many entries of column j are used within the leading corner of the given size. A
-  // symmetric front uses only its upper triangle.
+  // Returns how many entries of column j are used within the front's first `size` rows and columns.
+  // A symmetric front uses only its upper triangle.
   int height(int j, int size) const { return symmetric_ ? j + 1 : size; }
 
   void clear() const {
@@ -50,7 +50,8 @@ class DenseFront {
     }
   }
 
-  // Turns the completed row of pivot k into its row of D^-1 U.
+  // Writes pivot k's row of D^-1 U into row k of the front. complete() must have been called for k,
+  // and `inverse` is the pivot's inverse.
   void scale_row(int k, double inverse) const {
     const double* own = column(k);
     for (int j = 0; j < k; ++j) {

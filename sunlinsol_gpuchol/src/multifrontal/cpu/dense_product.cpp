@@ -1,5 +1,6 @@
-// The scheme of Goto and van de Geijn (2008). A part of A is packed so that it stays in the L2
-// cache, and each tile of C stays in registers while a few columns of B pass by.
+// The matrix product follows Goto and van de Geijn (2008). A part of A is copied into a contiguous
+// (*packed*) array that stays in the L2 cache. A small tile of C stays in registers while that
+// array is multiplied by a few columns of B.
 #include "multifrontal/cpu/dense_product.hpp"
 
 #include <algorithm>
@@ -70,8 +71,8 @@ class TiledProduct {
     }
   }
 
-  // Updates one tile of C. If it has fewer than Columns columns, the spare ones repeat the last
-  // column, and are not stored.
+  // Updates one tile of C, which has `rows` rows and `columns` columns. The loops always compute
+  // `Columns` columns. Any extra ones repeat the last real column, and are not stored.
   void update_tile(const double* a, int depth, const double* b, double* c, int rows,
                    int columns) const {
     // NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops the vector attribute
@@ -98,8 +99,8 @@ class TiledProduct {
     }
   }
 
-  // Subtracts `sum` from the first `count` values at c, or from Width values if count is larger.
-  // `count` may be zero or negative.
+  // Subtracts the lanes of `sum` from the first min(count, Width) values at `c`. It does nothing if
+  // `count` is zero or negative.
   static void subtract(double* c, const Lanes& sum, int count) {
     Lanes values = sum;
     if (count >= Width) {
@@ -115,8 +116,9 @@ class TiledProduct {
   double* packed_;
 };
 
-// The parts are dealt to the threads in turn. That balances the work on a triangle, whose upper
-// rows are the longest.
+// Cuts the rows of C into parts of kPackedRows rows, and assigns the parts to the threads
+// round-robin. That balances the work when only the upper triangle of C is computed, where the
+// first rows are the longest.
 template <class Instructions, class Tiled>
 // NOLINTNEXTLINE(readability-non-const-parameter): Tiled writes to it
 void subtract_with(const DenseProduct& product, int threads, double* work) {
@@ -136,7 +138,8 @@ void subtract_with(const DenseProduct& product, int threads, double* work) {
 
 }  // namespace
 
-// Each tile's shape is chosen so that it nearly fills the registers of its instruction set.
+// The arguments of each TiledProduct are chosen so that one tile of C nearly fills the vector
+// registers of that instruction set.
 [[gnu::noinline]] void subtract_product(const DenseProduct& product, int threads, double* work) {
   if (Avx512::available())
     return subtract_with<Avx512, TiledProduct<8, 3, 8>>(product, threads, work);

@@ -9,7 +9,8 @@
 
 namespace sungpu::cpu {
 
-// C -= A B, with A rows x depth and B depth x columns. All three are column-major with one pitch.
+// Describes C -= A B, where A is `rows` x `depth` and B is `depth` x `columns`. All three matrices
+// are column-major, with the leading dimension `pitch`.
 struct DenseProduct {
   int rows, columns, depth;
   const double *a, *b;
@@ -19,7 +20,8 @@ struct DenseProduct {
   int diagonal;
 };
 
-// The workspace of each thread, in doubles.
+// The workspace that each thread of subtract_product() needs, in doubles. It holds a copy of 192 x
+// 256 entries of A, and 8 spare doubles so that the copy can be aligned.
 inline constexpr std::size_t kProductWorkValues = 192 * 256 + 8;
 
 // Computes the product on up to `threads` threads, and on fewer if it is small. The result is the

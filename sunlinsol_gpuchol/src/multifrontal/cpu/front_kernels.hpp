@@ -14,9 +14,10 @@ namespace sungpu::cpu {
 
 class FrontKernels {
  public:
-  // The sizes, in doubles, of the two parts of a thread's workspace. The stack holds the updates
-  // that are waiting for their parents, and the other part holds one front. A solve keeps its
-  // vector in the stack, and the current front's share of that vector in the other part.
+  // The sizes, in doubles, of the two parts of a thread's workspace. During a factorisation, the
+  // `front` part holds the current front. The `stack` part holds the updates (Schur complements)
+  // that have not yet been added to their parent fronts. During a solve, `stack` holds the whole
+  // vector, and `front` holds the elements of that vector that the current front uses.
   struct WorkspaceSize {
     explicit WorkspaceSize(const symbolic::Plan& plan) : stack(plan.size()) {
       const symbolic::FrontTree& tree = *plan.tree;
@@ -32,7 +33,7 @@ class FrontKernels {
     std::size_t stack, front = 0;
   };
 
-  // The number of threads that may share each product, and their workspace.
+  // The number of threads among which each matrix product may be divided, and their workspace.
   struct Team {
     int threads;
     double* work;
@@ -130,7 +131,7 @@ class FrontKernels {
     return factors_[pivot] = 1 / dense(k, k);
   }
 
-  // Solves the front's part of (I + L D^-1) w = b.
+  // Performs the forward substitution (I + L D^-1) w = b for the columns of one front's pivots.
   void forward(const symbolic::Front& front, double* w) const {
     double* part = front_;
     std::fill_n(std::copy_n(w + front.first_pivot, front.pivots, part), front.boundary, 0.0);
@@ -144,8 +145,8 @@ class FrontKernels {
     for (int i = 0; i < front.boundary; ++i) w[boundary[i]] += part[front.pivots + i];
   }
 
-  // Solves the front's part of (D + U) x = w. Each row is read backwards, so that the whole sweep
-  // moves through memory in one direction.
+  // Performs the backward substitution (D + U) x = w for the rows of one front's pivots. Each row
+  // is read backwards, so that the whole sweep moves through memory in one direction.
   void backward(const symbolic::Front& front, double* x) const {
     double* known = front_;  // indexed by the front's own row numbers
     const int* boundary = plan_.lower.index.data() + front.boundary_start;

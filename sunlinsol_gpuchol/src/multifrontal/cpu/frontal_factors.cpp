@@ -1,5 +1,6 @@
-// The CPU's multifrontal kernels. OpenMP threads share the blocks of a batch. If one thread takes
-// all blocks, as with a single block, the threads share the products of large fronts instead.
+// The CPU's multifrontal kernels. The blocks of a batch are divided among the OpenMP threads. If
+// one thread takes all blocks, as with a single block, each matrix product of a large front is
+// divided among the threads instead.
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -26,8 +27,8 @@ class FrontalFactors final : public Factors {
         product_work_(structure.executor(), std::int64_t{threads_} * team_size_,
                       kProductWorkValues),
         checked_pivots_(structure.executor(), threads_, plan().size()) {
-    // The products also run over unused parts of a front, where a leftover denormal would slow them
-    // down.
+    // The matrix products also read unused parts of a front. The workspace is cleared because a
+    // denormal number left over in that memory would slow the products down.
     work_.zero();
   }
 
@@ -61,8 +62,9 @@ class FrontalFactors final : public Factors {
     return factors_.data() + block * plan().factor_entries();
   }
 
-  // Copies a block into the memory of its factors, in the plan's layout, which is how the check
-  // reads it. The factorisation then overwrites the copy.
+  // Copies a block of the matrix into the memory of its factors, in the layout of
+  // symbolic/plan.hpp, because GroupCheck::measure_block() reads it from there. The factorisation
+  // then overwrites the copy.
   void lay_out(const MatrixView& a, std::int64_t block) const {
     double* values = factors_of(block);
     std::fill_n(values, plan().factor_entries(), 0.0);

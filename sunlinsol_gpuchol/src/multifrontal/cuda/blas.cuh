@@ -14,7 +14,8 @@ class Blas {
  public:
   explicit Blas(std::shared_ptr<Executor> executor);
 
-  // The same front in each of `count` blocks. The square arrays lie `stride` doubles apart.
+  // Locates the same front in each of `count` blocks. Each front is a column-major square array
+  // with the leading dimension `pitch`, and successive arrays lie `stride` doubles apart.
   struct Squares {
     double* first;
     int pitch;

@@ -1,6 +1,6 @@
-// The task that solves a bundle; see task_graph.hpp. One asynchronous copy brings all that the task
-// needs into shared memory. The warp then works through the bundle's fronts without reading device
-// memory.
+// The part of a triangular solve that one warp performs for a *bundle*, which is a series of small
+// fronts; see task_graph.hpp. One asynchronous copy brings the bundle's factors and tables into
+// shared memory. The warp then works through the bundle's fronts without reading device memory.
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
@@ -10,7 +10,8 @@ namespace sungpu::cuda {
 
 class BundleTask {
  public:
-  // Starts the copy. `shift` is the offset from L to the triangle that this sweep reads.
+  // Starts to copy the bundle's factors and tables into shared memory. `shift` is 0 for the forward
+  // sweep, which reads L. For the backward sweep, it is the offset from L to U in the factors.
   __device__ BundleTask(const TaskContext& context, std::int64_t shift)
       : context_(context),
         task_(context.task),
@@ -80,8 +81,9 @@ class BundleTask {
     return reinterpret_cast<const BundleIndex*>(fronts() + task_.fronts) + front.first_row;
   }
 
-  // The fronts of a bundle are tiny, so their cost is the number of instructions issued. The loops
-  // below are therefore hardly unrolled.
+  // The fronts of a bundle are tiny, so their time depends on the number of instructions issued.
+  // Unrolling a loop of so few iterations adds instructions, so the loops below are hardly
+  // unrolled.
 
   // Lane: one row of the front. The first 32 rows are updated while the pivots' triangle is solved,
   //       and any further rows afterwards.
@@ -110,8 +112,9 @@ class BundleTask {
     __syncwarp();
   }
 
-  // Lane: one of up to Width pivots. The lanes that have the same pivot share its sum over the
-  //       front's boundary.
+  // Lane: one of the front's pivots, of which there are at most Width. Lanes whose numbers are
+  //       equal modulo Width have the same pivot. They divide the work of multiplying that pivot's
+  //       row of U by the unknowns that are already solved.
   template <int Width>
   __device__ void backward(BundledFront front) const {
     const BundleIndex* rows = rows_of(front);

@@ -1,8 +1,9 @@
-// Eliminates fronts that fit in shared memory. The kernel here factors a run of such fronts.
+// Eliminates fronts that fit in shared memory. The kernel here factors a *run*, which is a series
+// of consecutive fronts that one thread block takes in order; see symbolic/front_tree.hpp.
 //
-// Most fronts have a few pivots and a dozen rows, so their cost is the number of instructions
-// issued. Loops are therefore unrolled only in thread blocks of more than one warp, which take the
-// larger fronts.
+// Most fronts have a few pivots and a dozen rows, so their time depends on the number of
+// instructions issued, and unrolling would add instructions. Loops are therefore unrolled only in
+// thread blocks of more than one warp, which take the larger fronts.
 #pragma once
 
 #include <cassert>
@@ -13,8 +14,9 @@
 
 namespace sungpu::cuda {
 
-// A front in shared memory. The whole thread block must make each call, and it must have at least
-// one thread for each row.
+// A front in shared memory. The member functions contain barriers, so all threads of the thread
+// block must call them together. The thread block must have at least one thread for each row of the
+// front.
 template <bool Symmetric, int Threads>
 class ChipFront {
  public:
@@ -86,9 +88,9 @@ class ChipFront {
     }
   }
 
-  // Eliminates the pivots, and stores their columns, rows and inverses in the factors. Row 0 of
-  // this object is row `first_row` of the record's front, so it may be a diagonal part of a larger
-  // front.
+  // Eliminates the pivots, and stores their columns, rows and inverses in the block's factors. This
+  // object may hold only a diagonal square of the front that `record` describes. `first_row` is the
+  // row of that front at which the square starts.
   __device__ void factor(const FrontBlock& block, const FrontRecord& record, int first_row) const {
     double* entry = block.factors + record.position(first_row + me(), first_row + rows_ - 1);
     eliminate([&](int k, double l, double u) {
@@ -101,8 +103,9 @@ class ChipFront {
     }
   }
 
-  // Subtracts the pivots' outer product from the front's leading corner, and stores the result as
-  // the front's update.
+  // Subtracts the pivots' outer product from the rows and columns of the front that are not pivots.
+  // The result is the Schur complement that the parent front adds up, and it is written to
+  // `update`.
   __device__ void store_update(const UpdateView<Symmetric>& update) const {
     if (Threads == kWarp && Packed::size(boundary_) <= 2 * kWarp) {
       for_each_in_boundary<1>(
@@ -158,8 +161,9 @@ class ChipFront {
           for (int b = 0; b < Edge; ++b) {
             const int i = first_i + a * stride;
             const int j = first_j + b * stride;
-            // first_i and first_j are less than the stride. So unless a equals b, comparing a with
-            // b shows at compile time which triangle holds (i, j).
+            // `first_i` and `first_j` are less than `stride`, so a < b implies i < j, and a > b
+            // implies i > j. The compiler knows a and b, so it must compare i with j at run time
+            // only when a equals b.
             const int index = a < b   ? Packed::column(j) + i
                               : a > b ? Packed::row(i) + j
                                       : Packed::index(i, j);
@@ -174,8 +178,8 @@ class ChipFront {
   int rows_, boundary_;
 };
 
-// Thread block: one run of one block, front after front.
-// Invariant:    when a front is started, the updates of all its children are in the workspace.
+// Thread block: one run (a series of consecutive fronts) of one block, front after front.
+// Invariant:    when work on a front starts, the updates of all its children are in the workspace.
 template <bool Symmetric, int Threads>
 __global__ void __launch_bounds__(Threads,
                                   at_most_resident(Threads, Threads == kWarp ? 32 : 768 / Threads))

@@ -14,9 +14,10 @@ __device__ inline float approximate_root(float square) {
   return root;
 }
 
-// The layout of a small front, which is stored shell by shell. Shell k is column k down to the
-// diagonal, followed by row k up to the diagonal unless the front is symmetric. Every leading
-// corner of the front is then a prefix of the array, with the same layout.
+// The layout of a small front, which is stored as a series of *shells*. Shell k starts with the
+// entries (0, k) to (k, k) of column k. Unless the front is symmetric, the entries (k, 0) to
+// (k, k - 1) of row k follow. For any m, the first m rows and columns of the front are then a
+// prefix of the array, with the same layout.
 template <bool Symmetric>
 struct Packing {
   struct Coordinates {
@@ -31,8 +32,9 @@ struct Packing {
   __device__ static int shell(int k) { return Symmetric ? k + 1 : 2 * k + 1; }
   __device__ static int index(int i, int j) { return i <= j ? column(j) + i : row(i) + j; }
 
-  // Inverts index(). The fractions that are added keep the approximate square root well away from
-  // whole numbers, so that truncating it gives the right shell.
+  // Returns the (i, j) for which index(i, j) is `index`. A square root gives max(i, j). The
+  // constants 1.25 and 0.5 keep the result well away from whole numbers, so that the error of the
+  // approximate root cannot change what it is truncated to.
   __device__ static Coordinates coordinates_of(int index) {
     const float square = Symmetric ? 2 * index + 1.25F : index + 0.5F;
     const int k = static_cast<int>(approximate_root(square) - (Symmetric ? 0.5F : 0));
@@ -41,9 +43,9 @@ struct Packing {
   }
 };
 
-// The blocks that are factored together, which are as many as the workspace holds. Thread block t
-// serves block t % blocks, so that neighbouring thread blocks read the same tables and share them
-// in the caches.
+// The kernels' arguments for one part of the batch, which has as many blocks as the workspace can
+// hold. Thread block t works on block t % `blocks` of that part. Neighbouring thread blocks
+// therefore read the same tables, and find them in the caches.
 struct FrontBatch {
   __device__ int item() const { return blockIdx.x / blocks; }
 
@@ -78,7 +80,9 @@ struct FrontBlock {
   double* work;
 };
 
-// A front's update in device memory. It is either packed, or the leading corner of a square.
+// A front's update (its Schur complement) in device memory. If `pitch` is 0, it has the layout of
+// Packing. Otherwise it is the first `rows` rows and columns of a column-major array with the
+// leading dimension `pitch`.
 template <bool Symmetric>
 struct UpdateView {
   __device__ UpdateView(const FrontBlock& block, const Update& update)

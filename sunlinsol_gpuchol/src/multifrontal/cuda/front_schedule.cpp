@@ -19,8 +19,9 @@ using symbolic::Range;
 using symbolic::Run;
 using Kind = Launch::Kind;
 
-// All fronts of a run belong to one size class, so that small fronts do not occupy the shared
-// memory that a large one needs.
+// The fronts are divided into classes by their number of rows. The series of fronts that one thread
+// block factors (a *run*) stays within one class, so that small fronts do not occupy as much shared
+// memory as a large one needs. `longest_run` is the most fronts that a run may have.
 struct SizeClass {
   int threads;  // also the most rows that a front may have
   int longest_run;
@@ -28,9 +29,10 @@ struct SizeClass {
 constexpr std::array<SizeClass, 3> kClasses{{{32, 8}, {64, 2}, {128, 1}}};
 constexpr int kLarge = kClasses.size();
 
-// A product goes to cuBLAS if all its dimensions reach kLibraryEdge and its multiplications, summed
-// over the batch, reach kLibraryWork. A smaller product cannot fill a GPU alone, so it shares a
-// launch with the others of its level.
+// A matrix product goes to cuBLAS only if each of its dimensions is at least kLibraryEdge, and it
+// takes at least kLibraryWork multiplications over the whole batch. A smaller product cannot fill a
+// GPU alone, so it shares one launch of subtract_products() with other products from the same level
+// of the tree.
 constexpr int kLibraryEdge = 128;
 constexpr double kLibraryWork = 5e8;
 constexpr int kLibraryStrip = 1024;  // the most columns of a symmetric product in one call
@@ -93,8 +95,9 @@ class Scheduler {
     }
   }
 
-  // Assigns offsets, from `top` on, to the updates of a run, which form a stack. Returns the end of
-  // the workspace that the run needs.
+  // Assigns an offset in the workspace to the update of each front of `run`. The updates form a
+  // stack that starts at `top`, so a front's update reuses the memory of its children in the run.
+  // Returns the end of the workspace that the run needs.
   std::int64_t place_run(const Run& run, std::int64_t top) {
     std::int64_t peak = top;
     for (int s = run.first; s < run.end; ++s) {
@@ -248,8 +251,7 @@ std::shared_ptr<const FrontSchedule> FrontSchedule::cached(const symbolic::Plan&
     std::tuple<Serial, Serial, std::size_t, int> key;
     FrontSchedule schedule;
   };
-  // Like the other caches, this one is never destroyed, so that it stays usable while the program
-  // exits.
+  // The cache is deliberately never destroyed, so that it stays usable while the program exits.
   static auto* const recent =
       new Recent<Item>(/*most_items=*/32, /*most_bytes=*/std::size_t{16} << 20);
 

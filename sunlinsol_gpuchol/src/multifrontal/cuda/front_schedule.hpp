@@ -1,10 +1,12 @@
 // The launches of a multifrontal factorisation on the GPU, and the tables that they read.
 //
-// A front that fits in shared memory is part of a *run*, whose fronts one thread block factors in
-// order. A *large* front lies in device memory as a square, and is factored by the steps of
-// multifrontal/dense_steps.hpp. Runs and large fronts are factored level by level, the deepest
-// first, and one launch serves a whole level of many blocks. Each level reads only the updates of
-// the level before it, so the workspace has two halves that the levels use in turn.
+// symbolic/front_tree.hpp defines fronts and their updates. A front that fits in shared memory is
+// part of a *run*, whose fronts one thread block factors in order. Any other front is called
+// *large*. It is stored in device memory as a square, and is factored as
+// multifrontal/dense_steps.hpp describes. Runs and large fronts are factored by levels of the tree,
+// the deepest level first, and one launch works on a whole level of many blocks. Each level reads
+// only the updates of the level factored just before it, so the levels alternate between two halves
+// of the workspace.
 #pragma once
 
 #include <cstdint>
@@ -19,14 +21,14 @@ namespace sungpu::cuda {
 
 inline constexpr int kPanelWidth = 32;
 
-// How much of a large front one thread block takes, in each kind of launch.
-inline constexpr int kColumnsToAssemble = 8;
-inline constexpr int kEntriesToAdd = 256;
-inline constexpr int kPanelRows = 128;
-inline constexpr int kProductTile = 64;
+// How much work one thread block takes in each kernel of large_front.cuh.
+inline constexpr int kColumnsToAssemble = 8;  // columns of a front, in assemble_fronts()
+inline constexpr int kEntriesToAdd = 256;     // entries of the matrix, in add_entries()
+inline constexpr int kPanelRows = 128;        // rows of L, in factor_panels()
+inline constexpr int kProductTile = 64;       // rows and columns, in subtract_products()
 
-// Returns the number of values in a packed front or update. A symmetric one stores only its upper
-// triangle.
+// Returns the number of values in a front or update of `rows` rows that is stored without gaps. A
+// symmetric one stores only its upper triangle.
 SUNGPU_HOST_DEVICE constexpr int packed_size(int rows, bool symmetric) {
   return symmetric ? (rows * (rows + 1)) >> 1 : rows * rows;
 }
@@ -37,17 +39,17 @@ SUNGPU_HOST_DEVICE constexpr int chip_size(int rows, int threads, bool symmetric
   return packed_size(rows, symmetric) + threads;
 }
 
-// Locates a front's update in a block's workspace.
+// Locates a front's update (the Schur complement that its parent adds up) in a block's workspace.
 struct Update {
   std::int64_t offset;
   std::int64_t first_row;  // the index of the update's first row in `row_in_parent`
   int rows;
-  int pitch;  // the pitch of the large front whose leading corner is the update; 0 if packed
+  int pitch;  // the front's leading dimension if the update lies in a large front; otherwise 0
 };
 
 struct alignas(16) FrontRecord {
-  // Returns the position of L(row, pivot) in the factors. Both arguments are in the front's own
-  // numbering.
+  // Returns the position of L(row, pivot) in the factors. Both arguments count the front's own
+  // rows, which are numbered backwards; see symbolic/front_tree.hpp.
   SUNGPU_HOST_DEVICE std::int64_t position(int row, int pivot) const {
     return origin - std::int64_t{pivot} * (pivot - 1) / 2 - row;
   }
@@ -63,11 +65,12 @@ struct SourcedEntry {
   int row, column;
 };
 
-// One run, or one large front's share of a launch.
+// A piece of the work of one launch. It is either a run of small fronts, or one operation on one
+// large front.
 struct Job {
-  int first_item;  // the launch's items, one for each thread block, are numbered job after job
+  int first_item;  // how many thread blocks the launch's earlier jobs take, for each block
   symbolic::Range fronts;
-  symbolic::Product product;  // a panel's job uses only `product.pivots`
+  symbolic::Product product;  // a Launch::Kind::panel job uses only `product.pivots`
 };
 
 struct Launch {

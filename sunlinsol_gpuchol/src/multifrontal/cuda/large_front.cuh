@@ -10,8 +10,8 @@ namespace sungpu::cuda {
 inline constexpr int kAssembleThreads = kColumnsToAssemble * kWarp;
 inline constexpr int kProductThreads = 256;
 
-// Returns the index of the last of `count` rising keys that is at most `wanted`, or 0 if there is
-// none.
+// Returns the largest k in [0, count) for which key(k) <= wanted, or 0 if there is none. key(k)
+// must rise with k.
 template <class Key>
 __device__ int last_at_most(int wanted, int count, const Key& key) {
   int low = 0;
@@ -26,7 +26,8 @@ __device__ int last_at_most(int wanted, int count, const Key& key) {
   return low;
 }
 
-// Finds the job, the item and the front that the current thread block works on.
+// Finds the Job and the front that the current thread block works on. `item` is the index of the
+// thread block's piece of that job.
 template <bool Symmetric>
 struct Assignment {
   __device__ Assignment(const FrontBatch& batch, const Job* jobs, int count)
@@ -66,9 +67,9 @@ __device__ void add_column(const UpdateView<Symmetric>& child, int j, double* co
   __syncwarp();
 }
 
-// Warp: one column of a front, which becomes the sum of the matching columns of its children's
-//       updates, added in the children's order. The lanes search 32 children at a time for those
-//       that have the column.
+// Warp: one column of a front. The warp sets it to the sum of the matching columns of the
+//       children's updates, added in the children's order. The lanes search 32 children at a time
+//       for those that contribute to the column.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kAssembleThreads)
     assemble_fronts(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs,
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(kAssembleThreads)
   }
 }
 
-// Thread: one entry of A.
+// Thread: one entry of the matrix, which it adds to the front that holds it.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kEntriesToAdd)
     add_entries(const __grid_constant__ FrontBatch batch, const Job* __restrict__ jobs, int count) {
@@ -110,7 +111,8 @@ __global__ void __launch_bounds__(kEntriesToAdd)
   mine.front.in_square(row, column) += mine.block.value(source, row == column);
 }
 
-// Completes one row of a panel's L, or one column of its U, in registers.
+// Computes one row of a panel's L, or one column of its U, by substitution with the panel's
+// diagonal square. `own` holds that row or column, and `width` is the panel's number of pivots.
 template <class Multiplier>
 __device__ void substitute(double (&own)[kPanelWidth], int width, const Multiplier& multiplier) {
 #pragma unroll
@@ -122,9 +124,9 @@ __device__ void substitute(double (&own)[kPanelWidth], int width, const Multipli
 }
 
 // Thread block: some rows of a panel's L, and the matching columns of its U. Every thread block
-//               factors its own copy of the panel's diagonal square, which saves a launch. None may
-//               therefore overwrite that square in the front, and only the first stores the
-//               square's factors.
+//               factors its own copy of the panel's diagonal square, which saves a launch. The
+//               square must stay unchanged in the front, because other thread blocks may still have
+//               to read it. Only the front's first thread block stores the square's factors.
 // Thread:       one row, and the matching column.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kPanelRows, 4)
@@ -189,8 +191,8 @@ __global__ void __launch_bounds__(kPanelRows, 4)
   }
 }
 
-// Thread block: one square of kProductTile rows of a product's result. It fetches the next slice of
-//               both operands while it multiplies the slice that is in shared memory.
+// Thread block: kProductTile x kProductTile entries of a product's result. It fetches the next
+//               slice of both operands while it multiplies the slices that are in shared memory.
 // Thread:       4 x 4 entries, in rows that lie 16 apart and in neighbouring columns.
 template <bool Symmetric>
 __global__ void __launch_bounds__(kProductThreads, 3)

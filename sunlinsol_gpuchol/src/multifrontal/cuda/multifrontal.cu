@@ -13,18 +13,19 @@
 namespace sungpu::cuda {
 namespace {
 
-// A batch that needs more workspace than this is factored in parts.
+// The most doubles of workspace, which come to 1 GiB. A batch that needs more is factored in parts.
 constexpr std::int64_t kMostWorkValues = (std::int64_t{1} << 30) / sizeof(double);
 
-// Returns the number of blocks in each part. The parts are made about equal, so that the last is
-// not too small to fill the GPU.
+// Returns how many blocks are factored at a time, given that each needs `work_size` doubles of
+// workspace. The parts of the batch are made about equal, so that the last part is not too small to
+// fill the GPU.
 int blocks_at_once(int blocks, std::int64_t work_size) {
   const std::int64_t most = std::max<std::int64_t>(1, kMostWorkValues / (work_size + 1));
   return static_cast<int>(ceil_div<std::int64_t>(blocks, ceil_div<std::int64_t>(blocks, most)));
 }
 
-// Rounds down to a power of two. The schedule needs only a rough number of blocks, so batches of
-// similar size can share a cached one.
+// Rounds a number of blocks down to a power of two. FrontSchedule needs only a rough number of
+// blocks, and the rounding lets batches of similar size share one cached schedule.
 int rounded_down(int blocks) {
   int power = 1;
   while (power <= blocks / 2) power *= 2;

@@ -1,9 +1,11 @@
-// The task that solves a strip, which is 32 rows of a front, with one lane for each row. The task
-// subtracts the terms of the front's other strips one 32 x 32 square at a time, as their unknowns
-// become known. It starts to fetch each square before it waits for those unknowns.
+// The part of a triangular solve that one warp performs for a *strip*, which is 32 rows of a front,
+// with one lane for each row; see task_graph.hpp. The warp subtracts the contributions of the
+// front's other strips one 32 x 32 square of the factors at a time, as other warps solve those
+// strips. It starts to fetch each square before it waits for the matching unknowns.
 //
-// In the forward sweep, a node's counter first counts its inputs and then its solved strips, which
-// finish in order. In the backward sweep, the counter counts only the solved strips.
+// The warps wait on a counter that belongs to the front. In the forward sweep, that counter first
+// counts the children's tasks that have finished, up to `Task::inputs`. It then counts the front's
+// solved strips, which finish in order. In the backward sweep, it counts only the solved strips.
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
@@ -14,7 +16,8 @@ namespace sungpu::cuda {
 
 class StripTask {
  public:
-  // `shift` is the offset from L to the triangle that this sweep reads.
+  // `shift` is 0 for the forward sweep, which reads L. For the backward sweep, it is the offset
+  // from L to U in the factors.
   __device__ StripTask(const TaskContext& context, std::int64_t shift)
       : context_(context),
         task_(context.task),
@@ -82,7 +85,8 @@ class StripTask {
  private:
   using Range = symbolic::Range;
 
-  // An odd pitch avoids bank conflicts along both the rows and the columns of a staged square.
+  // The leading dimension of a square in shared memory. It is odd, which avoids bank conflicts
+  // whether a warp reads a row or a column.
   static constexpr int kPitch = kStrip + 1;
 
   __device__ static Range cut(int begin, int limit) {
@@ -91,8 +95,8 @@ class StripTask {
   __device__ Range pivots_of(int strip) const { return cut(strip * kStrip, task_.pivots); }
   __device__ int pivot_strips() const { return ceil_div(task_.pivots, kStrip); }
 
-  // Calls copy(k, source) for each of the pivots, which k counts from 0. `source` points to the
-  // pivot's entry for this lane's row.
+  // Calls copy(k, source) for each pivot in `pivots`, where k counts from 0 at the start of that
+  // range. `source` points to the pivot's entry in the factors for this lane's row of `rows`.
   template <class Copy>
   __device__ void for_each_pivot(Range pivots, Range rows, const Copy& copy) const {
     if (lane() >= rows.size()) return;
@@ -116,8 +120,9 @@ class StripTask {
     });
   }
 
-  // Returns this lane's row of the staged square, or its column in the backward sweep, multiplied
-  // by the unknowns of `rows`.
+  // Returns the dot product of the unknowns of `rows` with this lane's part of the square that
+  // stage_tile() copied to shared memory. That part is a row of L in the forward sweep, and a row
+  // of U in the backward sweep.
   template <int LaneStride, int TermStride>
   __device__ double multiply(Range rows, bool active) const {
     double* known = context_.workspace + kTaskWorkspace - kStrip;

@@ -11,12 +11,15 @@
 namespace sungpu::cuda {
 namespace {
 
-constexpr int kWarpsPerMultiprocessor = 16;  // as many as fit in shared memory on an H100
+constexpr int kWarpsPerMultiprocessor = 16;  // as many as an H100 has shared memory for
 
-// Thread block: one persistent warp, which draws tickets from a shared counter until none is left.
-//               Consecutive tickets stand for the same task of consecutive systems.
-// Progress:     a task waits only for earlier tickets, and only a running warp holds a ticket. The
-//               earliest unfinished task therefore never waits, however few warps are resident.
+// Thread block: one persistent warp, which takes numbers (*tickets*) from a global counter until
+//               all tasks are taken. A ticket selects one task for one block and one right-hand
+//               side. Consecutive tickets select the same task for the next right-hand side or
+//               block.
+// Progress:     a task waits only for tasks with earlier tickets, and only a running warp holds a
+//               ticket. The earliest unfinished task therefore never waits, so the kernel cannot
+//               deadlock, however few warps are resident.
 template <bool Forward>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultiprocessor))
     run_tasks(const __grid_constant__ Sweep sweep) {
@@ -119,7 +122,9 @@ class Sweeps final : public SolveKernels {
     int sides;
     Buffer<double> values;
 
-    // The ticket counters of the two sweeps, followed by the nodes' counters for both sweeps.
+    // The first two elements are the counters from which the forward and the backward sweep take
+    // their tasks. The rest is used as an array of ints, and holds `Sweep::counters` for the
+    // forward sweep and then for the backward sweep.
     Buffer<unsigned long long> counters;
     bool captured = false;
   };
@@ -127,8 +132,8 @@ class Sweeps final : public SolveKernels {
   static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
   std::size_t counter_words(int sides) const { return 2 + tables_->nodes * blocks_ * sides; }
 
-  // Adds a workspace for this many right-hand sides. If an allocation fails, the previous workspace
-  // stays valid.
+  // Adds a workspace for `sides` right-hand sides. The previous workspace is freed only afterwards,
+  // so it stays valid if an allocation fails. It is not freed if a captured CUDA graph uses it.
   void add_workspace(int sides) {
     workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
                            Buffer<unsigned long long>(executor_, counter_words(sides))});

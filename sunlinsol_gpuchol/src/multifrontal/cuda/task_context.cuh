@@ -1,9 +1,10 @@
-// What a warp uses during one task of a sweep: its system's arrays, the counters that order the
-// tasks, and the dense triangular solves that bundles and strips have in common.
+// What a warp uses while it performs one task of a triangular solve; see task_graph.hpp. This file
+// has the arrays of the task's block and right-hand side, the counters that order the tasks, and
+// the dense triangular solves that BundleTask and StripTask both use.
 //
-// The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. First y
-// and then x are kept in the workspace, in pivot order. Other multiprocessors write them there, so
-// loads of them bypass the L1 cache.
+// The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. One vector
+// in device memory holds first y and then x, in pivot order. Other multiprocessors write to that
+// vector, so loads from it bypass the L1 cache, which could hold stale values.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -22,7 +23,7 @@ static_assert(kStrip == kWarp);
 struct Sweep {
   const Task* tasks;
   std::int64_t task_count;
-  unsigned long long* ticket;  // the next ticket; starts at zero
+  unsigned long long* ticket;  // counts the tasks that warps have taken; starts at zero
   int* counters;               // one for each node of each system; they start at zero
 
   const int* order;
@@ -35,7 +36,7 @@ struct Sweep {
   BatchShape shape;
   const double* factors;
   const int* statuses;
-  double* work;  // for each system: the vector, then the remainders
+  double* work;  // for each system: y or x, then the remainders of task_graph.hpp
   RightHandSides sides;
 };
 
@@ -64,10 +65,11 @@ struct Trapezoid {
 };
 using ChipTrapezoid = Trapezoid<double, int>;
 
-// Solves with the supernode's lower triangle, where lane i holds row i. The lane of a pivot passes
-// the pivot's inverse as `scale`, and gets back its y. Any other row passes 1, and only has its
-// terms subtracted. Lanes past the last row read that row's entries, and their results are
-// meaningless.
+// Performs forward substitution with a supernode's columns of L, where lane i holds row i. Each
+// lane passes its right-hand side as `value`. A lane whose row is a pivot passes the pivot's
+// inverse as `scale`, and gets back that row's solution y. A lane of any other row passes 1, and
+// gets back `value` minus the pivots' contributions. Lanes beyond the last row read the last row's
+// entries, and their results are meaningless.
 template <int Unroll>
 __device__ double substitute_forward(double value, double scale, ChipTrapezoid trapezoid,
                                      int pivots) {
@@ -81,8 +83,9 @@ __device__ double substitute_forward(double value, double scale, ChipTrapezoid t
   return value;
 }
 
-// Solves with the supernode's upper triangle, where lane k holds pivot k and its row of U. The
-// terms of all unknowns beyond these pivots must already have been subtracted from `value`.
+// Performs backward substitution with a supernode's diagonal triangle of U, where lane k holds
+// pivot k and its row `u_row`. The caller must already have subtracted from `value` the
+// contributions of all unknowns that come after these pivots.
 template <int Unroll>
 __device__ double substitute_backward(double value, double inverse, const double* u_row,
                                       int pivots) {
@@ -107,7 +110,8 @@ class TaskContext {
         factors(sweep.factors + block_ * sweep.factor_entries),
         vector(sweep.work + system * sweep.work_size) {}
 
-  // Spins until a node's counter reaches `count`, and returns the last value that it read.
+  // Spins until a node's counter is at least `count`, and returns the last value that it read.
+  // Other tasks raise that counter by calling signal().
   __device__ int await(int node, int count) const {
     int seen = 0;
     while (seen < count) seen = counter(node).load(::cuda::memory_order_acquire);
@@ -122,7 +126,8 @@ class TaskContext {
     if (lane() == 0) counter(node).fetch_add(1, ::cuda::memory_order_release);
   }
 
-  // In the functions below, `row` is a row of the task's node.
+  // In the functions below, `row` counts the rows of the task's node: first its pivots, and then
+  // the later unknowns that those pivots update. task_graph.hpp defines nodes and their remainders.
 
   __device__ const double* b(int row) const {
     return sweep.sides.sides[side_].b + index_in_vector(row);
@@ -137,8 +142,9 @@ class TaskContext {
     return sum;
   }
 
-  // Returns the variable for a row's result. A pivot's result goes into the vector, and that of any
-  // other row goes into the node's remainder.
+  // Returns a reference to the element that receives a row's result. For a pivot's row, it is the
+  // pivot's element of the solution vector. For any other row, it is in the node's *remainder*,
+  // which the parent node adds to its own rows.
   __device__ double& result(int row) const {
     return vector[row < task.pivots ? task.first_pivot + row
                                     : sweep.shape.n + task.first_boundary + (row - task.pivots)];

@@ -18,6 +18,7 @@ using symbolic::Run;
 
 constexpr int kIndicesPerWord = sizeof(double) / sizeof(BundleIndex);
 
+// A bundle of more fronts than this must not delay a subtree; see holds_back_a_subtree().
 constexpr int kMostIdleFronts = 16;
 
 int narrow(std::size_t count) {
@@ -36,7 +37,8 @@ int tasks_with_remainder(const Task& node) {
   return node.is_bundle() ? 1 : forward_tasks(node) - node.pivots / kStrip;
 }
 
-// Estimates how long a node takes. The unit is the time by which one strip delays the next.
+// Estimates how long the tasks of a node take. The unit is the delay between the solutions of two
+// successive strips (32 rows each) of a large front.
 int duration(const Task& node) { return node.is_bundle() ? 3 : 1 + backward_tasks(node); }
 
 class Builder {
@@ -63,9 +65,9 @@ class Builder {
     return plan_.lower.value_start[end_pivot(end)] - plan_.lower.value_start[end_pivot(first)];
   }
 
-  // Returns whether the run starts with a leaf, but also has children outside the run. The leaf's
-  // subtree could start at once, but as part of this bundle it would have to wait for those
-  // children.
+  // Returns whether the fronts [first, end) start with a leaf of the tree, and also have a child
+  // outside that range. The leaf's subtree could be solved at once. If these fronts formed one
+  // task, that subtree would instead have to wait for the outside child.
   bool holds_back_a_subtree(int first, int end) const {
     const symbolic::Graph& children = plan_.tree->children;
     return children[first].size() == 0 &&
@@ -73,8 +75,10 @@ class Builder {
                        [&](int child) { return child < first; });
   }
 
-  // Returns whether the fronts [first, end) can form one bundle. Runs grow only by merging runs
-  // that fit, so only the first or the last front can have too many pivots.
+  // Returns whether the fronts [first, end) can form one bundle, which is a task that one warp
+  // performs in its shared memory. Each front may have at most kStrip pivots. Only the first and
+  // the last front are tested for that, because cut_into_runs() has already accepted the others as
+  // parts of smaller ranges.
   bool fits_bundle(int first, int end) const {
     const Front& last = fronts_[end - 1];
     if (std::max(fronts_[first].pivots, last.pivots) > kStrip) return false;
@@ -151,8 +155,9 @@ class Builder {
     assert(node.words + node.values + node.pivots + node.rows <= kTaskWorkspace);
   }
 
-  // Each value of a remainder is added to one row of the parent node. This function inverts that
-  // map, to list the values that each row adds up.
+  // In the forward sweep, each value that a node passes up (its *remainder*) is added to one row of
+  // the parent node. This function inverts that map, and fills `TaskGraph::terms` with the values
+  // that each row must add up.
   void find_terms() {
     std::vector<int> target;
     for (const Task& node : nodes_) {
@@ -177,9 +182,9 @@ class Builder {
     });
   }
 
-  // Sorts the nodes by the time at which each could start. Warps draw tasks in this order, and a
-  // warp is blocked while its task waits, so this order keeps the waits short. It also puts each
-  // node after those that it waits for.
+  // Sorts the nodes by the estimated time at which each could start, which puts each node after the
+  // nodes that it waits for. Warps take tasks in this order. A warp can do nothing else while its
+  // task waits, and this order keeps those waits short.
   std::vector<Task> by_start(const std::vector<std::int64_t>& start) const {
     std::vector<Task> sorted = nodes_;
     std::stable_sort(sorted.begin(), sorted.end(),

@@ -1,15 +1,16 @@
 // Cuts the two triangular sweeps of a solve into tasks, each of which one warp performs.
 //
-// The tree of fronts is coarsened into *nodes*. A node's rows are its consecutive pivots, followed
-// by the later unknowns that boundary them. A node is of one of two kinds. A *bundle* is a run of
-// small fronts whose factors fit in a warp's shared memory, and it makes one task. A larger front
-// is a node by itself, with one task for each *strip* of 32 rows.
+// The tree of fronts (see symbolic/front_tree.hpp) is coarsened into *nodes*. A node's rows are its
+// consecutive pivots, followed by its *boundary*, which is the later unknowns that appear in those
+// pivots' columns of L. There are two kinds of node. A *bundle* is a series of small fronts whose
+// factors fit in a warp's shared memory, and it is one task. A larger front is a node by itself,
+// with one task for each *strip* of 32 rows.
 //
-// In the forward sweep, a node's rows start as b plus its children's *remainders*, which are added
-// in a fixed order. The node's own remainder is what it contributes to the rows of its boundary,
-// and is written to memory that belongs to that node alone. In the backward sweep, a node reads the
-// unknowns of its boundary from its ancestors. No two tasks of a sweep write the same value, so the
-// results are reproducible bit for bit.
+// A node's *remainder* is what the node contributes to the rows of its boundary in the forward
+// sweep. It is written to memory that belongs to that node alone. A node's rows start as b plus its
+// children's remainders, which are added in a fixed order. In the backward sweep, a node reads the
+// unknowns of its boundary, which its ancestors have solved. No two tasks of a sweep write the same
+// value, so the results are reproducible bit for bit.
 #pragma once
 
 #include <cstdint>
@@ -22,8 +23,9 @@ namespace sungpu::cuda {
 
 inline constexpr int kStrip = 32;
 
-// The size of a warp's shared memory, in doubles. A strip needs a padded square, a triangle and 32
-// unknowns, and a bundle must fit the same space.
+// The size of a warp's shared memory, in doubles. A StripTask needs a 32 x 32 square of the factors
+// with one double of padding for each column, a strict triangle of 32 rows, and 32 unknowns. A
+// bundle is limited to what fits in the same space.
 inline constexpr int kTaskWorkspace = kStrip * (kStrip + 1) + kStrip * (kStrip - 1) / 2 + kStrip;
 
 // Indices within a bundle take 16 bits. A bundle's table starts with a BundledFront for each front.
@@ -57,9 +59,9 @@ struct TaskGraph {
   explicit TaskGraph(const symbolic::Plan& plan);
 
   int nodes = 0;
-  std::vector<Task> forward, backward;  // each task comes after all that it waits for
+  std::vector<Task> forward, backward;  // in each list, a task follows those that it waits for
   std::vector<int> boundary;  // the pivots that form each node's boundary, node after node
-  symbolic::Graph terms;      // for each row of each node, the values of remainders that it adds up
+  symbolic::Graph terms;      // for each row of each node, which values of remainders it adds up
   std::vector<BundleIndex> bundle_tables;
 };
 
