@@ -10,13 +10,16 @@
 namespace sungpu::symbolic {
 namespace {
 
-// The number of stored zeros that we would accept to be rid of a front with a boundary of this
-// size. That saves the front's fixed cost, and the writing and reading of its update. A stored zero
-// is read 14 times in a cycle, and an entry of an update about twice.
+// Returns how many stored zeros it is worth to merge away a front that has `boundary` rows besides
+// its pivots. The merge saves the front's fixed cost, put at 256 zeros. It also saves writing and
+// reading the front's update, which has boundary^2 entries. Each of those counts as 1/8 of a zero,
+// because it is accessed about twice in one Setup and seven Solves, whereas a stored zero is read
+// 14 times.
 double worth(int boundary) { return 256 + static_cast<double>(boundary) * boundary / 8; }
 
-// The tree of supernodes while they are being merged. Each is identified by its last pivot, whose
-// column of L gives the size of its boundary.
+// The tree of supernodes while they are being merged. Each supernode is identified by its last
+// pivot. The number of entries in that pivot's column of L is the size of the supernode's boundary
+// (see front_tree.hpp).
 class Forest {
  public:
   Forest(const std::vector<int>& parent, const std::vector<int>& col_count)
@@ -31,8 +34,8 @@ class Forest {
     budget_ = kZeroBudget * static_cast<double>(entries);
   }
 
-  // Merges each supernode into its parent, if that adds at most `price` * worth() zeros and the
-  // budget allows it.
+  // Merges each supernode into its parent, if that adds at most `price` * worth() zeros and those
+  // zeros fit in what is left of the budget (see kZeroBudget).
   void merge(double price) {
     std::vector<int> left;
     for (const int child : supernodes_) {
@@ -48,7 +51,8 @@ class Forest {
       if (parent_[s] != kNoParent) subtree[parent_of(s)] += subtree[s];
     }
     // Sorting by decreasing subtree size puts each parent before its children. The parent then
-    // gives each child a range of positions, starting from its own first one.
+    // gives each child a range of `result.order`, starting from the beginning of the parent's own
+    // range.
     std::stable_sort(supernodes_.begin(), supernodes_.end(),
                      [&](int a, int b) { return subtree[a] > subtree[b]; });
     std::vector<int> next(n);
@@ -92,8 +96,8 @@ class Forest {
 
 }  // namespace
 
-// Each round accepts twice as many zeros for the same gain, so that the budget is spent on the most
-// profitable merges first.
+// Each round of merging accepts twice as many added zeros for the same saving as the round before.
+// The budget of zeros is thus spent on the most profitable merges first.
 Supernodes amalgamate(const std::vector<int>& parent, const std::vector<int>& col_count) {
   Forest forest(parent, col_count);
   forest.merge(0);

@@ -10,9 +10,10 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Drops the entries that cannot be part of a full diagonal, by a simple rule: a row with one entry
-// must be paired with that entry's column, which no other row can then use. The rule pairs all rows
-// of a permuted triangle in one pass, where BTF's search would take thousands of passes.
+// Drops the entries that no order of the rows can put on a diagonal without gaps. It applies one
+// rule repeatedly: a row with one entry must be paired with that entry's column, which no other row
+// can then use. The rule pairs all rows of a permuted triangular matrix in one pass, whereas BTF's
+// search would take thousands of passes.
 Graph without_ruled_out_entries(const Graph& graph) {
   constexpr int kFree = -1;
   const Graph columns = transposed(graph);

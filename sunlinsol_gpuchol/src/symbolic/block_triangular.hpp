@@ -26,8 +26,9 @@ Graph with_edges_kept(const Graph& graph, const Keeps& keeps) {
 // lower number.
 std::vector<int> components_of(const Graph& graph);
 
-// Finds an order of the rows in which the diagonal is full and no component has more than `largest`
-// vertices. Element i is the row that becomes row i. It returns nothing if it finds no such order.
+// Finds an order of the rows that puts an entry of the pattern at every diagonal position, and that
+// leaves no component with more than `largest` vertices. Element i of the result is the row that
+// becomes row i. The result is empty if no such order is found.
 std::optional<std::vector<int>> rows_for_small_components(const Graph& pattern, int largest);
 
 }  // namespace sungpu::symbolic

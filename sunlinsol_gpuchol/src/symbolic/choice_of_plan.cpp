@@ -1,4 +1,6 @@
-// Chooses between an exact plan and a frontal one, by estimating what their kernels would cost.
+// Chooses between the two kinds of plan, by estimating what their kernels would cost. An exact plan
+// stores only the true fill. A frontal plan also stores some zeros, so that it can be factored in
+// dense submatrices (fronts) by the multifrontal method.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -12,21 +14,25 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Up to this size, the GPU treats a block as dense, and on the CPU fronts do not pay.
+// A block with at most this many unknowns gains nothing from the multifrontal method. The GPU
+// treats such a block as dense, and on the CPU the fronts cost more time than they save.
 constexpr int kLargestWithoutFronts = 64;
 
-// Factors of up to this many entries stay in the caches, where fronts gain nothing.
+// Factors of up to this many entries stay in the caches, so the multifrontal method would not make
+// them faster.
 constexpr std::int64_t kMostCachedEntries = 100'000;
 
-// The GPU's head-and-tail kernels, which are the fast ones for exact plans, take at most this many
-// unknowns. They can hold this many entries of the factors on the chip.
+// The GPU's fast kernels for exact plans are the head-and-tail kernels (see head_tail.hpp). They
+// accept at most kLargestForHeadAndTail unknowns, and can hold kMostOnChip entries of the factors
+// in shared memory and registers.
 constexpr int kLargestForHeadAndTail = 2048;
 constexpr std::int64_t kMostOnChip = 28'000;
 
-// A model of a factorisation's time, in units of one multiply-add in a dense front. Each entry of
-// the factors is written to memory and read back, and a sparse update has scattered operands. An
-// exact plan that is too large for the GPU's fast kernels is eliminated one pivot after another, at
-// about a microsecond each.
+// A model of a factorisation's time, in units of one multiply-add in a dense front. kEntry is the
+// cost of writing one entry of the factors to memory and reading it back. kSparseUpdate is the cost
+// of a multiply-add with scattered operands. kSerialPivotOnGpu, about a microsecond, is the cost of
+// each pivot of an exact plan that is too large for the GPU's fast kernels, because its pivots are
+// eliminated one after another.
 struct Cost {
   static constexpr double kEntry = 32;
   static constexpr double kSparseUpdate = 4;
@@ -52,15 +58,16 @@ struct Cost {
   }
 };
 
-// On a GPU, fronts win on factors that are mostly dense, if those do not fit on the chip.
+// Whether the target is a GPU, and the factors are both more than half full and too large to fit on
+// the chip. A frontal plan is faster for such factors.
 bool is_dense_off_chip(const Plan& exact, Target target) {
   const std::int64_t n = exact.size();
   return target == Target::gpu && exact.factor_entries() > std::max(kMostOnChip, n * n / 2);
 }
 
 // Whether to take the exact plan without comparing it with a frontal one. The comparison needs an
-// order for A + A^T, and finding that can take far longer than the exact plan's whole
-// factorisation, as it does for a triangle with scattered entries.
+// order for A + A^T, and finding such an order can take far longer than the exact plan's whole
+// factorisation. An example is a triangular matrix with scattered entries.
 bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
   if (is_dense_off_chip(exact, target)) return false;
   if (Cost::is_serial(exact, target)) {
@@ -71,9 +78,9 @@ bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
          Cost::of(exact, target) <= Cost::kEntry * static_cast<double>(least_of_fronts);
 }
 
-// Whether the exact plan is better than the frontal one. It also wins if fronts would store over
-// kMostFill times as much, because on the GPU the model of time alone would accept any amount of
-// memory.
+// Whether the exact plan is better than the frontal one. Usually the lower estimated time decides.
+// But the exact plan also wins if the frontal plan would store over kMostFill times as many
+// entries. Without that rule, the GPU's model of time would accept any amount of memory.
 bool beats(const Plan& exact, const Elimination& frontal, Target target) {
   constexpr std::int64_t kMostFill = 32;
   return !is_dense_off_chip(exact, target) &&
@@ -81,9 +88,10 @@ bool beats(const Plan& exact, const Elimination& frontal, Target target) {
           2 * frontal.entries > kMostFill * exact.factor_entries());
 }
 
-// Makes an exact plan for a pattern whose components are too large for the Markowitz search. The
-// pivots in `first` lead, and each component follows in minimum-degree order. It returns nothing
-// unless the couplings between components cause most of the frontal plan's fill.
+// Makes an exact plan for a pattern whose strongly connected components are too large for
+// markowitz_order(). The pivots in `first` come first. The components follow one by one, each in
+// minimum-degree order. It returns a plan only if the entries between components cause most of the
+// frontal plan's fill, because that is the fill which this order avoids.
 std::optional<Plan> plan_by_components(const Graph& pattern, const Graph& symmetric,
                                        std::vector<int> component, const std::vector<int>& first,
                                        const Elimination& frontal) {
@@ -127,8 +135,9 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   const bool general = symmetry == Symmetry::general;
   const std::vector<int> component = general ? components_of(pattern) : std::vector<int>();
 
-  // If each unknown is a component of its own, the pattern is triangular in the components' order,
-  // and needs no elimination. Only on a GPU can fronts still be better.
+  // If each unknown is a strongly connected component of its own, sorting the unknowns by component
+  // makes the pattern triangular, so it needs no elimination. On the CPU that plan is always the
+  // best. On a GPU a frontal plan may still be faster, so the comparison below is needed.
   const bool triangle = std::count(component.begin(), component.end(), pattern.size() - 1) > 0;
   if (triangle && target == Target::cpu) return triangular_plan(pattern, inverse(component));
 
@@ -139,8 +148,9 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   return frontal_plan(pattern, symmetry, symmetric, best_elimination(symmetric, target));
 }
 
-// An order that was found by pivoting may fill the symmetrised pattern very badly. Fronts are
-// therefore used only for large factors, and only if their fill is moderate.
+// An order that was found by pivoting may cause far more fill in A + A^T, on which a frontal plan
+// is built, than in A. A frontal plan is therefore used only for large factors, and only if its L
+// has at most twice as many entries as the exact plan's whole factors.
 Plan analyse_in_order(const Graph& pattern, const std::vector<int>& order) {
   Plan exact = exact_plan(pattern, Symmetry::general, order);
   if (exact.factor_entries() <= kMostCachedEntries) return exact;

@@ -51,8 +51,10 @@ Elimination best_elimination(const Graph& graph, Target target) {
   if (n < kSmallestToDissect || edges > n * n / 8) return by_degree();
 
   // Dissection takes ten times as long as minimum degree, and cannot improve on an order with
-  // little fill. So it usually runs second, and only if needed. The exception is a large graph with
-  // more edges than a forest could have: both orders are then computed at once, on two threads.
+  // little fill. So minimum degree usually runs first, and dissection follows only if that order
+  // adds over 25% of fill or has too tall a tree. The exception is a large graph with more edges
+  // than a forest could have: for such a graph, the two orders are computed at once, on two
+  // threads.
   if (n < kSmallestForTwoThreads || edges <= n) {
     Elimination first = by_degree();
     if (first.entries <= edges + edges / 4 && !too_tall(first, target)) return first;

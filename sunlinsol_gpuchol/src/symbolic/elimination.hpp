@@ -8,8 +8,8 @@
 
 namespace sungpu::symbolic {
 
-// The given order, rearranged into a postorder of its elimination tree, with the shape of its
-// factor L.
+// Holds the given order, rearranged into a postorder of its elimination tree. For each pivot it
+// also holds the parent in that tree, and the number of entries below the diagonal in L's column.
 struct Elimination {
   Elimination(const Graph& graph, const std::vector<int>& given);
 
@@ -18,7 +18,8 @@ struct Elimination {
   int height;            // of the elimination tree
 };
 
-// Returns the better of the minimum-degree order and the nested-dissection order.
+// Returns the better of the minimum-degree order and the nested-dissection order. That is the one
+// with less fill, except that a GPU accepts more fill to avoid a very tall elimination tree.
 Elimination best_elimination(const Graph& graph, Target target);
 
 }  // namespace sungpu::symbolic

@@ -23,8 +23,9 @@ std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& or
   return parent;
 }
 
-// A parent follows its children, so one forward pass finds the size of each subtree. A backward
-// pass then puts each subtree at the end of the range of positions that its parent still has free.
+// A parent has a higher index than its children, so one forward pass finds the size of each
+// subtree. A backward pass then gives each subtree a range of the result, taken from the end of the
+// part of its parent's range that is still free.
 std::vector<int> postorder(const std::vector<int>& parent) {
   const int n = static_cast<int>(parent.size());
   std::vector<int> subtree_size(n, 1);
@@ -44,10 +45,11 @@ std::vector<int> postorder(const std::vector<int>& parent) {
   return order;
 }
 
-// Row i of L has an entry in column k if k lies on the tree's path up to i from one of i's earlier
-// neighbours. For each row, we add 1 at each such neighbour, subtract 1 where that neighbour's path
-// joins the path of the one before it, and subtract 1 at i. The row's marks in the subtree of k
-// then add up to 1 if it has an entry in column k, and to 0 otherwise.
+// Row i of L has an entry in column k if k lies on the tree's path from one of i's earlier
+// neighbours up to i. For each row i, we add 1 to `marks` at each such neighbour. We subtract 1 at
+// the vertex where that neighbour's path joins the previous neighbour's path, and we subtract 1 at
+// i. Summed over the subtree of k, the marks of row i give 1 if the row has an entry in column k,
+// and 0 otherwise. The sum of all marks in that subtree is therefore the count of column k.
 std::vector<int> column_counts(const Graph& graph, const std::vector<int>& order,
                                const std::vector<int>& parent) {
   const std::vector<int> pivot_of = inverse(order);

@@ -11,8 +11,8 @@ namespace sungpu::symbolic {
 
 inline constexpr int kNoParent = -1;
 
-// Pivot k eliminates vertex order[k] of a symmetric graph; parent[k] is the first later pivot that
-// depends on it.
+// Returns the parent of each pivot in the elimination tree of a symmetric graph, where pivot k
+// eliminates vertex order[k]. The parent of k is the first later pivot that depends on k.
 std::vector<int> elimination_tree(const Graph& graph, const std::vector<int>& order);
 
 // Orders the vertices so that those of each subtree are consecutive, with its root last. Siblings

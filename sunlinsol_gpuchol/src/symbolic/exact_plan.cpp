@@ -1,4 +1,5 @@
-// Builds exact plans, which store no zeros. An unsymmetric pattern is not symmetrised.
+// Builds exact plans, whose factors store the pattern's entries and their fill but no padding
+// zeros. An unsymmetric pattern is not symmetrised.
 #include <algorithm>
 #include <utility>
 
@@ -9,7 +10,8 @@ namespace sungpu::symbolic {
 namespace {
 
 // Finds the pattern of L column by column. Each column is the union of A's own column and of the
-// earlier columns that were passed on to it. The same code finds U, with rows and columns swapped.
+// earlier columns that pass_on() has handed to it. The same class finds U, with rows and columns
+// swapped.
 class TriangleBuilder {
  public:
   explicit TriangleBuilder(Graph columns_of_a)
@@ -19,8 +21,8 @@ class TriangleBuilder {
     triangle_.value_start.push_back(0);
   }
 
-  // Gathers the indices of column k. It returns whether they are those of column k - 1 without its
-  // first index, which is k. The two columns can then share a supernode.
+  // Gathers the row indices of column k of L. It returns true if column k - 1 consists of the index
+  // k followed by exactly these indices. In that case the two columns can share a supernode.
   bool gather(int k) {
     gathered_.clear();
     const auto take = [&](Indices column) {
@@ -47,10 +49,11 @@ class TriangleBuilder {
                                     static_cast<std::int64_t>(gathered_.size()));
   }
 
-  // Pivot k fills the columns that are named in `crossing`, its row of U. It is enough to pass
-  // column k on to those up to the first index that its row and its column share, because that
-  // pivot passes it on to the rest (symmetric pruning; Eisenstat and Liu, 1992). With a symmetric
-  // pattern, the column goes to k's parent alone.
+  // Records which later columns inherit the indices of column k. Eliminating pivot k fills every
+  // column that is named in `crossing`, which is row k of U. But the loop can stop at the first
+  // index j that is in both row k and column k, because pivot j will pass the indices on to the
+  // remaining columns (symmetric pruning; Eisenstat and Liu, 1992). With a symmetric pattern, only
+  // k's parent in the elimination tree inherits them.
   void pass_on(int k, Indices crossing) {
     const Indices own = indices(k);
     if (own.size() == 0) return;
@@ -108,7 +111,8 @@ Plan plan_in_order(const Graph& pattern, Symmetry symmetry, std::vector<int> ord
 
 }  // namespace
 
-// A postorder has the same fill as the given order, and makes each supernode's pivots consecutive.
+// The order is first rearranged into a postorder of its elimination tree. That leaves the fill
+// unchanged, and makes each supernode's pivots consecutive.
 Plan exact_plan(const Graph& pattern, Symmetry symmetry, const std::vector<int>& order) {
   return plan_in_order(pattern, symmetry,
                        composed(order, postorder(elimination_tree(symmetrized(pattern), order))));

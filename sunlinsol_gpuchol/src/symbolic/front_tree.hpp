@@ -1,13 +1,15 @@
 // The assembly tree of the multifrontal method (Duff and Reid, 1983).
 //
 // A supernode's *front* is a dense matrix over its pivots and its *boundary*. Here the boundary
-// means the later unknowns that appear in the supernode's columns of L. The front starts as the sum
-// of its entries of A and of its children's *updates*. Eliminating its pivots yields their columns
-// of L and rows of U, and leaves the front's own update, a square over the boundary.
+// means the later unknowns that appear in the supernode's columns of L. Eliminating the front's
+// pivots yields their columns of L and rows of U, and leaves a square over the boundary, which is
+// the front's *update*. Before its elimination, a front is the sum of its entries of A and of its
+// children's updates.
 //
-// The rows and columns of a front are numbered backwards: the boundary has 0 to boundary - 1, and
-// the first pivot has the highest number. The update is then the leading corner of the front, L
-// lies above the diagonal, and the pivot numbered k has k entries in its column of L.
+// The rows and columns of a front are numbered backwards: the boundary's rows have the numbers 0 to
+// `boundary` - 1, and the first pivot has the highest number. The update is then the leading corner
+// of the front, L lies above the diagonal, and the pivot numbered k has k entries in its column of
+// L.
 #pragma once
 
 #include <cstdint>
@@ -26,11 +28,11 @@ struct Front {
   int first_pivot;
   int pivots;
   int boundary;
-  int parent;                   // or kNoParent
+  int parent;                   // the index of the parent front, or kNoParent
   std::int64_t boundary_start;  // the boundary's offset in Triangle::index and in `row_in_parent`
 };
 
-// An entry of the pattern, and where its front holds it.
+// The index of an entry of the pattern, and the row and column of its front to which it is added.
 struct FrontEntry {
   int entry;
   int row, column;
@@ -41,14 +43,17 @@ struct FrontTree {
 
   std::vector<Front> fronts;  // one for each supernode, in postorder
   Graph children;             // lists the children of each front
-  std::vector<int>
-      row_in_parent;             // the parent's number for each row of a boundary, in rising order
-  std::vector<int> entry_start;  // where each front starts in `entries`, followed by their count
+  // For each row of each front's boundary, the number of that row in the parent front. One front's
+  // numbers start at its `boundary_start`, and are in rising order.
+  std::vector<int> row_in_parent;
+  // Where each front's entries start in `entries`. One more element holds the total.
+  std::vector<int> entry_start;
   std::vector<FrontEntry> entries;
 };
 
-// A run is a range of consecutive fronts that one worker takes in order. Each of their updates goes
-// either to a front of the run, or to one front outside it, which is the same for all.
+// A run is a range of consecutive fronts that one worker factors in order. Each of those fronts
+// passes its update either to another front of the run, or to a front outside the run. All updates
+// that leave the run go to the same outside front.
 struct Run {
   int first, end;
   int parent;  // the run that holds the outside front, or kNoParent

@@ -1,4 +1,5 @@
-// Builds plans for the multifrontal method, with relaxed supernodes on the pattern of A + A^T.
+// Builds plans for the multifrontal method, on the pattern of A + A^T. front_tree.hpp defines
+// fronts, boundaries and updates, and amalgamation.hpp explains relaxed supernodes.
 #include <algorithm>
 #include <cassert>
 #include <utility>
@@ -23,14 +24,16 @@ Indices boundary_of(const Plan& plan, const Front& front) {
   return plan.lower.indices(front.first_pivot + front.pivots - 1);
 }
 
-// Builds the tree of fronts, and the pattern of L in `plan`. A front's boundary consists of the
-// later pivots that appear in the front's own rows of A or in its children's boundaries.
+// Builds the tree of fronts, and the pattern of L in `plan`. A front's boundary (its rows other
+// than its own pivots) consists of the later pivots that appear in the front's own rows of A or in
+// its children's boundaries.
 FrontTree find_fronts(Plan& plan, const Graph& graph, const std::vector<int>& front_of) {
   const std::vector<int> pivot_of = inverse(plan.order);
   Triangle& lower = plan.lower;
   lower.value_start.push_back(plan.size());
   FrontTree tree;
-  std::vector<int> waiting;  // fronts that await a parent; the current front's children come last
+  // The fronts whose parent has not been built yet. The current front's children come last.
+  std::vector<int> waiting;
   std::vector<int> last_seen(plan.size(), -1);
   std::vector<int> boundary;
 
@@ -111,8 +114,10 @@ void map_entries(FrontTree& tree, const Plan& plan, const Graph& pattern,
   });
 }
 
-// If many small fronts touch the same dense rows, their updates are far larger than the factors.
-// The plan then gets no tree, so that no multifrontal kernel takes it.
+// Each front passes an update, a dense square over its boundary, to its parent. If many small
+// fronts touch the same dense rows, those squares together are far larger than the factors. This
+// function detects that case, by a ratio of 32. Such a plan gets no tree, so that no multifrontal
+// kernel is chosen for it.
 bool updates_dwarf_factors(const FrontTree& tree, const Plan& plan) {
   double updates = 0;
   for (const Front& front : tree.fronts) updates += 1.0 * front.boundary * front.boundary;

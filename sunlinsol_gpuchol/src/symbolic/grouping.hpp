@@ -6,9 +6,9 @@
 
 namespace sungpu::symbolic {
 
-// Fills `items` group by group, so that group g lies from start[g] to start[g + 1].
-// list_items(add) must call add(group, item) for each item, and each group keeps that order. It is
-// called twice, first to count the items and then to store them.
+// Fills `items` group by group, so that group g lies from start[g] to start[g + 1]. list_items(add)
+// must call add(group, item) for each item. Within a group, the items keep the order of those
+// calls. `list_items` is called twice, first to count the items and then to store them.
 template <class Offset, class Item, class ListItems>
 void group_items(int groups, std::vector<Offset>& start, std::vector<Item>& items,
                  const ListItems& list_items) {

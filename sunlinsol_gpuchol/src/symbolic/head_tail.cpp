@@ -37,7 +37,7 @@ HeadAndTail::HeadAndTail(const Plan& plan, int most_in_tail)
     return std::count_if(indices.begin(), indices.end(), [&](int i) { return in_tail_[i]; });
   };
   for (int k = 0; k < plan.size(); ++k) {
-    // Every pivot that depends on one of the tail is in the tail too.
+    // Every pivot that depends on a pivot of the tail is in the tail too.
     assert(!in_tail_[k] || reach(plan.lower.indices(k)) + reach(plan.upper().indices(k)) ==
                                plan.lower.indices(k).size() + plan.upper().indices(k).size());
     if (in_tail_[k]) continue;

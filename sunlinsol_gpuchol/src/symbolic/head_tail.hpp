@@ -1,7 +1,8 @@
 // Splits the pivots of a plan for LU into a sparse *head*, and a *tail* that is treated as dense.
 //
-// No pivot of the head depends on one of the tail. So a factorisation can finish the head's rows
-// and columns, subtract their product from the tail's square, and go on with that square alone.
+// No pivot of the head depends on a pivot of the tail. So a factorisation can finish the head's
+// rows and columns, subtract their product from the dense square of the tail's rows and columns,
+// and go on with that square alone.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,9 @@
 
 namespace sungpu::symbolic {
 
-// One pivot's three values in the border that factors/factor_check.hpp describes.
+// The *border* is an extra column y and an extra row w that are eliminated with a block, to bound
+// its condition number and growth; see factors/factor_check.hpp. This struct holds one pivot's
+// elements of y, of the unscaled variant of y, and of w.
 struct BorderEntry {
   enum Offset { kY, kPlainY, kW, kValues };
 
@@ -26,19 +29,21 @@ class HeadAndTail {
   HeadAndTail(const Plan& plan, int most_in_tail);
 
   const std::vector<int>& tail() const { return tail_; }  // in rising order
-  int levels() const { return levels_; }                  // the longest chain in the head
+  // The length of the longest chain of dependent pivots in the head.
+  int levels() const { return levels_; }
 
   // A pivot's *rank* is its index in the order that has the head's pivots first, and then the
   // tail's.
   const std::vector<int>& rank_of() const { return rank_of_; }
 
-  // The pivots of the head whose row or column has an entry in the tail.
+  // The pivots of the head that have an entry in one of the tail's rows or columns.
   const std::vector<int>& reaching() const { return reaching_; }
 
-  // Lists each update (i, j) -= (i, k) (k, j) / (k, k) whose target lies outside the tail's square.
-  // The target and the three operands, in that order, are positions in the factors. The list also
-  // has the updates of the head's part of the border, in which y_k or w_k stands for (k, j). The
-  // border starts at position `border`, and has a BorderEntry for each rank.
+  // Lists the updates (i, j) -= (i, k) (k, j) / (k, k) by the head's pivots k, except those whose
+  // target lies in the tail's square. In each Update, the target (i, j) and the operands (i, k),
+  // (k, j) and (k, k) are positions in the factors. The list also has the updates of the head's
+  // part of the border (see BorderEntry): y_i -= (i, k) y_k / (k, k), and likewise for w with row k
+  // of U. The border starts at position `border`, and has a BorderEntry for each rank.
   std::vector<Update> updates(int border) const;
   std::int64_t update_count() const { return update_count_; }
 

@@ -54,7 +54,8 @@ class Scheduler {
     for (const int target : chosen_) {
       if (--elements_[target].missing == 0) release(elements_[target]);
     }
-    // An update that is left waiting at the end would be part of a cycle.
+    // Once the schedule is finished, no update may still lack an operand. That could happen only if
+    // the updates depended on each other in a circle.
     assert(!finished() ||
            std::all_of(awaited_.begin(), awaited_.end(), [](int count) { return count == 0; }));
     return step;
@@ -69,7 +70,7 @@ class Scheduler {
   struct Element {
     int readings = kEnd;  // the head of the list of its readings
     int ready = kEnd;     // the head of the list of its updates whose operands are final
-    int missing = 0;      // how many updates it has yet to take
+    int missing = 0;      // how many of its updates are not yet scheduled
     int chain = 0;        // the longest chain of steps that must follow its last update
   };
 
@@ -83,7 +84,8 @@ class Scheduler {
     }
   }
 
-  // Moves the `width` most urgent candidates to chosen_.
+  // Moves the `width` most urgent candidates to chosen_. An element's urgency is the least number
+  // of steps that its own updates, and those that depend on it, still need.
   void choose_most_urgent(int width) {
     const auto urgency = [&](int k) {
       return std::pair(elements_[k].missing + elements_[k].chain, k);

@@ -52,7 +52,8 @@ class ActiveMatrix {
   }
 
  private:
-  // `count` is the number of active entries. Eliminated pivots are never removed from `fill`.
+  // `count` is the number of off-diagonal entries that are not yet eliminated. `fill` lists the
+  // indices that elimination has added. It may name eliminated pivots, which active() filters out.
   struct RowOrColumn {
     int count = 0;
     std::vector<int> fill;
@@ -88,9 +89,10 @@ std::vector<int> markowitz_order(const Graph& graph, const std::vector<int>& com
                                  MarkowitzLimits limits) {
   ActiveMatrix matrix(graph);
 
-  // A pivot is put into the queue again whenever its number of updates changes, and its outdated
-  // offers are skipped when they come up. Pivots without updates go first anyway, so no others are
-  // offered until those have run out.
+  // The queue holds *offers*: (component, number of updates, pivot). A pivot is offered again
+  // whenever its number of updates changes, and its outdated offers are skipped when they are
+  // popped. Pivots that cause no updates get component -1, so that they go first. To save work, the
+  // other pivots are not offered until the queue first runs empty.
   using Offer = std::tuple<int, std::int64_t, int>;
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   bool offers_all = false;

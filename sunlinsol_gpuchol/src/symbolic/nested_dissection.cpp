@@ -17,22 +17,26 @@
 namespace sungpu::symbolic {
 namespace {
 
-// Returns our strategy in Scotch's notation. Each separator is the better of a multilevel one and a
-// level set of a breadth-first search, both refined. On grids, level sets find diagonal cuts that
-// the multilevel method misses, which halves the work of factoring a 64^3 grid. Small parts are
-// ordered by minimum fill, and Scotch's amalgamation is off because we have our own.
+// Returns our ordering strategy in Scotch's notation. For each cut, Scotch finds and refines two
+// separators, and keeps the better one. The first comes from its multilevel method, and the second
+// is a level set of a breadth-first search. On grids, level sets find diagonal cuts that the
+// multilevel method misses, which halves the work of factoring a 64^3 grid. Small parts are ordered
+// by minimum fill, and Scotch's merging of supernodes is turned off because amalgamation.hpp does
+// that job.
 std::string strategy() {
   const std::string refine = "f{bal=0.2}";
   const std::string multilevel = "m{vert=100,low=h{pass=10},asc=b{width=3,bnd=" + refine +
                                  ",org=(|h{pass=10})" + refine + "}}";
   const std::string dissect = "n{sep=/(vert>120)?(" + multilevel + "|g{pass=3}" + refine +
                               ");,ole=f{cmin=0,cmax=100000,frat=0},ose=s}";
-  // Several unknowns at one point of a mesh are merged first.
+  // Before dissecting, Scotch merges vertices that have the same neighbours, such as the unknowns
+  // at one point of a mesh. It does so if that shrinks the graph to 70% or less.
   return "c{rat=0.7,cpr=" + dissect + ",unc=" + dissect + "}";
 }
 
 // Scotch prints a message when it runs out of memory, and this library must never print. So we
-// first allocate and free more than Scotch has been seen to need, which throws if memory is short.
+// first allocate and free more memory than Scotch has been seen to need. If memory is short, that
+// allocation throws before Scotch can print.
 void require_memory_for(const Graph& graph) {
   const std::size_t indices = 10 * graph.target.size() + 50 * graph.start.size() + (1 << 16);
   void* volatile trial = ::operator new(indices * sizeof(SCOTCH_Num));

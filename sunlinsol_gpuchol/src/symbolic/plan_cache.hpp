@@ -1,5 +1,6 @@
-// A cache of recent plans, looked up by pattern. It serves CFD codes, which make a new solver for
-// every box of cells, and from many threads.
+// A cache of recent plans (the results of analysing a pattern; see plan.hpp), looked up by pattern.
+// CFD codes make a new solver for each patch of their mesh, often from many threads. Without the
+// cache, each of those solvers would analyse the same pattern again.
 #pragma once
 
 #include <cstddef>
@@ -18,8 +19,8 @@ class PlanCache {
   // Returns the cache that all solvers share.
   static PlanCache& instance();
 
-  // Analyses the pattern unless its plan is cached. A plan that is evicted stays valid for as long
-  // as it is in use.
+  // Returns the pattern's plan, and analyses the pattern only if that plan is not cached. If the
+  // cache evicts the plan, the returned pointer still keeps it alive.
   std::shared_ptr<const Plan> plan_for(const Graph& pattern, Symmetry symmetry, Target target);
 
  private:
