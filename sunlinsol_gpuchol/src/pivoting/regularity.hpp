@@ -1,4 +1,5 @@
-// Decides by test solves whether a block is regular, with a known chance of being wrong.
+// Decides by test solves whether a block is regular (not singular), with a known bound on the
+// chance of being wrong.
 //
 // A *trial* is one test solve. It solves A z = b, by any means, for b_i = h_i r_i. Here h is any
 // positive vector, and the r_i are independent draws from the standard Cauchy distribution. The
@@ -9,9 +10,10 @@
 // Suppose that changing A's entries by at most a relative delta makes it singular, with a left null
 // vector v. Then |v . b| <= misfit * sum |v_i| h_i. The Cauchy distribution is stable under sums,
 // so the misfit is at least the size of one standard Cauchy draw, whatever n, v and h are. The mean
-// of such a draw to the power -3/4 is 1 / cos(3 pi / 8). Hence the product of
-// cos(3 pi / 8) / misfit^(3/4) over the trials is a supermartingale that starts at 1, and by
-// Ville's inequality it ever reaches 2^k with a chance of at most 2^-k.
+// of such a draw to the power -3/4 is 1 / cos(3 pi / 8). Hence the product of cos(3 pi / 8) /
+// misfit^(3/4) over the trials is a supermartingale that starts at 1, and by Ville's inequality the
+// chance that it ever reaches 2^k is at most 2^-k. A product that large is therefore strong
+// evidence that the block is regular.
 #pragma once
 
 #include <cmath>
@@ -23,16 +25,16 @@
 
 namespace sungpu::pivoting {
 
-// The finaliser of the SplitMix64 generator (Steele, Lea and Flood, 2014).
+// Hashes 64 bits, with the finaliser of the SplitMix64 generator (Steele, Lea and Flood, 2014).
 SUNGPU_HOST_DEVICE inline std::uint64_t scrambled(std::uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
   return bits ^ bits >> 31;
 }
 
-// A block's seed is the sum of this hash over its entries. Its random draws therefore depend on all
-// of its values and on nothing else: neither on its index in the batch, nor on the order of the
-// sum.
+// Returns a hash of one entry. A block's random seed is the sum of these hashes over its entries.
+// The block's random numbers therefore depend only on its values. They do not depend on its index
+// in the batch, or on the order in which threads add the hashes.
 SUNGPU_HOST_DEVICE inline std::uint64_t seed_of_entry(int entry, double value) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
@@ -46,11 +48,12 @@ SUNGPU_HOST_DEVICE inline double cauchy_draw(std::uint64_t seed, int trial, int 
   return std::tan(kPi * (static_cast<double>(bits >> 11) * 0x1p-53 - 0.5));
 }
 
-// Accumulates one row's term of a trial's misfit.
+// Computes (|b - A z|_i + delta (|A| |z|)_i) / h_i for one row i. The largest such value is the
+// misfit that the top of this file defines.
 class RowMisfit {
  public:
-  // The delta of the misfit. A block that is this close to a singular one, entry by entry, is
-  // singular to working precision.
+  // The delta in the formula above. If changing each entry by this relative amount can make a block
+  // singular, the block counts as singular to working precision.
   static constexpr double kDelta = 0x1p-51;
 
   SUNGPU_HOST_DEVICE explicit RowMisfit(double b) : residual_(b) {}
@@ -60,7 +63,7 @@ class RowMisfit {
     size_ += std::fabs(value * z);
   }
 
-  // Returns the row's term for a row size of h. NaN is returned as infinity.
+  // Returns the row's value of that formula, where `h` is h_i. NaN is returned as infinity.
   SUNGPU_HOST_DEVICE double relative_to(double h) const {
     const double misfit = (std::fabs(residual_.value()) + kDelta * size_) / h;
     return misfit < HUGE_VAL ? misfit : HUGE_VAL;
@@ -82,8 +85,9 @@ class Evidence {
   // a condition number of 1e14.
   static constexpr int kMostTrials = 24;
 
-  // The misfit is counted as at least 2^-40. That keeps the proof valid for random draws that have
-  // only 53 bits, and it means that no block passes with fewer than two trials.
+  // Adds the result of one trial. A misfit below 2^-40 is counted as 2^-40. That floor keeps the
+  // proof valid for random draws that have only 53 bits. It also means that a block needs at least
+  // two trials to pass.
   SUNGPU_HOST_DEVICE void add(double misfit) {
     constexpr double kCostOfTrial = 1.386;  // -log2(cos(3 pi / 8)), rounded up
     bits_ -= 0.75 * std::log2(std::fmax(misfit, 0x1p-40)) + kCostOfTrial;
@@ -91,7 +95,7 @@ class Evidence {
 
   SUNGPU_HOST_DEVICE bool proves_regular() const { return bits_ >= kEnoughBits; }
 
-  // Whether more trials would be wasted.
+  // Whether the evidence has fallen so low (to -8 bits) that more trials would be wasted.
   SUNGPU_HOST_DEVICE bool is_hopeless() const { return !(bits_ > -8); }
 
  private:

@@ -1,5 +1,6 @@
-// Runs test solves with the fast kernels' own factors, for the blocks that those kernels' bound on
-// the condition number could not prove regular.
+// The factorisation kernels prove most blocks regular (not singular) by a bound on the condition
+// number. For the remaining blocks, this class runs test solves with random right-hand sides, using
+// the factors that those kernels computed; see pivoting/regularity.hpp.
 #pragma once
 
 #include <cstddef>
@@ -23,8 +24,9 @@ class TestSolves {
     int failure;  // the status for a block that the trials do not prove regular
   };
 
-  // Turns each status kUnproven into kFactored or rules.failure. `on_host` is a copy of `statuses`,
-  // and both are updated. It waits for the executor.
+  // Turns each status kUnproven into kFactored or rules.failure. `on_host` must be the host's copy
+  // of `statuses`, and both arrays are updated. The call blocks until the executor has finished the
+  // test solves.
   void decide(const MatrixView& a, Factors& factors, Rules rules, Buffer<int>& statuses,
               std::vector<int>& on_host);
 

@@ -1,5 +1,7 @@
-// The row kernels that prepare and measure the test solves of a batch; see pivoting/regularity.hpp.
-// They read only the blocks whose status is kUnproven.
+// The kernels that prepare and measure a batch's test solves (*trials*): solves with random
+// right-hand sides, which show that a block is not singular; see pivoting/regularity.hpp. Each
+// kernel is called once for each row of each block, and reads the matrix only in blocks whose
+// status is kUnproven.
 #pragma once
 
 #include "factors/column_sizes.hpp"
@@ -9,7 +11,7 @@
 
 namespace sungpu::pivoting {
 
-// This many trials share one pass over the factors.
+// The number of test solves that run together, sharing one pass over the factors.
 inline constexpr int kTrialsAtOnce = 3;
 
 // NOLINTNEXTLINE(google-runtime-int): the type of CUDA's atomics
@@ -35,8 +37,8 @@ struct TrialData {
   float* misfits;     // kTrialsAtOnce for each block
 };
 
-// Writes the natural size of each unknown, the inverse of its column's size, into the first
-// solution vector.
+// Estimates the size of each unknown as 1 / (the size of its column of A). The estimates are stored
+// in the first vector of `solutions`, which is not yet in use, for SizeRows to read.
 struct SizeUnknowns {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (data.is_tried(row))
@@ -47,8 +49,9 @@ struct SizeUnknowns {
   Columns columns;
 };
 
-// Computes each row's size from the sizes that SizeUnknowns has written. It also adds the row's
-// hashes to its block's seed, which must start at zero.
+// Computes each row's size, the sum of |a_ij| times the size of unknown j that SizeUnknowns has
+// written. It also adds a hash of each of the row's entries to the block's random seed, so `seeds`
+// must be zeroed beforehand.
 struct SizeRows {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (!data.is_tried(row)) return;
@@ -70,7 +73,8 @@ struct SizeRows {
   TrialData data;
 };
 
-// Puts the right-hand sides into the solution vectors.
+// Writes the trials' random right-hand sides into `solutions`, where the solve will overwrite them.
+// Blocks that are not being tested get zeros.
 struct DrawTrials {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     for (int k = 0; k < kTrialsAtOnce; ++k) {
@@ -81,7 +85,8 @@ struct DrawTrials {
   TrialData data;
 };
 
-// Computes each trial's misfit, as the maximum over a block's rows. The misfits must start at zero.
+// Computes each trial's misfit, the scaled residual that pivoting/regularity.hpp defines. It is a
+// maximum over the block's rows, so `misfits` must be zeroed beforehand.
 struct MeasureTrials {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     if (!data.is_tried(row)) return;

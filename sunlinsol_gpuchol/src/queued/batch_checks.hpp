@@ -14,9 +14,10 @@ namespace sungpu {
 
 // An entry (i, j) off the diagonal, and its mirror image (j, i), which the pattern may lack.
 struct MirrorPair {
-  // Returns kFactored if the two values agree to a few roundings, and otherwise the status that
-  // names the fault. The difference is measured against the entry itself. If it were measured
-  // against the diagonal, any I - gamma J would pass for a small enough gamma.
+  // Returns kFactored if the two values agree to within a few roundings. Otherwise it returns
+  // kNotFinite, or the status of an unsymmetric row. The difference is measured against the entry
+  // itself. If it were measured against the diagonal, any I - gamma J would pass for a small enough
+  // gamma.
   SUNGPU_HOST_DEVICE int judge(const MatrixView& a, std::int64_t block) const {
     constexpr double kTolerance = 8 * 0x1p-52;
     const double x = a.shifted(block, entry, false);
@@ -43,9 +44,9 @@ inline std::vector<MirrorPair> find_mirror_pairs(const PatternView& pattern) {
   return pairs;
 }
 
-// Sets the flag `unsymmetric` if the two values of any pair differ, and fails each block in which a
-// pair differs or is not finite. If report.statuses is null, it fails no block, and stops at the
-// first pair that differs.
+// Compares the two values of every pair in every block, and sets the flag `unsymmetric` if any
+// differ. It also gives a failure status to each block in which a pair differs or is not finite. If
+// report.statuses is null, it writes no status, and stops at the first pair that differs.
 using CheckSymmetry = void(const Structure& structure, const Buffer<MirrorPair>& pairs,
                            const MatrixView& a, Report report);
 namespace cpu {
@@ -55,9 +56,9 @@ namespace cuda {
 CheckSymmetry check_symmetry;
 }
 
-// Sets the status kNotFinite. No kernel accepts a block with a value that is not finite, so only
-// blocks that were not accepted are read. A block's rows may race to mark it, but they all write
-// the same status.
+// Gives the status kNotFinite to each block that holds an infinity or a NaN. No factorisation
+// kernel accepts such a block, so the accepted blocks need not be read. The threads of several rows
+// may write a block's status at once. That race is harmless, because they all write the same value.
 struct MarkNotFinite {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     int& result = statuses[row.block];

@@ -1,5 +1,5 @@
-// Chooses the kernels. Each back end has one table of them. The first row is taken that both wins
-// for the plan and the batch, and is valid for them.
+// Chooses the kernels that factor and solve a batch. Each back end has a table of kernels, which is
+// searched from the top. A row is chosen if its wins() returns true and its make() succeeds.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,7 @@ struct Kernel {
   MakeFactors* make;
 };
 
-// The last row of each table accepts any plan.
+// Each back end's table. Its last row accepts any plan, so a search always finds a kernel.
 namespace cpu {
 const std::vector<Kernel>& kernel_table();
 }
@@ -31,7 +31,7 @@ std::unique_ptr<Factors> make_factors(const SharedPlan& plan, const Structure& s
                                       Precision wanted);
 
 // This class is for tests and benchmarks. While an object of it lives, this thread's solvers take
-// the given kernel for every plan for which it is valid, whether it wins or not.
+// the given kernel whenever its make() succeeds, without asking its wins().
 class ForcedKernel {
  public:
   explicit ForcedKernel(const Kernel& kernel);

@@ -1,8 +1,9 @@
 // Factors and solves a whole batch without waiting for the device.
 //
-// Every call only queues work on the structure's executor. The results stay in that executor's
-// memory: a status for each block, and flags that say whether any block needs attention. This class
-// takes no decision about the batch. Its caller chooses the method, and deals with rejected blocks.
+// Every call only queues work on the structure's executor (the host, or a CUDA stream). The results
+// stay in that executor's memory: a status for each block, and flags that say whether any block
+// needs attention. This class takes no decision about the batch. Its caller chooses the method, and
+// deals with rejected blocks.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -23,35 +24,40 @@ class QueuedBatch {
   const Structure& structure() const { return *structure_; }
   symbolic::Target target() const;
 
-  // Returns the factors for a method other than AUTO, with the kernel that the table chooses. The
-  // first call for LU analyses the pattern and allocates, and so does the first for either
-  // symmetric method.
+  // Returns the factors for `method`, which must not be AUTO. Their kernel is chosen by
+  // kernel_table.hpp. There are two sets of factors: one for LU, and one that Cholesky and LDL^T
+  // share. The first call for each set analyses the pattern and allocates memory.
   Factors& planned(SUNGpuCholMethod method);
   bool has_planned_lu() const { return general_ != nullptr; }
   void release_planned_lu() { general_.reset(); }
 
-  // The precision that is requested of the planned factors. Changing it releases them.
+  // The precision that is requested of the factors that planned() returns. Changing the precision
+  // frees those factors.
   Precision precision() const { return precision_; }
   void set_precision(Precision precision);
 
   // Allocates everything that factor() could need for this method.
   void reserve(SUNGpuCholMethod method);
 
-  // Factors every block into `factors`, which are planned(method) or the caller's own. It writes
-  // every block's status. The symmetric methods also fail each block that is not symmetric.
+  // Factors every block into `factors`, and writes every block's status. `factors` is either
+  // planned(method) or an object that the caller owns. Cholesky and LDL^T also give a failure
+  // status to each block that is not symmetric.
   void factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod method, bool for_newton,
               Weights weights = {});
 
   // Sets the flag `unsymmetric` if any block is not symmetric, and leaves the statuses alone.
   void test_symmetry(const MatrixView& a) { check_symmetry(a, nullptr); }
 
-  // Gives the status kNotFinite to each rejected block that holds an infinity or a NaN.
+  // Gives the status kNotFinite to each block that the kernels did not accept and that holds an
+  // infinity or a NaN.
   void mark_not_finite(const MatrixView& a);
 
-  // The unknowns of a failed block are set to NaN, and those of a repaired block are left alone.
+  // Solves with `factors`. The unknowns of a failed block are set to NaN. A repaired block (one
+  // that was factored again with exchanges) is skipped, because repair::Repairs solves for it.
   void solve(Factors& factors, const RightHandSides& sides);
 
-  // The kernels only ever set the flags. Whoever reads a flag that is set must clear it.
+  // The kernels set flags but never clear them. A caller that finds a flag set must clear it, or
+  // the next factorisation will appear to have set it too.
   Buffer<int>& statuses() { return statuses_; }
   Buffer<BatchFlags>& flags() { return flags_; }
 
@@ -66,7 +72,7 @@ class QueuedBatch {
   Buffer<BatchFlags> flags_;
   Precision precision_ = Precision::full;
 
-  // Each is made when first needed.
+  // Each of these three members is created when it is first needed.
   std::unique_ptr<Factors> general_, symmetric_;
   std::optional<Buffer<MirrorPair>> mirror_pairs_;
 };

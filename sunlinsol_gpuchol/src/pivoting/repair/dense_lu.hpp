@@ -11,9 +11,12 @@
 
 namespace sungpu::repair {
 
+// A block with at most this many unknowns is repaired as a dense square. A larger one is factored
+// on the host; see host_pivoting.hpp.
 inline constexpr int kLargestDense = 160;
 
-// The distance between columns. It is odd, so that a row is spread over the banks of shared memory.
+// The distance in memory from one column to the next, in elements. It is odd, so that the elements
+// of a row fall into different banks of shared memory.
 SUNGPU_HOST_DEVICE constexpr int dense_pitch(int n) { return n | 1; }
 SUNGPU_HOST_DEVICE constexpr int dense_size(int n) { return dense_pitch(n) * n; }
 
@@ -31,7 +34,7 @@ class DenseLu {
       : row_of(indices), column_of(indices + n), n_(n), values_(values) {}
 
   // Factors a scaled block. paired_row[j] is the row that the matching has paired with column j.
-  // That array may be row_of itself.
+  // `paired_row` may be the same array as the member `row_of`.
   SUNGPU_HOST_DEVICE Outcome factor(const ScaledBlock<Team>& block, const int* paired_row) const {
     int* new_row = column_of;
     Team::for_each(0, dense_size(n_), [&](int k) { values_[k] = 0; });
@@ -53,8 +56,10 @@ class DenseLu {
     return {std::isfinite(1 / weakest.value), row_of[weakest.index]};
   }
 
-  // Unknown k of the factors stays in x[column_of[k]] throughout. The backward sweep solves for D x
-  // and divides by D at the end, so that no step writes the unknown that the whole team is reading.
+  // Solves with the factors. The unknown of pivot k is kept in x[column_of[k]] throughout. The
+  // backward sweep solves for D x, where D holds the pivots, and divides by D only at the end.
+  // Dividing during the sweep would be a race: one thread would write the unknown that all the
+  // others are reading.
   SUNGPU_HOST_DEVICE void solve(const double* b, double* x) const {
     const auto unknown = [&](int k) -> double& { return x[column_of[k]]; };
     const auto subtract_column = [&](int k, int begin, int end, double known) {
@@ -76,17 +81,20 @@ class DenseLu {
     return values_ + std::ptrdiff_t{j} * dense_pitch(n_);
   }
 
-  int* const row_of;     // the block's row of each pivot
-  int* const column_of;  // the block's column of each pivot
+  int* const row_of;     // pivot k comes from row row_of[k] of the block
+  int* const column_of;  // pivot k comes from column column_of[k] of the block
 
  private:
   // Brings a pivot to (k, k), or returns false if row k and column k have only zeros left. The
-  // entry that the matching chose starts at (k, k), and is kept unless another is far larger.
+  // entry that the matching chose starts at (k, k), and is kept unless another entry of its row or
+  // column is over kMostRatio times as large.
   SUNGPU_HOST_DEVICE bool choose_pivot(int k) const {
     constexpr double kMostRatio = 8;
     int i = k, j = k;
     for (double size = std::fabs(column(k)[k]);;) {
-      Candidate largest{0, 0};  // numbered down the column, and then along the row
+      // The largest entry of column j and row i. Index m means row m of the column, and index n_ +
+      // m means column m of the row.
+      Candidate largest{0, 0};
       Team::for_each(k, n_, [&](int m) {
         largest = largest.against({std::fabs(column(j)[m]), m});
         largest = largest.against({std::fabs(column(m)[i]), n_ + m});
@@ -98,8 +106,9 @@ class DenseLu {
       (largest.index < n_ ? i : j) = largest.index % n_;
     }
 
-    // The pivot is at (i, j). Swapping row j along with column j keeps the other paired entries on
-    // the diagonal.
+    // The pivot is at (i, j), and must move to (k, k). Columns k and j are swapped, and so are rows
+    // k and j, which keeps the matching's other entries on the diagonal. The last swap brings the
+    // pivot's row from wherever it now is to row k.
     swap_columns(k, j);
     swap_rows(k, j);
     swap_rows(k, i == j ? k : i == k ? j : i);

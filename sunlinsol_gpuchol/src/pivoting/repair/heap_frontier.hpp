@@ -1,5 +1,6 @@
-// The frontier of a Matching's search, as a heap, for large blocks on the host. Its work is
-// proportional to the number of columns that a search reaches, not to the size of the block.
+// Finds the nearest column for the shortest-path search of matching.hpp, by keeping the candidates
+// in a heap. It serves large blocks on the host: its work is proportional to the number of columns
+// that a search visits, not to the size of the block.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,8 @@ class HeapFrontier {
  public:
   using Search = Matching<OneThread>;
 
-  // Equally near columns are taken in the order of their arrival, which keeps a search local.
+  // Adds column j to the heap. Equally near columns are taken in the order in which they were
+  // offered, which keeps a search close to the row where it started.
   void offer(const Search& search, int j) {
     heap_.emplace_back(search.priority(j), reached_.size(), j);
     std::push_heap(heap_.begin(), heap_.end(), std::greater<>());

@@ -16,12 +16,13 @@ namespace {
 using pivoting::RowFactors;
 using pivoting::SparseRows;
 
-// Tries three kinds of pivoting in turn, until the growth is acceptable. Partial pivoting can let
-// entries double at every step, but column exchanges and row exchanges do so on different matrices.
-// Rook pivoting avoids such growth, but needs a dense square.
+// Tries three kinds of pivoting in turn, until the entries of the factors stay acceptably small.
+// Partial pivoting can let entries double at every step, but the matrices that cause this with
+// column exchanges differ from those that cause it with row exchanges. Rook pivoting avoids such
+// growth, but needs a dense square.
 RowFactors factor_without_growth(const pivoting::HostBlock& block, const std::vector<int>& row_of) {
   constexpr double kMostGrowth = 0x1p24;  // one or two refinement steps make up for this much
-  constexpr int kLargestForRook = 2048;   // a block of this size takes seconds
+  constexpr int kLargestForRook = 2048;   // rook pivoting takes seconds at this size
   RowFactors f = pivoting::factor_with_column_exchanges(block, row_of);
   if (f.largest_entry() <= kMostGrowth) return f;
   f = pivoting::factor_with_row_exchanges(block, row_of);
@@ -31,7 +32,8 @@ RowFactors factor_without_growth(const pivoting::HostBlock& block, const std::ve
 
 // One step of a SparseLu, which computes one pivot's unknown in the forward or the backward sweep.
 struct Step {
-  // Calls visit(pivot, value) for each of the step's terms.
+  // Calls visit(j, value) for each product that the step subtracts, where `value` is the entry of
+  // the factors that multiplies the unknown of pivot j.
   template <class Visit>
   void for_each_term(const RowFactors& f, const Visit& visit) const {
     if (triangle == &f.lower) f.coupling.for_each_off_diagonal(pivot, visit);
@@ -42,8 +44,9 @@ struct Step {
   const SparseRows* triangle;
 };
 
-// Lists the steps of each part's forward sweep and then of its backward sweep, and sorts them by
-// level. A step's level is higher than that of every step whose result it reads.
+// For each diagonal block of the factors (see RowFactors::parts), lists the steps of the forward
+// sweep and then of the backward sweep. The result is sorted by level. A step's level is higher
+// than that of every step whose result it reads.
 std::vector<Step> steps_by_level(const RowFactors& f) {
   std::vector<Step> steps;
   std::vector<int> level_of(f.size());
@@ -90,8 +93,8 @@ void append_steps(const RowFactors& f, PivotedBlock& block) {
   }
 }
 
-// Adds the factors to a block that already holds its scaled values. It returns kRepaired, or a bad
-// pivot if the block proves singular.
+// Adds the factors to a block that already holds its scaled values. It returns kRepaired, or a
+// bad-pivot status if the block proves singular.
 int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, PivotedBlock& block) {
   Candidate weakest{-HUGE_VAL, 0};
   for (int k = 0; k < pattern.n; ++k) weakest = weakest.against({-std::fabs(f.pivot(k)), k});
@@ -128,7 +131,8 @@ PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std:
   result.status = block_status::bad_pivot(unpaired);
   if (unpaired >= 0) return result;
 
-  // judge() grows the result's arrays, so the view is invalid afterwards.
+  // judge() reallocates the result's arrays, into which `view` points. So `view` must not be used
+  // after this call.
   result.status = judge(pattern, factor_without_growth(view.scaled, row_of), for_newton, result);
   return result;
 }

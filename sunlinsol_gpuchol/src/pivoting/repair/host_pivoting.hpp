@@ -1,5 +1,6 @@
-// Factors one block with exchanges on the host. That repairs a large block, and also finds the
-// pivots for a plan that has exchanges built in.
+// Factors one block with exchanges on the host. This has two uses. It repairs a rejected block that
+// is too large for the dense kernels, and it finds the pivots that direct/exchanged_factors.hpp
+// applies to a whole batch.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +19,8 @@ struct PivotedBlock {
   std::vector<int> integers;
 };
 
-// Waits for the executor, to download the block's values. The result's arrays are valid only if its
-// status is kRepaired.
+// Downloads the block's values, which blocks until the executor's queued work is done, and factors
+// the block. The result's arrays are valid only if its status is kRepaired.
 PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
                            bool for_newton);
 

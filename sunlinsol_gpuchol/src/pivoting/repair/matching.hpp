@@ -1,17 +1,18 @@
 // Pairs the rows and columns of a block so that the product of the paired entries is largest. It
-// also scales them so that those entries are about 1 and no other is much larger (Olschowka and
-// Neumaier, 1996; Duff and Koster, 2001).
+// also scales the rows and columns so that the paired entries are about 1 and no other entry is
+// much larger (Olschowka and Neumaier, 1996; Duff and Koster, 2001).
 //
-// The pairs do not depend on the units that rows and columns came in. Pivoting that prefers them is
-// therefore nearly free of those units too, which no equilibration by norms achieves.
+// The pairs do not depend on the units of the rows and columns. Pivoting that prefers the paired
+// entries is therefore nearly independent of those units too. No equilibration by norms achieves
+// that.
 //
 // Finding the pairs is an assignment problem on the logarithms of the entries, which is solved by
 // shortest augmenting paths. Its dual variables are the logarithms of the scales.
 //
-// Many scalings suit the same pairs, and in some a negligible entry looks as large as the paired
-// ones. So the problem is solved twice, starting from equilibrated columns and from equilibrated
-// rows, and the logarithms of the scales are averaged. An entry that is negligible under either
-// scaling is small under the average.
+// Many scalings suit the same pairs, and under some of those scalings a negligible entry looks as
+// large as the paired ones. So the problem is solved twice, once starting from equilibrated columns
+// and once from equilibrated rows. The logarithms of the two sets of scales are then averaged. An
+// entry that is negligible under either scaling is small under the average.
 #pragma once
 
 #include <cassert>
@@ -56,11 +57,13 @@ class Matching {
         settled_(reached_from_ + pattern.n) {}
 
   // Returns kNone on success. Otherwise it returns a row for which no column is left, which means
-  // that the block's zeros alone make it singular. The frontier is a ScannedFrontier or a
-  // HeapFrontier.
+  // that the block's zeros alone make it singular. `frontier` finds the nearest column during a
+  // shortest-path search. It is a ScannedFrontier or a HeapFrontier.
   template <class Frontier>
   SUNGPU_HOST_DEVICE int run(Frontier&& frontier) const {
-    double* first_scales = distance_ + pattern_.n;  // of rows, then of columns, as in row_scale_
+    // The scales from the first of the two solutions: n for the rows, and then n for the columns.
+    // row_scale_ and column_scale_ are adjacent in the same way, so one loop covers both.
+    double* first_scales = distance_ + pattern_.n;
     if (const int unpaired = pair_all(false, frontier); unpaired != kNone) return unpaired;
     Team::for_each(0, 2 * pattern_.n, [&](int k) { first_scales[k] = row_scale_[k]; });
     Team::sync();
@@ -90,8 +93,8 @@ class Matching {
     Team::sync();
   }
 
-  // The next four functions are for the frontier. A column is *settled* once the search knows its
-  // shortest path.
+  // ScannedFrontier and HeapFrontier call the next four functions. A column is *settled* once the
+  // search knows the shortest path to it.
 
   SUNGPU_HOST_DEVICE int size() const { return pattern_.n; }
   SUNGPU_HOST_DEVICE bool is_settled(int j) const { return reached_from_[j] < 0; }
@@ -101,7 +104,8 @@ class Matching {
   }
 
   // The column with the lowest priority is settled next. Among equally near columns an unpaired one
-  // goes first, because it ends the search at once.
+  // goes first, because it ends the search at once. Distances are multiples of 1/16, so adding 1/32
+  // for a paired column only breaks ties.
   SUNGPU_HOST_DEVICE double priority(int j) const {
     return distance_[j] + (row_of_[j] == kNone ? 0 : 1.0 / 32);
   }
@@ -143,7 +147,8 @@ class Matching {
     return kNone;
   }
 
-  // The next two functions scale the largest entry of each row, or of each column, to 1.
+  // equilibrate_rows() scales each row so that its largest entry is 1, and equilibrate_columns()
+  // does the same for each column.
   SUNGPU_HOST_DEVICE void equilibrate_rows() const {
     Team::for_each(0, pattern_.n, [&](int i) {
       double least = HUGE_VAL;
@@ -219,12 +224,15 @@ class Matching {
   double *row_scale_, *column_scale_;  // as binary logarithms
   double* distance_;                   // of each column from the root of a search
   int *row_of_, *column_of_;
-  int* reached_from_;  // the row before each column on its path; complemented once it is settled
-  int* settled_;       // the settled columns, in the order of settling
+  // The row before each column on its shortest path. Once the column is settled, the row's bitwise
+  // complement is stored instead, which is negative.
+  int* reached_from_;
+  int* settled_;  // the settled columns, in the order of settling
 };
 
-// A frontier holds the columns that a search has reached but not settled. This one, for small
-// blocks, stores nothing: the team scans all columns for the nearest.
+// A *frontier* holds the columns to which a shortest-path search has found a path, but not yet the
+// shortest one. This frontier, for small blocks, stores nothing: the team's threads scan all
+// columns to find the nearest.
 template <class Team>
 struct ScannedFrontier {
   SUNGPU_HOST_DEVICE void offer(const Matching<Team>& /*search*/, int /*j*/) const {}

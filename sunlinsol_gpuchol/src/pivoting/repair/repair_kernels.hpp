@@ -1,5 +1,6 @@
-// The kernels that each back end supplies for repairing blocks. They queue their work on the
-// structure's executor, and all pointers are in that executor's memory space.
+// The kernels that each back end supplies for repairing blocks, that is, for factoring rejected
+// blocks again with exchanges. They queue their work on the structure's executor, and all pointers
+// are in that executor's memory space.
 #pragma once
 
 #include "matrix/matrix.hpp"
@@ -11,14 +12,18 @@ struct RepairedBlocks {
   static constexpr int kAny = -1;
 
   const repair::RepairedSet* set;
-  int count;  // how many blocks the set holds when the kernel runs, or kAny
+  // How many blocks the set will hold when the kernel runs. It is kAny if that is unknown, because
+  // the launch is being captured in a CUDA graph.
+  int count;
 };
 
-// Factors all blocks of the set with row exchanges, and writes their statuses.
+// Factors all blocks of the set with exchanges, and writes their statuses. The blocks must have at
+// most kLargestDense unknowns.
 using RepairSmall = void(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
                          bool for_newton, int* statuses);
 
-// Solves for the blocks of the set whose status is kRepaired, whether they are small or large.
+// Solves for the blocks of the set whose status is kRepaired, whether their factors are dense or
+// sparse.
 using SolveRepaired = void(const Structure& structure, RepairedBlocks blocks, const int* statuses,
                            const RightHandSides& sides);
 

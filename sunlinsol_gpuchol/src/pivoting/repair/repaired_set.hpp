@@ -1,5 +1,6 @@
-// The layout of repaired blocks in memory, and the code with which a team factors and solves one of
-// them. A block is *small* if it has at most kLargestDense unknowns, and *large* otherwise.
+// The layout of repaired blocks (those factored again with exchanges) in memory, and the code with
+// which a team of threads factors and solves one of them. A block is *small* if it has at most
+// kLargestDense unknowns, and *large* otherwise.
 #pragma once
 
 #include <cassert>
@@ -63,8 +64,8 @@ class RepairedBlock {
       : RepairedBlock(pattern, set.reals + record.first_real, set.integers + record.first_integer) {
   }
 
-  // factor() and solve() work in `workspace`, which must have dense_bytes(n) bytes. If that is
-  // null, they work in the block's own part of the set.
+  // factor() and solve() work in `workspace`, which must have dense_bytes(n) bytes. If `workspace`
+  // is null, they work directly in the block's part of the RepairedSet's arrays.
 
   // Factors a small block whose values are finite, and returns its status.
   SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,

@@ -41,7 +41,8 @@ Repairs::Repairs(std::shared_ptr<const Structure> structure)
 
 void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
                      int* statuses) {
-  // No two teams may repair the same block.
+  // `blocks` must rise strictly. If a block were listed twice, two teams of threads would race to
+  // write its status and its solution.
   assert(std::adjacent_find(blocks.begin(), blocks.end(), std::greater_equal<>()) == blocks.end());
   assert(blocks.empty() || (blocks.front() >= 0 && blocks.back() < structure_->shape().blocks));
 
@@ -106,8 +107,8 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
   count_ = set.count;
 }
 
-// A CUDA graph may be replayed after a later Setup has repaired blocks. So under capture the kernel
-// is launched even if the set is empty.
+// A CUDA graph may be replayed after a later Setup has repaired blocks. So while a graph is being
+// captured, the kernel is launched even if the set is empty.
 void Repairs::solve(const int* statuses, const RightHandSides& sides, bool capturing) const {
   if (count_ == 0 && !capturing) return;
   SUNGPU_FOR_BACKEND(*structure_->executor(), solve_repaired)

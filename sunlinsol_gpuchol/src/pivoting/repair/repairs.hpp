@@ -1,5 +1,6 @@
-// Holds the blocks that the fast kernels rejected, factored again with exchanges. The memory is
-// proportional to the number of such blocks, so a batch without any pays nothing.
+// Holds the *repaired* blocks: those that the kernels without pivoting rejected, and that were
+// factored again with exchanges. The memory is proportional to the number of such blocks, so a
+// batch without any needs almost none.
 #pragma once
 
 #include <memory>
@@ -15,7 +16,7 @@ class Repairs {
   explicit Repairs(std::shared_ptr<const Structure> structure);
 
   // Replaces the set of repaired blocks by `blocks`, which must be in rising order, and factors
-  // them. Each gets the status kRepaired, or that of a bad pivot.
+  // them. Each block gets the status kRepaired, or a bad-pivot status if it is singular.
   void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* statuses);
 
   // Solves for the repaired blocks, and leaves the unknowns of all other blocks alone.
@@ -23,8 +24,9 @@ class Repairs {
 
   std::size_t bytes() const;
 
-  // The bytes that each repaired block takes. It returns 0 for large blocks, whose fill is not
-  // known in advance.
+  // Returns the bytes that each repaired block takes. It returns 0 for blocks with more than
+  // kLargestDense unknowns, because their factors are sparse and their fill is not known in
+  // advance.
   static std::size_t bytes_for_each(const Pattern& pattern);
 
  private:
@@ -37,8 +39,8 @@ class Repairs {
   std::shared_ptr<const Structure> structure_;
   int count_ = 0;
 
-  // Kernels find the three arrays below through set_. Its address never changes, so a captured
-  // Solve stays valid when the arrays are reallocated.
+  // Kernels find the three arrays below through set_. The address of set_ never changes, so a Solve
+  // that is captured in a CUDA graph stays valid when the arrays are reallocated.
   Buffer<RepairedSet> set_;
   Buffer<Record> records_;
   Buffer<double> reals_;

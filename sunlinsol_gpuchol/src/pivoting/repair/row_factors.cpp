@@ -25,8 +25,8 @@ namespace {
   fail(Fault::external, "KLU failed with status ", klu_status);
 }
 
-// Returns the block without its zeros, and with its rows moved so that the paired entries are on
-// the diagonal.
+// Returns the block without its zeros, and with its rows moved so that the entries that the
+// matching has chosen, (row_of[j], j), are on the diagonal.
 SparseRows paired_rows(const HostBlock& block, const std::vector<int>& row_of) {
   SparseRows rows;
   for (const int i : row_of) {
@@ -40,8 +40,8 @@ SparseRows paired_rows(const HostBlock& block, const std::vector<int>& row_of) {
 }
 
 SparseRows with_entries(int n, int entries) {
-  // KLU skips a factor if one of its arrays is null, so the extra element keeps them from being
-  // empty.
+  // klu_extract() skips a factor if one of its arrays is null, as an empty vector's data may be.
+  // The extra element keeps the vectors from being empty.
   return {std::vector<int>(n + 1), std::vector<int>(entries + 1), std::vector<double>(entries + 1)};
 }
 

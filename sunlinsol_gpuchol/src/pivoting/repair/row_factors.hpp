@@ -42,29 +42,30 @@ struct RowFactors {
   int size() const { return static_cast<int>(pivot_row.size()); }
   double pivot(int k) const { return lower.diagonal(k) * upper.diagonal(k); }
 
-  // Returns the largest magnitude in `lower` and `upper`. That measures the growth, because the
-  // largest entry of the scaled block is about 1.
+  // Returns the largest magnitude in `lower` and `upper`. That number is the growth factor of the
+  // elimination, because the largest entry of the scaled block is about 1.
   double largest_entry() const;
 
   SparseRows lower, upper, coupling;
 
-  // Each part's first pivot and its end. A part is coupled only to parts before it in this list.
+  // The range [first, end) of each part's pivots. In a part's rows, `coupling` has entries only in
+  // the columns of parts that come earlier in this list, so a solve takes the parts in this order.
   std::vector<std::pair<int, int>> parts;
   std::vector<int> pivot_row, pivot_column;
 };
 
 using HostBlock = repair::ScaledBlock<OneThread>;
 
-// Each function below takes a scaled block, and the row that the matching has paired with each
-// column. A singular block may get a zero pivot.
+// Each function below takes a scaled block, and `row_of`, where row_of[j] is the row that the
+// matching (see matching.hpp) has paired with column j. A singular block may get a zero pivot.
 
-// These two do partial pivoting with KLU. The first exchanges columns, but keeps a paired entry
-// that is at least a tenth of the largest in its row. The second exchanges rows, and always takes
-// the largest entry of the column.
+// These two functions do partial pivoting with KLU. The first exchanges columns, but keeps the
+// matching's entry as the pivot if it is at least a tenth of the largest in its row. The second
+// exchanges rows, and always takes the largest entry of the column.
 RowFactors factor_with_column_exchanges(const HostBlock& block, const std::vector<int>& row_of);
 RowFactors factor_with_row_exchanges(const HostBlock& block, const std::vector<int>& row_of);
 
-// Rook pivoting on a dense square.
+// Stores the block as a dense square, and factors it with rook pivoting; see dense_lu.hpp.
 RowFactors factor_densely(const HostBlock& block, const std::vector<int>& row_of);
 
 }  // namespace sungpu::pivoting

@@ -1,5 +1,6 @@
-// The solver's own copy of a block that it repairs. This file has the steps that dense and sparse
-// factors share: the scaling before the factorisation, and the test solves and refinement after it.
+// The solver's own copy of a block that it repairs, that is, factors again with exchanges. This
+// file has the work that dense and sparse factors share: scaling the block before it is factored,
+// testing that it is not singular, and refining its solutions.
 #pragma once
 
 #include <cmath>
@@ -18,8 +19,8 @@ namespace sungpu::repair {
 // no value. The type Lu below is a DenseLu or a SparseLu of the scaled block.
 template <class Team>
 struct ScaledBlock {
-  // The workspace has kWorkVectors vectors of n doubles, which serve the matching and later the
-  // solves. The matching also needs kIndexVectors vectors of n ints.
+  // The workspace has kWorkVectors vectors of n doubles, which are used first by the matching (see
+  // matching.hpp) and later by the solves. The matching also needs kIndexVectors vectors of n ints.
   static constexpr int kWorkVectors = 5;
   static_assert(kWorkVectors >= pivoting::Matching<Team>::kWorkVectors);
   static constexpr int kIndexVectors = pivoting::Matching<Team>::kIndexVectors;
@@ -33,10 +34,11 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // Scales a loaded block, and pairs a row with each column. It returns -1, or a row that cannot be
-  // paired.
+  // Scales the values that load() has copied, and sets row_of[j] to the row that the matching pairs
+  // with column j. It returns -1 on success. Otherwise it returns a row that cannot be paired,
+  // which means that the block is singular.
   template <class Frontier>
-  // NOLINTNEXTLINE(readability-non-const-parameter): the matching writes to them
+  // NOLINTNEXTLINE(readability-non-const-parameter): the matching writes to the arrays
   SUNGPU_HOST_DEVICE int scale(Frontier&& frontier, double* work, int* indices, int* row_of) const {
     const pivoting::Matching<Team> matching(pattern, values, work, indices, row_of);
     const int unpaired = matching.run(frontier);
@@ -57,10 +59,11 @@ struct ScaledBlock {
     Team::sync();
   }
 
-  // Runs the test of pivoting/regularity.hpp with h = |A| c, where c estimates the size of each
-  // unknown. A regular block may fail it merely because c is a poor estimate. The failed trial's
-  // solution then gives a better one, and the test starts again with that. In effect this is the
-  // power method for the c that suits the block best.
+  // Returns whether test solves prove the block regular. It runs the test of
+  // pivoting/regularity.hpp with h = |A| c, where c estimates the size of each unknown. A regular
+  // block may fail the test merely because c is a poor estimate. So after a failure, the magnitudes
+  // of the last solution are added to c, and the test starts again. In effect this is the power
+  // method for the c that suits the block best.
   template <class Lu>
   SUNGPU_HOST_DEVICE bool is_regular(const Lu& lu, double* work) const {
     constexpr int kMostStarts = 4;
@@ -86,8 +89,9 @@ struct ScaledBlock {
 
   // Solves, and refines until every unknown has converged or the corrections stop shrinking. In the
   // scaled units, the first solution can be mostly error although refinement would converge, and
-  // the first correction is then as large as the solution. So the first correction is always
-  // applied, and is undone if the second is not clearly smaller.
+  // the first correction is then as large as the solution. So the first correction is applied
+  // whatever its size. It is undone if the second correction is neither less than half as large nor
+  // negligible.
   template <class Lu>
   SUNGPU_HOST_DEVICE void solve(const Lu& lu, double* work, BatchShape shape, std::int64_t block,
                                 const double* b, double* x) const {
@@ -107,7 +111,9 @@ struct ScaledBlock {
       find_correction(lu, work);
       const double change = largest([&](int j) { return correction[j]; });
       const bool shrinks = change < last_change / 2;
-      // A block that only a Newton iteration will use may be too ill-conditioned to refine.
+      // Refinement stops if a correction neither shrinks nor is negligible. That can happen to a
+      // very ill-conditioned block, which is accepted without test solves if only a Newton
+      // iteration will use it.
       if (!shrinks && !(change <= 0x1p-40 * size)) {
         if (step == 1) z = unrefined;
         break;
@@ -128,7 +134,8 @@ struct ScaledBlock {
   int* column_exponent;
 
  private:
-  // The five work vectors are the right-hand side, and then these four in turn.
+  // `work` holds five vectors of n doubles. The first is the right-hand side, and the next four
+  // functions return the others.
   SUNGPU_HOST_DEVICE double* solution_in(double* work) const { return work + pattern.n; }
   SUNGPU_HOST_DEVICE double* residual_in(double* work) const {
     return solution_in(work) + pattern.n;
@@ -154,8 +161,10 @@ struct ScaledBlock {
     return Team::total(own);
   }
 
-  // Runs one trial, and returns its misfit. A large misfit may come from inaccurate factors rather
-  // than from the block, so such a trial gets one step of refinement.
+  // Runs one test solve with a random right-hand side, and returns its misfit (the scaled residual
+  // of pivoting/regularity.hpp). A misfit of 2^-20 or more may come from inaccurate factors rather
+  // than from a nearly singular block. In that case the solution is refined once and measured
+  // again.
   template <class Lu>
   SUNGPU_HOST_DEVICE double run_trial(const Lu& lu, double* work, std::uint64_t seed,
                                       int trial) const {

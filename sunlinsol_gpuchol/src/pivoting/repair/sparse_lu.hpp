@@ -1,9 +1,10 @@
-// Solves with the pivoted factors of a large block. The factors are computed on the host and then
-// copied to the batch's memory space, so that a Solve on the GPU needs neither a wait nor a copy.
+// Solves with the pivoted factors of a block that has more than kLargestDense unknowns. The factors
+// are computed on the host and then copied to the batch's memory space, so that a Solve on the GPU
+// needs neither a wait nor a copy.
 //
-// The two sweeps together form one list of 2n *steps*, each of the form
-// x[target] = (x[target] - sum of terms) * scale. The list is sorted into *levels*, and the steps
-// of one level are independent of each other.
+// The forward and backward sweeps together form one list of 2n *steps*, each of the form x[target]
+// = (x[target] - sum of terms) * scale. A *term* is an entry of the factors times an element of x.
+// The list is sorted into *levels*, and the steps of one level are independent of each other.
 #pragma once
 
 #include <cstddef>
@@ -12,8 +13,8 @@
 
 namespace sungpu::repair {
 
-// A view of the factors. They lie in one array of reals and one of integers, each of which holds
-// its tables one after another, in the order of this class's members.
+// A view of the factors. The factors lie in one array of reals and one array of integers. Each
+// array holds several tables one after another, in the order of this class's members.
 template <class Team>
 class SparseLu {
  public:

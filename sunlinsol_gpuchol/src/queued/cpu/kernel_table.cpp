@@ -6,13 +6,14 @@ namespace sungpu::cpu {
 // The functions that make the kernels are defined in batched/cpu/ and multifrontal/cpu/. Only this
 // table calls them.
 
-// Takes any plan, and works on Width blocks at once, one in each SIMD lane. Eight lanes need
-// AVX-512, and four need AVX2.
+// Makes a kernel that accepts any plan, and works on Width blocks at once, one in each SIMD lane.
+// Eight lanes need AVX-512, and four need AVX2.
 template <int Width>
 std::unique_ptr<Factors> make_lane_factors(const SharedPlan& plan, const Structure& structure,
                                            Precision wanted);
 
-// Takes a plan with a tree, and works block by block and front by front, in full precision.
+// Makes the multifrontal kernel, which needs a plan with a tree of fronts. It factors each block
+// separately, front by front, and always in double precision.
 MakeFactors make_frontal_factors;
 
 namespace {
@@ -27,8 +28,9 @@ double typical_column(const symbolic::Plan& plan) {
   return squares / static_cast<double>(plan.lower.value_start.back());
 }
 
-// The thresholds are the lengths at which fronts and lanes were equally fast, measured on grids
-// with one core and AVX2.
+// Whether L's columns are long enough for the multifrontal kernel to beat the kernel that puts one
+// block in each SIMD lane. The thresholds 10, 60 and 200 are the column lengths at which the two
+// kernels were equally fast, measured on grids with one core and AVX2.
 bool has_large_fronts(const symbolic::Plan& plan, const Structure& structure,
                       Precision /*wanted*/) {
   const int blocks = structure.shape().blocks;
@@ -42,8 +44,9 @@ bool has_blocks(const symbolic::Plan& /*plan*/, const Structure& structure, Prec
 
 }  // namespace
 
-// The widest lanes are the fastest if the batch mostly fills them. Eight lanes wait for a larger
-// batch, because a small one would have too few groups of blocks to share among threads.
+// The kernel with the most SIMD lanes is the fastest, provided that the batch has enough blocks to
+// fill most lanes. But eight lanes are chosen only from 32 blocks upwards. A smaller batch would
+// form too few groups of eight blocks to share among the threads.
 const std::vector<Kernel>& kernel_table() {
   static const auto& table = *new std::vector<Kernel>{
       {"cpu fronts", has_large_fronts, make_frontal_factors},

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// Thread: checks one pair of one block at a time, striding over all pairs of the batch.
+// Thread: checks one entry of one block against its mirror image at a time, striding over all such
+// pairs of the batch.
 __global__ void __launch_bounds__(kThreads)
     find_asymmetry(const __grid_constant__ MatrixView a, const MirrorPair* __restrict__ pairs,
                    std::int64_t count, int blocks, Report report) {
@@ -30,8 +31,9 @@ __global__ void __launch_bounds__(kThreads)
 
 void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
                     const MatrixView& a, Report report) {
-  // A search that may stop early gets few thread blocks, so that most of its work is still undone
-  // when it stops.
+  // Without statuses to write, the kernel stops at the first asymmetry that it finds. It is then
+  // launched with only 32 thread blocks. With more, most pairs would be read before any thread saw
+  // the flag, and stopping would save nothing.
   const std::int64_t most = report.statuses == nullptr ? 32 : 1 << 12;
   const auto count = static_cast<std::int64_t>(pairs.size());
   const int blocks = structure.shape().blocks;

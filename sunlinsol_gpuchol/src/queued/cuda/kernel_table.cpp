@@ -1,5 +1,5 @@
 // The table of the GPU's kernels, with the rule for choosing each. The times in this file were
-// measured on an H100, in ns for each block.
+// measured on an H100, and are in ns per block.
 #include <cstdint>
 
 #include "batched/cuda/tile_limit.hpp"
@@ -11,26 +11,29 @@ namespace sungpu::cuda {
 // The functions that make the kernels are defined in batched/cuda/ and multifrontal/cuda/. Only
 // this table calls them.
 
-// These do LU for some tens to some hundreds of unknowns. make_head_and_tail keeps the head in
-// shared memory, and make_head_in_memory keeps it in global memory.
+// These two functions make LU kernels for some tens to some hundreds of unknowns. The kernels treat
+// the last `Tail` pivots as dense, and the earlier ones (the head) as sparse; see
+// symbolic/head_tail.hpp. make_head_and_tail keeps the head in shared memory, and
+// make_head_in_memory keeps it in global memory.
 template <int Tail>
 std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
                                             Precision wanted);
 MakeFactors make_head_in_memory;
 
-// Returns the Tail that a model of the kernels' times predicts to be fastest. It returns 0 if tiles
-// would be faster, or if no Tail is valid for the plan.
+// Returns the `Tail` for make_head_and_tail that a model of the kernels' times predicts to be
+// fastest. It returns 0 if the tile kernels, which hold the whole block densely in registers, would
+// be faster. It also returns 0 if no `Tail` is valid for the plan.
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
 
 MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
-MakeFactorKernels make_multifrontal;       // a plan with a tree
+MakeFactorKernels make_multifrontal;       // needs a plan with a tree of fronts
 MakeFactorKernels make_supernodal_factor;  // any plan
 
 MakeSolveKernels make_listed_solve;      // sparse factors that fit in shared memory
 MakeSolveKernels make_tile_solve;        // up to 64 unknowns
-MakeSolveKernels make_task_graph_solve;  // a plan with a tree
+MakeSolveKernels make_task_graph_solve;  // needs a plan with a tree of fronts
 MakeSolveKernels make_supernodal_solve;  // any plan
 
 namespace {
@@ -44,8 +47,9 @@ bool tail_is_fastest(const symbolic::Plan& plan, const Structure& structure, Pre
   return fastest_tail(plan, structure) == Tail;
 }
 
-// A head in global memory is the last resort: it is slower than fronts if the plan has a tree, and
-// slower than tiles if the block is small enough for them.
+// The rule for make_head_in_memory, which is chosen only if two faster kernels do not apply. The
+// multifrontal kernel is faster if the plan has a tree of fronts, and the tile kernel is faster if
+// the block is small enough for it.
 bool has_no_fronts(const symbolic::Plan& plan, const Structure& /*structure*/,
                    Precision /*wanted*/) {
   return !plan.tree && plan.size() > kLargestForTiles;
@@ -56,11 +60,13 @@ bool wants_single(const symbolic::Plan& /*plan*/, const Structure& /*structure*/
   return wanted == Precision::single;
 }
 
-// The times of a solve by listed terms, and of the solve kernel that would run otherwise:
+// The rule for make_listed_solve, whose kernel works through a precomputed list of the solve's
+// multiply-adds (terms). Each pair below gives the time of that kernel, and then the time of the
+// solve kernel that would run otherwise:
 //   grid 6 x 6: 2.26 and 2.27     grid 16 x 16: 21 and 49    grid 22 x 22: 84 and 95
 //   dense, n = 65: 29 and 23
-// Large factors leave shared memory for only a few warps, and dense factors gain nothing from a
-// list.
+// So the list is used only for small, sparse factors. Large factors leave shared memory for only a
+// few warps, and dense factors gain nothing from a list.
 bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure*/,
                         Precision /*wanted*/) {
   const std::int64_t n = plan.size();

@@ -1,4 +1,5 @@
-// The CPU's kernels for repairing blocks. Each block's team is one thread.
+// The CPU's kernels for repairing blocks, that is, for factoring and solving them with exchanges.
+// Each block is handled by one thread.
 #include "pivoting/repair/repair_kernels.hpp"
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"

@@ -1,5 +1,6 @@
-// The GPU's kernels for repairing blocks. Each block's team is a thread block, or one thread if the
-// blocks are tiny.
+// The GPU's kernels for repairing blocks, that is, for factoring and solving them with exchanges.
+// The threads that work on one block are its *team*. A team is a thread block, or a single thread
+// if the blocks are tiny.
 #include <algorithm>
 #include <cassert>
 #include <type_traits>
@@ -25,8 +26,8 @@ struct Teams {
   static constexpr bool kOneThread = Kind == TeamKind::one_thread;
   using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ThreadBlock>>;
 
-  // Calls visit(record) for this team's share of the set. The set's size is read on the device, so
-  // a replayed graph sees the size that the latest Setup left.
+  // Calls visit(record) for each repaired block that is assigned to this team of threads. The set's
+  // size is read on the device, so a replayed CUDA graph sees the size that the latest Setup left.
   template <class Visit>
   __device__ static void share(const RepairedSet& set, const Visit& visit) {
     assert(blockDim.x % kWarp == 0 && blockDim.x <= kMostThreads);
