@@ -22,16 +22,19 @@ namespace sungpu {
 namespace {
 
 struct Content {
-  // Returns the settings, and forgets the weights. Weights are valid only for the one call that
-  // follows SetScalingVectors, because their owner may destroy them afterwards.
+  // Returns a copy of the settings, and clears the stored pointer to the error weights. That
+  // pointer is valid only for the one call that follows SUNLinSolSetScalingVectors, because the
+  // vector's owner may destroy it afterwards.
   Settings take_settings() {
     const Settings taken = settings;
     settings.weights = nullptr;
     return taken;
   }
 
-  // Setup receives no vector, so its MPI ranks can agree on a result only through the vector that
-  // the constructor was given. A distributed x therefore needs a solver that was made with one.
+  // Throws if x is distributed over MPI ranks but the solver has no communicator. All ranks must
+  // agree on the result of a Setup, but Setup receives no vector, and so no communicator. The
+  // solver takes one from the vector that was passed to its constructor, so that vector must have
+  // been distributed too.
   void require_ranks_known(N_Vector x) const {
     require(ranks != nullptr || !is_distributed(x),
             "x is an MPIPlusX vector, but the solver was not made with one");
@@ -67,14 +70,15 @@ int attempt(const char* function, SUNLinearSolver S, const Body& body) noexcept 
   });
 }
 
-// Like attempt(), for calls that must return the same result on all ranks.
+// Like attempt(), but all MPI ranks then agree on one return code, the gravest. Every rank must
+// make the call, or the others will hang.
 template <class Body>
 int attempt_together(const char* function, SUNLinearSolver S, const Body& body) noexcept {
   const int flag = attempt(function, S, body);
   return is_ours(S) ? agree(function, content_of(S).ranks.get(), flag) : flag;
 }
 
-// Like attempt_together(), and also stores the result as the solver's last flag.
+// Like attempt_together(), and also stores the return code for SUNLinSolLastFlag to report.
 template <class Body>
 int attempt_and_remember(const char* function, SUNLinearSolver S, const Body& body) noexcept {
   const int flag = attempt_together(function, S, body);
@@ -87,8 +91,9 @@ SUNLinearSolver_Type get_type(SUNLinearSolver S) {
   return SUNLINEARSOLVER_DIRECT;
 }
 
-// A direct solver needs no matrix-vector products. It has this operation because an integrator
-// calls it when the solver is attached, and so reveals its memory.
+// A direct solver needs no matrix-vector products. It implements SUNLinSolSetATimes only to learn
+// the address of the integrator's memory, which the integrator passes when the solver is attached;
+// see caller/caller.hpp.
 int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
   return attempt("SUNLinSolSetATimes", S,
                  [&](Content& content) { content.caller.set_a_times(memory, function); });
@@ -96,8 +101,9 @@ int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn function) {
 
 SUNLinearSolver_ID get_id(SUNLinearSolver /*S*/) { return SUNLINEARSOLVER_CUSTOM; }
 
-// Initialize keeps the factors, because KINSOL may go on to solve with them without a Setup. It
-// also copies the weights, which KINSOL hands over only once, just before this call.
+// Initialize keeps the factors, because KINSOL may go on to solve with them without a Setup. For
+// single precision it also copies the scaling weights, which KINSOL hands over only once, just
+// before this call.
 int initialize(SUNLinearSolver S) {
   return attempt_and_remember("SUNLinSolInitialize", S, [](Content& content) {
     content.caller.initialize();
@@ -108,8 +114,9 @@ int initialize(SUNLinearSolver S) {
   });
 }
 
-// Integrators call this before every Solve, so it only notes a pointer. s2 scales the unknowns, and
-// s1 the equations.
+// Integrators call this before every Solve, so it must be cheap: it stores a pointer and copies no
+// values. s2, which scales the unknowns, is preferred as the weights. s1, which scales the
+// equations, is used if s2 is null.
 int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   return attempt("SUNLinSolSetScalingVectors", S, [&](Content& content) {
     content.settings.weights = s2 != nullptr ? s2 : s1;
@@ -118,9 +125,11 @@ int set_scaling_vectors(SUNLinearSolver S, N_Vector s1, N_Vector s2) {
   });
 }
 
-// Under the fused set-up, the matrix still holds J, and Setup is to factor I - gamma J. An
-// integrator hands its weights over only with a Solve, which is too late for the first Setup. So if
-// the settings need weights and have none, this fetches them.
+// Returns the coefficients of the matrix to be factored. Under the fused set-up (see
+// sundials/fused_setup.hpp), the matrix still holds J, and Setup must factor I - gamma J. Single
+// precision also needs the integrator's error weights, but an integrator passes those only with a
+// Solve, which is too late for the first Setup. So if `settings` asks for single precision and has
+// no weights, this function fetches them from the integrator.
 Coefficients complete_fused_setup(Matrix& a, Settings& settings) {
   const std::optional<double> scale = a.take_deferred_scale();
   if (!scale) return {};
@@ -141,7 +150,8 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
   });
 }
 
-// Ignores the matrix, which may have changed since Setup.
+// Solves with the factors of the last Setup. The matrix argument is ignored, because its values may
+// have changed after that Setup.
 int solve(SUNLinearSolver S, SUNMatrix /*A*/, N_Vector x, N_Vector b, sunrealtype /*tolerance*/) {
   return attempt_and_remember("SUNLinSolSolve", S, [&](Content& content) {
     if (N_Vector weights = content.take_settings().weights) content.solver.offer_weights(weights);
@@ -186,8 +196,9 @@ void require_gpuchol(SUNLinearSolver handle) {
 using namespace sungpu;
 
 SUNLinearSolver SUNLinSol_GpuChol(N_Vector y, SUNMatrix A, SUNContext sunctx) {
-  // Making and destroying `ranks` are collective operations, so every rank must do both, whatever
-  // fails in between.
+  // Making and destroying `ranks` are collective MPI operations. Every rank must do both, even if
+  // something fails in between, or the other ranks would hang. `ranks` is therefore made first, and
+  // declared outside the guarded code.
   OwnedVector ranks;
   SUNLinearSolver S = nullptr;
   const int flag = guarded(__func__, kSolverCodes, [&] {

@@ -9,12 +9,13 @@
 namespace sungpu {
 
 struct Attachments {
-  // The states of the fused set-up and of the difference-quotient Jacobian. Each is empty, or has a
-  // type that is private to its file in sundials/.
+  // `fused` holds the state of the fused set-up, in which the solver forms I - gamma J itself (see
+  // sundials/fused_setup.hpp). `differences` holds the state of the difference-quotient Jacobian.
+  // Each is either empty, or has a type that is private to its own source file in sundials/.
   std::any fused, differences;
 
-  // This is set together with `fused`. It returns the integrator's current error weights, or null
-  // if they are not available.
+  // This function pointer is set whenever `fused` is set. The function returns the integrator's
+  // current error weights, or null if they are not available.
   N_Vector (*error_weights)(Matrix& a) = nullptr;
 };
 

@@ -10,10 +10,10 @@
 namespace sungpu {
 namespace {
 
-// Each pivot's row is renumbered to match its column. That gives a pattern over the same stored
-// values that has the pivots on its diagonal. The unknowns keep their order, so only b must be
-// permuted. The factors are always in full precision, because the weights that scale single
-// precision say little about rows that have been exchanged.
+// The row of each pivot is given the same number as that pivot's column. That gives a pattern over
+// the same stored values that has the pivots on its diagonal. The unknowns keep their order, so
+// only b must be permuted. The factors are always in full precision, because single precision
+// scales row i by the error weight of unknown i, which does not suit a row that has been moved.
 class ExchangedFactors final : public Factors {
  public:
   ExchangedFactors(const SharedPlan& shared_plan, std::unique_ptr<Structure> structure,
@@ -64,8 +64,8 @@ class ExchangedFactors final : public Factors {
   Buffer<double> moved_, shifted_;
 };
 
-// Makes factors for the pattern in which row old_row[i] has become row i. analyse(graph) must
-// return a plan for that pattern.
+// Makes factors for the pattern in which row old_row[i] has become row i. `analyse` is called with
+// the graph of that new pattern, and must return its symbolic::Plan.
 template <class Analyse>
 std::unique_ptr<Factors> with_rows_moved(const Structure& structure,
                                          const std::vector<int>& old_row, const Analyse& analyse) {

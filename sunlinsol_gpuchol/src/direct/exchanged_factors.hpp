@@ -1,5 +1,6 @@
-// Factors that run the fast kernels on a plan with row exchanges built in. They serve a batch whose
-// blocks all need the same exchanges, such as a DAE with zeros on its diagonal.
+// Factors for which the same fixed row exchanges are applied to every block, so that the fast
+// kernels, which do not pivot, can compute them. They serve a batch whose blocks all need the same
+// exchanges, such as a DAE with zeros on its diagonal.
 #pragma once
 
 #include <memory>
@@ -12,13 +13,13 @@ namespace sungpu {
 // Both kinds of factors below read only the stored values. If the pattern lacks a diagonal entry,
 // the matrix's implicit value there must be zero.
 
-// Takes the exchanges from the pivots of one sample block.
+// Returns factors whose row exchanges are those that pivoting chose for one sample block.
 std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure);
 
-// Takes the exchanges from the pattern alone. That suits a large block whose rows can be reordered
-// into a block triangular form with small components, and which would otherwise fill in. For any
-// other block it returns null.
+// Returns factors whose row exchanges are chosen from the pattern alone. They bring the block into
+// a block triangular form with small diagonal blocks, which avoids most fill. It returns null if no
+// such form is found. It also returns null if the block is small, or stores its whole diagonal.
 std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
                                                       symbolic::Target target);
 

@@ -39,7 +39,8 @@ void Factorisation::factor_in_best_precision(const MatrixView& a) {
 
 void Factorisation::factor_by_best_method(const MatrixView& a) {
   if (method_choice_.doubts_symmetry(request_.method)) {
-    // If earlier Setups took LU, this one probably will too, and one wait then serves both.
+    // If earlier Setups used LU, this one probably will too. LU is then queued together with the
+    // symmetry test, so that the host waits for the device once instead of twice.
     const bool expects_lu = batch_.has_planned_lu() || exchanges_.factors() != nullptr;
     if (expects_lu) queue_lu(a);
     batch_.test_symmetry(a);
@@ -64,7 +65,8 @@ void Factorisation::factor_by_lu(const MatrixView& a) {
 }
 
 // Factors with the kernels that a CUDA graph has captured. Where a normal Setup would switch to
-// other kernels, this one marks the affected blocks for repair.
+// other kernels, this one marks the affected blocks as rejected, so that repair() factors them with
+// exchanges.
 void Factorisation::factor_as_captured(const MatrixView& a) {
   queue(*factors_, a, method_);
   await(a);
@@ -80,8 +82,10 @@ void Factorisation::factor_as_captured(const MatrixView& a) {
   }
 }
 
-// Runs after an LU. If that rejected most blocks, it may drop the plan with row exchanges or make a
-// new one, and then factors the batch again.
+// Runs after an LU factorisation, and acts only if most blocks were rejected. If a plan with row
+// exchanges was in use, it is dropped and the batch is factored without it. If most blocks are
+// still rejected, a new plan may be made from the pivots of one rejected block, and the batch is
+// factored with that plan.
 void Factorisation::adapt_exchanges(const MatrixView& a) {
   if (exchanges_.drop_if_harmful(outcome_.rejections())) {
     queue_lu(a);
@@ -97,7 +101,8 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
   await(a);
   if (exchanges_.keep_if_helpful(before, outcome_.rejections())) return batch_.release_planned_lu();
 
-  // The ordinary plan's factors are still there, so only their statuses must be restored.
+  // The new plan did not help. The factors that were computed without exchanges are still intact,
+  // so only their statuses must be restored.
   factors_ = &batch_.planned(SUNGPUCHOL_LU);
   batch_.statuses().upload(statuses_before.data());
   outcome_.statuses() = std::move(statuses_before);
@@ -132,7 +137,8 @@ bool Factorisation::needs_full_precision() const {
   return PrecisionFallback::is_needed(factors_->precision(), outcome_.rejections());
 }
 
-// The repairs and the fast kernels each leave the other's blocks alone, so x may be b.
+// repairs_ solves only for the repaired blocks, and batch_ only for the others. Neither overwrites
+// a part of b that the other must still read, so x may be the same vector as b.
 void Factorisation::solve(const RightHandSides& sides) {
   const bool capturing = batch_.structure().executor()->capturing();
   captured_ |= capturing;

@@ -1,6 +1,7 @@
-// The factors of a batch, however they were obtained. This class sequences a Setup: it queues the
-// fast kernels, waits for them, and repairs the blocks that they reject. Each decision on the way
-// is made by one of its data members.
+// The factors of a batch, however they were obtained. This class runs the stages of a Setup. It
+// queues the fast kernels, which do not pivot, and waits for them. It then *repairs* the blocks
+// that they reject, by factoring those again with exchanges. The choices of method, precision and
+// row exchanges are left to method_choice_, precision_fallback_ and exchanges_.
 #pragma once
 
 #include <memory>
@@ -20,7 +21,7 @@ class Factorisation {
   explicit Factorisation(const std::shared_ptr<const Structure>& structure);
 
   // Allocates everything that a Setup by this method could need, provided that every block passes
-  // the check at the first attempt.
+  // the accuracy check (see factors/factor_check.hpp) at the first attempt.
   void reserve(SUNGpuCholMethod method);
 
   void factor(const MatrixView& a, Request request, Weights weights);
@@ -28,16 +29,19 @@ class Factorisation {
   // The unknowns of a failed block are set to NaN.
   void solve(const RightHandSides& sides);
 
-  // A CUDA graph that has captured a solve refers to its kernels and their memory. From then on,
-  // factor() keeps those kernels, and repairs the blocks that they do not suit. can_follow() is
-  // then false for a request that changes the method or the precision.
+  // is_captured() tells whether a CUDA graph has captured a solve. Such a graph refers to the
+  // current kernels and their memory, so factor() must keep using those kernels. Blocks that do not
+  // suit them are repaired one by one. can_follow() returns false if the request would need other
+  // kernels after a capture, because it changes the method or the precision.
   bool is_captured() const { return captured_; }
   bool can_follow(Request request) const;
 
-  // Makes captured solves give NaN from now on, rather than solve with old factors.
+  // Marks every block as failed. A CUDA graph that has captured a solve then gives NaN, rather than
+  // a solution from outdated factors.
   void fail_all_blocks();
 
-  // These describe the last call of factor(), which must have returned.
+  // These functions describe the last call of factor(). They are valid only if that call did not
+  // throw.
   const Factors& factors() const { return *factors_; }
   std::string kernel_name() const;
   SUNGpuCholMethod method() const { return method_; }
@@ -71,7 +75,7 @@ class Factorisation {
   RowExchanges exchanges_;
   bool captured_ = false;
 
-  // These belong to the Setup that is under way, and afterwards to the last one.
+  // These members describe the Setup that is under way, or the last Setup if none is.
   Request request_;
   Weights weights_;
   Factors* factors_ = nullptr;

@@ -1,7 +1,9 @@
-// The solver's own copy of the weights that scale single-precision factors.
+// The solver's own copy of the integrator's error weights, by which a matrix is scaled before it is
+// factored in single precision.
 //
-// Integrators hand theirs over just before a Solve, and may destroy them before the next Setup, as
-// CVodeSensFree does. So no pointer to a caller's vector outlives the call that reads it.
+// An integrator passes its weight vector just before a Solve. It may destroy that vector before the
+// next Setup, as CVodeSensFree does. So the values are copied, and no pointer to the vector is
+// kept.
 #pragma once
 
 #include <memory>
@@ -25,17 +27,18 @@ class KeptWeights {
     wanted_ = false;
   }
 
-  // Returns the weights for a Setup, or null if there are none. If `weights` is null, the Setup
-  // uses the old copy, and the next weights that a Solve offers are copied.
+  // Returns the weights for a Setup, or null if there are none. If `weights` is given, it is copied
+  // first. Otherwise the Setup gets the old copy, and the next call of offer() refreshes that copy
+  // for the following Setup.
   const double* for_setup(VectorAccess& vectors, N_Vector weights) {
     wanted_ = true;
     if (weights != nullptr) copy(vectors, weights);
     return present_ ? values_.data() : nullptr;
   }
 
-  // Takes a Solve's weights if newer ones are wanted, which happens at most once between two
-  // Setups. Nothing is copied under capture, because the graph would repeat the copy in every
-  // replay.
+  // Copies a Solve's weights if the last Setup had to use an old copy or none. That happens at most
+  // once between two Setups. Nothing is copied while a CUDA graph is being captured, because the
+  // graph would repeat the copy in every replay.
   void offer(VectorAccess& vectors, N_Vector weights) {
     if (wanted_ && !structure_->executor()->capturing()) copy(vectors, weights);
   }

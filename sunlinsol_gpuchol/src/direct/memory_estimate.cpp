@@ -19,7 +19,8 @@ class DryRun final : public Executor {
   void order(void* /*first*/, void* /*then*/) override {}
 
  private:
-  // Nothing is read or written before the first Setup, so any address will do.
+  // The estimate never runs a Setup, so the memory is never read or written, and any address will
+  // do.
   Allocation try_allocate(std::size_t /*bytes*/) override { return {this}; }
   void release_allocated(const Allocation& /*allocation*/) noexcept override {}
 };

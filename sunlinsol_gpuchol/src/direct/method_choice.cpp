@@ -5,8 +5,9 @@
 namespace sungpu {
 namespace {
 
-// Each row's entries are sorted. So a walk down the rows meets the mirror images of any one row's
-// entries in their stored order, and needs no search.
+// Each row's entries are sorted by column. So as i rises, the mirror images (j, i) of the entries
+// (i, j) come up in the order in which row j stores them. One cursor for each row, `next_mirror`,
+// therefore finds them without a search.
 bool is_symmetric(const Pattern& pattern) {
   std::vector<int> next_mirror = pattern.row_start;
   for (int i = 0; i < pattern.n; ++i) {

@@ -1,7 +1,8 @@
 // Chooses between Cholesky and LU for SUNGPUCHOL_AUTO.
 //
-// The choice depends on the matrix's values alone. The last Setup only suggests what to try first,
-// so that a run of similar matrices waits for the device once in each Setup.
+// The final choice depends only on the matrix's values. The result of the last Setup decides only
+// which method is tried first. For a sequence of similar matrices the first try is then right, so
+// each Setup waits for the device only once.
 #pragma once
 
 #include "direct/request.hpp"
@@ -16,16 +17,18 @@ class MethodChoice {
   // The method to try first. For AUTO that is Cholesky, unless the pattern rules it out.
   SUNGpuCholMethod first_method(SUNGpuCholMethod requested) const;
 
-  // Whether to test the values for symmetry first, so that no Cholesky factors are allocated for a
-  // matrix that is not symmetric.
+  // Whether to test the values for symmetry before trying Cholesky. The test avoids allocating
+  // Cholesky factors for a matrix that is not symmetric.
   bool doubts_symmetry(SUNGpuCholMethod requested) const;
 
-  // Takes the result of a symmetric method, and says whether to factor again by LU.
+  // Returns whether to factor again by LU, given the result of Cholesky or LDL^T. That happens only
+  // under AUTO, if the values were not symmetric or more than a few blocks were rejected.
   bool falls_back_to_lu(SUNGpuCholMethod requested, bool is_symmetric, Rejections rejections);
 
  private:
   bool has_symmetric_pattern_;
-  bool was_symmetric_ = false;  // when AUTO last tried Cholesky
+  // Whether the values were symmetric when AUTO last tried Cholesky.
+  bool was_symmetric_ = false;
 };
 
 }  // namespace sungpu

@@ -81,9 +81,10 @@ int apply_options(std::initializer_list<OptionKey> keys, SUNLinearSolver S, cons
       const auto* key = std::find_if(keys.begin(), keys.end(),
                                      [&](const OptionKey& known) { return known.name == name; });
       if (key == keys.end()) {
-        // An unknown key is an error only under an explicit id, because the program's other solvers
-        // share the default prefix. SUNDIALS accepts zero_guess for every solver, so we do too,
-        // although a direct solver has no use for it.
+        // An unknown key is an error only if the caller gave an `id`. Under the default prefix, the
+        // key may be meant for another of the program's solvers. The key zero_guess is always
+        // accepted and ignored: SUNDIALS accepts it for every solver, but a direct solver has no
+        // use for it.
         require(!is_given(id) || name == "zero_guess", option, " is no option; there are ",
                 names_of(keys));
         continue;

@@ -28,11 +28,14 @@ BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* fact
   return flags;
 }
 
-// A small block gets one round of trials. If that is not enough, the block is ill-conditioned, and
-// a repair will refine its solutions. Repairing a large block is expensive, so it gets more trials.
-// It still gets fewer than a repair allows, so that only a repair calls a block singular. The
-// exception is a large block under CHOLESKY: exchanges could not improve its factors, so it gets
-// all the trials here, and fails if they do not prove it regular.
+// Chooses how many test solves (trials) a block gets to prove that it is not singular. A block that
+// remains unproven is normally repaired: it is factored again with exchanges, and its solutions are
+// refined. A small block gets only one round of trials, because a block that needs more is
+// ill-conditioned and gains from that refinement. A large block is expensive to repair, so it gets
+// more trials. It still gets only half as many as a repair allows, which leaves it to the repair to
+// call a block singular. The exception is a large block when the user asked for Cholesky. Exchanges
+// could not improve its factors, so it gets all the trials here, and fails if they do not prove it
+// regular.
 void Outcome::run_test_solves(QueuedBatch& batch, const MatrixView& a, Factors& factors,
                               bool cholesky) {
   const bool large = structure_->shape().n > repair::kLargestDense;

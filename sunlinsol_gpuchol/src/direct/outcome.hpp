@@ -1,7 +1,8 @@
 // Waits for a queued factorisation, and keeps the blocks' statuses on the host.
 //
-// Setup must return whether it worked, so it has to wait for the device. A healthy batch sends back
-// two flags and nothing else. The statuses follow only if one of the blocks needs attention.
+// Setup must return whether it worked, so it has to wait for the device. If every block was
+// accepted, only two flags are downloaded. The blocks' statuses are downloaded only if the flag
+// `failed` is set.
 #pragma once
 
 #include <cstddef>
@@ -20,9 +21,10 @@ class Outcome {
  public:
   explicit Outcome(std::shared_ptr<const Structure> structure);
 
-  // Waits for the work that is queued on the batch, and returns its flags. `used` is the method of
-  // `factors`, which is null if nothing was factored. Test solves then decide on each block that
-  // the kernels left unproven, so no such status remains.
+  // Waits for the work that is queued on the batch, and returns the batch's flags. `factors` may be
+  // null if nothing was factored. `used` is the method that computed `factors`, and `requested` is
+  // the user's choice. Each block with the status kUnproven is then accepted or refused by test
+  // solves (see pivoting/regularity.hpp), so no block has that status on return.
   BatchFlags await(QueuedBatch& batch, const MatrixView& a, Factors* factors, SUNGpuCholMethod used,
                    SUNGpuCholMethod requested);
 
@@ -35,7 +37,8 @@ class Outcome {
   // The host's copy of the statuses, which is empty if all of them are kFactored.
   std::vector<int>& statuses() { return statuses_; }
 
-  // Names the first failed block and its fault. There must be one.
+  // Returns a message that names the first failed block and its fault. At least one block must have
+  // failed.
   std::string describe_first_failure() const;
 
   std::size_t bytes() const { return test_solves_ ? test_solves_->bytes() : 0; }
@@ -48,7 +51,8 @@ class Outcome {
   std::optional<pivoting::TestSolves> test_solves_;  // made when first needed
   std::vector<int> statuses_;
 
-  // A user who asks for Cholesky wants to be told of a block that is not positive definite.
+  // True if the user asked for Cholesky. A block that is not positive definite is then reported as
+  // failed, instead of being factored again with exchanges.
   bool must_be_definite_ = false;
 };
 

@@ -1,8 +1,9 @@
-// Decides when a batch that was asked for in single precision is factored in full precision.
+// Decides when to factor in full (double) precision although the user asked for single precision.
 //
-// A block may be rejected only because a float lacks the range or the digits for it. Full precision
-// then costs less than even a few repairs. But finding that out costs a second factorisation, so
-// each failure in a row doubles the number of Setups until single precision is tried again.
+// A block may be rejected merely because a float lacks the range or the digits for it. Factoring
+// the whole batch in full precision then costs less than repairing even a few such blocks with
+// pivoting. But a failed attempt in single precision wastes a factorisation. So each consecutive
+// failure doubles the number of Setups until single precision is tried again.
 #pragma once
 
 #include <algorithm>
@@ -19,14 +20,16 @@ class PrecisionFallback {
     return used == Precision::single && !rejections.are_rare();
   }
 
-  // Call this once in each Setup, for the precision to start with.
+  // Returns the precision that a Setup should try first. Call it exactly once in each Setup,
+  // because it counts down the Setups until single precision is tried again.
   Precision first_precision(Precision requested) {
     if (setups_until_single_ == 0) return requested;
     --setups_until_single_;
     return Precision::full;
   }
 
-  // One of these follows each Setup that started in single precision.
+  // After each Setup that started in single precision, call note_failure() if it had to fall back
+  // to full precision, and note_success() otherwise.
   void note_success() { failures_in_a_row_ = 0; }
   void note_failure() {
     constexpr int kMostDoublings = 6;

@@ -9,7 +9,8 @@
 
 namespace sungpu {
 
-// This class keeps a copy of the matrix's values, since they may change between Setup and Solve.
+// This class keeps a copy of the matrix's values, because the user may change them between Setup
+// and Solve.
 class Refinement {
  public:
   explicit Refinement(std::shared_ptr<Structure> structure)
@@ -47,11 +48,12 @@ class Refinement {
   std::shared_ptr<Structure> structure_;
   Buffer<double> values_, b_, residual_;
 
-  // The view is kept in the executor's memory, so that a captured Solve sees the shift of a later
-  // Setup.
+  // The MatrixView is kept in the executor's memory, rather than passed as a kernel argument. A
+  // Solve that is captured in a CUDA graph thus sees the shift and scale of a later Setup.
   Buffer<MatrixView> matrix_;
 
-  // The source of the asynchronous copy to matrix_. It must stay valid until Setup has waited.
+  // The source of the asynchronous copy to matrix_. It is a member because it must outlive
+  // remember(), until Setup has waited for that copy.
   MatrixView outgoing_;
 };
 

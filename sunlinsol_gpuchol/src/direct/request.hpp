@@ -13,10 +13,13 @@ namespace sungpu {
 struct Request {
   SUNGpuCholMethod method = SUNGPUCHOL_AUTO;
   Precision precision = Precision::full;
-  bool for_newton = false;  // see FactorCheck
+  // Whether a Newton iteration will test the solutions, which allows a looser check of the factors;
+  // see FactorCheck in factors/factor_check.hpp.
+  bool for_newton = false;
 };
 
-// How many blocks of a batch the fast kernels have left for repair.
+// Of the batch's `blocks` blocks, `count` were rejected by the kernels without pivoting. Each
+// rejected block needs a repair: a second factorisation, with exchanges.
 struct Rejections {
   // If at most one block in a hundred is rejected, repairing those costs less than factoring the
   // whole batch in another way.

@@ -32,7 +32,8 @@ bool RowExchanges::drop_if_harmful(Rejections rejections) {
 }
 
 bool RowExchanges::is_attempt_due(const MatrixView& a, Rejections rejections) {
-  // Repairing fewer small blocks than this is quicker than making a plan for them.
+  // With fewer than kLeastBlocks small blocks, pivoting each block separately is quicker than
+  // making a plan. The pause between attempts grows to at most 2^kMostDoublings Setups.
   constexpr int kLeastBlocks = 8;
   constexpr int kMostDoublings = 16;
   const bool repair_is_slow =

@@ -1,8 +1,9 @@
-// Decides when LU runs on a plan that has row exchanges built in, and holds that plan's factors.
+// Decides when LU uses a plan (an analysed order of pivots) that has fixed row exchanges built in,
+// and holds that plan's factors. The *ordinary* plan takes its pivots from the diagonal.
 //
-// Such a plan serves a batch whose blocks all need the same exchanges. Making one takes an
-// analysis. So each time that a new plan does not help, twice as many Setups pass before the next
-// is tried.
+// A plan with exchanges serves a batch whose blocks all need the same exchanges. Making one needs a
+// new analysis of the pattern, which is slow. So each new plan that does not help doubles the
+// number of Setups that pass before the next attempt.
 #pragma once
 
 #include <cstddef>
@@ -17,8 +18,8 @@ class RowExchanges {
  public:
   RowExchanges(std::shared_ptr<const Structure> structure, symbolic::Target target);
 
-  // A plan with exchanges reads only stored values. If the pattern lacks a diagonal entry, it can
-  // therefore serve only a matrix that is zero there.
+  // Whether a plan with exchanges can factor this matrix. Such a plan reads only stored values. So
+  // if the pattern lacks a diagonal entry, the matrix must be zero there, even after its shift.
   bool can_serve(const MatrixView& a) const;
 
   // Returns the factors with exchanges to use for this matrix, or null if the ordinary plan is to
@@ -26,17 +27,21 @@ class RowExchanges {
   Factors* factors_for(const MatrixView& a);
   const Factors* factors() const { return factors_.get(); }
 
-  // Gives up a plan that has rejected most blocks, and says whether it did.
+  // Discards the plan with exchanges if most blocks were rejected under it. It returns true if it
+  // discarded the plan.
   bool drop_if_harmful(Rejections rejections);
 
-  // Takes the result of the ordinary plan, and says whether to try a new plan in this Setup.
+  // Returns whether this Setup should try to make a new plan with exchanges. `rejections` counts
+  // the blocks that were rejected under the ordinary plan.
   bool is_attempt_due(const MatrixView& a, Rejections rejections);
 
-  // Makes a plan from the pivots of this block. It returns false if the block is singular. It waits
-  // for the block's values.
+  // Factors one block with pivoting on the host, and makes a plan with the same exchanges. It
+  // returns false if the block is singular. The call blocks while the block's values are
+  // downloaded.
   bool plan_from(const MatrixView& a, int block, bool for_newton);
 
-  // Keeps the new plan if it has at least halved the rejections, and says whether it did.
+  // Keeps the new plan and returns true if the plan has at least halved the number of rejected
+  // blocks. Otherwise it discards the plan.
   bool keep_if_helpful(Rejections before, Rejections after);
 
   std::size_t bytes() const { return factors_ ? factors_->bytes() : 0; }

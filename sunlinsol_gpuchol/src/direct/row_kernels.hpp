@@ -1,4 +1,5 @@
-// The row kernels of refinement, and of factors whose rows are exchanged.
+// The kernels that iterative refinement and exchanged_factors.cpp need. Each is called once for
+// each row of each block.
 #pragma once
 
 #include "factors/row_kernels.hpp"
@@ -16,7 +17,8 @@ struct MoveRows {
   double* to;
 };
 
-// Stores scale A + shift I in `values`, in the same slots as A. The whole diagonal must be stored.
+// Writes scale A + shift I to `values`, which has the same layout as A's stored values. The pattern
+// must store every diagonal entry, or the shift would have nowhere to go.
 struct StoreShifted {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     const PatternView& pattern = a.pattern;

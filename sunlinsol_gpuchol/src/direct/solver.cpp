@@ -37,8 +37,9 @@ void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients
   view.shift = coefficients.shift;
   view.scale = coefficients.scale;
 
-  // The solver's stream waits for the matrix's stream. The reverse is not needed, because Setup
-  // waits for its own stream before it returns.
+  // The solver's stream must wait for the work on the matrix's stream, which may still be writing
+  // the values. The matrix's stream need not wait for the solver's, because Setup returns only
+  // after the solver's stream has finished.
   Executor& executor = *structure_->executor();
   executor.order(a.structure()->executor()->stream(), executor.stream());
   factor(view, settings);
@@ -94,7 +95,8 @@ void Solver::solve(N_Vector x, N_Vector b) {
   require_factors();
   const VectorData input = vectors_.locate(b, "b");
   VectorData output = vectors_.locate(x, "x");
-  if (output.stream == input.stream) output.stream.reset();  // one wait for it serves both vectors
+  // If x and b have the same stream, synchronising with that stream once serves both vectors.
+  if (output.stream == input.stream) output.stream.reset();
   vectors_.apply(input, output, [&](const double* from, double* to) {
     queue_solve({1, {{from, to}}});
   });

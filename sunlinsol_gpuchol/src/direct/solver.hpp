@@ -1,4 +1,5 @@
-// The solver behind the C interface: its state between calls, and the user's vectors.
+// The solver behind the C interface. It keeps the state that lasts between calls, and gives the
+// kernels access to the user's vectors.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -22,7 +23,9 @@ struct RightHandSides;
 struct Settings {
   Request request;
   int refinement_steps = 0;
-  N_Vector weights = nullptr;  // given since the last call; read only in single precision
+  // The error weights from SUNLinSolSetScalingVectors, if it was called after the last Setup or
+  // Solve. They scale single-precision factors, and are not read in double precision.
+  N_Vector weights = nullptr;
 };
 
 // The coefficients of the matrix to be factored, shift I + scale A.
@@ -39,9 +42,10 @@ class Solver {
 
   void check_vector(N_Vector vector, const char* name) const { vectors_.locate(vector, name); }
 
-  // These take weights between Setups. keep_weights() always copies them. A Solve calls
-  // offer_weights(), which copies them at most once between Setups, because every Solve brings
-  // them.
+  // These functions update the solver's copy of the error weights, which the next Setup uses to
+  // scale single-precision factors. keep_weights() always copies the vector. offer_weights() is for
+  // Solve, and copies it at most once between two Setups, because an integrator passes weights with
+  // every Solve.
   void keep_weights(N_Vector weights) { kept_weights().copy(vectors_, weights); }
   void offer_weights(N_Vector weights) {
     if (weights_) weights_->offer(vectors_, weights);
@@ -50,12 +54,14 @@ class Solver {
     if (weights_) weights_->forget();
   }
 
-  // These throw Fault::bad_block, after doing their work, if some block has failed.
+  // If some block has failed, these three functions still do their work for the other blocks, and
+  // then throw Fault::bad_block.
   void setup(const Matrix& a, Settings settings, Coefficients coefficients = {});
   void solve(N_Vector x, N_Vector b);
   void solve_many(int count, const N_Vector* x, const N_Vector* b);
 
-  // These throw unless the last Setup ran to its end.
+  // These two functions throw if there has been no Setup, or if the last Setup stopped with an
+  // error other than a failed block.
   const Factorisation& factorisation() const;
   void get_block_status(int* status) const;
 
@@ -76,8 +82,9 @@ class Solver {
   std::unique_ptr<Refinement> refinement_;
   std::optional<KeptWeights> weights_;  // only for single precision
 
-  // Factors that a CUDA graph has captured, but that a later Setup had to replace. They are kept
-  // because the graph may still be replayed, and then gives NaN.
+  // Factors that a CUDA graph has captured, but that a later Setup had to replace. The graph may
+  // still be replayed, so their memory must not be freed. All their blocks are marked as failed, so
+  // that such a replay gives NaN rather than outdated solutions.
   std::vector<std::pair<std::unique_ptr<Factorisation>, std::unique_ptr<Refinement>>> retired_;
 
   // The results of the last Setup.

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t kMostIntegrators = 8;
 
-// With one block on one rank, the worst-block norm equals SUNDIALS' average over all unknowns.
+// Whether the worst-block norm, the largest of the blocks' norms, can differ from SUNDIALS' average
+// over all unknowns. The two are equal if there is only one block on one MPI rank.
 bool differs_from_average(const BlockNorm& norm, N_Vector vector) {
   return norm.shape.blocks > 1 || is_distributed(vector);
 }
@@ -51,16 +52,19 @@ void Caller::set_a_times(void* memory, SUNATimesFn function) {
   spread_norm_to(*integrator);
 }
 
-// KINSOL sets its weights once, just before Initialize. They are dropped here, so that the next
-// Solve is not mistaken for one of an integrator's step.
+// KINSOL calls SetScalingVectors once, just before Initialize. That call is forgotten here.
+// Otherwise it would seem to precede the next Solve, which would be mistaken for a Solve in an
+// integrator's time step.
 void Caller::initialize() noexcept {
   asked_for_type_ = false;
   weights_ = last_x_ = nullptr;
 }
 
-// For a problem that is declared linear, ARKODE may accept a single Newton step without testing it.
-// So an integrator that never announces its Setups counts as a Newton iteration only once it has
-// been seen to take the norm of a correction.
+// Decides whether this Setup comes from an integrator, and whether a Newton iteration will test its
+// solutions. CVODE, IDA and KINSOL always test them, and are recognised because they *announce* a
+// Setup by calling GetType. ARKODE never announces one, and for a problem that is declared linear
+// it may accept a single Newton step untested. So an integrator that never announces is trusted
+// only after it has been seen to take the norm of a Solve's vector b, as a convergence test does.
 Caller::SetupCall Caller::setup(bool is_newton_matrix) {
   const bool announced = std::exchange(asked_for_type_, false) && attached_ && !solves_mass_;
   const bool from_integrator = announced || (is_newton_matrix && attached_ && !solves_mass_);
@@ -85,10 +89,11 @@ bool Caller::solve(N_Vector x, N_Vector b) {
   return true;
 }
 
-// Makes sure that the integrator measures errors with the worst-block norm. If its weights lack the
-// norm, it has cloned new vectors since the last search of its memory, as it does for
-// sensitivities, and the search is repeated. b gets the norm directly, because the nonlinear solver
-// measures b and the search does not reach it.
+// Makes sure that the integrator measures errors with the worst-block norm, and throws if it
+// cannot. If `weights` lacks that norm, the integrator has cloned new vectors after its memory was
+// last searched, as it does for sensitivities. The search is then repeated. `b` is given the norm
+// directly: the nonlinear solver takes the norm of `b`, but `b` lies outside the memory that is
+// searched.
 void Caller::require_norm(N_Vector weights, N_Vector b) {
   const std::shared_ptr<BlockNorm> norm = norm_.lent.lock();
   if (!norm) return;

@@ -1,14 +1,19 @@
-// Tells an integrator's calls from a program's own, and finds out how the integrator uses the
-// solver.
+// Distinguishes an integrator's calls of the solver from a program's direct calls, and finds out
+// how the integrator uses the solver. It also gives the integrator's vectors the *worst-block
+// norm*: the largest of the blocks' weighted RMS norms, in place of one average over all unknowns.
 //
 // SUNDIALS does not say who calls a solver, but each integrator keeps to a sequence:
 //
-//   attaching   SetATimes with its memory. ARKODE gives a mass solver no function with that.
-//   Setup       GetType just before it, if the Jacobian is new (CVODE, IDA, KINSOL); or a matrix
-//               that has just been copied and summed (CVODE, ARKODE).
-//   Solve       SetScalingVectors just before it, and always the same x (all but KINSOL).
+//   Attaching   The integrator passes its memory to SetATimes. For a mass-matrix solver, ARKODE
+//               passes a null function in that call.
+//   Setup       CVODE, IDA and KINSOL call GetType just before Setup if the Jacobian is new. CVODE
+//               and ARKODE pass a matrix that has just been through SUNMatCopy and then a sum such
+//               as SUNMatScaleAddI.
+//   Solve       All integrators except KINSOL call SetScalingVectors just before each Solve, and
+//               always pass the same vector x.
 //
-// A call that does not show these signs counts as the program's own, and gets the full check.
+// A call without these signs counts as the program's own. No Newton iteration is assumed to test
+// its solutions, so its factors get the full accuracy check.
 #pragma once
 
 #include <sundials/sundials_linearsolver.h>
@@ -24,13 +29,13 @@ namespace sungpu {
 
 class Caller {
  public:
-  // Arranges for the integrator's vectors to get this norm. If `model`, a vector of the same kind
-  // as theirs, has a norm that the user chose, they get that one instead. Without this call, their
-  // norms are left alone.
+  // Arranges for the integrator's vectors to use `norm`. `model` is a vector of the same kind as
+  // the integrator's. If the user has explicitly given `model` a norm, the integrator's vectors get
+  // the user's norm instead. If this function is never called, their norms are left alone.
   void lend_norm(const std::shared_ptr<BlockNorm>& norm, N_Vector model);
 
-  // Setup calls this with the norm of its matrix, which need not be the matrix that lent the
-  // current norm.
+  // Switches the integrator's vectors to `norm`. Setup calls this with the norm of its matrix,
+  // because that matrix may differ from the one whose norm was passed to lend_norm().
   void follow_norm(const std::shared_ptr<BlockNorm>& norm);
 
   // The solver calls each of these from the SUNDIALS operation of the same name.
@@ -41,14 +46,15 @@ class Caller {
 
   struct SetupCall {
     bool from_integrator;
-    bool announced;   // the integrator called GetType just before
-    bool for_newton;  // a Newton iteration will judge the solves
+    bool announced;   // the integrator called SUNLinSolGetType just before this Setup
+    bool for_newton;  // a Newton iteration will test the solutions for convergence
   };
   SetupCall setup(bool is_newton_matrix);
 
-  // Returns whether this Solve comes from an integrator's step. It throws if the integrator would
-  // measure its errors by the average norm without having been told to, or if the last Setup was
-  // for another integrator.
+  // Returns whether this Solve comes from an integrator's time step. It throws in two cases. One is
+  // that the integrator's vectors could not be given the worst-block norm, and the user has not
+  // asked for SUNDIALS' average norm. The other is that two integrators share the solver, and the
+  // last Setup was for the other one.
   bool solve(N_Vector x, N_Vector b);
 
   bool is_attached() const { return attached_; }
@@ -60,7 +66,9 @@ class Caller {
 
   VectorNorm norm_;
   std::optional<VectorKind> kind_;
-  std::vector<IntegratorMemory> integrators_;  // the last few attached; any may have been freed
+  // The memories of the last few integrators to which the solver was attached. Any of them may have
+  // been freed.
+  std::vector<IntegratorMemory> integrators_;
   bool attached_ = false, solves_mass_ = false, norm_is_due_ = false;
   bool announces_ = false;
 

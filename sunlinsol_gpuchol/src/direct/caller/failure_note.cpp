@@ -16,8 +16,9 @@
 namespace sungpu {
 namespace {
 
-// The error handler. If the library itself has reported an error since the last norm, the block is
-// unknown here. That error then stays the last one, since it says more.
+// The error handler that name_blocks_in_failures() installs. If this library has reported an error
+// of its own after the last norm was computed, block_of_last_norm() returns kUnknown. The handler
+// then leaves that error's message in place, because it is more specific.
 void note_failure(int /*line*/, const char* function, const char* /*file*/, const char* message,
                   SUNErrCode /*code*/, void* /*data*/, SUNContext /*context*/) {
   const int block = block_of_last_norm();
@@ -31,8 +32,8 @@ void note_failure(int /*line*/, const char* function, const char* /*file*/, cons
 
 }  // namespace
 
-// Our handler goes to the bottom of the stack, so that when the program pops a handler it gets one
-// that it pushed itself.
+// Our handler is moved to the bottom of the context's stack of error handlers. If it stayed on top,
+// a program that pops its own handler would remove ours instead.
 void name_blocks_in_failures(SUNContext context) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);

@@ -50,7 +50,8 @@ class CheckedReader {
   }
 
  private:
-  // Most words of an integrator's memory are counters or doubles. Ruling them out here saves a
+  // Whether a word could be a pointer: it must be aligned, at least 2^16, and below 2^56. Most
+  // words of an integrator's memory are counters or doubles, and ruling them out here saves a
   // system call for each.
   static bool is_plausible(const void* address) {
     const auto bits = reinterpret_cast<std::uintptr_t>(address);
@@ -71,10 +72,11 @@ class CheckedReader {
 using Vector = std::remove_pointer_t<N_Vector>;
 using Operations = std::remove_pointer_t<N_Vector_Ops>;
 
-// An integrator may still point to a vector that the program has destroyed, and the freed memory
-// can look much like a vector. So no operation is called until the content is known to be readable.
-// We may also write to the table of operations, so each of its words must still be null or a
-// readable address.
+// Whether `address` points to a live vector of this kind. An integrator may still point to a vector
+// that the program has destroyed, and the freed memory can look much like a vector. So none of the
+// vector's operations is called until its `content` is known to be readable. The solver will later
+// write its norm into the vector's table of operations, which would corrupt the heap if that table
+// had been freed. So each word of the table must also be null or a readable address.
 bool is_vector(const CheckedReader& reader, void* address, const VectorKind& kind) {
   const std::optional<Vector> vector = reader.read_at<Vector>(address);
   if (!vector || vector->sunctx != kind.context || !reader.can_read(vector->content)) return false;
@@ -97,8 +99,9 @@ VectorKind::VectorKind(N_Vector model)
       get_length(model->ops->nvgetlength),
       length(N_VGetLength(model)) {}
 
-// The memory of every integrator comes from malloc, and has the unit roundoff among its first
-// fields.
+// Every integrator stores the unit roundoff, DBL_EPSILON, in the second, third or fourth word of
+// its memory, and that is how the memory is recognised. The memory comes from malloc, so
+// malloc_usable_size() gives its length.
 std::optional<IntegratorMemory> IntegratorMemory::recognise(void* address) {
   const auto start = CheckedReader().read_at<std::array<double, 4>>(address);
   if (!start || std::find(start->begin() + 1, start->end(), DBL_EPSILON) == start->end()) {

@@ -1,13 +1,16 @@
-// Finds the vectors that an integrator has made for itself.
+// Finds the vectors that an integrator has made for itself. The solver needs them in order to
+// replace their norm; see caller.hpp.
 //
 // An integrator clones its vectors when it is initialised, which may be before our solver exists.
-// It has no getter for them, and SUNDIALS does not install the headers that lay out its memory. But
-// it shows that memory to every solver that it is given, through SUNLinSolSetATimes. So the memory
-// is searched for words that point to vectors, as a conservative garbage collector would. That
-// depends on no layout, and so serves every integrator of every release.
+// It has no getter for those vectors, and SUNDIALS does not install the headers that lay out its
+// memory. But the integrator passes the address of that memory to SUNLinSolSetATimes whenever a
+// solver is attached. So the memory is searched for words that point to vectors, as a conservative
+// garbage collector would. The search depends on no layout, and so works for every integrator of
+// every release.
 //
-// Every read is a system call, which answers a bad address with an error. A word that is not a
-// pointer, or memory that has been freed, is therefore harmless.
+// Every read goes through a system call, which returns an error for a bad address instead of
+// crashing. Following a word that is not a pointer, or that points to freed memory, is therefore
+// harmless.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -18,7 +21,8 @@
 
 namespace sungpu {
 
-// What the clones of a vector have in common.
+// The properties that a vector shares with all of its clones. The search recognises the clones by
+// them.
 struct VectorKind {
   explicit VectorKind(N_Vector model);
 
@@ -30,7 +34,8 @@ struct VectorKind {
 
 class IntegratorMemory {
  public:
-  // Returns nothing unless the address looks like the memory of CVODE(S), IDA(S), ARKODE or KINSOL.
+  // Returns an object only if `address` looks like the memory of CVODE(S), IDA(S), ARKODE or
+  // KINSOL.
   static std::optional<IntegratorMemory> recognise(void* address);
 
   // Returns the vectors of this kind that the memory points to, directly or through an array.
