@@ -1,9 +1,10 @@
 // Checks a user's Jacobian against finite differences.
 //
-// No single step suits a whole column: an entry that rounding hides at a short step may be far from
-// linear at a long one. So each entry is estimated at several steps, each estimate gets an
-// uncertainty, and the entry is compared with the most certain one. Columns are moved one at a
-// time, not by colours, so that entries outside the pattern are seen too.
+// No single step length suits a whole column. A short step may lose one entry in rounding, and a
+// long step may be spoiled by the curvature of another. So each entry is estimated at several
+// steps, and each estimate gets an uncertainty. The user's value is compared with the most certain
+// estimate. Unknowns are perturbed one at a time, rather than in groups that rely on the pattern,
+// so that entries outside the pattern are seen too.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,8 +19,10 @@ namespace {
 
 using Limits = std::numeric_limits<double>;
 
-// A step is kStep times the size of the unknown, or kStep times a floor if that is larger. The last
-// floor is for a function such as exp(y) - 1, whose scale is 1 however small the state is.
+// A finite-difference step is kStep times the larger of the unknown's size and a floor. A floor is
+// either a fraction of the block's largest unknown or an absolute number, and each of kStepFloors
+// is tried in turn. The last, an absolute floor of 1, is for a function such as exp(y) - 1, whose
+// scale is 1 however small the state is.
 struct StepFloor {
   double of_largest_in_block, absolute;
 };
@@ -28,8 +31,9 @@ constexpr std::array<StepFloor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {
 
 struct Estimate {
   // Estimates a derivative from a row's values at steps of 0, h and 2h. The estimate is of second
-  // order, so its distance from the first-order quotient bounds its error. Four times that distance
-  // also covers a jump between the points.
+  // order, so its distance from the first-order quotient bounds its error. The uncertainty is four
+  // times that distance, which also covers a discontinuity between the points, plus an allowance
+  // for rounding.
   static Estimate from(double f0, double f1, double f2, double h, double size_of_terms) {
     const double first_order = (f1 - f0) / h;
     const double value = 2 * first_order - (f2 - f0) / (2 * h);
@@ -39,7 +43,8 @@ struct Estimate {
 
   bool exists() const { return std::isfinite(value) && std::isfinite(uncertainty); }
 
-  // Returns the relative uncertainty. All values below 1e-3 count as equally good.
+  // Returns the relative uncertainty, but at least 1e-3, so that all estimates which are more
+  // certain than that count as equally good.
   double blur() const { return std::max(1e-3, uncertainty / std::abs(value)); }
 
   double error_of(double given) const {
@@ -48,10 +53,10 @@ struct Estimate {
     return excess > 0 ? excess / std::max(std::abs(given), std::abs(value)) : 0;
   }
 
-  // Whether this estimate is better than the other. An estimate of zero has no relative
-  // uncertainty, so two of them are compared by the absolute one. Two equally good estimates can
-  // differ only across a kink or by undetected rounding, and then the one nearer to the user's
-  // value wins.
+  // Whether this estimate is better than `other`. The smaller relative uncertainty wins. If both
+  // estimates are zero, their relative uncertainties are infinite, so the smaller absolute
+  // uncertainty wins. In any other tie, the estimate nearer to the user's value `given` wins,
+  // because equally good estimates can differ only through a kink or undetected rounding.
   bool supersedes(const Estimate& other, double given) const {
     if (!exists()) return false;
     if (blur() != other.blur()) return blur() < other.blur();
@@ -64,7 +69,8 @@ struct Estimate {
 
 class Check {
  public:
-  // `base` is the function's value at the sampler's start, and j holds the user's Jacobian there.
+  // `base` is the function's value at the state sampler.start(), and `j` holds the user's Jacobian
+  // at that state.
   Check(Sampler& sampler, const std::vector<double>& base, const Matrix& j, double cj)
       : sampler_(sampler),
         base_(base),
@@ -109,8 +115,9 @@ class Check {
     return entries;
   }
 
-  // Estimates the total size of the terms that each row of the function sums. Its rounding errors
-  // are proportional to that, even if the terms cancel. Each term is about as large as J_ij y_j.
+  // Estimates the total size of the terms that each row of the function sums. A row's rounding
+  // errors are proportional to that size, even if the terms cancel. Each term is about as large as
+  // J_ij y_j.
   void size_terms() {
     const PatternView& pattern = given_.pattern;
     size_of_terms_.resize(base_.size());
@@ -127,8 +134,8 @@ class Check {
     }
   }
 
-  // Returns the step of unknown j in each block. Steps lead away from zero, where functions tend to
-  // have their kinks.
+  // Returns the finite-difference step of unknown j in each block. Each step points away from zero,
+  // because functions often have a kink at zero.
   std::vector<double> steps_of_column(int j, StepFloor floor) const {
     std::vector<double> steps(shape_.blocks);
     for (int block = 0; block < shape_.blocks; ++block) {
@@ -174,11 +181,13 @@ class Check {
   double cj_;
   BatchShape shape_;
   std::vector<double> values_;
-  MatrixView given_;  // of values_
+  MatrixView given_;  // the user's Jacobian, as a view of the host's copy in values_
   std::vector<double> block_sizes_, size_of_terms_;
 };
 
-// fill(sampler, tmp1, tmp2, tmp3) calls the user's Jacobian with the sampler's last arguments.
+// Returns the entry in which the user's Jacobian is furthest from finite differences. fill(sampler,
+// tmp1, tmp2, tmp3) must call the user's Jacobian function with the vectors of the sampler's last
+// evaluation.
 template <class Fill>
 SUNGpuJacEntry check(SUNMatrix J, UserFunction function, double t, double cj, N_Vector y,
                      N_Vector slope, void* user_data, const Fill& fill) {

@@ -10,7 +10,8 @@
 namespace sungpu {
 namespace {
 
-// For each column, one slot of each entry that it stores.
+// For each column, the index of the stored value (the slot) of each of its entries. An entry that
+// the user listed twice appears once, with its first slot.
 using Columns = std::vector<std::vector<int>>;
 
 Columns columns_of(const Pattern& pattern) {
@@ -22,13 +23,15 @@ Columns columns_of(const Pattern& pattern) {
   return columns;
 }
 
-// Gives each column in turn the first colour that no column sharing a row with it has. It leaves
-// `start` and `slot` of the result empty.
+// Takes the columns in the given order, and gives each the lowest colour that is still allowed. A
+// colour is barred for a column if another column of that colour shares a row with it. The members
+// `start` and `slot` of the result are left empty.
 Colouring colour_in_order(const Pattern& pattern, const Columns& columns,
                           const std::vector<int>& order) {
   const PatternView view = pattern.host_view();
   Colouring result{0, std::vector<int>(pattern.n, -1), {}, {}};
-  std::vector<int> barred_for(pattern.n, -1);  // the last column that could not have each colour
+  // barred_for[c] == j means that colour c is barred for column j.
+  std::vector<int> barred_for(pattern.n, -1);
   for (const int j : order) {
     if (columns[j].empty()) continue;
     for (const int slot : columns[j]) {
@@ -51,8 +54,8 @@ Colouring colour_in_order(const Pattern& pattern, const Columns& columns,
 Colouring colour_columns(const Pattern& pattern) {
   const Columns columns = columns_of(pattern);
 
-  // The given order is the best for a band. For other patterns it is usually better to take the
-  // longest columns first.
+  // For a banded pattern, the columns' natural order gives the fewest colours. For other patterns
+  // it is usually better to take the longest columns first.
   std::vector<int> order(pattern.n);
   std::iota(order.begin(), order.end(), 0);
   Colouring best = colour_in_order(pattern, columns, order);

@@ -47,19 +47,23 @@ DifferenceJacobian::DifferenceJacobian(std::shared_ptr<Structure> structure, Use
   read(first_, constraints, "constraints", [&](const double* given) {
     structure_->executor()->copy(constraints_.data(), given, constraints_.bytes());
   });
-  structure_->executor()->wait();  // the caller may now destroy its vector
+  // The copy is asynchronous, and must finish before the caller may destroy `constraints`.
+  structure_->executor()->wait();
 }
 
 int DifferenceJacobian::evaluate(Matrix& j, const Point& at, const Scales& scales,
                                  const Scratch& scratch) {
-  // Both reductions come before anything that can fail on one rank alone. The user's function may
-  // be collective too, so a rank whose pattern has fewer colours evaluates it as often as the
-  // others.
+  // least_increment() and largest_among_ranks() are MPI reductions. They come before anything that
+  // can throw on one rank alone, because the other ranks would hang in them. The user's function
+  // may be collective too, so every rank must call it equally often. All ranks therefore run
+  // `rounds` evaluations, the largest number of colours on any rank.
   const double least = least_increment(at, scales);
   const auto rounds = static_cast<int>(largest_among_ranks(at.y, colours()));
 
   choose_increments(at, scales.weights, scales.step, least);
-  j.zero();  // duplicate slots and the implicit diagonal are not written below
+  // The loop below writes one stored value for each entry. If the user listed an entry twice, its
+  // other values must be zero, and so must the diagonal entries that are not stored.
+  j.zero();
   changes_.zero();
   for (int colour = 0; colour < rounds; ++colour) {
     const int flag =
@@ -72,9 +76,9 @@ int DifferenceJacobian::evaluate(Matrix& j, const Point& at, const Scales& scale
   return test_pattern(j, at, scratch);
 }
 
-// Throws if the function depends on an entry that the pattern lacks. Such an entry spoils the
-// Newton matrix. The iteration may then take corrections so small that it seems to converge, so
-// nothing later would notice.
+// Throws if the function depends on an entry that the pattern lacks. A missing entry makes the
+// Newton matrix wrong. The iteration may then take corrections so small that it seems to converge,
+// so nothing later would notice the error.
 int DifferenceJacobian::test_pattern(const Matrix& j, const Point& at, const Scratch& scratch) {
   const auto draw = static_cast<unsigned>(evaluations_);
   std::vector<int> suspects(suspects_.size());
@@ -114,10 +118,11 @@ int DifferenceJacobian::run_test(const Matrix& j, TestMove move, const Point& at
   return 0;
 }
 
-// Returns the smallest increment, as a multiple of an unknown's tolerance. CVODE's rule keeps the
-// rounding errors in a row of h J small, so it grows with the number of unknowns. We count only
-// those of one block, since a row holds no others. The result has a floor because it can underflow
-// in a batch that is nearly at rest.
+// Returns the smallest increment, as a multiple of an unknown's tolerance. This is CVODE's rule,
+// which keeps the rounding errors in a row of h J small, and is therefore proportional to the
+// number of unknowns in a row. CVODE counts all unknowns, but we count those of one block, because
+// a row involves no others. The result is at least kRootOfRoundoff, because the rule could
+// underflow when the right-hand side is nearly zero.
 double DifferenceJacobian::least_increment(const Point& at, const Scales& scales) const {
   if (function_.is_dae()) return 1;
   const double norm = N_VWrmsNorm(at.value, scales.rate_weights);
@@ -138,8 +143,9 @@ void DifferenceJacobian::choose_increments(const Point& at, N_Vector weights, do
   });
 }
 
-// Evaluates the function at a moved point. make_step(factor, from, to) returns the step that moves
-// a vector. It is called with a factor of 1 for y, and of cj for a DAE's slope.
+// Evaluates the function at a perturbed point, into scratch.result. make_step(factor, from, to)
+// must return a kernel that writes `from` plus `factor` times the perturbation to `to`. `factor` is
+// 1 for y, and cj for a DAE's y'.
 template <class MakeStep>
 int DifferenceJacobian::evaluate_moved(const Point& at, const Scratch& scratch,
                                        const MakeStep& make_step) {
@@ -151,7 +157,8 @@ int DifferenceJacobian::evaluate_moved(const Point& at, const Scratch& scratch,
   move(1, at.y, scratch.y);
   if (function_.is_dae()) move(at.cj, at.slope, scratch.slope);
   ++evaluations_;
-  // If the function fails on one rank, all ranks stop, since the next evaluation may be collective.
+  // If the function fails on one MPI rank, all ranks must stop. Otherwise they could hang in the
+  // next evaluation, which may be collective.
   return agree(function_.name(), at.y,
                function_(at.t, scratch.y, scratch.slope, scratch.result, at.user_data));
 }

@@ -1,5 +1,5 @@
-// Computes a Jacobian by forward differences. Each evaluation of the function moves the columns of
-// one colour, in all blocks at once.
+// Computes a Jacobian by forward differences. Each evaluation of the function perturbs the unknowns
+// of one colour, a set of columns that share no row, in all blocks at once.
 #pragma once
 
 #include <memory>
@@ -12,7 +12,8 @@
 
 namespace sungpu {
 
-// The point at which a Jacobian is wanted. An ODE has no cj and no slope.
+// The point at which a Jacobian is wanted. For a DAE, `slope` is y' and the Jacobian is dF/dy + cj
+// dF/dy'. An ODE uses neither `cj` nor `slope`.
 struct Point {
   double t, cj;
   N_Vector y, slope;
@@ -20,7 +21,7 @@ struct Point {
   void* user_data;
 };
 
-// Vectors for the function's arguments and result at the moved points.
+// Vectors for the function's arguments and result at the perturbed points.
 struct Scratch {
   N_Vector y, slope, result;
 };
@@ -37,9 +38,9 @@ class DifferenceJacobian {
   DifferenceJacobian(std::shared_ptr<Structure> structure, UserFunction function,
                      N_Vector constraints);
 
-  // Fills j and returns 0, or returns the function's flag if that fails. It throws if the function
-  // depends on an entry that the pattern lacks. The call is collective over an MPIPlusX vector's
-  // ranks.
+  // Fills `j` and returns 0. If the user's function fails, its return code is returned instead. The
+  // call throws if the function depends on an entry that the pattern lacks. With an MPIPlusX
+  // vector, every rank must make this call, or the others will hang.
   int evaluate(Matrix& j, const Point& at, const Scales& scales, const Scratch& scratch);
 
   int colours() const { return colouring_->colours; }
@@ -64,7 +65,8 @@ class DifferenceJacobian {
   Buffer<double> increments_, changes_, constraints_;
   Buffer<int> suspects_;
 
-  // A VectorAccess can stage only one input at a time, and a step reads up to three.
+  // A VectorAccess has only one buffer for copying an input vector between host and device. A
+  // kernel here reads up to three vectors at once, so three are needed.
   VectorAccess first_, second_, third_;
   long evaluations_ = 0;
 };

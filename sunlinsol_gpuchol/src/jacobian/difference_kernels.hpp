@@ -1,5 +1,6 @@
-// The steps of a difference-quotient Jacobian, written once for both back ends. Each is called with
-// every block and every i < n, in any order. Pointers are in the executor's memory.
+// The kernels of a difference-quotient Jacobian, written once for the CPU and the GPU. Each is
+// called once for every block and every i < n, in any order. Their pointers are in the executor's
+// memory.
 #pragma once
 
 #include <cmath>
@@ -25,13 +26,15 @@ struct ChooseIncrements {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
     const double change = slope != nullptr ? step * slope[k] : 0;
-    // An unknown that is zero has no scale but its tolerance. It gets at least the whole tolerance,
-    // because a small fraction of it would be lost in rounding.
+    // The tolerance of an unknown is 1 / weights[k]. If the unknown is zero, that is its only
+    // scale. Its increment is then at least the whole tolerance, because the effect of a much
+    // smaller increment on the function would be lost in rounding.
     const double floor = (y[k] == 0 ? fmax(least, 1.0) : least) / weights[k];
     double d = fmax(kRootOfRoundoff * fmax(fabs(y[k]), fabs(change)), floor);
     if (change < 0) d = -d;
     if (constraints != nullptr) {
-      // 1 asks for y >= 0 and 2 for y > 0; -1 and -2 for the opposite signs.
+      // The increment is reversed if it would violate the constraint. A constraint of 1 means y >=
+      // 0, 2 means y > 0, -1 means y <= 0, and -2 means y < 0.
       const double margin = (y[k] + d) * constraints[k];
       if (margin < 0 || (margin == 0 && fabs(constraints[k]) == 2)) d = -d;
     }
@@ -39,13 +42,14 @@ struct ChooseIncrements {
   }
 
   const double *y, *weights;
-  const double *slope, *constraints;  // or null
+  const double *slope, *constraints;  // either may be null
   double step;
-  double least;  // in units of the tolerance
+  double least;  // the smallest increment, as a multiple of the unknown's tolerance
   double* increments;
 };
 
-// Copies `from` to `to`, and adds `factor` times the increments in the columns of one colour.
+// Copies `from` to `to`, and adds `factor` times its increment to each unknown whose column has
+// this colour. A colour is a set of columns that share no row; see colouring.hpp.
 struct MoveColour {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
@@ -59,8 +63,10 @@ struct MoveColour {
   double* to;
 };
 
-// Adds the size of row i's change to `changes`, and writes the quotient for entry number i of one
-// colour. A colour's entries are in distinct rows, so there are at most n of them.
+// Runs after the function has been evaluated with the columns of one colour perturbed. The index i
+// has two uses. First, the absolute change of row i is added to `changes`. Second, the difference
+// quotient is written for the i-th entry in that colour's columns, if there is one. Those entries
+// lie in distinct rows, so there are at most n of them and the calls cover them all.
 struct TakeQuotients {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     changes[shape.at(block, i)] += fabs(moved[shape.at(block, i)] - base[shape.at(block, i)]);
@@ -81,7 +87,8 @@ struct TakeQuotients {
 
 namespace cuda {
 
-// Queues one of the steps above, or of jacobian/pattern_test_kernels.hpp.
+// Queues a CUDA kernel that calls step(shape, block, i) for every block and every i < n. `Step` is
+// one of the structs above, or of those in jacobian/pattern_test_kernels.hpp.
 template <class Step>
 void for_each_unknown(const Executor& executor, BatchShape shape, const Step& step);
 

@@ -1,8 +1,10 @@
-// Decides whether suspect rows really depend on a column that they do not store.
+// Decides whether the suspect rows, those whose change the Jacobian failed to predict, really
+// depend on a column in which they store no entry.
 //
-// A row may be suspect only because it is strongly nonlinear. But if we move only the columns that
-// it does not store, it must stay the same, however nonlinear it is. If it changes, a bisection of
-// those columns finds one that it depends on.
+// A row may be suspect only because it is strongly nonlinear. So we perturb only the unknowns for
+// which the row stores no entry. If the pattern is complete, the row's value must stay the same,
+// however nonlinear it is. If the value changes, a bisection of those unknowns finds one on which
+// the row depends.
 #pragma once
 
 #include <algorithm>
@@ -13,17 +15,18 @@
 
 namespace sungpu {
 
-// The search asks its caller for one test at a time, so that all ranks can evaluate their function
-// together.
+// The search does not evaluate the user's function itself. It asks its caller for one test at a
+// time, so that the caller can make all MPI ranks evaluate the function together.
 class MissingEntrySearch {
  public:
   struct Entry {
     int block, row, column;
   };
 
-  // `suspects` holds the two arrays of Suspects, one after the other. Unexplained rows are the
-  // stronger evidence, so they are tested first. Only a few rows are tested, starting from a random
-  // one that `draw` picks, so that no row is skipped every time.
+  // `suspects` holds Suspects::unexplained followed by Suspects::mispredicted; see
+  // pattern_test_kernels.hpp. Unexplained rows are more likely to lack an entry, so they are tested
+  // first. At most kMostRows rows are tested. They are taken from a random starting row, which
+  // `draw` picks, so that repeated searches do not always skip the same rows.
   MissingEntrySearch(const std::vector<int>& suspects, unsigned draw)
       : n_(static_cast<int>(suspects.size() / 2)), draw_(draw), end_(n_) {
     constexpr std::size_t kMostRows = 16;
@@ -39,7 +42,9 @@ class MissingEntrySearch {
   bool is_over() const { return rows_.empty() || found_; }
   const std::optional<Entry>& found() const { return found_; }
 
-  // Once the search is over, this returns a test that moves nothing.
+  // Returns the perturbation to try next. Once the search is over, it returns one that moves
+  // nothing, so that this rank can keep evaluating the function along with ranks that are still
+  // searching.
   TestMove next_test() const {
     if (is_over()) return {0, 0, 0, draw_};
     return {first_, halving_ ? middle() : end_, rows_.back(), draw_};
@@ -69,7 +74,7 @@ class MissingEntrySearch {
   int n_;
   unsigned draw_;
   std::vector<int> rows_;  // the rows still to test; the last is under test
-  int first_ = 0, end_;    // the columns in which that row's missing entry must lie
+  int first_ = 0, end_;    // the range of columns in which the missing entry is sought
   bool halving_ = false;
   std::optional<Entry> found_;
 };

@@ -1,5 +1,6 @@
-// The steps of testing a difference Jacobian for entries that its pattern lacks. Like those of
-// jacobian/difference_kernels.hpp, each is called with every block and every i < n, in any order.
+// The kernels that test whether a difference-quotient Jacobian's pattern lacks an entry. A *test*
+// perturbs many unknowns at once, and compares the function's change with the change that the
+// Jacobian predicts. Each kernel is called once for every block and every i < n, in any order.
 #pragma once
 
 #include <cmath>
@@ -10,13 +11,15 @@
 
 namespace sungpu {
 
-// The columns that a test moves at once, and how far.
+// Describes one test: it perturbs (moves) the unknowns of the columns from `first` up to, but not
+// including, `end`. `draw` seeds the random sizes of the moves.
 struct TestMove {
   static constexpr int kNoRow = -1;
 
-  // Returns the fraction of its increment by which column j moves. The fractions are random. If
-  // they were equal, a missing entry that was credited to another column of the same colour would
-  // still predict the result.
+  // Returns the fraction of its increment by which unknown j moves: 0 if it is not moved, and
+  // otherwise a random number from 0.25 to 1. Equal fractions could hide a missing entry. Its
+  // effect is included in the quotient of another column that was perturbed together with it (a
+  // column of the same colour), so the Jacobian would still predict the function's change.
   SUNGPU_HOST_DEVICE double share(const PatternView& pattern, int j) const {
     const int entry = spared_row != kNoRow ? pattern.find(spared_row, j) : -1;
     if (j < first || j >= end || (entry >= 0 && pattern.stored(entry))) return 0;
@@ -25,11 +28,14 @@ struct TestMove {
   }
 
   int first, end;
-  int spared_row;  // the columns that this row stores are not moved
+  // If this is not kNoRow, only this row is tested, and the columns in which it stores an entry are
+  // not moved.
+  int spared_row;
   unsigned draw;
 };
 
-// Copies `from` to `to`, and adds `factor` times the test's move.
+// Writes a perturbed vector to `to`: each unknown of `from`, plus `factor` times the test's
+// fraction of that unknown's increment.
 struct MoveForTest {
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
     const std::int64_t k = shape.at(block, i);
@@ -43,16 +49,21 @@ struct MoveForTest {
   double* to;
 };
 
-// Each array has an element for each row of the pattern: 1 + the index of some block in which the
-// row is suspect, or 0 if there is none.
+// The rows that may lack an entry. Each array has an element for each row of the pattern. The
+// element is 1 + the index of some block in which the row is suspect, or 0 if it is suspect in no
+// block.
 struct Suspects {
-  int* unexplained;   // the row changed under a colour in which it stores no entry
+  // The row changed more while the quotients were taken than its stored entries account for. So it
+  // changed under a group of columns (a colour) in which it stores no entry.
+  int* unexplained;
   int* mispredicted;  // the Jacobian does not predict the row's change in the test
 };
 
-// Compares the function's change under a test with what the Jacobian predicts.
+// Compares the function's change under a test's perturbation with the change that the Jacobian
+// predicts, and records the rows that disagree in `suspects`.
 struct CompareWithTest {
-  // Curvature and rounding cause less than this share of a row's change, if increments are small.
+  // If the increments are small, curvature and rounding cause less than this fraction of a row's
+  // change. A smaller disagreement is therefore ignored.
   static constexpr double kTolerance = 1e-6;
 
   SUNGPU_HOST_DEVICE void operator()(BatchShape shape, std::int64_t block, int i) const {
@@ -66,7 +77,8 @@ struct CompareWithTest {
       const double term = change * move.share(pattern, pattern.column[entry]);
       predicted += term;
       explained += fabs(change);
-      // An increment that is large beside its unknown gives a coarse quotient.
+      // If an increment is large compared with its unknown, the difference quotient is inaccurate,
+      // so the row is allowed a larger disagreement.
       curvature += fabs(term) * fmin(2.0, 16 * fabs(increments[column] / y[column]));
       stored += pattern.stored(entry) ? 1 : 0;
     }
@@ -80,7 +92,8 @@ struct CompareWithTest {
     }
   }
 
-  // Several blocks may write the same element at once. It does not matter which of them wins.
+  // Marks a row as suspect in this block. Threads of several blocks may write the same element at
+  // once. That race is harmless, because any one suspect block will do.
   SUNGPU_HOST_DEVICE static void note(int& suspect, std::int64_t block) {
 #ifdef __CUDA_ARCH__
     suspect = static_cast<int>(block) + 1;
@@ -92,7 +105,8 @@ struct CompareWithTest {
   MatrixView j;
   TestMove move;
   const double *y, *increments, *base, *moved;
-  const double* changes;  // the sizes of each row's changes, summed over the colours
+  // For each row, the sum of its absolute changes over all evaluations that gave the quotients.
+  const double* changes;
   Suspects suspects;
 };
 

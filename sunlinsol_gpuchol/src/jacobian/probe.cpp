@@ -1,9 +1,10 @@
 // Finds the pattern of a Jacobian, by seeing which rows change when one unknown is changed.
 //
 // At the user's own state many entries vanish, as the derivative of y1 y2 by y1 does while y2 is
-// zero. So probing starts from other states, in which small unknowns are raised to a floor and no
-// two are equal. We do not send a NaN through the function instead, because a clamp would swallow
-// it, and a table look-up might crash on it.
+// zero. So the search starts from other states. In those, each small unknown is raised to a minimum
+// size (a *floor*), and all are perturbed at random so that no two are equal. Another way to find
+// dependencies is to set an unknown to NaN. We avoid that, because a min or max in the function
+// could discard the NaN, and a table look-up might crash on it.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,13 +19,14 @@ namespace sungpu {
 namespace {
 
 struct Floor {
-  double share;  // of a block's largest unknown
+  double share;  // the floor, as a fraction of the block's largest unknown
   bool raises_only_zeros;
 };
 
-// Several floors are tried, because a term that rounding hides at one shows at another. The first
-// raises only zeros, since a small unknown may simply be in other units. A temperature beside
-// number densities, for example, would be raised out of its valid range.
+// Several floors are tried, because a dependence that is lost in rounding at one floor may show at
+// another. The first floor raises only unknowns that are exactly zero, because a small unknown may
+// simply be in other units. For example, a temperature is tiny beside number densities, and the
+// other floors could raise it out of its valid range.
 constexpr std::array kFloors{Floor{1e-12, true}, Floor{1e-9, false}, Floor{1e-6, false},
                              Floor{1e-3, false}};
 
@@ -33,7 +35,7 @@ class Probe {
   Probe(Sampler& sampler, BatchShape shape)
       : sampler_(sampler), shape_(shape), rows_(shape.n), was_finite_(shape.length(), false) {}
 
-  // Returns the columns of each row.
+  // Returns, for each row of the Jacobian, the columns on which that row was seen to depend.
   const std::vector<std::set<int>>& run() {
     int complete = 0;
     for (const Floor floor : kFloors) {
@@ -70,7 +72,8 @@ class Probe {
     return values;
   }
 
-  // Changes each unknown of `centre` in turn. It returns false if the function refused a state.
+  // Changes each unknown of the state `centre` in turn, and records which rows change. It returns
+  // false if the user's function reports a recoverable failure at any of those states.
   bool probe_around(const State& centre) {
     std::vector<double> base, moved;
     if (!sampler_.evaluate(centre, base)) return false;
@@ -102,7 +105,8 @@ class Probe {
   BatchShape shape_;
   std::minstd_rand random_;
   std::vector<std::set<int>> rows_;
-  std::vector<bool> was_finite_;  // for each unknown of the batch
+  // For each row of each block, whether the function's value there was finite at some floor.
+  std::vector<bool> was_finite_;
 };
 
 struct Destination {
@@ -130,7 +134,8 @@ SUNMatrix probe(UserFunction function, double t, N_Vector y, N_Vector slope, voi
     }
   });
 
-  // If the constructor fails, it sets the last error itself.
+  // If the matrix's constructor fails, it sets the library's last error message itself, so this
+  // function need only return null.
   SUNMatrix A = SUNMatrix_GpuSparseWithMemHelp(to.blocks, to.n, pointers.data(), columns.data(),
                                                to.memory, nullptr, to.stream, y->sunctx);
   if (A != nullptr) SUNMatrix_GpuSparse_SetVectorLayout(A, to.layout);

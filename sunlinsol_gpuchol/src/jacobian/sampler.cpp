@@ -56,7 +56,8 @@ void Sampler::upload(const std::vector<double>& values, N_Vector vector) {
   vectors_.apply(data, data, [&](const double* /*from*/, double* to) {
     executor_->copy(to, values.data(), sizeof(double) * values.size());
   });
-  executor_->wait();  // the caller goes on to change the values
+  // The copy is asynchronous, and must finish before the caller changes `values`.
+  executor_->wait();
 }
 
 void on_all_ranks(N_Vector vector, const std::function<void()>& body) {

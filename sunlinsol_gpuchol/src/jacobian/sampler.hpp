@@ -1,6 +1,6 @@
-// Evaluates a user's function at states that are chosen on the host. Probing and checking run only
-// once, so they are plain host code, and can afford to copy each state to the device and each
-// result back.
+// Evaluates a user's function at states that are chosen on the host. Finding a Jacobian's pattern
+// (probe.cpp) and checking a Jacobian (check.cpp) are done only once, so they are plain host code,
+// and can afford to copy each state to the device and each result back.
 #pragma once
 
 #include <functional>
@@ -14,21 +14,24 @@
 
 namespace sungpu {
 
-// The values of y and of its slope, in the vectors' own layout. An ODE's slope is empty.
+// The values of y and of its slope y', in the same order as in the user's vectors. For an ODE,
+// `slope` is empty.
 struct State {
   std::vector<double> y, slope;
 };
 
 class Sampler {
  public:
-  // The sampler never changes y or the slope. It throws if they have a value that is not finite.
+  // The sampler works on copies, and never changes the vectors `y` and `slope`. The constructor
+  // throws if either has a value that is not finite.
   Sampler(UserFunction function, double t, N_Vector y, N_Vector slope, void* user_data,
           BatchShape shape, const std::shared_ptr<Executor>& executor);
 
   const State& start() const { return start_; }
   const char* name() const { return function_.name(); }
 
-  // Returns false if the function fails recoverably on any rank. A fatal failure throws.
+  // Evaluates the function at `state`, into `result`. It returns false if the function returns a
+  // positive (recoverable) code on any MPI rank, and throws if it returns a negative one.
   bool evaluate(const State& state, std::vector<double>& result);
 
   // The vectors that were passed to the function in the last evaluation.
@@ -51,13 +54,14 @@ class Sampler {
   OwnedVector y_, slope_, result_;
 };
 
-// Runs `body`, and throws on every rank of an MPIPlusX vector if it throws on one.
+// Runs `body`. If `vector` is an MPIPlusX vector and `body` throws on one of its ranks, this
+// function throws on every rank, so that no rank goes on to hang in a later collective call.
 void on_all_ranks(N_Vector vector, const std::function<void()>& body);
 
 void require_finite(BatchShape shape, const std::vector<double>& values, const char* name);
 
-// Returns the largest magnitude in each block, or 1 for a block of zeros. That is our only guide to
-// how far an unknown that is zero may be moved.
+// Returns the largest magnitude in each block, or 1 for a block of zeros. An unknown that is zero
+// has no scale of its own, so this size is used to decide how far to perturb it.
 std::vector<double> block_sizes(BatchShape shape, const std::vector<double>& values);
 
 }  // namespace sungpu

@@ -1,10 +1,11 @@
-// The fused set-up and difference quotients for ARKODE.
+// Attaches the fused set-up (see fused_setup.hpp) and difference-quotient Jacobians to ARKODE.
 #include <sunlinsol/sunlinsol_gpuchol_arkode.h>
 
 #include "sundials/differences.hpp"
 #include "sundials/fused_setup.hpp"
 
-// Before SUNDIALS 7.1 each stepper has functions of its own.
+// Before SUNDIALS 7.1 there are no common ARKode* functions, so those of the ARKStep stepper are
+// used.
 #if SUNDIALS_VERSION_MAJOR * 100 + SUNDIALS_VERSION_MINOR < 701
 #include <arkode/arkode_arkstep.h>
 #define SUNGPU_ARKODE(function) ARKStep##function

@@ -1,5 +1,5 @@
-// The fused set-up and difference quotients for CVODE, and for CVODES, which has the same functions
-// under the same names.
+// Attaches the fused set-up (see fused_setup.hpp) and difference-quotient Jacobians to CVODE. The
+// same code serves CVODES, which has the same functions under the same names.
 #if SUNGPU_SENSITIVITIES
 #include <sunlinsol/sunlinsol_gpuchol_cvodes.h>
 #else

@@ -39,8 +39,8 @@ int evaluate(SUNMatrix J, const Point& at, const Scratch& scratch) noexcept {
             integrator.name, " did not give its weights and its step");
     users_flag = jacobian->evaluate(matrix, at, scales, scratch);
   });
-  // If this callback fails on one rank, that rank skips Setup, where the others would wait for it.
-  // So all ranks must return the same flag.
+  // If this callback failed on only one MPI rank, that rank would skip Setup, and the other ranks
+  // would hang in Setup waiting for it. So all ranks must return the same code.
   return agree(kName, at.y, flag != 0 ? flag : users_flag);
 }
 

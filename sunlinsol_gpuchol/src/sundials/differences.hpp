@@ -12,14 +12,15 @@ struct Integrator {
   const char* name;
   void* memory;
   int (*get_weights)(void* memory, N_Vector weights);
-  // The weights of the rates differ from those of the state only if there is a mass matrix.
+  // Gets the error weights for the right-hand side f (the rates). They differ from the weights for
+  // y only if there is a mass matrix.
   int (*get_rate_weights)(void* memory, N_Vector weights);
   int (*get_step)(void* memory, sunrealtype* step);
 };
 
-// Implements a public attach function, whose name `function` appears in error messages. It prepares
-// J for the callbacks below. set_callback, if given, must hand one of them to the integrator and
-// return the integrator's flag.
+// Prepares J for the two callbacks below. `function` is the name of the public function that called
+// this one, for error messages. `set_callback`, if given, must register ode_jacobian or
+// dae_jacobian with the integrator, and return the integrator's return code.
 int attach(const char* function, const Integrator& integrator, SUNMatrix J, UserFunction f,
            N_Vector constraints, const std::function<int()>& set_callback = {}) noexcept;
 

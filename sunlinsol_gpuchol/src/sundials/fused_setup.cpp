@@ -30,8 +30,8 @@ int evaluate(sunrealtype t, N_Vector y, N_Vector fy, SUNMatrix J, void* user_dat
     attached.owner.require_caller(tmp1);
     users_flag = attached.jacobian(t, y, fy, J, user_data, tmp1, tmp2, tmp3);
   });
-  // If this callback fails on one rank, that rank skips Setup, where the others would wait for it.
-  // So all ranks must return the same flag.
+  // If this callback failed on only one MPI rank, that rank would skip Setup, and the other ranks
+  // would hang in Setup waiting for it. So all ranks must return the same code.
   const int agreed = agree(kName, y, flag != 0 ? flag : users_flag);
   if (agreed == 0 && matrix != nullptr) matrix->note_new_jacobian();
   return agreed;

@@ -1,8 +1,11 @@
-// The part of the fused set-up that is the same for all integrators. It links to none of them.
+// The *fused set-up* lets the solver form I - gamma J while it factors, so that the integrator need
+// not copy or modify the Jacobian. This file has the part that is the same for all integrators, and
+// it needs none of their libraries.
 //
-// The integrator goes through its usual steps: it has the Jacobian evaluated, saves it in a clone,
-// turns it into I - gamma J, and calls Setup. After our callback, the matrix skips the work of the
-// copy and of the sum, and passes gamma on to that Setup; see Matrix::save_jacobians_in_place.
+// The integrator still makes its usual calls. It has the Jacobian evaluated, saves it in a clone
+// with SUNMatCopy, turns it into I - gamma J with SUNMatScaleAddI, and calls Setup. But once our
+// Jacobian callback has run, the matrix skips the work of that SUNMatCopy and that SUNMatScaleAddI.
+// It passes gamma on to the Setup instead; see Matrix::save_jacobians_in_place.
 #pragma once
 
 #include "direct/solver.hpp"
@@ -21,7 +24,9 @@ struct Integrator {
   int (*get_weights)(void* memory, N_Vector weights);
 };
 
-// Implements a public attach function, whose name `function` appears in error messages.
+// Attaches the solver, the matrix and the Jacobian callback to the integrator, and turns on the
+// fused set-up. `function` is the name of the public function that called this one, for error
+// messages.
 int attach(const char* function, const Integrator& integrator, SUNLinearSolver S, SUNMatrix J,
            JacobianFn jacobian) noexcept;
 

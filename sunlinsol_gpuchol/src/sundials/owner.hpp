@@ -8,9 +8,10 @@
 
 namespace sungpu {
 
-// A matrix keeps the callback's state only for the last integrator that it was attached to. An
-// earlier integrator would silently get the later one's Jacobian. So each callback checks that the
-// scratch vector which it receives belongs to the last integrator.
+// A matrix keeps the callback's state only for the last integrator that it was attached to. If an
+// earlier integrator still called the callback, it would silently get the later integrator's
+// Jacobian. So each callback calls require_caller(), which throws unless the callback's scratch
+// vector belongs to the last integrator.
 class Owner {
  public:
   explicit Owner(void* memory) : memory_(IntegratorMemory::recognise(memory)) {}

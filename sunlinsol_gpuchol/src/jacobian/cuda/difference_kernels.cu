@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// Thread:  one element of a vector, so that a warp's elements are neighbours in either layout.
+// Thread:  one element of a vector, so a warp reads consecutive addresses in any vector layout.
 // Surplus: threads past the vector's end touch nothing.
 template <class Step>
 __global__ void __launch_bounds__(kThreads) run_step(BatchShape shape, Step step) {
