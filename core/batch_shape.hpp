@@ -26,8 +26,9 @@ struct BatchShape {
   // The distance in a vector between consecutive unknowns of one block.
   SUNGPU_HOST_DEVICE int stride() const { return unknown_major ? blocks : 1; }
 
-  // The inverse of at(). The column index of a rectangular matrix may exceed n, which is harmless
-  // because such a matrix has only one block.
+  // The inverse of at(): returns the block and the unknown that an index in a vector belongs to.
+  // For a rectangular matrix, `index` may be a column index of n or more. That is harmless, because
+  // such a matrix has only one block.
   Unknown unknown_at(std::int64_t index) const {
     if (blocks == 1) return {0, static_cast<int>(index)};
     const int period = unknown_major ? blocks : n;

@@ -89,12 +89,14 @@ Buffer<T> to_device(const std::vector<T>& values) {
   return buffer;
 }
 
-// Gathers constant host arrays, so that they reach an executor in one allocation and one copy.
-// Tables that later matrices or solvers could use again go through core/tables.hpp.
+// Gathers constant host arrays, so that one allocation and one copy can put them all in an
+// executor's memory. To cache the arrays for later matrices or solvers, use Tables in
+// core/tables.hpp.
 class TableUpload {
  public:
-  // Appends a copy of `table`, aligned for 16-byte loads. pointing_into() later uses the address of
-  // `destination` to tell which pointer is meant for this table.
+  // Appends a copy of `table`, aligned for 16-byte loads. `destination` is the member of a view
+  // struct that is to point to the table. It is not changed here: only its address is recorded, so
+  // that pointing_into() knows which member to set.
   template <class T>
   void add(const T*& destination, const std::vector<T>& table) {
     const std::size_t offset = ceil_div(bytes_.size(), kAlignment) * kAlignment;
@@ -104,8 +106,9 @@ class TableUpload {
     bindings_.push_back({reinterpret_cast<std::byte*>(&destination), offset});
   }
 
-  // Returns a copy of `view` whose pointers lead into a copy of data() that starts at `base`. Every
-  // destination that was given to add() must be a member of `view`.
+  // Returns a copy of `view` in which each table's pointer is set. `base` is the address to which
+  // the caller has copied data(). Every `destination` that was given to add() must be a member of
+  // `view`.
   template <class View>
   View pointing_into(const std::byte* base, const View& view) const {
     View result = view;

@@ -1,4 +1,5 @@
-// Failures are exceptions inside the library, and SUNDIALS codes with a message outside it.
+// Error handling. Inside the library, a failure is an exception. The C interface turns the
+// exception into a SUNDIALS return code, and keeps its message as the thread's last error.
 #pragma once
 
 #include <sundials/sundials_linearsolver.h>
@@ -53,7 +54,8 @@ int unchecked_value(const Enum& argument) {
 }
 
 // The error codes that one kind of SUNDIALS object returns. Integrators compare a solver's result
-// with a fixed list of codes and take any other value for success, so the solver must use these.
+// with a fixed list of codes and take any other value for success, so a solver must return only the
+// codes in kSolverCodes for these failures.
 struct Codes {
   int null_argument, bad_argument, no_memory, external;
 };

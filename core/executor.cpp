@@ -44,7 +44,8 @@ void Executor::set_stream(void* stream) {
 }
 
 Executor::Allocation Executor::allocate(std::size_t bytes) {
-  // An empty array gets an address too, so that NULL always means failure.
+  // At least one double is allocated, even for an empty array, so that a null address always means
+  // failure.
   const Allocation allocation = try_allocate(std::max(bytes, sizeof(double)));
   if (allocation.data == nullptr) {
     fail(Fault::no_memory, "cannot allocate ", bytes, " bytes of ", on_device() ? "device" : "host",

@@ -30,7 +30,8 @@ class Executor {
   void* stream() const { return stream_; }
   SUNMemoryHelper helper() const { return helper_; }
 
-  // Switches to another stream. Later work on it waits for the work that is queued on the old one.
+  // Switches to another stream. Work on the new stream waits for the work that is already queued on
+  // the old stream.
   void set_stream(void* stream);
 
   Allocation allocate(std::size_t bytes);
@@ -41,7 +42,7 @@ class Executor {
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void zero(void* data, std::size_t bytes) = 0;
 
-  // Blocks until the stream is empty.
+  // Waits until all work that is queued on the stream has finished.
   virtual void wait() = 0;
 
   // Copies data to the host after the work that is queued on the stream, and waits for the copy.
@@ -58,8 +59,9 @@ class Executor {
     return value;
   }
 
-  // Returns a finished device copy of constant host data. All executors of the device share the
-  // copy, and it outlives them. Returns null if no such copy is available.
+  // Returns the address of a complete device copy of constant host data, which `name` identifies.
+  // All executors of the device share the copy, and it outlives them. Returns null if no shared
+  // copy is available, in which case the caller must make its own.
   virtual void* shared_copy(Serial /*name*/, const void* /*host*/, std::size_t /*bytes*/) {
     return nullptr;
   }
@@ -88,8 +90,9 @@ class Executor {
   void* stream_;
 };
 
-// Calls work(), which queues work on `executor`. That work waits for what is already queued on the
-// stream of `other`, and later work on that stream waits for it in turn.
+// Calls work(), which queues work on `executor`. The new work waits for everything that is already
+// queued on the stream of `other`. Anything that is queued on the stream of `other` afterwards
+// waits for the new work.
 template <class Work>
 void in_order_with(const Executor& other, Executor& executor, const Work& work) {
   require(executor.device() == other.device(), "the matrix is on another device");
@@ -98,11 +101,12 @@ void in_order_with(const Executor& other, Executor& executor, const Work& work) 
   executor.order(executor.stream(), other.stream());
 }
 
-// Refuses memory types other than host and device, and a device that is not there.
+// Returns an executor for the host or for the current GPU. Throws if `memory` is neither
+// SUNMEMTYPE_HOST nor SUNMEMTYPE_DEVICE, or if it asks for a GPU and none can be used.
 std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper helper, void* stream);
 
-// Returns a new executor with the model's memory space, helper and stream. Changing its stream does
-// not affect the model.
+// Returns a new executor with the model's memory space, helper and stream. Changing the new
+// executor's stream does not affect the model.
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 
 // Throws an error that gives the reason if SUNMEMTYPE_DEVICE cannot be used.
@@ -114,7 +118,7 @@ std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 void require_usable_device();
 
-// Whether there is any GPU, even one that the library has no code for.
+// Whether there is any GPU, even one whose architecture the library was not compiled for.
 bool has_device() noexcept;
 
 }  // namespace cuda

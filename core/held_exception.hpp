@@ -1,5 +1,5 @@
-// Carries an exception across frames that it must not unwind, such as those of SUNDIALS, which is
-// written in C, or those of an OpenMP region.
+// Holds an exception so that it can be thrown again later. This is needed where an exception must
+// not propagate: through SUNDIALS, which is written in C, or out of an OpenMP region.
 #pragma once
 
 #include <atomic>

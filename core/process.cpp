@@ -10,13 +10,14 @@ namespace {
 
 bool forked = false;
 
-// This runs when the library is loaded, because the program may use OpenMP and then fork before it
-// first calls us.
+// Makes a child of fork() set `forked`. This runs when the library is loaded, because the program
+// may use OpenMP and then fork before it first calls the library.
 [[gnu::constructor]] void watch_for_forks() {
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
 }
 
-// Whether the address space has space for twice the stacks that this many new threads would need.
+// Whether there is enough free address space for the stacks of this many new threads. As a margin,
+// it asks for twice their size.
 bool has_stacks_for(int threads) {
   pthread_attr_t defaults;
   std::size_t bytes = 0;
@@ -33,7 +34,7 @@ bool has_stacks_for(int threads) {
 bool is_forked() noexcept { return forked; }
 
 int usable_threads(int wanted) noexcept {
-  thread_local int started = 1;  // OpenMP keeps a team for each thread that calls it
+  thread_local int started = 1;  // OpenMP keeps separate workers for each calling thread
   if (forked) return 1;
   while (wanted > started && !has_stacks_for(wanted - started)) wanted = (wanted + started) / 2;
   if (wanted > started) started = wanted;

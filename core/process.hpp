@@ -7,8 +7,8 @@ namespace sungpu {
 bool is_forked() noexcept;
 
 // The number of OpenMP threads, up to `wanted`, that can safely be used. OpenMP ends the process if
-// it cannot start a thread. In a child of fork() it hangs, waiting for threads that only the parent
-// has, so the result there is 1.
+// it cannot start a thread. In a child of fork(), OpenMP hangs, because it waits for threads that
+// only the parent has. This function therefore returns 1 in such a child.
 int usable_threads(int wanted) noexcept;
 
 }  // namespace sungpu

@@ -18,9 +18,10 @@
 namespace sungpu {
 namespace {
 
-// A replica of the public content of an MPIPlusX vector, whose own header and getter would make the
-// library depend on MPI. An MPI_Comm is a pointer or an int. With either type, and with either
-// index width, padding gives `parts` the same offset as here.
+// A copy of the declaration of an MPIPlusX vector's public content. Using SUNDIALS' own header or
+// getter would make the library depend on MPI. In SUNDIALS' struct the communicator is an MPI_Comm,
+// which is a pointer in some MPI libraries and an int in others. Because of padding, `parts` has
+// the same offset in either case, for both 32-bit and 64-bit sunindextype.
 struct Content {
   void* communicator;
   std::array<sunindextype, 2> counts;
@@ -41,8 +42,9 @@ Content content_of(N_Vector distributed) {
   return content;
 }
 
-// Maps return codes to doubles, exactly, such that 0 is least, positive (recoverable) codes come
-// next, and negative (fatal) codes are greatest. A maximum then finds the gravest code.
+// gravity_of() maps a return code to a double, and code_of() maps it back exactly. Success (0) gets
+// the smallest value, positive (recoverable) codes come next, and negative (fatal) codes get the
+// largest values. The maximum over the ranks is therefore the most serious code.
 constexpr double kLargestCode = std::numeric_limits<int>::max();
 double gravity_of(int code) { return code >= 0 ? code : kLargestCode - code; }
 int code_of(double gravity) {
@@ -60,8 +62,8 @@ N_Vector local_part(N_Vector vector) noexcept {
   return is_distributed(vector) ? content_of(vector).parts[0] : vector;
 }
 
-// To reduce without calling MPI, this takes N_VMaxNorm of a temporary shallow copy of the vector.
-// The copy's local part is a stub whose local maximum norm is `value`.
+// To find the maximum over the ranks without calling MPI, this takes N_VMaxNorm of a temporary
+// shallow copy of the vector. The copy's local part is a stub whose local maximum norm is `value`.
 double largest_among_ranks(N_Vector vector, double value) noexcept {
   if (!is_distributed(vector)) return value;
   std::remove_pointer_t<N_Vector_Ops> operations{};
@@ -97,8 +99,8 @@ OwnedVector clone_of(N_Vector vector) {
 
 OwnedVector keep_ranks_of(N_Vector vector) {
   if (!is_distributed(vector)) return nullptr;
-  // Both kinds of clone duplicate the communicator, so the ranks' collective calls match even if
-  // they choose different kinds.
+  // N_VCloneEmpty and N_VClone each duplicate the communicator once. The ranks' collective calls
+  // therefore match even if some ranks use one function and some use the other.
   const bool can_be_empty = local_part(vector)->ops->nvcloneempty != nullptr;
   OwnedVector kept(can_be_empty ? N_VCloneEmpty(vector) : N_VClone(vector));
   if (!kept) throw std::bad_alloc();

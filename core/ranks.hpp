@@ -1,8 +1,9 @@
-// Support for MPIPlusX vectors: finding a rank's local part, and making all ranks return the same
-// code. Nothing here calls MPI directly.
+// Support for MPIPlusX vectors: finding a rank's local part, and making all ranks give the same
+// return code. Nothing here calls MPI directly.
 //
-// Integrators never combine return codes across ranks. A rank that failed alone would shrink its
-// step alone, and the ranks' reductions would then pair up wrongly or hang.
+// Integrators never combine return codes across ranks. If only one rank reported a failure, only
+// that rank would retry with a smaller time step. Its MPI reductions would then no longer match
+// those of the other ranks, and the program would give wrong results or hang.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -12,22 +13,23 @@
 
 namespace sungpu {
 
-// Whether this is an MPIPlusX vector. NULL is not.
+// Whether this is an MPIPlusX vector. Returns false for NULL.
 bool is_distributed(N_Vector vector) noexcept;
 
 // Returns the local vector that an MPIPlusX vector wraps. Any other vector is returned as it is.
 N_Vector local_part(N_Vector vector) noexcept;
 
-// largest_among_ranks, agree and keep_ranks_of are collective over the ranks of an MPIPlusX vector.
-// With any other vector, or with NULL, they do not communicate.
+// largest_among_ranks, agree and keep_ranks_of are collective: if the vector is an MPIPlusX vector,
+// all of its ranks must make the call, or the program hangs. With any other vector, or with NULL,
+// they do not communicate.
 
-// The largest of the ranks' values, none of which may be negative or NaN. It takes one reduction,
-// and neither allocates nor touches the vector's data.
+// Returns the largest `value` that any rank passes. No rank may pass a negative value or NaN. The
+// call makes one MPI reduction, allocates nothing, and does not touch the vector's data.
 double largest_among_ranks(N_Vector vector, double value) noexcept;
 
-// Returns the gravest of the ranks' codes: a negative one if there is any, else a positive one,
-// else 0. If that differs from this rank's code, the last error is set to say that `function`
-// failed on another rank.
+// Returns the most serious of the return codes that the ranks pass: a negative one if there is any,
+// else a positive one, else 0. If the result differs from this rank's `code`, this thread's last
+// error is set to say that `function` failed on another rank.
 int agree(const char* function, N_Vector vector, int code) noexcept;
 
 struct DestroyVector {

@@ -1,6 +1,6 @@
-// A thread-safe cache that evicts the least recently used item. The library caches patterns, plans
-// and tables, because CFD codes make a new matrix and solver for every box of cells, from many
-// threads.
+// A thread-safe cache that evicts the least recently used item. The library caches patterns, the
+// results of analysing them, and kernels' tables. It does so because CFD codes make a new matrix
+// and solver for every box (patch) of their grid, and do that from many threads.
 #pragma once
 
 #include <algorithm>
@@ -26,7 +26,7 @@ class Recent {
     if (refresh(matches)) return items_.front();
 
     // The lock is released so that make() does not hold up users of other items. If two threads
-    // make the same item at once, the one that finishes first is kept.
+    // make the same item at once, both use the item that was finished first.
     lock.unlock();
     std::shared_ptr<const Item> item = make();
     lock.lock();

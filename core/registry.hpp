@@ -7,9 +7,9 @@
 
 namespace sungpu {
 
-// Returns the T for this key, which the first call constructs from the arguments. It is never
-// destroyed: at exit CUDA may already have shut down, and other threads or the user's own
-// destructors may still call the library.
+// Returns the object of type T for this key. The first call with a key constructs the object from
+// `arguments`. The object is never destroyed, because at exit CUDA may already have shut down, and
+// because other threads or the user's own destructors may still call the library.
 template <class T, class... Arguments>
 T& lasting(std::uint64_t key, const Arguments&... arguments) {
   struct Registry {

@@ -8,9 +8,9 @@
 //   launch(*executor, grid, kernel, *terms);
 //
 // The cache identifies the building function by its type, so each lambda has its own tables. The
-// function is skipped if its tables for the same device and TableKey are still cached. It must
-// therefore read nothing that the device and the key do not determine, such as the number of
-// blocks, and it must write to nothing but its two arguments.
+// function is skipped if its tables for the same device and TableKey are still cached. Its result
+// must therefore depend only on the device and the key. For example, it must not read the number of
+// blocks, unless that is part of the key. It must also write to nothing but its two arguments.
 #pragma once
 
 #include <cstddef>
@@ -26,8 +26,9 @@
 
 namespace sungpu {
 
-// Everything that a set of tables depends on. If either serial is `none`, the tables are not
-// cached.
+// Everything that a set of tables depends on. `pattern` and `plan` are the serial numbers
+// (core/serial.hpp) of a sparsity pattern and of its analysis. If either is Serial::none, the
+// tables are not cached.
 struct TableKey {
   Serial pattern;
   std::optional<Serial> plan = std::nullopt;
@@ -43,17 +44,19 @@ struct TableImage {
   Serial serial = Serial::none;
 };
 
-// The address of this variable identifies the type Build. typeid cannot do that, because under
-// clang two types in unnamed namespaces may compare equal.
+// The address of this variable identifies the type Build, a function that builds tables. typeid
+// cannot do that, because under clang two types in unnamed namespaces may compare equal.
 template <class Build>
 inline char recipe_of = 0;
 
-// Returns the cached image for this recipe, device and key, or else the one that make() builds.
+// Returns the cached host copy of the tables for this `recipe`, device and key. If there is none,
+// make() builds it. `recipe` is the address of the recipe_of variable for the building function.
 std::shared_ptr<const TableImage> find_image(const void* recipe, int device, TableKey key,
                                              const std::function<TableImage()>& make);
 
-// Returns an image's arrays in the executor's memory. They are the device's shared copy if
-// possible, and otherwise a private copy, which waits for the stream. Either is complete on return.
+// Returns the arrays of `image` in the executor's memory. If possible, the result refers to the
+// copy that all executors of the device share. Otherwise this function uploads a private copy, and
+// waits for the stream. In both cases the arrays are ready to be read on return.
 template <class T>
 Buffer<T> arrays_of(const TableImage& image, const std::shared_ptr<Executor>& executor) {
   const std::size_t size = image.bytes() / sizeof(T);

@@ -1,6 +1,7 @@
-// Work on one block or one cell is written once, for a *team* of threads that share it. On the CPU
-// a team is one thread; core/cuda/team.cuh has the GPU's teams. A team consists of *groups* of
-// lanes, which on the GPU are warps.
+// Code that works on one block of a matrix, or on one cell of a user's problem, is written once for
+// both CPU and GPU. It is written for a *team*: the threads that share that work. On the CPU a team
+// is one thread; core/cuda/team.cuh has the GPU's teams. A team is divided into *groups*, whose
+// threads are called *lanes*. On the GPU a group is a warp.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +22,9 @@ struct Candidate {
 };
 
 // The team of one thread, which also documents the interface of all teams. Each loop calls visit(k)
-// for the caller's share of begin..end. for_each shares the range among all threads,
-// for_each_by_group among the groups, and for_each_by_lane among the lanes of one group.
+// for the caller's share of begin..end. for_each() divides the range among all threads of the team.
+// for_each_by_group() divides it among the groups, and for_each_by_lane() divides it among the
+// lanes of one group.
 struct OneThread {
   template <class Visit>
   SUNGPU_HOST_DEVICE static void for_each(int begin, int end, const Visit& visit) {
@@ -45,7 +47,8 @@ struct OneThread {
   SUNGPU_HOST_DEVICE static bool leads_group() { return true; }
   SUNGPU_HOST_DEVICE static double sum_over_group(double value) { return value; }
 
-  // total() and best() synchronise the team, and return the result to all of its threads.
+  // total() returns the sum of the threads' values, and best() returns the winning Candidate. Each
+  // synchronises the team, so all threads must call it, and all get the result.
   SUNGPU_HOST_DEVICE static std::uint64_t total(std::uint64_t own) { return own; }
   SUNGPU_HOST_DEVICE static Candidate best(Candidate own) { return own; }
 };

@@ -17,8 +17,9 @@ bool is_composite(N_Vector vector) {
          id == SUNDIALS_NVEC_MPIPLUSX;
 }
 
-// Whether the vector's array holds only this rank's part of a longer vector. In all such vectors
-// that SUNDIALS provides, the content starts with the local length.
+// Whether the vector's array holds only this rank's part of a longer vector. In SUNDIALS' parallel,
+// hypre and PETSc vectors, the first field of `content` is the local length, which is compared with
+// the global length.
 bool is_split_among_ranks(N_Vector vector) {
   const auto& ops = *vector->ops;
   const N_Vector_ID id =

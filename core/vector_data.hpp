@@ -20,11 +20,11 @@ struct VectorData {
   std::optional<void*> stream;  // the vector's own stream, if it is known
 };
 
-// Finds a vector's data: the device array if it has one, and never that array's host mirror. For an
-// MPIPlusX vector it finds the local part. It refuses a vector that is not contiguous, that the
-// executor cannot reach, or whose length is not `length`; `dimension` tells the message whether
-// that is the matrix's number of rows or of columns. Users may swap a vector's array at any time,
-// so the result is valid for one operation only.
+// Finds a vector's data. If the vector has a device array, the result is that array and not its
+// host mirror. For an MPIPlusX vector, the result is this rank's part. The function throws if the
+// data are not contiguous, if the executor cannot access them, or if their length is not `length`.
+// `dimension` is "rows" or "columns", and tells the error message what `length` counts. Users may
+// replace a vector's array at any time, so the result is valid for one operation only.
 VectorData locate(N_Vector vector, const char* name, std::int64_t length, const Executor& executor,
                   const char* dimension = "rows");
 
@@ -38,8 +38,9 @@ struct VectorPair {
   VectorData input, output;
 };
 
-// Makes vectors available to an executor's kernels. It orders the kernels with each vector's own
-// stream, and copies host vectors through device buffers if the executor is on a device.
+// Makes vectors available to an executor's kernels. The kernels wait for earlier work on each
+// vector's own stream, and later work on that stream waits for the kernels. If the executor is on a
+// device, host vectors are copied to and from device buffers, called *staging buffers*.
 class VectorAccess {
  public:
   VectorAccess(std::shared_ptr<Executor> executor, std::int64_t length)
@@ -62,7 +63,7 @@ class VectorAccess {
   std::vector<VectorPair> locate_pairs(int count, VectorArray inputs, VectorArray outputs,
                                        bool in_place) const;
 
-  // Calls kernel(input), which queues work that only reads.
+  // Calls kernel(input), which must queue work that reads the vector and does not change it.
   template <class Kernel>
   void read(const VectorData& input, const Kernel& kernel) {
     const double* from = enter(input, staged_input_, columns_);
@@ -92,8 +93,9 @@ class VectorAccess {
   }
 
   // Calls take(input, output, urgent) for each pair. `take` may put off the work, so as to do
-  // several pairs in one pass, but it must queue all of it when `urgent` is true. That is so for
-  // the last pair, and for a pair that uses the staging buffers, of which there is only one set.
+  // several pairs in one pass, but when `urgent` is true it must queue the work for this pair and
+  // all earlier pairs. `urgent` is true for the last pair. It is also true for a pair that uses the
+  // staging buffers, because the next pair would overwrite them.
   template <class Take>
   void update_all(const std::vector<VectorPair>& pairs, bool reads_output, const Take& take) {
     for (const VectorPair& pair : pairs) {
@@ -125,8 +127,8 @@ class VectorAccess {
 
 namespace cuda {
 
-// Finds out what kind of memory a vector's "device" pointer refers to. Some kinds of vector return
-// host memory for it.
+// Finds out what kind of memory a vector's "device" pointer refers to. This is needed because, for
+// some kinds of vector, N_VGetDeviceArrayPointer returns host memory.
 VectorData classify(N_Vector vector, double* pointer, const char* name, const Executor& executor);
 
 }  // namespace cuda

@@ -1,6 +1,7 @@
 // The C interface of SUNDIALS' cuSPARSE matrix and batched QR solver.
 
-// CUDA 13 deprecates cuSOLVER's sparse handle, of which only the stream is wanted here.
+// CUDA 13 deprecates cuSOLVER's sparse handle. We need that handle only to ask for its stream, so
+// the warning is switched off.
 #define DISABLE_CUSOLVER_DEPRECATED
 
 #include <sunlinsol/sunlinsol_cusolversp_batchqr.h>
@@ -23,8 +24,9 @@ std::shared_ptr<Executor> executor_for(cusparseHandle_t handle) {
   return make_executor(SUNMEMTYPE_DEVICE, nullptr, stream);
 }
 
-// `arrays` is either the sparse type of a matrix that allocates its own arrays, or the Borrowed
-// arrays of one that uses the caller's.
+// `arrays` has one of two types. For a matrix that allocates its own arrays, it is
+// SUNMAT_CUSPARSE_CSR or SUNMAT_CUSPARSE_BCSR. For a matrix that uses the caller's arrays, it is a
+// CusparseMatrix::Borrowed.
 template <class Arrays>
 std::shared_ptr<CusparseMatrix> make_matrix(const Arrays& arrays, const Shape& shape,
                                             cusparseHandle_t handle) {
@@ -138,7 +140,8 @@ int SUNMatrix_cuSparse_BlockNNZ(SUNMatrix A) {
   return Matrices::size<int>(__func__, A, &Shape::slots);
 }
 
-// A caller who asks for the values may write to them, so these two mark the matrix as changed.
+// A caller who asks for the values may write to them, so the next two functions mark the matrix as
+// changed. The solver then factors the matrix again at its next Solve.
 sunrealtype* SUNMatrix_cuSparse_BlockData(SUNMatrix A, int blockidx) {
   return Matrices::pointer(__func__, A, [&](CusparseMatrix& a) {
     a.touch();

@@ -9,8 +9,9 @@
 namespace sungpu::compat {
 namespace {
 
-// Checks the number of values that rowptr gives against the allocated number. A single block may
-// leave the end of its arrays unused. In a batch, that would shift the values of the later blocks.
+// Checks the number of values that rowptr gives against the allocated number. A matrix of one block
+// may leave the end of its arrays unused. A matrix of several blocks may not, because each block's
+// values must start directly after those of the previous block.
 void check_count(const Shape& shape, int count) {
   require(count != 0 || shape.slots == 0, "the matrix has no pattern: upload one, and note that  ",
           "SUNMatZero erases it unless SUNMatrix_cuSparse_SetFixedPattern was called");
@@ -20,7 +21,8 @@ void check_count(const Shape& shape, int count) {
 
 std::shared_ptr<const Pattern> pattern_of(const Shape& shape, const std::vector<int>& rowptr,
                                           const std::vector<int>& colind) {
-  // If rowptr does not start at 0, from_compressed refuses it before it reads any column.
+  // If rowptr does not start at 0, the count is not checked: from_compressed() refuses such a
+  // rowptr before it reads any column index.
   if (rowptr.front() == 0) check_count(shape, rowptr.back());
   const std::vector<sunindextype> pointers(rowptr.begin(), rowptr.end());
   const std::vector<sunindextype> indices(colind.begin(), colind.end());
@@ -41,8 +43,8 @@ CusparseMatrix::CusparseMatrix(int type, const Shape& shape,
   values_.zero();
   rowptr_.zero();
   colind_.zero();
-  // Programs rely on being able to use a new matrix's arrays on any stream at once, as they can
-  // with SUNDIALS' own matrix.
+  // We wait for the zeroing, because programs rely on being able to use a new matrix's arrays on
+  // any stream at once, as they can with SUNDIALS' own matrix.
   executor->wait();
 }
 
@@ -64,7 +66,8 @@ CusparseMatrix::~CusparseMatrix() {
   if (!borrowed_ && descriptor_ != nullptr) cusparseDestroyMatDescr(descriptor_);
 }
 
-// The descriptor is created on first use. cuSPARSE's defaults, general and zero-based, are right.
+// The descriptor is created on first use. It keeps cuSPARSE's default settings, which describe a
+// general matrix with zero-based indices.
 cusparseMatDescr_t CusparseMatrix::descriptor() {
   if (descriptor_ == nullptr && cusparseCreateMatDescr(&descriptor_) != CUSPARSE_STATUS_SUCCESS) {
     fail(Fault::external, "cuSPARSE could not create a descriptor");
@@ -83,7 +86,8 @@ void CusparseMatrix::read_pattern() {
   seen_ = false;
   std::vector<int> rowptr(rowptr_.size());
   std::vector<int> colind(colind_.size());
-  // Waiting here avoids waiting inside the copy, which would hold CUDA's staging buffer meanwhile.
+  // The copy below would wait for the stream anyway, but it would occupy CUDA's staging buffer
+  // while it waited. We therefore wait before we start the copy.
   executor()->wait();
   download_pattern(rowptr.data(), colind.data());
   executor()->wait();
@@ -95,7 +99,8 @@ void CusparseMatrix::read_pattern() {
   seen_ = true;
 }
 
-// While the pattern was not fixed, the user may have changed it, so it must be read again.
+// The user may have rewritten the index arrays while the pattern was not fixed. A change of this
+// setting therefore makes pattern() read the arrays again.
 void CusparseMatrix::set_fixed(bool fixed) {
   if (fixed != fixed_) doubt_pattern();
   fixed_ = fixed;

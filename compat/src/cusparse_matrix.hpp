@@ -38,7 +38,8 @@ class CusparseMatrix final : public LegacyMatrix {
   void doubt_pattern() override { seen_ = false; }
   void set_fixed(bool fixed);
 
-  // Both copies are queued on the stream. An array that is null is skipped.
+  // upload_pattern() and download_pattern() queue their copies on the stream, and do not wait for
+  // them. They skip an argument that is null.
   void upload_pattern(const int* rowptr, const int* colind);
   void download_pattern(int* rowptr, int* colind) const;
 
@@ -60,7 +61,8 @@ class CusparseMatrix final : public LegacyMatrix {
 
   bool fixed_ = false;
   std::shared_ptr<const Pattern> pattern_;  // the last valid pattern that was read
-  // Whether pattern_ has been checked against the arrays since the interface last wrote to them.
+  // Whether pattern_ has been checked against the arrays after the last write to them through the C
+  // interface.
   bool seen_ = false;
 };
 

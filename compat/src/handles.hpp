@@ -1,5 +1,6 @@
-// The SUNDIALS handles and tables of operations of the stand-ins, as templates over the kind of
-// matrix or solver.
+// The SUNMatrix and SUNLinearSolver objects, with their tables of operations, that stand in for
+// SUNDIALS' cuSPARSE and MAGMA modules. The template parameter `Kind` is the class that implements
+// the matrix or the solver.
 #pragma once
 
 #include <functional>
@@ -15,8 +16,8 @@
 namespace sungpu::compat {
 
 // Kind must be a LegacyMatrix with kId, kName, clone(), zero(), assign(other), stored_indices() and
-// exposed(). The last returns the fields with which the handle's content must start, because inline
-// functions in SUNDIALS' own header read them.
+// exposed(). exposed() returns a struct that is stored at the start of the SUNMatrix's `content`,
+// because inline functions in SUNDIALS' own header read fields from there.
 template <class Kind>
 class MatrixHandle {
  public:
@@ -30,7 +31,8 @@ class MatrixHandle {
     });
   }
 
-  // Refuses NULL, other kinds of SUNMatrix, and clones that failed.
+  // Returns the matrix behind the handle A. Throws if A is NULL, is another kind of SUNMatrix, or
+  // is the result of a SUNMatClone that failed.
   static Kind& of(SUNMatrix A, const char* name = "the matrix") {
     require(non_null(A, name)->ops != nullptr && A->ops->destroy == destroy, name, " is not a ",
             Kind::kName, " matrix of this library");
@@ -118,7 +120,8 @@ class MatrixHandle {
         std::make_unique<Content>(Content{matrix->exposed(), matrix}), context);
   }
 
-  // The clone operation of the table. SUNMatClone would crash if this returned NULL.
+  // The function that SUNMatClone calls. SUNMatClone would crash on a NULL result, so a failure
+  // returns a placeholder matrix, on which every operation fails.
   static SUNMatrix clone_or_placeholder(SUNMatrix A) {
     SUNMatrix B = clone(A);
     return B != nullptr ? B : failed_clone<set_operations>();

@@ -79,8 +79,9 @@ void LegacyMatrix::scale_add_identity(double c) {
   note_result(sum);
 }
 
-// Records the implicit diagonal after a sum. If the whole diagonal is stored, that value is unused,
-// and it is reset so that it cannot take effect when the pattern changes.
+// Records, after a sum, the *implicit diagonal*: the value of the diagonal entries that the pattern
+// does not store. If the pattern stores the whole diagonal, 0 is recorded instead. Otherwise a
+// stale value would take effect if the user later changed to a pattern with gaps in its diagonal.
 void LegacyMatrix::note_result(const Matrix& result) {
   touch();
   implicit_diagonal_ =

@@ -3,7 +3,7 @@
 //
 // Unlike the library's own matrix, a legacy matrix has values before it has a pattern, may change
 // its pattern, and does not share a Structure with its clones. It therefore only stores the arrays.
-// Each operation that needs the pattern wraps them in a temporary Matrix.
+// Each operation that needs the pattern wraps those arrays in a temporary Matrix.
 #pragma once
 
 #include <atomic>
@@ -28,8 +28,8 @@ struct Shape {
   int blocks, rows, columns, slots;
 };
 
-// Converts a count to a narrower type, or throws. SUNDIALS' interfaces return totals in types that
-// may be too small for them.
+// Converts a count to a narrower type, and throws if it does not fit. This is needed because
+// SUNDIALS' interfaces return totals over all blocks in types that may be too small.
 template <class Integer>
 Integer narrowed(std::int64_t count, const char* what) {
   constexpr Integer kMost = std::numeric_limits<Integer>::max();
@@ -39,8 +39,8 @@ Integer narrowed(std::int64_t count, const char* what) {
 
 class LegacyMatrix;
 
-// Wraps legacy matrices as a Matrix on one executor. It reuses the Structure until the pattern
-// changes.
+// Presents a legacy matrix as a Matrix, the library's own class, on a given executor. The Matrix's
+// Structure (its pattern and the kernels' tables) is reused until the pattern changes.
 class Adapter {
  public:
   explicit Adapter(std::shared_ptr<Executor> executor) : executor_(std::move(executor)) {}
@@ -66,8 +66,8 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   virtual double* values() const = 0;
   double* block(std::int64_t k) const;
 
-  // Returns the pattern, as the same object for as long as it is unchanged. It may wait for the
-  // stream.
+  // Returns the pattern. Later calls return the same object for as long as the pattern is
+  // unchanged. The call may wait for the stream, in order to read the index arrays from the device.
   virtual std::shared_ptr<const Pattern> pattern() = 0;
 
   // Makes the next call of pattern() read the index arrays again, even if the pattern is fixed.
@@ -77,7 +77,8 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   Serial version() const { return version_; }
   void touch() { version_ = next_serial(); }
 
-  // Both copies are queued on the stream.
+  // upload_values() and download_values() queue their copies on the stream, and do not wait for
+  // them.
   void upload_values(const double* host);
   void download_values(double* host) const;
 
@@ -90,8 +91,8 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   LegacyMatrix(const Shape& shape, std::shared_ptr<Executor> executor)
       : shape_(shape), adapter_(std::move(executor)) {}
 
-  // Neither function needs a pattern. A matrix of one block may be copied from one with fewer
-  // values.
+  // zero_values() and copy_values() work even if the matrix has no pattern yet. If the matrix has
+  // only one block, the source of a copy may have fewer values than the destination.
   void zero_values();
   void copy_values(const LegacyMatrix& source);
 
@@ -101,8 +102,8 @@ class LegacyMatrix : public std::enable_shared_from_this<LegacyMatrix> {
   Shape shape_;
   Adapter adapter_;
   double implicit_diagonal_ = 0;
-  // Atomic, because several threads may ask for their blocks' addresses at once, which calls
-  // touch().
+  // The version is atomic because several threads may call SUNMatrix_cuSparse_BlockData at once,
+  // and each such call runs touch().
   std::atomic<Serial> version_ = next_serial();
 };
 

@@ -12,13 +12,14 @@ LegacySolver::LegacySolver(N_Vector y, LegacyMatrix& matrix)
       own_matrix_(matrix.weak_from_this()) {
   require(shape_.rows == shape_.columns, "the solver needs a square matrix, but this one is ",
           shape_.rows, " x ", shape_.columns);
-  // The stand-ins do not pass a failure on to the other ranks, which could then hang.
+  // This solver does not tell the other MPI ranks when it fails, so those ranks could hang. It
+  // therefore refuses distributed vectors.
   require(!is_distributed(y), "y is an MPIPlusX vector, which needs SUNLinSol_GpuChol");
   locate(y, "y", shape_.all_rows(), executor());
 }
 
-// The matrix is told here rather than in Setup, because integrators add the identity, which uses
-// the pattern, before they call Setup.
+// Makes the matrix read its pattern again. Setup would be too late for this, because integrators
+// call SUNMatScaleAddI, which uses the pattern, before they call Setup.
 void LegacySolver::initialize() {
   if (const auto matrix = own_matrix_.lock()) matrix->doubt_pattern();
   just_initialized_ = true;
@@ -34,7 +35,8 @@ void LegacySolver::setup(LegacyMatrix& matrix) {
     matrix.doubt_pattern();
   }
 
-  // The matrix reads its pattern on its own stream, and the user may have written it on ours.
+  // The matrix reads its index arrays on its own stream, but the user may have written them on the
+  // solver's stream. The matrix's stream must therefore wait for the solver's.
   executor().order(executor().stream(), matrix.executor()->stream());
   in_order_with(*matrix.executor(), executor(), [&] {
     const Matrix native = adapter_.around(matrix);

@@ -1,5 +1,5 @@
-// The core of both stand-in solvers: the LU factorisation of a legacy matrix. The solver has its
-// own executor, so its stream may differ from the matrix's.
+// The part that the stand-ins for SUNDIALS' batchQR and MAGMA solvers share: the LU factorisation
+// of a legacy matrix. The solver has its own executor, so its stream may differ from the matrix's.
 #pragma once
 
 #include <memory>
@@ -19,10 +19,12 @@ class LegacySolver {
   Executor& executor() const { return *adapter_.executor(); }
   std::size_t bytes() const { return solver_ ? solver_->bytes() : 0; }
 
-  // Keeps the factors, but has the pattern read again at its next use, even if it is fixed.
+  // Makes the matrix read its index arrays again when it next needs its pattern, even if the user
+  // has declared the pattern fixed. The factors are kept.
   void initialize();
 
-  // Both throw Fault::bad_block, after doing their work, if some block has failed.
+  // If some block could not be factored, setup() and solve() still process the other blocks, and
+  // then throw Fault::bad_block.
   void setup(LegacyMatrix& matrix);
   void solve(N_Vector x, N_Vector b);
 
@@ -31,8 +33,9 @@ class LegacySolver {
     return factored_ != Serial::none && factored_ != matrix.version();
   }
 
-  // Recognises an integrator's calls. It is not given the worst-block norm, because the SUNDIALS
-  // solvers that we stand in for leave the RMS norm unchanged.
+  // Tells an integrator's calls from a user's direct calls. SUNLinSol_GpuChol also uses its Caller
+  // to give the integrator's vectors the worst-block norm (see block_norm.hpp). This solver does
+  // not, because the SUNDIALS solvers that it stands in for leave the vectors' norm unchanged.
   Caller caller;
 
  private:

@@ -37,8 +37,9 @@ std::shared_ptr<MagmaMatrix> make_matrix(const Shape& shape, SUNMemoryType memor
   require(memory == SUNMEMTYPE_DEVICE || memory == SUNMEMTYPE_UVM,
           "the memory type must be SUNMEMTYPE_DEVICE or SUNMEMTYPE_UVM");
   non_null(helper, "memhelper");
-  // The executor gets no helper, so factors and tables come from the library's own memory. That
-  // lets the tables of one box of cells be reused for the next.
+  // The executor is not given the user's memory helper, so the factors and the kernels' constant
+  // tables use the library's own memory. The tables can then outlive this matrix, which saves time
+  // in CFD codes that make a new matrix for each box (patch) of their grid.
   return std::make_shared<MagmaMatrix>(shape, memory, helper,
                                        make_executor(SUNMEMTYPE_DEVICE, nullptr, stream));
 }

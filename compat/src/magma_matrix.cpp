@@ -31,7 +31,8 @@ MagmaMatrix::Memory MagmaMatrix::allocate(std::size_t bytes) const {
   return {memory, GiveBack{helper_, executor().get()}};
 }
 
-// A pooling helper may hand the memory to another stream at once, so our work must be done.
+// A memory helper that keeps a pool may hand the memory to another stream at once. We therefore
+// wait until the work on our stream has finished.
 void MagmaMatrix::GiveBack::operator()(SUNMemory memory) const noexcept {
   guarded("SUNMatDestroy", kMatrixCodes, [&] { executor->wait(); });
   void* stream = executor->stream();

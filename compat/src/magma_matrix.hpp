@@ -16,8 +16,8 @@ class MagmaMatrix final : public LegacyMatrix {
   static constexpr SUNMatrix_ID kId = SUNMATRIX_MAGMADENSE;
   static constexpr const char* kName = "MagmaDense";
 
-  // The first fields of the content of SUNDIALS' own MAGMA matrix. Inline functions in its header
-  // read them to find blocks and columns.
+  // The first fields of the content of SUNDIALS' own MAGMA matrix. Inline functions in SUNDIALS'
+  // header for that matrix read these fields to find blocks and columns.
   struct Exposed {
     int last_flag, device;
     sunindextype rows, columns, blocks, all_slots;

@@ -58,8 +58,8 @@ struct Avx2 : Portable {
 using Avx512 = Avx2;
 #endif
 
-// Runs scalar code with AVX2 if the processor has it. Such code gains from the fused multiply-add,
-// but would gain nothing more from AVX-512.
+// Runs scalar code with AVX2 if the processor has it. Scalar code gains from the fused
+// multiply-add, but would gain nothing more from AVX-512.
 template <class Body>
 void run_widest(const Body& body) {
   Avx2::available() ? Avx2::run(body) : Portable::run(body);

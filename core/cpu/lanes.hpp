@@ -1,7 +1,9 @@
 // SIMD arithmetic on a group of blocks, with one lane for each block.
-// Layout:  as in the plan, but each value is replaced by a vector with one element for each lane.
-// Surplus: lanes past the last block repeat that block, so that they raise no floating-point
-//          exception of their own. They store no solution.
+// Layout:  a group's arrays are ordered like those of a single block, but each value is replaced by
+//          a SIMD vector with one element for each lane.
+// Surplus: if the last group has more lanes than blocks, the extra lanes repeat the batch's last
+//          block, so that they raise no floating-point exception of their own. They store no
+//          solution.
 //
 // SIMD vectors are always passed by reference, because the calling convention for passing them by
 // value depends on the instruction set.
@@ -65,8 +67,9 @@ class Group {
 };
 
 // Absolute values, and tests of them against a limit. They use integer arithmetic on the bits of
-// the doubles, which sort like the absolute values, with NaN above all others. Vector comparisons
-// are avoided, because they would be compiled for the baseline instruction set before inlining.
+// the doubles. Without the sign bit, those integers have the same order as the absolute values, and
+// NaN is above all others. Vector comparisons are avoided, because the compiler would translate
+// them for the baseline instruction set before it inlined them into an AVX2 or AVX-512 kernel.
 template <int Width>
 class Sizes {
  public:

@@ -16,7 +16,8 @@ namespace sungpu::cpu {
 // `cost` values.
 inline int threads_for([[maybe_unused]] std::int64_t items, [[maybe_unused]] std::int64_t cost) {
 #ifdef _OPENMP
-  // Waking a thread takes some microseconds, in which one core reads about this many values.
+  // Waking a thread takes some microseconds, and in that time one core reads about this many
+  // values. A thread with less work would not repay the cost of waking it.
   constexpr std::int64_t kValuesPerThread = 1 << 15;
   if (omp_in_parallel() != 0) return 1;
   const std::int64_t useful = std::min(items, items * cost / kValuesPerThread);
@@ -53,7 +54,8 @@ void parallel_for(std::int64_t items, std::int64_t cost, const Body& body) {
 template <class Body>
 void for_each_part(int blocks, int parts, std::int64_t cost, const Body& body) {
   if (parts == 0) return;
-  // For tiny blocks, the bookkeeping below would take a noticeable share of the time.
+  // Blocks with only one part get a simpler loop. They are small, so the bookkeeping below would
+  // take a noticeable share of their time.
   if (parts == 1) return parallel_for(blocks, cost, [&](std::int64_t block) { body(block, 0); });
   const std::int64_t items = std::int64_t{blocks} * parts;
   const auto walk = [&](int, std::int64_t first, std::int64_t end) {

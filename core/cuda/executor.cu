@@ -11,7 +11,7 @@ namespace sungpu::cuda {
 namespace {
 
 // Looks up a function of the CUDA driver through the runtime. Linking the driver instead would keep
-// the library from loading on machines that have none.
+// the library from loading on machines that have no driver.
 void* driver_function(const char* name) {
   void* function = nullptr;
 #if CUDART_VERSION >= 12050
@@ -35,7 +35,7 @@ bool is_capturing(void* stream) {
 
 class CudaExecutor final : public Executor {
  public:
-  // The device must be current.
+  // `device` must be the calling thread's current CUDA device.
   CudaExecutor(int device, SUNMemoryHelper helper, void* stream)
       : Executor(device, helper, stream),
         event_(make_event()),
@@ -97,7 +97,8 @@ class CudaExecutor final : public Executor {
     const BesideCaptures relaxed;
     const DeviceScope scope(device());
     if (has_helper()) {
-      // A pooling helper may hand the memory to another stream at once, so our work must be done.
+      // A memory helper that keeps a pool may hand the memory to another stream at once. We
+      // therefore wait until the work on our stream has finished.
       cudaStreamSynchronize(stream_of(*this));
       release_to_helper(allocation);
     } else {
@@ -107,19 +108,20 @@ class CudaExecutor final : public Executor {
 
   Event event_;
 
-  // Both pointers are null if the user gave a memory helper, which must then supply all device
-  // memory.
+  // pool_ and copies_ are null if the user gave a memory helper, because the helper must then
+  // supply all device memory.
   const MemoryPool* pool_;
   SharedCopies* copies_;
 
   Mailboxes& mailboxes_;
 };
 
-// This kernel is compiled for the same architectures as all others, so loading it shows whether
-// they can run on a device.
+// This empty kernel is compiled for the same architectures as the library's other kernels. If CUDA
+// can load it on a device, the other kernels can run there too.
 __global__ void any_kernel() {}
 
-// Returns the current device. Throws if there is none, or if the library has no code for it.
+// Returns the current device. Throws if there is none, or if the library was not compiled for its
+// architecture.
 int find_usable_device() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
@@ -148,7 +150,8 @@ std::uint64_t current_context_id() {
   unsigned long long id = 0;
   if (get_id(nullptr, &id) == CUDA_SUCCESS) return id;
 
-  // A thread has no context until a call needs one.
+  // A thread has no CUDA context until it makes a CUDA call that needs one. cudaSetDevice is such a
+  // call.
   check(cudaSetDevice(current_device()), "start on the device");
   if (get_id(nullptr, &id) != CUDA_SUCCESS) {
     fail(Fault::external, "CUDA could not name its context");

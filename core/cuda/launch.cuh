@@ -19,9 +19,10 @@ inline constexpr unsigned kWholeWarp = ~0U;
 // The shared memory that a thread block may use on every CUDA device without opting in to more.
 inline constexpr std::size_t kSharedBytes = 48 << 10;
 
-// The second argument of __launch_bounds__: `wanted` thread blocks, or fewer if a multiprocessor of
-// the architecture being compiled cannot hold that many. The kernels are tuned for multiprocessors
-// that hold 2,048 threads.
+// Returns a value for the second argument of __launch_bounds__, the number of thread blocks that
+// should share a multiprocessor. The value is `wanted`, unless the architecture being compiled
+// cannot hold that many thread blocks of `threads` threads. Callers choose `wanted` for
+// multiprocessors that hold 2,048 threads.
 constexpr int at_most_resident(int threads, int wanted) {
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || \
     (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1010)
@@ -35,13 +36,14 @@ constexpr int at_most_resident(int threads, int wanted) {
 }
 
 // A number that identifies the current CUDA context. It is never reused within a process, even
-// after cudaDeviceReset. An object that is cached under it is therefore never found again once CUDA
-// has freed the context's resources.
+// after cudaDeviceReset. A cache that uses this number as its key therefore never returns a
+// resource of a context that CUDA has destroyed.
 std::uint64_t current_context_id();
 
-// Lets this thread allocate and wait while another thread captures a graph. During a capture in
-// global mode, CUDA forbids those calls to all threads, except threads in relaxed mode. That mode
-// is safe here, because our streams do not depend on the other thread's graph.
+// For its lifetime, this object lets the calling thread allocate memory and wait for streams while
+// another thread captures a CUDA graph. If that capture is in global mode, CUDA forbids such calls
+// in every thread that is not in relaxed mode. Switching to relaxed mode is safe, because our
+// streams do not depend on the other thread's graph.
 class BesideCaptures {
  public:
   BesideCaptures() noexcept { cudaThreadExchangeStreamCaptureMode(&other_mode_); }

@@ -10,8 +10,8 @@
 namespace sungpu::cuda {
 
 // Lends a library's handle to one caller at a time. Creating a handle is slow, and destroying one
-// waits for the whole device. Each CUDA context therefore keeps one handle of each kind for its
-// whole life.
+// waits for the whole device. We therefore create one handle of each kind for each CUDA context,
+// and never destroy it.
 template <class Handle, Handle (*Make)()>
 class BorrowedHandle {
  public:

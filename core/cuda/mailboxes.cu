@@ -13,22 +13,24 @@ namespace {
 
 using Word = std::uint32_t;
 
-// A letter holds a word of data in its low half, and the kArrived bit in its high half. One store
-// writes both, so no fence is needed to order the data and the flag.
+// A *letter* is one element of a mailbox. It holds a word of data in its low half. Its high half
+// holds the flag kArrived, which tells the host that the word has been written. One store writes
+// both halves, so no fence is needed to order the data and the flag.
 using Letter = std::uint64_t;
 constexpr Letter kArrived = Letter{1} << 32;
 
 constexpr int kMostWords = 8;
 constexpr int kBoxes = 256;  // threads that may wait at once
 
-// After this long, polling would save only a hundredth of the wait. We then let CUDA wait for the
-// stream, which respects the user's scheduling flags and reports a stream that has failed.
+// The longest time for which the host polls a mailbox. Polling saves only a few microseconds, which
+// is about a hundredth of a wait this long. After this time the host calls cudaStreamSynchronize
+// instead, which respects the user's scheduling flags and reports a stream that has failed.
 constexpr std::chrono::microseconds kLongestPolling{400};
 
 // Copies words from device memory into a mailbox.
 // Thread: one word.
-// Order:  from Hopper on, this kernel may start before the previous one has ended, so it first
-//         waits for that kernel's results.
+// Order:  on Hopper and later GPUs, this kernel may start before the previous one has ended, so it
+//         first waits for that kernel's results.
 __global__ void post(const Word* words, volatile Letter* letters) {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
@@ -36,16 +38,18 @@ __global__ void post(const Word* words, volatile Letter* letters) {
   letters[threadIdx.x] = kArrived | words[threadIdx.x];
 }
 
-// Whether `post` was compiled with its wait for the previous kernel. Code for an older architecture
-// also runs on Hopper, but lacks that wait, and so must not be launched early.
+// Whether `post` was compiled with its wait for the previous kernel. A `post` that was compiled for
+// an older architecture also runs on Hopper, but lacks that wait. If it were allowed to start
+// before the previous kernel had ended, it could read stale data.
 bool post_waits_by_itself() {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, post), "query a kernel");
   return attributes.ptxVersion >= 90;
 }
 
-// On an H200, running a short kernel and fetching its result took 42.1 us with a copy and a wait
-// for the stream, 31.6 us with `post`, and 29.0 us with `post` launched early.
+// Launches `post`. If `early` is true, `post` may start before the previous kernel has ended. On an
+// H200, running a short kernel and fetching its result took 42.1 us with a copy and a wait for the
+// stream, 31.6 us with `post`, and 29.0 us with `post` and `early`.
 void queue_post(const Executor& executor, bool early, const Word* words, int count,
                 volatile Letter* letters) {
   const DeviceScope scope(executor.device());
@@ -68,13 +72,13 @@ bool arrive_soon(const volatile Letter* letters, int count) {
 
 }  // namespace
 
-// A box fills one cache line.
+// One mailbox. It fills one cache line.
 struct Mailboxes::Box {
   volatile Letter letters[kMostWords];
 };
 
-// If pinned memory cannot be allocated, or has different addresses on the host and on the device,
-// there are no boxes, and download() always returns false.
+// The mailboxes need pinned memory that has the same address on the host and on the device. If no
+// such memory can be allocated, there are no mailboxes, and download() always returns false.
 Mailboxes::Mailboxes() : posts_early_(post_waits_by_itself()) {
   free_.reserve(kBoxes);
   void* on_host = nullptr;
@@ -95,8 +99,8 @@ bool Mailboxes::download(void* host, const void* from, std::size_t bytes, Execut
   Box* box = take();
   if (box == nullptr) return false;
 
-  // If the launch or the wait throws, the kernel may still write to the box later. The box is then
-  // deliberately not put back.
+  // If the launch or the wait throws, the kernel may still write to the mailbox later. The mailbox
+  // is then deliberately not put back, because that late write would corrupt another download.
   const int count = static_cast<int>(bytes / sizeof(Word));
   std::fill_n(box->letters, count, 0);
   queue_post(executor, posts_early_, static_cast<const Word*>(from), count, box->letters);

@@ -17,8 +17,9 @@ class Mailboxes {
  public:
   Mailboxes();
 
-  // Acts like Executor::download and returns true. It does nothing and returns false if the data
-  // are more than a few words, if they are not aligned, or if no box is free.
+  // Acts like Executor::download and returns true. In three cases it does nothing and returns
+  // false: the data are longer than 32 bytes, they do not consist of aligned 4-byte words, or all
+  // mailboxes are in use.
   bool download(void* host, const void* from, std::size_t bytes, Executor& executor);
 
  private:

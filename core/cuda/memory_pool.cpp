@@ -8,10 +8,10 @@
 namespace sungpu::cuda {
 namespace {
 
-// At a synchronisation, the pool releases free memory until it holds only one part in this many of
-// the device's memory. On an 80 GB device, that part holds the matrices and factors of 14 boxes of
-// 4,096 cells of GRI-Mech 3.0. The driver reclaims even this memory if another allocation of the
-// process would otherwise fail.
+// At a synchronisation, the pool returns free memory to the driver until the pool holds only 1 /
+// kPartsOfDevice of the device's memory. On an 80 GB device, that fraction is enough for the
+// matrices and factors of 14 batches, each of 4,096 cells of the mechanism GRI-Mech 3.0. The driver
+// takes back even this memory if another allocation of the process would otherwise fail.
 constexpr std::size_t kPartsOfDevice = 32;
 
 }  // namespace

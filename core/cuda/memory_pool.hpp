@@ -1,6 +1,7 @@
-// The library's own pool of stream-ordered device memory. A device's default pool returns all free
-// memory to the driver at each synchronisation, so that making a matrix again takes milliseconds.
-// We cannot change that, because the default pool's settings belong to the user.
+// The library's own pool of stream-ordered device memory. We do not use the device's default pool.
+// It returns all free memory to the driver at each synchronisation, so that creating the next
+// matrix takes milliseconds. We cannot turn that behaviour off, because the default pool's settings
+// belong to the user.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -15,7 +16,8 @@ class MemoryPool {
   // and so survives cudaDeviceReset.
   static const MemoryPool& of(int device);
 
-  // The device must be current for both calls. allocate() returns null if memory has run out.
+  // The pool's device must be the current CUDA device during allocate() and release(). allocate()
+  // returns null if memory has run out.
   void* allocate(std::size_t bytes, cudaStream_t stream) const;
   void release(void* data, cudaStream_t stream) const noexcept;
 

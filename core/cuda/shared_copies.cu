@@ -12,8 +12,8 @@ constexpr std::size_t kMostBytes = std::size_t{32} << 20;
 constexpr std::size_t kLargestCopy = kMostBytes / 8;
 constexpr std::size_t kLeastAllocation = 512;  // what cudaMalloc takes at least
 
-// This uses cudaMalloc, because a small table that is never freed would keep the pool from
-// releasing the far larger chunk around it.
+// This uses cudaMalloc rather than the library's memory pool. The copy is never freed, so in the
+// pool it would prevent the release of the far larger chunk that contains it.
 void* copy_to_device(const void* host, std::size_t bytes, Executor& executor) {
   const DeviceScope scope(executor.device());
   void* data = nullptr;
@@ -38,8 +38,9 @@ void* SharedCopies::find_or_make(Serial name, const void* host, std::size_t byte
   void*& copy = copies_[name];
   bytes_ += allocated;
 
-  // The copy waits for this thread's stream, and other threads must not be held up by that, so the
-  // lock is released. A thread that asks meanwhile gets null, and makes a private copy.
+  // copy_to_device() waits for this thread's stream. The lock is released meanwhile, so that other
+  // threads are not held up. A thread that asks for the same table during the copy gets null, and
+  // makes a private copy.
   lock.unlock();
   void* made = copy_to_device(host, bytes, executor);
   lock.lock();

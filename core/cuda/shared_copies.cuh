@@ -14,8 +14,8 @@ namespace sungpu::cuda {
 // arrive after the limit is reached get no shared copy.
 class SharedCopies {
  public:
-  // Implements Executor::shared_copy. The first caller for a name makes the copy on its executor's
-  // stream, and waits for it.
+  // Implements Executor::shared_copy. `name` identifies the table. The first caller that asks for a
+  // table makes the copy on its executor's stream, and waits for it.
   void* find_or_make(Serial name, const void* host, std::size_t bytes, Executor& executor);
 
  private:

@@ -1,9 +1,10 @@
-// Copies a contiguous run of doubles between global and shared memory without passing it through
-// registers. All threads of a thread block must make each call, unless it says otherwise.
+// *Staging* copies a contiguous run of doubles between global and shared memory without passing it
+// through registers. All threads of a thread block must call each function, unless the function's
+// comment says otherwise.
 //
-// From Hopper on, the bulk copy engine does the copying, which leaves the L1 cache free for the
-// kernels' tables. On an H100 with 54 unknowns, this takes Solve from 8.1 to 7.5 ns a block, and
-// Setup from 21 to 18.
+// On Hopper and later GPUs, the bulk copy engine does the copying, which leaves the L1 cache free
+// for the kernels' tables. On an H100 with 54 unknowns, this cuts the time of Solve from 8.1 to 7.5
+// ns a block, and the time of Setup from 21 to 18 ns.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -11,8 +12,9 @@
 #include <cstdint>
 
 // From CUDA 12.8 on, the destination of a bulk copy can be named as the thread block's own shared
-// memory. Earlier releases can only name the cluster's, for which sm_120 has no hardware; but they
-// cannot compile for sm_120 anyway.
+// memory. Earlier releases can only name the shared memory of the thread block's cluster. sm_120
+// has no hardware for that form, but this does not matter, because those releases cannot compile
+// for sm_120.
 #if CUDART_VERSION >= 12080
 #define SUNGPU_BULK_DESTINATION "shared::cta"
 #else
@@ -25,8 +27,9 @@ namespace sungpu::cuda {
 // and the part that CUDA reserves.
 inline constexpr int kOverheadBytes = 2048;
 
-// The number of doubles of shared memory that staging `count` doubles takes. It allows for the
-// shift that aligns the copy, and is even, so that whatever follows stays aligned.
+// The number of doubles of shared memory that staging `count` doubles takes. It includes one spare
+// double, because address_in() may shift the copy by one to align it. It is rounded up to an even
+// number, so that the shared memory after the copy stays 16-byte aligned.
 __host__ __device__ constexpr int staging_size(int count) { return (count + 2) / 2 * 2; }
 
 // Splits a run of doubles into a body of 16-byte aligned pairs, and at most one single double
@@ -46,8 +49,8 @@ struct AlignedRun {
   int leading, body, count;
 };
 
-// The address in `workspace` at which the copy of a run starts. It is the first double or the
-// second, whichever has the same 16-byte alignment as the run in global memory.
+// The address in `workspace` at which the copy of a run starts. It is `workspace` or `workspace` +
+// 1, whichever has the same 16-byte alignment as the run in global memory.
 __device__ inline double* address_in(double* workspace, const double* in_memory) {
   return workspace + AlignedRun(in_memory, 0).leading;
 }
@@ -56,7 +59,8 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-// Starts to load an array into the L2 cache, from Hopper on. Only one thread makes the call.
+// Starts to load an array into the L2 cache. On GPUs older than Hopper it does nothing. Only one
+// thread should call it.
 template <class T>
 __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int count) {
 #if __CUDA_ARCH__ >= 900
@@ -68,7 +72,8 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int c
 #endif
 }
 
-// An asynchronous copy into shared memory. A kernel may make only one, since there is one barrier.
+// An asynchronous copy into shared memory. A kernel may construct only one Stage, because all of
+// them would share the same barrier in shared memory.
 class Stage {
  public:
   __device__ Stage(double* workspace, const double* source, int count)
@@ -139,8 +144,8 @@ __device__ inline void unstage(double* destination, double* workspace, int count
   const AlignedRun run(destination, count);
   run.for_each_single([&](int k) { destination[k] = copy[k]; });
   if (run.body == 0) return;
-  // The thread block must not end, and so give up its shared memory, until the copy engine has read
-  // it.
+  // A thread block gives up its shared memory when it ends. The last instruction below therefore
+  // waits until the copy engine has read that memory.
   asm volatile(
       "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
       "cp.async.bulk.commit_group;\n"

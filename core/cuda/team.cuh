@@ -1,4 +1,5 @@
-// The GPU's teams. core/team.hpp explains teams, and has the contract of each function.
+// The GPU's *teams*: sets of threads that work together on one block or one cell. core/team.hpp has
+// the contract of each function.
 #pragma once
 
 #include <cstdint>
@@ -60,9 +61,10 @@ struct ThreadBlock {
   }
 };
 
-// One of 2^shift teams that share a thread block and all take the same steps. Neighbouring lanes
-// belong to different teams, but work on the same item. They therefore share their loads of
-// constant tables, take the same branches, and use different banks of shared memory.
+// One of 2^shift teams that share a thread block and all run the same sequence of operations, each
+// team on its own data. Neighbouring lanes belong to different teams, but work on the same loop
+// index. They therefore share their loads of constant tables, take the same branches, and use
+// different banks of shared memory.
 struct InterleavedTeam {
   struct Array {
     __device__ double& operator[](int k) const { return first[k << shift]; }

@@ -9,7 +9,8 @@ namespace sungpu::cuda {
 namespace {
 
 // Returns the stream of a SUNDIALS CUDA vector, and nothing for other vectors. SUNDIALS has no
-// getter for the stream, but the field is public, and reading it needs no further library.
+// getter for the stream, but the field is public, and reading it does not require linking SUNDIALS'
+// CUDA vector library.
 std::optional<void*> own_stream([[maybe_unused]] N_Vector vector) {
 #if SUNGPU_HAVE_NVECTOR_CUDA
   if (vector->ops->nvgetvectorid != nullptr && N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) {
@@ -28,7 +29,7 @@ VectorData classify(N_Vector vector, double* pointer, const char* name, const Ex
   }
   if (memory.type != cudaMemoryTypeDevice && memory.type != cudaMemoryTypeManaged) {
     // Pinned memory is treated as host memory. Kernels on the vector's stream may still be using
-    // it, so we wait for them first.
+    // that memory, so we wait for those kernels before the host touches it.
     const std::optional<void*> stream =
         memory.type == cudaMemoryTypeHost ? own_stream(vector) : std::nullopt;
     if (stream)

@@ -25,7 +25,8 @@ std::runtime_error cannot_read(const std::string& path) {
   return std::runtime_error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
 }
 
-// Describes a file that contains zero bytes, given its first bytes.
+// Guesses the encoding of a file that contains NUL bytes, for an error message. `start` is the
+// beginning of the file.
 std::string_view describe_non_utf8(std::string_view start) {
   using namespace std::string_view_literals;
   for (const auto& [mark, name] : {std::pair{"\xFF\xFE\0\0"sv, "UTF-32LE"},
@@ -130,7 +131,8 @@ std::optional<double> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   if (error == std::errc()) return value;
-  // from_chars reports underflow and overflow alike, whereas operator>> fails only on overflow.
+  // from_chars gives the same error for underflow and overflow, but only overflow should be
+  // refused. The text is therefore parsed again with operator>>, which fails only on overflow.
   std::istringstream input{std::string(text)};
   input.imbue(std::locale::classic());
   return input >> value ? std::optional(value) : std::nullopt;

@@ -28,7 +28,8 @@ int attempt(const char* function, const Body& body) noexcept {
   return guarded(function, kMatrixCodes, body);
 }
 
-// Like attempt(), but all of the vector's ranks return the same code.
+// Like attempt(), but if `vector` is an MPIPlusX vector, all of its ranks get the same return code.
+// All of those ranks must make the call.
 template <class Body>
 int attempt_together(const char* function, N_Vector vector, const Body& body) noexcept {
   return agree(function, vector, attempt(function, body));
@@ -145,7 +146,8 @@ void require_matching_sundials() {
           minor, "; build it again");
 }
 
-// Every third-party matrix has the same ID, so we recognise ours by its destroy operation.
+// SUNMatGetID returns SUNMATRIX_CUSTOM for every matrix that is not SUNDIALS' own, so we recognise
+// ours by its destroy operation.
 bool is_our_matrix(SUNMatrix handle) {
   return handle != nullptr && handle->ops != nullptr && handle->ops->destroy == destroy;
 }

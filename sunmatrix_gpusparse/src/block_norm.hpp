@@ -1,6 +1,7 @@
 // The worst-block norm: the largest weighted RMS norm of any one block. An integrator's own RMS
-// norm averages over the whole batch, so 10,000 idle blocks would allow an active block 100 times
-// the error that it would be allowed on its own.
+// norm averages over the whole batch, so the error of one block can hide among the others. Beside
+// 10,000 blocks that hardly change, one rapidly changing block would be allowed 100 times the error
+// that it would be allowed on its own.
 #pragma once
 
 #include <sundials/sundials_nvector.h>
@@ -22,8 +23,8 @@ struct WorstBlock {
   double norm;
 };
 
-// The worst-block norm for one shape of batch. Each matrix has one, which it lends to vectors; see
-// vector_norms.hpp.
+// Computes the worst-block norm (the largest weighted RMS norm of any block) for one shape of
+// batch. Each matrix has one such object, which vectors use through vector_norms.hpp.
 class BlockNorm {
  public:
   BlockNorm(BatchShape batch, std::shared_ptr<Executor> executor);
@@ -34,7 +35,8 @@ class BlockNorm {
   BatchShape shape;
   bool enabled = true;  // if false, vectors with this norm fall back on SUNDIALS' RMS norm
 
-  // The block that was worst when an integrator last took the norm, if it is on this rank.
+  // The block that had the largest norm when an integrator last computed the norm. It is
+  // WorstBlock::kUnknown if that block is on another MPI rank.
   std::atomic<int> limiting_block{WorstBlock::kUnknown};
 
  private:

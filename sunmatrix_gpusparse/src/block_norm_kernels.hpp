@@ -1,4 +1,5 @@
-// What a back end supplies for the worst-block norm.
+// The CPU's and the GPU's search for the block with the largest weighted RMS norm; see
+// block_norm.hpp.
 #pragma once
 
 #include <cstdint>
@@ -26,8 +27,9 @@ struct BlockScore {
   SUNGPU_HOST_DEVICE static BlockScore none() { return {-1, 0}; }
 };
 
-// Returns the worse of two scores. NaN is worst of all, and a tie goes to the lower block, so the
-// result of a search does not depend on the order in which scores are combined.
+// Returns the score with the larger sum of squares. NaN counts as larger than any number, and a tie
+// goes to the block with the lower index. With these rules, the result of a search does not depend
+// on the order in which scores are combined.
 SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
   const bool a_is_nan = a.sum_of_squares != a.sum_of_squares;
   const bool b_is_nan = b.sum_of_squares != b.sum_of_squares;
@@ -36,7 +38,8 @@ SUNGPU_HOST_DEVICE inline BlockScore worse(BlockScore a, BlockScore b) {
   return a.sum_of_squares > b.sum_of_squares ? a : b;
 }
 
-// A search is cut into at most this many parts.
+// The search for the block with the largest norm is divided among at most this many CPU threads or
+// thread blocks.
 inline constexpr int kNormParts = 384;
 
 // Device memory in which the thread blocks of a search combine their results. It must be zeroed
@@ -52,7 +55,7 @@ BlockScore find_worst_block(BatchShape shape, WeightedVector vector);
 }
 
 namespace cuda {
-// This waits for the executor's stream.
+// Returns the score of the block with the largest norm. It waits for the executor's stream.
 BlockScore find_worst_block(Executor& executor, BatchShape shape, WeightedVector vector,
                             NormWorkspace* workspace);
 }  // namespace cuda

@@ -101,7 +101,9 @@ std::shared_ptr<Matrix::Values> Matrix::zeros(const Structure& structure) {
   auto values = std::make_shared<Values>();
   values->stored =
       Buffer<double>(structure.executor(), structure.shape().blocks, structure.pattern().slots());
-  // The executor does the zeroing, so that the dry run of a memory estimate touches no memory.
+  // The values are zeroed through the executor, not by a kernel. A memory estimate runs this code
+  // with an executor that only counts allocations, and a kernel would write to memory that does not
+  // exist.
   values->stored.zero();
   return values;
 }
@@ -152,8 +154,9 @@ std::function<void()> Matrix::eraser() const {
   };
 }
 
-// Handles a copy that merely saves or restores a Jacobian, by sharing the values rather than
-// copying them. Returns whether this was such a copy.
+// Handles a SUNMatCopy with which an integrator merely saves or restores its Jacobian, by sharing
+// the values rather than copying them; see save_jacobians_in_place(). Returns true if this was such
+// a copy, and false if the caller still has to copy the values.
 bool Matrix::share_jacobian(const Matrix& source) {
   const bool shares = values_ && values_ == source.values_;
   if (source.stage_ == Stage::evaluated && source.structure_ == structure_ &&
@@ -167,8 +170,8 @@ bool Matrix::share_jacobian(const Matrix& source) {
     stage_ = source.saved_version_ == values_->version ? Stage::shared : Stage::shared_but_lost;
     return true;
   }
-  // If J was filled without note_new_jacobian(), the clone must stop sharing and get its own
-  // memory.
+  // If the Jacobian was filled without a call of note_new_jacobian(), this is an ordinary copy. The
+  // destination must then stop sharing the source's values, and get its own memory.
   if (shares) values_.reset();
   return false;
 }
@@ -181,9 +184,10 @@ std::optional<double> Matrix::take_deferred_scale() {
   return scale;
 }
 
-// Refuses a sum that might use a stale implicit diagonal. A caller who writes new values through
-// the data pointer does not reset that diagonal, and the matrix cannot tell whether that has
-// happened.
+// Refuses a sum that might use a stale *implicit diagonal*, the value of the diagonal entries that
+// the pattern does not store. An earlier sum may have made that value nonzero. A caller who then
+// writes a new matrix through the data pointer does not reset the value, and we cannot detect such
+// a write. The caller has to call SUNMatZero first.
 void Matrix::require_fresh_diagonal(double c) const {
   if (!values().exposed || !structure_->has_implicit_diagonal() ||
       c * values_->implicit_diagonal == 0 || stage_ == Stage::copied) {
@@ -232,8 +236,8 @@ void Matrix::assign(const Matrix& other) {
   if (other.values_->implicit_diagonal == 0) other.stage_ = Stage::copied;
 }
 
-// Updates the implicit diagonal and the stage, after the stored values have been scaled by c and
-// another matrix has been added to them.
+// Updates `stage_` and the value of the diagonal entries that are not stored. It is called after
+// the stored values have been scaled by c and another matrix has been added to them.
 void Matrix::note_sum(double c, double added_diagonal) {
   Values& changed = values_to_change(stage_ == Stage::copied ? Stage::summed : Stage::other);
   changed.implicit_diagonal = c * changed.implicit_diagonal + added_diagonal;

@@ -1,4 +1,5 @@
-// The matrix behind the C interface: validation and sequencing for both back ends.
+// The matrix behind the C interface. It validates arguments and orders the work on streams, and
+// leaves the arithmetic to the CPU's or the GPU's kernels.
 #pragma once
 
 #include <sundials/sundials_matrix.h>
@@ -21,8 +22,10 @@
 
 namespace sungpu {
 
-// Refuses a number of blocks that no batch with blocks of this size can have. The check needs no
-// pattern, so constructors make it before they build one. Pattern validates the size itself.
+// Returns the shape of a batch. Throws if the number of blocks is out of range for blocks of this
+// size, or if there are several blocks and they are not square. The check needs no pattern, so
+// constructors make it before they spend time on building one. The size of a block is validated
+// later, by Pattern.
 BatchShape checked_shape(std::int64_t blocks, std::int64_t rows, std::int64_t columns);
 
 // Everything about a matrix except its values. The matrix's clones and its solver share this
@@ -43,7 +46,7 @@ class Structure {
   // Throws if the matrix is not square. The message says that `who` needs a square matrix.
   void require_square(const char* who) const;
 
-  // Whether the pattern has a diagonal entry without a slot.
+  // Whether the caller's pattern leaves out at least one diagonal entry.
   bool has_implicit_diagonal() const { return has_implicit_diagonal_; }
 
   // Returns the stored values of one block of `a`, which has this structure. It waits for the
@@ -54,7 +57,8 @@ class Structure {
     shape_.unknown_major = norm_->shape.unknown_major = unknown_major;
   }
 
-  // The worst-block norm that the matrix's solver lends to an integrator's vectors.
+  // The worst-block norm (see block_norm.hpp). The matrix's solver makes an integrator's vectors
+  // use it instead of their RMS norm.
   const std::shared_ptr<BlockNorm>& norm() const { return norm_; }
 
  private:
@@ -103,7 +107,7 @@ class Matrix {
   void multiply_many(int count, double alpha, const N_Vector* x, double beta, const N_Vector* y);
 
   // Holds data for an integrator's callback, which receives only the matrix. Clones do not inherit
-  // it.
+  // the data.
   std::any& attachment() { return attachment_; }
 
   // ---- Newton matrices ----
@@ -111,14 +115,16 @@ class Matrix {
   // CVODE and ARKODE call the user to fill J, save J by copying it to a clone, and then overwrite J
   // with I - gamma J. To use the Jacobian again, they first copy it back from the clone.
 
-  // Whether the last operations were such a copy and such a sum. The call resets the answer to
-  // false.
+  // Whether the matrix has just been turned into a Newton matrix, that is, whether its last
+  // operations were a copy to or from another matrix and then a sum such as I - gamma J. The call
+  // resets the answer to false.
   bool take_is_newton_matrix() { return std::exchange(stage_, Stage::other) == Stage::summed; }
 
-  // Avoids that copy and that sum. Later clones start without memory. After each
-  // note_new_jacobian(), the copy only makes the clone share J's values, and the sum leaves J
-  // unchanged. The solver gets the sum's factor, -gamma, from take_deferred_scale() and applies it
-  // itself.
+  // Switches to the *fused set-up*, which avoids both the integrator's copy of J and its sum I -
+  // gamma J. Clones that are made later start without memory. After each note_new_jacobian(),
+  // SUNMatCopy only makes the clone share J's values, and SUNMatScaleAddI leaves J unchanged. The
+  // solver gets the factor -gamma from take_deferred_scale(), and forms I - gamma J itself while it
+  // factors.
   void save_jacobians_in_place() { saves_in_place_ = true; }
   void note_new_jacobian() { stage_ = Stage::evaluated; }
   std::optional<double> take_deferred_scale();
@@ -134,9 +140,11 @@ class Matrix {
     std::uint64_t version = 0;  // counts the changes to the values
   };
 
-  // How far the operations on the matrix have got in forming a Newton matrix. Normally they go from
-  // copied to summed. When Jacobians are saved in place they go from evaluated to shared, and then
-  // to summed; shared_but_lost means that the values have changed since they were saved.
+  // The progress of an integrator in turning this matrix into a Newton matrix. Normally the stage
+  // is `copied` after SUNMatCopy, and `summed` after the sum that follows. After
+  // save_jacobians_in_place(), the stages are `evaluated` (J was filled), `shared` (a clone shares
+  // J's values), and `summed`. `shared_but_lost` replaces `shared` if the values have changed after
+  // they were saved.
   enum class Stage { other, evaluated, shared, shared_but_lost, copied, summed };
 
   Matrix(std::shared_ptr<Values> values, std::shared_ptr<Structure> structure);
@@ -149,8 +157,9 @@ class Matrix {
   void require_fresh_diagonal(double c) const;
   void note_sum(double c, double added_diagonal);
 
-  // Refuses a matrix that differs in size or memory space, or that stores an entry which this one
-  // does not. Returns whether the two have the same slots.
+  // Checks that `other` can be copied or added to this matrix. Throws if `other` differs in size or
+  // memory space, or stores an entry that this matrix does not store. Returns whether the two
+  // matrices store the same entries in the same order.
   bool admit(const Matrix& other);
   void queue_product(const Operands& operands);
 
@@ -164,25 +173,27 @@ class Matrix {
   std::uint64_t saved_version_ = 0;  // the version of the shared values when they were saved
   std::optional<double> deferred_scale_;
 
-  // The workspace of products. Each clone has its own, because graphs that were captured from two
-  // clones may run at the same time.
+  // The workspace of products. Each clone has its own workspace, because CUDA graphs that were
+  // captured from two clones may run at the same time.
   Buffer<double> workspace_;
 
-  // The structure that admit() last accepted, and the result for it. They are kept because
-  // comparing two large patterns takes far longer than the copy that follows.
+  // The structure that admit() last accepted, and what admit() returned for it. They are kept
+  // because comparing two large patterns takes far longer than the copy that follows.
   std::weak_ptr<Structure> admitted_;
   bool admitted_has_same_slots_ = false;
 };
 
-// Whether the handle is a SUNMatrix_GpuSparse. NULL is not.
+// Whether the handle is a SUNMatrix_GpuSparse. Returns false for NULL.
 bool is_our_matrix(SUNMatrix handle);
 
-// The matrix behind a handle. Refuses NULL, other kinds of SUNMatrix, and clones that failed.
+// The matrix behind a handle. Throws if the handle is NULL, is another kind of SUNMatrix, or is the
+// result of a SUNMatClone that failed.
 Matrix& matrix_of(SUNMatrix handle, const char* name = "the matrix");
 
 // Throws unless the running SUNDIALS has the major and minor version that the library was built
-// for. Minor releases rearrange the tables of operations without changing the shared library's
-// name.
+// for. The check is needed because minor releases of SUNDIALS rearrange the tables of operations
+// without changing the shared library's name. The loader would accept such a release, and SUNDIALS
+// would then call the wrong functions.
 void require_matching_sundials();
 
 }  // namespace sungpu

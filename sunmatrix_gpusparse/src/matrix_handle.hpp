@@ -1,4 +1,5 @@
-// Helpers for the SUNMatrix handles of the library's own matrix and of the stand-ins' matrices.
+// Helpers for the SUNMatrix handles of the library's own matrix and of the matrices in compat/,
+// which stand in for SUNDIALS' cuSPARSE and MAGMA matrices.
 #pragma once
 
 #include <sundials/sundials_matrix.h>
@@ -21,9 +22,9 @@ SUNMatrix handle_around(std::unique_ptr<Content> content, SUNContext context) {
   return A;
 }
 
-// Returns the result of a clone that has failed. SUNMatClone writes to the result without checking
-// it, so that cannot be NULL. This placeholder needs no allocation and has no content, so every
-// operation on it fails.
+// Returns a placeholder for a clone operation to return when it has failed. The operation cannot
+// return NULL, because SUNMatClone writes to the result without checking it. This placeholder needs
+// no allocation and has no content, so every operation on it fails.
 template <void (*SetOperations)(SUNMatrix)>
 SUNMatrix failed_clone() noexcept {
   thread_local std::remove_pointer_t<SUNMatrix_Ops> operations{};
@@ -33,7 +34,7 @@ SUNMatrix failed_clone() noexcept {
   return &matrix;
 }
 
-// Returns a handle's content, and refuses the placeholder of a failed clone.
+// Returns a handle's content, and throws if the handle is the placeholder from failed_clone().
 template <class Content>
 Content& matrix_content(SUNMatrix handle, const char* name) {
   if (handle->content == nullptr) {

@@ -1,5 +1,5 @@
-// The operations that a back end supplies for the matrix. Their arguments have been validated, and
-// lie in the executor's memory.
+// The matrix operations that the CPU and the GPU each implement. Their arguments have been
+// validated, and lie in the executor's memory.
 #pragma once
 
 #include <cstddef>
@@ -20,18 +20,20 @@ class MatrixKernels {
   virtual void zero(double* a) const = 0;
   virtual void copy(const double* from, double* to) const = 0;
 
-  // a = c a + b, slot by slot; b may be a.
+  // a = c a + b, value by value, for two matrices with the same pattern. b may be the same array as
+  // a.
   virtual void scale_add(double c, double* a, const double* b) const = 0;
 
   // a = c a + B, for a B whose stored entries are all stored in a's pattern.
   virtual void scale_add_subset(double c, const PatternView& pattern, double* a,
                                 const MatrixView& b) const = 0;
 
-  // a = c a + I, for the stored part of the diagonal. The caller updates the implicit part.
+  // a = c a + I. Only stored values are changed. The caller must update
+  // MatrixView::implicit_diagonal, the value of the diagonal entries that are not stored.
   virtual void scale_add_identity(double c, double* a) const = 0;
 
-  // y = alpha A x + beta y. A's implicit diagonal must be 0 unless a diagonal entry has no slot.
-  // `workspace` holds workspace_size() values, which need not be kept between calls.
+  // y = alpha A x + beta y. If the pattern stores its whole diagonal, `a.implicit_diagonal` must be
+  // 0. `workspace` holds workspace_size() values, which need not be kept between calls.
   virtual void multiply(const MatrixView& a, BatchShape shape, const Operands& operands,
                         double* workspace) const = 0;
   virtual std::size_t workspace_size() const = 0;
@@ -40,8 +42,9 @@ class MatrixKernels {
   virtual std::size_t bytes() const = 0;
 };
 
-// Returns the entry of B that scale_add_subset adds to a slot of `pattern`, or -1 if there is none.
-// Among the slots of one entry, only the first receives B's value.
+// Returns the entry of B that scale_add_subset() adds to the stored value with index `slot` in
+// `pattern`, or -1 if there is none. If `pattern` stores the same (row, column) several times, only
+// the first of those values receives B's entry, so that the entry is added only once.
 SUNGPU_HOST_DEVICE inline int addend_of(const PatternView& pattern, int slot,
                                         const PatternView& b) {
   if (pattern.padding(slot)) return -1;

@@ -7,8 +7,8 @@
 
 namespace sungpu {
 
-// Writes one block as a general coordinate file, in which duplicate slots are added up. It waits
-// for the stream.
+// Writes one block as a general coordinate file, in which values that are stored for the same row
+// and column are added up. The function waits for the stream.
 void write_matrix_market(const Matrix& matrix, std::int64_t block, const char* path);
 
 }  // namespace sungpu

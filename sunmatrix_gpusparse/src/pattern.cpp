@@ -13,8 +13,9 @@
 namespace sungpu {
 namespace {
 
-// Kernels use `int` for indices within a block. Half of its range is kept free for the entries of
-// the implicit diagonal, and for loops that step past the end.
+// Kernels use `int` for indices within a block. A block may use only half of the range of `int`.
+// The rest is kept free for the diagonal entries that the caller left out, and for loop counters
+// that run past the end.
 constexpr std::int64_t kMostPerBlock = std::numeric_limits<int>::max() / 2;
 
 // The names that messages use for a compressed format's arrays and indices. The *major* index is
@@ -36,8 +37,8 @@ void check_slot_count(std::int64_t slots) {
           kMostPerBlock);
 }
 
-// Validates the caller's arrays, and finds the row and column of each slot. Messages number rows
-// and columns from the caller's index base.
+// Validates the caller's arrays, and finds the row and column of each stored value (slot). Messages
+// number rows and columns from the caller's index base.
 Pattern read_slots(const Compressed& arrays) {
   Pattern pattern;
   const bool square = arrays.rows == arrays.columns;
@@ -84,8 +85,9 @@ Pattern read_slots(const Compressed& arrays) {
   return pattern;
 }
 
-// Long diagonals are padded to start on a 128-byte cache line. Short ones are not, because they
-// would consist largely of padding.
+// Returns the distance between the starts of consecutive diagonals in DIA. Long diagonals are
+// padded so that each starts on a 128-byte cache line. Short diagonals are not padded, because the
+// padding would be a large part of their size.
 int pitch_for(int n) {
   constexpr int kValuesPerCacheLine = 16;
   return n < 8 * kValuesPerCacheLine ? n : ceil_div(n, kValuesPerCacheLine) * kValuesPerCacheLine;
@@ -108,7 +110,8 @@ std::vector<int> checked_offsets(int n, sunindextype count, const sunindextype* 
   return {offsets, offsets + count};
 }
 
-// A stable counting sort of slots by key[slot], which is below n.
+// Returns the indices in `slots`, sorted by key[index] with a stable counting sort. Every key must
+// be below n.
 std::vector<int> sorted_by(const std::vector<int>& key, const std::vector<int>& slots, int n) {
   assert(std::all_of(slots.begin(), slots.end(), [&](int k) { return key[k] >= 0 && key[k] < n; }));
   std::vector<int> next(n + 1, 0);
@@ -119,7 +122,8 @@ std::vector<int> sorted_by(const std::vector<int>& key, const std::vector<int>& 
   return sorted;
 }
 
-// Returns all slots except padding, sorted by row and then by column.
+// Returns the indices (slots) of the stored values, sorted by row and then by column. DIA's
+// padding, which lies outside the block, is left out.
 std::vector<int> sorted_slots(const Pattern& p) {
   std::vector<int> slots;
   slots.reserve(p.slots());
@@ -149,7 +153,8 @@ std::vector<int> sorted_diagonal_slots(const Pattern& p) {
   return slots;
 }
 
-// Completes a pattern whose slots are known, by listing its entries and the slots of each.
+// Completes a pattern in which only the row and column of each stored value (slot) are known. It
+// lists the distinct (row, column) pairs, which are the entries, and the slots of each entry.
 Pattern with_entries(Pattern p) {
   p.slot = p.format == Format::dia ? sorted_diagonal_slots(p) : sorted_slots(p);
   const auto terms = static_cast<int>(p.slot.size());

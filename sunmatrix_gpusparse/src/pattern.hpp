@@ -21,15 +21,17 @@
 
 namespace sungpu {
 
-// The order of the slots.
+// The order in which a block's values are stored.
 enum class Format { csr, csc, dia, unordered };
 
-// The row and the column of a padding slot.
+// The value of `slot_row` and `slot_column` for a DIA value that lies outside the block.
 inline constexpr int kPadding = -1;
 
-// How a kernel's table refers to an entry. If the entry has exactly one slot, the code is that
-// slot, which saves two dependent loads. Otherwise it is the bitwise complement of the entry's
-// number.
+// How a kernel's table refers to an entry, that is, to one (row, column) of the pattern. An entry
+// usually has one stored value. `code` is then that value's index (its slot), which saves the
+// kernel two dependent loads. An entry has several stored values if the caller listed it more than
+// once, and none if it is a diagonal entry that the caller left out. In those two cases `code` is
+// the bitwise complement of the entry's number, and so is negative.
 struct Source {
   int code;
 };
@@ -55,10 +57,12 @@ struct PatternView {
 
   SUNGPU_HOST_DEVICE bool padding(int k) const { return slot_row[k] == kPadding; }
 
-  // Row i owns slot[k] for first_term(i) <= k < first_term(i + 1). In CSR, these k are its slots.
+  // The stored values of row i have the indices slot[k], for first_term(i) <= k < first_term(i +
+  // 1). In CSR, that range of k is itself the range of the row's values.
   SUNGPU_HOST_DEVICE int first_term(int i) const { return slot_start[row_start[i]]; }
 
-  // The entry's first slot, which receives anything that is added to the entry; -1 if it has none.
+  // Returns the index of the entry's first stored value, or -1 if it has none. If an entry has
+  // several stored values, anything that is added to the entry goes to the first.
   SUNGPU_HOST_DEVICE int first_slot(int entry) const {
     return stored(entry) ? slot[slot_start[entry]] : -1;
   }
@@ -67,15 +71,15 @@ struct PatternView {
     return {slot_start[entry + 1] - slot_start[entry] == 1 ? first_slot(entry) : ~entry};
   }
 
-  // The entry at (i, j), or -1.
+  // Returns the number of the entry at (i, j), or -1 if the pattern has no entry there.
   SUNGPU_HOST_DEVICE int find(int i, int j) const {
     const int last = row_start[i + 1] - 1;
     const int entry = first_at_least(column, row_start[i], last, j);
     return entry <= last && column[entry] == j ? entry : -1;
   }
 
-  // Calls visit(i, j, entry) for the entries in sorted order. Diagonal entries that have no slot
-  // are skipped unless `with_implicit` is true.
+  // Calls visit(i, j, entry) for the entries in sorted order. Diagonal entries that the caller left
+  // out of the pattern are skipped unless `with_implicit` is true.
   template <class Visit>
   void for_each_entry(bool with_implicit, const Visit& visit) const {
     for (int i = 0; i < n; ++i) {
@@ -93,7 +97,7 @@ struct MatrixView {
   double implicit_diagonal = 0;
 
   // The solver factors scale * A + shift * I without storing that matrix. All other code leaves
-  // these two at their defaults.
+  // `scale` and `shift` at their defaults.
   double scale = 1, shift = 0;
 
   SUNGPU_HOST_DEVICE const double* block_values(std::int64_t block) const {
@@ -141,8 +145,8 @@ struct Pattern {
   static Pattern dense(sunindextype rows, sunindextype columns);
   static Pattern from_diagonals(sunindextype n, sunindextype count, const sunindextype* offsets);
 
-  // Returns a pattern with the same slots, in which row i has become row name[i]. Its format is
-  // `unordered`, so it has no `pointers`.
+  // Returns a pattern whose values are stored in the same order, but in which row i has become row
+  // name[i]. Its format is `unordered`, so it has no `pointers`.
   Pattern with_rows_renamed(const std::vector<int>& name) const;
 
   int slots() const { return static_cast<int>(slot_row.size()); }
@@ -152,7 +156,7 @@ struct Pattern {
   bool has_implicit_diagonal() const;
   std::size_t bytes() const;
 
-  // Whether each slot has the same row and column in both patterns.
+  // Whether the two patterns store the same (row, column) pairs in the same order.
   bool same_slots(const Pattern& other) const {
     return n == other.n && slot_row == other.slot_row && slot_column == other.slot_column;
   }
@@ -175,7 +179,7 @@ struct Pattern {
   }
   PatternView host_view() const;
 
-  Serial serial = Serial::none;  // given by pattern_cache.hpp
+  Serial serial = Serial::none;  // set if the pattern is cached (pattern_cache.hpp)
   int n = 0;                     // rows
   int columns = 0;
   Format format = Format::unordered;

@@ -8,8 +8,9 @@
 namespace sungpu::cached {
 namespace {
 
-// The size of the cache. A larger pattern is not cached: it probably belongs to a single large
-// matrix, which is made only once, rather than to the cells of many boxes.
+// The size of the cache. A pattern that is larger than this is not cached. It probably belongs to a
+// single large matrix, which is made only once. The cache is meant for the small patterns of
+// programs that make many matrices.
 constexpr std::size_t kMostBytes = std::size_t{16} << 20;
 
 struct Known {
@@ -37,7 +38,8 @@ std::shared_ptr<const Pattern> find_or_make(const Matches& matches, const Make& 
   return {known, &known->pattern};
 }
 
-// Whether the caller's array, counted from `base`, starts with ours.
+// Whether the first ours.size() indices in the caller's array `theirs` equal those in `ours`. The
+// caller's indices count from `base`, and ours from 0.
 bool agrees(const std::vector<int>& ours, const sunindextype* theirs, int base) {
   if (theirs == nullptr) return ours.empty();
   if (base == 0) return std::equal(ours.begin(), ours.end(), theirs);

@@ -1,6 +1,7 @@
 // A cache of recent patterns, which are looked up by the caller's arrays. Each function accepts and
 // refuses the same arguments as the function of the same name in Pattern. A cached pattern gets a
-// serial, which allows the tables that are derived from it to be cached too.
+// serial number (core/serial.hpp), which allows the kernels' tables for that pattern to be cached
+// too.
 #pragma once
 
 #include <memory>

@@ -42,7 +42,8 @@ void require_same_size(const Structure& structure, const Sparse& s) {
           s.N);
 }
 
-// SUNDIALS takes these arrays from malloc, and gives them back to free.
+// Enlarges an array of a SUNSparseMatrix. It uses realloc(), because SUNDIALS allocates these
+// arrays with malloc() and releases them with free().
 template <class T>
 void grow(T*& array, std::int64_t count) {
   void* grown = std::realloc(array, sizeof(T) * count);
@@ -59,8 +60,8 @@ void reserve(Sparse& s, std::int64_t entries) {
   s.NNZ = static_cast<sunindextype>(entries);
 }
 
-// Calls visit(row, column, block, entry) for all blocks. Within each row the columns rise, and
-// within each column the rows.
+// Calls visit(row, column, block, entry) for each entry of each block. The calls come in sorted
+// order: each row's entries by rising column, and each column's entries by rising row.
 template <class Visit>
 void for_each_entry(const MatrixView& a, BatchShape shape, const Visit& visit) {
   for (int block = 0; block < shape.blocks; ++block) {

@@ -8,11 +8,13 @@
 
 namespace sungpu {
 
-// Returns a matrix of one block, with the same slots and values as `sparse`.
+// Returns a matrix of one block, which stores the same entries and values as `sparse`, in the same
+// order.
 Matrix from_sparse(SUNMatrix sparse, std::shared_ptr<Executor> executor);
 
-// In these two, `sparse` holds all blocks, and its rows and columns are numbered like the elements
-// of the vectors of `a`. If either function refuses, its destination is unchanged.
+// In copy_from_sparse() and copy_to_sparse(), `sparse` is the whole block-diagonal matrix. Its rows
+// and columns are numbered like the elements of a vector that `a` multiplies. If either function
+// refuses its arguments, its destination is unchanged.
 void copy_from_sparse(Matrix& a, SUNMatrix sparse);
 void copy_to_sparse(const Matrix& a, SUNMatrix sparse);
 

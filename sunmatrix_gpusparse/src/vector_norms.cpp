@@ -1,7 +1,7 @@
 // SUNDIALS' fused kernels work only on its own CUDA vector, so we cannot wrap a vector to give it a
-// norm. We replace entries in its table of operations instead. Operations carry no state, so a
-// registry maps each vector to its norm. The clone and destroy operations are replaced too, to keep
-// the registry up to date.
+// norm. Instead, we replace function pointers in the vector's table of operations. A function
+// pointer cannot carry data, so a registry maps each vector to its norm. The clone and destroy
+// operations are replaced too, to keep the registry up to date.
 #include "matrix/vector_norms.hpp"
 
 #include <algorithm>
@@ -49,7 +49,8 @@ class Registry {
   }
 
   // A vector that was cloned without our clone operation (by N_VClone_Serial, say) has our
-  // operations but no registration. It gets the original operations of its kind, and no norm.
+  // operations but no registration. For such a vector, find() returns the original operations of
+  // the first registered vector of the same implementation, and an empty VectorNorm.
   Registration find(N_Vector vector) const {
     const std::lock_guard lock(mutex_);
     const auto known = by_vector_.find({vector, kind_of(vector)});
@@ -64,7 +65,8 @@ class Registry {
 
  private:
   // A vector that is freed without our destroy operation leaves a stale registration, and a vector
-  // of another kind may reuse its address. The kind is therefore part of the key.
+  // of another kind may reuse its address. The kind (serial, CUDA and so on) is therefore part of
+  // the key. It is identified by the address of the vector's `nvgetlength` function.
   using Kind = std::uintptr_t;
   static Kind kind_of(N_Vector vector) { return reinterpret_cast<Kind>(vector->ops->nvgetlength); }
 
@@ -81,13 +83,13 @@ struct RecentNorms {
 };
 thread_local RecentNorms recent;
 
-// The result of a norm that has failed, since a norm has no error code. All integrators reject a
-// step whose norm is infinite, whereas some accept NaN.
+// The value that a norm returns when it fails, because N_VWrmsNorm has no error code. All
+// integrators reject a time step whose error norm is infinite, whereas some accept a norm of NaN.
 constexpr double kFailedNorm = std::numeric_limits<double>::infinity();
 
-// Maps a norm to a value that ranks can compare, since MPI's maximum is undefined for NaN. NaN
-// becomes infinity, and infinity becomes the largest double. No finite norm comes near that value,
-// because it is a square root.
+// Maps a norm to a value that ranks can compare, because MPI's maximum is undefined for NaN. NaN
+// becomes infinity, and infinity becomes the largest double. A finite norm cannot be confused with
+// the largest double, because a norm is the square root of a double.
 double ordered(double norm) {
   return std::isnan(norm) ? kFailedNorm : std::min(norm, std::numeric_limits<double>::max());
 }
@@ -99,8 +101,9 @@ double worst_among_ranks(N_Vector x, double norm) {
   return worst == ordered(kFailedNorm) ? kFailedNorm : worst;
 }
 
-// Returns the norm to use for x, or null if the vector's original norm should be used. That
-// includes a batch of one block, for which the two norms are equal.
+// Returns the worst-block norm to use for x, or null if x should use its original RMS norm. A
+// matrix's norm is not used for a batch of one block on one rank, because the two norms are then
+// equal.
 std::shared_ptr<BlockNorm> active_norm(N_Vector x, const VectorNorm& norm) {
   if (norm.kept) return norm.kept;
   std::shared_ptr<BlockNorm> lent = norm.lent.lock();
@@ -109,8 +112,9 @@ std::shared_ptr<BlockNorm> active_norm(N_Vector x, const VectorNorm& norm) {
   return active ? lent : nullptr;
 }
 
-// Computes the norm of x, by calling `plain` if the original norm applies. A rank that fails still
-// joins the other ranks' reduction.
+// Computes the worst-block norm of x. If x should use its original RMS norm instead, this calls
+// `plain`. An MPI rank on which the search for the worst block fails still takes part in the
+// reduction over the ranks, because the other ranks would otherwise hang.
 template <class Plain>
 double take_norm(const char* function, N_Vector x, N_Vector weights, N_Vector mask,
                  const Plain& plain) {
@@ -150,7 +154,9 @@ bool has_our_norm(N_Vector vector) { return vector->ops->nvwrmsnorm == rms_norm;
 
 void replace_operations(N_Vector vector);
 
-// Some vectors, such as Kokkos', give a clone fresh operations rather than its model's.
+// Clones a vector and registers the clone with the same norm. Some vectors, such as Kokkos', give a
+// clone a fresh table of operations rather than a copy of the model's, so the clone's operations
+// may have to be replaced too.
 template <auto Replaced::*Clone>
 N_Vector clone(N_Vector model) {
   return guarded_value("N_VClone", N_Vector{}, [&] {
@@ -213,8 +219,8 @@ void give_norm(N_Vector vector, const VectorNorm& norm) {
   registry.add(vector, registration);
   if (!has_our_norm(vector)) replace_operations(vector);
 
-  // When a vector lacks the norms for arrays of vectors, SUNDIALS loops over the single norms,
-  // which are ours.
+  // The operations that compute norms for arrays of vectors are removed. SUNDIALS then calls the
+  // single-vector norm, which is ours, for each vector of the array.
   Operations& operations = *vector->ops;
   if (operations.nvwrmsnormvectorarray != nullptr) operations.nvwrmsnormvectorarray = nullptr;
   if (operations.nvwrmsnormmaskvectorarray != nullptr) {

@@ -1,5 +1,6 @@
 // The block Jacobi preconditioner. It hands small diagonal blocks of the matrix to the direct
-// solver as a batch. They are called *cells* here, to tell them from the matrix's own blocks.
+// solver as a batch. These small blocks are called *cells* here, to tell them from the matrix's own
+// blocks.
 #include <algorithm>
 #include <limits>
 #include <vector>
@@ -11,7 +12,9 @@
 namespace sungpu::krylov {
 namespace {
 
-// Calls visit(cell, i, j, origin) for each entry of the matrix that lies within a cell.
+// Calls visit(cell, i, j, origin) for each entry of the matrix that lies within a cell, that is,
+// within one of the preconditioner's diagonal blocks. i and j count from the start of the cell.
+// `origin` is the entry's index among the entries of all the matrix's blocks.
 template <class Visit>
 void for_each_inner_entry(const Structure& structure, BatchShape cells, const Visit& visit) {
   const Pattern& pattern = structure.pattern();
@@ -28,7 +31,8 @@ void for_each_inner_entry(const Structure& structure, BatchShape cells, const Vi
   }
 }
 
-// Returns the union of the cells' patterns, which all cells then share. Each entry has one slot.
+// Returns the union of the patterns of the preconditioner's diagonal blocks (cells). The direct
+// solver needs one pattern for all of them. No entry appears twice in the result.
 Pattern common_pattern(const Structure& structure, BatchShape cells) {
   std::vector<std::vector<sunindextype>> rows(cells.n);
   for_each_inner_entry(structure, cells, [&](int /*cell*/, int i, int j, int /*origin*/) {
@@ -77,7 +81,9 @@ class BlockJacobi final : public Preconditioner {
     triangular::backend_for(*executor).gather_values(
         executor, {a}, origins_.data(), static_cast<int>(origins_.size()), cells_.data());
     try {
-      // for_newton is set because the Krylov iteration, like Newton's, notices an inaccurate solve.
+      // `for_newton` tells the direct solver that its solves need only a small backward error. That
+      // is true here, because the Krylov iteration tests its own convergence, as Newton's iteration
+      // does.
       solver_.setup(cells_, {{SUNGPUCHOL_AUTO, Precision::full, /*for_newton=*/true}});
     } catch (const Error& error) {
       if (error.fault() != Fault::bad_block) throw;
@@ -95,7 +101,8 @@ class BlockJacobi final : public Preconditioner {
   std::size_t bytes() const override { return cells_.bytes() + origins_.bytes() + solver_.bytes(); }
 
  private:
-  // Describes the first cell that failed. The message numbers rows as the matrix does, not by cell.
+  // Describes the first diagonal block (cell) that could not be factored. The message gives the
+  // row's number in the user's matrix, not in the cell.
   std::string describe_failure() const {
     const BatchShape cells = cells_.structure()->shape();
     std::vector<int> status(cells.blocks);
@@ -111,7 +118,8 @@ class BlockJacobi final : public Preconditioner {
   std::shared_ptr<Structure> structure_;
   bool unknown_major_;
   Matrix cells_;
-  // For each of the cells' values, its origin in the matrix, or -1 if that cell lacks the entry.
+  // For each value of `cells_`, the index of the matrix entry that it is copied from, counted over
+  // all blocks. The index is -1 if the matrix has no such entry, and the value is then 0.
   Buffer<int> origins_;
   Solver solver_;
 };

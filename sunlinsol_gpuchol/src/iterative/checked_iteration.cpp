@@ -9,11 +9,12 @@ namespace sungpu::krylov {
 namespace {
 
 // By default, an integrator's tolerance for a linear solve is a twentieth of its tolerance for the
-// Newton iteration. That iteration may stop after one solve, so the residual must never exceed the
-// Newton tolerance.
+// Newton iteration. The Newton iteration may stop after a single linear solve. We therefore never
+// accept a residual above the Newton tolerance, which is this factor times the linear tolerance.
 constexpr double kNewtonOverLinear = 20;
 
-// Whether a solver has left a usable x.
+// Whether this return code of SUNLinSolSolve means that the solver has left a usable x, even if it
+// has not converged.
 bool has_iterated(int flag) {
   return flag == 0 || flag == SUNLS_RES_REDUCED || flag == SUNLS_CONV_FAIL;
 }
@@ -57,8 +58,9 @@ int CheckedIteration::solve(N_Vector x, N_Vector b, bool zero_guess, const Goal&
   return SUNLS_CONV_FAIL;
 }
 
-// Each cycle solves for a correction from zero, since some solvers take no guess with a
-// preconditioner on the right.
+// Solves A d = b - A x for a correction d, starting from d = 0, and adds d to x. The current x is
+// not passed as an initial guess, because some of SUNDIALS' solvers accept no guess when the
+// preconditioner is on the right.
 int CheckedIteration::improve(SUNLinearSolver solver, N_Vector x, N_Vector b, const Goal& goal) {
   N_Vector correction = correction_.get();
   N_VConst(0, correction);
@@ -71,8 +73,8 @@ int CheckedIteration::improve(SUNLinearSolver solver, N_Vector x, N_Vector b, co
   return find_residual(x, b, goal.residual_weights);
 }
 
-// A product that is approximated by finite differences divides by the norm of x, so the product
-// with x = 0 is set to zero here instead.
+// Computes b - A x and its weighted norm. If x is 0, A x is set to zero without calling `multiply`,
+// because a product that is approximated by finite differences would divide by the norm of x.
 int CheckedIteration::find_residual(N_Vector x, N_Vector b, N_Vector weights) {
   if (N_VMaxNorm(x) == 0) {
     N_VConst(0, residual());
@@ -91,8 +93,8 @@ double CheckedIteration::weighted_norm(N_Vector vector, N_Vector weights) {
 }
 
 // Returns a BiCGStab solver, for when the user's solver has stalled. Restarted methods stall on
-// stiff problems, because each restart discards a slow mode before it is resolved. BiCGStab never
-// restarts, and needs only seven vectors.
+// stiff problems, because each restart discards the progress on slowly converging components of the
+// error. BiCGStab never restarts, and needs only seven vectors.
 SUNLinearSolver CheckedIteration::without_restarts() {
   constexpr int kMostIterations = 256;
   if (bicgstab_) return bicgstab_.get();

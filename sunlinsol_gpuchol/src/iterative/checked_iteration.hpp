@@ -1,9 +1,9 @@
 // A Krylov solve that is judged by its true residual.
 //
 // A preconditioner on the left can make a large residual look small, and integrators accept a solve
-// that merely reduced the residual. In both cases the correction is far too small, so Newton's
-// iteration wrongly seems to have converged. Here the preconditioner is on the right, and success
-// is reported only after b - A x has been computed and measured.
+// that merely reduced the residual. In both cases the solve returns a Newton correction that is far
+// too small, so Newton's iteration wrongly seems to have converged. Here the preconditioner is on
+// the right, and success is reported only after b - A x has been computed and measured.
 #pragma once
 
 #include <sundials/sundials_linearsolver.h>
@@ -27,22 +27,25 @@ struct Goal {
   double tolerance;           // for the 2-norm of the weighted residual
   N_Vector residual_weights;  // or null
 
-  // The unknowns' weights if the solve is for a Newton correction, and otherwise null. Such a solve
-  // restarts until the residual meets the tolerance. It also succeeds if the residual is near the
-  // tolerance and at most `share` times the weighted norm of x. It never returns SUNLS_RES_REDUCED.
+  // If the solve is for a Newton correction, this holds the integrator's error weights for the
+  // unknowns. Otherwise it is null. A solve for a Newton correction restarts until the residual
+  // meets the tolerance, and never returns SUNLS_RES_REDUCED. It also accepts a residual of up to
+  // 20 times the tolerance, provided that the residual is at most `share` times the weighted norm
+  // of x.
   N_Vector correction_weights;
   double share;
 };
 
 class CheckedIteration {
  public:
-  // The solver is borrowed, and has been initialised with the same operators.
+  // `krylov` must outlive this object, and must already have been initialised with the same
+  // `operators`.
   CheckedIteration(SUNLinearSolver krylov, Operators operators);
 
-  // Returns a code of SUNLinSolSolve.
+  // Solves A x = b. The return codes are those of SUNLinSolSolve.
   int solve(N_Vector x, N_Vector b, bool zero_guess, const Goal& goal);
 
-  // These three describe the last call of solve().
+  // iterations(), residual_norm() and residual() describe the last call of solve().
   int iterations() const { return iterations_; }
   double residual_norm() const { return residual_norm_; }
   N_Vector residual() const { return residual_.get(); }

@@ -1,4 +1,5 @@
-// ILU(0) and IC(0): factors on the matrix's own pattern, and a triangular solve with each.
+// The ILU(0) and IC(0) preconditioners. Their two triangular factors have the matrix's own pattern,
+// and applying the preconditioner is one triangular solve with each factor.
 #include "iterative/preconditioner.hpp"
 #include "iterative/triangular/triangle.hpp"
 
@@ -26,8 +27,8 @@ class IncompleteFactors final : public Preconditioner {
     analyse();
   }
 
-  // A breakdown affects only later rows, so the first bad value in the factors shows where it
-  // began.
+  // A breakdown, such as a zero pivot, spoils only its own row and later rows. The first zero pivot
+  // or non-finite value in the factors therefore shows the row in which the breakdown began.
   std::string setup(const MatrixView& a) override {
     const std::shared_ptr<Executor>& executor = structure_->executor();
     const triangular::Backend& backend = triangular::backend_for(*executor);
@@ -78,7 +79,7 @@ class IncompleteFactors final : public Preconditioner {
   bool cholesky_;
   triangular::LiveEntries live_;
   std::unique_ptr<Triangle> forward_, backward_;
-  Buffer<double> factors_;  // indexed by origin, as schedule.hpp defines it
+  Buffer<double> factors_;  // indexed by block * pattern.entries() + entry
   Buffer<int> flags_;
   triangular::FlawReport flaws_;
   VectorAccess vectors_;

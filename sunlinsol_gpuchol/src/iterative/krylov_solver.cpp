@@ -1,7 +1,8 @@
-// SUNLinSol_GpuKrylov, which wraps one of SUNDIALS' Krylov solvers. An integrator gives a
-// preconditioner's callbacks only the user's data, but it gives a matrix-iterative solver the
-// Newton matrix. Wrapping the solver therefore works with every integrator, keeps the integrator's
-// own rules for reusing Jacobians, and needs no integrator's library.
+// SUNLinSol_GpuKrylov, which wraps one of SUNDIALS' Krylov solvers. An integrator does not pass its
+// Newton matrix to a preconditioner's callbacks, which get only the user's data. It does pass that
+// matrix to a solver of type SUNLINEARSOLVER_MATRIX_ITERATIVE, so the preconditioner is set up from
+// inside such a solver. This works with every integrator, keeps the integrator's own rules for
+// reusing Jacobians, and needs no integrator's library.
 #include <sunlinsol/sunlinsol_gpukrylov.h>
 #include <sunlinsol/sunlinsol_pcg.h>
 #include <sunlinsol/sunlinsol_spbcgs.h>
@@ -29,7 +30,8 @@ namespace {
 struct Content {
   Content(SUNLinearSolver method, SUNGpuPrec P) : krylov(method), preconditioner(P) {}
 
-  // Returns a clone of the user's vector. With MPI, it also gives access to the other ranks.
+  // Returns the wrapped solver's residual vector, which is a clone of the user's vector. It serves
+  // as a model for further clones and, with MPI, for reductions over the ranks.
   N_Vector model() const { return SUNLinSolResid(krylov); }
 
   SUNLinearSolver krylov;
@@ -42,14 +44,16 @@ struct Content {
   SUNATimesFn integrator_products = nullptr;
   SUNMatrix matrix = nullptr;  // that of the Solve in progress
 
-  // Only with a direct solver does an integrator zero its matrix before the Jacobian callback. We
-  // zero the matrix on its behalf, so products have to use this copy.
+  // A copy of the Newton matrix, for matrix-vector products. An integrator zeroes its matrix before
+  // the Jacobian callback only if the solver is direct. This solver is iterative, so it zeroes the
+  // integrator's matrix itself, and can then no longer multiply by that matrix.
   std::optional<Matrix> copy;
-  // Set if the integrator calls GetType before each Jacobian callback; GetType then zeroes the
-  // matrix.
+  // This function is set only if the integrator calls SUNLinSolGetType before each Jacobian
+  // callback. get_type() then calls it, so that the callback starts from a zero matrix.
   std::function<void()> zero_integrators_matrix;
 
-  // For IDA; see iterative/residual_weights.hpp.
+  // With IDA, the residual's weights are the integrator's error weights times `residual_factors`.
+  // iterative/residual_weights.hpp explains why.
   OwnedVector residual_factors, residual_weights;
   bool weighs_residuals = false;
 
@@ -65,8 +69,8 @@ int& side_in(SUNLinearSolver krylov) {
   return static_cast<KrylovContent>(krylov->content)->pretype;
 }
 
-// Returns the field that says on which side a solver applies its preconditioner. Each of these
-// solvers silently ignores a preconditioner if it was made with SUN_PREC_NONE.
+// Returns the field that says on which side a solver applies its preconditioner. Each of SUNDIALS'
+// Krylov solvers silently ignores a preconditioner if it was made with SUN_PREC_NONE.
 int& preconditioned_side(SUNLinearSolver krylov) {
   const bool has_id = krylov->ops != nullptr && krylov->ops->getid != nullptr;
   switch (has_id ? SUNLinSolGetID(krylov) : SUNLINEARSOLVER_CUSTOM) {
@@ -111,7 +115,9 @@ int set_a_times(SUNLinearSolver S, void* memory, SUNATimesFn products) {
                  [&] { content.caller.set_a_times(memory, products); });
 }
 
-// The preconditioner is on the right, so the equations' scaling is used for the unknowns too.
+// Only `left`, the scaling of the equations, is kept. It is also used in place of `right`, because
+// with the preconditioner on the right, the Krylov solver's unknowns have the units of the
+// equations.
 int set_scaling(SUNLinearSolver S, N_Vector left, N_Vector /*right*/) {
   content_of(S).weights = left;
   content_of(S).caller.set_scaling_vectors(left);
@@ -151,7 +157,9 @@ void weigh_residuals(Content& content, const Matrix& a) {
   });
 }
 
-// The part of Setup, beyond the preconditioner's, that is needed once an integrator is attached.
+// Does the extra work that Setup needs when the solver is attached to an integrator. It gives the
+// integrator's vectors the worst-block norm (see block_norm.hpp), saves the Newton matrix for
+// products, and zeroes the integrator's matrix for the next Jacobian callback.
 void follow_integrator(Content& content, Matrix& a) {
   content.caller.lend_norm(a.structure()->norm(), content.model());
   const bool is_newton_matrix = a.take_is_newton_matrix();
@@ -183,9 +191,10 @@ int setup(SUNLinearSolver S, SUNMatrix A) {
   return content.last_flag = agree("SUNLinSolSetup", content.model(), flag);
 }
 
-// An integrator converts its tolerance to one for the 2-norm on the assumption that its own norm
-// averages over all unknowns. The worst-block norm averages over only one block, so the tolerance
-// is tightened to match.
+// An integrator converts its tolerance from an RMS norm to the 2-norm, and assumes that the RMS
+// norm averages over all unknowns. If the vectors use the worst-block norm (see block_norm.hpp),
+// the average is over only one block. The tolerance is therefore multiplied by sqrt(block size /
+// vector length).
 Goal newton_goal(Content& content, N_Vector b, double tolerance) {
   constexpr double kShareOfCorrection = 0.01;
   const double share = std::sqrt(averaged_length(b) / static_cast<double>(N_VGetLength(b)));
@@ -213,7 +222,8 @@ int solve(SUNLinearSolver S, SUNMatrix A, N_Vector x, N_Vector b, sunrealtype to
     const Goal goal = for_newton ? newton_goal(content, b, tolerance)
                                  : Goal{tolerance, content.weights, nullptr, 0};
     flag = content.iteration->solve(x, b, std::exchange(content.zero_guess, false), goal);
-    // If no iteration was needed, IDA reads the solution from the residual vector.
+    // If no iteration was needed, IDA reads the solution from the residual vector, so x is copied
+    // there.
     if (for_newton && content.iteration->iterations() == 0)
       N_VScale(1, x, content.iteration->residual());
   });
@@ -255,7 +265,9 @@ SUNLinearSolver SUNLinSol_GpuKrylov(SUNLinearSolver krylov, SUNGpuPrec P, SUNCon
   return guarded_value(__func__, SUNLinearSolver{}, [&] {
     const int side = preconditioned_side(non_null(krylov, "krylov"));
     if (P == nullptr) {
-      // P is also NULL if its constructor has failed, which this check catches.
+      // A NULL P may mean that the user wants no preconditioner, or that the preconditioner's
+      // constructor has failed. In the second case `krylov` expects a preconditioner, so this check
+      // reports the mistake.
       require(side == SUN_PREC_NONE, "P is NULL, but krylov was not made with SUN_PREC_NONE");
     } else {
       require(side == SUN_PREC_LEFT || side == SUN_PREC_RIGHT,

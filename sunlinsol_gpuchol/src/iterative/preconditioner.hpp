@@ -15,7 +15,8 @@ class Preconditioner {
  public:
   virtual ~Preconditioner() = default;
 
-  // Computes the preconditioner. Returns a description of the breakdown, or an empty string.
+  // Computes the preconditioner. Returns an empty string on success. If the factorisation breaks
+  // down, for example at a zero pivot, it returns a message that says where.
   virtual std::string setup(const MatrixView& a) = 0;
 
   // Solves P z = r. It may be called only after a setup that did not break down.

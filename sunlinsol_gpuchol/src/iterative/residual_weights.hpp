@@ -1,10 +1,12 @@
 // Weights for the residual of a Newton matrix whose equations are in unknown units, as IDA's are.
 //
-// CVODE's matrix is I - gamma J, whose inverse does not amplify, so an error is at most about as
-// large as its residual. IDA's matrix is dF/dy + cj dF/dy'. To bound the error, its residual must
-// be divided by the factor by which the matrix scales its slowest mode. In transport problems that
-// mode is smooth, so the row's sum estimates the factor. The divisor is limited to at most 1, which
-// is what IDA assumes without a preconditioner, and to at least the level of rounding errors.
+// CVODE's matrix is I - gamma J. Its inverse does not amplify vectors, so the error of a solution
+// is at most about as large as the residual. IDA's matrix is dF/dy + cj dF/dy', which has no such
+// bound. To bound the error there, the residual must be divided by the factor by which the matrix
+// scales its most slowly decaying mode. In transport problems that mode is nearly constant in
+// space, so the sum of a row estimates the factor. This divisor is capped at 1, the value that IDA
+// assumes when there is no preconditioner. It is also kept above the level of the row's rounding
+// errors.
 #pragma once
 
 #include <cmath>

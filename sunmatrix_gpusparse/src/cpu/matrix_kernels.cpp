@@ -9,8 +9,8 @@
 namespace sungpu::cpu {
 namespace {
 
-// The number of slots in a *part*, which an elementwise operation handles at a time. Their 32 KB
-// stay in the L1 cache.
+// Elementwise operations cut a block's stored values (its slots) into *parts* of this size, and
+// handle one part at a time. A part takes 32 KB, so it stays in the L1 cache.
 constexpr int kPartSlots = 4096;
 
 class CpuMatrixKernels final : public MatrixKernels {
@@ -75,7 +75,8 @@ class CpuMatrixKernels final : public MatrixKernels {
   std::size_t bytes() const override { return 0; }
 
  private:
-  // Calls body(first, end) on runs of the whole batch's values.
+  // Treats the values of the whole batch as one array, cuts it into one range for each thread, and
+  // calls body(first, end) on each range.
   template <class Body>
   void for_all_values(const Body& body) const {
     const std::int64_t count = std::int64_t{blocks_} * slots_;

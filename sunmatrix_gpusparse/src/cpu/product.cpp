@@ -11,8 +11,9 @@
 namespace sungpu::cpu {
 namespace {
 
-// A run of rows ends once its numbers of rows and of terms add up to this. Runs then take about
-// equal time, and a product with several vectors finds a run's values still in cache.
+// The rows are cut into *runs*, which the threads share out. A run ends once its number of rows
+// plus its number of stored values is at least this limit. Runs then take about equal time, and a
+// product with several vectors finds a run's values still in cache.
 constexpr int kRunWork = 4096;
 
 // The vectors of one block.
@@ -25,8 +26,8 @@ struct Vectors {
   std::int64_t stride;
 };
 
-// Returns a function that multiplies a run of rows, one row at a time. Row i has the slots
-// slot_of(k) for first_term(i) <= k < first_term(i + 1).
+// Returns a function that multiplies a run of rows, one row at a time. The stored values of row i
+// are values[slot_of(k)], for first_term(i) <= k < first_term(i + 1).
 template <class FirstTerm, class SlotOf>
 auto by_rows(const MatrixView& a, Scalars scalars, FirstTerm first_term, SlotOf slot_of) {
   return [=, &a](const double* values, const Vectors& v, int first_row, int end_row) {
@@ -45,9 +46,9 @@ auto by_rows(const MatrixView& a, Scalars scalars, FirstTerm first_term, SlotOf 
 }
 
 // Returns a function that multiplies a run of rows of a DIA matrix. It takes several diagonals at a
-// time if all of them span the whole run, because one core must read several arrays at once to
-// reach its bandwidth. Other diagonals are taken singly, over only the rows where they lie inside
-// the block, so padding is never read.
+// time if all of them span the whole run, because one core must read several arrays at once to use
+// its full memory bandwidth. Other diagonals are taken singly, over only the rows where they lie
+// inside the block, so the unused values at the ends of a diagonal are never read.
 auto by_diagonals(const MatrixView& a, Scalars scalars, int diagonals, std::int64_t pitch) {
   return [=, &a](const double* values, const Vectors& v, int first_row, int end_row) {
     constexpr int kTogether = 4;
@@ -86,8 +87,8 @@ Product::Product(const Pattern& pattern)
       diagonals_(pattern.diagonals()),
       pitch_(pattern.pitch),
       run_start_{0} {
-  // With fewer rows, a run's part of a diagonal would end before the prefetcher had locked on to
-  // it.
+  // The fewest rows in a run of a DIA matrix. With fewer, the run's part of each diagonal would end
+  // before the CPU's prefetcher had detected the sequential reads.
   constexpr int kLeastDiagonalRows = 2048;
   const int least_rows = format_ == Format::dia ? kLeastDiagonalRows : 1;
   const PatternView view = pattern.host_view();

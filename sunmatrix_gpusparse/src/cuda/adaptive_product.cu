@@ -1,4 +1,6 @@
-// The product for large blocks and rectangles: CSR-Adaptive, on the groups of row_groups.hpp.
+// The matrix-vector product for large blocks and for rectangular matrices, by the CSR-Adaptive
+// method. Each thread block multiplies one *group* of rows, and a *term* is one stored value of
+// those rows; see row_groups.hpp.
 #include <cuda_pipeline.h>
 
 #include <cassert>
@@ -11,14 +13,17 @@
 namespace sungpu::cuda {
 namespace {
 
-// The times in this file are in microseconds, on an H100, for the benchmark's matrices.
+// The times in this file are in microseconds, on an H100, for the benchmark's matrices grid-27,
+// mesh and banded.
 //
-// The thread blocks that should share a multiprocessor. grid-27 takes 99 us with 5, and 104 with 4.
-// It takes 109 with 6, which leave a thread too few registers to have all its loads in flight.
+// The number of thread blocks that should share a multiprocessor. The benchmark's matrix grid-27
+// takes 99 us with 5 thread blocks, and 104 us with 4. It takes 109 us with 6, because a thread
+// then has too few registers to keep all its loads in flight.
 constexpr int kResidents = 5;
 
-// A row with more terms than this for each of its lanes is summed by the whole warp. mesh takes 91
-// us with this limit, and 105 with 16.
+// A row is normally summed by a few lanes. If each of them would have to add more than this many
+// values, the whole warp sums the row instead. The benchmark's matrix mesh takes 91 us with this
+// limit, and 105 us with a limit of 16.
 constexpr int kMostTermsPerLane = 32;
 
 // The arrays of RowGroups, in device memory.
@@ -30,23 +35,26 @@ struct GroupTables {
   const PackedColumns* packed;
 };
 
-// The position in the workspace at which a piece of a long row stores its sum.
+// A row that is too long for one thread block is cut into *pieces*. This returns the index in the
+// workspace at which one piece stores its partial sum.
 __device__ std::int64_t piece_position(const GroupTables& tables, std::int64_t block, int vector,
                                        int piece) {
   return (block * Operands::kMost + vector) * tables.pieces + piece;
 }
 
-// One thread's terms of a group: threadIdx.x, threadIdx.x + kGroupThreads, and so on. A term past
-// the end of the group has a valid column, but belongs to no row.
+// The stored values (terms) of a group of rows that one thread multiplies, with their columns. The
+// thread has the terms numbered threadIdx.x, threadIdx.x + kGroupThreads, and so on. A term past
+// the end of the group belongs to no row, but gets a valid column, so that reading x there is safe.
 struct Terms {
   double value[kTermsPerThread];
   int column[kTermsPerThread];
 };
 
-// In CSR, term k is slot k, so the values are read once and in order. They are loaded with the hint
-// to evict them first, which leaves the caches to x (banded takes 71 us, against 82 without). In
-// other formats the values are gathered and cached normally, because neighbouring rows share cache
-// sectors.
+// Loads this thread's values and columns. In CSR the values are stored row by row, so they are read
+// once and in order. They are loaded with the hint to evict them first, which leaves the caches
+// free for x. (The benchmark's matrix banded takes 71 us with the hint, and 82 us without.) In
+// other formats a row's values are scattered. They are then cached normally, because neighbouring
+// rows read the same cache sectors.
 template <bool Csr>
 __device__ Terms load_terms(const PatternView& pattern, const double* values,
                             const GroupTables& tables, const RowGroup& group) {
@@ -86,9 +94,10 @@ __device__ Terms load_terms(const PatternView& pattern, const double* values,
 
 // A group's products and row starts, in shared memory.
 struct StagedGroup {
-  // Products are permuted within each run of 16. Otherwise rows of 8, 16 or 32 terms would all
-  // start in the same bank (rows of 16 take 76 us, against 84 without). The permutation repeats
-  // every 128 terms, so a thread computes its own position only once.
+  // position() permutes the products within each run of 16. Otherwise rows of 8, 16 or 32 values
+  // would all start in the same bank of shared memory. (Rows of 16 take 76 us with the permutation,
+  // and 84 us without.) The permutation repeats every 128 products, so a thread needs to call
+  // position() only once for all the products that it stores.
   static_assert(kGroupThreads % 128 == 0);
   __device__ static int position(int term) { return term ^ (term >> 4 & 7); }
 
@@ -112,7 +121,8 @@ __device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& fini
   const int lanes = 1 << lane_bits;
   const int lane = threadIdx.x & (lanes - 1);
   const int warp_lane = threadIdx.x % kWarp;
-  // This loop repeats only if there are more rows than threads, when each row has one lane.
+  // This loop runs more than once only if the group has more rows than threads. In that case each
+  // row has one lane.
   for (int first_row = (threadIdx.x - warp_lane) >> lane_bits; first_row < rows;
        first_row += kGroupThreads) {
     const int row = first_row + (warp_lane >> lane_bits);
@@ -134,11 +144,13 @@ __device__ void sum_rows(const StagedGroup& staged, int rows, const Finish& fini
   }
 }
 
-// Thread block: one group of one block, for one pair of vectors or, with `Several`, each in turn.
-// Thread:       first multiplies its share of the terms, regardless of their rows, so that loads
-//               are coalesced and balanced. It stores the products in shared memory, and then helps
-//               to sum the rows.
-// Long rows:    each piece stores its sum in `workspace`, where add_pieces finds it.
+// Thread block: one group of rows of one block. It handles one pair of vectors x and y, or, if
+//               `Several` is true, all pairs in turn.
+// Thread:       first multiplies its share of the group's stored values by x, regardless of their
+//               rows, so that loads are coalesced and balanced. It stores the products in shared
+//               memory, and then helps to sum the rows.
+// Long rows:    a row that is too long for one group is cut into pieces, each a group of its own. A
+//               piece stores its sum in `workspace`, where add_pieces finds it.
 template <bool Csr, bool Several>
 __global__ void __launch_bounds__(kGroupThreads,
                                   at_most_resident(kGroupThreads,
@@ -185,7 +197,8 @@ __global__ void __launch_bounds__(kGroupThreads,
   }
 }
 
-// Warp:    one long row of one block, whose pieces it adds in a fixed order.
+// Warp:    one row of one block that was too long for one thread block of multiply_groups. The warp
+//          adds the partial sums of the row's pieces in a fixed order.
 // Surplus: warps past the last long row touch nothing.
 __global__ void __launch_bounds__(kGroupThreads)
     add_pieces(MatrixView a, GroupTables tables, BatchShape shape,

@@ -11,17 +11,20 @@ namespace {
 
 constexpr int kThreads = 512;
 
-// Returns the worst of the thread block's scores. Only thread 0 gets a valid result.
+// Returns the largest of the scores that the threads of the thread block pass. Only thread 0 gets a
+// valid result.
 __device__ BlockScore worst_of(BlockScore score) {
   using Reduce = cub::BlockReduce<BlockScore, kThreads>;
   __shared__ Reduce::TempStorage storage;
   return Reduce(storage).Reduce(score, [](BlockScore a, BlockScore b) { return worse(a, b); });
 }
 
-// Lanes:        each group of `lanes` lanes sums one block at a time.
-// Thread block: stores the worst score that it saw. The last thread block to finish combines those
-//               scores, so that the host has only one to fetch.
-// Surplus:      groups past the last block repeat it, because all lanes must join the shuffles.
+// Lanes:        each group of `lanes` lanes computes the weighted sum of squares (the score) of one
+//               block at a time.
+// Thread block: stores the largest score that it saw. The last thread block to finish combines
+//               those scores, so that the host has only one to fetch.
+// Surplus:      groups past the last block repeat the last block, because all lanes must join the
+//               shuffles.
 __global__ void __launch_bounds__(kThreads)
     score_blocks(BatchShape shape, WeightedVector vector, int lanes, NormWorkspace* workspace) {
   assert(blockDim.x == kThreads && gridDim.x <= kNormParts && kWarp % lanes == 0);

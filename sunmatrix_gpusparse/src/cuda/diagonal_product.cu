@@ -1,4 +1,5 @@
-// The product for DIA, which reads no index but the offsets.
+// The matrix-vector product for the DIA format. The only indices that it reads are the offsets of
+// the diagonals.
 #include <cstdint>
 
 #include "matrix/cuda/product.cuh"
@@ -6,14 +7,14 @@
 namespace sungpu::cuda {
 namespace {
 
-// On an H100 the kernel takes 79 us on a 2000^2 grid and 102 us on 160^3, within 7% of the limit
-// that bandwidth sets. Taking 8 diagonals at a time, or 2 or 4 rows for each thread, gains at most
-// 4%.
+// On an H100 the kernel takes 79 us on a 2000^2 grid and 102 us on a 160^3 grid, which is within 7%
+// of the limit that memory bandwidth sets. Taking 8 diagonals at a time, or 2 or 4 rows for each
+// thread, gains at most 4%.
 constexpr int kThreads = 256;
 constexpr int kDepth = 4;  // diagonals in one turn of the loop
 
-// The thread blocks that should share a multiprocessor, for one pair of vectors. Only some GPUs can
-// hold 2,048 threads on one.
+// The number of thread blocks that should share a multiprocessor when there is one pair of vectors.
+// Eight thread blocks have 2,048 threads, which only the architectures listed here can hold.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr int kResidents = 8;
 #else
@@ -24,7 +25,8 @@ constexpr int kResidents = 4;
 // Layout:  neighbouring threads read neighbouring values and neighbouring elements of x. All
 //          threads read the same offset, which the L1 cache broadcasts, so the number of diagonals
 //          is not limited.
-// Padding: is never loaded. It contributes 0 times 0, as do diagonals past the last.
+// Padding: the values of a diagonal that lie outside the block are never loaded. The kernel adds 0
+//          times 0 for them, and does the same if an unrolled loop runs past the last diagonal.
 // Surplus: threads past the last row touch nothing.
 template <int Vectors>
 __global__ void __launch_bounds__(kThreads,

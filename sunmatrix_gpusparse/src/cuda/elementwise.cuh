@@ -47,8 +47,9 @@ static __global__ void __launch_bounds__(kElementwiseThreads)
   compute_values(count, a, [&](std::int64_t k) { return c * a[k] + b[k]; });
 }
 
-// Computes a = c a + I. `identity` holds one block of I, slot by slot. A thread finds its first
-// slot by a division, and its later ones by addition.
+// Computes a = c a + I. `identity` holds 1 or 0 for each of the `slots` stored values of one block,
+// according to the value that I has there. A thread finds its first index into `identity` by a
+// division, and its later indices by addition, which is cheaper.
 static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_identity_values(std::int64_t count, double c, double* a, int slots,
                               const std::uint8_t* __restrict__ identity) {
@@ -64,7 +65,8 @@ static __global__ void __launch_bounds__(kElementwiseThreads)
 }
 
 // Computes a = c a + B, where B has a different pattern.
-// Thread: the same slot of every `period`th block, so that it searches for B's entry only once.
+// Thread: the stored value with the same index (slot) in every `period`th block. The thread thus
+//         has to search only once for the matching entry of B.
 static __global__ void __launch_bounds__(kElementwiseThreads)
     scale_add_subset_values(int blocks, int period, double c, PatternView pattern, double* a,
                             MatrixView b) {

@@ -18,7 +18,7 @@ std::unique_ptr<Product> make_product(const Pattern& pattern,
   return make_adaptive_product(pattern, executor);
 }
 
-// Returns the value that the identity matrix has in each slot.
+// Returns the identity matrix in this pattern: 1 or 0 for each stored value of a block.
 std::vector<std::uint8_t> identity_in(const Pattern& pattern) {
   const PatternView view = pattern.host_view();
   std::vector<std::uint8_t> identity(pattern.slots(), 0);

@@ -12,7 +12,8 @@
 namespace sungpu::cuda {
 
 // One way to compute the product. The members have the same contracts as those of MatrixKernels.
-// multiply() must be given the executor that holds the product's tables, if it has any.
+// multiply() must be given the executor that was passed to the function that made this Product,
+// because the Product's tables are in that executor's memory.
 class Product {
  public:
   virtual ~Product() = default;

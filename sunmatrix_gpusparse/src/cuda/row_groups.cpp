@@ -17,7 +17,8 @@ RowGroup make_group(int first_term, int end_term, int first_row, int end_row) {
 void append_starts(const PatternView& pattern, const RowGroup& group,
                    std::vector<RowStarts>& starts) {
   for (int row = 0; row <= group.rows; ++row) {
-    // The clamp is for a piece, which holds only a part of its row.
+    // The clamp matters if the group is one piece of a long row, because the row may then start
+    // before the group or end after it.
     const int start =
         std::clamp(pattern.first_term(group.first_row + row) - group.first_term, 0, group.terms);
     if (row % kStartsPerThread == 0) starts.emplace_back();
@@ -25,8 +26,9 @@ void append_starts(const PatternView& pattern, const RowGroup& group,
   }
 }
 
-// Packs a group's columns, or returns nothing if they lie on too many pages. The codes past the
-// last term stay zero, which names a valid column.
+// Packs a group's column indices into 16 bits each. Returns nothing if they lie in more than
+// PackedColumns::kPages ranges of columns (pages). Unused elements of `codes` stay zero, which
+// decodes to a valid column, so the kernel can load x for them without a test.
 std::optional<PackedColumns> pack(const Pattern& pattern, const RowGroup& group) {
   PackedColumns packed{};
   int pages = 0;

@@ -1,5 +1,6 @@
-// The product for small blocks. The pattern stays in cache, so only the values and the vectors are
-// read from device memory.
+// The matrix-vector product for blocks that are small enough to be copied into shared memory
+// (*staged*). The pattern stays in cache, so only the values and the vectors are read from device
+// memory.
 #include <algorithm>
 #include <cassert>
 #include <utility>
@@ -18,7 +19,8 @@ constexpr int kBanks = 16;  // of shared memory, in doubles
 
 constexpr int kMostTerms = 1 << 16;  // in the padded table, which should stay in cache
 
-// Consecutive terms of a row, which a thread fetches in one load. Each is slot << 16 | column.
+// Four *terms* of a row, which a thread fetches in one load. A term describes one stored value as
+// `slot << 16 | column`, where `slot` is the value's index in the block.
 struct alignas(16) Bundle {
   static constexpr int kTerms = 4;
   std::uint32_t terms[kTerms];
@@ -36,7 +38,8 @@ struct RowTerms {
   const Bundle* bundle = nullptr;  // bundle k of a row is at k n + rank
 };
 
-// Thread block: `staged_blocks` blocks, whose values and x it stages in shared memory.
+// Thread block: `staged_blocks` blocks, whose values and parts of x it first copies into shared
+//               memory.
 // Thread:       one row at a time.
 __global__ void __launch_bounds__(kMostThreads, 4)
     multiply_staged(MatrixView a, RowTerms terms, BatchShape shape, int staged_blocks,
@@ -63,8 +66,8 @@ __global__ void __launch_bounds__(kMostThreads, 4)
 
     double sum = implicit_term(a, i, block_x + i);
     for (int k = 0; k < count; k += kBundlesInFlight * Bundle::kTerms) {
-      // Terms past the row's end are loaded and then ignored, because a branch would keep the loads
-      // from overlapping.
+      // Products past the row's end are computed and then ignored, because a branch around each
+      // would keep the loads from overlapping.
       Bundle bundles[kBundlesInFlight] = {};
 #pragma unroll
       for (int b = 0; b < kBundlesInFlight; ++b) {
@@ -91,8 +94,8 @@ int blocks_to_stage(int n, int slots) {
       {1, 2 * kWarp / n, std::min(kMostThreads / n, kLeastValues / std::max(slots, 1))});
 }
 
-// Returns the bytes that a thread block may stage. Three thread blocks must fit on a
-// multiprocessor, so that some can load while another multiplies.
+// Returns the most bytes of values and x that a thread block may copy into shared memory. Three
+// thread blocks must fit on a multiprocessor, so that some can load while another multiplies.
 std::size_t allow_staging(const Executor& executor) {
   grant_shared_memory(executor, multiply_staged);
   return device_attribute(executor, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 3 -
@@ -118,9 +121,10 @@ std::vector<Bundle> bundled(const PatternView& pattern, const std::vector<RowTer
   for (int rank = 0; rank < n; ++rank) {
     const auto [i, count] = rows[rank];
     const int first = pattern.first_term(i);
-    // Each row's terms are rotated, so that neighbouring rows read different banks of shared
-    // memory. A row with at least kBanks terms can start in any bank. Shorter rows collide only if
-    // their length is even, so only those are rotated.
+    // The order in which a row's values are summed is rotated, so that neighbouring rows read
+    // different banks of shared memory. A row with at least kBanks values is rotated to start in
+    // the bank that its rank selects. Shorter rows start in the same bank only if their length is
+    // even, so short rows of odd length are not rotated.
     const int rotation =
         count < kBanks ? rank * (1 - count % 2) : (rank + kBanks - first % kBanks) % kBanks;
     for (int k = 0; k < count; ++k) {

@@ -1,4 +1,5 @@
-// Turns a triangle's Dependencies into its Schedule, using the Primitives of dependencies.hpp.
+// Turns the Dependencies of a triangular matrix into its Schedule, using the Primitives of
+// dependencies.hpp. schedule.hpp defines the words node, term, level, rank and task.
 #pragma once
 
 #include <utility>
@@ -8,7 +9,8 @@
 
 namespace sungpu::triangular {
 
-// The sort key and the original number of the node at each rank.
+// The nodes (rows, or pieces of long rows) in sorted order. For each node, `key` holds its SortKey,
+// and `node` holds its number before the sort.
 struct Ranking {
   Buffer<int> key, node;
 };
@@ -26,7 +28,8 @@ Ranking rank_by_level(const Primitives& run, const Dependencies& graph) {
   return ranking;
 }
 
-// Fills the schedule's row, start, column and origin.
+// Fills the schedule's arrays `row`, `start`, `column` and `origin` with the graph's nodes, in the
+// sorted order of `ranking`.
 template <class Primitives>
 void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
              Schedule& schedule) {
@@ -51,7 +54,8 @@ void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
   });
   run.for_each(terms, [=] SUNGPU_HOST_DEVICE(int k) { needed[k] = rank[needed[k]]; });
 
-  // A node has few terms, so each term finds its sorted position by counting the terms before it.
+  // Sorts the off-diagonal entries (terms) of each node by their new column. A node has few terms,
+  // so each term finds its sorted position by counting the node's terms with a smaller column.
   run.for_each_term(old_start, nodes, terms, [=] SUNGPU_HOST_DEVICE(int i, int k) {
     const int end = old_start[i + 1];
     int position = start[rank[i]];
@@ -62,10 +66,11 @@ void reorder(const Primitives& run, Dependencies graph, const Ranking& ranking,
   });
 }
 
-// Chooses the node that a task watches while it waits, by following the latest dependency three
-// steps back. With only two steps the task wakes too late, and a solve on a grid takes 11% longer
-// on an H100. A task with a long node watches none, since it has earlier terms to work on
-// meanwhile.
+// Chooses the node whose solution a warp polls while it waits to start its task, the nodes
+// first..end. The choice is the task's latest dependency, then that node's latest dependency, and
+// then the same once more. Going back only two dependencies makes the warp start too late, and a
+// solve on a grid then takes 11% longer on an H100. A task whose node has more terms than a warp
+// loads at once polls no node, because the warp can work on the earlier terms meanwhile.
 SUNGPU_HOST_DEVICE inline int node_to_watch(const ScheduleView& t, int first, int end) {
   const auto latest_needed = [&](int r) {
     return r >= 0 && t.start[r] < t.start[r + 1] ? t.column[t.start[r + 1] - 1] : Task::kNoNode;
@@ -78,8 +83,9 @@ SUNGPU_HOST_DEVICE inline int node_to_watch(const ScheduleView& t, int first, in
   return latest_needed(latest_needed(latest));
 }
 
-// Fills the schedule's tasks, and returns how many tasks begin before each rank. A task begins
-// wherever the key changes, and at each multiple of the number of nodes that fill a warp.
+// Divides the sorted nodes into tasks, each of which is the work of one warp. A task begins
+// wherever the SortKey changes, and at each multiple of the number of nodes that fill a warp.
+// Returns, for each node, the number of tasks that begin before it.
 template <class Primitives>
 Buffer<int> form_tasks(const Primitives& run, const Ranking& ranking, Schedule& schedule) {
   const ScheduleView t = schedule.view();

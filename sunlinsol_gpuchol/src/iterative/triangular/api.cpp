@@ -22,7 +22,8 @@ struct SUNGpuTriangle_ {
     analyse({});
   }
 
-  // Analyses the triangle with new rules. If that fails, the old analysis and rules are kept.
+  // Analyses the triangle with new rules. If the analysis throws, the old analysis and rules are
+  // kept.
   void analyse(const BlockingRules& new_rules) {
     triangle = std::make_unique<Triangle>(structure, live.entries(), part, new_rules);
     rules = new_rules;

@@ -7,19 +7,23 @@
 namespace sungpu::triangular {
 namespace {
 
-// The cost model. Times are in microseconds, measured on an H100.
-constexpr double kLaunch = 4.5;        // to launch one level after another
-constexpr double kHandOver = 0.5;      // to pass a level on through memory, on a 2-D grid
+// The cost model for choosing a method. A *level* is a set of rows that can be solved in parallel,
+// and a *task* is the work of one warp. "On chip" is the method that keeps the unknowns in one
+// thread block's shared memory. Times are in microseconds, measured on an H100.
+constexpr double kLaunch = 4.5;        // to launch a kernel that follows another
+constexpr double kHandOver = 0.5;      // for each level that is awaited by polling, on a 2-D grid
 constexpr double kLevelOnChip = 0.2;   // for each level on chip, on a band matrix
 constexpr double kTaskOnChip = 0.055;  // for each task on chip, on finite elements
 
-// The times for a term and a node are estimated from their bytes, at 2.4 TB/s. Polling costs a
-// factor more, because it also clears the solution, and reads it without the L1 cache.
+// The times for one off-diagonal entry (term) and for one row (node) are estimated from their
+// bytes, at 2.4 TB/s. The method that polls for its unknowns takes kPollingFactor times as long,
+// because it also clears the solution first, and reads the solution without the L1 cache.
 constexpr double kTerm = 5e-6;
 constexpr double kNode = 16e-6;
 constexpr double kPollingFactor = 1.3;
 
-// A possible leaf, with its estimated cost and the range of lanes that its nodes have.
+// A range of levels that might become a Leaf, with its estimated time. `least_lanes` and
+// `most_lanes` are the fewest and the most lanes that any of its rows uses.
 struct Candidate {
   Leaf leaf;
   int least_lanes, most_lanes;
@@ -31,8 +35,10 @@ class Blocker {
   Blocker(const std::vector<Level>& levels, const BlockingRules& rules)
       : levels_(levels), rules_(rules) {}
 
-  // Halving may separate levels that belong together, so neighbouring leaves are joined again if
-  // that costs no more.
+  // Returns the leaves, that is, the ranges of levels that are each solved by one method. halve()
+  // cuts only at midpoints, and so may separate levels that are cheaper to solve together.
+  // Neighbouring leaves are therefore joined again if the joined leaf costs no more than the two
+  // did.
   std::vector<Leaf> leaves() {
     halve(0, static_cast<int>(levels_.size()) - 1);
     std::vector<Leaf> result;
@@ -83,7 +89,9 @@ class Blocker {
   }
 
   // Joins two neighbouring leaves, with the cheapest method that the rules allow. The cost is
-  // infinite if no method is allowed. A method that the user has forced costs 0 wherever it fits.
+  // infinite if no method is allowed. If the user has forced a method, its cost is taken as 0
+  // whenever the joined leaf is within the size limits, so that the leaves become as large as
+  // possible.
   Candidate joined(const Candidate& upper, const Candidate& lower) const {
     assert(upper.leaf.end_level == lower.leaf.first_level);
     Candidate both{{upper.leaf.first_level, lower.leaf.end_level, rules_.method},
@@ -117,8 +125,8 @@ class Blocker {
     const double transfer =
         kTerm * (end.first_term - first.first_term) + kNode * (end.first_node - first.first_node);
 
-    // If all rows take the same number of lanes, a level's kernel need not read the table of tasks,
-    // which makes it a little cheaper.
+    // If all rows take the same number of lanes, a level's kernel need not read the table that
+    // assigns rows to warps. Its launch is therefore counted as only 0.9 of the usual time.
     const double level_by_level = 0.9 * kLaunch * depth + transfer;
     switch (method) {
       case SUNGPUTRIANGLE_LEVEL_THREAD: return run.most_lanes == 1 ? level_by_level : HUGE_VAL;

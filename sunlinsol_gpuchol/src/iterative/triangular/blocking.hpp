@@ -1,5 +1,6 @@
-// Recursive blocking (Lu, Niu and Liu, ICPP 2020), which cuts a schedule into runs of levels and
-// chooses a method for each.
+// Recursive blocking (Lu, Niu and Liu, ICPP 2020), which cuts a triangular solve into runs of
+// consecutive levels, and chooses a method for each run. A *level* is a set of rows that can be
+// solved in parallel; see schedule.hpp.
 #pragma once
 
 #include <sunlinsol/sungpu_triangle.h>
@@ -11,8 +12,10 @@
 
 namespace sungpu::triangular {
 
-// A run of levels, which forms a small triangle on the diagonal. All terms to the left of that
-// triangle are the leaf's *strip*, and are applied as one matrix-vector product.
+// A *leaf* is a run of consecutive levels that is solved by one method. Its rows form a small
+// triangle on the diagonal of the sorted matrix. The entries of those rows to the left of that
+// triangle are the leaf's *strip*. They multiply unknowns that are already solved, so they can be
+// applied as one matrix-vector product.
 struct Leaf {
   int first_level, end_level;
   SUNGpuTriangleMethod method;

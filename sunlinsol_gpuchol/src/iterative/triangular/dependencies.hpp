@@ -1,8 +1,10 @@
-// Finds the dependency graph of a triangle: the nodes that must be solved before each node.
+// Finds the dependency graph of a triangular matrix: the nodes that must be solved before each
+// node. A *node* is a row or a piece of a long row, and a *term* is one of its off-diagonal
+// entries; see schedule.hpp.
 //
-// This code and analysis.hpp run on the matrix's own executor, because for a GPU an analysis on the
-// host would take as long as hundreds of solves. They are written once, in terms of a back end's
-// `Primitives`:
+// This code and analysis.hpp run on the matrix's own executor, because an analysis on the host
+// would take as long as hundreds of solves on the GPU. Both files are written once for CPU and GPU,
+// using these members of a class `Primitives`:
 //
 //   executor                          the memory of all arrays
 //   for_each(count, body)             body(k) for all k < count, in any order
@@ -37,8 +39,9 @@ std::pair<Buffer<int>, int> offsets(const Primitives& run, int items, const Coun
   return {std::move(sums), total};
 }
 
-// The terms of a square pattern, sorted by column. For each, `row` holds its row, and `term` its
-// index in the original order by rows.
+// The entries of a square CSR pattern, sorted by column. `start` holds the first entry of each
+// column. For each entry, `row` holds its row, and `term` holds its index in the original CSR
+// order.
 struct Columns {
   Buffer<int> start, row, term;
 };
@@ -66,9 +69,10 @@ Columns by_columns(const Primitives& run, const Buffer<int>& starts, const Buffe
   return result;
 }
 
-// Returns the off-diagonal terms of the stored triangle, row by row. If the solve runs from the
-// last row to the first, rows and columns are numbered in reverse. The result is therefore lower
-// triangular, after transposing it if `part` asks for that.
+// Returns the off-diagonal entries of the stored triangle, row by row. If the solve runs from the
+// last row to the first, rows and columns are numbered in reverse. The triangle that is solved is
+// therefore always lower triangular. If `part.transposed` is set, the caller must still transpose
+// the result to obtain that triangle.
 template <class Primitives>
 Dependencies select_triangle(const Primitives& run, PatternView pattern, int blocks, Part part) {
   const int rows = blocks * pattern.n;
@@ -130,9 +134,10 @@ Dependencies transposed(const Primitives& run, Dependencies graph) {
           std::move(columns.term)};
 }
 
-// How a long row is cut into pieces. A piece has about as many terms as the row has pieces, which
-// minimises the time to sum the pieces and then the row. The row itself keeps its last terms, whose
-// unknowns are likely to be solved last.
+// How a long row is cut into *pieces*, which are partial sums that can be computed in parallel. A
+// piece has about as many entries as the row has pieces, which minimises the time to sum the pieces
+// and then the row. The row itself keeps its last entries, because their unknowns are likely to be
+// solved last.
 struct Cut {
   static constexpr int kLongestWhole = 256;
 
@@ -141,7 +146,8 @@ struct Cut {
     pieces = length <= kLongestWhole ? 0 : ceil_div(length, size) - 1;
   }
 
-  // Where piece p begins among the row's terms; the row itself counts as the last piece.
+  // The index, among the row's entries, at which piece p begins. With p == `pieces`, the result is
+  // the first of the entries that the row keeps for itself.
   SUNGPU_HOST_DEVICE int begin(int p) const {
     return p == 0 ? 0 : length - (pieces + 1 - p) * size;
   }
@@ -149,8 +155,9 @@ struct Cut {
   int length, size = kTermsPerLane * kTaskLanes, pieces;
 };
 
-// Cuts long rows into pieces. A row's pieces are numbered just before the row, and the terms that
-// link the row to its pieces come just after its own terms.
+// Cuts long rows into pieces, each of which becomes a node that holds a partial sum. A row's pieces
+// are numbered just before the row. The row gets one extra term for each piece, which adds that
+// piece's result. These extra terms come just after the terms that the row keeps.
 template <class Primitives>
 Dependencies with_long_rows_cut(const Primitives& run, Dependencies whole) {
   const int rows = whole.nodes();

@@ -27,8 +27,9 @@ struct EntryRange {
 };
 
 // Calls visit(a, b) for each pair of entries, one from each range, that have the same column. The
-// team shares out the shorter range. If a lane's next match may lie far ahead in the longer range,
-// it uses binary search, so that one dense row does not make the work quadratic.
+// lanes of `team` divide the shorter range among themselves, and look for each of its columns in
+// the longer range. If the longer range is much longer, they use binary search rather than a scan,
+// so that one dense row does not make the work quadratic.
 template <class RowTeam, class Visit>
 SUNGPU_HOST_DEVICE void for_each_match(const RowTeam& team, const int* column, EntryRange a,
                                        EntryRange b, const Visit& visit) {

@@ -1,4 +1,5 @@
-// Remembers whether the last update left values that a solve can use, and if it did not, why.
+// Remembers whether the last SUNGpuTriangle_Update or SUNGpuPrec_Setup left values that a solve can
+// use. If it did not, this class also remembers the reason.
 #pragma once
 
 #include <string>
@@ -10,8 +11,8 @@ namespace sungpu::triangular {
 class LastUpdate {
  public:
   // Runs `update`, which returns a description of what is wrong with the values, or an empty
-  // string. A description is thrown as Fault::bad_block, here and by later calls of
-  // require_sound().
+  // string. If the string is not empty, run() throws it as Fault::bad_block, and so do later calls
+  // of require_sound().
   template <class Update>
   void run(const Update& update) {
     ended_ = false;

@@ -1,9 +1,9 @@
 // Tracks the *live* entries of a matrix, which are those that triangular solves take into account.
 //
-// In DIA, a stencil's diagonals hold zeros at the edges of the grid. If those counted as entries,
-// every row would depend on the previous one, and nothing could run in parallel. A DIA entry
-// therefore becomes live only once it has been seen with a value other than zero. In other formats,
-// all entries are live.
+// In DIA, a stencil's diagonals hold zeros at the edges of the grid. If those zeros counted as
+// entries, every row would depend on the previous one, and nothing could run in parallel. A DIA
+// entry therefore becomes live only once it has been seen with a value other than zero. In other
+// formats, all entries are live.
 #pragma once
 
 #include <memory>
@@ -15,15 +15,16 @@ namespace sungpu::triangular {
 
 class LiveEntries {
  public:
-  // Refuses a structure that require_suitable() refuses.
+  // Throws if the matrix is not square or is too large; see require_suitable().
   LiveEntries(std::shared_ptr<Structure> structure, WhichTriangles triangles);
 
   Entries entries() const {
     return {structure_->pattern_view(), structure_->shape().blocks, live_.data()};
   }
 
-  // Calls analyse() if the values of `a` make further entries live. If analyse() throws, the next
-  // call tries it again.
+  // Calls analyse() if `a` has a nonzero value in a DIA entry that has always been zero so far,
+  // because the solve then has a new dependency. If analyse() throws, the next call of follow()
+  // calls it again.
   template <class Analyse>
   void follow(const MatrixView& a, const Analyse& analyse) {
     if (live_.data() == nullptr || !mark_new_entries(a)) return;

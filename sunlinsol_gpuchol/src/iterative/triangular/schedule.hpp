@@ -1,9 +1,13 @@
-// A triangle as the solves see it: lower triangular, with its rows sorted by level.
+// A triangular matrix in the form that the solves use: lower triangular, with its rows sorted by
+// level. A row's *level* is 0 if it depends on no other row, and otherwise one more than the
+// highest level that it depends on. The rows of one level can thus be solved in parallel.
 //
-// A *node* is a row of some block, or a *piece* of a long row. A piece is an extra unknown, whose
-// value is minus the sum of its terms. Its row then uses that unknown with the coefficient -1. No
-// node therefore has very many terms, and no method needs to know about long rows. A node's *rank*
-// is its index in the sorted order.
+// A *node* is a row of some block, or a *piece* of a long row. A node's *terms* are its
+// off-diagonal entries. A piece is an extra unknown that takes over some of the long row's terms.
+// Its value is minus the sum of those terms times their unknowns, and the long row uses that value
+// with the coefficient -1. No node therefore has very many terms, and no method needs to know about
+// long rows. A node's *rank* is its index in the sorted order. A *task* is a range of nodes that
+// one warp solves.
 #pragma once
 
 #include <cstddef>
@@ -24,22 +28,25 @@ struct WhichTriangles {
   bool lower, upper;
 };
 
-// The entries of all blocks, and which of them are live. An entry's *origin* is its index in the
-// whole batch: block * pattern.entries() + entry.
+// The entries of all blocks, and which of them the solves take into account (the *live* entries;
+// see live_entries.hpp). An entry's *origin* is its index in the whole batch: block *
+// pattern.entries() + entry.
 struct Entries {
   PatternView pattern;
   int blocks;
   const bool* live;  // by origin, for entries off the diagonal; null if all are live
 };
 
-inline constexpr int kPiece = -1;  // stands for the row of a piece
+inline constexpr int kPiece = -1;  // the `row` of a node that is a piece of a long row
 inline constexpr int kLink = -1;   // the origin of a term that links a row to a piece
 
-// A node gets the fewest lanes, a power of two, that leave each at most kTermsPerLane terms.
+// Several lanes of a warp share a node's off-diagonal entries. Their number is the smallest power
+// of two that leaves each lane at most kTermsPerLane entries, but it is never more than kTaskLanes.
 inline constexpr int kTermsPerLane = 4;
 inline constexpr int kTaskLanes = 32;
 
-// What nodes are sorted by: their level, then their lanes.
+// The key by which nodes are sorted: first by their level, and then by the number of lanes that
+// work on them. `code` is level * kKeysPerLevel + log2(lanes).
 struct SortKey {
   static constexpr int kKeysPerLevel = 8;
 
@@ -54,24 +61,26 @@ struct SortKey {
   int code;
 };
 
-// The work of one warp: consecutive nodes with the same key.
+// The work of one warp: consecutive nodes with the same level and the same number of lanes.
 struct alignas(16) Task {
   static constexpr int kNoNode = -1;
 
   int first, end;
   SortKey key;
-  // An indirect dependency of the task, or kNoNode. Once that node is solved, the task's own
-  // dependencies will soon be solved too.
+  // A node that this task depends on indirectly, or kNoNode. A waiting warp polls only this node.
+  // Once it is solved, the task's direct dependencies will soon be solved too.
   int watched;
 };
 
-// A level ends where the next begins. Its nodes are sorted by their lanes.
+// A set of nodes that can be solved in parallel. Only its start is stored, because it ends where
+// the next Level begins. Its nodes are sorted by their number of lanes.
 struct Level {
   int first_node, first_term, first_task;
   std::int16_t least_lanes, most_lanes;
 };
 
-// The arrays of a Schedule. All but `tasks` are by rank or by term.
+// The arrays of a Schedule. `row`, `start` and `scale` have an element for each node, in sorted
+// order. `column`, `origin` and `value` have an element for each off-diagonal entry (term).
 struct ScheduleView {
   int nodes;
   const int* row;     // block * n + i, or kPiece
@@ -106,7 +115,8 @@ struct Schedule {
   int unsorted_runs = 0;
 };
 
-// The vectors of one solve. A node reads its own b before it writes its own x, so x may be b.
+// The vectors of one solve. Each row reads its element of b before it writes its element of x, so x
+// and b may be the same array.
 struct Unknowns {
   SUNGPU_HOST_DEVICE std::int64_t index_of(int row) const {
     return shape.unknown_major ? shape.at(row / shape.n, row % shape.n) : row;
@@ -123,7 +133,8 @@ struct Unknowns {
   double* x;
 };
 
-// Looks up a value by its origin, either in a matrix or in incomplete factors with its pattern.
+// Looks up an entry's value by its origin, which is block * pattern.entries() + entry. The value
+// comes from `factors` if that is not null, and otherwise from `matrix`.
 struct EntryValues {
   SUNGPU_HOST_DEVICE double operator[](int origin) const {
     if (factors != nullptr) return factors[origin];
@@ -135,8 +146,9 @@ struct EntryValues {
   const double* factors = nullptr;
 };
 
-// An entry whose value a solve cannot use. Codes rise with the origin, so their minimum is the
-// first such entry.
+// An entry whose value a solve cannot use: a zero pivot, or a value that is not finite. `code` is
+// twice the entry's index among all blocks (its origin), plus 1 if the value is not finite. The
+// smallest `code` therefore belongs to the first such entry.
 struct Flaw {
   static constexpr int kNone = INT32_MAX;
 

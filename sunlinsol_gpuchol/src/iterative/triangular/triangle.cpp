@@ -9,8 +9,9 @@ const Backend& backend_for(const Executor& executor) {
   return SUNGPU_FOR_BACKEND(executor, triangular_backend)();
 }
 
-// The limits keep indices within an int. A SortKey needs three bits more than a level, and a Flaw
-// one bit more than an origin. Pieces add less than a hundredth to the number of entries.
+// The limits keep indices within an int. A SortKey is up to 8 times the number of rows and pieces
+// of long rows, and a Flaw's `code` is up to twice the number of entries. Cutting long rows into
+// pieces adds less than a hundredth to the number of entries.
 void require_suitable(const Structure& structure) {
   constexpr std::int64_t kMostRows = 250'000'000;
   constexpr std::int64_t kMostEntries = 1'000'000'000;

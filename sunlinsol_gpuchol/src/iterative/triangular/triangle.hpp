@@ -1,4 +1,4 @@
-// One triangle of a matrix, analysed for solves, on either back end.
+// One triangle of a matrix, analysed for solves, on the CPU or the GPU.
 #pragma once
 
 #include <memory>
@@ -15,10 +15,12 @@ namespace sungpu::triangular {
 // Refuses a structure that is not square, or too large to number its entries in an int.
 void require_suitable(const Structure& structure);
 
-// Returns the view of `a`. Refuses a matrix that does not share the structure.
+// Returns the view of `a`. Throws unless `a` is the matrix that `structure` came from, or a clone
+// of that matrix.
 MatrixView view_of_clone(const Matrix& a, const Structure& structure);
 
-// Collects the first flaw in the values of one or more triangles.
+// Collects the first flaw (a zero pivot, or a value that is not finite) in the values of one or
+// more triangles.
 class FlawReport {
  public:
   explicit FlawReport(std::shared_ptr<Executor> executor)
@@ -36,7 +38,8 @@ class FlawReport {
   Buffer<Flaw> first_;
 };
 
-// These name a row for a message, as "row 7", or as "row 7 of block 2" in a batch.
+// name_row() and name_row_of() name a row for a message, as "row 7", or as "row 7 of block 2" in a
+// batch.
 std::string name_row(int block, int i, const Structure& structure);
 std::string name_row_of(Flaw flaw, const Structure& structure);
 
@@ -47,7 +50,8 @@ class Triangle {
   Triangle(const Triangle&) = delete;  // the sweep points at the schedule
   Triangle& operator=(const Triangle&) = delete;
 
-  // Loads new values. If they have no flaw, refresh() must be called before the next solve.
+  // Loads new values, and records the first zero pivot or non-finite value in *first_flaw. If there
+  // is none, refresh() must be called before the next solve.
   void load(const EntryValues& values, Flaw* first_flaw);
   void refresh() { sweep_->refresh(); }
 

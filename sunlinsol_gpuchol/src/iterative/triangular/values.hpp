@@ -7,8 +7,8 @@
 
 namespace sungpu::triangular {
 
-// An atomic minimum. It reads before it writes, because many threads may call it at once and few of
-// them lower the value.
+// Atomically sets `least` to the minimum of `least` and `value`. It first tests with a plain read,
+// because many threads may call it at once and few of them need the slower atomic write.
 SUNGPU_HOST_DEVICE inline void lower_to(int& least, int value) {
 #ifdef __CUDA_ARCH__
   if (value < __ldcg(&least)) atomicMin(&least, value);

@@ -16,8 +16,8 @@ namespace {
 using namespace triangular;
 using On = Backend::On;
 
-// Unless another method is forced, the rows stay in the matrix's own order. That order uses the
-// cache better than an order by level, and needs no barrier between threads.
+// Unless the user has forced a parallel method, the rows stay in the matrix's own order. That order
+// uses the cache better than an order by level, and needs no barrier between threads.
 Schedule analyse(On executor, const Entries& entries, Part part, SUNGpuTriangleMethod method) {
   const Primitives run{executor};
   Dependencies graph = find_dependencies(run, entries, part);
@@ -30,15 +30,17 @@ Schedule analyse(On executor, const Entries& entries, Part part, SUNGpuTriangleM
   schedule.start = std::move(graph.start);
   schedule.column = std::move(graph.needed);
   schedule.origin = std::move(graph.origin);
-  // Each block has its own live entries, so blocks may differ in their numbers of pieces. Threads
-  // can share out the blocks only if all have equally many nodes.
+  // In DIA, each block ignores its own zero entries (see live_entries.hpp). Blocks may therefore
+  // cut their long rows into different numbers of pieces, and so have different numbers of nodes.
+  // The blocks are shared out among threads only if they are sure to have equally many nodes.
   const bool alike =
       entries.live == nullptr || schedule.nodes() == entries.blocks * entries.pattern.n;
   schedule.unsorted_runs = alike ? entries.blocks : 1;
   return schedule;
 }
 
-// Calls body(rank) for every node, but only after the calls for all nodes that it depends on.
+// Calls body(r) for every node r of the schedule (a row, or a piece of a long row). The call for a
+// node comes after the calls for all nodes that it depends on.
 template <class Body>
 void in_order(const Schedule& schedule, const Body& body) {
   if (const int runs = schedule.unsorted_runs; runs > 0) {
@@ -49,8 +51,9 @@ void in_order(const Schedule& schedule, const Body& body) {
       for (int r = first; r < first + length; ++r) body(r);
     });
   }
-  // Threads that have just finished a level are still awake, so it pays to share out less work than
-  // usual, by this factor.
+  // Threads that have just finished a level are still awake, so it pays to use them for less work
+  // than parallel_for() normally requires. The work of a level is therefore overstated by this
+  // factor.
   constexpr std::int64_t kEagerness = 8;
   for (auto level = schedule.levels.begin(); level + 1 != schedule.levels.end(); ++level) {
     const int nodes = level[1].first_node - level->first_node;
@@ -65,7 +68,8 @@ class RowSweep final : public Sweep {
   RowSweep(On executor, const Schedule& schedule, std::vector<Leaf> leaves)
       : schedule_(schedule), leaves_(std::move(leaves)), solution_(executor, schedule.nodes()) {}
 
-  // A strip's terms come first in their rows, so one pass over a row covers both strip and leaf.
+  // Each row is solved in one pass over all its entries. The entries to the left of the row's leaf
+  // (the strip; see blocking.hpp) come first in the row, so they need no separate product.
   void solve(const Unknowns& unknowns) override {
     in_order(schedule_, [unknowns, t = schedule_.view(), solution = solution_.data()](int r) {
       assert(std::all_of(t.column + t.start[r], t.column + t.start[r + 1],

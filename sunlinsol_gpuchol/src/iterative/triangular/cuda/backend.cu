@@ -19,8 +19,9 @@ triangular::Schedule analyse(const std::shared_ptr<Executor>& executor,
   return sorted_by_level(run, find_dependencies(run, entries, part));
 }
 
-// The RowTeam that factors one row: the same lanes that its node has in the solves. The teams of
-// one warp proceed independently of each other.
+// The lanes that factor one row together; incomplete_row.hpp describes this RowTeam interface. A
+// row gets the same lanes as in the triangular solves. The teams of one warp proceed independently
+// of each other.
 struct LaneTeam {
   __device__ void sync() const { __syncwarp(mask); }
 
@@ -41,8 +42,10 @@ struct LaneTeam {
   int* factored;  // by row
 };
 
-// Warp: one task of the lower triangle at a time. A row is scheduled after its pieces, and
-//       therefore after all rows that it needs. The pieces themselves have nothing to do.
+// Warp: one Task of the lower triangle's schedule at a time. The schedule cuts a long row into
+//       pieces, but the factorisation skips the pieces and handles the whole row at once. That is
+//       safe because the row is scheduled after its pieces, and therefore after all rows that it
+//       needs.
 __global__ void __launch_bounds__(kDrawingThreads)
     factor_rows(const __grid_constant__ IncompleteFactors factors, triangular::ScheduleView lower,
                 int tasks, int* factored, int* counter) {

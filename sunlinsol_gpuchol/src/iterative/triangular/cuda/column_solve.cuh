@@ -12,8 +12,10 @@ struct ColumnsView {
   int* waiting;  // by rank: how many terms within the leaf have not been subtracted yet
 };
 
-// Solves a leaf by columns. subtract_strip must have run first.
-// Warp: one column at a time, which it subtracts from the later rows of the leaf.
+// Solves one leaf (a run of levels; see blocking.hpp) by columns. subtract_strip must have run
+// first, because this kernel expects b minus the contribution of earlier leaves in `s.solution`.
+// Warp: one column at a time. It waits until the column's unknown can be computed, and then
+//       subtracts that unknown times the column from the later rows of the leaf.
 static __global__ void __launch_bounds__(kDrawingThreads)
     solve_by_columns(const __grid_constant__ Substitution s, ColumnsView columns, Span nodes,
                      int* counter) {

@@ -28,8 +28,9 @@ struct Handle : BorrowedHandle<cusparseHandle_t, make_handle> {
   }
 };
 
-// Returns the row pointers of the leaf's copy, and its number of entries. Each row holds the node's
-// terms within the leaf, and then its diagonal.
+// Returns the row pointers and the number of entries of the CSR matrix that cuSPARSE is given. That
+// matrix is the triangle whose rows and columns are `nodes`. Each row holds its off-diagonal
+// entries, and then its diagonal entry.
 std::pair<Buffer<int>, int> lay_out(const Primitives& run, const Substitution& s, Span nodes) {
   return triangular::offsets(run, nodes.size(), [=] __host__ __device__(int i) {
     return s.t.start[nodes.first + i + 1] - s.leaf_start[nodes.first + i] + 1;
@@ -79,8 +80,8 @@ CusparseLeaf::CusparseLeaf(const Primitives& run, const Substitution& s, Span no
   vector_.reset(vector);
 }
 
-// cuSPARSE's analysis keeps its own copy of the values, which not every release of CUDA 12 can
-// update. The analysis is therefore repeated for new values.
+// cuSPARSE's analysis keeps its own copy of the values, and some releases of CUDA 12 cannot update
+// that copy. The analysis is therefore repeated for new values.
 void CusparseLeaf::refresh(const Substitution& s) {
   copy_triangle(run_, s, nodes_, start_.data(), column_, value_.data());
   cusparseSpSVDescr_t analysis = nullptr;

@@ -1,4 +1,5 @@
-// A leaf that cuSPARSE's SpSV solves, from a copy of its triangle.
+// Solves one leaf (a run of levels; see blocking.hpp) with cuSPARSE's SpSV, which is given a CSR
+// copy of the leaf's triangle.
 #pragma once
 
 #include <cusparse.h>
@@ -18,7 +19,8 @@ class CusparseLeaf {
   // This must be called after every change of the schedule's values.
   void refresh(const Substitution& s);
 
-  // Solves the leaf. subtract_strip must have run first.
+  // Solves the leaf. subtract_strip must have run first, to subtract the contribution of earlier
+  // leaves from the right-hand side.
   void solve(const Substitution& s) const;
 
   std::size_t bytes() const;

@@ -1,5 +1,6 @@
-// The step that all row-wise kernels share: a group of lanes subtracts a node's terms from its
-// right-hand side.
+// The computation that all row-wise triangular kernels share. A group of lanes handles one *node*
+// (a row, or a piece of a long row). It multiplies the node's *terms* (off-diagonal entries) by
+// their unknowns, and subtracts the products from the node's right-hand side.
 #pragma once
 
 #include "iterative/triangular/cuda/waiting.cuh"
@@ -10,7 +11,7 @@ namespace sungpu::cuda {
 using triangular::kTermsPerLane;
 static_assert(triangular::kTaskLanes == kWarp);
 
-// Consecutive nodes or tasks.
+// A range of consecutive indices, from `first` up to but not including `end`.
 struct Span {
   __host__ __device__ int size() const { return end - first; }
 
@@ -31,8 +32,10 @@ struct Substitution {
   const int* leaf_start;  // by rank: the first term that lies within the node's leaf
 };
 
-// Which node of a warp's task a lane works on, and its index among that node's lanes. Surplus
-// lanes, beyond the last node, are `idle`: they get the last node's rank, but no terms.
+// A warp works on several consecutive nodes (rows), with `lanes` lanes for each. `rank` is the node
+// that this lane works on, and `lane` is its index among that node's lanes. Lanes beyond the last
+// node are `idle`. They get the last node's rank, so that their loads are valid, but they sum
+// nothing.
 struct LaneRole {
   __device__ LaneRole(int first, int end, int lanes_per_node) : lanes(lanes_per_node) {
     const int mine = first + (threadIdx.x % kWarp >> (__ffs(lanes) - 1));
@@ -49,7 +52,7 @@ struct LaneRole {
   bool idle;
 };
 
-// A lane's next terms, in registers.
+// The next few off-diagonal entries (terms) that a lane will multiply, held in registers.
 struct Terms {
   static constexpr int kNoColumn = -1;
 
@@ -62,8 +65,9 @@ struct Terms {
     }
   }
 
-  // Returns `sum` minus these terms. fetch(column, x) must load the unknown of each column into x,
-  // and leave x unchanged where the column is kNoColumn.
+  // Returns `sum` minus the products of these values with their unknowns. fetch(column, x) must
+  // load the unknown of column[j] into x[j], and must leave x[j] unchanged if column[j] is
+  // kNoColumn.
   template <class Fetch>
   __device__ double subtracted_from(double sum, const Fetch& fetch) const {
     double x[kTermsPerLane] = {};
@@ -77,9 +81,9 @@ struct Terms {
   double value[kTermsPerLane];
 };
 
-// Computes `right_side` minus a range of a node's terms, which the node's lanes share. The
-// constructor loads the first kTermsPerLane terms of each lane, which for most nodes is all of
-// them, so that total() only has to fetch the unknowns.
+// Computes `right_side` minus the products of a range of a row's entries (terms) with their
+// unknowns. The row's lanes share the terms. The constructor loads the first kTermsPerLane terms of
+// each lane. Most rows have no more than that, so total() usually has to fetch only the unknowns.
 class Remainder {
  public:
   __device__ Remainder(const triangular::ScheduleView& t, const LaneRole& role, double right_side,
@@ -124,12 +128,14 @@ struct Known {
   int first = 0;  // the rank of unknowns[0]
 };
 
-// Fetches unknowns that the running kernel may not have computed yet, and waits for them. Each
-// unknown is its own flag, since it has all bits set until it is stored. Passing one on thus takes
-// one store and one load, and no fence.
+// Fetches unknowns that the running kernel may not have computed yet, and waits for them. No
+// separate flag is needed, because an unknown has all bits set until its value is stored. Passing
+// an unknown to another warp thus takes one store and one load, and no fence.
 struct Awaited {
-  // A double with all bits set is a NaN, which a computation could also produce. Every kernel
-  // passes its results through this function, which turns that NaN into a different one.
+  // A double with all bits set is a NaN, which a computation could also produce. A warp would
+  // mistake that result for an unknown that is not solved yet, and wait forever. Results that other
+  // warps may wait for are therefore passed through this function, which turns that NaN into a
+  // different NaN.
   __device__ static double storable(double x) {
     return __double2hiint(x) == kUnset ? __hiloint2double(INT32_MAX, 0) : x;
   }
@@ -162,7 +168,8 @@ struct Awaited {
     } while (highest == static_cast<unsigned>(kUnset));
   }
 
-  // With atomic_ref the compiler branches around each load, which slows a solve by up to 40%.
+  // Loads *from into x if x still has all bits set. This is written in PTX because, with
+  // atomic_ref, the compiler branches around each load, which slows a solve by up to 40%.
   __device__ static void load_if_unset(double& x, const double* from) {
     asm volatile(
         "{ .reg .pred unset; .reg .b32 low, high;\n"

@@ -20,8 +20,9 @@ void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorit
       return algorithm(workspace, bytes, stream_of(*executor));
 
     // The user has left a CUDA error pending, which CUB would mistake for its own and clear.
-    // Pending errors belong to a thread, so another thread makes the call. Both threads wait for
-    // the stream, because cudaStreamPerThread means a different stream in each.
+    // Pending errors belong to a thread, so a new thread calls CUB. This thread waits for the
+    // stream before the call, and the new thread waits after it. The waits keep the work in order
+    // if the stream is cudaStreamPerThread, which means a different stream in each thread.
     executor->wait();
     const auto apart = [&] {
       cudaSetDevice(executor->device());
@@ -35,13 +36,15 @@ void run_cub(const std::shared_ptr<Executor>& executor, const Algorithm& algorit
   check(call(workspace.data()), "sort or scan");
 }
 
-// Warps that poll without pausing can starve the few warps that have work. On an H100, a 2000 x
-// 2000 grid takes 7 ms with these settings, and 900 ms with twice the warps and no pause.
+// Settings for level_nodes, whose warps poll for each other's results. Warps that poll without
+// pausing can starve the few warps that have work. On an H100, a 2000 x 2000 grid takes 7 ms with
+// these settings, and 900 ms with twice the warps and no pause.
 constexpr unsigned kNapNanoseconds = 200;
 constexpr int kWarpsPerMultiprocessor = 32;
 
-// The search for one node's level. The node's dependencies are *far* if other warps handle them,
-// and *near* if its own warp does.
+// The search for the level of one node (row), which is one more than the highest level among the
+// nodes that it depends on. The node's dependencies are *far* if other warps handle them, and
+// *near* if its own warp does.
 struct LevelSearch {
   // Reads the levels of the far dependencies, up to the first that is not known yet.
   __device__ void read_far(const int* __restrict__ needed, int* level) {
@@ -70,9 +73,9 @@ struct LevelSearch {
   int deepest = -1;
 };
 
-// Thread:    one node. Nodes of one warp may depend on each other, so no lane ever blocks. Within a
-//            warp, levels are passed by shuffle, because in a mesh's own order most nodes depend on
-//            the previous one.
+// Thread:    one node. Nodes of one warp may depend on each other, so a lane must never wait in a
+//            loop of its own. Within a warp, levels are passed by shuffle, because in the usual
+//            numbering of a mesh most nodes depend on the previous one.
 // Invariant: a level in memory is kUnset until it is final.
 __global__ void __launch_bounds__(kDrawingThreads)
     level_nodes(int nodes, const int* __restrict__ start, const int* __restrict__ needed,

@@ -17,8 +17,8 @@ __global__ void __launch_bounds__(kItemThreads) run_items(int count, const Body 
   if (item < count) body(item);
 }
 
-// Thread: one term, whose row it finds by binary search. Neighbouring threads take nearly the same
-//         path, so most of their loads hit the cache.
+// Thread: one entry k of a CSR array, whose row it finds by binary search in `start`. Neighbouring
+//         threads take nearly the same path, so most of their loads hit the cache.
 template <class Body>
 __global__ void __launch_bounds__(kItemThreads)
     run_terms(const int* __restrict__ start, int rows, int terms, const Body body) {

@@ -1,4 +1,6 @@
-// The kernels that go through a leaf by rows. Each sums in a fixed order.
+// The kernels that solve a leaf (a run of levels; see blocking.hpp) row by row. Each kernel sums in
+// a fixed order, so its results are reproducible. schedule.hpp defines the words node, term, level
+// and task.
 #pragma once
 
 #include "iterative/triangular/cuda/node_sums.cuh"
@@ -14,8 +16,9 @@ __device__ inline int warp_of_grid() {
   return blockIdx.x * (kLevelThreads / kWarp) + threadIdx.x / kWarp;
 }
 
-// A node for which everything but the unknowns has been loaded ahead. It covers all of the node's
-// terms, including those in the strip.
+// One node (row) whose right-hand side, scale and first entries are loaded before its unknowns are
+// available. solve() uses all of the row's entries, including those in the columns of earlier
+// leaves, so subtract_strip is not needed.
 class LoadedNode {
  public:
   __device__ LoadedNode(const Substitution& s, const LaneRole& role)
@@ -39,14 +42,15 @@ class LoadedNode {
   Remainder remainder_;
 };
 
-// Warp: one task of one level.
+// Warp: one Task, which is a few rows. All tasks belong to the same level, so they do not depend on
+//       each other.
 static __global__ void __launch_bounds__(kLevelThreads)
     solve_diagonal(const __grid_constant__ Substitution s, Span tasks) {
   const int task = tasks.first + warp_of_grid();
   if (task < tasks.end) LoadedNode(s, LaneRole(s.t.tasks[task])).solve(s, Known{s.solution});
 }
 
-// Group of `Lanes` lanes: one node of one level, however many terms it has.
+// Group of `Lanes` lanes: one node (row) of one level, however many entries it has.
 template <int Lanes>
 __global__ void __launch_bounds__(kLevelThreads)
     solve_level(const __grid_constant__ Substitution s, Span nodes) {
@@ -55,10 +59,12 @@ __global__ void __launch_bounds__(kLevelThreads)
     LoadedNode(s, LaneRole(first, nodes.end, Lanes)).solve(s, Known{s.solution});
 }
 
-// Warp:      one task at a time, which it loads several levels before it can be solved. The warp
-//            polls only the task's watched node until that is solved, which leaves the memory's
-//            bandwidth to the warps that can make progress.
-// Invariant: the leaf's solution and the counter start as kUnset.
+// Warp:      one Task (a few rows) at a time, which it loads several levels before the rows can be
+//            solved. At first the warp polls only one earlier unknown, Task::watched, rather than
+//            all that it needs. That leaves the memory's bandwidth to the warps that can make
+//            progress.
+// Invariant: before the launch, the counter and the unknowns of these tasks have all bits set
+//            (kUnset).
 static __global__ void __launch_bounds__(kDrawingThreads)
     solve_sync_free(const __grid_constant__ Substitution s, Span tasks, int* counter) {
   const Awaited solution{s.solution};
@@ -70,7 +76,8 @@ static __global__ void __launch_bounds__(kDrawingThreads)
   });
 }
 
-// Stores b minus the strip's product in the leaf's part of the solution.
+// For the rows of one leaf, stores in `s.solution` the right-hand side minus the contribution of
+// the unknowns of earlier leaves. The entries that multiply those unknowns are the leaf's *strip*.
 // Warp: one task.
 static __global__ void __launch_bounds__(kLevelThreads)
     subtract_strip(const __grid_constant__ Substitution s, Span tasks) {
@@ -83,11 +90,11 @@ static __global__ void __launch_bounds__(kLevelThreads)
   if (role.leads()) s.solution[role.rank] = rest;
 }
 
-// Solves a leaf in one thread block, with its unknowns in shared memory. subtract_strip must have
-// run first.
+// Solves a leaf (a run of levels) in one thread block, with its unknowns in shared memory.
+// subtract_strip must have run first, because this kernel ignores the unknowns of earlier leaves.
 // Warp:    one task in each round. All warps load their tasks at once, and then solve them level by
 //          level, with a barrier after each level.
-// Surplus: warps past the last task load it again, but solve nothing.
+// Surplus: warps past the last task load the last task again, but solve nothing.
 static __global__ void __launch_bounds__(kChipThreads)
     solve_on_chip(const __grid_constant__ Substitution s, Span tasks, Span nodes) {
   extern __shared__ double on_chip[];

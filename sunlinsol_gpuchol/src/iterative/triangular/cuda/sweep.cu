@@ -15,12 +15,14 @@ using triangular::Leaf;
 using triangular::Level;
 using triangular::Schedule;
 
+// Whether the leaf's kernel takes its work from a counter, with draw_in_order() of waiting.cuh.
 bool draws_tasks(const Leaf& leaf) {
   return leaf.method == SUNGPUTRIANGLE_SYNC_FREE || leaf.method == SUNGPUTRIANGLE_SYNC_FREE_ATOMIC;
 }
 
-// Whether a leaf's strip is subtracted by a separate kernel. The other methods handle the strip's
-// terms together with the leaf's own, which saves a pass.
+// Whether the leaf's method needs subtract_strip to run first. That kernel handles the *strip*: the
+// entries that multiply unknowns of earlier leaves. The other methods handle the strip together
+// with the rest of each row, which saves a pass.
 bool has_separate_strip(const Leaf& leaf) {
   return leaf.method == SUNGPUTRIANGLE_ON_CHIP || leaf.method == SUNGPUTRIANGLE_SYNC_FREE_ATOMIC ||
          leaf.method == SUNGPUTRIANGLE_CUSPARSE;
@@ -150,8 +152,8 @@ class LeafSweep final : public triangular::Sweep {
 std::unique_ptr<triangular::Sweep> make_sweep(const std::shared_ptr<Executor>& executor,
                                               const Schedule& schedule,
                                               triangular::BlockingRules rules) {
-  // The limit leaves the rest of a multiprocessor's memory to the L1 cache, which the terms pass
-  // through.
+  // The most shared memory that solve_on_chip may use. The limit leaves the rest of a
+  // multiprocessor's on-chip memory to the L1 cache, through which the matrix's entries are read.
   constexpr std::size_t kMostChipBytes = 96 << 10;
   if (rules.method == SUNGPUTRIANGLE_SEQUENTIAL) rules.method = SUNGPUTRIANGLE_ON_CHIP;
   rules.most_nodes_on_chip = static_cast<int>(

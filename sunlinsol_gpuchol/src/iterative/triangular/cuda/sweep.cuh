@@ -1,4 +1,5 @@
-// A triangular solve on the GPU: one leaf after the other, each by its method.
+// A triangular solve on the GPU. It solves the leaves (runs of levels; see blocking.hpp) one after
+// the other, each with the method that was chosen for it.
 #pragma once
 
 #include "iterative/triangular/backend.hpp"

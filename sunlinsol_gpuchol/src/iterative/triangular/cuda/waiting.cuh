@@ -2,7 +2,7 @@
 //
 // Work is numbered so that an item depends only on earlier items, and thread blocks *draw* items in
 // that order from a counter. The first unfinished item then always belongs to a thread block that
-// is running, however few the GPU can run at once. There can thus be no deadlock.
+// is running, however few thread blocks the GPU can run at once. There can thus be no deadlock.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,8 @@
 
 namespace sungpu::cuda {
 
-// Counters and results start with all bits set, so that one memset prepares both.
+// Counters and results start with all bits set, so that a single memset can prepare an array that
+// holds results and counters.
 inline constexpr int kUnset = -1;
 
 inline void unset(const Executor& executor, void* first, std::size_t bytes) {
@@ -53,10 +54,11 @@ inline Grid drawing_grid(const Executor& executor, std::int64_t warps) {
           kDrawingThreads};
 }
 
-// Returns a grid for items that form `depth` levels. It has enough warps to load several levels
-// ahead while one is being solved. More would do harm, because waiting warps slow down the memory
-// that they poll. On an H100, loading 4 levels ahead is up to 30% slower, and anything from 7 to 24
-// performs about the same.
+// Returns a grid for `items` items that form `depth` levels, where each level must wait for the
+// previous one. The grid has enough warps to load kLevelsAhead levels while one level is being
+// solved. More warps would do harm, because waiting warps slow down the memory that they poll. On
+// an H100, loading 4 levels ahead is up to 30% slower than loading 12, and anything from 7 to 24
+// levels performs about the same.
 inline Grid look_ahead_grid(const Executor& executor, int items, int depth) {
   constexpr std::int64_t kLevelsAhead = 12;
   return drawing_grid(executor,
