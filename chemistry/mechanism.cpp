@@ -37,7 +37,8 @@ std::size_t Mechanism::end_of_name(std::string_view composition, std::size_t sta
   return end;
 }
 
-// A name may hold commas, so it runs to its colon; the amount then runs to the next separator.
+// A species name may hold commas, so the name is read up to its colon. The amount that follows is
+// read up to the next blank, comma or semicolon.
 std::vector<double> Mechanism::mole_fractions(std::string_view composition) const {
   constexpr std::string_view kSeparators = " \t\r\n,;";
   constexpr auto kEnd = std::string_view::npos;

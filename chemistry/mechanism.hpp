@@ -13,21 +13,24 @@ namespace kinetics {
 inline constexpr double kGasConstant = 8314.46261815324;
 inline constexpr double kAtmosphere = 101325;
 
-// A NASA 9-coefficient fit, of which the 7-coefficient one is a special case. The entropy is
-// shifted from the reference pressure to a pressure of R pascals, at which the concentration is 1 /
-// T.
+// A NASA polynomial fit of a species' thermodynamic functions over one range of temperatures. It
+// has nine coefficients; a 7-coefficient fit is stored with the first two set to zero.
+//
+// The entropy constant a[8] is converted from the file's reference pressure to a pressure of R
+// pascals, where R is the gas constant. A gas at that pressure has the concentration 1 / T, so
+// equilibrium constants follow without any further factor of R or of the pressure.
 struct ThermoRange {
-  double from;  // the lowest temperature at which it is used
+  double from;  // the lowest temperature at which this fit is used
   double a[9];  // NOLINT(modernize-avoid-c-arrays): device code reads it
 };
 
 struct Species {
   std::string name;
-  std::map<std::string, double> elements;  // by lower-case symbol
+  std::map<std::string, double> elements;  // atom counts, by lower-case element symbol
   std::vector<ThermoRange> thermo;         // by rising temperature
 };
 
-// k = a T^b exp(-activation / T)
+// A rate coefficient of the form k = a T^b exp(-activation / T).
 struct Arrhenius {
   double a = 0;
   double b = 0;
@@ -43,13 +46,16 @@ struct PlogTerm {
   Arrhenius rate;
 };
 
-// log10 k as a double series in reduced 1/T (the rows) and log P (the columns).
+// A fit of log10 k as a double Chebyshev series. The rows of `coefficients` belong to the
+// polynomials in 1/T, and the columns to those in log P. Both variables are scaled to [-1, 1] over
+// the ranges `temperatures` and `pressures`.
 struct ChebyshevFit {
   std::array<double, 2> temperatures{}, pressures{};
   std::vector<std::vector<double>> coefficients;
 };
 
-// Maps the index of a species to a coefficient, an order or an efficiency.
+// Maps the index of a species to a number: its stoichiometric coefficient, its reaction order or
+// its efficiency as a third body.
 using Amounts = std::map<int, double>;
 
 struct Reaction {
@@ -59,29 +65,32 @@ struct Reaction {
   bool reversible = false;
 
   RateLaw law = RateLaw::elementary;
-  Arrhenius rate;          // the high-pressure limit, where there are two
-  Arrhenius low_pressure;  // falloff and chemically activated
+  Arrhenius rate;          // the high-pressure limit, if the rate law has two limits
+  Arrhenius low_pressure;  // only for falloff and chemically activated reactions
   Broadening broadening = Broadening::lindemann;
   std::array<double, 5> broadening_parameters{};  // Troe's A, T3, T1, T2, or SRI's A to E
   std::vector<PlogTerm> plog;                     // by rising pressure
   ChebyshevFit chebyshev;
 
-  // The third body's concentration is the sum of c times efficiency.
+  // The third body's concentration is the sum, over all species, of concentration times efficiency.
+  // A species that is not listed in `efficiencies` has `default_efficiency`.
   double default_efficiency = 1;
   Amounts efficiencies;
 };
 
 struct Mechanism {
-  // Returns the species with exactly this name or, failing that, the only one whose name differs
-  // just in case.
+  // Returns the index of the species with exactly this name. If there is none, it ignores upper and
+  // lower case, and returns a species only if exactly one matches.
   std::optional<int> find_species(std::string_view name) const;
 
-  // Returns the position of the colon after the name at `start`, or npos. A name may hold colons,
-  // as C18:1 does, so this is the last colon that ends a species' name or, failing that, the first.
+  // Finds the end of the species name that begins at index `start` of a text such as "CH4:1 O2:2".
+  // Returns the index of the colon after the name, or npos if there is no colon. A name may itself
+  // hold colons, as C18:1 does, so the longest name of a known species is taken. If no known
+  // species matches, the first colon is returned.
   std::size_t end_of_name(std::string_view composition, std::size_t start) const;
 
   // Returns normalised mole fractions from text such as "CH4:1 O2:2, N2:7.52". Throws
-  // std::invalid_argument.
+  // std::invalid_argument if the text is not a valid composition.
   std::vector<double> mole_fractions(std::string_view composition) const;
 
   std::string phase;
@@ -90,8 +99,9 @@ struct Mechanism {
   std::vector<std::string> files;  // every file that was read for this mechanism
 };
 
-// Reads an ideal-gas phase of a Cantera YAML file, by default its first. Whatever is wrong or not
-// supported is refused with file, line and cause.
+// Reads the named ideal-gas phase of a Cantera YAML file, or the file's first phase if `phase` is
+// empty. Input that is wrong or not supported causes an exception, whose message gives the file,
+// the line and the cause.
 Mechanism read_mechanism(const std::string& path, const std::string& phase = "");
 
 }  // namespace kinetics

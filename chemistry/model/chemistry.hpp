@@ -1,6 +1,7 @@
-// Evaluates a model on the CPU or on the GPU. All pointers refer to the chemistry's memory space.
-// On the GPU, work is queued on the stream that is passed with them. Several host threads may share
-// one Chemistry.
+// Evaluates the rates and the Jacobian of a Model (see model.hpp) on the CPU or on the GPU. Every
+// array that is passed in must lie in the memory space that space() returns. On the GPU, each call
+// queues its work on the CUDA stream that it is given. Several host threads may share one
+// Chemistry.
 #pragma once
 
 #include <memory>
@@ -22,8 +23,8 @@ class Chemistry {
 
   virtual void rates(const Cells& cells, double* rates) const = 0;
   virtual void jacobian(const Cells& cells, double* values) const = 0;
-  // Writes the Jacobian into dense column-major blocks. Values outside the pattern are left as they
-  // are.
+  // Writes each cell's Jacobian into a dense column-major block. Values outside the Jacobian's
+  // sparsity pattern are not written, so the caller must have set them to zero.
   virtual void dense_jacobian(const Cells& cells, double* blocks) const = 0;
   virtual void observe(const IgnitionWatch& watch, void* cuda_stream) const = 0;
   virtual void observe(const HardnessGauge& gauge, void* cuda_stream) const = 0;
@@ -36,7 +37,8 @@ class Chemistry {
   sungpu::MemorySpace space_;
 };
 
-// Implements Chemistry with the two member templates, evaluate and observe, of a back end.
+// Implements Chemistry by forwarding to `Backend`, which is the code for the CPU or for the GPU.
+// `Backend` must have the member templates evaluate() and observe().
 template <class Backend>
 class ChemistryOn final : public Chemistry {
  public:
@@ -64,7 +66,8 @@ class ChemistryOn final : public Chemistry {
   Backend backend_;
 };
 
-// The model must outlive the result.
+// Returns a Chemistry that works in the given memory space. It keeps a reference to `model`, so the
+// model must outlive it.
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
 
 // This function is defined only in a build with CUDA.

@@ -1,5 +1,5 @@
-// Numbers that carry two derivatives, so that a rate law is written once and differentiated
-// exactly.
+// Dual numbers, which carry a value and its derivatives with respect to the temperature and to the
+// third body's concentration. With them a rate law is written once and differentiated exactly.
 #pragma once
 
 #include <cmath>
@@ -13,14 +13,15 @@ struct Dual {
   SUNGPU_HOST_DEVICE Dual(double x = 0, double dx_dt = 0, double dx_dm = 0)
       : value(x), by_temperature(dx_dt), by_collider(dx_dm) {}
 
-  // Applies the chain rule, given a function's value and slope at this number.
+  // Returns g(*this) by the chain rule, where `f` is the value of the function g at this number and
+  // `slope` is its derivative there.
   SUNGPU_HOST_DEVICE Dual chain(double f, double slope) const {
     return {f, slope * by_temperature, slope * by_collider};
   }
 
   double value;
   double by_temperature;
-  double by_collider;  // the derivative by the third body's concentration
+  double by_collider;  // the derivative with respect to the third body's concentration
 };
 
 SUNGPU_HOST_DEVICE inline Dual operator+(Dual a, Dual b) {

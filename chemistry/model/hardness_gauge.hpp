@@ -13,13 +13,14 @@ struct HardnessGauge {
   int cells;
   int unknowns;
   const double* state;
-  const double* change;  // the rates times the duration
+  const double* change;  // each unknown's initial rate, times the duration
   double relative_tolerance, absolute_tolerance;
   double* hardness;  // the result for each cell; never NaN
 
-  // Measures by how many tolerances each unknown would change at its initial rate, and sums the
-  // fourth roots of these numbers. The hardest cells are those in which many species grow from
-  // almost nothing, and a sum of squares would reflect only the fastest species.
+  // Computes hardness[cell]. For each unknown it takes the change at the initial rate, divided by
+  // the unknown's tolerance, and it sums the fourth roots of these ratios. Fourth roots are used
+  // because the hardest cells are those in which many species grow from almost nothing; a sum of
+  // squares would reflect only the fastest species.
   SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
     double sum = 0;
     for (std::int64_t i = cell * unknowns; i < (cell + 1) * unknowns; ++i) {

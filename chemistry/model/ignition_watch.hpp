@@ -8,21 +8,25 @@
 
 namespace kinetics {
 
-// Describes the integrator's latest step, which observe() records for one cell. Times are in the
-// integrator's units, from 0 to 1.
+// Describes the integrator's latest time step. Call observe() for each cell after each step. Times
+// are fractions of the cell's duration, so they run from 0 to 1.
 struct IgnitionWatch {
-  // The values that are kept for each cell between steps: the temperature that counts as ignition,
-  // the last two temperatures, and the time of ignition.
+  // Indices of the values that `memory` keeps for each cell from one time step to the next.
+  // kThreshold is the temperature that counts as ignition. kPrevious and kBeforePrevious are the
+  // temperatures after the two preceding steps. kCrossing is the time of ignition, or kNotYet.
   enum Field { kThreshold, kPrevious, kBeforePrevious, kCrossing, kFields };
   static constexpr double kNotYet = -1;
 
   int cells;
   int unknowns;
   const double* state;
-  double now, previous, before_previous;  // the last two are equal in the first step
-  double* memory;                         // kFields values for each cell
+  // The times at which the last three steps ended. In the first step, `previous` equals
+  // `before_previous`.
+  double now, previous, before_previous;
+  double* memory;  // kFields values for each cell
 
-  // Each cell's curve has this many temperatures, at times (k + 1) / samples. It may be 0.
+  // `curves` receives `samples` temperatures for each cell, and sample k is taken at the time (k +
+  // 1) / samples. If `samples` is 0, no curves are recorded.
   int samples;
   double* curves;
 
@@ -30,7 +34,8 @@ struct IgnitionWatch {
     double* kept = memory + cell * kFields;
     const double temperature = state[(cell + 1) * unknowns - 1];
 
-    // The temperature is interpolated by the parabola through the last three steps.
+    // The temperature within this step is interpolated by the parabola through its last three
+    // values.
     const double slope = (temperature - kept[kPrevious]) / (now - previous);
     double bend = 0;
     if (previous > before_previous) {

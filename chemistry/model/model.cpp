@@ -37,10 +37,10 @@ double amount_of(const Amounts& amounts, int k) {
   return found == amounts.end() ? 0 : found->second;
 }
 
-// Returns the factors of the direction of a reaction that turns `consumed` into `produced`. A small
-// whole power becomes repeated linear factors, which are cheaper than pow. A species that makes
-// more of itself never gets a linear factor, since a negative concentration of it would grow
-// without end.
+// Returns the concentration factors for one direction of a reaction, which turns `consumed` into
+// `produced`. A whole order of up to 4 becomes repeated linear factors, which are cheaper than pow.
+// A species of which this direction produces more than it consumes never gets a linear factor,
+// because a negative concentration of that species would grow without bound.
 std::vector<Factor> factors_of(const Amounts& orders, const Amounts& consumed,
                                const Amounts& produced) {
   std::vector<Factor> factors;
@@ -57,7 +57,7 @@ std::vector<Factor> factors_of(const Amounts& orders, const Amounts& consumed,
   return factors;
 }
 
-// Returns whether all the factors are linear.
+// Appends the factors to the model as one list, and returns whether all of them are linear.
 bool append_factors(Model& model, const std::vector<Factor>& factors) {
   bool linear = true;
   for (const Factor& factor : factors) {
@@ -80,8 +80,8 @@ std::vector<Term> net_change_of(const Reaction& reaction) {
 }
 
 // Returns the low-pressure limit divided by the high-pressure limit. Authors of mechanisms switch a
-// reaction off by giving it a high-pressure limit of zero. The ratio is then a large finite number,
-// which gives a rate of zero without overflowing.
+// reaction off by giving it a high-pressure limit of zero. For such a reaction the function returns
+// 1e200 instead of infinity, so that the rate comes out as zero and not as NaN.
 Arrhenius ratio_of_limits(const Reaction& reaction) {
   const Arrhenius& low = reaction.low_pressure;
   const Arrhenius& high = reaction.rate;
@@ -173,8 +173,9 @@ void add_production(Model& model) {
   }
 }
 
-// Returns, for each column of species i's row of the Jacobian, the weighted slopes whose sum is
-// that entry.
+// Returns row i of the Jacobian, with one list of terms for each column. The terms weight the
+// derivatives of the rates of progress (the "slopes" of model.hpp), and their sum is the entry in
+// that column.
 std::vector<std::vector<Term>> jacobian_row(const Model& model, int i, JacobianKind kind) {
   const Sizes& size = model.size;
   std::vector<std::vector<Term>> row(size.unknowns());
@@ -235,8 +236,9 @@ void add_jacobian(Model& model, JacobianKind kind) {
   model.size.entries = count_of(model.column);
 }
 
-// Returns the atoms in each species, for every element that all reactions conserve. Reactions with
-// rounded coefficients need not conserve every element.
+// For each element that all reactions conserve, returns the number of its atoms in each species. An
+// element may be missing from the result, because a reaction with rounded coefficients need not
+// conserve it.
 std::vector<std::vector<double>> conserved_atoms(const Mechanism& mechanism) {
   std::map<std::string, std::vector<double>> by_element;
   for (std::size_t k = 0; k < mechanism.species.size(); ++k) {

@@ -1,6 +1,7 @@
-// A mechanism as flat tables, which the same code walks on the CPU and on the GPU.
+// A reaction mechanism, stored as flat tables that the same code can read on the CPU and on the
+// GPU.
 //
-// The state of a reactor is its species' concentrations, then its temperature.
+// The state of a reactor is its species' concentrations, followed by its temperature.
 #pragma once
 
 #include <string>
@@ -11,14 +12,14 @@
 
 namespace kinetics {
 
-// One term of a weighted sum.
+// One term of a weighted sum: `weight` times element `index` of some array.
 struct alignas(16) Term {
   double weight;
   int index;
 };
 
-// One factor c^order of a rate of progress. An integrator's errors can take c below zero, and the
-// form says what the factor is there.
+// One factor c^order of a reaction's rate of progress, where c is the concentration of `species`.
+// An integrator's errors can make c negative, and `form` says how the factor is then defined.
 struct alignas(16) Factor {
   enum class Form {
     // The factor is c itself, for an order of 1. A negative c reverses the reaction, which returns
@@ -27,8 +28,9 @@ struct alignas(16) Factor {
     // The factor is c^order if c is positive, and zero otherwise.
     power,
     // This form is for a reactant that the reaction consumes, and whose order is below 1. A plain
-    // power would have an infinite slope at zero or, with order 0, go on consuming the reactant
-    // there. Below a trace concentration, the factor is therefore a straight line through zero.
+    // power would have an infinite slope at c = 0. With order 0, it would even go on consuming a
+    // reactant that has run out. Below a small concentration (Cells::trace in reactor.hpp), the
+    // factor is therefore a straight line through zero.
     depleting
   };
 
@@ -42,14 +44,16 @@ using Pointer = const T*;
 template <class T>
 using Storage = std::vector<T>;
 
-// Lists of terms, one after the other.
+// Many lists of terms, stored in one array. List k consists of the terms from start[k] up to, but
+// not including, start[k + 1].
 template <template <class> class Array>
 struct TermLists {
   Array<int> start;
   Array<Term> terms;
 };
 
-// The species of each molecule on one side of a reaction. Unused elements hold Sizes::nothing().
+// The species index of each molecule on one side of a reaction. If the side has fewer than kMost
+// molecules, the other elements hold the dummy species Sizes::nothing().
 struct ReactionSide {
   static constexpr int kMost = 3;
   int species[kMost];  // NOLINT(modernize-avoid-c-arrays): device code reads it
@@ -59,12 +63,12 @@ struct alignas(16) RateEntry {
   Arrhenius rate;
   RateLaw law;
   Broadening broadening;
-  int parameters;  // where its law's parameters start in Tables::parameters
+  int parameters;  // the index of the rate law's first parameter in Tables::parameters
   bool reversible;
 
-  // Nearly every reaction follows the law of mass action with a few whole molecules. This flag is
-  // then set, and `reactants` and `products` replace the lists of factors and terms, since they can
-  // be read without a loop.
+  // Set if the reaction follows the law of mass action with at most three whole molecules on each
+  // side, as nearly every reaction does. Its rate is then computed from `reactants` and `products`,
+  // which need no loop, instead of from Tables::factors and Tables::net_change.
   bool has_sides;
   ReactionSide reactants, products;
 };
@@ -72,24 +76,30 @@ struct alignas(16) RateEntry {
 struct Sizes {
   int species;
   int reactions;
-  int collider_reactions;  // those that depend on a third body or on pressure; they come first
-  int factors;             // in all rates of progress together
-  int pieces;              // in Tables::production
-  int entries;             // in the Jacobian's pattern
+  // The number of reactions that depend on a third body or on pressure. They come first in the
+  // tables.
+  int collider_reactions;
+  int factors;  // the length of Tables::factors
+  int pieces;   // the number of partial sums in Tables::production
+  int entries;  // the number of nonzeros in the Jacobian's pattern
 
   SUNGPU_HOST_DEVICE int unknowns() const { return species + 1; }
 
-  // The index of a dummy species, which has a concentration of 1 and a potential of 0.
+  // Returns the index of a dummy species that pads short lists. It has a concentration of 1 and a
+  // chemical potential of 0, so it changes neither a product of concentrations nor a sum of
+  // potentials.
   SUNGPU_HOST_DEVICE int nothing() const { return species; }
 
-  // These functions give the indices of the lists of factors for a reaction's two directions. The
-  // two lists are adjacent.
+  // Each reaction has two adjacent lists of Factors, one for its forward rate and one for its
+  // reverse rate. These functions return the indices of those lists in Tables::factor_start.
   SUNGPU_HOST_DEVICE static int forward(int reaction) { return 2 * reaction; }
   SUNGPU_HOST_DEVICE static int reverse(int reaction) { return 2 * reaction + 1; }
 
-  // The *slopes* are the derivatives of the rates of progress. One array holds first those by the
-  // concentration in each factor, then those by temperature, then those by third-body
-  // concentration.
+  // The *slopes* are the derivatives of the reactions' rates of progress, and one array holds them
+  // all. It starts with one derivative for each Factor, with respect to that factor's
+  // concentration. The derivatives with respect to temperature follow, and last those with respect
+  // to the third body's concentration. The first two functions below return indices into that
+  // array, and slopes() returns its length.
   SUNGPU_HOST_DEVICE int temperature_slope(int reaction) const { return factors + reaction; }
   SUNGPU_HOST_DEVICE int collider_slope(int reaction) const {
     return factors + reactions + reaction;
@@ -101,23 +111,25 @@ template <template <class> class Array>
 struct Tables {
   Sizes size;
 
-  // In the notes below, "by x" means that a table has one element or list for each x, and "over y"
-  // that its terms' indices refer to y.
-  Array<int> thermo_start;  // by species
+  // In the notes below, "by x" means that a table has one element or list for each x. "Over y"
+  // means that Term::index in the table's lists is the index of a y.
+  Array<int> thermo_start;  // by species: its first range in `thermo`
   Array<ThermoRange> thermo;
 
   Array<RateEntry> reactions;
   Array<double> parameters;
   Array<double> default_efficiency;
-  TermLists<Array> extra_efficiency;  // by reaction, over species; added to the default
-  TermLists<Array> net_change;        // by reaction, over species
-  Array<int> factor_start;            // by direction of a reaction
+  // By reaction, over species: each species' efficiency as a third body, minus the default.
+  TermLists<Array> extra_efficiency;
+  TermLists<Array> net_change;  // by reaction, over species: moles made minus moles used
+  Array<int> factor_start;      // by direction of a reaction: its first element in `factors`
   Array<Factor> factors;
 
-  // The production of a radical may have a hundred terms, and that of another species five. The
-  // sums are therefore cut into pieces of similar length, which a team can share evenly.
+  // A species' production rate is a sum over reactions, which may have a hundred terms for a
+  // radical and five for another species. The sums are therefore cut into partial sums of similar
+  // length, called pieces, so that the threads that work on one cell can share them evenly.
   TermLists<Array> production;  // by piece, over reactions
-  Array<int> piece_start;       // by species
+  Array<int> piece_start;       // by species: its first piece in `production`
 
   // The Jacobian's CSR pattern. The last row and column belong to the temperature, and both are
   // full.
@@ -125,23 +137,27 @@ struct Tables {
   Array<int> column;
   Array<int> dense_position;  // each entry's index in a dense column-major block
 
-  // Each entry in the species' rows is a sum. The longest sums come first, so that the lanes of a
-  // warp get sums of similar length.
+  // Each Jacobian entry in the species' rows is a weighted sum of slopes (see Sizes). `entry_sums`
+  // lists the sums, and `entry_of_sum` gives the CSR index of each sum's entry. The longest sums
+  // come first, so that the lanes of a warp get sums of similar length.
   TermLists<Array> entry_sums;  // over slopes
   Array<int> entry_of_sum;
 
-  // The species' rows again, column by column, with the row and the CSR index of each entry.
+  // The Jacobian's pattern in column order, without the temperature's row. For each entry,
+  // `column_row` holds its row and `column_entry` its index in the CSR arrays.
   Array<int> column_start;
   Array<int> column_row, column_entry;
 };
 
-// A PLOG reaction that has a negative term.
+// A PLOG (pressure-dependent Arrhenius) reaction in which some term has a negative pre-exponential
+// factor, so that its rate may become negative. `source` names the reaction in messages, and
+// `parameters` is its first index in Tables::parameters.
 struct SignedPlog {
   std::string source;
   int parameters;
 };
 
-// The tables, and what only the host needs to know.
+// The tables in the host's memory, together with data that only host code needs.
 struct Model : Tables<Storage> {
   std::vector<std::string> species_names;
   std::vector<std::vector<double>> conserved_atoms;  // [element][species]
@@ -156,8 +172,8 @@ enum class JacobianKind { exact, approximate };
 
 Model build_model(const Mechanism& mechanism, JacobianKind kind = JacobianKind::exact);
 
-// Makes a view of the model's tables. locate(array) must return the address of the array, or of a
-// copy of it.
+// Returns the model's tables as plain pointers. locate(array) is called for each table, and must
+// return the address of its data, or of a copy such as one on the GPU.
 template <class Locate>
 ModelView view_of(const Model& m, const Locate& locate) {
   const auto lists = [&](const TermLists<Storage>& from) {

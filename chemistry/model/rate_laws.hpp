@@ -1,5 +1,5 @@
-// The rate laws, which follow Cantera's conventions in edge cases. Real is double, or Dual when
-// derivatives are wanted too.
+// The rate laws, which follow Cantera's conventions in edge cases. The template parameter `Real` is
+// double, or Dual if derivatives are wanted too.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,8 @@ struct Temperature {
   Real value, inverse, logarithm;
 };
 
-// The logarithm of something that may have underflowed, or rounded below zero.
+// Returns log(max(x, 1e-300)), which stays finite even if x has underflowed or has been rounded
+// below zero.
 template <class Real>
 SUNGPU_HOST_DEVICE Real safe_log(Real x) {
   constexpr double kTiny = 1e-300;
@@ -31,19 +32,21 @@ SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
   return exp(value_of(exponent) > cap ? Real(cap) : exponent);
 }
 
-// A forward rate coefficient, factor * exp(exponent). In a cold cell the forward coefficient may
-// underflow, and the ratio of reverse to forward may overflow, although the reverse coefficient is
-// moderate. The exponent is therefore kept separate until the ratio's logarithm has been added to
-// it.
+// A forward rate coefficient, stored as factor * exp(exponent). The reverse coefficient is the
+// forward one times a ratio. In a cold cell the forward coefficient may underflow and the ratio may
+// overflow, although their product is moderate. The exponent is therefore kept separate, so that
+// the ratio's logarithm can be added to it first.
 template <class Real>
 struct Coefficient {
-  // Many reactions have a constant rate coefficient, for which the exponential is skipped.
+  // Returns the forward coefficient. Many reactions have a constant one, with an exponent of zero,
+  // so the call of exp is skipped in that case.
   SUNGPU_HOST_DEVICE Real forward() const {
     return is_zero(exponent) ? factor : factor * exp(exponent);
   }
 
-  // The cap keeps the result finite, so that the reverse rate is zero, and not NaN, when the
-  // products are absent.
+  // Returns the reverse coefficient, given the logarithm of its ratio to the forward one. The
+  // exponent is capped at 600 to keep the result finite. If the products are absent, an infinite
+  // coefficient times their zero concentration would give NaN.
   SUNGPU_HOST_DEVICE Real reverse(Real log_ratio) const {
     return factor * capped_exp(exponent + log_ratio, 600);
   }
@@ -56,13 +59,14 @@ SUNGPU_HOST_DEVICE Coefficient<Real> arrhenius(const Arrhenius& rate, const Temp
   return {rate.a, rate.b * t.logarithm - rate.activation * t.inverse};
 }
 
-// exp(-T / scale), where a scale of zero drops the term.
+// Returns exp(-T / scale), or 0 if `scale` is zero.
 template <class Real>
 SUNGPU_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
   return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
 }
 
-// Troe's broadening factor. p holds A, T3, T1 and T2. A T2 of zero drops its term.
+// Returns Troe's broadening factor. `p` holds the parameters A, T3, T1 and T2. If T2 is zero, the
+// term exp(-T2 / T) is left out.
 template <class Real>
 SUNGPU_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
   Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
@@ -80,10 +84,12 @@ SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real lo
   return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
 }
 
-// The coefficient of a reaction that blends a low-pressure and a high-pressure limit. entry.rate is
-// the high limit of a falloff reaction, and the low limit of a chemically activated one. p holds A,
-// b and the activation temperature of the low limit divided by the high one, and then the
-// parameters of the broadening.
+// Returns the rate coefficient of a reaction that blends a low-pressure and a high-pressure limit.
+// For a falloff reaction, `entry.rate` is the high-pressure limit. For a chemically activated one,
+// it is the low-pressure limit.
+//
+// p[0] to p[2] are A, b and the activation temperature of the ratio low limit / high limit. The
+// parameters of the broadening factor start at p[3].
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
                                              const Temperature<Real>& t, Real collider) {
@@ -107,10 +113,14 @@ SUNGPU_HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a,
   return {large.factor + small.factor * exp(small.exponent - large.exponent), large.exponent};
 }
 
-// The coefficient of a PLOG reaction. p holds the number of terms, and then ln P, A, b and the
-// activation temperature of each term, in order of rising pressure. Terms at the same pressure add
-// up. ln k is linear in ln P between the given pressures, and constant outside them. A negative sum
-// has no logarithm, so the result is then NaN, which an integrator does not step past.
+// Returns the rate coefficient k of a PLOG (pressure-dependent Arrhenius) reaction. p[0] is the
+// number of terms. Four values follow for each term, in order of rising pressure: ln P, A, b and
+// the activation temperature.
+//
+// Terms at the same pressure add up. ln k is linear in ln P between the given pressures, and
+// constant outside them. If the terms at a pressure add up to a negative rate, which has no
+// logarithm, the result is NaN. That makes the integrator's step fail instead of giving a wrong
+// answer.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t,
                                           Real log_pressure) {
@@ -136,7 +146,8 @@ SUNGPU_HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Rea
   return {1, exponent};
 }
 
-// The sum of coefficient(k) T_k(x) over k < count, by Clenshaw's recurrence.
+// Returns the sum of coefficient(k) T_k(x) over k < count, where T_k is the Chebyshev polynomial of
+// degree k. It uses Clenshaw's recurrence.
 template <class Real, class Lookup>
 SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) {
   Real next = 0;
@@ -149,8 +160,9 @@ SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coeffi
   return coefficient(0) + x * next - after_next;
 }
 
-// The coefficient of a Chebyshev reaction. p holds the ranges of 1/T and of ln P, the numbers of
-// rows and columns, and then the fit's coefficients row by row.
+// Returns the rate coefficient of a Chebyshev reaction. p[0] and p[1] bound the range of 1/T, and
+// p[2] and p[3] the range of ln P. p[4] and p[5] are the numbers of rows and columns of the fit,
+// whose coefficients follow row by row.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
                                                Real log_pressure) {
@@ -163,8 +175,9 @@ SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperatur
   return {1, kLn10 * chebyshev_series(static_cast<int>(p[4]), x, row)};
 }
 
-// `collider` is the third body's concentration. For PLOG and Chebyshev reactions it is the total
-// concentration.
+// Returns a reaction's forward rate coefficient, for any rate law. `collider` is the third body's
+// concentration. PLOG and Chebyshev reactions have no third body, so for them it must be the total
+// concentration, from which the pressure is computed.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
                                                       const double* parameters,

@@ -1,8 +1,8 @@
 // The adiabatic constant-volume ideal-gas reactor: its right-hand side and its sparse Jacobian.
 //
-// One team (see core/team.hpp) evaluates one cell. A team is one thread on the CPU, and part of a
-// thread block on the GPU. Each sum is formed by one member in a fixed order, so the results are
-// identical for every size of team.
+// Each cell, that is each reactor, is evaluated by one team of threads (see core/team.hpp). A team
+// is one thread on the CPU, and part of a thread block on the GPU. Each sum is formed by one thread
+// in a fixed order, so the results are identical for every size of team.
 #pragma once
 
 #include <cstdint>
@@ -24,13 +24,14 @@ struct Cells {
   const double* time_scale;
   void* cuda_stream = nullptr;
 
-  // For each cell, the concentration below which a depleting Factor is a straight line. If the
-  // pointer is null, kDefaultTrace applies.
+  // For each cell, the concentration below which the rate of a reactant with an order under 1
+  // becomes linear in that concentration (see Factor::Form::depleting in model.hpp). If the pointer
+  // is null, every cell uses kDefaultTrace.
   const double* trace = nullptr;
   static constexpr double kDefaultTrace = 1e-13;
 };
 
-// The batch's array of results.
+// The array that receives the rates or the Jacobians of all cells in a batch.
 struct Output {
   double* values;
   bool dense = false;  // whether a Jacobian goes into column-major blocks
@@ -38,11 +39,11 @@ struct Output {
 
 enum class Quantity { rates, jacobian };
 
-// A sum over the species is split into this many parts, so that several members of a team can work
-// on it.
+// A sum over the species is split into this many parts, so that several threads can work on it.
 inline constexpr int kSumParts = 8;
 
-// Returns the number of doubles in a team's workspace. Reactor's constructor lays them out.
+// Returns how many doubles of scratch memory are needed to evaluate one cell. Reactor's constructor
+// divides that memory into arrays.
 SUNGPU_HOST_DEVICE inline int workspace_size(const Sizes& size, Quantity quantity) {
   return 3 * kSumParts + 5 * size.unknowns() + size.pieces + size.reactions +
          (quantity == Quantity::jacobian ? size.slopes() : 0);
@@ -73,7 +74,7 @@ class Reactor {
     slope_ = team.array(workspace, used);
   }
 
-  // Writes this cell's part of the batch's array.
+  // Computes this cell's rates or Jacobian, and writes the result to the cell's part of `out`.
   template <Quantity What>
   SUNGPU_HOST_DEVICE void evaluate(Output out) {
     const Sizes& size = model_.size;
@@ -113,7 +114,8 @@ class Reactor {
       each(last_row, [&](int s) {
         entry(model_.entry_of_sum[s]) = time_scale_ * sum(model_.entry_sums, s, slope_);
       });
-      // The potentials are no longer needed, so their array is reused.
+      // `direct` gets each species' share of the explicit dependence of dT/dt on temperature (see
+      // heating_slope). It reuses the array of chemical potentials, which are no longer needed.
       const Array direct = potential_;
       each(size.species, [&](int k) {
         direct[k] =
@@ -126,15 +128,17 @@ class Reactor {
  private:
   using Array = decltype(std::declval<const Team&>().array(nullptr, 0));
 
-  // Shares out visit(k) for every k < count, and waits until the whole team is done.
+  // Calls visit(k) for every k < count, with the calls divided among the team's threads, and then
+  // waits until all of those threads have finished.
   template <class Visit>
   SUNGPU_HOST_DEVICE void each(int count, const Visit& visit) const {
     team_.for_each(0, count, visit);
     team_.sync();
   }
 
-  // The sums over all species, each per unit volume: the moles, the heat capacity c_v / R, and the
-  // rate at which reactions change the species' internal energy, over RT.
+  // Names three sums over all species, each per unit volume. kTotal is the number of moles.
+  // kCapacity is the heat capacity c_v divided by R. kHeat is the rate at which reactions change
+  // the species' internal energy, divided by RT.
   enum Sum { kTotal, kCapacity, kHeat };
 
   template <class Summand>
@@ -195,7 +199,8 @@ class Reactor {
     return concentration < 0 ? 0 : concentration;
   }
 
-  // The logarithm of the reverse over the forward rate coefficient.
+  // Returns ln(k_reverse / k_forward) for reaction r, which is the chemical potential of its
+  // products minus that of its reactants, divided by RT.
   SUNGPU_HOST_DEVICE double potential_change(int r) const {
     return sum(model_.net_change, r, potential_);
   }
@@ -210,10 +215,10 @@ class Reactor {
     return bits;
   }
 
-  // Returns the product of the concentrations on one side of a reaction. Two negative
-  // concentrations would have a positive product, which would drive both further down. As in
-  // Cantera, that direction of the reaction then has a rate of zero. The test uses the sign bits,
-  // because a GPU finds the majority of three bits in one instruction.
+  // Returns the product of the concentrations on one side of a reaction, or zero if at least two of
+  // them are negative, as Cantera does. Two negative concentrations would have a positive product,
+  // so the reaction would drive them further below zero. The test uses the sign bits, because a GPU
+  // finds the majority of three bits in one instruction.
   SUNGPU_HOST_DEVICE double product(const ReactionSide& side) const {
     const double a = concentration_[side.species[0]];
     const double b = concentration_[side.species[1]];
@@ -223,8 +228,9 @@ class Reactor {
     return two_negative ? 0 : a * b * c;
   }
 
-  // The value of a factor that is not linear, or its slope. A power's slope is taken no nearer to
-  // zero than the trace concentration, so that it stays finite.
+  // Returns the value of a Factor that is not linear, at the concentration c. If `slope` is set, it
+  // returns the derivative with respect to c instead. For an order below 1 that derivative is
+  // infinite at c = 0, so near zero it is taken at the small concentration `trace` instead.
   SUNGPU_HOST_DEVICE double curved(const Factor& factor, double c, bool slope) const {
     const double trace = trace_ != nullptr ? trace_[cell_] : Cells::kDefaultTrace;
     const bool straight = factor.form == Factor::Form::depleting && c < trace;
@@ -235,8 +241,9 @@ class Reactor {
     return slope ? power * factor.order : power;
   }
 
-  // Returns the product of a list of factors or, if `by` is given, its derivative by the
-  // concentration in that factor. As above, the result is zero if two concentrations are negative.
+  // Returns the product of the Factors in one list. If `by` is the index of one of them, it returns
+  // the product's derivative with respect to that factor's concentration. The result is zero if two
+  // or more concentrations are negative, because the reaction would drive them further down.
   SUNGPU_HOST_DEVICE double product(int list, int by = -1) const {
     double result = 1;
     int negatives = 0;
@@ -275,7 +282,8 @@ class Reactor {
     const Dual k = coefficient.forward();
     Dual reverse_k;
     if (model_.reactions[r].reversible) {
-      // d(potential)/dT is -energy / T.
+      // The argument is ln(k_reverse / k_forward) and its derivative with respect to temperature.
+      // For each species, d(potential)/dT = -energy / T.
       reverse_k = coefficient.reverse(
           {potential_change(r), -temperature_.inverse * sum(model_.net_change, r, energy_)});
     }
@@ -294,9 +302,10 @@ class Reactor {
     }
   }
 
-  // Computes entry j of the temperature's row from column j of the species' rows. The last entry
-  // also depends on the temperature directly, and `by_temperature` holds each species' part of that
-  // dependence.
+  // Returns the derivative of dT/dt with respect to unknown j, which is entry j of the Jacobian's
+  // last row. It is computed from column j of the species' rows, which must already be written. If
+  // unknown j is the temperature, dT/dt also depends on it explicitly, and `by_temperature` holds
+  // each species' share of that dependence.
   template <class Entry>
   SUNGPU_HOST_DEVICE double heating_slope(int j, const Entry& entry, Array by_temperature) const {
     double heat = 0;
@@ -316,7 +325,7 @@ class Reactor {
   double time_scale_;
   Temperature<double> temperature_;
 
-  Array parts_;  // the kSumParts partial sums of each Sum
+  Array parts_;  // the kSumParts partial sums of each sum in the enum `Sum`
   Array concentration_;
   Array potential_;  // chemical potential over RT, at unit concentration
   Array energy_;     // molar internal energy over RT

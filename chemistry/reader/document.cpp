@@ -19,7 +19,8 @@ namespace {
 
 using sungpu::kMebibyte;
 
-// A mechanism of 30,000 reactions and 7,000 species has up to about 10 MiB and a million values.
+// Limits on the files of one mechanism. For comparison, a mechanism of 30,000 reactions and 7,000
+// species has up to about 10 MiB and a million values.
 constexpr std::size_t kMostBytes = 20 * kMebibyte;
 constexpr std::size_t kMostValues = 2'000'000;
 constexpr std::size_t kMostEntries = 200'000;
@@ -29,14 +30,16 @@ constexpr std::size_t kMostDepth = 100;
 
 }  // namespace
 
-// Builds a tree from yaml-cpp's events, and also serves the text to yaml-cpp. That library may scan
-// to the end of a bracket before it sends any event, and keeps 150 bytes or more for each token on
-// the way. So it gets more text only as long as events keep coming.
+// Builds a tree from yaml-cpp's parsing events, and is also the stream buffer from which yaml-cpp
+// reads the text. yaml-cpp may scan to the end of a bracketed list or map before it sends any
+// event, and it stores 150 bytes or more for each token on the way. To bound that memory, this
+// class fails if yaml-cpp reads more than kMostLookahead bytes without completing a value.
 class Documents::Parser : public YAML::EventHandler, private std::streambuf {
  public:
   Parser(Documents& documents, const std::string& path, std::string text)
       : documents_(documents), path_(path), text_(std::move(text)) {
-    // A file in JSON's style is one long bracket. After "---" yaml-cpp need not scan to its end.
+    // A file in JSON's style is one large map in braces, which yaml-cpp would scan to its end
+    // before sending an event. Putting "--- " in front of the map avoids that scan.
     if (sungpu::trimmed(text_).substr(0, 1) == "{") text_.insert(text_.find('{'), "--- ");
     setg(text_.data(), text_.data(), text_.data());
   }
@@ -93,7 +96,8 @@ class Documents::Parser : public YAML::EventHandler, private std::streambuf {
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
 
-  // An alias inside its own anchor stands for endless nesting.
+  // An alias that occurs inside the value that it refers to would nest without end, so it is
+  // refused.
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     line_ = mark.line + 1;
     const YamlValue* value = anchors_.at(anchor);
@@ -142,7 +146,7 @@ class Documents::Parser : public YAML::EventHandler, private std::streambuf {
   Documents& documents_;
   const std::string& path_;
   std::string text_;
-  std::size_t lookahead_ = 0;  // the bytes served since the last complete value
+  std::size_t lookahead_ = 0;  // the bytes given to yaml-cpp after the last complete value
   int line_ = 1;
   std::vector<YamlValue*> open_;  // the unfinished values, from the root inwards
   std::map<YAML::anchor_t, const YamlValue*> anchors_;
@@ -150,7 +154,9 @@ class Documents::Parser : public YAML::EventHandler, private std::streambuf {
 };
 
 const Documents::File& Documents::load(const std::string& path) {
-  std::error_code ignored;  // A pipe has no canonical path, but only the first file can be a pipe.
+  std::error_code ignored;
+  // A pipe has no canonical path, so its key is empty. That key is unique, because only the first
+  // file can be a pipe.
   const std::string key = std::filesystem::canonical(path, ignored);
   if (const auto known = files_.find(key); known != files_.end()) return known->second;
 

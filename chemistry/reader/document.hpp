@@ -1,5 +1,5 @@
-// Loads the YAML files of a mechanism as trees, within limits that bound the time and the memory
-// needed to read them.
+// Loads the YAML files of a mechanism as trees. Limits on their size keep a faulty or hostile file
+// from using unbounded time or memory.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,9 @@ struct YamlSize {
   std::size_t values = 0, bytes = 0;
 };
 
-// One value of a tree. A YAML::Node takes several times the memory, and yaml-cpp offers no way to
-// stop while it builds a tree of them.
+// One value in the tree of a YAML file. This type is used instead of YAML::Node, which takes
+// several times the memory. Also, yaml-cpp cannot be stopped while it builds its own tree, so the
+// limits on size could not be enforced.
 struct YamlValue {
   enum class Kind { null, text, list, map };
 
@@ -27,8 +28,8 @@ struct YamlValue {
   YamlSize size;                           // of the whole subtree, with its aliases expanded
 };
 
-// The files of one mechanism, which share the limits. All errors are std::runtime_error, and name
-// the file and the cause.
+// Owns the parsed files of one mechanism. The limits on size apply to all of these files together.
+// Every error is a std::runtime_error that names the file and the cause.
 class Documents {
  public:
   struct File {
@@ -40,7 +41,9 @@ class Documents {
   // object.
   const File& load(const std::string& path);
 
-  // Counts a value that is about to be read once more, and throws if too much has been repeated.
+  // Records that `value` is about to be read again, through a YAML alias or because a phase names
+  // it twice. Throws once the repeated values exceed a limit, since a small file could otherwise
+  // expand to a huge mechanism.
   void repeat(const YamlValue& value, const std::string& path);
 
  private:

@@ -10,11 +10,12 @@
 namespace kinetics {
 namespace {
 
-// Reactions that differ only in their third bodies are compared in pairs, so their number is
-// limited.
+// The most reactions that may differ only in their third bodies. All pairs of such reactions are
+// compared, so without a limit the time would grow quadratically.
 constexpr std::size_t kMostVariants = 200;
 
-// What to do if one reaction has M, and an otherwise equal one names a collider that M includes.
+// What to do if two reactions are equal, except that one has the generic third body M and the other
+// names a species that also counts towards M.
 enum class Overlap { add_up, refuse, exclude_from_mixture };
 
 Overlap read_overlap(const Node& phase) {
@@ -55,8 +56,8 @@ bool collides_with(const ListedReaction& listed, int k) {
   return (found != reaction.efficiencies.end() ? found->second : reaction.default_efficiency) != 0;
 }
 
-// Whether some species is a third body of both reactions. The search ends at the first species that
-// neither reaction names, since all such species behave alike.
+// Returns whether some species is a third body of both reactions. Species without an explicit
+// efficiency in either reaction all have the default efficiencies, so only one of them is tested.
 bool share_a_collider(const ListedReaction& a, const ListedReaction& b, int species) {
   const auto shared = [&](int k) { return collides_with(a, k) && collides_with(b, k); };
   for (const ListedReaction* listed : {&a, &b}) {
@@ -70,8 +71,8 @@ bool share_a_collider(const ListedReaction& a, const ListedReaction& b, int spec
   return k < species && shared(k);
 }
 
-// Refuses the later reaction if it repeats the earlier one. The two have the same rate law, and the
-// same proportions in one direction or the other.
+// Throws if the later reaction duplicates the earlier one. The caller passes only pairs that have
+// the same rate law and the same equation, up to a multiple and the direction.
 void check_pair(const ListedReaction& earlier, const ListedReaction& later, Overlap overlap,
                 int species) {
   if (!earlier.reaction.reversible && !later.reaction.reversible &&
@@ -82,7 +83,9 @@ void check_pair(const ListedReaction& earlier, const ListedReaction& later, Over
     if (!share_a_collider(earlier, later, species)) return;
     if (earlier.named_collider.has_value() != later.named_collider.has_value()) {
       if (overlap == Overlap::add_up) return;
-      // Cantera's manual takes the collider out of M, but the rates of its release 3.2 keep it in.
+      // For `modify-efficiency`, Cantera's manual says that the named species no longer counts
+      // towards M, but Cantera 3.2 computes rates in which it still counts. Because the two
+      // disagree, the option is refused.
       if (overlap == Overlap::exclude_from_mixture) {
         later.node.fail(
             "modify-efficiency is not supported; between this reaction and {}, give the named "
@@ -95,7 +98,8 @@ void check_pair(const ListedReaction& earlier, const ListedReaction& later, Over
                   later.node["equation"].text(), earlier.reaction.source);
 }
 
-// Any other marked reaction among the same species counts as a partner, whatever its rate law.
+// Throws if a reaction has `duplicate: true` but no partner. A partner is any other reaction with
+// that mark and the same species, whatever its rate law.
 void require_partners(const std::vector<ListedReaction>& reactions) {
   const auto participants = [](const Reaction& reaction) {
     std::multiset<int> species;
@@ -122,7 +126,8 @@ void require_partners(const std::vector<ListedReaction>& reactions) {
 void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& phase,
                       int species) {
   const Overlap overlap = read_overlap(phase);
-  // Marked reactions are kept apart, since they need no comparing with each other.
+  // A group of reactions with the same equation and rate law. Those with `duplicate: true` have a
+  // list of their own, because two such reactions need not be compared.
   struct Alike {
     std::vector<const ListedReaction*> marked, unmarked;
   };

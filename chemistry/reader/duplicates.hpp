@@ -7,10 +7,13 @@
 
 namespace kinetics {
 
-// A reaction that is listed twice counts twice, which is often a slip in merging mechanisms. As
-// Cantera does, this refuses such a pair unless both are marked, and a mark that has no partner.
-// Where one has M and the other a named collider, the phase's `explicit-third-body-duplicates`
-// decides; by default they add up.
+// Throws if a reaction is listed twice by mistake. Such a reaction would count twice, and it is a
+// common slip in merging mechanisms. As in Cantera, both copies must have `duplicate: true`, and a
+// reaction with that mark must have a second copy.
+//
+// Two reactions may differ only in that one has the third body M and the other a named species. The
+// phase's field `explicit-third-body-duplicates` then decides whether they are refused. By default
+// they are accepted, and their rates add up.
 void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& phase, int species);
 
 }  // namespace kinetics

@@ -10,8 +10,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// Names may hold parentheses and plus signs, so only spaces separate words. "(+ M)" becomes one
-// word.
+// Splits an equation into words. Species names may hold parentheses and plus signs, so only white
+// space separates words. As an exception, "(+ M)" becomes one word.
 Words split(const std::string& text) {
   std::istringstream input(text);
   Words words;
@@ -25,7 +25,7 @@ Words split(const std::string& text) {
   return words;
 }
 
-// Takes a closing "(+name)" off one side of a reaction, and returns the name.
+// If the words of one side of a reaction end in "(+name)", removes that word and returns the name.
 std::optional<std::string> take_falloff_collider(Words& words) {
   if (words.empty() || words.back().rfind("(+", 0) != 0 || words.back().back() != ')') {
     return std::nullopt;

@@ -12,8 +12,9 @@ namespace kinetics {
 struct Equation {
   using Side = std::map<std::string, double>;
 
-  // "M" is removed from the reactants and products. A species that acts as the collider stays in
-  // both.
+  // Parses the text of `node`. The generic third body "M" is not stored in `reactants` and
+  // `products`. A named species that acts as the third body, as AR does in "H + O2 + AR <=> HO2 +
+  // AR", is stored in both maps.
   explicit Equation(const Node& node);
 
   Side reactants, products;

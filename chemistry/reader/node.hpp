@@ -1,4 +1,5 @@
-// A YAML node that knows its file, so that every complaint can name file and line.
+// A YAML node that knows which file it came from, so that error messages can give the file and the
+// line.
 #pragma once
 
 #include <fmt/format.h>
@@ -17,7 +18,8 @@ namespace kinetics {
 
 class Node {
  public:
-  // Returns the root of a file. It and all nodes below it are valid as long as `documents`.
+  // Returns the root node of a file. The root and all nodes below it stay valid as long as
+  // `documents` exists.
   static Node load(Documents& documents, const std::string& path);
 
   const std::string& path() const { return *path_; }
@@ -30,10 +32,12 @@ class Node {
   // Returns whether this node is the given keyword, in upper or lower case.
   bool is(std::string_view keyword) const;
 
-  // The format's own fields may be in any case; in names that the user chose, case can matter.
+  // Says how find() compares keys. Keys that the file format defines may be in upper or lower case.
+  // Names that the user chose, such as those of species, may need an exact match.
   enum class Match { any_case, exact };
 
-  // Each of these refuses a node of another kind.
+  // Each of these accessors throws if the node is not of the kind that it reads: a map, a list or
+  // text.
   std::optional<Node> find(const std::string& key, Match match = Match::any_case) const;
   Node operator[](const std::string& key) const;
   std::vector<std::pair<std::string, Node>> fields() const;
@@ -42,7 +46,8 @@ class Node {
   std::string text() const;
   double number() const;
 
-  // These two read an optional field. A missing flag is false.
+  // These two functions read an optional field of a map. If the field is missing, text() returns
+  // `otherwise` and flag() returns false.
   std::string text(const std::string& key, const std::string& otherwise) const;
   bool flag(const std::string& key) const;
 
@@ -60,7 +65,8 @@ class Node {
   Node(const YamlValue* value, const std::string* path, int line)
       : value_(value), path_(path), line_(line) {}
 
-  // Returns child k. Messages give it the line of child `marker`, which for a field is its key.
+  // Returns child k of this node. Error messages about it give the line of child `marker`. For a
+  // map's value, the marker is its key.
   Node child(std::size_t k, std::size_t marker) const {
     return {value_->children[k], path_, value_->children[marker]->line};
   }

@@ -37,7 +37,8 @@ Node choose_phase(const Node& root, const std::string& name) {
   root["phases"].fail("there is no phase '{}'{}", name, hint);
 }
 
-// Each section may be in a file of its own, so this also limits the number of files.
+// Throws if a phase's list names too many sections. Each section may be in a file of its own, so
+// this also limits the number of files.
 void check_section_count(const Node& list) {
   constexpr std::size_t kMostSections = 1000;
   std::size_t count = 0;
@@ -64,7 +65,8 @@ class PhaseReader {
   }
 
  private:
-  // The entries of a section, and the units of the file that holds it.
+  // A section is a top-level list of species or reactions in a file. This struct holds its items,
+  // and the units that apply to them.
   struct Section {
     std::vector<Node> entries;
     Units units;
@@ -74,13 +76,15 @@ class PhaseReader {
         by_name;  // filled when species are first chosen by name
   };
 
-  // Returns all entries of a section. Reading them more than once counts towards a limit.
+  // Returns all items of a section. Every call after the first counts towards the limit on repeated
+  // input (see Documents::repeat).
   const std::vector<Node>& all_entries(Section& section) {
     if (std::exchange(section.was_read, true)) documents_.repeat(*section.list, root_.path());
     return section.entries;
   }
 
-  // `name` is a section of this file, or "other.yaml/section" for a file beside it.
+  // Returns the section called `name`. That is either a section of the main file, or
+  // "other.yaml/section" for a section of a file in the same folder.
   Section& open(const std::string& name, const Node& where) {
     const std::size_t slash = name.rfind('/');
     const auto folder = std::filesystem::path(root_.path()).parent_path();
@@ -148,7 +152,8 @@ class PhaseReader {
 
   void add_one(const Node& entry, const Units& units, const Node& where) {
     if (!has_declared_elements(entry)) {
-      // A phase could name a skipped species any number of times.
+      // The species is skipped. A phase could name it any number of times, so each mention counts
+      // towards the limit on repeated input.
       if (&where != &entry) documents_.repeat(entry.value(), root_.path());
       return;
     }
@@ -184,9 +189,10 @@ class PhaseReader {
     });
   }
 
-  // A phase without kinetics is inert, and the file's reactions are usually those of a surface or
-  // of another phase. This returns true if they can only belong to this phase, in which case the
-  // author has probably forgotten `kinetics`.
+  // Returns whether the file's `reactions` section can only belong to this phase. A phase without a
+  // `kinetics` field is inert, and the file's reactions then usually belong to a surface or another
+  // phase. If they belong to this one, the author has probably forgotten `kinetics`, and the caller
+  // reports an error.
   bool owns_the_reactions() const {
     const std::optional<Node> section = root_.find("reactions");
     if (!section || !section->is_list() || root_["phases"].items().size() > 1) return false;
@@ -244,7 +250,8 @@ class PhaseReader {
   Node root_, phase_;
   std::map<const YamlValue*, Section> sections_;
   std::optional<std::set<std::string>>
-      declared_elements_;  // set if species of other elements are skipped
+      // The phase's elements. If this is set, species that contain any other element are skipped.
+      declared_elements_;
   SpeciesIndex index_;
   std::vector<ListedReaction> reactions_;
   Mechanism mechanism_;

@@ -12,7 +12,8 @@ double read_multiplier(const Node& value) {
   return value.number();
 }
 
-// Both limits of a falloff rate are scaled, so that its reduced pressure stays as it is.
+// Multiplies the reaction's rate by `multiplier`. For a falloff reaction it scales both the
+// low-pressure and the high-pressure limit, so that their ratio does not change.
 void scale(Reaction& reaction, double multiplier, const Node& where) {
   const auto scale_rate = [&](Arrhenius& rate) {
     rate.a *= multiplier;

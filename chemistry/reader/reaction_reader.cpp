@@ -100,9 +100,11 @@ class ReactionReader {
     return candidates.front();
   }
 
-  // Even without a declared type, Cantera treats a molecule as a third body if it is the only one
-  // on both sides of the reaction, and one side has three whole molecules. That molecule is then
-  // not a reactant, so an explicit order for its species applies in addition.
+  // Returns the species, if any, that Cantera takes for a third body although the reaction is not
+  // declared as three-body. It must be the only molecule that appears on both sides of the
+  // reaction, all coefficients must be whole, and one side must have three molecules. That molecule
+  // does not count as a reactant, so an explicit order for its species gives a further factor in
+  // the rate.
   std::optional<std::string> implied_collider() const {
     if (sungpu::equal_ignoring_case(node_.text("type", ""), "elementary") ||
         !is_whole(equation_.reactants) || !is_whole(equation_.products) ||
@@ -150,7 +152,7 @@ class ReactionReader {
     } else {
       collider_ = implied_collider();
     }
-    // Older files give Chebyshev reactions a (+M) that means nothing.
+    // Older files write (+M) in Chebyshev reactions. It has no effect on the rate, and is accepted.
     const bool decorative =
         reaction_.law == RateLaw::chebyshev && equation_.falloff_collider == "M";
     if (has_two_limits() != equation_.falloff_collider.has_value() && !decorative) {
@@ -242,7 +244,8 @@ class ReactionReader {
       if (reaction_.reactants.count(k) == 0 && !node_.flag("nonreactant-orders")) {
         value.fail("{} is not a reactant: its order needs 'nonreactant-orders: true'", name);
       }
-      // Cantera would count such a reactant twice in the unit of the rate.
+      // The reactant is spelt in a different case under `orders` than in the equation. Cantera
+      // would count it twice when it derives the unit of the rate, so the file is refused.
       if (reaction_.reactants.count(k) > 0 && equation_.reactants.count(name) == 0) {
         value.fail("write {} in the orders as the equation does, in the same case", name);
       }
@@ -315,7 +318,8 @@ class ReactionReader {
       reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["B"]),
                                          Units::temperature(p["C"]), optional(p, "D", 1),
                                          optional(p, "E", 0)};
-      // The law takes a power of this sum, which a negative A can take below zero.
+      // The SRI formula raises A exp(-B / T) + exp(-T / C) to a fractional power, so that sum must
+      // not be negative. A negative parameter A can make it so.
       const auto [a, b, c, d, e] = reaction_.broadening_parameters;
       for (const double t : kTypicalTemperatures) {
         if (d < 0 || a * std::exp(-b / t) + std::exp(-t / c) < 0) {
@@ -335,7 +339,8 @@ class ReactionReader {
     std::stable_sort(terms.begin(), terms.end(),
                      [](const PlogTerm& a, const PlogTerm& b) { return a.pressure < b.pressure; });
 
-    // Interpolation takes the logarithm of the sum at each pressure.
+    // The rate is interpolated in its logarithm, so the terms at each pressure must not add up to a
+    // negative rate. This is checked at a few typical temperatures.
     for (const double temperature : kTypicalTemperatures) {
       std::map<double, double> sums;
       for (const auto& [pressure, rate] : terms) {

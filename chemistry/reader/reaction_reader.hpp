@@ -19,10 +19,11 @@ struct ReactionContext {
   bool skip_undeclared_third_bodies;
 };
 
-// A reaction, with what the search for duplicates needs to know of its entry.
+// A reaction, together with the details of its YAML entry that check_duplicates() needs.
 struct ListedReaction {
-  // Returns the reaction as the mechanism stores it. PLOG and Chebyshev rates have no third body,
-  // so their named collider is added back to the reactants and products.
+  // Returns the reaction in the form that Mechanism stores. A species that acts as the third body
+  // was removed from both sides of the reaction during reading. The PLOG and Chebyshev rate laws
+  // have no third body, so for them this function adds the species back.
   Reaction finished() const;
 
   Reaction reaction;

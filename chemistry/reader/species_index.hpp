@@ -11,7 +11,7 @@ namespace kinetics {
 
 class SpeciesIndex {
  public:
-  // Gives the name the next index. Returns false if it has one already.
+  // Gives the name the next species index. Returns false if the name has already been added.
   bool add(const std::string& name) {
     const auto index = static_cast<int>(by_name_.size());
     if (!by_name_.emplace(name, index).second) return false;
@@ -19,8 +19,9 @@ class SpeciesIndex {
     return true;
   }
 
-  // As in Cantera, a name that matches no species exactly may match one in another case. A name
-  // that could then mean two species is refused at `where`.
+  // Returns the index of the named species. As in Cantera, if no name matches exactly, upper and
+  // lower case are ignored. If several species then match, it throws with the file and line of
+  // `where`.
   std::optional<int> find(const std::string& name, const Node& where) const {
     if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
     const auto [first, end] = by_lowercase_name_.equal_range(sungpu::lowercase(name));

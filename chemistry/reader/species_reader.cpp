@@ -18,8 +18,9 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   if (fits.empty()) node["data"].fail("there are no coefficients");
   const std::vector<Node> bounds = node["temperature-ranges"].items(fits.size() + 1);
 
-  // Two NASA7 fits are told apart by the middle temperature alone, as in Cantera. Files that were
-  // converted from Chemkin's often have outer temperatures that are out of order.
+  // With two NASA7 fits, only the middle temperature decides which fit is used, as in Cantera. The
+  // order of the three temperatures is then not checked, because files that were converted from
+  // Chemkin's format often have the outer ones out of order.
   const bool must_rise = count == 9 || fits.size() > 2;
   std::vector<ThermoRange> ranges(fits.size());
   for (std::size_t r = 0; r < fits.size(); ++r) {
@@ -27,7 +28,8 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
     if (must_rise && bound > Units::temperature(bounds[r + 1])) {
       bounds[r].fail("the temperature ranges must rise");
     }
-    // As in Cantera, a bound itself belongs to the lower NASA7 range and to the upper NASA9 one.
+    // As in Cantera, a temperature exactly on the bound between two ranges uses the lower range for
+    // NASA7 fits, and the upper range for NASA9 fits.
     ranges[r].from = count == 7 ? std::nextafter(bound, HUGE_VAL) : bound;
     std::size_t k = 9 - count;
     for (const Node& value : fits[r].items(count)) ranges[r].a[k++] = value.number();
@@ -44,7 +46,8 @@ Species read_species(const Node& node, const Units& units) {
   for (const auto& [element, count] : node["composition"].fields()) {
     if (count.number() != 0) species.elements[sungpu::lowercase(element)] = count.number();
   }
-  // Every reaction of the species is balanced over all of its elements, so their number is limited.
+  // The balance of each reaction is checked for every element of its species. Limiting the number
+  // of elements bounds the time of that check.
   constexpr std::size_t kMostElements = 200;
   if (species.elements.size() > kMostElements)
     node.fail("the species exceeds the limit of {} elements", kMostElements);

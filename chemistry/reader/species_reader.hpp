@@ -7,7 +7,8 @@
 
 namespace kinetics {
 
-// Transport data and real-gas coefficients play no part in an ideal-gas reactor, and are ignored.
+// Reads a species' name, elements and thermodynamic fits. Transport data and real-gas coefficients
+// play no part in an ideal-gas reactor, and are ignored.
 Species read_species(const Node& node, const Units& units);
 
 }  // namespace kinetics

@@ -131,7 +131,8 @@ double convert(const Node& value, const Dimension& dimension, const std::string&
   return in_range(number * (unit ? size_of(*unit, dimension, what, value) : default_unit), value);
 }
 
-// An activation energy may be per mole, per molecule, or a temperature.
+// Returns the factor that converts an activation energy in this unit to kelvins. The unit may be an
+// energy per mole, an energy per molecule or a temperature.
 double kelvin_per(const Unit& unit, const Node& where) {
   if (unit.is(kTemperature)) return unit.size;
   if (unit.is(kEnergy)) return unit.size * kAvogadro / kGasConstant;
@@ -147,7 +148,8 @@ Units Units::within(const Node& owner) const {
   block->allow_only({"length", "time", "quantity", "energy", "pressure", "activation-energy",
                      "mass", "temperature", "current"},
                     "a units block");
-  // No value of a gas-phase mechanism takes its unit from `mass` or `current`.
+  // The keys `mass` and `current` are accepted but not read, because no value in a gas-phase
+  // mechanism depends on those units.
   const auto read = [&](const char* key, const Dimension& dimension, double otherwise) {
     const std::optional<Node> field = block->find(key);
     return field ? size_of(parse_unit(field->text(), *field), dimension, key, *field) : otherwise;

@@ -28,7 +28,8 @@ class Units {
   double quantity_ = 1;
   double energy_ = 1;
   double pressure_ = 1;
-  std::optional<double> kelvin_per_activation_energy_;  // if unset, energy_ / quantity_ is used
+  // If this is not set, activation energies have the unit energy_ / quantity_.
+  std::optional<double> kelvin_per_activation_energy_;
 };
 
 }  // namespace kinetics

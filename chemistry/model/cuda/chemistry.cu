@@ -13,15 +13,18 @@ using sungpu::cuda::InterleavedTeam;
 using sungpu::cuda::kSharedBytes;
 
 constexpr int kThreads = 256;
-// The Jacobian kernel needs so many registers that twice as many cells fit on a multiprocessor in
-// thread blocks of this size.
+// The threads of a thread block that evaluates several Jacobians. That kernel needs many registers,
+// so with 128 threads instead of kThreads, twice as many cells fit on a multiprocessor.
 constexpr int kJacobianThreads = 128;
-constexpr int kMostCells = 8;  // that one thread block evaluates at once
+constexpr int kMostCells = 8;  // the most cells that one thread block evaluates at once
 
 // Evaluates the rates or the Jacobian of every cell.
-// Teams:     a thread block evaluates 2^shift cells at once, with one team for each.
-// Workspace: shared memory or, for a mechanism too large for that, a slice of `spill`.
-// Surplus:   teams past the last cell repeat it, and so store the same values again.
+// Teams:     a thread block evaluates 2^shift cells at once. Its threads are split into that many
+//            teams, and each team works on one cell.
+// Workspace: shared memory if `OnChip` is set. Otherwise the mechanism is too large for shared
+//            memory, and each thread block uses its own slice of `spill`, in global memory.
+// Surplus:   a team whose number lies past the last cell evaluates the last cell once more. It
+//            stores the same values as that cell's own team, so the overlap is harmless.
 template <Quantity What, bool OnChip>
 __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
     evaluate_cells(const __grid_constant__ ModelView model, Cells cells, int shift, double* spill,
@@ -37,7 +40,7 @@ __global__ void __launch_bounds__(kThreads, What == Quantity::rates ? 4 : 2)
   }
 }
 
-// Applies the observer to every cell, with one thread for each.
+// Calls observer.observe(cell) for every cell, with one thread for each cell.
 template <class Observer>
 __global__ void observe_cells(Observer observer) {
   const std::int64_t cell = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -76,8 +79,8 @@ class CudaBackend {
       evaluate_cells<What, false>
           <<<grid, kThreads, 0, stream>>>(view_, cells, 0, spill.data(), out);
     } else {
-      // A thread block takes as many cells as fit in its shared memory, unless that would leave
-      // some multiprocessors idle.
+      // Each thread block evaluates 2^shift cells. It takes as many as fit in its shared memory,
+      // unless there would then be fewer thread blocks than multiprocessors.
       int shift = 0;
       while ((2 << shift) <= kMostCells && (workspace_bytes(What) << (shift + 1)) <= kSharedBytes &&
              (cells.count >> (shift + 1)) >= multiprocessors_) {
