@@ -7,9 +7,10 @@
 
 namespace mtxsolve {
 
-// Returns the largest |b - A x|_i / (|A| |x| + |b|)_i: the least relative change in each entry of A
-// and b that makes x exact (Oettli and Prager, 1964). No scaling of rows or columns changes it, so
-// a huge row cannot hide a fault in the others. Throws if x is not finite.
+// Returns the componentwise backward error, which is the largest |b - A x|_i / (|A| |x| + |b|)_i.
+// It is the smallest relative change in the entries of A and b that makes x exact (Oettli and
+// Prager, 1964). Scaling rows or columns does not change it, so a row with huge values cannot hide
+// an error in another row. Throws if x is not finite.
 double backward_error(const Triplets& a, const std::vector<double>& x,
                       const std::vector<double>& b);
 

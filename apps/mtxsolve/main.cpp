@@ -51,7 +51,8 @@ Triplets read_square_matrix(const std::string& path) {
     throw std::runtime_error(
         fmt::format("{} is rectangular, {} x {}; it must be square", path, a.rows, a.columns));
   }
-  // This check also keeps the memory for the rows proportional to the size of the file.
+  // A matrix with fewer entries than rows has an empty row. Refusing it here also keeps a small
+  // file that announces a huge number of rows from causing a huge allocation.
   if (a.entries.size() < static_cast<std::size_t>(a.rows)) {
     throw std::runtime_error(fmt::format("{} is singular: it has {} rows, but only {} entries",
                                          path, a.rows, a.entries.size()));

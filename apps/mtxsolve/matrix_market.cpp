@@ -104,7 +104,8 @@ class Reader {
     return static_cast<int>(value);
   }
 
-  // Returns the index among the choices of a word of the banner.
+  // Returns the index in `choices` of word number `word` of the banner, which is the %%MatrixMarket
+  // line. Throws if the word is not among the choices.
   std::size_t choice(std::size_t word, const char* meaning,
                      const std::vector<std::string>& choices) const {
     const auto found = std::find(choices.begin(), choices.end(), sungpu::lowercase(words_[word]));
@@ -112,7 +113,8 @@ class Reader {
     return found - choices.begin();
   }
 
-  // Blank lines and comments may precede the banner, which may start with any number of '%'.
+  // Reads the banner, which is the %%MatrixMarket line. Blank lines and comments may precede it,
+  // and it may start with any number of '%'.
   void read_banner() {
     constexpr std::string_view kName = "matrixmarket";
     while (words_.empty() && !rest_.empty()) {
@@ -131,7 +133,8 @@ class Reader {
     coordinate_ = choice(2, "format", {"coordinate", "array"}) == 0;
     has_values_ =
         choice(3, "value type", {"pattern", "real", "double", "integer", "unsigned-integer"}) != 0;
-    // A real Hermitian matrix is symmetric.
+    // These values correspond to the four words below. "hermitian" maps to `symmetric`, because a
+    // real Hermitian matrix is symmetric.
     constexpr std::array kSymmetries{Symmetry::general, Symmetry::symmetric, Symmetry::symmetric,
                                      Symmetry::skew};
     symmetry_ =
@@ -160,7 +163,8 @@ class Reader {
     return count;
   }
 
-  // An array lists its columns, each from the first row that the symmetry does not imply.
+  // Returns the first row that an array file lists in this column. A symmetric file omits the
+  // values above the diagonal, and a skew-symmetric file omits the diagonal too.
   int first_row_of(int column) const {
     if (symmetry_ == Symmetry::general) return 0;
     return symmetry_ == Symmetry::skew ? column + 1 : column;
@@ -191,8 +195,9 @@ class Reader {
     matrix_.entries.push_back({column, row, symmetry_ == Symmetry::skew ? -value : value});
   }
 
-  // A symmetric file may take each entry from either triangle. If it lists both (i, j) and (j, i),
-  // it is unclear whether they add up, or whether the file has the whole matrix written out.
+  // Throws if a symmetric file lists both (i, j) and (j, i). Either one alone is accepted. With
+  // both, it is unclear whether their values should add up, or whether the file has the whole
+  // matrix written out.
   void refuse_mirrored_entries() const {
     std::vector<std::pair<int, int>> listed;
     for (auto entry = matrix_.entries.begin(); entry != matrix_.entries.end(); ++entry) {

@@ -13,11 +13,12 @@ struct Entry {
 
 struct Triplets {
   int rows = 0, columns = 0;
-  std::vector<Entry> entries;  // with both triangles; duplicates add up
+  std::vector<Entry> entries;  // lists both triangles, even if symmetric; duplicates add up
 };
 
-// Reads coordinate and array files with real, integer or pattern values (a pattern's are 1), and of
-// any symmetry. Anything else is refused with file, line and cause.
+// Reads a coordinate or array file of any symmetry, with real, integer or pattern values. Every
+// entry of a pattern file gets the value 1. Any other file causes an exception that gives the file,
+// the line and the cause.
 Triplets read_matrix_market(const std::string& path);
 
 // Returns the text of an array file with the given columns.

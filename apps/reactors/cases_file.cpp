@@ -26,8 +26,9 @@ std::optional<int> leading_species(std::string_view text, const kinetics::Mechan
   return mechanism.find_species(sungpu::trimmed(text.substr(0, colon)));
 }
 
-// Returns X0 with decimal points in place of decimal commas. In "H2:0,5 O2:1" the comma is decimal,
-// but in "H2:1,2-C4H8:1" it precedes a species, whose name may hold commas itself.
+// Returns the row's initial composition, the column X0, with decimal points in place of decimal
+// commas. In "H2:0,5 O2:1" the comma is decimal. In "H2:1,2-C4H8:1" it is not, because it precedes
+// a species whose name starts with a digit.
 std::string composition(const support::CsvTable& table, std::size_t row,
                         const kinetics::Mechanism& mechanism) {
   constexpr std::string_view kDigits = "0123456789";
@@ -52,9 +53,11 @@ std::string composition(const support::CsvTable& table, std::size_t row,
   return result;
 }
 
-// Returns whether X0, which gave these fractions, seems to continue in the next columns. An unnamed
-// column counts as a continuation if it starts with a number or with name:number. A named column
-// may hold a composition of its own, so it counts only if it starts with a species that X0 lacks.
+// Returns whether the composition X0 seems to have been cut at an unquoted separator, so that its
+// remainder lies in the next columns. `rest` is the text there, and `fractions` is what X0 itself
+// gave. Text in an unnamed column counts as a remainder if it starts with a number or with
+// name:number. A named column may hold a composition of its own, so its text counts only if it
+// starts with a species that X0 lacks.
 bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fractions,
             const kinetics::Mechanism& mechanism) {
   const std::string_view text = rest.text;

@@ -15,8 +15,9 @@ support::CsvTable open_cases(const std::string& path);
 std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
                                        const kinetics::Mechanism& mechanism);
 
-// Returns the text of the output file. Each row has the input's four columns as they were written,
-// but with decimal points, and then the results. A missing result is "nan".
+// Returns the text of the output file. Each row repeats the input's T0, P0, X0 and t_end as they
+// were written, except that decimal commas become points. The results follow, with "nan" for a
+// missing one.
 std::string results_csv(const support::CsvTable& table, const kinetics::Mechanism& mechanism,
                         const std::vector<kinetics::Outcome>& outcomes);
 
@@ -24,7 +25,7 @@ std::string results_csv(const support::CsvTable& table, const kinetics::Mechanis
 std::vector<kinetics::Outcome> read_reference(const support::CsvTable& table);
 
 struct Deviation {
-  double delay = 0;        // relative; infinite if only one of the two ignites
+  double delay = 0;        // relative; infinite if only the result or only the reference ignites
   double temperature = 0;  // K
 };
 

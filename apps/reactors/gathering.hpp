@@ -1,4 +1,4 @@
-// Brings the ranks' results to the first rank.
+// Collects the results of all MPI ranks on rank 0.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +17,9 @@ inline kinetics::Statistics gather(support::Ranks& ranks, const kinetics::Statis
   return total;
 }
 
-// Gathers a member of Outcome whose length varies. The ranks send the lengths, and the values in
-// rows that are padded to the longest.
+// Collects on rank 0 a member of Outcome whose length varies from case to case, such as a string.
+// Each rank sends the lengths, and then the contents, each padded to the greatest length on any
+// rank.
 template <class Sequence>
 void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
                    const std::vector<kinetics::Outcome>& mine, std::size_t cases,
@@ -42,7 +43,8 @@ void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
   }
 }
 
-// The first rank gets all outcomes in the order of the cases. The other ranks get none.
+// Returns, on rank 0, the outcomes of all ranks in the order of the cases. On the other ranks it
+// returns an empty vector.
 inline std::vector<kinetics::Outcome> gather(support::Ranks& ranks,
                                              const std::vector<kinetics::Outcome>& mine,
                                              std::size_t cases) {

@@ -28,7 +28,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int kPlotSamples = 400;
 
-// Under mpirun every rank reads the whole input and integrates its share, and the first one writes.
+// One run of the program. Under mpirun, every rank reads the whole input and integrates its share
+// of the cells, and only rank 0 writes the output.
 class Program {
  public:
   Program(const Options& options, support::Ranks& ranks, const support::Outputs& outputs)
@@ -70,7 +71,8 @@ class Program {
     if (!cut_short) report(result.statistics, cases.size(), start_time);
     const std::vector<kinetics::Outcome> outcomes = gather(ranks_, result.outcomes, cases.size());
 
-    // A run that was cut short with nothing to show leaves older results as they are.
+    // If the run was cut short before any case finished, nothing is written, so that an earlier
+    // run's output files are not overwritten.
     const auto finished = std::count_if(outcomes.begin(), outcomes.end(),
                                         [](const auto& outcome) { return outcome.error.empty(); });
     if (ranks_.is_first() && (finished > 0 || !cut_short)) {
@@ -123,11 +125,13 @@ class Program {
   }
 
  private:
-  // Waits for the chemistry and for the other ranks, and prints what is about to run.
+  // Waits until the Chemistry, which another thread creates, is ready on every rank. Prints a
+  // description of the run, and returns the Chemistry.
   std::unique_ptr<kinetics::Chemistry> start() {
     auto chemistry = starting_.get();
     support::use_own_device(chemistry->space());
-    ranks_.meet();  // No rank starts unless all can.
+    // This throws if another rank has failed, so no rank starts unless all can.
+    ranks_.meet();
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
                 sungpu::on_one_line(mechanism_.phase).c_str(), model_.size.species,
                 model_.size.reactions, model_.size.entries);
@@ -138,7 +142,8 @@ class Program {
     return chemistry;
   }
 
-  // The job reports its progress after every step, which is also where a deferred signal stops it.
+  // Runs `job` with a callback that shows its progress. The job calls it after every time step, so
+  // the callback also stops the job, by throwing, if a signal such as SIGINT has arrived.
   template <class Job>
   std::invoke_result_t<Job, kinetics::Progress> with_progress(std::size_t cells,
                                                               const Job& job) const {
@@ -170,9 +175,9 @@ class Program {
     }
   }
 
-  // Raises on every rank the signal that one of them received; it takes effect once it is no longer
-  // deferred. The ranks first wait until the first one has written its output, because the launcher
-  // ends all ranks as soon as one exits.
+  // Ends the run on every rank with the signal that one of the ranks received. The signal takes
+  // effect when the caller's DeferredSignals object is destroyed. All ranks first wait until rank 0
+  // has written its output, because mpirun kills every rank as soon as one of them exits.
   void stop_on(int signal, const std::string& summary) {
     if (ranks_.is_first())
       support::end_program("reactors", fmt::format("{}: {}", strsignal(signal), summary));

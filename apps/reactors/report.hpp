@@ -9,12 +9,13 @@
 
 namespace reactors {
 
-// `precision` is the one that was asked for.
+// Prints the speed, the counts and the times of a run. `precision` is the precision of the factors
+// that the user requested, which the solver may not always have used.
 void print_statistics(const kinetics::Statistics& statistics, SUNGpuCholPrecision precision,
                       std::size_t cells, double seconds);
 
-// Returns an SVG plot of temperature over time, with a ring at each reference delay; `reference`
-// may be empty.
+// Returns an SVG plot of each case's temperature over time. A ring marks each ignition delay in
+// `reference`, which may be empty.
 std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,
                           const std::vector<kinetics::Outcome>& outcomes,
                           const std::vector<kinetics::Outcome>& reference);

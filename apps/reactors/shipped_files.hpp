@@ -5,8 +5,9 @@
 
 namespace reactors {
 
-// If the path is a bare name that is not in the working folder, returns the installed file of that
-// name, provided there is one. Otherwise returns the path unchanged.
+// Lets the user name an installed data file without its folder. If `path` is a bare file name that
+// does not exist in the working folder, and a file of that name is installed, returns the installed
+// file's path. Otherwise returns `path` unchanged.
 std::string own_or_shipped(const std::string& path);
 
 }  // namespace reactors

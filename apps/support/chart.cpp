@@ -30,7 +30,8 @@ class Scale {
     high_ = std::max(high_, position(value));
   }
 
-  // Widens the range to whole ticks, and returns their values.
+  // Widens the axis's range so that it starts and ends at a tick mark, and returns the values of
+  // all tick marks.
   std::vector<double> settle() {
     if (low_ > high_) low_ = high_ = 0;
     const double least = std::max(high_ - low_, 1.0) / 10;

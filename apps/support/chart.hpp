@@ -19,7 +19,9 @@ struct Chart {
     std::vector<Point> marks;
   };
 
-  // Points that an axis cannot show are left out, and so is a legend that would not fit.
+  // Returns the chart as SVG text. Points that cannot be drawn, such as NaN or zero on a
+  // logarithmic axis, are left out. The legend is left out if there are too many series for it to
+  // fit.
   std::string svg() const;
 
   std::string title;

@@ -43,7 +43,9 @@ Names::const_iterator find_alike(const Names& names, const std::string& name) {
   return std::find_if(names.begin(), names.end(), [&](auto& other) { return alike(other, name); });
 }
 
-// Leading apostrophes are skipped, so that the reader can always undo the one that the writer adds.
+// Returns whether a spreadsheet might run the field as a formula. Leading apostrophes are ignored,
+// so text such as '=1 also gets an extra apostrophe when it is written. The reader can then always
+// remove exactly one.
 bool looks_like_formula(std::string_view field) {
   const std::size_t first = field.find_first_not_of("' \t\r\n");
   return first != std::string_view::npos &&
@@ -51,7 +53,8 @@ bool looks_like_formula(std::string_view field) {
          !sungpu::parse_number(field);
 }
 
-// Removes the blanks around a field, and the apostrophe that guards a formula.
+// Removes the blanks around a field, and the apostrophe that csv_row() puts before text that looks
+// like a formula.
 std::string value_of(std::string_view field) {
   field = sungpu::trimmed(field);
   if (field.substr(0, 1) == "'" && looks_like_formula(field)) field.remove_prefix(1);
@@ -64,7 +67,8 @@ std::string comma_to_point(std::string_view numeral) {
   return result;
 }
 
-// This is true of 1,400 and 101.325, but not of 0,125 or 2508.356.
+// Returns whether the point or comma in a numeral could be a thousands separator. That is true of
+// 1,400 and 101.325, but not of 0,125 or 2508.356.
 bool could_be_thousands(std::string_view numeral) {
   if (!numeral.empty() && (numeral[0] == '+' || numeral[0] == '-')) numeral.remove_prefix(1);
   const std::size_t mark = numeral.find_first_of(".,");
@@ -76,7 +80,7 @@ bool could_be_thousands(std::string_view numeral) {
 // Removes thousands separators, as in 1,400.5 or 101 325. Other text is returned unchanged.
 std::string ungrouped(std::string numeral) {
   static const std::regex kGrouped(R"([1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?)");
-  constexpr std::size_t kLongest = 64;  // std::regex needs stack space for each character
+  constexpr std::size_t kLongest = 64;  // longer text could overflow the stack in std::regex
   if (std::smatch match; numeral.size() <= kLongest && std::regex_match(numeral, match, kGrouped)) {
     const char separator = *match[1].first;
     numeral.erase(std::remove(numeral.begin(), numeral.end(), separator), numeral.end());
@@ -114,8 +118,10 @@ class RowReader {
   }
 
  private:
-  // Quoted fields are parsed strictly, or one like `"lean" case` would swallow all rows up to the
-  // next quote. When the parser stops at such text, it is restarted and the two parts are joined.
+  // Passes the next byte to libcsv. Inside quotes, libcsv is put in strict mode; otherwise a field
+  // like `"lean" case` would swallow all rows up to the next quote. In strict mode libcsv reports
+  // an error at the text after the closing quote. It is then restarted there, and the two parts are
+  // joined into one field.
   void feed() {
     const auto end_row = [](int, void* self) { static_cast<RowReader*>(self)->ended_ = true; };
     if (csv_parse(&parser_, &text_[at_], 1, end_field, end_row, this) == 1) {
@@ -154,8 +160,9 @@ class RowReader {
   bool joins_ = false;  // whether the next field is a further part of the previous one
 };
 
-// Returns the separator and the line of the header. The header is the row with the most of the
-// given columns, so that a message about a missing column names the right line.
+// Returns the separator and the line number of the header. The header is taken to be the row that
+// contains the largest number of `columns`. A header that lacks one column is thus still found, and
+// the error message gives its line.
 std::pair<char, int> find_header(const std::string& path, std::string_view text,
                                  const Names& columns) {
   std::pair best(',', 0);
@@ -167,7 +174,9 @@ std::pair<char, int> find_header(const std::string& path, std::string_view text,
       try {
         row = reader.next();
       } catch (const std::runtime_error&) {
-        break;  // The fault may be due to the wrong separator. If not, it is met again later.
+        // This separator may be the wrong one, so the next is tried. A real error in the file is
+        // reported later, when the rows are read.
+        break;
       }
       if (!row) break;
       const std::size_t found = std::count_if(columns.begin(), columns.end(), [&](auto& column) {
@@ -211,8 +220,9 @@ CsvTable::CsvTable(std::string path, const Names& required, const Names& optiona
   }
 }
 
-// If the header lacks the exact name of a column, every name that is alike is respelt, unless it is
-// the exact name of another column. find() refuses a name that then occurs twice.
+// Replaces names in the header by the spelling that the program uses, such as "T End" by "T_end". A
+// column whose exact name is already in the header is left alone, and so is a name that is exactly
+// that of another column. If two names get the same spelling, find() refuses that column later.
 void CsvTable::respell_header() {
   for (const std::string& column : columns_) {
     if (contains(header_.fields, column)) continue;
@@ -222,7 +232,8 @@ void CsvTable::respell_header() {
   }
 }
 
-// Only the required and optional columns count, because others may hold dates or lists.
+// Records whether the row's numbers use decimal points or decimal commas. Only the required and
+// optional columns are examined, because other columns may hold dates or lists.
 void CsvTable::learn_decimal_marks(const CsvRow& row) {
   for (std::size_t k = 0; k < std::min(row.fields.size(), header_.fields.size()); ++k) {
     const std::string& field = row.fields[k];
@@ -271,7 +282,7 @@ std::string CsvTable::quoting_advice() const {
 }
 
 CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) const {
-  text(row, column);  // refuses a row of another length than the header's
+  text(row, column);  // throws if the row and the header differ in length
   const CsvRow& values = rows_[row];
   Sequel result;
   std::size_t k = find(column);
@@ -340,7 +351,8 @@ std::string csv_row(const Names& fields) {
   for (const std::string& field : fields) {
     if (&field != fields.data()) row += ',';
     const std::string text = looks_like_formula(field) ? '\'' + field : field;
-    // Spreadsheets may split at semicolons and tabs too, and what follows one could be a formula.
+    // Text with a semicolon or a tab is quoted too. A spreadsheet may split fields at those
+    // characters, and could then run the second part as a formula.
     if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
       row += text;
     } else {

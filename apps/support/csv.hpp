@@ -15,13 +15,16 @@ struct CsvRow {
   std::vector<bool> quoted;  // for each field, whether it had quotes
 };
 
-// Every error names the file and the line.
+// A CSV file that has been read into memory. Every error message names the file and the line.
 class CsvTable {
  public:
-  // The header is the first row that has the `required` columns between commas, semicolons or tabs.
-  // What is above it is skipped, and so are blank rows. Required and `optional` columns may be
-  // written in any case and with other gaps, as in "T End", but a name that is exactly one of them
-  // is never taken for another.
+  // Reads the file. Its header is the first row that contains the `required` column names,
+  // separated by commas, semicolons or tabs. Rows above the header are skipped, and so are blank
+  // rows.
+  //
+  // The `required` and `optional` names are matched without regard to case, spaces, hyphens and
+  // underscores, so "T End" matches "T_end". However, a name in the file that equals one of those
+  // names exactly is never matched to a different one.
   explicit CsvTable(std::string path, const std::vector<std::string>& required = {},
                     const std::vector<std::string>& optional = {});
 
@@ -31,17 +34,18 @@ class CsvTable {
   double number(std::size_t row, const std::string& column) const;
 
   // Returns `numeral`, which comes from the given field, with a decimal point and without thousands
-  // separators. The mark in 101,325 or 101.325 could be either, so such a number is refused unless
-  // the file's other numbers show which mark it uses for decimals.
+  // separators. In 101,325 or 101.325, the comma or point could mark either thousands or decimals.
+  // Such a number is refused, unless the file shows which character it uses for decimals.
   std::string with_decimal_point(std::size_t row, const std::string& column,
                                  std::string_view numeral) const;
 
-  // A field that holds the separator but lacks quotes is cut into several. If the header has spare
-  // columns, the length of the row does not reveal this. A Sequel is the text that may be the rest
-  // of such a field: the next text in a column that is not read, and that of any unnamed columns
-  // after it.
+  // A field that contains the separator but lacks quotes is cut into several fields. If the header
+  // has spare columns, the row may still have the right length, so the cut would go unnoticed. A
+  // Sequel is the text that may be the remainder of such a field. It starts at the next non-empty
+  // field, provided that the program does not read its column, and it continues through any unnamed
+  // columns.
   struct Sequel {
-    std::string text;       // joined by commas; empty if the field has quotes
+    std::string text;       // the parts, joined by commas; empty if the first field has quotes
     bool has_name = false;  // whether the text starts in a named column
   };
   Sequel sequel(std::size_t row, const std::string& column) const;
@@ -64,7 +68,7 @@ class CsvTable {
 };
 
 // Returns one row and its newline, with quotes where they are needed. Text that a spreadsheet would
-// run as a formula gets a leading apostrophe, which CsvTable takes off again.
+// run as a formula gets a leading apostrophe, which CsvTable removes when it reads the file.
 std::string csv_row(const std::vector<std::string>& fields);
 
 }  // namespace support

@@ -1,5 +1,5 @@
-// Creates a CVODE that frees itself and keeps its error messages. The function is inline so that
-// only its users have to link CVODE.
+// Creates a CVODE integrator that is freed automatically, and whose error messages are stored
+// instead of printed. The function is inline so that only programs that call it have to link CVODE.
 #pragma once
 
 #include <cvode/cvode.h>

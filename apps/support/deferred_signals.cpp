@@ -12,7 +12,8 @@ static_assert(std::atomic<int>::is_always_lock_free, "a signal handler may use n
 
 }  // namespace
 
-// Without SA_RESTART, a signal also ends the wait for a pipe that nobody reads.
+// SA_RESTART is deliberately not set, so a signal interrupts a blocked system call. Otherwise a
+// write to a pipe that nobody reads could not be stopped.
 DeferredSignals::DeferredSignals() {
   struct sigaction note {};
   note.sa_handler = [](int signal) { noted_signal = signal; };

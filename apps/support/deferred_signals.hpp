@@ -6,10 +6,13 @@
 
 namespace support {
 
-// While an object of this class exists, SIGINT, SIGTERM and SIGHUP are only recorded, unless the
-// process ignores them. The destructor then raises the recorded signal, so that the shell or the
-// scheduler sees the usual end. It does not do so during an exception, whose message has yet to be
-// printed. Objects may be nested, and only the main thread may create them.
+// While an object of this class exists, SIGINT, SIGTERM and SIGHUP do not end the process, but are
+// only recorded. A signal that the process already ignores stays ignored.
+//
+// The destructor raises the recorded signal, so that the shell or the scheduler sees that the
+// signal ended the process. It skips this while an exception is propagating, because the process
+// would end before the exception's message is printed. Objects may be nested, and only the main
+// thread may create them.
 class DeferredSignals {
  public:
   DeferredSignals();

@@ -35,7 +35,8 @@ using LinearSolver = Owned<SUNLinearSolver>;
 using Triangle = Owned<SUNGpuTriangle>;
 using Preconditioner = Owned<SUNGpuPrec>;
 
-// These two check a call into SunGpuSparse, and throw with the library's own message.
+// check() and own() take the result of a call into SunGpuSparse. If the call failed, they throw
+// with the library's own error message.
 inline void check(int code) {
   if (code != 0) throw std::runtime_error(SUNGpuSparse_LastError());
 }
@@ -46,7 +47,8 @@ Owned<Handle> own(Handle handle) {
   return Owned<Handle>(handle);
 }
 
-// These two check a call into SUNDIALS or another library, for which the caller gives the words.
+// These overloads take the result of a call into SUNDIALS or another library. If the call failed,
+// they throw a message that is built from `action` or `what`.
 inline void check(int code, const char* action) {
   if (code != 0) {
     throw std::runtime_error(std::string("could not ") + action + " (code " + std::to_string(code) +
@@ -60,7 +62,8 @@ Owned<Handle> own(Handle handle, const char* what) {
   return Owned<Handle>(handle);
 }
 
-// The returned solver owns both arguments. The preconditioner may be null.
+// Combines a SUNDIALS Krylov solver and a preconditioner into one solver, which takes ownership of
+// the two. The preconditioner may be null.
 inline LinearSolver krylov_solver(LinearSolver krylov, Preconditioner preconditioner) {
   LinearSolver solver =
       own(SUNLinSol_GpuKrylov(krylov.get(), preconditioner.get(), krylov->sunctx));

@@ -19,15 +19,16 @@ class Dae {
   // Computes dF/dy + cj dF/dy'.
   virtual void jacobian(double cj, N_Vector y, SUNMatrix result) = 0;
 
-  // Called only after Ida::stop_at_falling_roots.
+  // Computes the functions whose roots stop the integration. It is called only if
+  // Ida::stop_at_falling_roots has been called.
   virtual void roots(N_Vector /*y*/, double* /*values*/) {}
 };
 
 class Ida {
  public:
-  // All arguments are borrowed, and must outlive this object. `differential` has 1 for differential
-  // unknowns and 0 for algebraic ones. With a dense matrix, IDA takes its own differences in place
-  // of the DAE's Jacobian.
+  // The arguments are not copied, and must outlive this object. `differential` has 1 for
+  // differential unknowns and 0 for algebraic ones. If `matrix` is SUNDIALS' dense matrix, IDA
+  // approximates the Jacobian by finite differences, and Dae::jacobian is not called.
   Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinearSolver solver,
       double relative_tolerance, double absolute_tolerance);
   Ida(const Ida&) = delete;
@@ -37,8 +38,9 @@ class Ida {
   void stop_at_falling_roots(int count);
   std::vector<int> roots_found(int count) const;
 
-  // Starts afresh from the differential unknowns of y, and makes the rest of y, and y', consistent
-  // with them. `first_interval` gives the scale of time.
+  // Restarts IDA at the current time. It keeps the differential unknowns of y, and computes
+  // algebraic unknowns and a y' that are consistent with them. `first_interval` is roughly the time
+  // to the next output, which IDA uses as its scale of time.
   void restart(double first_interval);
 
   // Integrates to `end` and updates y. Returns false if it stopped at a root instead.

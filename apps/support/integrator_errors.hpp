@@ -9,13 +9,14 @@
 
 namespace support {
 
-// A linear solver's operation returns this code to end the integration. Integrators take most other
-// codes for success.
+// A linear solver's Setup or Solve returns this code to make the integrator stop with an error. An
+// arbitrary negative code would not do, because SUNDIALS' integrators treat most codes that they do
+// not know as success.
 inline constexpr int kSolverFailed = sungpu::kSolverCodes.external;
 
-// Keeps the last message that SUNDIALS would have printed, and any exception from a callback, which
-// must not pass through SUNDIALS' C code. This object must outlive the integrator, and the context
-// must outlive this object.
+// Stores the last error message that SUNDIALS would have printed. It also stores any exception from
+// a callback, because an exception must not pass through SUNDIALS' C code. This object must outlive
+// the integrator, and the SUNContext must outlive this object.
 class IntegratorErrors : public sungpu::HeldException {
  public:
 #if SUNDIALS_VERSION_MAJOR >= 7

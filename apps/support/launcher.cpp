@@ -34,15 +34,17 @@ bool launched_for_mpi() {
   return first_set({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}).has_value();
 }
 
-// An MPI launcher's variables take precedence over Slurm's, which may describe an enclosing job
-// step. SLURM_NTASKS does not count: the script of a batch job has it too, and runs only once.
+// An MPI launcher's variables take precedence over Slurm's, because Slurm's may describe an
+// enclosing job step. SLURM_NTASKS is ignored, because it is also set in the script of a batch job,
+// of which only one copy runs.
 Refusal refusal_without_mpi() {
   const auto rank = first_set({"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK",
                                "PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE", "SLURM_PROCID"});
   const auto count = first_set(
       {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
   if (count && count->value > 1) return refuse(*count, !rank || rank->value == 0);
-  // PMIx gives a process only its rank, so rank 0 cannot know of the others and rank 1 prints.
+  // Some launchers, such as those that use PMIx, tell a process its rank but not the number of
+  // ranks. Rank 0 then cannot tell that there are other copies, so rank 1 prints the message.
   if (rank && rank->value > 0) return refuse(*rank, rank->value == 1);
   return {};
 }

@@ -9,8 +9,8 @@ namespace support {
 // Returns whether an MPI launcher started this process, so that MPI can be initialised.
 bool launched_for_mpi();
 
-// A build without MPI refuses to run as one of several copies, because each copy would do the whole
-// job and write the same file.
+// Says whether a build without MPI must refuse to run, because a launcher has started several
+// copies of it. Each copy would do the whole job and write the same file.
 struct Refusal {
   std::string message;  // empty if the process may run
   bool speaks = true;   // true in the one copy that prints the message

@@ -22,7 +22,7 @@ std::string why_no_device() {
   if (SUNGpuSparse_DeviceAvailable() != 0) return "";
   if (!sungpu::cuda::has_device()) return "CUDA finds no GPU with a working driver";
   const std::string error = SUNGpuSparse_LastError();
-  return error.substr(error.find(' ') + 1);  // after the function's name
+  return error.substr(error.find(' ') + 1);  // drops the function name that starts the message
 }
 
 std::string describe(MemorySpace space) {
@@ -96,7 +96,8 @@ void set_values(N_Vector vector, const std::vector<double>& values) {
 }
 
 std::vector<double> values_of(N_Vector vector) {
-  // This call must precede the copy, because it launches any pending fused operations.
+  // This call must precede the copy. If the vector queues its operations (see vector_fusion.hpp),
+  // asking for its array launches them; otherwise the copy would get old values.
   const double* host = N_VGetArrayPointer(vector);
 #if SUPPORT_HAVE_DEVICE
   if (N_VGetVectorID(vector) == SUNDIALS_NVEC_CUDA) N_VCopyFromDevice_Cuda(vector);

@@ -20,7 +20,8 @@ MemorySpace memory_space_named(const std::string& backend);
 // Names the back end for a summary, as in "cuda (NVIDIA H100 80GB HBM3)".
 std::string describe(MemorySpace space);
 
-// Describes the method, fill, kernel and memory of a GpuChol's last Setup.
+// Returns one line about a SUNLinSol_GpuChol's last Setup: its method, the number of entries in its
+// factors, its kernel and its memory.
 std::string describe(SUNLinearSolver solver);
 
 Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNContext context);
@@ -28,7 +29,8 @@ Vector make_vector(MemorySpace space, const std::vector<double>& values, SUNCont
 // Returns the array that kernels work on. For a CUDA vector this is the array on the device.
 double* data_of(N_Vector vector);
 
-// Both of these functions wait for the vector's stream.
+// These functions copy values from the host into a vector, and from a vector to the host. For a
+// CUDA vector, each waits until the vector's stream has finished.
 void set_values(N_Vector vector, const std::vector<double>& values);
 std::vector<double> values_of(N_Vector vector);
 

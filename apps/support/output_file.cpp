@@ -45,7 +45,8 @@ class TemporaryFile {
     if (descriptor() >= 0 && !renamed_) unlink(path_.c_str());
   }
 
-  // Negative, with the cause in errno, if the file could not be made.
+  // Returns the file's descriptor. If the file could not be created, the result is negative and
+  // errno holds the cause.
   int descriptor() const { return file_.get(); }
 
   bool rename_to(const fs::path& target) {
@@ -54,7 +55,8 @@ class TemporaryFile {
   }
 
  private:
-  // mkstemp would make a private file, whereas a new result gets the permissions of the umask.
+  // Creates a file with an unused name. mkstemp is not used, because only the owner could read its
+  // file, whereas an output file should get the permissions that the umask allows.
   int create(const fs::path& folder) {
     for (int attempt = 0;; ++attempt) {
       path_ = folder / fmt::format(".sungpu-{}-{}.tmp", getpid(), attempt);
@@ -68,13 +70,16 @@ class TemporaryFile {
   bool renamed_ = false;
 };
 
-// Returns whether the error means that a file cannot be replaced, although it may be writable. That
-// happens if its folder is read-only, or if the file is a mount point, as in a container.
+// Returns whether the error means that a file cannot be replaced by renaming another over it,
+// although writing into it may still work. That happens if its folder is read-only, or if the file
+// is a mount point, as in a container.
 bool forbids_replacing(int error) {
   return error == EACCES || error == EPERM || error == EROFS || error == EBUSY;
 }
 
-// A network file system may report a full disk only in fsync. Some file systems have no fsync.
+// Flushes the file to disk, and returns whether that succeeded. A network file system may report a
+// full disk only at this point. EINVAL counts as success, because it means that the file system has
+// no fsync.
 bool reaches_disk(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
 
 }  // namespace
@@ -152,12 +157,15 @@ void OutputFile::write(const std::string& content) const {
   }
 }
 
-// Returns false if there is an older file that can only be overwritten.
+// Writes a temporary file and renames it over the target. Returns false if the target exists but
+// cannot be replaced in this way, so that the caller must write into it instead.
 bool OutputFile::replace(const std::string& content) const {
   TemporaryFile file(target_.parent_path());
   if (file.descriptor() >= 0) {
     if (status_) {
-      // Only root may give a file away, and some file systems keep neither owners nor permissions.
+      // The new file gets the old file's owner, group and permissions as far as possible. Failures
+      // are ignored, because only root may change a file's owner, and some file systems store
+      // neither owners nor permissions.
       if (fchown(file.descriptor(), status_->st_uid, status_->st_gid) != 0) {
         std::ignore = fchown(file.descriptor(), geteuid(), status_->st_gid);
       }
@@ -171,7 +179,8 @@ bool OutputFile::replace(const std::string& content) const {
   return false;
 }
 
-// The space is reserved first, so that a full disk still leaves the older content.
+// Writes into the existing file. The space is reserved first, so that a full disk causes an error
+// before any of the old content is overwritten.
 void OutputFile::overwrite(const std::string& content) const {
   const OwnedDescriptor file(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
   if (file.get() < 0) fail(errno);
@@ -194,7 +203,8 @@ void OutputFile::send(int descriptor, const std::string& content) const {
       rest.remove_prefix(sent);
       continue;
     }
-    // Whoever shares a pipe with us may have made it non-blocking.
+    // Another process that shares the pipe may have made it non-blocking. The write then fails with
+    // EAGAIN while the pipe is full, so this waits until there is space.
     pollfd writable{descriptor, POLLOUT, 0};
     if (errno != EAGAIN || poll(&writable, 1, -1) < 0) fail(errno);
   }

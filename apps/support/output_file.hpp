@@ -1,4 +1,4 @@
-// Writes a file so that it is either whole or as it was before.
+// Writes a file so that a failure leaves the earlier content, and never a partly written file.
 #pragma once
 
 #include <sys/stat.h>
@@ -9,7 +9,7 @@
 
 namespace support {
 
-// Every error names the path and the cause.
+// One output file. Every error message names the path and the cause.
 class OutputFile {
  public:
   // Checks as far as possible that the path can be written, so that a long run does not fail at its
@@ -17,9 +17,9 @@ class OutputFile {
   // closing of the pipe for the end of the data.
   explicit OutputFile(std::string path);
 
-  // A regular file is written under a temporary name in its folder and then renamed. It gets the
-  // permissions of the file that it replaces, and symbolic links to it stay valid. A pipe, a device
-  // or an open descriptor is written directly.
+  // Writes the whole content. A regular file is written under a temporary name in its folder and
+  // then renamed. The new file gets the permissions of the one that it replaces, and symbolic links
+  // to the old file stay valid. A pipe, a device or an open descriptor is written directly.
   void write(const std::string& content) const;
 
   // Makes write() use this descriptor, which must be open on the same file.
@@ -42,8 +42,8 @@ class OutputFile {
 
   std::string path_;
   std::filesystem::path target_;       // absolute, with all links resolved
-  std::optional<struct stat> status_;  // if the file exists
-  std::optional<int> descriptor_;      // if the process has it open already
+  std::optional<struct stat> status_;  // set if the file exists
+  std::optional<int> descriptor_;      // set if the process already has the file open
 };
 
 }  // namespace support

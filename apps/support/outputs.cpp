@@ -39,8 +39,13 @@ Outputs::~Outputs() {
   close(standard_output_);
 }
 
-// Files are compared by device and inode, not by name, because `--out f > f` is the same request as
-// /dev/stdout. /dev/null is left alone: whoever sends standard output there wants no summary.
+// Finds the outputs that are the process's standard output or standard error. If standard output is
+// among them, it is reserved for that output, and ordinary printing is redirected to standard
+// error.
+//
+// Files are compared by device and inode, not by name, so that `--out f > f` is treated like `--out
+// /dev/stdout`. Printing is not redirected if standard output is /dev/null, because that user wants
+// no summary at all.
 void Outputs::claim_standard_streams() {
   for (OutputFile& file : files_) {
     if (file.is_open_as(STDOUT_FILENO) && (!file.is_device() || isatty(STDOUT_FILENO) != 0)) {
@@ -67,7 +72,7 @@ void Outputs::write(const std::string& path, const std::string& content) const {
   const auto file = std::find_if(files_.begin(), files_.end(),
                                  [&](const OutputFile& f) { return f.path() == path; });
   if (file == files_.end()) throw std::logic_error(path + " was not named as an output");
-  std::fflush(stdout);  // it may share a terminal or a file with the output
+  std::fflush(stdout);  // stdout may share a terminal or a file with this output
   file->write(content);
 }
 

@@ -11,13 +11,14 @@ namespace support {
 
 // Create this object before the work starts, and before anything is printed.
 //
-// While it exists and has at least one path, a closed pipe or a limit on file sizes makes the write
-// throw instead of ending the process. If one path is standard output, everything else that the
-// program prints goes to standard error.
+// If it has at least one path, it ignores SIGPIPE and SIGXFSZ while it exists. A closed pipe or a
+// limit on file sizes then makes write() throw instead of ending the process. If one path is
+// standard output, everything else that the program prints goes to standard error.
 class Outputs {
  public:
-  // Empty paths are options that were not given. Throws if a path cannot be written, if two are the
-  // same file, or if one is among the inputs.
+  // Empty strings in `paths` stand for options that were not given, and are skipped. Throws if a
+  // path cannot be written, if two paths name the same file, or if a path names one of the
+  // `inputs`.
   explicit Outputs(const std::vector<std::string>& paths,
                    const std::vector<std::string>& inputs = {});
   Outputs(const Outputs&) = delete;
@@ -36,7 +37,7 @@ class Outputs {
   void claim_standard_streams();
 
   std::vector<OutputFile> files_;
-  int standard_output_ = -1;  // a copy of its descriptor, while printing is diverted
+  int standard_output_ = -1;  // a duplicate of stdout's descriptor, while stdout points to stderr
   Handler on_closed_pipe_ = SIG_DFL, on_large_file_ = SIG_DFL;
 };
 

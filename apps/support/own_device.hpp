@@ -13,7 +13,8 @@ namespace support {
 // starting any thread.
 inline int turn_at_devices = 0;
 
-// Every new thread starts on the first GPU, so each must call this before its first CUDA call.
+// Makes the GPU that `turn_at_devices` selects the calling thread's current one. Every new thread
+// starts on GPU 0, so each thread must call this function before its first CUDA call.
 inline void use_own_device([[maybe_unused]] MemorySpace space) {
 #if SUPPORT_HAVE_DEVICE
   if (space == MemorySpace::host || turn_at_devices == 0) return;

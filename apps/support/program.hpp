@@ -23,7 +23,8 @@ inline CLI::Validator positive() {
   return {complaint, ""};
 }
 
-// This replaces CLI::Range, which accepts NaN.
+// Returns a validator that accepts numbers from `least` to `most`. It is used instead of
+// CLI::Range, which would accept NaN.
 inline CLI::Validator between(double least, double most) {
   const auto complaint = [=](const std::string& text) {
     const std::optional<double> value = sungpu::parse_number(text);
@@ -34,8 +35,9 @@ inline CLI::Validator between(double least, double most) {
   return {complaint, ""};
 }
 
-// CLI11 reads numbers as C does, where 0100 is 64 and 0x10 is 16. This rewrites the text of every
-// numeric option so that it can only be read as decimal. Words are left to the option's own checks.
+// CLI11 reads numbers as C does, so it takes 0100 for 64 and 0x10 for 16. This function makes every
+// numeric option decimal, by removing leading zeros and refusing other forms. A value that starts
+// with a letter is passed unchanged to the option's own validators.
 inline void read_numbers_as_decimal(CLI::App& app) {
   const auto respell = [](std::string& text) -> std::string {
     text = std::string(sungpu::trimmed(text));
@@ -93,7 +95,8 @@ std::string attempt_program(const char* name, int argc, const char* const* argv,
   }
 }
 
-// Prints the complaint, if there is one, and gives the exit status.
+// Prints the error message `complaint`, unless it is empty. Returns the exit status: 1 after an
+// error, and otherwise 0.
 inline int end_program(const char* name, const std::string& complaint) {
   if (complaint.empty()) return 0;
   std::fflush(stdout);

@@ -43,7 +43,8 @@ Ranks::Ranks() : uses_mpi_(launched_for_mpi()) {
   if (!is_first() && std::freopen("/dev/null", "w", stdout) == nullptr) std::perror("/dev/null");
 }
 
-// A launcher ends all ranks once one exits with an error, so none leaves before all have printed.
+// A launcher kills all ranks as soon as one exits with an error. The barrier keeps any rank from
+// exiting before all have printed their output.
 Ranks::~Ranks() {
   if (!uses_mpi_) return;
   std::fflush(nullptr);
@@ -98,15 +99,16 @@ void Ranks::collect_bytes(const void* mine, void* all, std::size_t rows, std::si
 
 #else
 
-// Only the first rank prints, so the copy that is to print the refusal takes rank 0.
+// Without MPI, several copies of the program refuse to run (see launcher.hpp). Only rank 0 prints
+// errors, so the one copy that should print the refusal calls itself rank 0.
 Ranks::Ranks() {
   const Refusal refusal = refusal_without_mpi();
   failure_ = refusal.message;
   rank_ = refusal.speaks ? 0 : 1;
 }
 
-// A launcher ends all ranks once one exits with an error, so the silent ranks wait to give the
-// first one time to print.
+// A launcher kills all copies as soon as one exits with an error. The copies that print nothing
+// therefore wait a second, to give the one that prints the error time to do so.
 Ranks::~Ranks() {
   if (!is_first()) std::this_thread::sleep_for(std::chrono::seconds(1));
 }

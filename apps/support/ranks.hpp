@@ -1,9 +1,10 @@
-// Shares a job of independent rows among the processes that mpirun has started. Without a launcher
-// there is one rank, and MPI is never started.
+// Divides a job of independent rows, such as cases or cells, among the processes (ranks) that
+// mpirun has started. Without a launcher there is one rank, and MPI is never started.
 //
-// Every collective operation starts with the ranks telling each other whether they have failed, and
-// conclude() performs only that step. So a rank may throw at any point. Its call to conclude()
-// pairs with the next operation of the other ranks, which then throws the same error on them.
+// A rank may throw at any point without making the other ranks hang. Every collective operation
+// starts with an exchange in which the ranks tell each other whether they have failed. A rank that
+// has thrown calls conclude(), which performs only that exchange. The other ranks take part in it
+// through their next collective operation, which then throws the same error on them.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +14,8 @@
 
 namespace support {
 
-// All functions but the getters are collective, and only the main thread may call them.
+// Except for the inline getters, every member function is collective: all ranks must call it, in
+// the same order. Only the main thread may call these functions.
 class Ranks {
  public:
   Ranks();
@@ -26,14 +28,15 @@ class Ranks {
   bool is_first() const { return rank_ == 0; }
   bool uses_mpi() const { return uses_mpi_; }
 
-  // Throws if a rank has failed, or if a launcher has started several copies of a build without
-  // MPI.
+  // Waits for all ranks. Throws if a rank has failed, or if a launcher has started several copies
+  // of a build without MPI.
   void meet();
 
   std::size_t largest(std::size_t value);
 
-  // Rank r of K gets rows r, r + K, ..., which evens out the work of a sorted sweep. A row is
-  // `width` values.
+  // Returns this rank's rows of `all`, where a row is `width` consecutive values. With K ranks,
+  // rank r gets rows r, r + K, r + 2K and so on. Dealing the rows out in turn balances the work
+  // even if they are sorted by difficulty.
   template <class T>
   std::vector<T> share_of(std::vector<T> all, std::size_t width = 1) {
     require_alike(all.size());
@@ -55,9 +58,9 @@ class Ranks {
     return all;
   }
 
-  // Each rank calls this last, with its error message or an empty string. Returns the message of
-  // the lowest rank that has one. Only the first rank should print it, and must do so before this
-  // object is destroyed.
+  // Each rank must call this function last, with its error message or an empty string. Returns the
+  // message of the lowest-numbered rank that has one. Only rank 0 should print the message, and it
+  // must do so before this object is destroyed, because the launcher may end it afterwards.
   std::string conclude(const std::string& complaint);
 
  private:
@@ -65,8 +68,8 @@ class Ranks {
     std::size_t least, most;
   };
 
-  // Returns the range of `value` over all ranks. If a rank has failed, stores its message in
-  // failure_.
+  // Returns the least and the greatest `value` over all ranks. `complaint` is this rank's error
+  // message, or empty. If any rank has failed, its message is stored in `failure_`.
   Range exchange(const std::string& complaint, std::size_t value);
   Range range_of(std::size_t value);
   void require_alike(std::size_t size);

@@ -7,7 +7,8 @@
 
 namespace support {
 
-// Works like run_program. All ranks return the same exit status, and only the first one prints.
+// Works like run_program in program.hpp. All ranks return the same exit status, and only rank 0
+// prints.
 template <class Options>
 int run_on_ranks(const char* name, int argc, const char* const* argv,
                  void (*define)(CLI::App&, Options&),

@@ -12,7 +12,8 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  // On the GPU, start() and stop() record events on the stream, and only rarely wait for it.
+  // On the GPU, start() and stop() record CUDA events on the stream. They normally return without
+  // waiting for the GPU.
   virtual void start() = 0;
   virtual void stop() = 0;
 

@@ -18,10 +18,12 @@ namespace support {
 #if SUPPORT_HAVE_DEVICE
 namespace {
 
-// SUNDIALS' own memory helper calls cudaMalloc, cudaFree and their counterparts for pinned memory,
-// and each of those stalls every stream. This helper allocates from our pool instead, and keeps
-// only SUNDIALS' copy operations. It gives ordinary host memory in place of pinned memory, since a
-// vector needs only a few bytes of that, for a rare reduction.
+// A SUNMemoryHelper that allocates from SunGpuSparse's memory pool. SUNDIALS' own helper calls
+// cudaMalloc, cudaFree and their counterparts for pinned memory, and each of those calls stalls
+// every stream. Only its copy operations are kept here.
+//
+// A request for pinned memory gets ordinary host memory. That costs little, because a vector uses
+// only a few bytes of pinned memory, for the result of an occasional reduction.
 struct PooledMemory {
   static SUNMemoryHelper make(SUNContext context) {
     SUNMemoryHelper helper = SUNMemoryHelper_Cuda(context);
@@ -70,9 +72,9 @@ struct PooledMemory {
   }
 };
 
-// A new vector allocates its memory before it can be given a stream, whereas a clone allocates on
-// the stream of its model. So this makes an empty vector with the right stream and length, and
-// clones it.
+// Returns a CUDA vector whose memory is allocated on `stream`. A new vector would allocate before
+// it can be given a stream, whereas a clone allocates on the stream of the vector that it copies.
+// This function therefore makes an empty vector with the right stream and length, and clones it.
 Vector make_device_vector(std::size_t length, cudaStream_t stream, SUNContext context) {
   const Vector model = own(N_VNewEmpty_Cuda(context), "a CUDA vector");
   auto& content = *static_cast<N_VectorContent_Cuda>(model->content);
@@ -112,8 +114,8 @@ Stream::Stream(MemorySpace space, int rank) {
   handle_.reset(stream, sungpu::cuda::Release());
 }
 
-// A CUDA vector's own array on the host is bypassed: touching its fresh pages takes longer than the
-// copy to or from the GPU.
+// The values go straight to the GPU, and not through the CUDA vector's own array on the host. The
+// page faults from first touching that array would take longer than the copy itself.
 Vector Stream::make_vector(const double* values, std::size_t length, SUNContext context) const {
   if (!handle_) return make_host_vector({values, values + length}, context);
   Vector vector = make_device_vector(length, static_cast<cudaStream_t>(handle()), context);

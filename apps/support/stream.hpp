@@ -9,18 +9,19 @@
 
 namespace support {
 
-// On the GPU this owns a non-blocking CUDA stream. On the host it is empty, and work runs on the
-// calling thread. It must outlive every object that uses it.
+// For the GPU, a Stream owns a non-blocking CUDA stream. For the host it is empty, and work runs on
+// the calling thread. A Stream must outlive every object that uses it.
 class Stream {
  public:
-  // Makes the process's own GPU the calling thread's current one. Streams with a lower `rank` have
-  // a higher priority on the GPU.
+  // Creates the stream on the GPU that this process uses (see own_device.hpp), and makes that GPU
+  // the calling thread's current one. `rank` sets the stream's priority: 0 is the highest, and
+  // larger numbers are lower.
   explicit Stream(MemorySpace space, int rank = 0);
 
   void* handle() const { return handle_.get(); }  // a cudaStream_t; null on the host
 
-  // The vector and its clones work on this stream, and making or destroying them stalls no other
-  // stream.
+  // Returns a vector with the given values. The vector and its clones queue their work on this
+  // stream, and creating or destroying them stalls no other stream.
   Vector make_vector(const double* values, std::size_t length, SUNContext context) const;
   Vector make_vector(const std::vector<double>& values, SUNContext context) const {
     return make_vector(values.data(), values.size(), context);

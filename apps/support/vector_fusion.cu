@@ -13,13 +13,15 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// CVODE has 16 vectors, and at order 5 its longest run of operations is 25.
+// The limits of one kernel launch. They are chosen for CVODE, which has 16 vectors. At BDF order 5
+// it issues at most 25 operations before it needs a result.
 constexpr int kMostVectors = 16;
 constexpr int kMostOperations = 32;
 
 enum class Formula : std::uint8_t { sum, scale, constant, shift, product, quotient, abs, inverse };
 
-// z = formula(a, x, b, y), where x, y and z index the program's vectors.
+// One queued operation, z = formula(a, x, b, y). `a` and `b` are scalars, and `x`, `y` and `z` are
+// indices into Program::vector.
 struct Operation {
   double a, b;
   Formula formula;
@@ -38,15 +40,17 @@ struct Operation {
 
 struct Program {
   int vectors = 0, operations = 0;
-  // Bit v is set in `inputs` if vector v is read before it is written, and in `outputs` if it is
-  // written.
+  // Bit masks over the indices of `vector`. Bit v of `inputs` is set if vector v is read before it
+  // is written, so the kernel must load it. Bit v of `outputs` is set if vector v is written, so
+  // the kernel must store it.
   unsigned inputs = 0, outputs = 0;
   double* vector[kMostVectors];
   Operation operation[kMostOperations];
 };
 
-// Thread: one element of every vector, which it keeps in its own column of shared memory, since
-//         registers cannot be indexed. Threads share nothing.
+// Performs the queued operations in order.
+// Thread: handles element i of every vector. It keeps those values in its own column of shared
+//         memory, because registers cannot be indexed at run time. Threads share no data.
 __global__ void __launch_bounds__(kThreads)
     run_program(const __grid_constant__ Program program, std::int64_t length) {
   extern __shared__ double columns[];
@@ -75,7 +79,8 @@ class Backlog {
  public:
   Backlog(std::int64_t length, cudaStream_t stream) : length_(length), stream_(stream) {}
 
-  // x and y are null where the formula has none.
+  // Queues the operation z = formula(a, x, b, y). `x` or `y` is null if the formula does not use
+  // it.
   void note(Formula formula, double a, N_Vector x, double b, N_Vector y, N_Vector z) {
     if (program_.operations == kMostOperations || program_.vectors + 3 > kMostVectors) launch();
     const std::uint8_t result = number_of(z);
@@ -84,8 +89,9 @@ class Backlog {
     program_.outputs |= 1U << result;
   }
 
-  // Vector operations cannot report a failure. As with SUNDIALS' own operations, the next checked
-  // CUDA call reports it.
+  // Launches the queued operations. The launch is not checked, because an N_Vector operation cannot
+  // return an error. As with SUNDIALS' own operations, the next checked CUDA call reports a
+  // failure.
   void launch() {
     if (program_.operations == 0) return;
     run_program<<<(length_ - 1) / kThreads + 1, kThreads,
@@ -113,8 +119,8 @@ class Backlog {
   Program program_{};
 };
 
-// The backlog is stored in the vector's launch policy, because clones inherit the policy and the
-// table of operations cannot hold data.
+// A kernel launch policy that also holds the Backlog of queued operations. A vector has no field
+// for user data, but its clones copy its policy, so they all find the same Backlog here.
 struct FusingPolicy final : SUNCudaThreadDirectExecPolicy {
   FusingPolicy(std::int64_t length, cudaStream_t stream)
       : SUNCudaThreadDirectExecPolicy(kThreads, stream),
@@ -147,7 +153,8 @@ void binary(N_Vector x, N_Vector y, N_Vector z) {
   note(F, 0, x, 0, y, z);
 }
 
-// Launches the backlog, and then calls one of SUNDIALS' own operations.
+// Launches the queued operations, and then calls `Original`, which is one of SUNDIALS' own vector
+// functions.
 template <auto Original, class... Others>
 auto after_backlog(N_Vector x, Others... others) {
   backlog_of(x).launch();
@@ -160,7 +167,8 @@ void fuse_operations(N_Vector vector) {
   SUNCudaExecPolicy*& policy = policy_of(vector);
   delete std::exchange(policy, new FusingPolicy(N_VGetLength(vector), *policy->stream()));
 
-  // All operations not set below are removed, because they would run ahead of the backlog.
+  // Every vector operation that is not set below is removed. SUNDIALS' own version would run before
+  // the queued operations, and would see old values.
   auto& ops = *vector->ops;
   const auto original = std::exchange(ops, {});
   ops.nvgetvectorid = original.nvgetvectorid;

@@ -57,8 +57,9 @@ struct Batch::Callbacks {
     Batch& batch = *static_cast<Batch*>(self);
     return batch.errors_.guard(support::kSolverFailed, [&] {
       if (!batch.stopwatches_) return work(batch);
-      // Asking for the data launches any fused vector operations that are pending. They count as
-      // CVODE's time, so they must be launched before the stopwatch starts.
+      // Vector operations on the GPU are queued until somebody asks for a vector's array (see
+      // support/vector_fusion.hpp). This call launches them before the stopwatch starts, so that
+      // they count as CVODE's time and not as the callback's.
       support::data_of(batch.state());
       int code = 0;
       (*batch.stopwatches_.*watch)->time([&] { code = work(batch); });
@@ -184,14 +185,17 @@ void Batch::set_tolerances() {
   for (const double tolerance : absolute_tolerances_) {
     by_unknown.insert(by_unknown.end(), chemistry_.model().size.unknowns(), tolerance);
   }
-  // CVODE copies the vector, but on a GPU that copy may wait to be fused with later operations.
+  // The vector is kept in a member although CVODE copies it. On a GPU the copy is only queued (see
+  // support/vector_fusion.hpp), and may run after this function has returned.
   tolerance_vector_ = stream_.make_vector(by_unknown, context());
   check(CVodeSVtolerances(cvode_.get(), relative_tolerance_, tolerance_vector_.get()),
         "set the tolerances");
 }
 
-// The worst-block norm takes only the number and size of the blocks from its matrix. An empty
-// matrix therefore serves, whichever solver is in use.
+// Makes CVODE measure errors by the norm of the worst cell, instead of an average over all cells,
+// so that every cell meets its tolerances. SUNGpuSparse_UseWorstBlockNorm reads only the number and
+// size of the blocks from its matrix. A matrix without entries is therefore enough, whichever
+// solver is in use.
 void Batch::use_worst_cell_norm() {
   const int n = chemistry_.model().size.unknowns();
   const std::vector<sunindextype> no_entries(n + 1, 0);
@@ -220,10 +224,13 @@ void Batch::attach_solver(const Settings& settings) {
   if (chemistry_.model().has_depleting_factors) expect_corners();
 }
 
-// The slope of a depleting Factor changes by many powers of ten when its species runs out or comes
-// back. If the Jacobian was evaluated where the slope is steep, Newton's corrections are tiny and
-// look converged, so every step gets a new Jacobian. A step may also have to shrink many times to
-// get past such a corner, so CVODE is allowed more failures.
+// Configures CVODE for rates that have a sharp corner. Such rates arise if a reactant has an order
+// below 1 (Factor::Form::depleting): their slope changes by many powers of ten when the reactant
+// runs out or comes back.
+//
+// With an old Jacobian from the steep part, Newton's corrections would be tiny and would wrongly
+// look converged. Every step therefore gets a new Jacobian. A step may also have to shrink many
+// times to get past the corner, so CVODE is allowed more failures in one step.
 void Batch::expect_corners() {
   constexpr int kMostFailuresInStep = 50;
   void* cvode = cvode_.get();
@@ -233,8 +240,8 @@ void Batch::expect_corners() {
   check(CVodeSetMaxConvFails(cvode, kMostFailuresInStep), "allow more failures");
 }
 
-// Updates the statistics after a Setup that returned `code`. The precision is read back from the
-// solver, because it falls back on double precision where it has to.
+// Updates the statistics after a SUNLinSolSetup that returned `code`. The solver is asked which
+// precision it used, because it may fall back on double precision although single was requested.
 void Batch::count_setup(int code) {
   if (solver_kind_ != SolverKind::gpuchol || code < 0) return;
   sunindextype repaired = 0;
@@ -253,16 +260,18 @@ Cells Batch::cells(N_Vector y) const {
 }
 
 void Batch::step() {
-  // An ignition takes a few thousand steps, and in the worst case each cell needs its own steps.
+  // This limit on the number of steps detects an integration that has stalled. An ignition takes a
+  // few thousand steps, and in the worst case no two cells ignite at the same time.
   if (++steps_ > 100'000 + std::int64_t{5'000} * count_) {
     throw IntegrationError(fmt::format("the integration stalls at {:g} of the end time", time_));
   }
   const int code = CVode(cvode_.get(), 1, y_.get(), &time_, CV_ONE_STEP);
   errors_.rethrow();
   if (!chemistry_.model().signed_plogs.empty()) {
-    // As the state nears a region with a negative rate, CVODE may take ever smaller steps without
-    // giving up. Checking for such a rate copies the states to the host, so it is done only when
-    // CVODE fails or the number of convergence failures has doubled.
+    // As a state approaches conditions in which a reaction's rate is negative, CVODE may take ever
+    // smaller steps without giving up. Checking for a negative rate is slow, because it copies the
+    // states to the host. It is therefore done only if CVODE has failed, or if the number of
+    // convergence failures has doubled after the last check.
     long failures = 0;
     check(CVodeGetNumNonlinSolvConvFails(cvode_.get(), &failures), "read CVODE's counters");
     if (code < 0 || failures >= next_check_) check_for_negative_rates();
@@ -276,12 +285,17 @@ void Batch::step() {
   if (!finished()) prepare_for_next_step();
 }
 
-// After an ignition, steps grow to 1e10 or more times the time scale of the fastest reactions. With
-// a slightly outdated Jacobian the energy then looks stiff too, so Newton's method does not correct
-// the predictor's error in the energy. That error grows with the step, and reaches hundreds of
-// kelvins without CVODE noticing. A Jacobian is therefore reused only until the step has grown
-// tenfold. With far longer steps, rounding has the same effect even with a new Jacobian, so the
-// states before those steps are saved, and fetch() compares the final states with them.
+// Guards against wrong temperatures in very long steps.
+//
+// After an ignition, steps grow to 1e10 or more times the time scale of the fastest reactions. The
+// exact Jacobian reflects that energy is conserved, but a slightly outdated one makes the energy
+// look like a stiff component. Newton's method then does not correct the predictor's error in the
+// energy. That error grows with the step, and can amount to hundreds of kelvins without CVODE
+// noticing. A Jacobian is therefore reused only until the step has grown tenfold.
+//
+// With far longer steps, rounding causes the same error even with a new Jacobian. The states are
+// therefore saved before such steps, and fetch() checks that atoms and energy have been conserved
+// from then on.
 void Batch::prepare_for_next_step() {
   constexpr double kMostGrowth = 10;
   constexpr double kShortStep = 1e-6, kLongStep = 0.1;  // s
@@ -309,7 +323,8 @@ void Batch::prepare_for_next_step() {
 
 void Batch::check_for_negative_rates() const {
   const Model& model = chemistry_.model();
-  // If the first step fails on a rate that is NaN, CVODE's state is NaN too.
+  // If a rate is NaN in the very first step, CVODE's state becomes NaN too, so the saved initial
+  // states are checked instead.
   std::vector<double> states = first_states_;
   if (steps_ > 1) support::copy_out(y_.get(), states.data());
   for (std::size_t first = 0; first < states.size(); first += model.size.unknowns()) {
@@ -369,7 +384,8 @@ void warm_up(const Chemistry& chemistry, const Settings& settings) {
   try {
     Batch(chemistry, settings, state, {1e-12}).step();
   } catch (const IntegrationError&) {
-    return;  // the cell is artificial, so the user's cells may still succeed
+    // The error is ignored: this cell is artificial, so the user's cells may still succeed.
+    return;
   }
 }
 

@@ -21,10 +21,11 @@ struct Settings {
   double relative_tolerance = 1e-6;
   std::optional<double> absolute_tolerance;  // kmol/m^3; without it, each cell gets its own
   SolverKind solver = SolverKind::gpuchol;
-  int batch_size = 0;       // the most cells that share a step; 0 selects a default
+  int batch_size = 0;       // the most cells that one CVODE integrates; 0 selects a default
   bool group_cells = true;  // whether a flow's cells are batched by their stiffness
 
-  // The remaining settings apply only to SolverKind::gpuchol.
+  // The remaining settings apply only to SolverKind::gpuchol. `fused_setup` attaches the solver
+  // with SUNLinSol_GpuChol_AttachCVode or its DQ variant, instead of CVodeSetLinearSolver.
   SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
   bool fused_setup = true;
   bool difference_jacobian = false;  // use finite differences instead of the analytic Jacobian
@@ -35,19 +36,21 @@ struct Statistics {
   Statistics& operator+=(const Statistics& other);
 
   std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
-  std::int64_t cell_steps = 0, cell_iterations = 0;  // each batch's count times its number of cells
-  std::int64_t single_setups = 0;                    // Setups that gave single-precision factors
+  // Steps and Newton iterations, with each batch's count multiplied by its number of cells.
+  std::int64_t cell_steps = 0, cell_iterations = 0;
+  std::int64_t single_setups = 0;  // Setups that gave single-precision factors
   std::int64_t factored_blocks = 0, repaired_blocks = 0;  // over all Setups; gpuchol only
-  std::int64_t rates_for_jacobians = 0;                   // evaluations of a whole batch's rates
+  // How often a whole batch's rates were evaluated for finite-difference Jacobians.
+  std::int64_t rates_for_jacobians = 0;
 
-  // The times are all zero if batches shared a GPU, because the time of a kernel would then include
-  // that of other batches' kernels.
+  // The times are all zero if several batches ran on one GPU at once. The time measured for one
+  // batch's kernel would then include other batches' kernels.
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
 };
 
 // Says how a batch shares the CPU or GPU with other batches.
 struct Turn {
-  int rank = 0;  // on a GPU, the batch with the lowest rank has priority
+  int rank = 0;  // on a GPU, a batch with a lower number has a higher priority
   bool alone = true;
 };
 
@@ -58,11 +61,15 @@ struct IntegrationError : std::runtime_error {
 
 class Batch {
  public:
-  // Each cell runs for its own duration. The integrator's time goes from 0 to 1 for all cells, so
-  // cells with well-chosen durations pass through their hard phases together. Each batch has a
-  // stream of its own. `default_tolerances` holds an absolute tolerance for each cell, which is
-  // used if the settings give none. If it is empty too, the tolerances follow from the cells'
-  // densities.
+  // Sets up one CVODE for the cells, with a CUDA stream of its own on a GPU.
+  //
+  // Cell c is integrated for durations[c] seconds, but the integrator's time goes from 0 to 1 for
+  // all cells. If the durations are chosen well, the cells therefore need their small steps at the
+  // same time.
+  //
+  // The absolute tolerance is the one in `settings`, if it has one. Otherwise cell c uses
+  // default_tolerances[c]. If that vector is empty, each tolerance is derived from the cell's
+  // density.
   Batch(const Chemistry& chemistry, const Settings& settings, const std::vector<double>& states,
         const std::vector<double>& durations, Turn turn = {},
         std::vector<double> default_tolerances = {});
@@ -110,7 +117,7 @@ class Batch {
   support::IntegratorErrors errors_{context_.get()};
   support::Vector y_, time_scale_;
   support::Vector tolerance_vector_;  // null if all cells have the same absolute tolerance
-  support::Vector trace_;             // Cells::trace; null without depleting factors
+  support::Vector trace_;  // the array for Cells::trace; null if the model does not need it
   LinearSystem system_;
   std::unique_ptr<SolverTimer> solver_timer_;
   std::shared_ptr<void> cvode_;
@@ -122,15 +129,18 @@ class Batch {
   double longest_duration_;
   long jacobians_ = 0;
   double least_step_with_jacobian_ = 0;
-  std::vector<double> states_before_long_steps_;  // empty while steps are short
+  // The states that prepare_for_next_step() saves when the steps grow long. Empty until then.
+  std::vector<double> states_before_long_steps_;
 
-  // These two members are used only if the model's rates can become negative.
+  // These two members serve check_for_negative_rates(). They are used only if the model has a
+  // reaction whose rate can become negative.
   std::vector<double> first_states_;
   long next_check_ = 16;  // the count of Newton failures at which the rates are next checked
 };
 
-// CUDA loads a library or a kernel at its first use, which can take longer than a whole flow step.
-// This function triggers the loading in advance, by taking one step with one cell.
+// CUDA loads a library or a kernel at its first use, which can take longer than advancing all cells
+// of a flow. To keep that loading out of the timings, this function triggers it in advance, by
+// taking one CVODE step with one cell.
 void warm_up(const Chemistry& chemistry, const Settings& settings);
 
 }  // namespace kinetics

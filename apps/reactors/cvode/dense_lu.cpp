@@ -15,8 +15,8 @@
 namespace kinetics {
 namespace {
 
-// cuBLAS needs a list with the address of every block. CVODE always passes the same arrays, so each
-// list is uploaded only once.
+// cuBLAS needs a list, on the device, with the address of every block of an array. CVODE passes the
+// same array in every call, so the list is uploaded again only if the array's address changes.
 class BlockAddresses {
  public:
   BlockAddresses(int blocks, std::size_t pitch, cudaStream_t stream)

@@ -13,9 +13,10 @@ namespace kinetics {
 
 namespace {
 
-// Returns the change of the internal energy between two states, expressed as the relative change of
-// temperature that it is equivalent to. The result is zero if a species has crossed from one range
-// of its NASA fit into another, because the fit may be discontinuous there.
+// Returns the change of the internal energy between two states, divided by heat capacity times
+// temperature. That is the relative change of temperature which the energy would cause. The result
+// is zero if the two temperatures lie in different ranges of some species' NASA fit, because the
+// fit may jump between its ranges.
 double change_of_energy(const Model& model, const double* before, const double* after) {
   const int species = model.size.species;
   const Temperature<double> from(before[species]), to(after[species]);
@@ -82,7 +83,8 @@ std::string broken_balance(const Model& model, const double* before, const doubl
       share += atoms[k] * (after[k] - before[k]) / density;
     if (std::abs(share) > 10 * relative_tolerance) return message("number of atoms", share);
   }
-  // The energy is not linear in the state, so the integrator's own errors change it too.
+  // The energy gets a looser bound than the atoms. It is not linear in the state, so the
+  // integrator's truncation errors change it, and not only rounding.
   const double share = change_of_energy(model, before, after);
   return std::abs(share) > 100 * std::max(relative_tolerance, 1e-6) ? message("energy", share) : "";
 }

@@ -8,12 +8,14 @@
 
 namespace kinetics {
 
-// Names a PLOG reaction whose rate is negative in this state or very near it. Nearby states count
-// because an integrator that approaches such a temperature or pressure stalls just before it.
+// Reports a PLOG (pressure-dependent Arrhenius) reaction whose rate is negative in this state or
+// very near it. Nearby states are checked because the integrator stalls just before the temperature
+// or pressure at which the rate turns negative.
 std::string negative_rate(const Model& model, const double* state);
 
 // Reports a temperature that is not positive, or a concentration that is further below zero than
-// the tolerances explain. A reaction with a negative pre-exponential factor can cause the latter.
+// the tolerances explain. A reaction with a negative pre-exponential factor can cause such a
+// concentration.
 std::string unphysical_value(const Model& model, const double* state, double relative_tolerance,
                              double absolute_tolerance);
 

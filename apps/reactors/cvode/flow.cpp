@@ -58,7 +58,8 @@ struct Step {
   double size;
 };
 
-// Integrates one case, and records every step until ten times the ignition delay has passed.
+// Integrates one case, and records every step. It stops at ten times the ignition delay, or at the
+// case's end time if that comes first.
 std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   Settings settings;
   settings.absolute_tolerance = 1e-12;
@@ -76,8 +77,9 @@ std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   return steps;
 }
 
-// Returns a number in [0, 1). The C++ standard fixes the engine's output but not that of its
-// distributions, so this conversion keeps the cells the same with every standard library.
+// Returns a random number in [0, 1). The C++ standard specifies the output of std::mt19937_64, but
+// not that of std::uniform_real_distribution. Converting the bits here gives the same cells with
+// every standard library.
 double uniform(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
 }  // namespace
@@ -102,8 +104,9 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
   std::mt19937_64 random(seed);
   std::vector<Case> cases;
   for (int k = 0; k < kIgnitions; ++k) {
-    // The cases form a Latin hypercube: a stride that is coprime to 16 visits each sixteenth of a
-    // range once.
+    // The cases form a Latin hypercube. Each parameter's range is cut into 16 parts, and case k
+    // takes a random point in part k * stride mod 16. Every stride is coprime to 16, so each part
+    // is used once.
     const auto share = [&](int stride) {
       return (k * stride % kIgnitions + uniform(random)) / kIgnitions;
     };

@@ -14,18 +14,20 @@ inline constexpr int kIgnitions = 16;
 
 struct FlowCells {
   std::vector<double> states;
-  std::vector<double> step_sizes;     // the step, in seconds, that each cell was drawn from
-  std::vector<std::string> failures;  // the error of each ignition that gave no cells
+  // For each cell, the size in seconds of the integrator's step from which it was drawn.
+  std::vector<double> step_sizes;
+  std::vector<std::string> failures;  // the error message of each ignition that failed
 };
 
 // Returns the mechanism's heaviest alkane with seven to twenty carbon atoms. If there is none, it
 // returns methane or, failing that, hydrogen.
 std::string default_fuel(const Mechanism& mechanism);
 
-// Imitates a reacting flow by drawing states from all stages of 16 ignitions of the fuel in air, at
-// 900 to 1800 K, 1 to 40 atm and equivalence ratios of 0.5 to 2. A cell is a random point within a
-// random step of the integrator, so most cells lie where the chemistry is hardest. An ignition that
-// cannot be integrated is left out, and the function throws only if all of them fail.
+// Imitates a reacting flow by drawing `count` states from all stages of 16 ignitions of the fuel in
+// air, at 900 to 1800 K, 1 to 40 atm and equivalence ratios of 0.5 to 2. Each cell's state is a
+// random point within a random step of the integrator. Steps are densest where the chemistry is
+// hardest, so most cells lie there. An ignition that cannot be integrated is left out, and the
+// function throws only if all ignitions fail.
 FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::string& fuel,
                      std::size_t count, std::uint64_t seed);
 

@@ -15,16 +15,18 @@ namespace {
 
 using sungpu::MemorySpace;
 
-// A CPU batch stays in its core's cache; a GPU batch must fill the chip many times over.
+// The default limits on the number of cells in a batch. On the CPU a batch should stay in one
+// core's cache. On the GPU it should have many times more cells than the chip can work on at once.
 constexpr std::size_t kHostBatch = 8;
 constexpr std::size_t kDeviceBatch = 1 << 18;
 
-// The ends of the GPU's batches, as fractions of all cells, which are sorted hardest first. Few
-// cells are very hard, so the first batches are small.
+// Where each of the GPU's batches ends, as a fraction of all cells. The cells are sorted so that
+// those which need the most steps come first. Few cells need very many steps, so the first batches
+// are small.
 constexpr std::array kDeviceShares{0.05, 0.1, 0.17, 0.3, 0.55, 0.8, 1.0};
 
-// With fewer unknowns than this, the time of a batch's step is mostly latency, so splitting the
-// batch saves nothing.
+// The fewest unknowns, over all its cells, that a GPU batch should have. A smaller batch spends
+// most of each step on latency, so splitting the cells more finely saves no time.
 constexpr std::size_t kFewestUnknowns = 1 << 14;
 
 // Estimates how hard each cell is to integrate, from one evaluation of the rates.
@@ -57,9 +59,10 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
   return hardness;
 }
 
-// Sorts the cells hardest first, so that no thread is left working alone on a hard batch at the
-// end. This is a radix sort on the leading bits, in which positive doubles are ordered like
-// integers. std::sort would leave a GPU idle for 3 ms.
+// Sorts `order` so that the hardest cells come first. Their batches then start first, and no thread
+// is left working alone on a hard batch at the end. This is a radix sort on the leading 22 bits of
+// each hardness, which works because positive doubles are ordered like their bit patterns.
+// std::sort would leave a GPU idle for 3 ms.
 void sort_by(const std::vector<double>& hardness, std::vector<std::size_t>& order) {
   constexpr int kDigitBits = 11;
   std::vector<std::size_t> sorted(order.size());
@@ -77,8 +80,9 @@ void sort_by(const std::vector<double>& hardness, std::vector<std::size_t>& orde
   }
 }
 
-// Returns the ends of batches that follow kDeviceShares, joined or split so that each has from
-// about `fewest` to `most` cells.
+// Cuts `count` cells into batches at the fractions in kDeviceShares, and returns where each batch
+// ends. A batch with fewer than `fewest` cells is joined to the next, and one with more than `most`
+// is split.
 std::vector<std::size_t> graded_ends(std::size_t count, std::size_t fewest, std::size_t most) {
   std::vector<std::size_t> ends;
   std::size_t first = 0;
@@ -100,8 +104,8 @@ Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
   const std::size_t most = batch_size(chemistry, settings, kHostBatch, kDeviceBatch);
   std::vector<std::size_t> ends = even_ends(count, most);
   if (settings.group_cells && chemistry.space() == MemorySpace::device) {
-    // If the cells do not all fit on the GPU at once, the batches must be small enough that one for
-    // every stream fits.
+    // Up to kStreams batches run at the same time. If the GPU's memory cannot hold all cells, each
+    // batch is limited so that kStreams of them fit.
     const std::size_t capacity = cells_that_fit(chemistry, settings);
     const std::size_t each =
         count <= capacity ? capacity : std::max<std::size_t>(capacity / kStreams, 1);

@@ -1,5 +1,5 @@
-// Decides which cells of a flow share a batch. A batch takes the steps that its hardest cell needs,
-// so cells of similar hardness belong together.
+// Decides which cells of a flow share a batch. All cells of a batch take as many time steps as its
+// hardest cell needs, so cells that need similar numbers of steps belong together.
 #pragma once
 
 #include <cstddef>

@@ -13,9 +13,10 @@
 namespace kinetics {
 namespace {
 
-// Cells that ignite at different times each force small steps on their whole batch. On a CPU the
-// cost of a step grows with the number of cells, so a batch is only large enough to fill the SIMD
-// lanes. On a GPU a step costs the same for one cell as for a thousand, so a batch has that many.
+// The default numbers of cases in a batch. Each cell forces small steps on its whole batch while it
+// ignites, so larger batches take more steps. On a CPU the cost of a step also grows with the
+// number of cells, so a batch is only large enough to fill a SIMD register. On a GPU a step costs
+// the same for one cell as for a thousand, so a batch has about a thousand.
 constexpr std::size_t kCasesOnHost = 4;
 constexpr std::size_t kCasesOnDevice = 1024;
 
@@ -49,7 +50,8 @@ class IgnitionJob {
   }
 
  private:
-  // Runs a batch. If it fails, it is halved repeatedly until each failing case is on its own.
+  // Runs a batch of cases. If the integration fails, the batch is split in half and each half is
+  // run again, until every failing case is alone. The other cases thus still get their results.
   Statistics run_or_split(const Share& share) {
     Statistics total;
     for (std::vector pending{std::pair(share.first, share.end)}; !pending.empty();) {
@@ -73,8 +75,8 @@ class IgnitionJob {
     return total;
   }
 
-  // Gives up on these cases after an error that they did not cause, and keeps any further batch
-  // from starting.
+  // Marks cases `first` to `end` - 1 of the sorted order as failed, after an error that they did
+  // not cause. It also keeps any further batch from starting.
   void abandon(std::size_t first, std::size_t end, const std::string& cause) {
     const std::lock_guard lock(mutex_);
     if (stop_cause_.empty()) stop_cause_ = cause;
@@ -115,8 +117,8 @@ class IgnitionJob {
     while (!batch.finished()) {
       batch.step();
       progress_(static_cast<double>(count) * (batch.time() - watch.now));
-      // A step can be too short to change the time, and the watch could not compute a slope from
-      // it.
+      // A step can be so short that the time does not change in floating point. Such a step is not
+      // passed to the IgnitionWatch, which would divide by zero.
       if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());

@@ -28,7 +28,7 @@ struct Outcome {
   double final_temperature = kNone;
   std::vector<double> curve;  // temperatures at even steps of time, the last at the end time
   std::string error;          // why there is no result, if there is none
-  bool abandoned = false;     // whether the cause lies outside the case
+  bool abandoned = false;  // whether the job was stopped by an error that this case did not cause
 };
 
 struct Ignitions {
@@ -38,9 +38,12 @@ struct Ignitions {
   Statistics statistics;
 };
 
-// A case that CVODE cannot integrate gets an error, and the other cases still get their results.
-// Any other exception, from the machine or from `progress`, stops the job early. The finished cases
-// then keep their results, and the rest get the exception's message as their error.
+// Integrates every case. A case that CVODE cannot integrate gets a message in Outcome::error, and
+// the other cases still get their results.
+//
+// Any other exception, such as a lack of memory or one thrown by `progress`, stops the job early.
+// The finished cases then keep their results, and the unfinished ones get the exception's message
+// as their error.
 Ignitions ignite(
     const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
     int curve_samples = 0, const Progress& progress = [](double) {});

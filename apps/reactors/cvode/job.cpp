@@ -46,7 +46,8 @@ std::vector<std::size_t> even_ends(std::size_t count, std::size_t most) {
 
 int most_at_once([[maybe_unused]] sungpu::MemorySpace space) {
 #ifdef _OPENMP
-  // A thread that waits for its stream keeps a core busy.
+  // A host thread spins while it waits for its CUDA stream, so the GPU gets no more streams than
+  // the CPU has cores.
   return space == sungpu::MemorySpace::host ? omp_get_max_threads()
                                             : std::min(kStreams, omp_get_num_procs());
 #else
@@ -57,8 +58,9 @@ int most_at_once([[maybe_unused]] sungpu::MemorySpace space) {
 std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings) {
   constexpr std::size_t kBudget = std::size_t{4} << 30;
   const std::size_t n = chemistry.model().size.unknowns();
-  // A cell needs values for the matrix, CVODE's copy of it and, if the solver is sparse, factors
-  // with some fill. CVODE's vectors add about 20 values for each unknown.
+  // With the dense solver, a cell needs two n x n blocks: the matrix and CVODE's copy of it. A
+  // sparse solver also stores factors with some fill, so its need is estimated as four times the
+  // Jacobian's entries. CVODE's vectors add about 20 values for each unknown.
   const std::size_t values = settings.solver == SolverKind::dense
                                  ? 2 * n * n
                                  : std::size_t{4} * chemistry.model().size.entries;

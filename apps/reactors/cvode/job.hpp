@@ -9,10 +9,12 @@
 
 namespace kinetics {
 
-// A callback that is told how many cells' worth of work has just been done. Any thread may call it.
+// A callback that reports progress. Its argument is the work just done, in cells: advancing ten
+// cells by a tenth of their duration counts as 1. Any thread may call it.
 using Progress = std::function<void(double cells)>;
 
-// The most batches that share the GPU, each with a stream and a host thread.
+// The most batches that run on the GPU at once. Each of them has its own CUDA stream and host
+// thread.
 inline constexpr int kStreams = 8;
 
 struct Schedule {
@@ -20,7 +22,7 @@ struct Schedule {
   int at_once;                    // how many batches run at the same time
 };
 
-// The cells of one batch, and its turn in the schedule.
+// The range of cells in one batch, and how that batch shares the CPU or GPU with other batches.
 struct Share {
   std::size_t size() const { return end - first; }
 
@@ -28,8 +30,9 @@ struct Share {
   Turn turn;
 };
 
-// Runs the batches on as many threads as the schedule says, starting them in order. Rethrows the
-// first exception.
+// Calls `body` for each batch, on schedule.at_once threads, and returns the sum of the statistics.
+// The batches start in order. If `body` throws, no further batch starts, and the first exception is
+// rethrown.
 Statistics for_each_batch(const Schedule& schedule,
                           const std::function<Statistics(const Share&)>& body);
 
@@ -49,8 +52,9 @@ std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings)
 Schedule schedule(const Chemistry& chemistry, const Settings& settings,
                   std::vector<std::size_t> ends);
 
-// Returns the batch size of the settings. If they give none, it returns `on_host` for the CPU, and
-// `on_device` or as many cells as fit for the GPU.
+// Returns the most cells in a batch. That is settings.batch_size if it is positive. Otherwise it is
+// `on_host` for the CPU. For the GPU it is `on_device`, or fewer if that many cells do not fit in
+// memory.
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device);
 

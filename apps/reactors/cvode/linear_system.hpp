@@ -14,15 +14,16 @@ struct LinearSystem {
   std::shared_ptr<void> library_handles;  // CUDA handles that the matrix and solver borrow
   support::Matrix matrix;
   support::LinearSolver solver;
-  // Returns a matrix's values, block after block. A block is dense or follows the pattern.
+  // Returns the array of a matrix's values, block after block. For SolverKind::dense each block is
+  // dense, and otherwise it holds the values of the CSR pattern.
   double* (*values_of)(SUNMatrix) = SUNMatrix_GpuSparse_Data;
 };
 
 // Throws unless this build has the solver, and the solver can work in this memory space.
 void require_solver(SolverKind kind, sungpu::MemorySpace space);
 
-// Makes a system whose blocks have this CSR pattern. The length of y gives the number of blocks,
-// and the work goes on y's stream.
+// Makes a matrix whose blocks have this CSR pattern, and a solver for it. The length of y gives the
+// number of blocks. On a GPU, the matrix and the solver queue their work on y's CUDA stream.
 LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y);

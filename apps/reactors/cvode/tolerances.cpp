@@ -18,8 +18,9 @@ double tolerance_for_density(double density) {
 
 double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
                               double duration) {
-  // This share is small enough to resolve the first radicals even if the duration is 1e8 times the
-  // time scale of chain branching.
+  // The tolerance is at most this fraction of the largest change that the initial rates would make
+  // over the duration. That is small enough to resolve the first radicals, even if the duration is
+  // 1e8 times the time scale of chain branching.
   constexpr double kShareOfChange = 1e-10;
   constexpr double kLeastMoleFraction = 1e-40;
 
@@ -35,8 +36,8 @@ double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& 
 }
 
 double trace_concentration(double absolute_tolerance, double density) {
-  // This cap keeps a loose tolerance from distorting the rate of a species that is plentiful enough
-  // to matter.
+  // The result is capped at this mole fraction. Otherwise a loose tolerance would apply the
+  // straight line to a species that is plentiful enough to matter, and distort its rate.
   constexpr double kLargestMoleFraction = 1e-7;
   return std::min(100 * absolute_tolerance, kLargestMoleFraction * density);
 }

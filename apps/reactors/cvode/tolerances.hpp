@@ -8,14 +8,15 @@
 
 namespace kinetics {
 
-// The tolerance for a gas at one atmosphere or more. Ignition depends on radicals whose
-// concentrations are this small.
+// The absolute tolerance for a gas at one atmosphere or more. It must be this small, because
+// ignition depends on radicals with concentrations of this size.
 inline constexpr double kDenseGasTolerance = 1e-15;
 
 // The sum of the concentrations in a state.
 double molar_density(const double* state, std::size_t species);
 
-// Radicals are scarcer in a thinner gas, so the tolerance shrinks with the density.
+// Returns the absolute tolerance for a gas of this molar density. Radicals are scarcer in a thinner
+// gas, so below about one atmosphere the tolerance is proportional to the density.
 double tolerance_for_density(double density);
 
 // Returns the tolerance for a reactor that starts without radicals and runs for `duration`. `host`
@@ -28,8 +29,10 @@ double tolerance_for_density(double density);
 double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
                               double duration);
 
-// Returns the concentration below which a depleting Factor is a straight line. It lies well above
-// the tolerance, since Newton's method has to notice when a concentration leaves that steep line.
+// Returns the concentration below which the rate of a reactant with an order under 1 is replaced by
+// a steep straight line (see Factor::Form::depleting). The result is normally 100 times the
+// absolute tolerance, because Newton's method must be able to resolve whether a concentration lies
+// on that line or above it.
 double trace_concentration(double absolute_tolerance, double density);
 
 }  // namespace kinetics
