@@ -2,10 +2,13 @@
 // but are of the size that a 5 Ah cell with a graphite anode has.
 //
 // Each electrode is one spherical particle, divided into shells of equal thickness, through which
-// lithium diffuses. The unknowns are the stoichiometries of the anode's shells, those of the
-// cathode's, and last the terminal voltage. The voltage's row is algebraic: open-circuit potentials
-// at the particles' surfaces, less Butler-Volmer overpotentials and an ohmic drop. The voltage
-// depends on the particles, but they do not depend on it, so the pattern is unsymmetric.
+// lithium diffuses. The unknowns are the stoichiometries (the filled fractions of the lithium
+// sites) of the anode's shells, then those of the cathode's shells, and last the terminal voltage.
+//
+// The voltage's equation is algebraic. It sets the voltage to the difference of the open-circuit
+// potentials at the particles' surfaces, minus the Butler-Volmer overpotentials and an ohmic drop.
+// The voltage depends on the particles, but they do not depend on the voltage, so the Jacobian's
+// pattern is unsymmetric.
 #pragma once
 
 #include <cmath>
@@ -26,11 +29,11 @@ inline constexpr double kCutOff = 3;         // V
 inline constexpr double kResistance = 0.01;  // ohm
 
 struct Electrode {
-  double sign;              // +1 if a discharge fills it with lithium, as it does the cathode
-  double charged;           // its stoichiometry when the cell is fully charged
-  double capacity;          // As, between stoichiometries 0 and 1
-  double diffusion;         // D / R^2, 1/s
-  double exchange_current;  // A, at half filling
+  double sign;       // +1 for the cathode, which a discharge fills with lithium; -1 for the anode
+  double charged;    // its stoichiometry when the cell is fully charged
+  double capacity;   // ampere-seconds, between stoichiometries 0 and 1
+  double diffusion;  // diffusivity / radius^2, in 1/s
+  double exchange_current;  // A, at a stoichiometry of 0.5
 
   SUNGPU_HOST_DEVICE static Electrode get(int index) {
     return index == 0 ? Electrode{-1, 0.9, 5.8 * 3600, 9e-4, 4}
@@ -50,7 +53,7 @@ struct Electrode {
   SUNGPU_HOST_DEVICE double inflow(double current) const { return sign * current / capacity; }
 
   struct Potential {
-    double value, slope;  // the slope is the derivative by the outer shell's stoichiometry
+    double value, slope;  // `slope` is d(value) / d(the outer shell's stoichiometry)
   };
 
   // Returns the electrode's potential against lithium while this current flows.
@@ -73,7 +76,8 @@ struct Electrode {
   }
 };
 
-// Evaluates the residual of a batch of cells if `slope` is given, and otherwise their Jacobian.
+// A functor that evaluates one cell of a batch. If `slope`, which is y', is not null, it computes
+// the residual. Otherwise it computes the Jacobian dF/dy + cj dF/dy'.
 struct Evaluation {
   int members;
   const double* currents;  // A, positive in a discharge

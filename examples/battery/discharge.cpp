@@ -15,8 +15,8 @@ namespace {
 using sungpu::MemorySpace;
 using support::own;
 
-// The voltage is sampled this many times during the shortest discharge that the nominal capacity
-// allows.
+// The interval between samples of the voltage is the nominal discharge time at the highest current
+// that still flows, divided by this number.
 constexpr int kSamples = 100;
 constexpr double kFirstInterval = 1;  // s
 
@@ -103,8 +103,9 @@ std::vector<Discharge> run_to_cut_offs(Cells& cells, support::Ida& ida, N_Vector
   std::vector<int> roots(cells.members());
   ida.restart(kFirstInterval);
   for (;;) {
-    // Besides the roots that IDA found, the voltage is tested, because a high current can put a
-    // cell below its cut-off from the start.
+    // A cell is switched off if IDA found its root, or if its voltage is not above the cut-off. The
+    // second test is needed because a high current can put a cell below the cut-off from the start,
+    // so that it never crosses it.
     const std::vector<double> voltages = Cells::voltages(y);
     bool switched = false;
     for (int m = 0; m < cells.members(); ++m) {

@@ -1,4 +1,5 @@
-// battery: a sweep of single-particle cells in IDA, each discharged to its own cut-off.
+// battery: discharges many lithium-ion cells in IDA, each at its own current, until its voltage
+// falls to the cut-off.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -38,8 +39,9 @@ void define(CLI::App& app, Options& o) {
   support::add_backend_option(app, o.backend);
 }
 
-// Every cut-off restarts the whole batch. On a CPU the cost of a restart grows with the number of
-// cells, so batches are small. On a GPU it hardly grows, so they are large.
+// Discharges the cells in batches. Each time one cell's voltage falls to the cut-off, IDA restarts
+// for the whole batch. On a CPU the cost of a restart grows with the number of cells, so batches
+// are small. On a GPU that cost hardly grows, so batches are large.
 std::vector<Discharge> sweep(sungpu::MemorySpace space, const Options& options,
                              const std::vector<double>& currents) {
   const int fitting = space == sungpu::MemorySpace::host ? 4 : 1024;

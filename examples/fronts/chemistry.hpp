@@ -1,12 +1,13 @@
-// Schlögl's bistable autocatalysis of a species X in the unit cube, where X also turns into an
-// isomer Y and back, very fast:
+// Schlögl's bistable autocatalysis of a species X in the unit cube. X also turns into an isomer Y
+// and back, very fast. With u and v for the concentrations of X and Y, the equations are
 //
 //     u_t = D lap u + f(u) - k (u - v),    v_t = D lap v + k (u - v),    f = 2 r u (1 - u)(u - a)
 //
-// The cube is hotter at one wall, so k spans two decades. As k grows, u and v both tend to the
-// solution of Nagumo's equation, whose plane front is known. The Jacobian is symmetric.
+// The cube is hotter at one wall, so the rate k varies by a factor of 100 across it. As k grows,
+// u and v both tend to the solution of Nagumo's equation, whose travelling plane wave (a "front")
+// is known in closed form. The Jacobian is symmetric.
 //
-// All u come first in a vector, with x running fastest, and then all v.
+// A vector holds all values of u, with x running fastest, and then all values of v.
 #pragma once
 
 #include <cmath>
@@ -30,8 +31,8 @@ struct Lattice {
     return point(cell % extent, cell / extent % extent, cell / extent / extent);
   }
 
-  // Calls visit(direction, neighbour, its point) for each of the six neighbours. A neighbour that
-  // lies in a wall has the index -1.
+  // Calls visit(direction, neighbour, point) for each of the cell's six neighbours, with the
+  // neighbour's index and coordinates. A neighbour that lies in a wall has the index -1.
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_neighbour(int cell, const Visit& visit) const {
     for (int direction = 0; direction < 6; ++direction) {
@@ -48,8 +49,8 @@ struct Lattice {
 };
 
 struct Chemistry {
-  static constexpr double kRate = 100;       // r
-  static constexpr double kThreshold = 0.1;  // a
+  static constexpr double kRate = 100;       // r in the equations above
+  static constexpr double kThreshold = 0.1;  // a in the equations above
 
   SUNGPU_HOST_DEVICE static double growth(double u) {
     return 2 * kRate * u * (1 - u) * (u - kThreshold);
@@ -62,7 +63,7 @@ struct Chemistry {
   SUNGPU_HOST_DEVICE double diffusivity() const { return kRate * width * width / 2; }
   SUNGPU_HOST_DEVICE double speed() const { return kRate * width * (0.5 - kThreshold); }
 
-  // Returns the concentration at a given distance ahead of a front.
+  // Returns the concentration at a given distance ahead of a reaction front.
   SUNGPU_HOST_DEVICE double profile(double ahead) const {
     return 1 / (1 + std::exp(ahead / width));
   }
@@ -78,8 +79,8 @@ struct Chemistry {
 
 // The next two functors add the nonlinear terms. Each call handles one cell.
 
-// Adds the growth f(u) to the rates of the linear terms. If the walls follow the plane front, it
-// also adds the flux from them.
+// Adds the growth f(u) to `rates`, which must already hold the linear terms. If `plane_front` is
+// set, the walls have the values of the known solution, and the flux from the walls is added too.
 struct AddSources {
   SUNGPU_HOST_DEVICE void operator()(int cell) const {
     double from_walls = 0;
@@ -101,15 +102,15 @@ struct AddSources {
   double* rates;
 };
 
-// Adds f'(u) to the matrix of the linear terms, in which the first value of each row is the
-// diagonal.
+// Adds f'(u) to the diagonal of a matrix that already holds the linear terms. In CSR the diagonal
+// is the first value of each row, and in DIA it is the first stored diagonal.
 struct AddSlopes {
   SUNGPU_HOST_DEVICE void operator()(int cell) const {
     values[row_start != nullptr ? row_start[cell] : cell] += Chemistry::growth_slope(u[cell]);
   }
 
   const double* u;
-  const int* row_start;  // null for DIA
+  const int* row_start;  // null if the matrix is stored by diagonals (DIA)
   double* values;
 };
 

@@ -10,8 +10,9 @@ using support::own;
 
 constexpr Chemistry kSharp{0.03, 1e3};
 
-// The known front is a solution only in the limit of large k. It is made wide so that coarse
-// lattices resolve it.
+// The parameters of the convergence test: a front of width 0.12, and an isomerisation rate k of at
+// least 1e6. The known plane front is a solution only in the limit of large k, and it is made wide
+// so that coarse lattices resolve it.
 constexpr Chemistry kNearLimit{0.12, 1e6};
 
 struct Seed {
@@ -23,7 +24,8 @@ constexpr std::array<Seed, 4> kSeeds{{{{0.30, 0.30, 0.50}, 0.16},
                                       {{0.42, 0.74, 0.55}, 0.13},
                                       {{0.75, 0.78, 0.28}, 0.15}}};
 
-// The matrix's diagonals: the main one, the six neighbours', and those of the other isomer.
+// The indices of the matrix's diagonals. The main diagonal comes first, and then one for each of
+// the six neighbours. kIsomerOfU couples u to v in the same cell, and kIsomerOfV couples v to u.
 constexpr int kMain = 0, kFirstNeighbour = 1, kIsomerOfU = 7, kIsomerOfV = 8, kDiagonals = 9;
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace fronts {
 
 enum class Scene {
   seeds,       // balls that grow and merge, between walls that absorb
-  plane_front  // the known solution, which the walls follow
+  plane_front  // the known solution, which also gives the values on the walls
 };
 
 class Cube {

@@ -42,7 +42,8 @@ int jacobian(sunrealtype /*time*/, N_Vector y, N_Vector /*rates*/, SUNMatrix J, 
   });
 }
 
-// A Jacobi block is the two species of one cell, which lie half a vector apart.
+// Returns the named preconditioner, or null for "none". Each block of block Jacobi couples u and v
+// of one cell. Those two unknowns lie half a vector apart, hence SUNGPUSPARSE_UNKNOWN_MAJOR.
 support::Preconditioner make_preconditioner(const std::string& name, SUNMatrix A) {
   if (name == "ilu0") return own(SUNGpuPrec_ILU0(A));
   if (name == "ic0") return own(SUNGpuPrec_IC0(A));

@@ -41,7 +41,7 @@ void define(CLI::App& app, Options& o) {
   support::add_backend_option(app, o.backend);
 }
 
-// The result is infinite if any value is NaN.
+// Returns the largest |a[k] - b[k]|, or infinity if any value is NaN.
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b) {
   double largest = 0;
   for (std::size_t k = 0; k < a.size(); ++k) {

@@ -1,4 +1,4 @@
-// heat: a sweep of cooling plates in IDA, whose Newton matrices Cholesky solves.
+// heat: integrates many cooling plates in one IDA, and factors their Newton matrices by Cholesky.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -47,7 +47,7 @@ support::Matrix Plates::assemble_conduction(sungpu::MemorySpace space, SUNContex
     for (const int stride : {1, extent_}) {
       const int index = volume / stride % extent_;
       if (index > 0) connect(volume, volume - stride, 1);
-      if (index == 0) connect(volume, face++, 2);  // a face is half a width away
+      if (index == 0) connect(volume, face++, 2);  // 2, as a face is half a width from the centre
       if (index == extent_ - 1) connect(volume, face++, 2);
     }
   }
@@ -112,7 +112,8 @@ std::vector<double> Plates::exact(double time) const {
   });
 }
 
-// The DAE is linear, so the matrix's own operations serve both back ends without a kernel of ours.
+// The DAE is linear, so the residual and the Jacobian need only matrix and vector operations. Those
+// run on the CPU and on the GPU, so this example needs no CUDA kernel.
 void Plates::residual(N_Vector y, N_Vector slope, N_Vector result) {
   check(SUNMatMatvec(mass_.get(), slope, stored_heat_.get()));
   check(SUNMatMatvec(conduction_.get(), y, result));

@@ -1,11 +1,11 @@
-// A square plate, -1 < x, y < 1, that cools by convection at its edges: u_t = u_xx + u_yy inside,
-// and du/dn + Bi u = 0 on the boundary. Each member of the sweep has a Biot number of its own.
+// Square plates, -1 < x, y < 1, that cool by convection at their edges: u_t = u_xx + u_yy inside,
+// and du/dn + Bi u = 0 on the boundary. Each plate has its own Biot number Bi.
 //
-// The unknowns are the finite volumes' temperatures, then those of the boundary's faces. A face has
-// no heat capacity: its row is algebraic, and balances the flux from its volume with that to the
-// air. Every row is thus a sum of fluxes, so the DAE is M u' + K u = 0 with a symmetric K, and the
-// Newton matrix K + cj M is positive definite. Fixing boundary temperatures instead would lose that
-// symmetry.
+// The unknowns are the temperatures of the finite volumes, followed by those of the boundary's
+// faces. A face has no heat capacity, so its equation is algebraic: the flux from the adjacent
+// volume equals the flux to the air. Every row is thus a sum of fluxes, so the DAE is M u' + K u =
+// 0 with a symmetric K, and the Newton matrix K + cj M is positive definite. Rows that fixed the
+// boundary's temperatures instead would make the matrix unsymmetric.
 #pragma once
 
 #include <cstddef>
@@ -27,8 +27,8 @@ class Plates final : public support::Dae {
   // Returns IDA's mask of differential unknowns: 1 for the volumes and 0 for the faces.
   std::vector<double> differential() const;
 
-  // Each plate's slowest mode, cos(a x) cos(a y) exp(-2 a^2 t) with a tan a = Bi. The faces are
-  // left at 0.
+  // Returns the analytic solution at this time. It is each plate's slowest mode, cos(a x) cos(a y)
+  // exp(-2 a^2 t), where a tan a = Bi. The values for the boundary's faces are left at 0.
   std::vector<double> exact(double time) const;
 
   void residual(N_Vector y, N_Vector slope, N_Vector result) override;
