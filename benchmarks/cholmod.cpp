@@ -1,5 +1,5 @@
-// Times CHOLMOD block by block, in its fastest use: one analysis for all blocks, and no allocation
-// after the first cycle.
+// Times CHOLMOD on one block after another, in the way that is fastest for it. One analysis serves
+// all blocks, and no memory is allocated after the first factorisation and solve.
 #include <cholmod.h>
 
 #include <algorithm>
@@ -18,7 +18,8 @@ class Cholmod {
         values_(batch.values()) {
     cholmod_start(&common_);
     common_.print = 0;
-    // A symmetric matrix's CSR is its CSC, of which CHOLMOD reads one triangle.
+    // CHOLMOD expects CSC. The matrix is symmetric, so its CSR arrays are also its CSC arrays.
+    // CHOLMOD reads only one triangle of them.
     matrix_.nrow = matrix_.ncol = batch.problem.n;
     matrix_.nzmax = column_.size();
     matrix_.p = row_start_.data();

@@ -13,8 +13,8 @@ namespace bench {
 
 // Where and how a large matrix is measured.
 struct Testbed {
-  // Returns the number of calls in one timed run. On the GPU there are enough to hide the latency
-  // of the first launch.
+  // Returns the number of calls in one timed run. On the GPU a run has 20 calls, so that the
+  // latency of the first launch hardly affects the mean.
   int calls() const { return space == sungpu::MemorySpace::device ? 20 : 1; }
 
   // Returns the fewest nanoseconds in which this many bytes can be moved, or 0 if the bandwidth is
@@ -30,14 +30,15 @@ struct Timing {
   std::string who;
   double time = 0;      // of one call, in nanoseconds
   double error = 0;     // componentwise backward error
-  double analysis = 0;  // all that precedes the first call, in seconds
+  double analysis = 0;  // the time of all preparation before the first call, in seconds
   std::string method;
 };
 
 struct Comparison {
   Comparison(const LargeMatrix& a, sungpu::MemorySpace where, std::string what);
 
-  // Names the first contestant whose error exceeds the bound, if there is one.
+  // Returns the name of our method or of the peer if its error exceeds `error_bound`, and otherwise
+  // nothing.
   std::optional<std::string> wrong_answer() const;
 
   std::string matrix;
@@ -56,12 +57,13 @@ support::Matrix to_library(const LargeMatrix& a, sungpu::MemorySpace space, SUNC
 // Returns random values from -1 to 1, which are the same in every run.
 std::vector<double> random_vector(int length);
 
-// The worst |b - A x| / (|A| |x| + |b|) of any row; infinite if one is not a number.
+// Returns the largest |b - A x| / (|A| |x| + |b|) of any row, or infinity if that ratio is NaN in
+// some row.
 double backward_error(const LargeMatrix& a, const std::vector<double>& x,
                       const std::vector<double>& b);
 
-// Prints a table for each operation and memory space, with the geometric mean and the worst of the
-// ratios.
+// Prints a table for each operation and memory space. Each table ends with the geometric mean and
+// the worst of the ratios between the peer's time and ours.
 void print_comparisons(const std::vector<Comparison>& comparisons);
 
 // Returns CSV rows without a header, to be appended to those of results_csv.

@@ -7,7 +7,8 @@ namespace {
 
 using sungpu::MemorySpace;
 
-// Creation is timed for this many blocks, the size of one box of cells in a CFD code.
+// Creating a matrix and a solver is timed with at most this many blocks. It is the number of cells
+// in a typical subdomain ("box") of a CFD code, which creates a solver for each subdomain.
 constexpr int kBlocksInBox = 4096;
 
 void add_peers(const Contest& contest, const Batch& batch, Result& result) {

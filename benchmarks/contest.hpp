@@ -1,4 +1,5 @@
-// Times one batch in one memory space, with our solver and with the peers that suit the batch.
+// Times one batch in one memory space, with our solver and with those peers (other libraries) that
+// can solve the batch.
 #pragma once
 
 #include <string>
@@ -15,12 +16,12 @@ std::vector<std::string> peer_names();
 struct Contest {
   std::vector<std::string> peers = peer_names();
   bool single = false, species_major = false, creation = false, every_kernel = false;
-  bool operations = true;  // the matrix's ScaleAddI, Copy and Matvec
+  bool operations = true;  // whether to time SUNMatScaleAddI, SUNMatCopy and SUNMatMatvec
   double bandwidth = 0;    // of the GPU's memory, in bytes per nanosecond
 };
 
-// Returns the default number of blocks of size n. On the GPU there are enough that the factors are
-// many times the size of its cache.
+// Returns the default number of blocks in a batch, for blocks of n unknowns. On the GPU the number
+// is so large that the factors take many times the size of the GPU's cache.
 int default_blocks(sungpu::MemorySpace space, int n);
 
 Result run_contest(const Contest& contest, const Batch& batch, sungpu::MemorySpace space);

@@ -1,4 +1,5 @@
-// cuDSS, as one uniform batch. LU runs without pivoting, which is its faster setting.
+// Times cuDSS, which gets all blocks as one "uniform batch" with a shared pattern. Its LU runs
+// without pivoting, which is its faster setting.
 #include <cudss.h>
 
 #include <chrono>

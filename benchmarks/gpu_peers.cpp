@@ -1,5 +1,5 @@
-// Times the peers on the GPU: NVIDIA's libraries, and SUNDIALS' batchQR solver, which builds on
-// them.
+// Times the libraries that we compare with on the GPU: NVIDIA's, and SUNDIALS' batchQR solver,
+// which builds on NVIDIA's.
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
@@ -47,8 +47,9 @@ std::vector<double> dense_samples(const Problem& p) {
   return dense;
 }
 
-// The arrays that the dense peers work on. Their times include neither making the blocks dense nor
-// restoring the inputs that they overwrite.
+// The arrays on which cuBLAS's and cuSOLVER's dense solvers work. The measured times leave out the
+// conversion of the blocks to dense form, and the restoring of the inputs that these solvers
+// overwrite.
 struct DenseBatch {
   explicit DenseBatch(const Batch& sparse) : batch(sparse) {}
 
@@ -251,7 +252,8 @@ SolverTimes measure_batch_qr(const Batch& batch) {
   repeat_into(kDevice, system.values_of(system.matrix.get()), batch.stored_values(),
               batch.problem.values);
   check(SUNLinSolInitialize(system.solver.get()), "initialise batchQR");
-  // batchQR factors again in every Solve, which may take seconds, so a run has only one Solve.
+  // batchQR factors the matrix again in every Solve, which may take seconds. Each timed run
+  // therefore has only one Solve.
   return measure_solver("batchQR", vectors, system.solver.get(), system.matrix.get(),
                         /*solves_per_run=*/1);
 }

@@ -1,5 +1,5 @@
-// Times KLU block by block, in its fastest use: one analysis for all blocks, and refactorisation
-// with the pivots of the first factorisation.
+// Times KLU on one block after another, in the way that is fastest for it. One analysis serves all
+// blocks, and the timed factorisation reuses the pivots of an earlier one.
 #include <klu.h>
 
 #include <memory>
@@ -9,7 +9,8 @@
 namespace bench {
 
 SolverTimes measure_klu(const Batch& batch) {
-  // KLU reads CSC, so it factors the transpose, and solves with the transpose of that.
+  // KLU reads our CSR arrays as CSC, so it factors the transpose of each block. klu_tsolve
+  // transposes again, and so solves the original system.
   Problem p = batch.problem;
   std::vector<double> values = batch.values();
   const auto block_values = [&](std::size_t block) { return &values[block * p.nnz()]; };

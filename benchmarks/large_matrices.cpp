@@ -17,7 +17,8 @@ namespace {
 
 using Row = std::vector<int>;
 
-// A number in [0, 1) that depends on its arguments alone, by the finaliser of SplitMix64.
+// Returns a pseudo-random number in [0, 1) that depends only on the arguments. It hashes them with
+// the final mixing step of SplitMix64.
 double uniform(std::uint64_t a, std::uint64_t b) {
   std::uint64_t bits = (a << 32 | b) + 0x9e3779b97f4a7c15;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
@@ -85,7 +86,9 @@ Box cube(int extent, double scale) {
   return {m, m, m};
 }
 
-// Every unknown of a node is coupled to every unknown of the nodes near it.
+// Returns the matrix of a stencil on a grid with `unknowns` unknowns at each node. Every unknown of
+// a node is coupled to every unknown of that node and of its neighbours. `axes` is 1 for neighbours
+// along the axes only, and 3 to include all diagonal neighbours.
 LargeMatrix stencil(Box box, int axes, int unknowns = 1) {
   return from_rows(box.size() * unknowns, [&](int i, Row& row) {
     box.for_each_near(i / unknowns, axes, [&](int node) {
@@ -101,8 +104,9 @@ LargeMatrix banded(double scale) {
   });
 }
 
-// Random points in space, each coupled to those within a distance that holds 14 on average, as in a
-// mesh of tetrahedra. They are numbered cell by cell, as after a reordering for bandwidth.
+// Imitates a mesh of tetrahedra. Random points in space are each coupled to all points within a
+// fixed distance, which gives 14 neighbours on average. The points are numbered by the grid cell
+// that holds them, so that neighbours have similar numbers, as after a reordering for bandwidth.
 LargeMatrix mesh(double scale) {
   constexpr int kPerCell = 4;
   constexpr double kReach = 0.95;
@@ -125,9 +129,9 @@ LargeMatrix mesh(double scale) {
   });
 }
 
-// Imitates a graph of links. Pareto's law gives the lengths of the rows, from 4 to tens of
-// thousands. Half of a row's columns lie near the diagonal. The other half lie anywhere, and some
-// of those columns are far more popular than others.
+// Imitates a graph of web links. The rows' lengths follow a Pareto distribution, from 4 to tens of
+// thousands. Half of a row's entries lie near the diagonal. The other half may lie in any column,
+// but a few columns get far more of them than the rest.
 LargeMatrix power_law(double scale) {
   const int n = scaled(2'000'000, scale);
   return from_rows(n, [&](int i, Row& row) {
@@ -141,8 +145,8 @@ LargeMatrix power_law(double scale) {
   });
 }
 
-// Imitates a circuit, with a few wires from each node to others close by, and six supply rails that
-// each reach about a sixth of all nodes.
+// Imitates a circuit. Each node has a few wires to nodes with similar numbers. There are also six
+// supply rails, each of which is connected to about a sixth of all nodes.
 LargeMatrix circuit(double scale) {
   constexpr int kRails = 6;
   constexpr std::array kWireLengths{1, 2, 7, 40, 300, 2500};

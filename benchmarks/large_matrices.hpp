@@ -18,9 +18,9 @@ struct LargeMatrix {
 
 std::vector<std::string> large_matrix_names();
 
-// Generates a square matrix with a stored, positive and dominant diagonal, which is the same in
-// every run. All but "power-law" and "scattered" are symmetric. `scale` multiplies the number of
-// rows.
+// Generates the named square matrix, which is the same in every run. Every diagonal entry is
+// stored, positive and dominant. All matrices but "power-law" and "scattered" are symmetric.
+// `scale` multiplies the number of rows.
 LargeMatrix make_large_matrix(const std::string& name, double scale = 1);
 
 // Reads a Matrix Market file, and names the matrix after the file.

@@ -14,7 +14,8 @@ namespace {
 using sungpu::MemorySpace;
 using support::own;
 
-// With more padding, DIA would move more bytes than CSR's 12 for each entry.
+// The DIA format is timed only if it stores at most this many values for each nonzero. At 8 bytes a
+// value, more would exceed the 12 bytes that CSR reads for each nonzero.
 constexpr double kMostFill = 1.5;
 
 support::Matrix sundials_matrix(const LargeMatrix& a, SUNContext context) {

@@ -1,4 +1,5 @@
-// bench: SunGpuSparse beside its peers, in one run, with every answer checked.
+// bench: times SunGpuSparse and comparable libraries (its "peers") in one run, and checks every
+// answer.
 #include <dlfcn.h>
 #include <fmt/core.h>
 #ifdef _OPENMP
@@ -122,8 +123,9 @@ void define(CLI::App& app, Options& o) {
   });
 }
 
-// Limits the CPU's work to one core. OpenBLAS needs a call of its own, since it may have its own
-// threads, which CHOLMOD and our large fronts would use.
+// Limits the CPU's work to one core. OpenBLAS needs a separate call, because it may have threads
+// that OpenMP does not control. CHOLMOD would use those threads, and so would the dense operations
+// of our multifrontal solver.
 void use_one_core() {
 #ifdef _OPENMP
   omp_set_num_threads(1);

@@ -1,5 +1,6 @@
-// Functions that time the peers, and the timing loop that all contestants share. Times are in
-// nanoseconds per block, and come with the error of the answer.
+// Functions that time other libraries (the "peers"), and the timing loops that are used for those
+// libraries and for ours. Times are in nanoseconds per block, and come with the error of the
+// answer.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +16,8 @@
 
 namespace bench {
 
-// A cycle is one Setup and this many Solves, which is CVODE's ratio on its batched Robertson
-// example.
+// The benchmark's unit of work, a "cycle", is one Setup and this many Solves. CVODE makes about
+// that many Solves for each Setup in its batched Robertson example.
 inline constexpr int kSolvesPerCycle = 7;
 
 struct SolverTimes {
@@ -26,8 +27,9 @@ struct SolverTimes {
   double setup = 0, solve = 0;
   BackwardError error;
 
-  // The time of the analysis, in seconds for all blocks, or 0 if there is none. For our solver it
-  // is the time to create the solver and run the first Setup, less the time of a later Setup.
+  // The time to analyse the pattern, in seconds for the whole batch, or 0 if it was not measured.
+  // For our solver it is the time to create the solver and run the first Setup, minus the time of a
+  // later Setup.
   double analysis = 0;
 };
 
@@ -39,8 +41,8 @@ struct OperationTime {
 SolverTimes measure_klu(const Batch& batch);
 SolverTimes measure_cholmod(const Batch& batch);
 
-// These functions are defined only in a build with CUDA vectors. The last two also need batchQR and
-// cuDSS respectively.
+// The next six functions are defined only in a build with CUDA vectors. measure_batch_qr also needs
+// SUNDIALS' batchQR solver, and measure_cudss also needs cuDSS.
 double measure_bandwidth();  // of a large copy, in bytes read and written per nanosecond
 SolverTimes measure_cublas(const Batch& batch);
 SolverTimes measure_cusolver(const Batch& batch);
@@ -53,8 +55,8 @@ inline double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-// Returns the nanoseconds per call of one run, which calls `work` `calls` times. `prepare` is
-// called before the clock starts.
+// Calls `work` `calls` times, and returns the mean nanoseconds per call. `prepare` is called once,
+// before the clock starts.
 template <class Prepare, class Work>
 double time_run(sungpu::MemorySpace space, int calls, const Prepare& prepare, const Work& work) {
   const auto stopwatch = support::make_stopwatch(space);
@@ -81,9 +83,10 @@ double median_time(sungpu::MemorySpace space, int blocks, int calls, const Work&
       space, blocks, calls, [] {}, work);
 }
 
-// Returns the nanoseconds of one call, as the median of five runs that follow one call to warm up.
-// A long chain of dependent rows can take a GPU a second, so slower work gets fewer calls in each
-// run, and very slow work gets only one run.
+// Returns the nanoseconds of one call of `work`, as the median of five runs that follow one call to
+// warm up. A triangular solve with a long chain of dependent rows can take a GPU a second. To bound
+// the total time, slower work gets fewer calls in each run, and work that takes over 0.1 s gets
+// only one run.
 template <class Work>
 double time_per_call(sungpu::MemorySpace space, const Work& work) {
   constexpr double kRunTime = 5e6, kSlow = 1e8;  // ns
@@ -96,9 +99,10 @@ double time_per_call(sungpu::MemorySpace space, const Work& work) {
   return median(runs);
 }
 
-// Returns the seconds that `work` takes by the host's clock, so `work` must wait for the GPU
-// itself. The first call also loads kernels. Unless that call is slow, `undo` is called and a
-// second call is timed instead.
+// Returns the seconds that `work` takes by the host's clock, so `work` must itself wait for the
+// GPU. The time of the first call includes loading kernels, so `undo` is called and a second call
+// is timed instead. If the first call took over a second, the loading hardly matters, and that
+// call's time is returned.
 template <class Work, class Undo>
 double seconds_once(const Work& work, const Undo& undo) {
   constexpr double kSlow = 1;

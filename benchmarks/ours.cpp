@@ -15,8 +15,8 @@ using sungpu::MemorySpace;
 using support::check;
 using support::own;
 
-// Makes the batch's matrix, from a pattern that is already in the index type that a caller would
-// use.
+// Makes the batch's matrix. The pattern is converted to sunindextype beforehand, as a real caller
+// would have it, so that the conversion is not timed.
 class MatrixMaker {
  public:
   MatrixMaker(const Batch& batch, MemorySpace space)
@@ -64,7 +64,8 @@ OurSolver describe(SUNLinearSolver solver, SUNMatrix A) {
   return ours;
 }
 
-// `configure` gets the solver and its matrix before the first Setup.
+// Creates our solver and times it. configure(solver, matrix) is called before the first Setup, to
+// change the settings.
 template <class Configure>
 OurSolver measure_configured(const char* who, const Batch& batch, MemorySpace space,
                              const Configure& configure) {
@@ -87,7 +88,8 @@ OurSolver measure_configured(const char* who, const Batch& batch, MemorySpace sp
   return ours;
 }
 
-// The worst relative difference between the matrix and c A + shift I.
+// Returns the largest relative difference between an entry of `matrix` and that of c A + shift I,
+// where A is the batch's original matrix.
 double distance(const Batch& batch, SUNMatrix matrix, double c, double shift) {
   const Problem& p = batch.problem;
   std::vector<double> actual(batch.stored_values());
@@ -177,8 +179,8 @@ Operations measure_operations(const Batch& batch, MemorySpace space) {
   return results;
 }
 
-// The clock is stopped while the matrix's values are written, so that none of the cost of creation
-// can overlap with the writing and be hidden by it.
+// The matrix's values are written outside the timed intervals. Otherwise GPU work that the creation
+// has queued could overlap with the writing, and its cost would not be measured.
 Creation measure_creation(const Batch& batch, MemorySpace space) {
   constexpr int kRuns = 15;
   const MatrixMaker maker(batch, space);

@@ -1,4 +1,4 @@
-// Helpers for the code that times the peers on the GPU.
+// Helpers for the code that times other libraries on the GPU.
 #pragma once
 
 #include <memory>

@@ -10,7 +10,8 @@
 
 namespace bench {
 
-// Fills `count` values in the given memory space with repeated copies of the samples.
+// Fills the `count` elements of `values`, which lies in the given memory space, by repeating
+// `samples` as often as needed.
 void repeat_into(sungpu::MemorySpace space, double* values, std::size_t count,
                  const std::vector<double>& samples);
 

@@ -16,8 +16,8 @@
 namespace bench {
 namespace {
 
-// The number of distinct systems in a batch. It is prime, so that the groups of blocks that a
-// kernel handles together do not all hold the same samples.
+// The number of distinct systems that a batch repeats. A kernel handles groups of neighbouring
+// blocks together, and a prime number ensures that the groups do not all hold the same systems.
 constexpr int kSamples = 61;
 
 std::vector<double> random_values(std::size_t count) {
@@ -51,7 +51,8 @@ Problem newton_problem(const std::string& name, const kinetics::Model& model,
   return problem;
 }
 
-// x and b are those of one block.
+// Returns the backward error of one block, whose matrix is the problem's system number `sample`.
+// `x` and `b` point to that block's values.
 BackwardError error_of_block(const Problem& problem, std::size_t sample, const double* x,
                              const double* b) {
   const double* a = &problem.values[sample * problem.nnz()];
@@ -207,8 +208,9 @@ std::vector<double> Batch::repeated(const std::vector<double>& samples, std::siz
   return result;
 }
 
-// If a block has the same x and b as the last block that was checked for the same sample, it has
-// the same error. Skipping such blocks saves most of the work.
+// The batch repeats a few matrices. A block is skipped if its x and b equal those of the last block
+// that was checked with the same matrix, because its error is then the same. That saves most of the
+// work.
 BackwardError Batch::error(const std::vector<double>& x, const std::vector<double>& b) const {
   const std::size_t n = problem.n;
   std::vector<std::vector<double>> judged(problem.samples());

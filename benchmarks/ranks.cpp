@@ -1,5 +1,5 @@
-// bench_ranks: measures the time that MPI ranks spend agreeing on the status of each Setup and
-// Solve.
+// bench_ranks: measures the time that MPI ranks spend telling each other whether each Setup and
+// Solve has succeeded.
 #include <fmt/core.h>
 #include <mpi.h>
 #include <nvector/nvector_mpiplusx.h>
@@ -48,7 +48,8 @@ double time_on_all_ranks(const Work& work) {
   return 1e6 * seconds;
 }
 
-// I + (all ones) / n, with which a right-hand side of twos has a solution of ones.
+// Returns blocks I + E / n, where every entry of E is 1. If every value of the right-hand side is
+// 2, every value of the solution is 1.
 support::Matrix make_matrix(int blocks, int n, sungpu::MemorySpace space, SUNContext context) {
   support::Matrix A = own(
       SUNMatrix_GpuSparseDense(blocks, n, sungpu::memory_type(space), nullptr, nullptr, context));
@@ -76,8 +77,8 @@ void measure(const Options& options, int blocks, sungpu::MemorySpace space, supp
   const support::Vector shared_x(N_VMake_MPIPlusX(MPI_COMM_WORLD, x.get(), context.get()));
   const support::LinearSolver together = solver_for(shared_x.get());
 
-  // A rank that threw in here would leave the others waiting in a collective call, so a wrong
-  // answer is only recorded, and reported at the end.
+  // If one rank threw during the timings, the other ranks would hang in a collective call. A
+  // failure or a wrong answer is therefore only recorded here, and reported at the end.
   bool correct = true;
   const auto cycle = [&](SUNLinearSolver S, N_Vector solution, N_Vector right) {
     N_VConst(0, x.get());

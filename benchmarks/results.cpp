@@ -42,10 +42,10 @@ SolverTimes Result::solver_floor() const {
   return {"floor", floor(nnz + factors), floor(factors + 2.0 * n), {}};
 }
 
-// In chemistry the temperature's row dominates any norm, so our solver is judged by the
-// componentwise error. The peers are judged by the normwise error, which is what their pivoting
-// aims at. Single-precision factors are also judged normwise, but with each row weighted so that
-// none dominates.
+// Our solver is judged by the componentwise error, because in chemistry the temperature's row would
+// dominate any norm and hide errors in the other rows. The other libraries are judged by the
+// normwise error, because their pivoting bounds only that error. Single-precision factors are also
+// judged normwise, but each row is divided by its tolerance so that no row dominates.
 std::optional<std::string> Result::wrong_answer() const {
   constexpr double kSolverBound = 1e-8;
   constexpr double kSingleBound = 1e-4;

@@ -10,7 +10,8 @@
 namespace bench {
 namespace {
 
-// A figure that was not measured is NaN, and stays so in every ratio.
+// Prints one number of the table, or "-" if it is not finite. A figure that was not measured is
+// NaN, so every ratio that uses it is printed as "-" too.
 void print_cell(int width, int decimals, double value) {
   std::isfinite(value) ? fmt::print(" {:{}.{}f}", value, width, decimals)
                        : fmt::print(" {:>{}}", "-", width);
@@ -66,8 +67,9 @@ void print_summary(const std::vector<Result>& results) {
   for (const Result& result : results) print_line(result);
 }
 
-// The time depends smoothly on n only among similar patterns. If there are dense blocks, the
-// chart's lines therefore join only those, and other patterns appear as separate marks.
+// The time is a smooth function of the block size only among similar patterns. If the results
+// include both dense and sparse blocks, the chart's lines therefore join only the dense ones, and
+// the sparse ones appear as separate marks.
 std::string cycle_chart(const std::vector<Result>& results) {
   const sungpu::MemorySpace space = results.front().space;
   const auto is_dense = [](const Result& result) { return result.problem == kDenseName; };

@@ -8,12 +8,13 @@
 
 namespace bench {
 
-// Prints how each cycle compares with the fastest peer's, and how Setup and Solve compare with
-// their floors.
+// Prints a line for each batch. It compares our time for one Setup and seven Solves with the
+// fastest other library's. It also compares Setup and Solve with the least times that the memory's
+// bandwidth allows.
 void print_summary(const std::vector<Result>& results);
 
-// Returns an SVG chart of the cycle's time against the block size. It shows each problem's largest
-// batch, in the memory space of the first result.
+// Returns an SVG chart of the time for one Setup and seven Solves, against the block size. It shows
+// each problem's largest batch, and only results from the same memory space as the first result.
 std::string cycle_chart(const std::vector<Result>& results);
 
 }  // namespace bench

@@ -30,7 +30,8 @@ LargeMatrix lower_triangle(const LargeMatrix& a) {
   return lower;
 }
 
-// Describes how the triangle is solved, as in "478 levels in 1 on-chip, 1 sync-free".
+// Describes how the triangle is solved: its number of dependency levels, and how many of its parts
+// ("leaves") use each method. An example is "478 levels in 1 on-chip, 1 sync-free".
 std::string describe_leaves(SUNGpuTriangle triangle) {
   sunindextype count = 0;
   sunindextype levels = 0;
@@ -93,7 +94,7 @@ std::vector<Comparison> compare_triangles(const LargeMatrix& a, const Testbed& t
       },
       [&] {
         triangle.reset();
-        support::set_values(in.get(), b);  // waits for the GPU, and so until the memory is freed
+        support::set_values(in.get(), b);  // waits for the GPU to free the triangle's memory
       });
   if (status == SUNLS_LUFACT_FAIL) {
     fmt::print("  No triangular solve. {}\n", SUNGpuSparse_LastError());

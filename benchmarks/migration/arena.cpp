@@ -49,7 +49,8 @@ int Arena::put_back(SUNMemoryHelper helper, SUNMemory memory, void* queue) {
     piece.in_use = false;
     return 0;
   }
-  // Memory that the arena does not know is a wrapper around an array that is owned elsewhere.
+  // A SUNMemory that the arena did not allocate only wraps an array that is owned elsewhere, so
+  // SUNDIALS' own helper frees the wrapper.
   return SUNMemoryHelper_Dealloc(arena.source_, memory, queue);
 }
 

@@ -1,5 +1,6 @@
-// Memory for the vectors of one stream, kept from box to box as a CFD code keeps it. Otherwise each
-// of CVODE's vectors would stall the whole device when it is freed.
+// A pool of memory for the vectors of one CUDA stream. As in a CFD code, the memory is reused from
+// one box (a subdomain's cells) to the next. Without the pool, freeing each of CVODE's vectors
+// would stall the whole device.
 #pragma once
 
 #include <sundials/sundials_memory.h>

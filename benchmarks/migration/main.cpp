@@ -1,6 +1,7 @@
 // Measures what a program written for SUNDIALS' batched QR gains when it is linked with
-// SunGpuSparse instead. The program advances the cells of a flow by one step, first as one batch
-// and then box by box, and times the linear solver.
+// SunGpuSparse instead. The program advances the cells of a flow by one step, and times the linear
+// solver. It does so twice: first with all cells in one batch, and then with the cells split into
+// "boxes", like the subdomains of a CFD code.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -34,10 +35,13 @@ struct Job {
 constexpr Job kOneBatch{"One batch", 1, 1, 32'768};
 constexpr Job kBoxes{"Boxes", 8, 16, 4'096};
 
-// CVODE's norm averages over a box, which lets one cell err far beyond the tolerance of 1e-6.
+// The largest relative error that is accepted in any cell. It is far above the tolerance of 1e-6,
+// because CVODE's norm averages over all cells of a batch, so a single cell's error can be much
+// larger.
 constexpr double kMostError = 1e-2;
 
-// The threads take the boxes in rotation: thread t gets boxes t, t + job.threads, and so on.
+// Advances all boxes, which are equal groups of cells, with one thread for each worker. Thread t
+// gets boxes t, t + job.threads, and so on.
 Tally advance_boxes(std::list<Worker>& workers, const Job& job, std::vector<double>& states,
                     double duration) {
   const std::size_t box_length = states.size() / job.boxes;
@@ -57,8 +61,8 @@ Tally advance_boxes(std::list<Worker>& workers, const Job& job, std::vector<doub
   return total;
 }
 
-// Returns the largest relative difference in the temperature or in any species. A species that is
-// under a millionth of the mixture is measured against that millionth.
+// Returns the largest relative difference in the temperature or in any species. A millionth of the
+// total concentration is added to each denominator, so that very scarce species do not dominate.
 double relative_difference(const double* state, const std::vector<double>& reference) {
   const double scarce = 1e-6 * std::accumulate(reference.begin(), reference.end() - 1, 0.0);
   double worst = 0;
@@ -100,8 +104,9 @@ void measure(const Job& job, const kinetics::Chemistry& chemistry, std::vector<d
   std::list<Worker> workers;
   for (int t = 0; t < job.threads; ++t) workers.emplace_back(chemistry, job.cells_in_box);
 
-  // A real flow takes many steps, and only the first loads kernels and finds the caches and arenas
-  // empty. A tiny step therefore precedes the timed one, and is reported separately.
+  // A real flow takes many steps, and only the first of them has to load kernels and to fill the
+  // caches and memory pools. A tiny step therefore runs before the timed one, and its time is
+  // reported separately.
   const Job first_step{"", job.threads, job.threads, job.cells_in_box};
   std::vector<double> states(before.data(), before.data() + first_step.cells() * n);
   auto start = std::chrono::steady_clock::now();

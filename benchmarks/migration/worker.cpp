@@ -16,7 +16,8 @@ using support::own;
 constexpr double kRelativeTolerance = 1e-6;
 constexpr double kAbsoluteTolerance = 1e-15;  // kmol/m^3
 
-// SUNDIALS passes no user data to a solver's operations, so they find their Worker here.
+// SUNDIALS passes no user data to a linear solver's Setup and Solve, so the callbacks find their
+// Worker through this pointer.
 thread_local Worker* this_thread_worker = nullptr;
 
 }  // namespace

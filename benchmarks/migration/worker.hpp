@@ -1,6 +1,6 @@
 // The chemistry of one host thread, organised as in a CFD code that uses SUNDIALS' cuSPARSE matrix
-// and batched QR solver. The stream and the library handles last for the whole run, while each box
-// of cells gets a new matrix, solver and CVODE.
+// and batched QR solver. The CUDA stream and the library handles last for the whole run. Each box,
+// which is the cells of one subdomain, gets a new matrix, solver and CVODE.
 #pragma once
 
 #include <memory>
@@ -26,7 +26,8 @@ class Worker {
  public:
   Worker(const kinetics::Chemistry& chemistry, int cells);
 
-  // Advances one box of cells. `states` is in the host's memory.
+  // Advances this worker's number of cells by `duration` seconds. `states` is in the host's memory,
+  // and is overwritten with the results.
   Tally advance(double* states, double duration);
 
  private:
@@ -48,7 +49,7 @@ class Worker {
   support::Vector time_scale_;
 
   std::unique_ptr<support::Stopwatch> setup_watch_, solve_watch_;
-  Tally tally_;  // of the present box
+  Tally tally_;  // the counts and times of the current call of advance()
 };
 
 }  // namespace migration
