@@ -29,7 +29,8 @@ extern "C" {
 /**
  * Creates a block-diagonal matrix of zeros with dense, column-major blocks.
  * @param nblocks The number of blocks.
- * @param M,N The rows and columns of one block. Only a single block may be rectangular.
+ * @param M,N The rows and columns of one block. A block may be rectangular only if the matrix has
+ * just one.
  * @param memtype SUNMEMTYPE_DEVICE or SUNMEMTYPE_UVM.
  * @param memhelper The borrowed helper that supplies the memory for the values.
  * @param queue The borrowed cudaStream_t on which the matrix works.
