@@ -12,7 +12,7 @@ sungpu_sources(sources common)
 add_library(test_common STATIC ${sources})
 target_compile_options(test_common PRIVATE -O1)
 target_include_directories(test_common PUBLIC .)
-target_compile_definitions(test_common PUBLIC
+target_compile_definitions(test_common PUBLIC SUNGPU_HAVE_BENCH=$<BOOL:${SUNGPU_BENCHMARKS}>
   SUNGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SUNGPU_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(test_common
   PUBLIC support solver_all_headers GTest::gmock_main

@@ -5,7 +5,6 @@ if(NOT SUNGPU_NVECTOR_CUDA)
 endif()
 sungpu_tests(app_tests ${sources} LINK cases_file matrix_market
   RUNS battery bench fronts heat mtxsolve reactors robertson_cpu robertson_cuda)
-target_compile_definitions(app_tests PRIVATE SUNGPU_HAVE_BENCH=$<BOOL:${SUNGPU_BENCHMARKS}>)
 
 if(SUNGPU_MPI)
   # These tests start reactors through the launcher themselves.
