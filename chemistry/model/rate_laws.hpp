@@ -88,8 +88,9 @@ SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real lo
 // For a falloff reaction, `entry.rate` is the high-pressure limit. For a chemically activated one,
 // it is the low-pressure limit.
 //
-// p[0] to p[2] are A, b and the activation temperature of the ratio low limit / high limit. The
-// parameters of the broadening factor start at p[3].
+// The low-pressure limit divided by the high-pressure limit has the Arrhenius form
+// A T^b exp(-Ta / T), and p[0] to p[2] are its A, b and activation temperature Ta. The parameters
+// of the broadening factor start at p[3].
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
                                              const Temperature<Real>& t, Real collider) {

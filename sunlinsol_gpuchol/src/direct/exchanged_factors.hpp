@@ -13,7 +13,8 @@ namespace sungpu {
 // Both kinds of factors below read only the stored values. If the pattern lacks a diagonal entry,
 // the matrix's implicit value there must be zero.
 
-// Returns factors whose row exchanges are those that pivoting chose for one sample block.
+// Returns factors that apply the same fixed row exchanges to every block. `sample` is one block
+// that has been factored with pivoting, and its exchanges and order of pivots are reused for all.
 std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
                                                 const Structure& structure);
 

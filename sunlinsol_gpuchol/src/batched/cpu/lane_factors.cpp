@@ -104,8 +104,9 @@ class LaneFactors final : public Factors {
   using Check = GroupCheck<Width>;
   using CheckedPivot = typename Check::Pivot;
 
-  // Returns how many SIMD vectors a thread needs for the factorisation's work vector and the
-  // check's data together. In the thread's workspace, the check's data follow the work vector.
+  // Returns the size of one thread's workspace, in units of sizeof(Lanes). The workspace holds two
+  // arrays, each with one element per unknown. The first, of Lanes, is scratch space for the
+  // factorisation. The second, of CheckedPivot, is for the check of the factors' accuracy.
   std::int64_t work_vectors() const {
     return std::int64_t{1 + sizeof(CheckedPivot) / sizeof(Lanes)} * plan().size();
   }
