@@ -116,8 +116,8 @@ TEST_P(KernelTable, EveryKernelSeesGrowthThatOnlyTheCallersUnitsShow) {
 // bounds prove nothing, although the factors do not grow.
 TEST_P(KernelTable, NoKernelRepairsABlockForItsBorderAlone) {
   for (const int n : {22, 50, 140}) {
-    std::vector<double> rows;
-    for (int k = 0; k < n * n; ++k) rows.push_back(1 + std::min(k / n, k % n));
+    std::vector<double> rows(std::size_t{1} * n * n);
+    for (int k = 0; k < n * n; ++k) rows[k] = 1 + std::min(k / n, k % n);
     expect_repairs_on_every_kernel(full_system(3, n, rows), 0);
   }
 }
