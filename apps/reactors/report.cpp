@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cinttypes>
 #include <cstdio>
 
 #include "support/chart.hpp"
@@ -17,9 +18,10 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   const auto mean = [&](std::int64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(s.batches);
   };
-  std::printf("work        %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
-              fmt::format("{}{}", s.batches, s.batches == 1 ? " batch" : " batches").c_str(),
-              mean(s.steps), mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
+  std::printf("work        %" PRId64
+              " %s, each with %.0f steps, %.0f solves, %.0f setups and %.0f Jacobians\n",
+              s.batches, s.batches == 1 ? "batch" : "batches", mean(s.steps),
+              mean(s.newton_iterations), mean(s.setups), mean(s.jacobians));
   const auto per_cell = [&](std::int64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(cells);
   };
@@ -27,8 +29,8 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
               per_cell(s.cell_iterations), per_cell(s.cell_steps));
   if (s.factored_blocks > 0) {
     std::printf(
-        "repairs     %s (%.2g%%)\n",
-        fmt::format("{} of {} blocks factored", s.repaired_blocks, s.factored_blocks).c_str(),
+        "repairs     %" PRId64 " of %" PRId64 " blocks factored (%.2g%%)\n", s.repaired_blocks,
+        s.factored_blocks,
         100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
   }
   if (s.rates_for_jacobians > 0) {
@@ -36,8 +38,8 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
                 static_cast<double>(s.rates_for_jacobians) / static_cast<double>(s.jacobians));
   }
   if (precision == SUNGPUCHOL_SINGLE) {
-    std::printf("precision   %s\n",
-                fmt::format("{} of {} setups were single", s.single_setups, s.setups).c_str());
+    std::printf("precision   %" PRId64 " of %" PRId64 " setups were single\n", s.single_setups,
+                s.setups);
   }
   if (s.seconds == 0) return;
   const auto share = [&](double part) { return 100 * part / s.seconds; };
