@@ -1,6 +1,11 @@
 sungpu_headers(solver ROOT src
   SHARED direct/caller/*.hpp direct/kept_weights.hpp direct/options.hpp direct/request.hpp
-         direct/solver.hpp factors/single_precision.hpp
+         direct/solver.hpp
+         # The integrator takes a pool of blocks, whose solve it compiles into a kernel of its own.
+         queued/block_pool.hpp queued/cpu/block_pool.hpp queued/cuda/*.cuh
+         batched/cuda/*.cuh batched/cuda/*.hpp batched/cuda/head_tail/*.cuh
+         batched/cuda/head_tail/*.hpp factors/*.hpp factors/cuda/*.cuh pivoting/*.hpp
+         pivoting/repair/*.hpp symbolic/*.hpp jacobian/colouring.hpp
   NEEDS matrix_headers)
 
 sungpu_sources(sources src)

@@ -38,6 +38,11 @@ class Group {
     }
   }
 
+  // Makes a group of the first `count` blocks of a list, or of as many as there are lanes.
+  Group(const int* list, int count) : blocks_(std::min(Width, count)) {
+    for (int lane = 0; lane < Width; ++lane) block_[lane] = list[std::min(lane, blocks_ - 1)];
+  }
+
   int blocks() const { return blocks_; }
   std::int64_t block(int lane) const { return block_[lane]; }
 

@@ -145,6 +145,12 @@ int find_usable_device() {
 
 }  // namespace
 
+bool can_start_early() {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, any_kernel), "query a kernel");
+  return attributes.ptxVersion >= 90;
+}
+
 std::uint64_t current_context_id() {
   static const auto get_id = reinterpret_cast<PFN_cuCtxGetId_v12000>(driver_function("cuCtxGetId"));
   unsigned long long id = 0;

@@ -102,7 +102,29 @@ struct Grid {
   std::int64_t thread_blocks;
   int threads;
   std::size_t shared_bytes = 0;
+  int rows = 1;  // of a thread block, each of which has `threads` threads
+
+  // Whether the kernel may start before the previous one on its stream has finished. It must then
+  // call await_previous_kernel() before it uses that one's results, and in at least one thread.
+  bool starts_early = false;
 };
+
+// Returns whether the library's kernels may start early on the current device. Code that was
+// compiled for an older architecture also runs on Hopper, but lacks the wait.
+bool can_start_early();
+
+__device__ inline void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+// The next kernel starts early once every thread block has called this or has finished.
+__device__ inline void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
 
 template <class... Parameters, class... Arguments>
 void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
@@ -113,9 +135,14 @@ void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
   const DeviceScope scope(executor.device());
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(static_cast<unsigned>(grid.thread_blocks));
-  config.blockDim = dim3(grid.threads);
+  config.blockDim = dim3(grid.threads, grid.rows);
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = stream_of(executor);
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &early;
+  config.numAttrs = grid.starts_early ? 1 : 0;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
 }
 

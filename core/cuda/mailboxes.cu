@@ -32,19 +32,8 @@ constexpr std::chrono::microseconds kLongestPolling{400};
 // Order:  on Hopper and later GPUs, this kernel may start before the previous one has ended, so it
 //         first waits for that kernel's results.
 __global__ void post(const Word* words, volatile Letter* letters) {
-#if __CUDA_ARCH__ >= 900
-  cudaGridDependencySynchronize();
-#endif
+  await_previous_kernel();
   letters[threadIdx.x] = kArrived | words[threadIdx.x];
-}
-
-// Whether `post` was compiled with its wait for the previous kernel. A `post` that was compiled for
-// an older architecture also runs on Hopper, but lacks that wait. If it were allowed to start
-// before the previous kernel had ended, it could read stale data.
-bool post_waits_by_itself() {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, post), "query a kernel");
-  return attributes.ptxVersion >= 90;
 }
 
 // Launches `post`. If `early` is true, `post` may start before the previous kernel has ended. On an
@@ -52,13 +41,7 @@ bool post_waits_by_itself() {
 // stream, 31.6 us with `post`, and 29.0 us with `post` and `early`.
 void queue_post(const Executor& executor, bool early, const Word* words, int count,
                 volatile Letter* letters) {
-  const DeviceScope scope(executor.device());
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{dim3(1),  dim3(count),    0, stream_of(executor),
-                                  &overlap, early ? 1U : 0U};
-  check(cudaLaunchKernelEx(&config, post, words, letters), "launch a kernel");
+  launch(executor, {1, count, 0, 1, early}, post, words, letters);
 }
 
 bool arrive_soon(const volatile Letter* letters, int count) {
@@ -79,7 +62,7 @@ struct Mailboxes::Box {
 
 // The mailboxes need pinned memory that has the same address on the host and on the device. If no
 // such memory can be allocated, there are no mailboxes, and download() always returns false.
-Mailboxes::Mailboxes() : posts_early_(post_waits_by_itself()) {
+Mailboxes::Mailboxes() : posts_early_(can_start_early()) {
   free_.reserve(kBoxes);
   void* on_host = nullptr;
   void* on_device = nullptr;

@@ -72,6 +72,42 @@ __device__ void prefetch([[maybe_unused]] const T* first, [[maybe_unused]] int c
 #endif
 }
 
+#if __CUDA_ARCH__ >= 900
+// These three work on a barrier in shared memory, which serves one copy. Any thread may wait for it
+// once it has been initialised, and one thread calls the other two.
+__device__ inline void initialise_barrier(unsigned barrier) {
+  asm volatile(
+      "mbarrier.init.shared::cta.b64 [%0], 1;\n"
+      "fence.proxy.async.shared::cta;" ::"r"(barrier)
+      : "memory");
+}
+
+// `bytes` may be 0, and both arrays must be aligned to 16 bytes.
+__device__ inline void start_bulk_load(double* on_chip, const double* source, unsigned bytes,
+                                       unsigned barrier) {
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
+               : "memory");
+  if (bytes == 0) return;
+  asm volatile(
+      "cp.async.bulk." SUNGPU_BULK_DESTINATION
+      ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(shared_address(on_chip)),
+      "l"(source), "r"(bytes), "r"(barrier)
+      : "memory");
+}
+
+__device__ inline void await_barrier(unsigned barrier) {
+  for (int complete = 0; complete == 0;) {
+    asm volatile(
+        "{ .reg .pred done;\n"
+        "mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0;\n"
+        "selp.b32 %0, 1, 0, done; }"
+        : "=r"(complete)
+        : "r"(barrier)
+        : "memory");
+  }
+}
+#endif
+
 // An asynchronous copy into shared memory. A kernel may construct only one Stage, because all of
 // them would share the same barrier in shared memory.
 class Stage {
@@ -85,19 +121,9 @@ class Stage {
     }
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x != 0) return;
-    const unsigned bytes = run.body * sizeof(double);
-    asm volatile(
-        "mbarrier.init.shared::cta.b64 [%0], 1;\n"
-        "fence.proxy.async.shared::cta;\n"
-        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier()),
-        "r"(bytes)
-        : "memory");
-    if (bytes == 0) return;
-    asm volatile("cp.async.bulk." SUNGPU_BULK_DESTINATION
-                 ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                     shared_address(copy_ + run.leading)),
-                 "l"(source + run.leading), "r"(bytes), "r"(barrier())
-                 : "memory");
+    initialise_barrier(barrier());
+    start_bulk_load(copy_ + run.leading, source + run.leading, run.body * sizeof(double),
+                    barrier());
 #else
     for (int k = run.leading + 2 * threadIdx.x; k < run.leading + run.body; k += 2 * blockDim.x) {
       __pipeline_memcpy_async(copy_ + k, source + k, 2 * sizeof(double));
@@ -111,15 +137,7 @@ class Stage {
     __pipeline_wait_prior(0);
     __syncthreads();
 #if __CUDA_ARCH__ >= 900
-    for (int complete = 0; complete == 0;) {
-      asm volatile(
-          "{ .reg .pred done;\n"
-          "mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0;\n"
-          "selp.b32 %0, 1, 0, done; }"
-          : "=r"(complete)
-          : "r"(barrier())
-          : "memory");
-    }
+    await_barrier(barrier());
 #endif
     return copy_;
   }

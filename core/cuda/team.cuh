@@ -9,6 +9,64 @@
 
 namespace sungpu::cuda {
 
+// Returns the best of the candidates of each aligned group of `lanes` lanes; see sum_over_lanes().
+__device__ inline Candidate best_of_lanes(Candidate own, int lanes, unsigned mask = kWholeWarp) {
+  for (int step = lanes / 2; step > 0; step /= 2) {
+    own = own.against(
+        {__shfl_xor_sync(mask, own.value, step), __shfl_xor_sync(mask, own.index, step)});
+  }
+  return own;
+}
+
+// A team that is one row of a thread block whose width is a power of two, and at most a warp. The
+// rows of a warp may take different branches.
+struct Row {
+  __device__ static int lanes() { return static_cast<int>(blockDim.x); }
+  __device__ static unsigned mask() {
+    return kWholeWarp >> (kWarp - blockDim.x) << (threadIdx.y * blockDim.x % kWarp);
+  }
+
+  template <class Visit>
+  __device__ static void for_each(int begin, int end, const Visit& visit) {
+#pragma unroll 1
+    for (int k = begin + static_cast<int>(threadIdx.x); k < end; k += lanes()) visit(k);
+  }
+  template <class Visit>
+  __device__ static void for_each_by_group(int begin, int end, const Visit& visit) {
+    OneThread::for_each(begin, end, visit);
+  }
+  template <class Visit>
+  __device__ static void for_each_by_lane(int begin, int end, const Visit& visit) {
+    for_each(begin, end, visit);
+  }
+
+  __device__ static void sync() { __syncwarp(mask()); }
+  __device__ static bool leads() { return threadIdx.x == 0; }
+  __device__ static bool leads_group() { return leads(); }
+
+  template <class T>
+  __device__ static T from_lane(T value, int lane) {
+    return __shfl_sync(mask(), value, lane, lanes());
+  }
+
+  template <class T>
+  __device__ static T sum_over_group(T value) {
+#pragma unroll 1
+    for (int step = lanes() / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask(), value, step);
+    return value;
+  }
+
+  __device__ static std::uint64_t total(std::uint64_t own) {
+    sync();
+    return sum_over_group(own);
+  }
+
+  __device__ static Candidate best(Candidate own) {
+    sync();
+    return best_of_lanes(own, lanes(), mask());
+  }
+};
+
 // A team that is a whole thread block. The thread block must consist of whole warps.
 struct ThreadBlock {
   static constexpr int kMostThreads = 256;
@@ -49,44 +107,13 @@ struct ThreadBlock {
 
   __device__ static Candidate best(Candidate own) {
     __shared__ Candidate of_warp[kMostThreads / kWarp];
-    for (int step = kWarp / 2; step > 0; step /= 2) {
-      own = own.against({__shfl_xor_sync(kWholeWarp, own.value, step),
-                         __shfl_xor_sync(kWholeWarp, own.index, step)});
-    }
+    own = best_of_lanes(own, kWarp);
     if (leads_group()) of_warp[threadIdx.x / kWarp] = own;
     __syncthreads();
     for (int warp = 0; warp < blockDim.x / kWarp; ++warp) own = own.against(of_warp[warp]);
     __syncthreads();
     return own;
   }
-};
-
-// One of 2^shift teams that share a thread block and all run the same sequence of operations, each
-// team on its own data. Neighbouring lanes belong to different teams, but work on the same loop
-// index. They therefore share their loads of constant tables, take the same branches, and use
-// different banks of shared memory.
-struct InterleavedTeam {
-  struct Array {
-    __device__ double& operator[](int k) const { return first[k << shift]; }
-
-    double* first;
-    int shift;
-  };
-
-  __device__ int number() const { return threadIdx.x & ((1 << shift) - 1); }
-
-  template <class Visit>
-  __device__ void for_each(int begin, int end, const Visit& visit) const {
-    ThreadBlock::stride(begin + (threadIdx.x >> shift), end, blockDim.x >> shift, visit);
-  }
-
-  __device__ Array array(double* first, int offset) const {
-    return {first + (offset << shift) + number(), shift};
-  }
-
-  __device__ static void sync() { __syncthreads(); }
-
-  int shift;
 };
 
 }  // namespace sungpu::cuda

@@ -100,6 +100,16 @@ struct MatrixView {
   // `scale` and `shift` at their defaults.
   double scale = 1, shift = 0;
 
+  // Only the kernels that factor a list of blocks support these two arrays. `scales` gives each
+  // block a scale of its own. `mass` replaces I by a constant matrix with the same pattern, which
+  // must then be sorted CSR with a whole diagonal, so that an entry and its slot have one number.
+  const double* scales = nullptr;
+  const double* mass = nullptr;
+
+  SUNGPU_HOST_DEVICE double scale_of(std::int64_t block) const {
+    return scales != nullptr ? scales[block] : scale;
+  }
+
   SUNGPU_HOST_DEVICE const double* block_values(std::int64_t block) const {
     return values + block * pattern.slots;
   }
@@ -119,14 +129,17 @@ struct MatrixView {
   }
 
   // The value of scale * A + shift * I at an entry, which is given by its number or as a Source.
-  template <class Entry>
-  SUNGPU_HOST_DEVICE double shifted(std::int64_t block, Entry entry, bool on_diagonal) const {
-    return scale * value(block, entry) + (on_diagonal ? shift : 0);
+  SUNGPU_HOST_DEVICE double shifted(std::int64_t block, int entry, bool on_diagonal) const {
+    const double constant = mass != nullptr ? shift * mass[entry] : on_diagonal ? shift : 0;
+    return scale_of(block) * value(block, entry) + constant;
+  }
+  SUNGPU_HOST_DEVICE double shifted(std::int64_t block, Source source, bool on_diagonal) const {
+    return scale * value(block, source) + (on_diagonal ? shift : 0);
   }
 
   // The same matrix, read from a copy of its pattern or of its values.
   MatrixView from(const PatternView& other_pattern, const double* other_values) const {
-    return {other_pattern, other_values, implicit_diagonal, scale, shift};
+    return {other_pattern, other_values, implicit_diagonal, scale, shift, scales, mass};
   }
 };
 

@@ -27,9 +27,9 @@ target_compile_definitions(cvode_ida_tests PRIVATE WITH_SENSITIVITIES=0)
 
 if(TARGET SUNDIALS::arkode AND TARGET SUNDIALS::cvodes AND TARGET SUNDIALS::idas
     AND TARGET SUNDIALS::kinsol)
-  sungpu_tests(integrator_tests ${integrators} LINK sunlinsol_gpuchol_arkode
+  sungpu_tests(sundials_tests ${integrators} LINK sunlinsol_gpuchol_arkode
     sunlinsol_gpuchol_cvodes sunlinsol_gpuchol_idas SUNDIALS::kinsol SUNDIALS::sunlinsoldense)
-  target_compile_definitions(integrator_tests PRIVATE WITH_SENSITIVITIES=1)
+  target_compile_definitions(sundials_tests PRIVATE WITH_SENSITIVITIES=1)
 else()
   message(STATUS "This SUNDIALS lacks ARKODE, CVODES, IDAS or KINSOL: their tests are left out")
 endif()

@@ -2,6 +2,7 @@
 // the supernodes of one block, whose factors stay in device memory.
 #include "factors/cuda/kernel_pairs.hpp"
 
+#include "batched/cuda/list_kernels.cuh"
 #include "core/cuda/launch.cuh"
 #include "factors/cuda/stored_check.hpp"
 #include "factors/cuda/triangle_view.cuh"
@@ -96,8 +97,10 @@ struct Elimination {
 // Invariant:    when work on a supernode starts, the updates of all earlier supernodes have been
 //               subtracted from the rest of the block.
 __global__ void __launch_bounds__(kMostThreads, at_most_resident(kMostThreads, 3))
-    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, double* all_factors) {
-  const std::int64_t block = blockIdx.x;
+    factor_supernodes(const __grid_constant__ PlanView plan, MatrixView a, BlockList list,
+                      double* all_factors) {
+  if (list.ends_before(blockIdx.x)) return;
+  const std::int64_t block = list[blockIdx.x];
   double* factors = all_factors + block * plan.factor_entries;
   const Elimination elimination{plan, factors};
 
@@ -217,22 +220,75 @@ int threads_for(std::int64_t items) {
 class SupernodalFactor final : public FactorKernels {
  public:
   SupernodalFactor(const symbolic::Plan& plan, const Structure& structure)
-      : executor_(structure.executor()),
-        blocks_(structure.shape().blocks),
+      : list{structure.shape().blocks},
+        executor_(structure.executor()),
         threads_(threads_for(plan.mean_column() * plan.mean_column() / 2)),
         tables_(plan_tables<PlanView>(plan, structure)) {}
 
   void factor(const MatrixView& a, FactorCheck /*check*/, double* factors,
               Report /*report*/) override {
-    launch(*executor_, {blocks_, threads_}, factor_supernodes, view_of(tables_), a, factors);
+    launch(*executor_, {list.most, threads_}, factor_supernodes, view(), a, list, factors);
   }
 
   std::size_t bytes() const override { return tables_.bytes(); }
+  PlanView view() const { return view_of(tables_); }
+
+  BlockList list;  // the blocks that factor() works on, which are all of them by default
 
  private:
   std::shared_ptr<Executor> executor_;
-  int blocks_, threads_;
+  int threads_;
   Tables<PlanView> tables_;
+};
+
+__global__ void copy_listed_statuses(BlockList list, const int* from, int* to) {
+  const std::int64_t k = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (!list.ends_before(k)) to[list[k]] = from[list[k]];
+}
+
+// The check has no list, and reads every block. Only the listed blocks take its verdict.
+class SupernodalLists final : public ListKernels {
+ public:
+  SupernodalLists(const symbolic::Plan& plan, const Structure& structure)
+      : executor_(structure.executor()),
+        factors_(executor_, structure.shape().blocks, plan.factor_entries()),
+        verdicts_(executor_, structure.shape().blocks) {
+    auto unchecked = std::make_unique<SupernodalFactor>(plan, structure);
+    unchecked_ = unchecked.get();
+    checked_ = with_stored_check(std::move(unchecked), plan, structure);
+    checked_->reserve({});
+    factors_.zero();
+  }
+
+  void factor(const MatrixView& a, BlockList list, Weights /*weights*/, FactorCheck check,
+              Report report) override {
+    unchecked_->list = list;
+    checked_->factor(a, check, factors_.data(), {verdicts_.data(), report.flags});
+    launch(*executor_, {ceil_div(list.most, kMostThreads), kMostThreads}, copy_listed_statuses,
+           list, verdicts_.data(), report.statuses);
+  }
+
+  StoredFactors stored() const override {
+    const PlanView plan = unchecked_->view();
+    return {StoredFactors::Layout::planned,
+            factors_.data(),
+            {},
+            plan.order,
+            plan.factor_entries,
+            plan.lower,
+            plan.upper};
+  }
+
+  std::size_t bytes() const override {
+    return factors_.bytes() + verdicts_.bytes() + checked_->bytes();
+  }
+
+ private:
+  std::shared_ptr<Executor> executor_;
+  Buffer<double> factors_;
+  Buffer<int> verdicts_;
+  SupernodalFactor* unchecked_;
+  std::unique_ptr<FactorKernels> checked_;
 };
 
 class SupernodalSolve final : public SolveKernels {
@@ -270,6 +326,12 @@ class SupernodalSolve final : public SolveKernels {
 std::unique_ptr<FactorKernels> make_supernodal_factor(const symbolic::Plan& plan,
                                                       const Structure& structure) {
   return with_stored_check(std::make_unique<SupernodalFactor>(plan, structure), plan, structure);
+}
+
+std::unique_ptr<ListKernels> make_supernodal_for_lists(const SharedPlan& plan,
+                                                       const Structure& structure,
+                                                       Precision /*wanted*/) {
+  return std::make_unique<SupernodalLists>(*plan, structure);
 }
 
 std::unique_ptr<SolveKernels> make_supernodal_solve(const symbolic::Plan& plan,

@@ -67,10 +67,10 @@ class RepairedBlock {
   // factor() and solve() work in `workspace`, which must have dense_bytes(n) bytes. If `workspace`
   // is null, they work directly in the block's part of the RepairedSet's arrays.
 
-  // Factors a small block whose values are finite, and returns its status.
+  // Factors a block whose values are finite as a dense square, and returns its status.
   SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,
                                 double* workspace) const {
-    assert(n_ <= kLargestDense);
+    assert(workspace == nullptr || n_ <= kLargestDense);
     const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
     const DenseLu<Team> lu = dense_lu(dense);
     scaled.load(a, block);
@@ -99,6 +99,11 @@ class RepairedBlock {
     const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
     if (workspace != nullptr) copy_factors(dense, in_record());
     solve_all(dense_lu(dense), dense.vectors);
+  }
+
+  // Solves in place with the factors that factor() has made, whatever the block's size.
+  SUNGPU_HOST_DEVICE void solve_densely(double* side) const {
+    scaled.solve(dense_lu(in_record()), work, {1, n_}, 0, side, side);
   }
 
   SUNGPU_HOST_DEVICE SparseLu<Team> sparse_lu() const {

@@ -20,6 +20,7 @@
 #include "batched/cuda/head_tail/tensor_core.cuh"
 #include "batched/cuda/lane_tile.cuh"
 #include "core/cuda/staging.cuh"
+#include "factors/block_list.hpp"
 #include "factors/cuda/measures.cuh"
 #include "factors/single_precision.hpp"
 
@@ -33,7 +34,8 @@ struct HeadTailJob {
   Weights weights;
   FactorCheck check;
   Report report;
-  std::int64_t first_block = 0;
+  BlockList list;
+  std::int64_t first = 0;        // the place in the list of the launch's first thread block
   double* workspaces = nullptr;  // one for each thread block; null if they are in shared memory
   void* all_factors = nullptr;
   bool single = false;
@@ -42,10 +44,10 @@ struct HeadTailJob {
 template <class Index, int Edge, int Tile>
 class BlockFactoriser {
  public:
-  __device__ BlockFactoriser(const HeadTailJob<Index>& job, double* shared)
+  __device__ BlockFactoriser(const HeadTailJob<Index>& job, std::int64_t block, double* shared)
       : job_(job),
         tables_(job.tables),
-        block_(job.first_block + blockIdx.x),
+        block_(block),
         workspace_(kWorkspaceOnChip<Index>
                        ? shared
                        : job.workspaces + std::int64_t{blockIdx.x} * tables_.workspace.end),
@@ -109,6 +111,7 @@ class BlockFactoriser {
   __device__ void load() {
     const MatrixView& a = job_.a;
     const double* values = a.block_values(block_);
+    const double scale = a.scale_of(block_);
     if (threadIdx.x == 0) prefetch(values, a.pattern.slots);
     for (int k = threadIdx.x; k <= tables_.workspace.zero; k += kThreads) workspace_[k] = 0;
     __syncthreads();
@@ -132,18 +135,33 @@ class BlockFactoriser {
         [&](const Slots& slots) {
 #pragma unroll
           for (int j = 0; j < Positions::kCount; ++j) {
-            store_if(exists(slots.positions[j]), slots.positions[j], a.scale * slots.values[j]);
+            store_if(exists(slots.positions[j]), slots.positions[j], scale * slots.values[j]);
           }
         });
     for (int k = threadIdx.x; k < tables_.irregular_count; k += kThreads) {
       const auto [entry, position] = tables_.irregular[k];
-      workspace_[position] = a.scale * a.value(block_, entry);
+      workspace_[position] = scale * a.value(block_, entry);
     }
     __syncthreads();
 
     if (a.shift == 0) return;
-    for (int k = threadIdx.x; k < tables_.n; k += kThreads) workspace_[k] += a.shift;
+    if (a.mass != nullptr) {
+      add_mass();
+    } else {
+      for (int k = threadIdx.x; k < tables_.n; k += kThreads) workspace_[k] += a.shift;
+    }
     __syncthreads();
+  }
+
+  __device__ void add_mass() {
+    const MatrixView& a = job_.a;
+#pragma unroll 1
+    for (int slot = threadIdx.x; slot < a.pattern.slots; slot += kThreads) {
+      const double value = a.mass[slot];
+      if (value == 0) continue;
+      const Positions& positions = tables_.slot_position[slot / kRun * kWarp + slot % kWarp];
+      workspace_[positions[slot % kRun / kWarp]] += a.shift * value;
+    }
   }
 
   __device__ void finish_head() {
@@ -361,8 +379,10 @@ __global__ void __launch_bounds__(Edge* Edge, Residents)
     factor_head_and_tail(const __grid_constant__ HeadTailJob<Index> job) {
   assert(blockDim.x == Edge * Edge && job.tables.tail_size <= Edge * Tile);
   extern __shared__ __align__(16) double shared[];
-  const int result = BlockFactoriser<Index, Edge, Tile>(job, shared).run();
-  if (threadIdx.x == 0) report_status(job.report, job.first_block + blockIdx.x, result);
+  if (job.list.ends_before(job.first + blockIdx.x)) return;
+  const std::int64_t block = job.list[job.first + blockIdx.x];
+  const int result = BlockFactoriser<Index, Edge, Tile>(job, block, shared).run();
+  if (threadIdx.x == 0) report_status(job.report, block, result);
 }
 
 }  // namespace sungpu::cuda

@@ -5,6 +5,7 @@
 
 #include "batched/cuda/head_tail/factor.cuh"
 #include "batched/cuda/head_tail/solve.cuh"
+#include "batched/cuda/list_kernels.cuh"
 #include "batched/cuda/tile_limit.hpp"
 #include "factors/factors.hpp"
 #include "factors/plan_tables.hpp"
@@ -103,7 +104,7 @@ bool can_pack(const symbolic::Plan& plan) {
 }
 
 template <class Index>
-class HeadTailFactors final : public Factors {
+class HeadTailFactors final : public Factors, public ListKernels {
  public:
   HeadTailFactors(SharedPlan shared_plan, const Structure& structure, const Shape<Index>& shape,
                   int workspaces, Precision precision)
@@ -131,12 +132,17 @@ class HeadTailFactors final : public Factors {
   }
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
-    HeadTailJob<Index> job{*tables_, *layout_, a, weights, check, report};
+    factor(a, BlockList{blocks_}, weights, check, report);
+  }
+
+  void factor(const MatrixView& a, BlockList list, Weights weights, FactorCheck check,
+              Report report) override {
+    HeadTailJob<Index> job{*tables_, *layout_, a, weights, check, report, list};
     job.workspaces = workspaces_.data();
     job.all_factors = factors_.data();
     job.single = single_;
-    for (; job.first_block < blocks_; job.first_block += blocks_at_once_) {
-      const Grid grid{std::min<std::int64_t>(blocks_at_once_, blocks_ - job.first_block),
+    for (; job.first < list.most; job.first += blocks_at_once_) {
+      const Grid grid{std::min<std::int64_t>(blocks_at_once_, list.most - job.first),
                       shape_.threads(), shape_.shared_bytes(plan())};
       launch(*executor_, grid, shape_.kernel, job);
     }
@@ -144,6 +150,16 @@ class HeadTailFactors final : public Factors {
 
   void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
     single_ ? solve_in<float>(shape, statuses, sides) : solve_in<double>(shape, statuses, sides);
+  }
+
+  StoredFactors stored() const override {
+    return {single_ ? StoredFactors::Layout::packed_single : StoredFactors::Layout::packed,
+            factors_.data(),
+            *layout_,
+            nullptr,
+            0,
+            {},
+            {}};
   }
 
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
@@ -170,12 +186,12 @@ class HeadTailFactors final : public Factors {
   Buffer<double> workspaces_;
 };
 
-}  // namespace
-
-int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
+// Returns the tail of the fastest shape, or 0 if none fits or if the tile kernels are `rivals` and
+// would be faster still.
+int tail_of_fastest_shape(const symbolic::Plan& plan, const Structure& structure, bool rivals) {
   if (!can_pack(plan)) return 0;
   const auto choose = [&](Choice& fastest, TableUpload&) {
-    double least = estimate_for_tiles(plan.size());
+    double least = rivals ? estimate_for_tiles(plan.size()) : HUGE_VAL;
     for (const Shape<OnChip>& shape : kOnChip) {
       const int count = residents(shape, plan, *structure.executor());
       const double time = count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
@@ -184,14 +200,38 @@ int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
       fastest.number = shape.tail();
     }
   };
-  return plan_tables<Choice>(plan, structure, choose)->number;
+  return plan_tables<Choice>(plan, structure, choose, rivals ? 1 : 0)->number;
+}
+
+const Shape<OnChip>& shape_with_tail(int tail) {
+  return *std::find_if(std::begin(kOnChip), std::end(kOnChip),
+                       [&](const Shape<OnChip>& shape) { return shape.tail() == tail; });
+}
+
+std::unique_ptr<HeadTailFactors<InMemory>> with_head_in_memory(const SharedPlan& plan,
+                                                               const Structure& structure,
+                                                               Precision wanted) {
+  if (!can_pack(*plan)) return nullptr;
+  const int workspaces =
+      plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
+        if (symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
+        made.number = residents(kInMemory, *plan, *structure.executor());
+      })->number;
+  if (workspaces == 0) return nullptr;
+  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, workspaces,
+                                                     wanted);
+}
+
+}  // namespace
+
+int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
+  return tail_of_fastest_shape(plan, structure, true);
 }
 
 template <int Tail>
 std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
                                             Precision wanted) {
-  const auto& shape = *std::find_if(std::begin(kOnChip), std::end(kOnChip),
-                                    [](const Shape<OnChip>& s) { return s.tail() == Tail; });
+  const auto& shape = shape_with_tail(Tail);
   if (!can_pack(*plan) ||
       shape.shared_bytes(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
     return nullptr;
@@ -209,15 +249,16 @@ template MakeFactors make_head_and_tail<128>;
 
 std::unique_ptr<Factors> make_head_in_memory(const SharedPlan& plan, const Structure& structure,
                                              Precision wanted) {
-  if (!can_pack(*plan)) return nullptr;
-  const int workspaces =
-      plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
-        if (symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
-        made.number = residents(kInMemory, *plan, *structure.executor());
-      })->number;
-  if (workspaces == 0) return nullptr;
-  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, workspaces,
-                                                     wanted);
+  return with_head_in_memory(plan, structure, wanted);
+}
+
+std::unique_ptr<ListKernels> make_head_and_tail_for_lists(const SharedPlan& plan,
+                                                          const Structure& structure,
+                                                          Precision wanted) {
+  const int tail = tail_of_fastest_shape(*plan, structure, false);
+  if (tail == 0) return with_head_in_memory(plan, structure, wanted);
+  return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, shape_with_tail(tail), 0,
+                                                   wanted);
 }
 
 }  // namespace sungpu::cuda

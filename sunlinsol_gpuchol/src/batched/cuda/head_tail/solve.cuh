@@ -1,4 +1,4 @@
-// Solves with packed factors; see packed_layout.hpp.
+// Solves with packed factors; see batched/cuda/packed_layout.hpp.
 //
 // Warp:   one right-hand side of one block, with its unknowns in shared memory. The warps of one
 //         block are neighbours in the grid, so that all but one of them find the factors in the L2
@@ -28,9 +28,22 @@ inline constexpr int kMostResidents = 32;
 inline constexpr int kMostResidents = 16;
 #endif
 
+// How a solve reads its tables and its factors, depending on where they lie.
+struct FromMemory {
+  __device__ static int table(const int* at) { return __ldg(at); }
+  template <class Real>
+  __device__ static Real factor(const Real* at) {
+    return __ldcs(at);
+  }
+};
+struct FromChip {
+  __device__ static int table(const int* at) { return *at; }
+  __device__ static double factor(const double* at) { return *at; }
+};
+
 // The updates that one lane applies in kChunkSteps consecutive steps of a solve, with their
 // multipliers.
-template <class Real>
+template <class Read, class Real>
 class Chunk {
  public:
   Chunk() = default;
@@ -38,13 +51,14 @@ class Chunk {
   // Loads this lane's updates and their multipliers. If the lane has no update in some step, it
   // loads the chunk's first multiplier, and ignores it.
   __device__ Chunk(const PackedTables& tables, const Real* factors, int chunk) {
-    const Real* first = factors + __ldg(tables.chunk_start + chunk);
+    const Real* first = factors + Read::table(tables.chunk_start + chunk);
 #pragma unroll
     for (int q = 0; q < kQuads; ++q) {
       quads_[q] = tables.terms[(chunk * kQuads + q) * kWarp + threadIdx.x];
     }
 #pragma unroll
-    for (int s = 0; s < kChunkSteps; ++s) multipliers_[s] = __ldcs(first + term(s).position());
+    for (int s = 0; s < kChunkSteps; ++s)
+      multipliers_[s] = Read::factor(first + term(s).position());
   }
 
   __device__ void apply(double* v) const {
@@ -72,7 +86,7 @@ class Chunk {
 // Calls use(i, pivot, load(i), unit) for each unknown i that this lane handles. `pivot` is the
 // index of i in pivot order. `unit` is its scale factor, which is 1 in double precision. Several
 // loads are issued together, so that their latencies overlap.
-template <class Real, class Load, class Use>
+template <class Read, class Real, class Load, class Use>
 __device__ void for_each_unknown(const PackedTables& tables, const Real* units, const Load& load,
                                  const Use& use) {
   constexpr int kBatch = 4;
@@ -84,7 +98,7 @@ __device__ void for_each_unknown(const PackedTables& tables, const Real* units, 
 #pragma unroll
     for (int j = 0; j < kBatch; ++j) {
       const int i = min(first + j * kWarp, tables.n - 1);
-      pivot[j] = __ldg(tables.pivot_of + i);
+      pivot[j] = Read::table(tables.pivot_of + i);
       value[j] = load(i);
       unit[j] = std::is_same_v<Real, float> ? units[i] : 1;
     }
@@ -95,6 +109,29 @@ __device__ void for_each_unknown(const PackedTables& tables, const Real* units, 
   }
 }
 
+// Solves for one block, whose right-hand side has the elements given(i), and calls take(i, value)
+// for each unknown. `v` is shared memory for n doubles.
+template <class Read = FromMemory, class Real, class Given, class Take>
+__device__ void solve_by_terms(const PackedTables& tables, const Real* factors, double* v,
+                               const Given& given, const Take& take) {
+  const Real* inverses = factors + tables.multipliers;
+  const Real* units = inverses + tables.n;
+  for_each_unknown<Read>(tables, units, given, [&](int, int pivot, double value, float unit) {
+    v[pivot] = value * unit;
+  });
+  __syncwarp();
+
+  loading_ahead<2>(
+      0, tables.chunks, 1, [&](int chunk) { return Chunk<Read, Real>(tables, factors, chunk); },
+      [&](const Chunk<Read, Real>& chunk) { chunk.apply(v); });
+
+  for_each_unknown<Read>(
+      tables, units, [&](int i) { return inverses[i]; },
+      [&](int i, int pivot, double inverse, float unit) {
+        take(i, v[pivot] * inverse * inverse_unit(unit));
+      });
+}
+
 template <class Real>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents))
     solve_packed(const __grid_constant__ PackedTables tables, BatchShape shape,
@@ -103,24 +140,11 @@ __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents)
   extern __shared__ __align__(16) double v[];
   const std::int64_t block = blockIdx.x / sides.count;
   const RightHandSides::Side& side = sides.sides[blockIdx.x % sides.count];
-  const Real* factors = all_factors + block * tables.length<Real>();
-  const Real* inverses = factors + tables.multipliers;
-  const Real* units = inverses + tables.n;
-
-  for_each_unknown(
-      tables, units, [&](int i) { return side.b[shape.at(block, i)]; },
-      [&](int, int pivot, double given, float unit) { v[pivot] = given * unit; });
-  __syncwarp();
-
-  loading_ahead<2>(
-      0, tables.chunks, 1, [&](int chunk) { return Chunk<Real>(tables, factors, chunk); },
-      [&](const Chunk<Real>& chunk) { chunk.apply(v); });
-
-  const int status = statuses[block];
-  for_each_unknown(
-      tables, units, [&](int i) { return inverses[i]; },
-      [&](int i, int pivot, double inverse, float unit) {
-        deliver(status, v[pivot] * inverse * inverse_unit(unit), side.x + shape.at(block, i));
+  solve_by_terms(
+      tables, all_factors + block * tables.length<Real>(), v,
+      [&](int i) { return side.b[shape.at(block, i)]; },
+      [&](int i, double value) {
+        deliver(__ldg(statuses + block), value, side.x + shape.at(block, i));
       });
 }
 

@@ -4,8 +4,8 @@
 #include <cassert>
 #include <type_traits>
 
-#include "batched/cuda/head_tail/packed_layout.hpp"
 #include "batched/cuda/head_tail/sparse_sums.hpp"
+#include "batched/cuda/packed_tables.cuh"
 #include "batched/cuda/positions.cuh"
 #include "core/buffer.hpp"
 #include "matrix/pattern.hpp"
@@ -18,23 +18,6 @@ namespace sungpu::cuda {
 // `Index` therefore tells where the workspace is.
 template <class Index>
 inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
-
-// A PackedLayout on the device.
-struct PackedTables {
-  void build(const symbolic::Plan& plan, TableUpload& upload);
-
-  template <class Real>
-  __host__ __device__ int length() const {
-    return multipliers + (sizeof(Real) == sizeof(float) ? 2 : 1) * n;
-  }
-
-  int n, multipliers, chunks;
-  const int* pivot_of;
-  const PackedQuad* terms;
-  const int* chunk_start;
-  const PositionsOf<std::uint32_t>* origin;  // arranged by in_runs()
-  const Positions* row;                      // arranged by in_runs()
-};
 
 // The number of pivots in a *panel*, which is a group of pivots whose updates the tensor cores
 // apply in one matrix product.

@@ -1,4 +1,4 @@
-#include "batched/cuda/head_tail/packed_layout.hpp"
+#include "batched/cuda/packed_layout.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,133 @@
+#include "queued/cpu/block_pool.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "batched/cpu/aligned_runs.hpp"
+#include "batched/cpu/group_factor.hpp"
+#include "batched/cpu/group_solve.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "factors/cpu/group_check.hpp"
+
+namespace sungpu::cpu {
+namespace {
+
+// Neighbouring blocks form a *group* that is stored and solved together, with a SIMD lane for each
+// block. The blocks of a list are seldom neighbours. They are factored together in a workspace, and
+// each one's factors are then copied into its own lane of its own group.
+template <class InstructionSet, int Width>
+class LanePool final : public BlockPool {
+ public:
+  LanePool(std::shared_ptr<const Pattern> pattern, int blocks, std::shared_ptr<Executor> executor,
+           PoolOptions options)
+      : BlockPool(std::move(pattern), blocks, std::move(executor), options),
+        groups_(ceil_div(blocks, Width)),
+        schedule_(*plan_, structure_.pattern()),
+        factors_(structure_.executor(), groups_ + 1, sizeof(Lanes) * plan_->factor_entries()),
+        work_(structure_.executor(), 1, (sizeof(Lanes) + sizeof(CheckedPivot)) * plan_->size()) {
+    // A lane that has never been factored is solved with the others, and must hold plain numbers.
+    structure_.executor()->zero(factors_[0], groups_ * factors_.stride());
+  }
+
+  void factor(const MatrixView& a, BlockList list) override {
+    InstructionSet::run([&] {
+      for (int first = 0; first < list.size(); first += Width) {
+        factor_group(a, Group<Width>(list.blocks + first, list.size() - first));
+      }
+    });
+    for (int k = 0; reserve_.view().exists() && k < list.size(); ++k) {
+      int& status = statuses_.data()[list[k]];
+      if (status == block_status::kFactored) continue;
+      run_widest([&] { status = reserve_.view().template repair<OneThread>(a, list[k], nullptr); });
+    }
+  }
+
+  void solve(const bool* wanted, double* sides) override {
+    InstructionSet::run([&] {
+      for (int index = 0; index < groups_; ++index) solve_group(index, wanted, sides);
+    });
+    for (int block = 0; reserve_.view().exists() && block < structure_.shape().blocks; ++block) {
+      if (!wanted[block] || statuses()[block] != block_status::kRepaired) continue;
+      run_widest([&] {
+        reserve_.view()
+            .template of<OneThread>(structure_.pattern_view(), block)
+            .solve_densely(sides + structure_.shape().at(block, 0));
+      });
+    }
+  }
+
+  std::size_t bytes() const override { return shared_bytes() + factors_.bytes() + work_.bytes(); }
+
+ private:
+  using Lanes = typename Group<Width>::Lanes;
+  using CheckedPivot = typename GroupCheck<Width>::Pivot;
+
+  Lanes* factors_of(int group) const { return static_cast<Lanes*>(factors_[group]); }
+  Lanes* work() const { return static_cast<Lanes*>(work_[0]); }
+
+  void factor_group(const MatrixView& a, const Group<Width>& group) {
+    const symbolic::Plan& plan = *plan_;
+    Lanes* fresh = factors_of(groups_);
+    GroupFactor<Width> factor(plan, group, fresh, work());
+    GroupCheck<Width> measuring(plan, kCheck, fresh,
+                                reinterpret_cast<CheckedPivot*>(work() + plan.size()));
+    factor.assemble(a, schedule_);
+    measuring.measure_block();
+    factor.eliminate(schedule_);
+    const auto measures = measuring.measure_factors();
+
+    const std::int64_t entries = plan.factor_entries();
+    for (int lane = 0; lane < group.blocks(); ++lane) {
+      const auto block = static_cast<int>(group.block(lane));
+      statuses_.data()[block] = kCheck.judge(measures[lane], plan.order.data(), plan.size(), false);
+      const double* from = reinterpret_cast<const double*>(fresh) + lane;
+      double* to = reinterpret_cast<double*>(factors_of(block / Width)) + block % Width;
+      for (std::int64_t k = 0; k < entries * Width; k += Width) to[k] = from[k];
+    }
+  }
+
+  void solve_group(int index, const bool* wanted, double* sides) {
+    const BatchShape shape = structure_.shape();
+    const Group<Width> group(index, shape.blocks);
+    const auto takes_part = [&](std::int64_t block) {
+      return wanted[block] && statuses()[block] == block_status::kFactored;
+    };
+    bool any = false;
+    for (int lane = 0; lane < group.blocks(); ++lane) any |= takes_part(group.block(lane));
+    if (!any) return;
+
+    GroupSolve<Width, double> solve(*plan_, group, factors_of(index), work(), {kAhead, -kAhead});
+    solve.sweep(shape, sides);
+    for (int lane = 0; lane < group.blocks(); ++lane) {
+      if (!takes_part(group.block(lane))) continue;
+      double* side = sides + shape.at(group.block(lane), 0);
+      for (int k = 0; k < shape.n; ++k) side[plan_->order[k]] = work()[k][lane];
+    }
+  }
+
+  static constexpr std::ptrdiff_t kAhead = 1024;  // the sweeps' prefetch distance in bytes
+
+  int groups_;
+  FactorSchedule schedule_;
+  AlignedRuns factors_;  // of each group, and then the workspace in which a list is factored
+  AlignedRuns work_;
+};
+
+}  // namespace
+
+std::unique_ptr<BlockPool> BlockPool::make(std::shared_ptr<const Pattern> pattern, int blocks,
+                                           std::shared_ptr<Executor> executor,
+                                           PoolOptions options) {
+  if (Avx512::available()) {
+    return std::make_unique<LanePool<Avx512, 8>>(std::move(pattern), blocks, std::move(executor),
+                                                 options);
+  }
+  if (Avx2::available()) {
+    return std::make_unique<LanePool<Avx2, 4>>(std::move(pattern), blocks, std::move(executor),
+                                               options);
+  }
+  return std::make_unique<LanePool<Portable, 2>>(std::move(pattern), blocks, std::move(executor),
+                                                 options);
+}
+
+}  // namespace sungpu::cpu

@@ -1,0 +1,30 @@
+// The CPU's pool of blocks; see queued/block_pool.hpp. A pool is small enough for one core's cache,
+// and is used by one thread. Its factors are always doubles.
+#pragma once
+
+#include <memory>
+
+#include "queued/block_pool.hpp"
+
+namespace sungpu::cpu {
+
+class BlockPool : public sungpu::BlockPool {
+ public:
+  // Returns the pool with the widest SIMD lanes that the processor has.
+  static std::unique_ptr<BlockPool> make(std::shared_ptr<const Pattern> pattern, int blocks,
+                                         std::shared_ptr<Executor> executor, PoolOptions options);
+  virtual ~BlockPool() = default;
+
+  virtual void factor(const MatrixView& a, BlockList list) = 0;
+
+  // Solves for the blocks whose flag in `wanted` is set, all of which must have factors. `sides`
+  // holds n values for each block, and those of the wanted blocks become their solutions.
+  virtual void solve(const bool* wanted, double* sides) = 0;
+
+  virtual std::size_t bytes() const = 0;
+
+ protected:
+  using sungpu::BlockPool::BlockPool;
+};
+
+}  // namespace sungpu::cpu
