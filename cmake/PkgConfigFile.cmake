@@ -1,5 +1,6 @@
-# Installs <name>.pc for a library. Our own folders are named relative to that file, so that the
-# installation can be moved. SUNDIALS has no such files, so its flags are spelt out.
+# Installs a library's .pc file, named like the library's own. Our own folders are named relative
+# to that file, so that the installation can be moved. SUNDIALS has no such files, so its flags are
+# spelt out.
 function(sungpu_install_pkg_config name)
   get_property(items TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
   sungpu_link_closure(public PUBLIC ${items})
@@ -9,8 +10,9 @@ function(sungpu_install_pkg_config name)
     set(public_libraries ${all_libraries})
   endif()
   list(REMOVE_ITEM all_ours ${public_ours} "")
-  list(JOIN public_ours " " requires)
-  list(JOIN all_ours " " requires_private)
+  sungpu_file_names(package ${name})
+  sungpu_file_names(requires ${public_ours})
+  sungpu_file_names(requires_private ${all_ours})
   sungpu_link_flags(libs ${public_libraries})
   sungpu_link_flags(libs_private ${all_libraries})
 
@@ -30,10 +32,24 @@ function(sungpu_install_pkg_config name)
 
   file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
   string(REGEX REPLACE "/$" "" to_prefix ${to_prefix})
-  set(file ${PROJECT_BINARY_DIR}/pkgconfig/${name}.pc)
+  set(file ${PROJECT_BINARY_DIR}/pkgconfig/${package}.pc)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.pc.in ${file}.in @ONLY)
   file(GENERATE OUTPUT ${file} INPUT ${file}.in)
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# The names under which our libraries are installed, with spaces between them.
+function(sungpu_file_names result)
+  set(names "")
+  foreach(library IN LISTS ARGN)
+    get_property(name TARGET ${library} PROPERTY OUTPUT_NAME)
+    if(NOT name)
+      set(name ${library})
+    endif()
+    list(APPEND names ${name})
+  endforeach()
+  list(JOIN names " " names)
+  set(${result} "${names}" PARENT_SCOPE)
 endfunction()
 
 # The linker's flags for libraries that are given as files, names or flags.

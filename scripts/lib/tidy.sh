@@ -17,7 +17,7 @@ kept_checks=(
   performance-{inefficient-vector-operation,no-automatic-move,noexcept-move-constructor}
   performance-unnecessary-value-param
   readability-{const-return-type,implicit-bool-conversion,inconsistent-declaration-parameter-name}
-  readability-simplify-boolean-expr)
+  readability-{redundant-member-init,simplify-boolean-expr})
 
 # What most files include, at first or second hand.
 common_headers=(algorithm array cmath functional memory mutex numeric optional sstream stdexcept

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <map>
 #include <type_traits>
 
 #if SUPPORT_HAVE_DEVICE
@@ -37,6 +38,7 @@ class CountingHelper {
   int refused_request = -1;
   std::size_t bytes = 0;
   std::size_t largest_request = 0;
+  std::size_t live_bytes = 0, most_live_bytes = 0;
 
  private:
   static CountingHelper& self(SUNMemoryHelper helper) {
@@ -61,6 +63,9 @@ class CountingHelper {
 #endif
     ++self(helper).live;
     self(helper).bytes += size;
+    self(helper).sizes_[*memory] = size;
+    self(helper).live_bytes += size;
+    self(helper).most_live_bytes = std::max(self(helper).most_live_bytes, self(helper).live_bytes);
     return 0;
   }
 
@@ -69,12 +74,14 @@ class CountingHelper {
 #if SUPPORT_HAVE_DEVICE
     if (memory->type != SUNMEMTYPE_HOST) cudaFree(memory->ptr);
 #endif
+    self(helper).live_bytes -= self(helper).sizes_.extract(memory).mapped();
     delete memory;
     --self(helper).live;
     return 0;
   }
 
   SUNMemoryHelper helper_;
+  std::map<SUNMemory, std::size_t> sizes_;
 };
 
 }  // namespace tests

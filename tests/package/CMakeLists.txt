@@ -2,7 +2,7 @@
 
 set(settings ${CMAKE_CURRENT_BINARY_DIR}/settings-$<CONFIG>.sh)
 get_property(libraries GLOBAL PROPERTY SUNGPU_LIBRARIES)
-list(JOIN libraries " " libraries)
+sungpu_file_names(libraries ${libraries})
 file(CONFIGURE OUTPUT settings.sh.in @ONLY CONTENT [[
 binary_dir='@PROJECT_BINARY_DIR@' configuration='$<CONFIG>'
 cmake='@CMAKE_COMMAND@' cpack='@CMAKE_CPACK_COMMAND@' libdir='@CMAKE_INSTALL_LIBDIR@'
@@ -34,7 +34,8 @@ add_test(NAME Package.ServesAProjectInCThroughFetchContent
           shared -G ${CMAKE_GENERATOR} -DSUNDIALS_DIR=${SUNDIALS_DIR} -DSUNGPU_CUDA=OFF)
 set_tests_properties(Package.ServesAProjectInCThroughFetchContent PROPERTIES SKIP_RETURN_CODE 77)
 
-# Never built: it gives clang-tidy the flags for the user's program.
-add_library(consumer_to_lint OBJECT EXCLUDE_FROM_ALL project/consumer.c)
+# Never built: it gives clang-tidy the flags for the user's programs.
+add_library(consumer_to_lint OBJECT EXCLUDE_FROM_ALL project/cells.c project/consumer.c)
 set_target_properties(consumer_to_lint PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-target_link_libraries(consumer_to_lint PRIVATE SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)
+target_link_libraries(consumer_to_lint PRIVATE
+  SunGpuSparse::integrator SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)

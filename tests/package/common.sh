@@ -39,5 +39,6 @@ build_and_run_project() {
   "$cmake" -S project -B built "$@"
   "$cmake" --build built --parallel "$(nproc)"
   built/consumer
+  built/cells
   run_robertson built/robertson
 }

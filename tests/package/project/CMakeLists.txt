@@ -16,8 +16,14 @@ target_link_libraries(robertson PRIVATE
   SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nvecserial)
 
 add_executable(consumer consumer.c)
-set_target_properties(consumer PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
-target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(consumer PRIVATE
   SunGpuSparse::sunmatrix_gpusparse SunGpuSparse::sunlinsol_gpuchol
   SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)
+
+add_executable(cells cells.c)
+target_link_libraries(cells PRIVATE SunGpuSparse::integrator)
+
+foreach(program consumer cells)
+  set_target_properties(${program} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
+  target_compile_options(${program} PRIVATE -Wall -Wextra -Wpedantic -Werror)
+endforeach()

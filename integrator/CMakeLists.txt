@@ -1,0 +1,12 @@
+sungpu_headers(integrator ROOT src PREFIX integrator NEEDS solver_headers)
+
+sungpu_sources(sources src)
+sungpu_library(integrator SOURCES ${sources} HEADERS integrator_all_headers)
+target_link_libraries(integrator PUBLIC sunlinsol_gpuchol)
+# "libintegrator" would be too plain a name for a system's library folder.
+set_target_properties(integrator PROPERTIES OUTPUT_NAME sungpu_integrator)
+if(SUNGPU_SHARED)
+  set_target_properties(integrator_shared PROPERTIES OUTPUT_NAME sungpu_integrator)
+endif()
+# This file defines the functions that are inline in all others.
+set_source_files_properties(src/work.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,276 @@
+// The CPU's engine. Each thread runs the rounds of a pool of its own, which is small enough to stay
+// in its cache, and all threads take their cells from one queue. SIMD lanes go across the slots in
+// the callbacks and in the linear algebra, and across the unknowns in the control logic.
+#include "integrator/engine.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <thread>
+#include <type_traits>
+
+#include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/parallel.hpp"
+#include "queued/cpu/block_pool.hpp"
+
+namespace sungpu::integrator::cpu {
+namespace {
+
+using sungpu::cpu::run_widest;
+
+// More slots keep more SIMD lanes busy, as long as their factors stay in a core's cache.
+constexpr int kMostSlots = 64;
+int slots_of_thread(const SlotShape& shape) {
+  return shape.entries <= 1500 ? kMostSlots : shape.entries <= 6000 ? 32 : 16;
+}
+
+// The Team of slot_turn.hpp. Its loops are written so that the compiler vectorises them.
+struct Thread : OneThread {
+  template <class Visit>
+  static void for_each(int begin, int end, const Visit& visit) {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#endif
+    for (int k = begin; k < end; ++k) visit(k);
+  }
+
+  template <class Term>
+  static double sum_of(int count, const Term& term) {
+    constexpr int kParts = 8;
+    std::array<double, kParts> parts{};
+    const int whole = count / kParts * kParts;
+    for (int first = 0; first < whole; first += kParts) {
+#pragma GCC unroll 1
+      for (int k = 0; k < kParts; ++k) parts[k] += term(first + k);
+    }
+    double rest = 0;
+    for (int k = whole; k < count; ++k) rest += term(k);
+    for (int k = 0; k < kParts / 2; ++k) parts[k] += parts[k + kParts / 2];
+    return rest + ((parts[0] + parts[2]) + (parts[1] + parts[3]));
+  }
+
+  template <class Body>
+  static void with_order(int order, const Body& body) {
+    switch (order) {
+      case 1: return body(std::integral_constant<int, 1>());
+      case 2: return body(std::integral_constant<int, 2>());
+      case 3: return body(std::integral_constant<int, 3>());
+      case 4: return body(std::integral_constant<int, 4>());
+      default: return body(std::integral_constant<int, 5>());
+    }
+  }
+
+  static long long take_ticket(Queue::Counters& counters) {
+    return static_cast<long long>(__atomic_fetch_add(&counters.tickets, 1, __ATOMIC_RELAXED));
+  }
+  static void hand_in(Queue::Counters& counters, cell::Totals& totals,
+                      const cell::Tally<int>& tally) {
+    __atomic_fetch_add(&counters.finished, 1, __ATOMIC_RELAXED);
+    totals += tally;
+  }
+};
+
+class alignas(64) Worker {
+ public:
+  Worker(const Design& design, int slots)
+      : arrays_(design.executor,
+                [&](Arrays& arrays) {
+                  arrays.add_pool(pool_, design.shape, slots, SUNGPU_WORK_PADDING);
+                }),
+        blocks_(
+            sungpu::cpu::BlockPool::make(design.pattern, slots, design.executor, design.options)) {
+    clear(pool_, *design.executor);
+  }
+
+  // Leaves the next run() to fill the first `slots` slots.
+  void restart(int slots, bool hides_unknowns) {
+    number_ = 0;
+    std::fill_n(pool_.counts, Pool::kCountedRounds, Counts{});
+    for (int slot = 0; slot < slots; ++slot) pool_.active_in(0)[slot] = slot;
+    pool_.counts_of(0)[kActive] = slots;
+    fills_ = true;
+    serves_ = 0;
+    if (hides_unknowns) std::fill_n(pool_.events.states, pool_.event_values(), NAN);
+  }
+
+  // Runs one round, and returns false if there was nothing to do.
+  bool run_round(const Job& job, Supervisor& supervisor) {
+    if (pool_.counts_of(number_)[kActive] == 0) return false;
+    serve_requests(job, supervisor);
+    serves_ = serves_next(job.problem);
+    const Round round{number_, fills_, serves_, /*factors_lag=*/false, supervisor.stopped()};
+    pool_.counts_of(number_ + 1) = {};
+    job.problem.tableau.stages > 0 ? take_turns<cell::Rosenbrock>(job, round)
+                                   : take_turns<cell::Bdf>(job, round);
+    number_ = (number_ + 1) % (2 * Pool::kCountedRounds);
+    fills_ = false;
+    return true;
+  }
+
+  cell::Totals take_totals() { return std::exchange(totals_, {}); }
+  const Pool& pool() const { return pool_; }
+  std::size_t bytes() const { return arrays_.bytes() + blocks_->bytes(); }
+
+ private:
+  // Rounds for events lie between the others, and matrices wait until several have gathered. Both
+  // keep more SIMD lanes busy.
+  int serves_next(const cell::Problem& problem) const {
+    if (problem.event_count > 0 && (serves_ & kOfRates) != 0) return cell::request::kEvents;
+    const Counts& counts = pool_.counts_of(number_);
+    const bool have_gathered = 6 * counts[kWaiting] >= counts[kActive] || counts[kActive] <= 8;
+    return kOfRates | (have_gathered ? kOfMatrices : 0);
+  }
+
+  void serve_requests(const Job& job, Supervisor& supervisor) {
+    const Counts& counts = pool_.counts_of(number_);
+    const auto work = [&](const Items& items, List list) {
+      const bool is_selected = list == kEvents && job.problem.event_unknowns != nullptr;
+      pad_on_host(items, counts[list],
+                  is_selected ? job.problem.event_unknown_count : pool_.shape.n,
+                  is_selected ? job.problem.event_unknowns : nullptr);
+      return items.work(&counts[list], counts[list], nullptr);
+    };
+    if (counts[kRates] > 0) supervisor.rates(work(pool_.rates, kRates));
+    if (counts[kEvents] > 0) supervisor.events(work(pool_.events, kEvents));
+    if (counts[kJacobians] > 0) supervisor.jacobians(work(pool_.jacobian_items, kJacobians));
+    if (supervisor.stopped()) return;
+    if (counts[kJacobians] > 0) store_jacobians(job, counts[kJacobians]);
+    if (counts[kFactors] > 0) {
+      blocks_->factor(blocks_->matrices(pool_.jacobians, pool_.scales, job.jacobians.mass_by_entry),
+                      {counts[kFactors], nullptr, pool_.to_factor_in(number_)});
+    }
+  }
+
+  void store_jacobians(const Job& job, int items) const {
+    run_widest([&] {
+      for (int place = 0; place < items / pool_.shape.jacobian_items; ++place) {
+        const ListedJacobian jacobian(pool_, job.jacobians, place);
+        for (int entry = 0; entry < pool_.shape.entries; ++entry) jacobian.store(entry);
+        for (int i = 0; job.jacobians.by_differences() && i < pool_.shape.n; ++i) {
+          if (jacobian.test(i))
+            __atomic_store_n(&job.queue.counters->suspicion, 1, __ATOMIC_RELAXED);
+        }
+      }
+    });
+  }
+
+  template <template <class> class Method>
+  void take_turns(const Job& job, Round round) {
+    const int* active = pool_.active_in(number_);
+    const int count = pool_.counts_of(number_)[kActive];
+    const auto turn_of = [&](int slot) {
+      return SlotTurn<Thread, Method>(job, pool_, slot, pool_.states[slot],
+                                      blocks_->statuses()[slot], pool_.vector(slot, 0),
+                                      pool_.side(slot));
+    };
+    std::array<bool, kMostSlots> solves{};
+    if (pool_.counts_of(number_)[kRates] > 0) {
+      run_widest([&] {
+        for (int k = 0; k < count; ++k) {
+          const auto turn = turn_of(active[k]);
+          solves[active[k]] = turn.needs_solve(round);
+          if (solves[active[k]]) turn.form_side();
+        }
+      });
+      blocks_->solve(solves.data(), pool_.sides);
+    }
+    run_widest([&] {
+      Counts& lengths = pool_.counts_of(number_ + 1);
+      for (int k = 0; k < count; ++k) {
+        auto turn = turn_of(active[k]);
+        if (!turn.conclude(round, totals_)) continue;
+        const Counts amounts = turn.plan(round);
+        turn.post(round, amounts, lengths);
+        for (int list = 0; list < kLists; ++list) lengths[list] += amounts[list];
+      }
+    });
+  }
+
+  Pool pool_{};
+  Arrays arrays_;
+  std::unique_ptr<sungpu::cpu::BlockPool> blocks_;
+  cell::Totals totals_{};
+  int number_ = 0;  // of the next round, modulo the periods of the pool's lists
+  int serves_ = 0;  // the kinds of request that it serves
+  bool fills_ = false;
+};
+
+class ThreadEngine final : public Engine {
+ public:
+  ThreadEngine(const Design& design, Capacity capacity) : design_(design) {
+    workers_.reserve(capacity.pools);
+    for (int k = 0; k < capacity.pools; ++k) workers_.emplace_back(design, capacity.slots);
+  }
+
+  void run(const Job& job, Supervisor& supervisor, bool resume, cell::Totals& totals) override {
+    if (!resume) share_out(job);
+    const Queue::Counters& counters = *job.queue.counters;
+    const auto report = [&] {
+      supervisor.report_if_due(
+          static_cast<std::int64_t>(__atomic_load_n(&counters.finished, __ATOMIC_RELAXED)));
+    };
+    std::atomic<int> running{0};
+    sungpu::cpu::for_each_run(threads_, threads_, [&](int thread, std::int64_t, std::int64_t) {
+      ++running;
+      while (__atomic_load_n(&counters.suspicion, __ATOMIC_RELAXED) == 0 &&
+             workers_[thread].run_round(job, supervisor)) {
+        if (thread == 0) report();
+      }
+      --running;
+      for (; thread == 0 && supervisor.reports_progress() && running > 0; report()) {
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+      }
+    });
+    for (Worker& worker : workers_) {
+      totals += worker.take_totals();
+    }
+  }
+
+  std::vector<Pool> pools() const override {
+    std::vector<Pool> all;
+    for (const Worker& worker : workers_) all.push_back(worker.pool());
+    return all;
+  }
+
+  std::size_t bytes() const override { return workers_.size() * workers_.front().bytes(); }
+
+ private:
+  // A call with few cells fills only some slots of each pool, so that every thread gets a share.
+  void share_out(const Job& job) {
+    const std::int64_t cells = job.cells.count;
+    threads_ = std::min(wanted_capacity(design_, cells).pools, static_cast<int>(workers_.size()));
+    const auto slots = static_cast<int>(
+        std::min<std::int64_t>(ceil_div<std::int64_t>(cells, threads_), workers_[0].pool().slots));
+    for (int thread = 0; thread < threads_; ++thread)
+      workers_[thread].restart(slots, job.problem.event_unknowns != nullptr);
+  }
+
+  Design design_;
+  std::vector<Worker> workers_;
+  int threads_ = 1;
+};
+
+}  // namespace
+
+Capacity wanted_capacity(const Design& design, std::int64_t cells) {
+  constexpr std::int64_t kLeastPassesOverCell = 1000;
+  const int threads = sungpu::cpu::threads_for(cells, kLeastPassesOverCell * design.shape.entries);
+  return {threads, static_cast<int>(std::min<std::int64_t>(ceil_div<std::int64_t>(cells, threads),
+                                                           slots_of_thread(design.shape)))};
+}
+
+// A pool of some slots takes no more than as many pools of one slot.
+Capacity fit_capacity(const Design& design, Capacity wanted, std::size_t bytes) {
+  if (bytes == SIZE_MAX) return wanted;
+  const std::size_t one = Worker(design, 1).bytes();
+  if (one > bytes) fail_for_one_cell(one, bytes);
+  const auto cells = static_cast<int>(std::min<std::size_t>(bytes / one, wanted.cells()));
+  const int pools = std::min(wanted.pools, cells);
+  return {pools, cells / pools};
+}
+
+std::unique_ptr<Engine> make_engine(const Design& design, Capacity capacity) {
+  return std::make_unique<ThreadEngine>(design, capacity);
+}
+
+}  // namespace sungpu::integrator::cpu

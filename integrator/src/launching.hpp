@@ -1,0 +1,26 @@
+// Gives cells to a launcher, which integrates each of them whole; see <sungpu/cell/launch.hpp>.
+#pragma once
+
+#include <sungpu/cell/launch.hpp>
+
+#include "core/buffer.hpp"
+#include "integrator/supervisor.hpp"
+
+namespace sungpu::integrator {
+
+class Launching {
+ public:
+  // Works on all cells of `launch.cells`, and returns when they are finished.
+  cell::Totals run(const Callbacks& callbacks, const cell::Launch& launch,
+                   const std::shared_ptr<Executor>& executor, Supervisor& supervisor);
+
+  std::size_t bytes() const { return totals_.bytes(); }
+
+ private:
+  cell::Totals run_on_device(const Callbacks& callbacks, cell::Launch launch, Executor& executor,
+                             Supervisor& supervisor);
+
+  Buffer<cell::Totals> totals_;
+};
+
+}  // namespace sungpu::integrator

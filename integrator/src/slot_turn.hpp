@@ -1,0 +1,273 @@
+// One slot's turn in a round, for both back ends: it gives the slot's state machine the answer to
+// its request, refills the slot if its cell finishes, and posts the next request on the lists.
+#pragma once
+
+#include <sungpu/cell/integration.hpp>
+
+#include "core/team.hpp"
+#include "integrator/jacobians.hpp"
+#include "integrator/pool.hpp"
+#include "queued/block_pool.hpp"
+
+namespace sungpu::integrator {
+
+// What the work of one call needs, apart from the pool.
+struct Job {
+  cell::Problem problem;
+  cell::Cells cells;
+  JacobianTables jacobians;
+  Queue queue;
+};
+
+struct Round {
+  int number;
+  bool fills;        // whether it is the first, in which every slot takes a cell
+  int next_serves;   // the kinds of request that the next round serves; the others are held back
+  bool factors_lag;  // whether factors are ready only in the round after their own
+  bool cancels;
+};
+
+// The kinds of request that are served together.
+inline constexpr int kOfRates = cell::request::kRates | cell::request::kLaterRates;
+inline constexpr int kOfMatrices = cell::request::kJacobian | cell::request::kFactors;
+
+// The Workspace of <sungpu/cell/context.hpp> for a slot.
+template <class Team, bool Full = true>
+struct SlotWorkspace {
+  static constexpr bool kFull = Full;
+  static constexpr int kStages = 0;
+
+  template <class Visit>
+  SUNGPU_INLINE void each(const Visit& visit) const {
+    Team::for_each(0, n, visit);
+  }
+  template <class Visit>
+  SUNGPU_INLINE static void each_of(int count, const Visit& visit) {
+    Team::for_each(0, count, visit);
+  }
+  template <class Term>
+  SUNGPU_INLINE double total(const Term& term) const {
+    return Team::sum_of(n, term);
+  }
+  template <class Body>
+  SUNGPU_INLINE static void with_order(int order, const Body& body) {
+    Team::with_order(order, body);
+  }
+  SUNGPU_INLINE static double sum(double value) { return Team::sum_over_group(value); }
+  SUNGPU_INLINE static int best(double value, int index) {
+    return Team::best({value, index}).index;
+  }
+  SUNGPU_INLINE static void sync() { Team::sync(); }
+  SUNGPU_INLINE static bool leads() { return Team::leads(); }
+
+  SUNGPU_INLINE double* vector(int k) const { return vectors + std::ptrdiff_t{k} * n; }
+  SUNGPU_INLINE double* side() const { return side_vector; }
+
+  SUNGPU_INLINE double rate(int i, bool later) const {
+    return pool.rates.result(state.rates_item + (later ? 1 : 0), i);
+  }
+  SUNGPU_INLINE double event(int sample, int e) const {
+    return pool.events.result(state.events_item + sample, e);
+  }
+  SUNGPU_INLINE bool factored() const { return has_factors(status); }
+  SUNGPU_INLINE bool takes_differences() const { return pool.shape.jacobian_items > 1; }
+  SUNGPU_INLINE double jacobian(int entry) const { return pool.jacobian(slot)[entry]; }
+  SUNGPU_INLINE bool jacobian_is_finite() const {
+    double faults = 0;
+    Team::for_each(0, pool.shape.entries, [&](int entry) { faults += 0 * jacobian(entry); });
+    return sum(faults) == 0;
+  }
+
+  const Pool& pool;
+  const Slot& state;
+  int slot, n;
+  int status;  // of the slot's factors
+  double* vectors;
+  double* side_vector;
+};
+
+// A turn consists of form_side(), the solve, conclude(), plan() and post(). Between the last two,
+// the caller claims places on the lists.
+//
+// Besides the functions of core/team.hpp, `Team` has the following. Other teams may call the first
+// two at the same time:
+//
+//   take_ticket(counters)             adds one to the tickets, and returns their old number
+//   hand_in(counters, totals, tally)  counts a finished cell and its work
+//   sum_of(count, term)               returns the sum of term(k) over all k < count
+//   with_order(q, body)               see <sungpu/cell/context.hpp>
+template <class Team, template <class> class Method, bool Full = true>
+class SlotTurn {
+ public:
+  using Workspace = SlotWorkspace<Team, Full>;
+
+  // `state`, `vectors` and `side` are the slot's own, or copies that the caller writes back.
+  SUNGPU_INLINE SlotTurn(const Job& job, const Pool& pool, int slot, Slot& state, int status,
+                         double* vectors, double* side)
+      : job_(job), pool_(pool), slot_(slot), state_(state), now_(state.now), work_{pool,
+                                                                                   state,
+                                                                                   slot,
+                                                                                   pool.shape.n,
+                                                                                   status,
+                                                                                   vectors,
+                                                                                   side} {}
+
+  SUNGPU_INLINE bool is_answered(Round round) const {
+    return !round.fills && !round.cancels && state_.unposted == 0 && !is_suspected();
+  }
+
+  // If this is false, the turn changes no vector. It then reads only those before cell::kHeld,
+  // unless it samples events.
+  SUNGPU_INLINE bool moves_on(Round round) const {
+    return round.fills || round.cancels || is_answered(round);
+  }
+
+  SUNGPU_INLINE bool needs_solve(Round round) const {
+    return is_answered(round) && integration().needs_solve();
+  }
+  SUNGPU_INLINE void form_side() const { integration().form_side(); }
+
+  // Returns whether the slot still holds a cell.
+  SUNGPU_INLINE bool conclude(Round round, cell::Totals& totals) {
+    if (!moves_on(round)) {
+      if (is_suspected()) state_.unposted = now_.request;
+      return true;
+    }
+    cell::Next next = cell::Next::wait;
+    if (is_answered(round)) {
+      const bool has_factored = (now_.request & cell::request::kFactors) != 0;
+      if (has_factored && work_.status == block_status::kRepaired) ++now_.tally.repairs;
+      next = integration().react();
+    }
+    forget_suspicion();
+    if (round.fills) now_.phase = cell::Phase::finished;
+
+    for (bool has_cell = !round.fills;; has_cell = true) {
+      if (has_cell) {
+        integration().carry_on(next, round.cancels);
+        if (!integration().finished()) break;
+        Team::hand_in(*job_.queue.counters, totals, now_.tally);
+      }
+      const long long index = job_.queue.cell_of(Team::take_ticket(*job_.queue.counters));
+      if (index >= job_.cells.count) return false;
+      next = integration().take(index);
+    }
+    state_.unposted = now_.request;
+    return true;
+  }
+
+  // Returns what the slot adds to the lengths of the next round's lists.
+  SUNGPU_INLINE Counts plan(Round round) const {
+    namespace request = cell::request;
+    const int refused = state_.unposted & ~round.next_serves;
+    const bool is_held = (refused & kOfMatrices) != 0 || is_suspected();
+    int due = is_held ? 0 : state_.unposted & round.next_serves;
+    if (round.factors_lag && (due & request::kFactors) != 0) due &= kOfMatrices;
+
+    const auto amount = [&](int what, int items) { return (due & what) != 0 ? items : 0; };
+    Counts amounts{};
+    amounts[kActive] = 1;
+    amounts[kWaiting] = is_held ? 1 : 0;
+    amounts[kRates] = amount(request::kRates, 1) + amount(request::kLaterRates, 1);
+    amounts[kJacobians] = amount(request::kJacobian, pool_.shape.jacobian_items);
+    amounts[kFactors] = amount(request::kFactors, 1);
+    amounts[kEvents] = Full ? amount(request::kEvents, cell::kSamples) : 0;
+    return amounts;
+  }
+
+  // `first` holds the places that have been claimed for those amounts.
+  SUNGPU_INLINE void post(Round round, const Counts& amounts, const Counts& first) {
+    if (Team::leads()) pool_.active_in(round.number + 1)[first[kActive]] = slot_;
+    if (amounts[kJacobians] > 0) post_jacobian(first[kJacobians]);
+    if (amounts[kFactors] > 0) post_factors(pool_.to_factor_in(round.number + 1)[first[kFactors]]);
+    if (amounts[kRates] > 0) post_rates(first[kRates], amounts[kRates]);
+    if constexpr (Full) {
+      if (amounts[kEvents] > 0) post_samples(first[kEvents]);
+    }
+  }
+
+ private:
+  // As a member, it would point into this object, and keep all of that out of a GPU's registers.
+  SUNGPU_INLINE auto integration() const {
+    return cell::Integration<const Workspace, Method>({job_.problem, job_.cells, work_, now_});
+  }
+
+  SUNGPU_INLINE bool is_suspected() const {
+    return job_.jacobians.by_differences() && pool_.suspicions[slot_] == Suspicion::raised;
+  }
+  SUNGPU_INLINE void forget_suspicion() const {
+    if (!job_.jacobians.by_differences()) return;
+    Team::sync();
+    if (Team::leads()) pool_.suspicions[slot_] = Suspicion::none;
+    Team::sync();
+  }
+
+  SUNGPU_INLINE void post_factors(int& place) {
+    state_.unposted &= ~kOfMatrices;
+    ++now_.tally.factorisations;
+    if (!Team::leads()) return;
+    place = slot_;
+    pool_.scales[slot_] = -now_.scale;
+  }
+
+  SUNGPU_INLINE void label(const Items& items, int item, double time) const {
+    items.cells[item] = static_cast<sunindextype>(job_.cells.first + now_.cell);
+    items.times[item] = time;
+  }
+
+  SUNGPU_INLINE void post_point(const Items& items, int item, double time) const {
+    if (Team::leads()) label(items, item, time);
+    work_.each([&](int i) { items.state(item, i) = work_.vector(cell::kPoint)[i]; });
+  }
+
+  SUNGPU_INLINE void post_rates(int first, int count) {
+    state_.unposted = 0;
+    state_.rates_item = first;
+    now_.tally.evaluations += count;
+    post_point(pool_.rates, first, now_.time);
+    if (count > 1) post_point(pool_.rates, first + 1, now_.later_time);
+  }
+
+  SUNGPU_INLINE void post_jacobian(int first) {
+    const Items& items = pool_.jacobian_items;
+    const int count = pool_.shape.jacobian_items;
+    ++now_.tally.jacobians;
+    if (Team::leads()) pool_.to_differentiate[first / count] = slot_;
+    if (!job_.jacobians.by_differences()) return post_point(items, first, now_.time);
+
+    now_.tally.evaluations += count;
+    const double* point = work_.vector(cell::kPoint);
+    double* increments = pool_.increments(slot_);
+    work_.each([&](int j) {
+      increments[j] =
+          cell::increment_for(job_.problem, now_, point[j], work_.vector(cell::kWeight)[j]);
+    });
+    Team::sync();
+    Team::for_each(0, count, [&](int k) { label(items, first + k, now_.time); });
+    for (int j = 0; j < pool_.shape.n; ++j) {
+      Team::for_each(0, count, [&](int k) {
+        items.state(first + k, j) = point[j] + share_in_item(job_.jacobians, k, j) * increments[j];
+      });
+    }
+  }
+
+  SUNGPU_INLINE void post_samples(int first) {
+    state_.unposted = 0;
+    state_.events_item = first;
+    Team::sync();
+    for (int m = 0; m < cell::kSamples; ++m) {
+      const double time = integration().sample(
+          m, [&](int i, double value) { pool_.events.state(first + m, i) = value; });
+      if (Team::leads()) label(pool_.events, first + m, time);
+    }
+  }
+
+  const Job& job_;
+  const Pool& pool_;
+  int slot_;
+  Slot& state_;
+  cell::Progress& now_;
+  Workspace work_;
+};
+
+}  // namespace sungpu::integrator
