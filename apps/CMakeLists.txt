@@ -24,24 +24,24 @@ target_link_libraries(ranks PUBLIC support PRIVATE $<TARGET_NAME_IF_EXISTS:sungp
 
 # ---- reactors ----
 
-sungpu_sources(sources reactors/cvode)
+sungpu_sources(sources reactors/common reactors/cvode reactors/per_cell)
 list(REMOVE_ITEM sources reactors/cvode/dense_lu.cpp)
-add_library(reactors_cvode STATIC ${sources})
-target_compile_definitions(reactors_cvode PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGPU_BATCH_QR}>)
-target_link_libraries(reactors_cvode PUBLIC apps_all_headers chemistry support SUNDIALS::cvode
+add_library(reactor_integrators STATIC ${sources} reactors/flow_cells.cpp reactors/integrators.cpp)
+target_compile_definitions(reactor_integrators PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGPU_BATCH_QR}>)
+target_link_libraries(reactor_integrators PUBLIC apps_all_headers chemistry support SUNDIALS::cvode
   PRIVATE sunlinsol_gpuchol_cvode $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
-  target_sources(reactors_cvode PRIVATE reactors/cvode/dense_lu.cpp)
-  target_link_libraries(reactors_cvode PRIVATE CUDA::cublas)
+  target_sources(reactor_integrators PRIVATE reactors/cvode/dense_lu.cpp)
+  target_link_libraries(reactor_integrators PRIVATE CUDA::cublas)
 endif()
 if(SUNGPU_BATCH_QR)
-  target_link_libraries(reactors_cvode PRIVATE SUNDIALS::sunlinsolcusolversp CUDA::cusolver CUDA::cusparse)
+  target_link_libraries(reactor_integrators PRIVATE SUNDIALS::sunlinsolcusolversp CUDA::cusolver CUDA::cusparse)
   # CUDA 13 deprecates the routines under batchQR.
-  target_compile_definitions(reactors_cvode PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
+  target_compile_definitions(reactor_integrators PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
 add_library(cases_file STATIC reactors/cases_file.cpp)
-target_link_libraries(cases_file PUBLIC reactors_cvode)
+target_link_libraries(cases_file PUBLIC reactor_integrators)
 add_executable(reactors
   reactors/main.cpp reactors/options.cpp reactors/report.cpp reactors/shipped_files.cpp)
 target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)

@@ -10,8 +10,9 @@
 #include <stdexcept>
 
 #include "core/text/text.hpp"
-#include "reactors/cvode/flow.hpp"
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/settings.hpp"
+#include "reactors/common/tolerances.hpp"
+#include "reactors/flow_cells.hpp"
 
 namespace bench {
 namespace {

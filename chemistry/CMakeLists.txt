@@ -1,4 +1,5 @@
-sungpu_headers(chemistry ROOT . PREFIX chemistry SHARED mechanism.hpp model/*.hpp NEEDS core_headers)
+sungpu_headers(chemistry ROOT . PREFIX chemistry SHARED mechanism.hpp model/*.hpp
+  NEEDS core_headers integrator)
 
 sungpu_sources(sources .)
 add_library(chemistry STATIC ${sources})

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "reactors/cvode/ignition.hpp"
+#include "chemistry/mechanism.hpp"
+#include "reactors/common/cases.hpp"
 #include "support/csv.hpp"
 
 namespace reactors {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "reactors/cvode/ignition.hpp"
+#include "reactors/common/cases.hpp"
 #include "support/ranks.hpp"
 
 namespace reactors {

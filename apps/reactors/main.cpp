@@ -1,4 +1,4 @@
-// reactors: batched stiff chemistry in CVODE, on SUNMatrix_GpuSparse and SUNLinSol_GpuChol.
+// reactors: stiff chemistry in many cells, on the per-cell integrator or in CVODE.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,13 +13,16 @@
 
 #include "core/text/text.hpp"
 #include "reactors/cases_file.hpp"
-#include "reactors/cvode/flow.hpp"
+#include "reactors/flow_cells.hpp"
 #include "reactors/gathering.hpp"
+#include "reactors/integrators.hpp"
 #include "reactors/options.hpp"
 #include "reactors/report.hpp"
 #include "support/deferred_signals.hpp"
+#include "support/memory_space.hpp"
 #include "support/progress.hpp"
 #include "support/ranks_program.hpp"
+#include "support/stopwatch.hpp"
 
 namespace reactors {
 namespace {
@@ -44,10 +47,9 @@ class Program {
         starting_(std::async(std::launch::async, [this] {
           const sungpu::MemorySpace space = support::memory_space_named(options_.backend);
           support::use_own_device(space);
-          kinetics::require_solver(options_.settings.solver, space);
-          auto chemistry = kinetics::make_chemistry(model_, space);
-          kinetics::warm_up(*chemistry, options_.settings);
-          return chemistry;
+          chemistry_ = kinetics::make_chemistry(model_, space);
+          integrator_ = kinetics::make_integrator(*chemistry_, options_.settings);
+          integrator_->warm_up();
         })) {
     outputs.protect(mechanism_.files);
   }
@@ -59,12 +61,11 @@ class Program {
         options_.compare ? read_reference(table) : std::vector<kinetics::Outcome>();
 
     const std::vector<kinetics::Case> mine = ranks_.share_of(cases);
-    const auto chemistry = start();
+    start();
     const support::DeferredSignals deferred;
     const Clock::time_point start_time = Clock::now();
     const kinetics::Ignitions result = with_progress(cases.size(), [&](const auto& progress) {
-      return kinetics::ignite(*chemistry, options_.settings, mine,
-                              options_.plot.empty() ? 0 : kPlotSamples, progress);
+      return integrator_->ignite(mine, options_.plot.empty() ? 0 : kPlotSamples, progress);
     });
     const bool cut_short = ranks_.largest(result.cut_short() ? 1 : 0) != 0;
     const auto signal = static_cast<int>(ranks_.largest(support::DeferredSignals::pending()));
@@ -95,7 +96,9 @@ class Program {
         options_.fuel.empty() ? kinetics::default_fuel(mechanism_) : options_.fuel;
     kinetics::FlowCells cells;
     try {
-      cells = kinetics::draw_cells(mechanism_, model_, fuel, options_.cells, options_.seed);
+      // The exact Jacobian gives the same cells whichever one then advances them.
+      cells = kinetics::draw_cells(mechanism_, kinetics::build_model(mechanism_), fuel,
+                                   options_.cells, options_.seed);
     } catch (const std::invalid_argument& error) {
       throw std::runtime_error(fmt::format("--fuel: {}", error.what()));
     }
@@ -103,19 +106,14 @@ class Program {
     const double before = mean_temperature(cells.states);
     const std::size_t n = model_.size.unknowns();
     std::vector<double> states = ranks_.share_of(std::move(cells.states), n);
-    const auto chemistry = start();
+    start();
     if (!cells.failures.empty()) {
       std::printf("ignitions   %zu of %d give the cells; the first of the others failed: %s\n",
                   kinetics::kIgnitions - cells.failures.size(), kinetics::kIgnitions,
                   sungpu::on_one_line(cells.failures[0]).c_str());
     }
     const Clock::time_point start_time = Clock::now();
-    const kinetics::Statistics statistics =
-        with_progress(options_.cells, [&](const auto& progress) {
-          return kinetics::advance(*chemistry, options_.settings, states, options_.flow_step,
-                                   progress);
-        });
-    report(statistics, options_.cells, start_time);
+    report(advance(states), options_.cells, start_time);
     states = ranks_.collect(std::move(states), options_.cells, n);
     if (!ranks_.is_first()) return;
 
@@ -125,24 +123,36 @@ class Program {
   }
 
  private:
-  // Waits until the Chemistry, which another thread creates, is ready on every rank. Prints a
-  // description of the run, and returns the Chemistry.
-  std::unique_ptr<kinetics::Chemistry> start() {
-    auto chemistry = starting_.get();
-    support::use_own_device(chemistry->space());
+  // Waits until the integrator, which another thread creates, is ready on every rank, and prints a
+  // description of the run.
+  void start() {
+    starting_.get();
+    support::use_own_device(chemistry_->space());
     // This throws if another rank has failed, so no rank starts unless all can.
     ranks_.meet();
     std::printf("mechanism   %s: %d species, %d reactions, %d Jacobian entries\n",
                 sungpu::on_one_line(mechanism_.phase).c_str(), model_.size.species,
                 model_.size.reactions, model_.size.entries);
-    std::printf("back end    %s, solver %s\n", support::describe(chemistry->space()).c_str(),
+    std::printf("back end    %s, integrator %s, solver %s\n",
+                support::describe(chemistry_->space()).c_str(), options_.integrator.c_str(),
                 options_.solver.c_str());
     if (ranks_.count() > 1) std::printf("ranks       %d\n", ranks_.count());
     std::fflush(stdout);
-    return chemistry;
   }
 
-  // Runs `job` with a callback that shows its progress. The job calls it after every time step, so
+  // Advances this rank's cells. A cell that fails is named by its number among all ranks' cells.
+  kinetics::Statistics advance(std::vector<double>& states) const {
+    try {
+      return with_progress(options_.cells, [&](const auto& progress) {
+        return integrator_->advance(states, options_.flow_step, progress);
+      });
+    } catch (const kinetics::CellError& error) {
+      throw std::runtime_error(fmt::format("cell {} of {}: {}", ranks_.row_of(error.cell) + 1,
+                                           options_.cells, error.what()));
+    }
+  }
+
+  // Runs `job` with a callback that shows its progress. The job calls it often, so
   // the callback also stops the job, by throwing, if a signal such as SIGINT has arrived.
   template <class Job>
   std::invoke_result_t<Job, kinetics::Progress> with_progress(std::size_t cells,
@@ -209,7 +219,9 @@ class Program {
   const support::Outputs& outputs_;
   kinetics::Mechanism mechanism_;
   kinetics::Model model_;
-  std::future<std::unique_ptr<kinetics::Chemistry>> starting_;
+  std::unique_ptr<kinetics::Chemistry> chemistry_;
+  std::unique_ptr<kinetics::Integrator> integrator_;
+  std::future<void> starting_;  // sets the two members above, and so must be destroyed before them
 };
 
 void run(const Options& options, support::Ranks& ranks) {

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-
 #include <string>
 
-#include "reactors/cvode/batch.hpp"
+#include "reactors/common/settings.hpp"
 #include "support/program.hpp"
 
 namespace reactors {
@@ -13,9 +12,10 @@ namespace reactors {
 struct Options {
   std::string mechanism, phase;
   std::string backend;
+  std::string integrator = "bdf";
   std::string solver = "gpuchol";
   std::string precision = "double";
-  std::string jacobian = "exact";
+  std::string jacobian;  // chosen when the options have been parsed, if not by the user
   kinetics::Settings settings;
   std::string out;
 

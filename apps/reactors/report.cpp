@@ -5,16 +5,43 @@
 #include <cinttypes>
 #include <cstdio>
 
+#include "chemistry/mechanism.hpp"
 #include "support/chart.hpp"
 
 namespace reactors {
+namespace {
 
-void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precision,
-                      std::size_t cells, double seconds) {
-  if (s.batches == 0) return;
-  std::printf("speed       %zu cells in %.3g s: %.*f cells per second\n", cells, seconds,
-              static_cast<double>(cells) < 100 * seconds ? 1 : 0,
-              static_cast<double>(cells) / seconds);
+void print_repairs(const kinetics::Statistics& s) {
+  if (s.factored_blocks == 0) return;
+  std::printf(
+      "repairs     %" PRId64 " of %" PRId64 " blocks factored (%.2g%%)\n", s.repaired_blocks,
+      s.factored_blocks,
+      100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
+}
+
+void print_own_steps(const kinetics::Statistics& s, SUNGpuCholPrecision precision) {
+  const kinetics::CellWork& work = s.own_steps;
+  const auto mean = [&](std::int64_t sum) {
+    return static_cast<double>(sum) / static_cast<double>(work.cells);
+  };
+  std::printf("evaluations %.1f of the rates for the average cell, and %" PRId64
+              " for the hardest\n",
+              mean(work.evaluations), work.most_evaluations);
+  std::printf(
+      "work        %.1f steps, %.1f rejected steps, %.1f factorisations and %.1f Jacobians "
+      "for the average cell\n",
+      mean(work.steps), mean(work.rejected_steps), mean(s.factored_blocks), mean(work.jacobians));
+  print_repairs(s);
+  std::printf("memory      %.1f MiB of work space\n", static_cast<double>(work.bytes) / (1 << 20));
+  if (work.colours > 0) std::printf("differences %" PRId64 " colours\n", work.colours);
+  if (precision == SUNGPUCHOL_SINGLE) {
+    std::printf("precision   %" PRId64 " of %" PRId64 " factorisations were single\n",
+                work.single_factorisations, s.factored_blocks);
+  }
+}
+
+void print_batches(const kinetics::Statistics& s, SUNGpuCholPrecision precision,
+                   std::size_t cells) {
   const auto mean = [&](std::int64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(s.batches);
   };
@@ -27,12 +54,7 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   };
   std::printf("newton      %.1f iterations in %.1f steps for the average cell\n",
               per_cell(s.cell_iterations), per_cell(s.cell_steps));
-  if (s.factored_blocks > 0) {
-    std::printf(
-        "repairs     %" PRId64 " of %" PRId64 " blocks factored (%.2g%%)\n", s.repaired_blocks,
-        s.factored_blocks,
-        100 * static_cast<double>(s.repaired_blocks) / static_cast<double>(s.factored_blocks));
-  }
+  print_repairs(s);
   if (s.rates_for_jacobians > 0) {
     std::printf("differences %.4g evaluations of the rates for each Jacobian\n",
                 static_cast<double>(s.rates_for_jacobians) / static_cast<double>(s.jacobians));
@@ -49,6 +71,17 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
       "CVODE's vector and matrix work %.0f%%\n",
       share(s.rates_seconds), share(s.jacobian_seconds), share(s.setup_seconds),
       share(s.solve_seconds), share(s.seconds - timed));
+}
+
+}  // namespace
+
+void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precision,
+                      std::size_t cells, double seconds) {
+  if (s.batches == 0 && s.own_steps.cells == 0) return;
+  std::printf("speed       %zu cells in %.3g s: %.*f cells per second\n", cells, seconds,
+              static_cast<double>(cells) < 100 * seconds ? 1 : 0,
+              static_cast<double>(cells) / seconds);
+  s.batches == 0 ? print_own_steps(s, precision) : print_batches(s, precision, cells);
 }
 
 std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,

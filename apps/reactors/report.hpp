@@ -1,11 +1,13 @@
 // Prints the statistics of a run, and plots its ignitions.
 #pragma once
 
+#include <sunlinsol/sunlinsol_gpuchol.h>
+
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "reactors/cvode/ignition.hpp"
+#include "reactors/common/cases.hpp"
 
 namespace reactors {
 

@@ -51,9 +51,7 @@ Ida::Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinea
   check(IDASetId(ida, differential), "mark the algebraic unknowns");
   check(IDASetMaxNumSteps(ida, 100'000), "allow more steps");
   check(IDASetLinearSolver(ida, solver, matrix), "attach the solver");
-  if (SUNMatGetID(matrix) != SUNMATRIX_DENSE) {
-    check(IDASetJacFn(ida, Callbacks::jacobian), "attach the Jacobian");
-  }
+  check(IDASetJacFn(ida, Callbacks::jacobian), "attach the Jacobian");
 }
 
 void Ida::stop_at_falling_roots(int count) {
@@ -74,10 +72,23 @@ void Ida::restart(double first_interval) {
   check_step(IDAGetConsistentIC(memory_.get(), y_, slope_.get()));
 }
 
+void Ida::rewind() {
+  time_ = 0;
+  N_VConst(0, slope_.get());
+}
+
 bool Ida::advance_to(double end) {
   const int code = IDASolve(memory_.get(), end, &time_, y_, slope_.get(), IDA_NORMAL);
   check_step(code);
   return code != IDA_ROOT_RETURN;
+}
+
+Ida::Counts Ida::counts() const {
+  Counts counts{};
+  check(IDAGetNumSteps(memory_.get(), &counts.steps), "count IDA's steps");
+  check(IDAGetNumResEvals(memory_.get(), &counts.residuals), "count IDA's residuals");
+  check(IDAGetNumLinSolvSetups(memory_.get(), &counts.factorisations), "count IDA's set-ups");
+  return counts;
 }
 
 void Ida::check_step(int code) const {

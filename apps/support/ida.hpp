@@ -27,8 +27,7 @@ class Dae {
 class Ida {
  public:
   // The arguments are not copied, and must outlive this object. `differential` has 1 for
-  // differential unknowns and 0 for algebraic ones. If `matrix` is SUNDIALS' dense matrix, IDA
-  // approximates the Jacobian by finite differences, and Dae::jacobian is not called.
+  // differential unknowns and 0 for algebraic ones.
   Ida(Dae& dae, N_Vector y, N_Vector differential, SUNMatrix matrix, SUNLinearSolver solver,
       double relative_tolerance, double absolute_tolerance);
   Ida(const Ida&) = delete;
@@ -43,9 +42,17 @@ class Ida {
   // to the next output, which IDA uses as its scale of time.
   void restart(double first_interval);
 
+  // Sets the time and y' to zero, so that the next restart begins a new problem.
+  void rewind();
+
   // Integrates to `end` and updates y. Returns false if it stopped at a root instead.
   bool advance_to(double end);
   double time() const { return time_; }
+
+  struct Counts {
+    long steps, residuals, factorisations;
+  };
+  Counts counts() const;  // since the last restart
 
  private:
   struct Callbacks;

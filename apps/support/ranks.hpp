@@ -48,6 +48,9 @@ class Ranks {
     return mine;
   }
 
+  // Returns the number, among all rows, of row `own` of this rank's share.
+  std::size_t row_of(std::size_t own) const { return own * count_ + rank_; }
+
   // Reverses share_of: the first rank gets all `rows` rows in their order, and the others none.
   template <class T>
   std::vector<T> collect(std::vector<T> mine, std::size_t rows, std::size_t width = 1) {

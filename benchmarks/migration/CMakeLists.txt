@@ -1,8 +1,8 @@
 # One program against SUNDIALS' cuSPARSE and batchQR interface, compiled once and linked twice.
 add_library(migration OBJECT arena.cpp main.cpp worker.cpp)
 target_compile_definitions(migration PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
-target_link_libraries(migration PRIVATE reactors_cvode)
-set(libraries reactors_cvode CUDA::cusolver CUDA::cusparse Threads::Threads)
+target_link_libraries(migration PRIVATE reactor_integrators)
+set(libraries reactor_integrators CUDA::cusolver CUDA::cusparse Threads::Threads)
 
 # The chemistry may bring SUNDIALS' modules along, so the stand-in must come before it.
 add_executable(migration_after $<TARGET_OBJECTS:migration>)

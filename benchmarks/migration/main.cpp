@@ -15,7 +15,8 @@
 #include <vector>
 
 #include "core/text/text.hpp"
-#include "reactors/cvode/flow.hpp"
+#include "reactors/cvode/integrator.hpp"
+#include "reactors/flow_cells.hpp"
 #include "worker.hpp"
 
 namespace migration {
@@ -88,7 +89,8 @@ void check_answer(const kinetics::Model& model, const std::vector<double>& befor
   for (std::size_t k = 0; k < kSamples; ++k) {
     const std::size_t first = k * (before.size() / n - 1) / (kSamples - 1) * n;
     std::vector<double> reference(&before[first], &before[first] + n);
-    kinetics::advance(*chemistry, tight, reference, duration);
+    kinetics::BatchIntegrator(*chemistry, tight)
+        .advance(reference, duration, kinetics::ignore_progress);
     error = std::max(error, relative_difference(&after[first], reference));
     change = std::max(change, relative_difference(&before[first], reference));
   }

@@ -4,8 +4,10 @@
 // Chemistry.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 
+#include "chemistry/model/cells.hpp"
 #include "chemistry/model/hardness_gauge.hpp"
 #include "chemistry/model/ignition_watch.hpp"
 #include "chemistry/model/model.hpp"
@@ -29,6 +31,15 @@ class Chemistry {
   virtual void observe(const IgnitionWatch& watch, void* cuda_stream) const = 0;
   virtual void observe(const HardnessGauge& gauge, void* cuda_stream) const = 0;
 
+  // The functions below serve the per-cell integrator (see callbacks.hpp). `spill` must hold
+  // spill_size() doubles, and no other call may use it at the same time.
+  virtual void item_rates(const WorkList& items, double* spill) const = 0;
+  virtual void item_jacobian(const WorkList& items, double* spill) const = 0;
+  // Sets each item's result to its temperature minus thresholds[cell].
+  virtual void excess_temperature(const WorkList& items, const double* thresholds) const = 0;
+  // Returns 0, unless the mechanism is too large for the GPU's shared memory.
+  virtual std::size_t spill_size(Quantity what) const = 0;
+
  protected:
   Chemistry(const Model& model, sungpu::MemorySpace space) : model_(model), space_(space) {}
 
@@ -37,8 +48,13 @@ class Chemistry {
   sungpu::MemorySpace space_;
 };
 
+// Does the work of Chemistry::excess_temperature() for one item.
+SUNGPU_HOST_DEVICE inline void set_excess_temperature(const WorkList::Cell& item, const Sizes& size,
+                                                      const double* thresholds) {
+  item.set(0, item.state(size.species) - thresholds[item.index()]);
+}
+
 // Implements Chemistry by forwarding to `Backend`, which is the code for the CPU or for the GPU.
-// `Backend` must have the member templates evaluate() and observe().
 template <class Backend>
 class ChemistryOn final : public Chemistry {
  public:
@@ -46,13 +62,16 @@ class ChemistryOn final : public Chemistry {
       : Chemistry(tables, where), backend_(tables) {}
 
   void rates(const Cells& cells, double* rates) const override {
-    backend_.template evaluate<Quantity::rates>(cells, {rates});
+    backend_.template evaluate<Quantity::rates>(BatchList(cells, n(), rates, n()));
   }
   void jacobian(const Cells& cells, double* values) const override {
-    backend_.template evaluate<Quantity::jacobian>(cells, {values});
+    backend_.template evaluate<Quantity::jacobian>(
+        BatchList(cells, n(), values, model().size.entries));
   }
   void dense_jacobian(const Cells& cells, double* blocks) const override {
-    backend_.template evaluate<Quantity::jacobian>(cells, {blocks, /*dense=*/true});
+    BatchList list(cells, n(), blocks, n() * n());
+    list.position = backend_.view().dense_position;
+    backend_.template evaluate<Quantity::jacobian>(list);
   }
 
   void observe(const IgnitionWatch& watch, void* cuda_stream) const override {
@@ -62,7 +81,20 @@ class ChemistryOn final : public Chemistry {
     Backend::observe(gauge, cuda_stream);
   }
 
+  void item_rates(const WorkList& items, double* spill) const override {
+    backend_.template evaluate<Quantity::rates>(items, spill);
+  }
+  void item_jacobian(const WorkList& items, double* spill) const override {
+    backend_.template evaluate<Quantity::jacobian>(items, spill);
+  }
+  void excess_temperature(const WorkList& items, const double* thresholds) const override {
+    backend_.excess_temperature(items, thresholds);
+  }
+  std::size_t spill_size(Quantity what) const override { return backend_.spill_size(what); }
+
  private:
+  int n() const { return model().size.unknowns(); }
+
   Backend backend_;
 };
 
@@ -70,7 +102,8 @@ class ChemistryOn final : public Chemistry {
 // model must outlive it.
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
 
-// This function is defined only in a build with CUDA.
+// The second of these functions is defined only in a build with CUDA.
+std::unique_ptr<Chemistry> make_cpu_chemistry(const Model& model);
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model);
 
 }  // namespace kinetics

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "chemistry/model/choices.hpp"
 #include "core/portability.hpp"
 
 namespace kinetics {
@@ -24,6 +25,16 @@ struct Dual {
   double by_collider;  // the derivative with respect to the third body's concentration
 };
 
+// Returns a derivative divided by `divisor`. A GPU is slow to divide, and slowest if the derivative
+// is zero, so it multiplies by a reciprocal that both of a number's derivatives share.
+SUNGPU_HOST_DEVICE inline double slope_over(double slope, double divisor) {
+#ifdef __CUDA_ARCH__
+  return slope * (1 / divisor);
+#else
+  return slope / divisor;
+#endif
+}
+
 SUNGPU_HOST_DEVICE inline Dual operator+(Dual a, Dual b) {
   return {a.value + b.value, a.by_temperature + b.by_temperature, a.by_collider + b.by_collider};
 }
@@ -33,8 +44,8 @@ SUNGPU_HOST_DEVICE inline Dual operator*(Dual a, Dual b) {
 }
 SUNGPU_HOST_DEVICE inline Dual operator/(Dual a, Dual b) {
   const double quotient = a.value / b.value;
-  return {quotient, (a.by_temperature - quotient * b.by_temperature) / b.value,
-          (a.by_collider - quotient * b.by_collider) / b.value};
+  return {quotient, slope_over(a.by_temperature - quotient * b.by_temperature, b.value),
+          slope_over(a.by_collider - quotient * b.by_collider, b.value)};
 }
 
 using std::exp;
@@ -45,13 +56,16 @@ SUNGPU_HOST_DEVICE inline Dual exp(Dual a) {
   return a.chain(f, f);
 }
 SUNGPU_HOST_DEVICE inline Dual log(Dual a) {
-  return {log(a.value), a.by_temperature / a.value, a.by_collider / a.value};
+  return {log(a.value), slope_over(a.by_temperature, a.value), slope_over(a.by_collider, a.value)};
 }
 
 SUNGPU_HOST_DEVICE inline double value_of(double a) { return a; }
 SUNGPU_HOST_DEVICE inline double value_of(Dual a) { return a.value; }
 
-SUNGPU_HOST_DEVICE inline bool is_zero(double a) { return a == 0; }
+SUNGPU_HOST_DEVICE inline Dual if_less(Dual a, Dual b, Dual then, Dual otherwise) {
+  return a.value < b.value ? then : otherwise;
+}
+
 SUNGPU_HOST_DEVICE inline bool is_zero(Dual a) {
   return a.value == 0 && a.by_temperature == 0 && a.by_collider == 0;
 }

@@ -6,11 +6,10 @@
 #include <numeric>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 namespace kinetics {
 namespace {
-
-using Lists = TermLists<Storage>;
 
 constexpr int kTermsInPiece = 12;
 
@@ -19,18 +18,36 @@ int count_of(const std::vector<T>& array) {
   return static_cast<int>(array.size());
 }
 
-void append(Lists& lists, const std::vector<Term>& terms) {
-  if (lists.start.empty()) lists.start.push_back(0);
-  lists.terms.insert(lists.terms.end(), terms.begin(), terms.end());
-  lists.start.push_back(count_of(lists.terms));
+template <class Element>
+void append(Lists<Storage, Element>& lists, const std::vector<Element>& elements) {
+  const int first = count_of(lists.elements);
+  lists.elements.insert(lists.elements.end(), elements.begin(), elements.end());
+  lists.range.push_back({first, count_of(lists.elements)});
 }
 
-std::vector<Term> joined(const Lists& lists, int first, int end) {
+std::vector<Term> joined(const TermLists<Storage>& lists, int first, int end) {
   if (first == end) return {};
-  return {lists.terms.begin() + lists.start[first], lists.terms.begin() + lists.start[end]};
+  return {lists.elements.begin() + lists.range[first].first,
+          lists.elements.begin() + lists.range[end - 1].end};
 }
 
-std::vector<Term> list(const Lists& lists, int k) { return joined(lists, k, k + 1); }
+std::vector<Term> list(const TermLists<Storage>& lists, int k) { return joined(lists, k, k + 1); }
+
+template <class Element>
+void interleave(Lists<Storage, Element>& lists, int step, int batch) {
+  std::vector<Element> elements;
+  int group_start = 0;
+  for (int k = 0; k < count_of(lists.range); ++k) {
+    if (k % step == 0) group_start = count_of(elements);
+    const auto [first, end] = lists.range[k];
+    const int start = group_start + k % step;
+    const int padded = sungpu::ceil_div(end - first, batch) * batch;
+    elements.resize(std::max(count_of(elements), group_start + padded * step));
+    for (int i = 0; i < end - first; ++i) elements[start + i * step] = lists.elements[first + i];
+    lists.range[k] = {start, start + (end - first) * step};
+  }
+  lists.elements = std::move(elements);
+}
 
 double amount_of(const Amounts& amounts, int k) {
   const auto found = amounts.find(k);
@@ -207,14 +224,14 @@ void add_entry_sums(Model& model, const std::vector<std::vector<Term>>& by_entry
 
 void add_jacobian(Model& model, JacobianKind kind) {
   const int n = model.size.unknowns();
-  std::vector<std::vector<std::pair<int, int>>> by_column(n);
+  std::vector<std::vector<ColumnEntry>> by_column(n);
   std::vector<std::vector<Term>> sums;
   for (int i = 0; i < model.size.species; ++i) {
     model.row_start.push_back(count_of(model.column));
     const auto row = jacobian_row(model, i, kind);
     for (int j = 0; j < n; ++j) {
       if (row[j].empty() && j != i && j != n - 1) continue;
-      by_column[j].emplace_back(i, count_of(model.column));
+      by_column[j].push_back({i, count_of(model.column)});
       model.column.push_back(j);
       model.dense_position.push_back(j * n + i);
       sums.push_back(row[j]);
@@ -225,13 +242,8 @@ void add_jacobian(Model& model, JacobianKind kind) {
   for (int j = 0; j < n; ++j) {
     model.column.push_back(j);
     model.dense_position.push_back(j * n + n - 1);
-    model.column_start.push_back(count_of(model.column_row));
-    for (const auto& [i, entry] : by_column[j]) {
-      model.column_row.push_back(i);
-      model.column_entry.push_back(entry);
-    }
+    append(model.columns, by_column[j]);
   }
-  model.column_start.push_back(count_of(model.column_row));
   model.row_start.push_back(count_of(model.column));
   model.size.entries = count_of(model.column);
 }
@@ -291,6 +303,15 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
   add_production(model);
   add_jacobian(model, kind);
   return model;
+}
+
+Tables<Storage> interleave_lists(Tables<Storage> tables, int step, int batch) {
+  interleave(tables.extra_efficiency, step, batch);
+  interleave(tables.net_change, step, batch);
+  interleave(tables.production, step, batch);
+  interleave(tables.entry_sums, step, batch);
+  interleave(tables.columns, step, batch);
+  return tables;
 }
 
 }  // namespace kinetics

@@ -29,7 +29,7 @@ struct alignas(16) Factor {
     power,
     // This form is for a reactant that the reaction consumes, and whose order is below 1. A plain
     // power would have an infinite slope at c = 0. With order 0, it would even go on consuming a
-    // reactant that has run out. Below a small concentration (Cells::trace in reactor.hpp), the
+    // reactant that has run out. Below a small concentration (CellData::trace in cells.hpp), the
     // factor is therefore a straight line through zero.
     depleting
   };
@@ -44,13 +44,27 @@ using Pointer = const T*;
 template <class T>
 using Storage = std::vector<T>;
 
-// Many lists of terms, stored in one array. List k consists of the terms from start[k] up to, but
-// not including, start[k + 1].
-template <template <class> class Array>
-struct TermLists {
-  Array<int> start;
-  Array<Term> terms;
+// An entry of the Jacobian: its row, and its index in the CSR arrays.
+struct alignas(8) ColumnEntry {
+  int row;
+  int index;
 };
+
+struct alignas(8) Range {
+  int first, end;
+};
+
+// Many lists, stored in one array. List k consists of the elements from range[k].first up to, but
+// not including, range[k].end. In a Model they are adjacent. After interleave_lists() they lie a
+// fixed step apart.
+template <template <class> class Array, class Element>
+struct Lists {
+  Array<Range> range;
+  Array<Element> elements;
+};
+
+template <template <class> class Array>
+using TermLists = Lists<Array, Term>;
 
 // The species index of each molecule on one side of a reaction. If the side has fewer than kMost
 // molecules, the other elements hold the dummy species Sizes::nothing().
@@ -121,15 +135,17 @@ struct Tables {
   Array<double> default_efficiency;
   // By reaction, over species: each species' efficiency as a third body, minus the default.
   TermLists<Array> extra_efficiency;
-  TermLists<Array> net_change;  // by reaction, over species: moles made minus moles used
-  Array<int> factor_start;      // by direction of a reaction: its first element in `factors`
-  Array<Factor> factors;
 
   // A species' production rate is a sum over reactions, which may have a hundred terms for a
   // radical and five for another species. The sums are therefore cut into partial sums of similar
   // length, called pieces, so that the threads that work on one cell can share them evenly.
   TermLists<Array> production;  // by piece, over reactions
   Array<int> piece_start;       // by species: its first piece in `production`
+
+  // The rates read the tables from here on only for reactions without RateEntry::has_sides.
+  TermLists<Array> net_change;  // by reaction, over species: moles made minus moles used
+  Array<int> factor_start;      // by direction of a reaction: its first element in `factors`
+  Array<Factor> factors;
 
   // The Jacobian's CSR pattern. The last row and column belong to the temperature, and both are
   // full.
@@ -143,10 +159,7 @@ struct Tables {
   TermLists<Array> entry_sums;  // over slopes
   Array<int> entry_of_sum;
 
-  // The Jacobian's pattern in column order, without the temperature's row. For each entry,
-  // `column_row` holds its row and `column_entry` its index in the CSR arrays.
-  Array<int> column_start;
-  Array<int> column_row, column_entry;
+  Lists<Array, ColumnEntry> columns;  // the Jacobian's pattern, without the temperature's row
 };
 
 // A PLOG (pressure-dependent Arrhenius) reaction in which some term has a negative pre-exponential
@@ -172,12 +185,17 @@ enum class JacobianKind { exact, approximate };
 
 Model build_model(const Mechanism& mechanism, JacobianKind kind = JacobianKind::exact);
 
-// Returns the model's tables as plain pointers. locate(array) is called for each table, and must
-// return the address of its data, or of a copy such as one on the GPU.
+// Returns a copy of the tables in which each group of `step` neighbouring lists is interleaved: the
+// group holds the first element of each of its lists, then the second of each, and so on. Zeros
+// pad every list to a multiple of `batch` elements, which its range does not include.
+Tables<Storage> interleave_lists(Tables<Storage> tables, int step, int batch);
+
+// Returns the model's tables as plain pointers. locate(array) is called for each table in turn, and
+// must return the address of its data, or of a copy such as one on the GPU.
 template <class Locate>
-ModelView view_of(const Model& m, const Locate& locate) {
+ModelView view_of(const Tables<Storage>& m, const Locate& locate) {
   const auto lists = [&](const TermLists<Storage>& from) {
-    return TermLists<Pointer>{locate(from.start), locate(from.terms)};
+    return TermLists<Pointer>{locate(from.range), locate(from.elements)};
   };
   return {m.size,
           locate(m.thermo_start),
@@ -186,19 +204,17 @@ ModelView view_of(const Model& m, const Locate& locate) {
           locate(m.parameters),
           locate(m.default_efficiency),
           lists(m.extra_efficiency),
+          lists(m.production),
+          locate(m.piece_start),
           lists(m.net_change),
           locate(m.factor_start),
           locate(m.factors),
-          lists(m.production),
-          locate(m.piece_start),
           locate(m.row_start),
           locate(m.column),
           locate(m.dense_position),
           lists(m.entry_sums),
           locate(m.entry_of_sum),
-          locate(m.column_start),
-          locate(m.column_row),
-          locate(m.column_entry)};
+          {locate(m.columns.range), locate(m.columns.elements)}};
 }
 
 }  // namespace kinetics

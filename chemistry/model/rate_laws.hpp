@@ -1,8 +1,9 @@
 // The rate laws, which follow Cantera's conventions in edge cases. The template parameter `Real` is
-// double, or Dual if derivatives are wanted too.
+// double, Dual if derivatives are wanted too, or Lanes for several cells at once.
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "chemistry/model/dual.hpp"
 #include "chemistry/model/model.hpp"
@@ -15,21 +16,28 @@ template <class Real>
 struct Temperature {
   SUNGPU_HOST_DEVICE explicit Temperature(Real kelvin)
       : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
+  SUNGPU_HOST_DEVICE Temperature(Real kelvin, Real its_inverse, Real its_logarithm)
+      : value(kelvin), inverse(its_inverse), logarithm(its_logarithm) {}
 
   Real value, inverse, logarithm;
 };
+
+// Returns the same temperature as dual numbers, without taking its logarithm again.
+SUNGPU_HOST_DEVICE inline Temperature<Dual> with_derivatives(const Temperature<double>& t) {
+  return {{t.value, 1}, {t.inverse, slope_over(-t.inverse, t.value)}, {t.logarithm, t.inverse}};
+}
 
 // Returns log(max(x, 1e-300)), which stays finite even if x has underflowed or has been rounded
 // below zero.
 template <class Real>
 SUNGPU_HOST_DEVICE Real safe_log(Real x) {
   constexpr double kTiny = 1e-300;
-  return log(value_of(x) < kTiny ? Real(kTiny) : x);
+  return log(if_less(x, Real(kTiny), Real(kTiny), x));
 }
 
 template <class Real>
 SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
-  return exp(value_of(exponent) > cap ? Real(cap) : exponent);
+  return exp(if_less(Real(cap), exponent, Real(cap), exponent));
 }
 
 // A forward rate coefficient, stored as factor * exp(exponent). The reverse coefficient is the
@@ -192,7 +200,16 @@ SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
     return blended(entry, p, t, collider);
   }
   const Real log_pressure = safe_log(kGasConstant * t.value * collider);
-  return entry.law == RateLaw::plog ? plog(p, t, log_pressure) : chebyshev(p, t, log_pressure);
+  if (entry.law == RateLaw::chebyshev) return chebyshev(p, t, log_pressure);
+  if constexpr (std::is_same_v<Real, double> || std::is_same_v<Real, Dual>) {
+    return plog(p, t, log_pressure);
+  } else {
+    // Each lane may lie between other pressures of the table.
+    const auto exponent = [p](double kelvin, double inverse, double logarithm, double level) {
+      return plog(p, Temperature<double>(kelvin, inverse, logarithm), level).exponent;
+    };
+    return {1, lane_by_lane(exponent, t.value, t.inverse, t.logarithm, log_pressure)};
+  }
 }
 
 }  // namespace kinetics

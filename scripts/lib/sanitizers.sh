@@ -2,7 +2,7 @@
 # Runs the CPU back end's tests under the sanitizers. Needs setup.sh.
 
 # These reach nothing that the shorter integrations, and the first test of the package, do not.
-repetitive_tests='Integration\.(Published|IdleCells)|Package\.ServesAProjectInC.'
+repetitive_tests='Integration\.(Published|IdleCells)|OwnSteps\.(Published|EveryMethodIgnites)|Package\.ServesAProjectInC.'
 
 # test_addresses SUNDIALS [ctest's options]: AddressSanitizer and UBSan.
 test_addresses() {

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "reactors/cvode/faults.hpp"
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/faults.hpp"
+#include "reactors/common/tolerances.hpp"
 #include "support/cvode.hpp"
 #include "support/vector_fusion.hpp"
 
@@ -17,26 +17,6 @@ namespace kinetics {
 
 using support::check;
 using support::own;
-
-Statistics& Statistics::operator+=(const Statistics& other) {
-  batches += other.batches;
-  steps += other.steps;
-  newton_iterations += other.newton_iterations;
-  setups += other.setups;
-  jacobians += other.jacobians;
-  cell_steps += other.cell_steps;
-  cell_iterations += other.cell_iterations;
-  single_setups += other.single_setups;
-  factored_blocks += other.factored_blocks;
-  repaired_blocks += other.repaired_blocks;
-  rates_for_jacobians += other.rates_for_jacobians;
-  seconds += other.seconds;
-  rates_seconds += other.rates_seconds;
-  jacobian_seconds += other.jacobian_seconds;
-  setup_seconds += other.setup_seconds;
-  solve_seconds += other.solve_seconds;
-  return *this;
-}
 
 struct Batch::Stopwatches {
   Stopwatches(sungpu::MemorySpace space, void* stream)
@@ -167,11 +147,8 @@ void Batch::choose_tolerances(const Settings& settings, const std::vector<double
     }
   }
   if (!model.has_depleting_factors) return;
-  std::vector<double> traces(count_);
-  for (int cell = 0; cell < count_; ++cell) {
-    traces[cell] = trace_concentration(absolute_tolerances_[cell], density(cell));
-  }
-  trace_ = stream_.make_vector(traces, context());
+  trace_ =
+      stream_.make_vector(trace_concentrations(model, states, absolute_tolerances_), context());
 }
 
 void Batch::set_tolerances() {
@@ -298,7 +275,7 @@ void Batch::step() {
 // from then on.
 void Batch::prepare_for_next_step() {
   constexpr double kMostGrowth = 10;
-  constexpr double kShortStep = 1e-6, kLongStep = 0.1;  // s
+  constexpr double kShortStep = 1e-6;  // s
   constexpr long kAsUsual = 0;
 
   void* cvode = cvode_.get();
@@ -363,6 +340,7 @@ Statistics Batch::statistics() const {
   result.jacobians = counter(CVodeGetNumJacEvals);
   result.cell_steps = count_ * result.steps;
   result.cell_iterations = count_ * result.newton_iterations;
+  result.cell_evaluations = count_ * counter(CVodeGetNumRhsEvals);
   if (difference_jacobian_) {
     long evaluations = 0;
     check(SUNGpuJac_GetCounts(system_.matrix.get(), nullptr, &evaluations));
@@ -375,18 +353,6 @@ Statistics Batch::statistics() const {
   result.solve_seconds = stopwatches_->solve->seconds();
   result.seconds = support::seconds_since(stopwatches_->start);
   return result;
-}
-
-void warm_up(const Chemistry& chemistry, const Settings& settings) {
-  if (chemistry.space() == sungpu::MemorySpace::host) return;
-  std::vector<double> state(chemistry.model().size.species, 1e-6);
-  state.push_back(1000);
-  try {
-    Batch(chemistry, settings, state, {1e-12}).step();
-  } catch (const IntegrationError&) {
-    // The error is ignored: this cell is artificial, so the user's cells may still succeed.
-    return;
-  }
 }
 
 }  // namespace kinetics

@@ -5,11 +5,10 @@
 #include <cstdint>
 
 #include <memory>
-#include <optional>
-#include <stdexcept>
 #include <vector>
 
 #include "chemistry/model/chemistry.hpp"
+#include "reactors/common/integrator.hpp"
 #include "reactors/cvode/linear_system.hpp"
 #include "support/integrator_errors.hpp"
 #include "support/stopwatch.hpp"
@@ -17,46 +16,10 @@
 
 namespace kinetics {
 
-struct Settings {
-  double relative_tolerance = 1e-6;
-  std::optional<double> absolute_tolerance;  // kmol/m^3; without it, each cell gets its own
-  SolverKind solver = SolverKind::gpuchol;
-  int batch_size = 0;       // the most cells that one CVODE integrates; 0 selects a default
-  bool group_cells = true;  // whether a flow's cells are batched by their stiffness
-
-  // The remaining settings apply only to SolverKind::gpuchol. `fused_setup` attaches the solver
-  // with SUNLinSol_GpuChol_AttachCVode or its DQ variant, instead of CVodeSetLinearSolver.
-  SUNGpuCholPrecision precision = SUNGPUCHOL_DOUBLE;
-  bool fused_setup = true;
-  bool difference_jacobian = false;  // use finite differences instead of the analytic Jacobian
-};
-
-// Counts and times, summed over batches.
-struct Statistics {
-  Statistics& operator+=(const Statistics& other);
-
-  std::int64_t batches = 0, steps = 0, newton_iterations = 0, setups = 0, jacobians = 0;
-  // Steps and Newton iterations, with each batch's count multiplied by its number of cells.
-  std::int64_t cell_steps = 0, cell_iterations = 0;
-  std::int64_t single_setups = 0;  // Setups that gave single-precision factors
-  std::int64_t factored_blocks = 0, repaired_blocks = 0;  // over all Setups; gpuchol only
-  // How often a whole batch's rates were evaluated for finite-difference Jacobians.
-  std::int64_t rates_for_jacobians = 0;
-
-  // The times are all zero if several batches ran on one GPU at once. The time measured for one
-  // batch's kernel would then include other batches' kernels.
-  double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
-};
-
 // Says how a batch shares the CPU or GPU with other batches.
 struct Turn {
   int rank = 0;  // on a GPU, a batch with a lower number has a higher priority
   bool alone = true;
-};
-
-// Thrown when the problem cannot be integrated, as opposed to a failure of the machine.
-struct IntegrationError : std::runtime_error {
-  using std::runtime_error::runtime_error;
 };
 
 class Batch {
@@ -117,7 +80,7 @@ class Batch {
   support::IntegratorErrors errors_{context_.get()};
   support::Vector y_, time_scale_;
   support::Vector tolerance_vector_;  // null if all cells have the same absolute tolerance
-  support::Vector trace_;  // the array for Cells::trace; null if the model does not need it
+  support::Vector trace_;  // the array for CellData::trace; null if the model does not need it
   LinearSystem system_;
   std::unique_ptr<SolverTimer> solver_timer_;
   std::shared_ptr<void> cvode_;
@@ -137,10 +100,5 @@ class Batch {
   std::vector<double> first_states_;
   long next_check_ = 16;  // the count of Newton failures at which the rates are next checked
 };
-
-// CUDA loads a library or a kernel at its first use, which can take longer than advancing all cells
-// of a flow. To keep that loading out of the timings, this function triggers it in advance, by
-// taking one CVODE step with one cell.
-void warm_up(const Chemistry& chemistry, const Settings& settings);
 
 }  // namespace kinetics

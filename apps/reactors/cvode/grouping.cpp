@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/tolerances.hpp"
 #include "support/stream.hpp"
 
 namespace kinetics {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/tolerances.hpp"
 
 namespace kinetics {
 namespace {
@@ -152,23 +152,9 @@ class IgnitionJob {
 
 }  // namespace
 
-std::vector<double> Case::state() const {
-  std::vector<double> result;
-  result.reserve(mole_fractions.size() + 1);
-  for (const double x : mole_fractions) {
-    result.push_back(x * pressure / (kGasConstant * temperature));
-  }
-  result.push_back(temperature);
-  return result;
-}
-
-bool Ignitions::cut_short() const {
-  return std::any_of(outcomes.begin(), outcomes.end(),
-                     [](const Outcome& o) { return o.abandoned; });
-}
-
-Ignitions ignite(const Chemistry& chemistry, const Settings& settings,
-                 const std::vector<Case>& cases, int curve_samples, const Progress& progress) {
+Ignitions ignite_in_batches(const Chemistry& chemistry, const Settings& settings,
+                            const std::vector<Case>& cases, int curve_samples,
+                            const Progress& progress) {
   return IgnitionJob(chemistry, settings, cases, curve_samples, progress).run();
 }
 

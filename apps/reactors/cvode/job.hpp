@@ -9,10 +9,6 @@
 
 namespace kinetics {
 
-// A callback that reports progress. Its argument is the work just done, in cells: advancing ten
-// cells by a tenth of their duration counts as 1. Any thread may call it.
-using Progress = std::function<void(double cells)>;
-
 // The most batches that run on the GPU at once. Each of them has its own CUDA stream and host
 // thread.
 inline constexpr int kStreams = 8;

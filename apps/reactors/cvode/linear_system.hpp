@@ -4,11 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include "reactors/common/settings.hpp"
 #include "support/memory_space.hpp"
 
 namespace kinetics {
-
-enum class SolverKind { gpuchol, batch_qr, dense };
 
 struct LinearSystem {
   std::shared_ptr<void> library_handles;  // CUDA handles that the matrix and solver borrow

@@ -73,15 +73,19 @@ TEST_P(ReactorsOnRanks, UnequalSharesOfCellsMatchOneRank) {
     const Run result = run_on(ranks, job + " --out many.csv");
     ASSERT_EQ(result.code, 0) << result.err;
     EXPECT_EQ(result.figure("speed"), 101);
-    expect_alike("many.csv", "one.csv", {"H2", "O2", "OH", "H2O", "T"}, 1e-4);
+    expect_alike("many.csv", "one.csv", {"H2", "O2", "OH", "H2O", "T"}, 0);
   }
+  ASSERT_EQ(run_on(2, job + " --integrator cvode --out many.csv").code, 0);
+  ASSERT_EQ(run_here("reactors", job + " --integrator cvode --out one.csv").code, 0);
+  expect_alike("many.csv", "one.csv", {"H2", "O2", "OH", "H2O", "T"}, 1e-4);
 }
 
-// A batch of one cell takes the same steps wherever it runs.
+// A cell takes the same steps wherever it runs, and so does a batch of one cell.
 TEST_P(ReactorsOnRanks, ARankMayHaveNoWork) {
-  const std::string job = " --plot out.svg --batch-size 1 ";
+  const std::string one_case = cases("1400,2e5,H2:2 O2:1,1e-4\n") + " --plot out.svg ";
+  const std::string two_cells = mechanism + " --cells 2 ";
   for (const std::string& input :
-       {cases("1400,2e5,H2:2 O2:1,1e-4\n") + job, mechanism + " --cells 2 --batch-size 1 "}) {
+       {one_case, two_cells, one_case + "--batch-size 1 ", two_cells + "--batch-size 1 "}) {
     const Run alone = run_here("reactors", input + "--out one.csv");
     const Run together = run_on(3, input + "--out many.csv");
     ASSERT_EQ(alone.code, 0);
@@ -109,7 +113,9 @@ TEST_P(ReactorsOnRanks, AnErrorOnOneRankEndsAllWithOneLine) {
   const std::string fine = "--cells 9";
   expect_one_line(run_on({fine, "--cells none", fine}, job), "rank 1: --cells");
   expect_one_line(run_on({fine, fine, fine + " --phase absent"}, job), "rank 2: ");
-  expect_one_line(run_on({fine, fine + " --rtol 1e-30 --atol 1e-40"}, job), "rank 1: CVODE");
+  const std::string too_tight = fine + " --rtol 1e-30 --atol 1e-60";
+  expect_one_line(run_on({fine, too_tight}, job), "rank 1: cell 2 of 9: ");
+  expect_one_line(run_on({fine, too_tight}, job + " --integrator cvode"), "rank 1: CVODE");
   expect_one_line(run_on({fine, "--cells 8"}, job), "not given the same files and options");
   expect_one_line(run_on({fine, "--help"}, job), "not given the same files and options");
   expect_one_line(run_on(2, mechanism + " --cells 9 --out absent/out.csv"), "cannot write");

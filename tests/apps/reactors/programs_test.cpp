@@ -1,6 +1,7 @@
 // reactors, the Robertson examples and the benchmark, run as a user runs them.
 #include <fmt/format.h>
 
+#include <array>
 #include <sstream>
 
 #include "common/program_test.hpp"
@@ -61,8 +62,10 @@ TEST_P(Programs, ReactorsCountsTheBlocksThatItFactoredAndRepaired) {
     EXPECT_EQ(factored, cells * setups) << result.out;
     EXPECT_THAT(repaired, testing::AllOf(testing::Ge(0), testing::Le(factored)));
   };
-  expect_counts(run_on_hydrogen("reactors", "--cells 7"), 7);
-  expect_counts(run_cases("T0,P0,X0,t_end\n1500,1e5,H2:2 O2:1,1e-6\n1600,1e5,H2:2 O2:1,1e-6\n"), 2);
+  expect_counts(run_on_hydrogen("reactors", "--cells 7 --integrator cvode"), 7);
+  expect_counts(run_cases("T0,P0,X0,t_end\n1500,1e5,H2:2 O2:1,1e-6\n1600,1e5,H2:2 O2:1,1e-6\n",
+                          "--integrator cvode"),
+                2);
 }
 
 TEST_P(Programs, NumbersInOptionsAreDecimal) {
@@ -86,20 +89,51 @@ TEST_P(Programs, ReactorsGivesTheSameCellsHoweverItSolves) {
                                                         carried_file("gri30.yaml"), options));
     EXPECT_EQ(result.code, 0) << result.err;
     EXPECT_THAT(result.out, testing::ContainsRegex(report));
-    EXPECT_GE(result.figure("newton"), 1);
+    const bool is_cvode = result.out.find("integrator cvode") != std::string::npos;
+    EXPECT_GE(result.figure(is_cvode ? "newton" : "evaluations"), 1);
     return support::CsvTable(scratch.path("cells.csv")).number(19, "T");
   };
-  const double expected = last_temperature("", "solver gpuchol");
-  EXPECT_NEAR(last_temperature("--precision single", "precision +[1-9][0-9]* of"), expected, 0.01);
-  EXPECT_NEAR(last_temperature("--jacobian differences", "differences 55 evaluations"), expected,
-              0.01);
-  EXPECT_NEAR(last_temperature("--no-fused-setup --no-grouping", "gpuchol"), expected, 0.01);
+  const double expected = last_temperature("", "integrator bdf");
+  for (const auto& [options, report] : {
+           std::pair("--precision single", "precision +[0-9]+ of [1-9][0-9]* factorisations"),
+           {"--jacobian differences", "differences 54 colours"},
+           {"--jacobian approximate", "and [1-9][0-9]* for the hardest"},
+           {"--jacobian exact --memory 1", "memory +[01][.][0-9] MiB"},
+           {"--integrator rodas3", "integrator rodas3"},
+           {"--integrator RODAS4 --jacobian differences", "integrator rodas4"},
+           {"--integrator rodas5p", "factorisations and [0-9.]+ Jacobians"},
+           {"--integrator cvode --precision single", "precision +[1-9][0-9]* of"},
+           {"--integrator cvode --jacobian differences", "differences 55 evaluations"},
+           {"--no-fused-setup --no-grouping", "integrator cvode, solver gpuchol"},
+       }) {
+    EXPECT_NEAR(last_temperature(options, report), expected, 0.01) << options;
+  }
   if (on_device()) {
     EXPECT_NEAR(last_temperature("--solver dense", "solver dense"), expected, 0.01);
   } else {
     expect_one_line(run_on_hydrogen("reactors", "--cells 5 --solver dense"),
                     "dense LU needs the cuda back end");
   }
+}
+
+TEST_P(Programs, OptionsOfCvodeSelectItAndAreRefusedBesideAnotherIntegrator) {
+  for (const std::string option :
+       {"--solver gpuchol", "--batch-size 2", "--no-grouping", "--no-fused-setup"}) {
+    EXPECT_THAT(run_on_hydrogen("reactors", "--cells 3 " + option).out,
+                HasSubstr("integrator cvode"));
+    expect_one_line(run_on_hydrogen("reactors", "--cells 3 --integrator bdf " + option),
+                    option.substr(0, option.find(' ')) + " needs --integrator cvode");
+  }
+  expect_one_line(run_on_hydrogen("reactors", "--cells 3 --integrator euler"), "--integrator");
+  for (const std::string option : {"--jacobian approximate", "--precision single"}) {
+    expect_one_line(run_on_hydrogen("reactors", "--cells 3 --integrator rodas4 " + option),
+                    option + " needs --integrator bdf or cvode");
+  }
+}
+
+TEST_P(Programs, ReactorsNamesACellThatFails) {
+  expect_one_line(run_on_hydrogen("reactors", "--cells 3 --rtol 1e-30 --atol 1e-60"),
+                  "cell 1 of 3: the integration stops at ");
 }
 
 TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
@@ -152,6 +186,22 @@ TEST_P(Programs, RobertsonMatchesAnotherIntegrator) {
   EXPECT_THAT(result.out, HasSubstr("block  9999 at t = 40: 0.58015 1.0297e-05 0.41984"));
 }
 
+// The values are SciPy's again, for rate constants of 0.04 and 0.08.
+TEST_P(Programs, TheSweepMatchesAnotherIntegrator) {
+  const Run result = run("sweep_" + backend());
+  ASSERT_EQ(result.code, 0) << result.err;
+  std::istringstream lines(result.out);
+  for (const auto& state : {std::array{7.158271e-1, 9.185535e-6, 2.841637e-1},
+                            std::array{5.801421e-1, 1.029678e-5, 4.198477e-1}}) {
+    lines.ignore(100, ':');
+    for (const double expected : state) {
+      double value = 0;
+      lines >> value;
+      EXPECT_NEAR(value / expected, 1, 1e-5);
+    }
+  }
+}
+
 #if SUNGPU_HAVE_BENCH
 TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
   const Run result = run_on_hydrogen(
@@ -161,6 +211,21 @@ TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
   EXPECT_THAT(result.out, HasSubstr(on_device() ? "cuSOLVER" : "CHOLMOD"));
   EXPECT_THAT(sungpu::read_file(scratch.path("bench.csv")),
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
+}
+
+// Speed must not be bought with accuracy, nor with more evaluations than CVODE needs for one cell.
+TEST_P(Programs, BdfIsAsAccurateAndAsFrugalAsCvodeOnEachCellAlone) {
+  const Run result = run_on_hydrogen(
+      "bench_cells", "--cells 300 --sample 300 --dt 1e-7 --rtol 1e-6,1e-9 --integrator bdf");
+  ASSERT_EQ(result.code, 0) << result.err;
+  const auto ratio_after = [&](const std::string& text) {
+    return std::stod(result.out.substr(result.out.find(text) + text.size()));
+  };
+  EXPECT_LE(ratio_after("CVODE's batches; "), 2) << result.out;
+  EXPECT_LE(ratio_after("the median error, "), 2) << result.out;
+  EXPECT_LE(ratio_after("the 99% error and "), 1.3) << result.out;
+  EXPECT_THAT(result.out,
+              HasSubstr("bdf reaches the 99% error of CVODE's batches with --rtol 1e-09"));
 }
 
 TEST_P(Programs, TheBenchmarkTimesEveryVariantOfEachBatchInOneRun) {

@@ -177,20 +177,22 @@ TEST_P(Results, ThatDoNotFitLeaveTheOlderOnes) {
 
 // The shortest case runs first, and the others would take minutes.
 TEST_P(Results, OfFinishedCasesAreWrittenWhenASignalEndsTheRun) {
-  const std::string job =
-      reactors(repeated("1000,1e5,H2:2 O2:1,2\n", 20'000) + "300,1e5,N2:1,1\n") +
-      "--rtol 1e-10 --batch-size 1 --out out.csv";
-  for (const int signal : {SIGINT, SIGTERM}) {
+  const std::string quick = "300,1e5,N2:1,1";
+  const std::string job = reactors(quick + "\n" + repeated("1000,1e5,H2:2 O2:1,2\n", 20'000));
+  for (const auto& [signal, options] : {std::pair(SIGINT, "--integrator rodas3 --rtol 1e-11"),
+                                        {SIGTERM, "--batch-size 1 --rtol 1e-10"}}) {
     fs::remove(scratch.path("out.csv"));
     // A shell makes its background jobs ignore SIGINT, so the program takes the shell's own place.
-    scratch.write("job.sh",
-                  fmt::format("rm -f summary\n(until [ -s summary ] || ! kill -0 $$; do sleep "
-                              "0.05; done; sleep 0.5; kill -{} $$) &\nexec {} >summary\n",
-                              signal, job));
+    scratch.write(
+        "job.sh",
+        fmt::format("rm -f summary\n(until [ -s summary ] || ! kill -0 $$; do sleep "
+                    "0.05; done; sleep 0.5; kill -{} $$) &\nexec {}{} --out out.csv >summary\n",
+                    signal, job, options));
     const Run result = run_line("(sh job.sh; exit $?)");
     EXPECT_EQ(result.code, 128 + signal);
     EXPECT_THAT(result.err, HasSubstr(" of 20001 cases are finished"));
-    EXPECT_THAT(file("out.csv"), testing::EndsWith("2,nan,nan\n300,1e5,N2:1,1,nan,300\n"));
+    EXPECT_THAT(file("out.csv"),
+                testing::AllOf(HasSubstr(quick + ",nan,300\n"), testing::EndsWith("2,nan,nan\n")));
     EXPECT_EQ(support::CsvTable(scratch.path("out.csv")).rows(), 20'001);
   }
 }

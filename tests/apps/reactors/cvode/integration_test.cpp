@@ -1,13 +1,13 @@
+// Reactors whose batches share the steps of one CVODE.
 #include <sunlinsol/sungpu_jacobian.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "common/loaded.hpp"
-#include "reactors/cvode/flow.hpp"
+#include "common/reactors.hpp"
 #include "reactors/cvode/grouping.hpp"
-#include "reactors/cvode/ignition.hpp"
+#include "reactors/flow_cells.hpp"
 #include "support/csv.hpp"
 
 namespace tests {
@@ -19,35 +19,12 @@ using kinetics::Settings;
 
 class Integration : public DeviceVectorTest {
  protected:
-  static Case hydrogen(const Loaded& m, double temperature, double end_time) {
-    return {temperature, kinetics::kAtmosphere, m.mechanism.mole_fractions("H2:2 O2:1 N2:3.76"),
-            end_time};
-  }
+  static Settings cvode() { return settings_for(kinetics::Method::cvode); }
 
   static Settings single_precision() {
-    Settings settings;
+    Settings settings = cvode();
     settings.precision = SUNGPUCHOL_SINGLE;
     return settings;
-  }
-
-  static kinetics::Statistics expect_canteras_ignitions(const Loaded& m, const std::string& path,
-                                                        const Settings& settings = {}) {
-    SCOPED_TRACE(path);
-    const support::CsvTable table(path);
-    std::vector<Case> cases;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      cases.push_back({table.number(row, "T0"), table.number(row, "P0"),
-                       m.mechanism.mole_fractions(table.text(row, "X0")),
-                       table.number(row, "t_end")});
-    }
-    EXPECT_EQ(cases.size(), 24);
-    const auto [outcomes, statistics] = kinetics::ignite(*m.chemistry, settings, cases);
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      EXPECT_NEAR(outcomes[row].ignition_delay / table.number(row, "ignition_delay"), 1, 1e-3)
-          << row;
-      EXPECT_NEAR(outcomes[row].final_temperature, table.number(row, "T_end"), 0.5) << row;
-    }
-    return statistics;
   }
 };
 
@@ -55,7 +32,7 @@ TEST_P(Integration, TheCarriedMechanismsIgniteAsInCanteraInBothPrecisions) {
   for (const std::string name : {"h2o2", "gri30"}) {
     const Loaded m(GetParam(), carried_file(name + ".yaml"));
     const std::string reference = carried_file(name + "_ignition.csv");
-    const kinetics::Statistics full = expect_canteras_ignitions(m, reference);
+    const kinetics::Statistics full = expect_canteras_ignitions(m, reference, cvode());
     const kinetics::Statistics single = expect_canteras_ignitions(m, reference, single_precision());
     EXPECT_EQ(full.single_setups, 0);
     if (name != "gri30") continue;  // blocks as small as hydrogen's may have no such kernels
@@ -66,7 +43,7 @@ TEST_P(Integration, TheCarriedMechanismsIgniteAsInCanteraInBothPrecisions) {
 
 // The temperature's row is full, so each unknown has a colour of its own.
 TEST_P(Integration, DifferencesIgniteAsInCanteraAtOneEvaluationAColourWhateverTheBatch) {
-  Settings settings;
+  Settings settings = cvode();
   settings.difference_jacobian = true;
   for (const auto& [name, batch_size] : {std::pair("h2o2", 1), {"h2o2", 24}, {"gri30", 0}}) {
     const std::string stem = carried_file(name);
@@ -140,7 +117,7 @@ TEST_P(Integration, PublishedMechanismsIgniteAsInCantera) {
   for (const Published& p : published_mechanisms()) {
     if (p.has_ignitions) {
       expect_canteras_ignitions({GetParam(), p},
-                                outside_file("reference/" + p.name + "_ignition.csv"));
+                                outside_file("reference/" + p.name + "_ignition.csv"), cvode());
     }
   }
 }
@@ -155,9 +132,9 @@ TEST_P(Integration, IdleCellsDoNotDiluteAnIgnitingOne) {
   const auto error_among = [&](int idle) {
     std::vector<Case> cases(idle + 1, hydrogen(m, 300, igniting.end_time));
     cases[idle / 2] = igniting;
-    Settings one_batch;
+    Settings one_batch = cvode();
     one_batch.batch_size = idle + 1;
-    const Outcome outcome = kinetics::ignite(*m.chemistry, one_batch, cases).outcomes[idle / 2];
+    const Outcome outcome = ignite(*m.chemistry, one_batch, cases).outcomes[idle / 2];
     return std::abs(outcome.ignition_delay / table.number(kRow, "ignition_delay") - 1);
   };
   const double alone = error_among(0);
@@ -168,27 +145,17 @@ TEST_P(Integration, IdleCellsDoNotDiluteAnIgnitingOne) {
 
 TEST_P(Integration, ACaseThatCannotBeIntegratedCostsTheOthersNothing) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
-  Settings one_batch;
+  Settings one_batch = cvode();
   one_batch.batch_size = 3;
   const std::vector<Outcome> outcomes =
-      kinetics::ignite(*m.chemistry, one_batch,
-                       {hydrogen(m, 1500, 1e-4), hydrogen(m, 1e200, 1e-4), hydrogen(m, 400, 1e-4)})
+      ignite(*m.chemistry, one_batch,
+             {hydrogen(m, 1500, 1e-4), hydrogen(m, 1e200, 1e-4), hydrogen(m, 400, 1e-4)})
           .outcomes;
   EXPECT_GT(outcomes[0].ignition_delay, 0);
   EXPECT_THAT(outcomes[1].error, HasSubstr("CVODE"));
   EXPECT_TRUE(std::isnan(outcomes[1].final_temperature));
   EXPECT_TRUE(std::isnan(outcomes[2].ignition_delay));
   EXPECT_NEAR(outcomes[2].final_temperature, 400, 1e-6);
-}
-
-TEST_P(Integration, ACurvePassesThroughTheTemperaturesOfShorterRuns) {
-  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
-  const std::vector<Outcome> outcomes =
-      kinetics::ignite(*m.chemistry, {}, {hydrogen(m, 1500, 4e-5), hydrogen(m, 1500, 2e-5)}, 10)
-          .outcomes;
-  ASSERT_EQ(outcomes[0].curve.size(), 10);
-  EXPECT_NEAR(outcomes[0].curve[4], outcomes[1].final_temperature, 0.1);
-  EXPECT_NEAR(outcomes[0].curve[9], outcomes[0].final_temperature, 1e-9);
 }
 
 TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
@@ -200,20 +167,23 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
   EXPECT_NE(kinetics::draw_cells(m.mechanism, m.model, "H2:1", 101, 2).states, start);
 
   std::vector<double> expected = start;
-  kinetics::advance(*kinetics::make_chemistry(m.model, MemorySpace::host),
-                    {1e-10, 1e-20, kinetics::SolverKind::gpuchol, 1}, expected, 1e-7);
+  Settings tight = cvode();
+  tight.relative_tolerance = 1e-10;
+  tight.absolute_tolerance = 1e-20;
+  tight.batch_size = 1;
+  advance_cells(*kinetics::make_chemistry(m.model, MemorySpace::host), tight, expected, 1e-7);
   EXPECT_GT(relative_error(start, expected), 1e-2);
 
-  std::vector<Settings> variants{{}, single_precision()};
-  variants.emplace_back().fused_setup = false;
-  if (on_device()) variants.emplace_back().solver = kinetics::SolverKind::dense;
+  std::vector<Settings> variants{cvode(), single_precision()};
+  variants.emplace_back(cvode()).fused_setup = false;
+  if (on_device()) variants.emplace_back(cvode()).solver = kinetics::SolverKind::dense;
   if (on_device() && KINETICS_HAVE_BATCH_QR) {
-    variants.emplace_back().solver = kinetics::SolverKind::batch_qr;
+    variants.emplace_back(cvode()).solver = kinetics::SolverKind::batch_qr;
   }
   for (const Settings& settings : variants) {
     SCOPED_TRACE(&settings - variants.data());
     std::vector<double> actual = start;
-    kinetics::advance(*m.chemistry, settings, actual, 1e-7);
+    advance_cells(*m.chemistry, settings, actual, 1e-7);
     for (std::size_t k = 0; k < actual.size(); ++k) {
       EXPECT_NEAR(actual[k], expected[k], 1e-4 * expected[k] + 1e-13);
     }
@@ -224,19 +194,19 @@ TEST_P(Integration, GroupingLikeCellsSavesStepsAndKeepsTheirOrder) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   const std::vector<double> start =
       kinetics::draw_cells(m.mechanism, m.model, "H2:1", on_device() ? 100'003 : 203, 1).states;
-  Settings settings;
+  Settings settings = cvode();
   std::vector<double> grouped = start;
-  const kinetics::Statistics fewer = kinetics::advance(*m.chemistry, settings, grouped, 1e-7);
+  const kinetics::Statistics fewer = advance_cells(*m.chemistry, settings, grouped, 1e-7);
   EXPECT_GT(fewer.batches, 1);
 
   // The batches run concurrently, in an order that varies.
   std::vector<double> again = start;
-  kinetics::advance(*m.chemistry, settings, again, 1e-7);
+  advance_cells(*m.chemistry, settings, again, 1e-7);
   EXPECT_TRUE(again == grouped);
 
   settings.group_cells = false;
   std::vector<double> as_they_come = start;
-  const kinetics::Statistics more = kinetics::advance(*m.chemistry, settings, as_they_come, 1e-7);
+  const kinetics::Statistics more = advance_cells(*m.chemistry, settings, as_they_come, 1e-7);
   EXPECT_LT(3 * fewer.cell_steps, 2 * more.cell_steps);
   for (std::size_t k = 0; k < grouped.size(); ++k) {
     ASSERT_NEAR(grouped[k], as_they_come[k], 1e-3 * as_they_come[k] + 1e-13);
@@ -247,7 +217,7 @@ TEST_P(Integration, GroupedBatchesHoldEveryCellOnceAndKeepToTheBatchSize) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   for (const auto& [cells, most] : {std::pair(1, 0), {9, 1}, {5000, 0}, {50'001, 7000}}) {
     SCOPED_TRACE(cells);
-    Settings settings;
+    Settings settings = cvode();
     settings.batch_size = most;
     const auto [order, schedule] = kinetics::group_cells(
         *m.chemistry, settings, kinetics::draw_cells(m.mechanism, m.model, "H2:1", cells, 1).states,
@@ -268,9 +238,9 @@ TEST_P(Integration, ACellThatCannotBeIntegratedEndsAFlowStepWithItsCause) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   std::vector<double> states = kinetics::draw_cells(m.mechanism, m.model, "H2:1", 40, 1).states;
   states[20 * m.n()] = NAN;
-  Settings settings;
+  Settings settings = cvode();
   settings.batch_size = 8;
-  EXPECT_THAT([&] { kinetics::advance(*m.chemistry, settings, states, 1e-7); },
+  EXPECT_THAT([&] { advance_cells(*m.chemistry, settings, states, 1e-7); },
               testing::ThrowsMessage<kinetics::IntegrationError>(HasSubstr("CVODE")));
 }
 

@@ -1,4 +1,4 @@
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/tolerances.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,11 +35,17 @@ double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& 
                   std::max(kShareOfChange * largest, kLeastMoleFraction * density));
 }
 
-double trace_concentration(double absolute_tolerance, double density) {
+std::vector<double> trace_concentrations(const Model& model, const std::vector<double>& states,
+                                         const std::vector<double>& absolute_tolerances) {
   // The result is capped at this mole fraction. Otherwise a loose tolerance would apply the
   // straight line to a species that is plentiful enough to matter, and distort its rate.
   constexpr double kLargestMoleFraction = 1e-7;
-  return std::min(100 * absolute_tolerance, kLargestMoleFraction * density);
+  std::vector<double> traces(absolute_tolerances.size());
+  for (std::size_t cell = 0; cell < traces.size(); ++cell) {
+    const double density = molar_density(&states[cell * model.size.unknowns()], model.size.species);
+    traces[cell] = std::min(100 * absolute_tolerances[cell], kLargestMoleFraction * density);
+  }
+  return traces;
 }
 
 }  // namespace kinetics

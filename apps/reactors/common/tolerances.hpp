@@ -29,10 +29,11 @@ double tolerance_for_density(double density);
 double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
                               double duration);
 
-// Returns the concentration below which the rate of a reactant with an order under 1 is replaced by
-// a steep straight line (see Factor::Form::depleting). The result is normally 100 times the
-// absolute tolerance, because Newton's method must be able to resolve whether a concentration lies
-// on that line or above it.
-double trace_concentration(double absolute_tolerance, double density);
+// Returns, for each cell, the concentration below which the rate of a reactant with an order under
+// 1 is replaced by a steep straight line (see Factor::Form::depleting). It is normally 100 times
+// the cell's absolute tolerance, because Newton's method must be able to resolve whether a
+// concentration lies on that line or above it.
+std::vector<double> trace_concentrations(const Model& model, const std::vector<double>& states,
+                                         const std::vector<double>& absolute_tolerances);
 
 }  // namespace kinetics

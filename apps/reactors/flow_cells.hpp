@@ -1,4 +1,4 @@
-// Advances every cell of a flow by one short step, which is what a CFD code asks of its chemistry.
+// Makes cells like those of a reacting flow.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reactors/cvode/job.hpp"
+#include "chemistry/model/model.hpp"
 
 namespace kinetics {
 
@@ -31,11 +31,5 @@ std::string default_fuel(const Mechanism& mechanism);
 // integrated is left out, and the function throws only if all ignitions fail.
 FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::string& fuel,
                      std::size_t count, std::uint64_t seed);
-
-// Advances each cell by `duration`. The cells keep their order in `states`, however they are
-// grouped into batches.
-Statistics advance(
-    const Chemistry& chemistry, const Settings& settings, std::vector<double>& states,
-    double duration, const Progress& progress = [](double) {});
 
 }  // namespace kinetics

@@ -1,4 +1,4 @@
-#include "reactors/cvode/flow.hpp"
+#include "reactors/flow_cells.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "reactors/cvode/grouping.hpp"
-#include "reactors/cvode/ignition.hpp"
+#include "reactors/cvode/job.hpp"
 
 namespace kinetics {
 namespace {
@@ -149,31 +148,6 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
     cells.step_sizes.push_back(step.size);
   }
   return cells;
-}
-
-Statistics advance(const Chemistry& chemistry, const Settings& settings,
-                   std::vector<double>& states, double duration, const Progress& progress) {
-  const std::size_t n = chemistry.model().size.unknowns();
-  const Grouping grouping = group_cells(chemistry, settings, states, duration);
-  return for_each_batch(grouping.schedule, [&](const Share& share) {
-    const auto state_of = [&](std::size_t k) {
-      return &states[grouping.order[share.first + k] * n];
-    };
-    std::vector<double> mine;
-    mine.reserve(share.size() * n);
-    for (std::size_t k = 0; k < share.size(); ++k) {
-      mine.insert(mine.end(), state_of(k), state_of(k) + n);
-    }
-    Batch batch(chemistry, settings, mine, std::vector<double>(share.size(), duration), share.turn);
-    while (!batch.finished()) {
-      const double before = batch.time();
-      batch.step();
-      progress(static_cast<double>(share.size()) * (batch.time() - before));
-    }
-    batch.fetch(mine);
-    for (std::size_t k = 0; k < share.size(); ++k) std::copy_n(&mine[k * n], n, state_of(k));
-    return batch.statistics();
-  });
 }
 
 }  // namespace kinetics

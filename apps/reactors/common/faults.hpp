@@ -19,6 +19,9 @@ std::string negative_rate(const Model& model, const double* state);
 std::string unphysical_value(const Model& model, const double* state, double relative_tolerance,
                              double absolute_tolerance);
 
+// In steps longer than this many seconds, rounding may break a reactor's balances.
+inline constexpr double kLongStep = 0.1;
+
 // Reports atoms or energy that have appeared or vanished between two states, beyond what the
 // tolerance explains.
 std::string broken_balance(const Model& model, const double* before, const double* after,

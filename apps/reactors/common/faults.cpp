@@ -1,4 +1,4 @@
-#include "reactors/cvode/faults.hpp"
+#include "reactors/common/faults.hpp"
 
 #include <fmt/core.h>
 
@@ -7,28 +7,46 @@
 
 #include "chemistry/model/rate_laws.hpp"
 #include "chemistry/model/thermo.hpp"
-#include "reactors/cvode/tolerances.hpp"
+#include "reactors/common/tolerances.hpp"
 
 namespace kinetics {
 
 namespace {
 
+// Returns the largest jump of a species' molar energy over R, in K, at the ends of the ranges of
+// its NASA fit that lie between two temperatures.
+double largest_jump(const Model& model, double colder, double hotter) {
+  double largest = 0;
+  for (int k = 0; k < model.size.species; ++k) {
+    double jumps = 0;
+    for (int range = model.thermo_start[k] + 1; range < model.thermo_start[k + 1]; ++range) {
+      const Temperature<double> joint(model.thermo[range].from);
+      if (joint.value <= colder || joint.value > hotter) continue;
+      jumps += joint.value * std::abs(Thermo(model.thermo[range].a, joint).h -
+                                      Thermo(model.thermo[range - 1].a, joint).h);
+    }
+    largest = std::max(largest, jumps);
+  }
+  return largest;
+}
+
 // Returns the change of the internal energy between two states, divided by heat capacity times
-// temperature. That is the relative change of temperature which the energy would cause. The result
-// is zero if the two temperatures lie in different ranges of some species' NASA fit, because the
-// fit may jump between its ranges.
+// temperature. That is the relative change of temperature which the energy would cause. Whatever
+// the jumps between the ranges of the NASA fits could explain is not counted.
 double change_of_energy(const Model& model, const double* before, const double* after) {
   const int species = model.size.species;
   const Temperature<double> from(before[species]), to(after[species]);
   double change = 0, capacity = 0;
   for (int k = 0; k < species; ++k) {
-    const double* fit = thermo_fit(model, k, from.value);
-    if (fit != thermo_fit(model, k, to.value)) return 0;
-    change += after[k] * (Thermo(fit, to).h - 1) * to.value -
-              before[k] * (Thermo(fit, from).h - 1) * from.value;
-    capacity += after[k] * (Thermo(fit, to).cp - 1);
+    const Thermo first(thermo_fit(model, k, from.value), from);
+    const Thermo last(thermo_fit(model, k, to.value), to);
+    change += after[k] * (last.h - 1) * to.value - before[k] * (first.h - 1) * from.value;
+    capacity += after[k] * (last.cp - 1);
   }
-  return change / (capacity * std::max(from.value, to.value));
+  const auto [colder, hotter] = std::minmax(from.value, to.value);
+  const double explained = largest_jump(model, colder, hotter) *
+                           std::max(molar_density(before, species), molar_density(after, species));
+  return std::max(std::abs(change) - explained, 0.0) / (capacity * hotter);
 }
 
 }  // namespace

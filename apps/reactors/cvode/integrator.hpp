@@ -1,0 +1,28 @@
+// Integrates reactors with CVODE, in batches whose cells share their steps.
+#pragma once
+
+#include <vector>
+
+#include "chemistry/model/chemistry.hpp"
+#include "reactors/common/integrator.hpp"
+#include "reactors/common/settings.hpp"
+
+namespace kinetics {
+
+class BatchIntegrator final : public Integrator {
+ public:
+  // Throws if the solver in `settings` cannot work where `chemistry` does.
+  BatchIntegrator(const Chemistry& chemistry, const Settings& settings);
+
+  Statistics advance(std::vector<double>& states, double duration,
+                     const Progress& progress) override;
+  Ignitions ignite(const std::vector<Case>& cases, int curve_samples,
+                   const Progress& progress) override;
+  void warm_up() override;
+
+ private:
+  const Chemistry& chemistry_;
+  Settings settings_;
+};
+
+}  // namespace kinetics

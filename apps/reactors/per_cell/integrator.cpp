@@ -1,0 +1,197 @@
+#include "reactors/per_cell/integrator.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+#include "core/cpu/parallel.hpp"
+#include "reactors/common/tolerances.hpp"
+#include "reactors/per_cell/run.hpp"
+
+namespace kinetics {
+namespace {
+
+using support::check;
+
+SUNGpuMethod library_method(Method method) {
+  switch (method) {
+    case Method::rodas3: return SUNGPU_RODAS3;
+    case Method::rodas4: return SUNGPU_RODAS4;
+    case Method::rodas5p: return SUNGPU_RODAS5P;
+    default: return SUNGPU_BDF;
+  }
+}
+
+// Returns the times of a curve's samples, as fractions of a case's duration.
+std::vector<double> sample_times(int samples) {
+  std::vector<double> times(samples);
+  for (int k = 0; k < samples; ++k) times[k] = (k + 1.0) / samples;
+  return times;
+}
+
+}  // namespace
+
+PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings& settings)
+    : chemistry_(chemistry), settings_(settings), callbacks_(chemistry) {
+  const Model& model = chemistry.model();
+  const std::vector<sunindextype> row_start(model.row_start.begin(), model.row_start.end());
+  const std::vector<sunindextype> column(model.column.begin(), model.column.end());
+  integrator_.reset(SUNGpuIntegrator_Create(
+      model.size.unknowns(), row_start.data(), column.data(), Callbacks::rates,
+      settings.difference_jacobian ? nullptr : Callbacks::jacobian, &callbacks_,
+      sungpu::memory_type(chemistry.space()), context_.get()));
+  check(integrator_ == nullptr ? -1 : 0);
+  check(SUNGpuIntegrator_SetMethod(handle(), library_method(settings.method)));
+  check(SUNGpuIntegrator_SetPrecision(handle(), settings.precision));
+  check(SUNGpuIntegrator_SetAutonomous(handle(), SUNTRUE));
+  check(SUNGpuIntegrator_SetArrayMemory(handle(), SUNMEMTYPE_HOST));
+  check(SUNGpuIntegrator_SetMemoryLimit(handle(), static_cast<std::size_t>(settings.memory_limit)
+                                                      << 20));
+  std::vector<int> is_temperature(model.size.unknowns());
+  is_temperature.back() = 1;
+  check(SUNGpuIntegrator_SetEventUnknowns(handle(), is_temperature.data()));
+  // Each cell's absolute tolerance is passed as its factor on this one.
+  check(SUNGpuIntegrator_SetScalarTolerances(handle(), settings.relative_tolerance, 1));
+}
+
+// Says how long BDF may keep a Jacobian.
+//
+// If a reactant has an order below 1, the rates have a corner where it runs out. With an old
+// Jacobian from the steep side, Newton's corrections would be tiny and would wrongly look
+// converged, so every step gets a new one.
+//
+// In steps far longer than the fastest reactions, an old Jacobian makes the conserved energy look
+// like a stiff component, whose error Newton's method then does not correct. If there may be such
+// steps, a Jacobian is therefore reused only until the step has grown tenfold.
+void PerCellIntegrator::limit_jacobian_reuse(bool long_steps) {
+  const int steps = chemistry_.model().has_depleting_factors ? 1 : 50;
+  check(SUNGpuIntegrator_SetJacobianReuse(handle(), steps, long_steps ? 10 : 1000));
+}
+
+void PerCellIntegrator::set_traces(const std::vector<double>& states,
+                                   const std::vector<double>& tolerances) {
+  const Model& model = chemistry_.model();
+  if (model.has_depleting_factors) {
+    callbacks_.set_traces(trace_concentrations(model, states, tolerances));
+  }
+}
+
+Statistics PerCellIntegrator::advance(std::vector<double>& states, double duration,
+                                      const Progress& progress) {
+  const Model& model = chemistry_.model();
+  const int n = model.size.unknowns();
+  const auto count = static_cast<std::int64_t>(states.size() / n);
+  std::vector<double> tolerances(count, settings_.absolute_tolerance.value_or(0));
+  if (!settings_.absolute_tolerance) {
+    sungpu::cpu::parallel_for(count, n, [&](std::int64_t cell) {
+      tolerances[cell] = tolerance_for_density(molar_density(&states[cell * n], n - 1));
+    });
+  }
+  set_traces(states, tolerances);
+  callbacks_.set_time_scales({});
+  limit_jacobian_reuse(duration > kShortDuration);
+  check(SUNGpuIntegrator_SetEvents(handle(), 0, nullptr, nullptr, 1));
+  check(SUNGpuIntegrator_SetOutputTimes(handle(), 0, nullptr));
+
+  Run run(model, settings_.relative_tolerance, states, std::move(tolerances), duration);
+  run.integrate(handle(), {}, progress);
+  run.rethrow();
+  if (const auto cell = run.first_fault()) throw CellError(*cell, run.fault(*cell));
+  return run.statistics();
+}
+
+Ignitions PerCellIntegrator::ignite(const std::vector<Case>& cases, int curve_samples,
+                                    const Progress& progress) {
+  // The integrator returns the whole state for every sample of a curve, so many cases are taken in
+  // parts, each of which gives at most this many values.
+  constexpr std::size_t kMostValues = 1 << 25;
+  const std::size_t each =
+      std::size_t{1} * chemistry_.model().size.unknowns() * (curve_samples + 1);
+  const std::size_t at_once = std::max<std::size_t>(kMostValues / each, 1);
+
+  Ignitions result;
+  result.outcomes.resize(cases.size());
+  for (Outcome& outcome : result.outcomes) outcome.abandoned = true;
+  const auto stop = [&](const char* cause) {
+    for (Outcome& outcome : result.outcomes) {
+      if (outcome.abandoned) outcome.error = cause;
+    }
+  };
+  try {
+    for (std::size_t first = 0; first < cases.size(); first += at_once) {
+      ignite_part(cases, first, std::min(first + at_once, cases.size()), curve_samples, progress,
+                  result);
+    }
+  } catch (const std::bad_alloc&) {
+    stop("out of memory");
+  } catch (const std::exception& error) {
+    stop(error.what());
+  }
+  return result;
+}
+
+// Integrates cases `first` to `end` - 1, and replaces the outcome of each that is not cancelled.
+// Time runs from 0 to 1 for every case, so that all cases can share the times of their samples.
+void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t first,
+                                    std::size_t end, int curve_samples, const Progress& progress,
+                                    Ignitions& result) {
+  const Model& model = chemistry_.model();
+  const std::size_t n = model.size.unknowns();
+  const auto host = make_chemistry(model, sungpu::MemorySpace::host);
+  std::vector<double> states, durations, tolerances, thresholds;
+  for (std::size_t k = first; k < end; ++k) {
+    const std::vector<double> state = cases[k].state();
+    states.insert(states.end(), state.begin(), state.end());
+    durations.push_back(cases[k].end_time);
+    tolerances.push_back(settings_.absolute_tolerance
+                             ? *settings_.absolute_tolerance
+                             : tolerance_for_ignition(*host, state, cases[k].end_time));
+    thresholds.push_back(cases[k].temperature + kIgnitionRise);
+  }
+  set_traces(states, tolerances);
+  callbacks_.set_time_scales(durations);
+  callbacks_.set_thresholds(thresholds);
+  limit_jacobian_reuse(/*long_steps=*/true);
+  const SUNGpuEvent ignition{/*direction=*/1, /*terminal=*/SUNFALSE};
+  check(SUNGpuIntegrator_SetEvents(handle(), 1, &ignition, Callbacks::excess_temperature, 1));
+  check(
+      SUNGpuIntegrator_SetOutputTimes(handle(), curve_samples, sample_times(curve_samples).data()));
+
+  std::vector<double> crossings(end - first), samples(states.size() * curve_samples);
+  SUNGpuPerCell arrays{};
+  arrays.event_times = crossings.data();
+  if (curve_samples > 0) arrays.outputs = samples.data();
+  Run run(model, settings_.relative_tolerance, states, std::move(tolerances), 1, durations);
+  run.integrate(handle(), arrays, progress);
+
+  result.statistics += run.statistics();
+  for (std::size_t cell = 0; cell < end - first; ++cell) {
+    if (run.is_cancelled(cell)) continue;
+    Outcome& outcome = result.outcomes[first + cell];
+    outcome.abandoned = false;
+    outcome.error = run.fault(cell);
+    if (!outcome.error.empty()) continue;
+    outcome.ignition_delay = crossings[cell] * durations[cell];
+    outcome.final_temperature = states[(cell + 1) * n - 1];
+    for (int k = 1; k <= curve_samples; ++k) {
+      outcome.curve.push_back(samples[(cell * curve_samples + k) * n - 1]);
+    }
+  }
+  run.rethrow();
+}
+
+void PerCellIntegrator::warm_up() {
+  if (chemistry_.space() == sungpu::MemorySpace::host) return;
+  const Case artificial = artificial_case(chemistry_.model().size.species);
+  ignite({artificial}, 0, ignore_progress);
+  std::vector<double> state = artificial.state();
+  try {
+    advance(state, artificial.end_time, ignore_progress);
+  } catch (const IntegrationError&) {
+    // The error is ignored: this cell is artificial, so the user's cells may still succeed.
+    return;
+  }
+}
+
+}  // namespace kinetics

@@ -1,0 +1,48 @@
+// Integrates reactors with the library's per-cell integrator, in which every cell takes its own
+// steps.
+#pragma once
+
+#include <sungpu/integrator.h>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "chemistry/model/callbacks.hpp"
+#include "reactors/common/integrator.hpp"
+#include "reactors/common/settings.hpp"
+#include "support/handles.hpp"
+
+namespace kinetics {
+
+class PerCellIntegrator final : public Integrator {
+ public:
+  PerCellIntegrator(const Chemistry& chemistry, const Settings& settings);
+
+  // The error that this throws is a CellError, for the first cell that has failed.
+  Statistics advance(std::vector<double>& states, double duration,
+                     const Progress& progress) override;
+  Ignitions ignite(const std::vector<Case>& cases, int curve_samples,
+                   const Progress& progress) override;
+  void warm_up() override;
+
+ private:
+  struct Free {
+    void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
+  };
+
+  SUNGpuIntegrator handle() const { return integrator_.get(); }
+  void limit_jacobian_reuse(bool long_steps);
+  void set_traces(const std::vector<double>& states, const std::vector<double>& tolerances);
+  void ignite_part(const std::vector<Case>& cases, std::size_t first, std::size_t end,
+                   int curve_samples, const Progress& progress, Ignitions& result);
+
+  const Chemistry& chemistry_;
+  Settings settings_;
+  Callbacks callbacks_;
+  support::Context context_ = support::make_context();
+  std::unique_ptr<std::remove_pointer_t<SUNGpuIntegrator>, Free> integrator_;
+};
+
+}  // namespace kinetics
