@@ -1,3 +1,11 @@
+add_executable(sweep_cpu sweep/sweep_cpu.c)
+target_link_libraries(sweep_cpu PRIVATE SunGpuSparse::integrator)
+if(SUNGPU_CUDA)
+  add_executable(sweep_cuda sweep/sweep_cuda.cu)
+  target_compile_options(sweep_cuda PRIVATE --extended-lambda)
+  target_link_libraries(sweep_cuda PRIVATE SunGpuSparse::integrator)
+endif()
+
 add_executable(robertson_cpu robertson/robertson_cpu.c)
 target_link_libraries(robertson_cpu PRIVATE
   SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nvecserial)
@@ -19,6 +27,6 @@ function(larger_example name)
   sungpu_optimise_lightly(${name}/main.cpp)
 endfunction()
 
-larger_example(battery support_ida SUNDIALS::sunlinsoldense)
+add_subdirectory(battery)
 larger_example(fronts support SUNDIALS::cvode SUNDIALS::sunlinsolspgmr)
 larger_example(heat support_ida)

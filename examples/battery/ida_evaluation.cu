@@ -1,4 +1,4 @@
-#include "battery/cell.hpp"
+#include "battery/ida_evaluation.hpp"
 #include "core/cuda/calls.hpp"
 
 namespace battery {
@@ -6,14 +6,14 @@ namespace {
 
 constexpr int kThreads = 64;
 
-__global__ void evaluate_members(Evaluation evaluation) {
+__global__ void evaluate_members(IdaEvaluation evaluation) {
   const std::int64_t member = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
   if (member < evaluation.members) evaluation(member);
 }
 
 }  // namespace
 
-void evaluate_on_device(const Evaluation& evaluation) {
+void evaluate_on_device(const IdaEvaluation& evaluation) {
   evaluate_members<<<(evaluation.members - 1) / kThreads + 1, kThreads>>>(evaluation);
   sungpu::cuda::check(cudaGetLastError(), "launch the cell model");
 }
