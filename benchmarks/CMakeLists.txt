@@ -19,7 +19,7 @@ add_executable(bench
   summary.cpp
   triangles.cpp)
 target_link_libraries(bench PRIVATE
-  reactors_cvode large_matrices solver_all_headers CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
+  reactor_integrators large_matrices solver_all_headers CLI11::CLI11 SuiteSparseParts::CHOLMOD SuiteSparseParts::KLU
   SUNDIALS::sunlinsolspbcgs SUNDIALS::sunmatrixsparse
   Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 sungpu_optimise_lightly(main.cpp ranks.cpp)
@@ -27,7 +27,11 @@ if(SUNGPU_NVECTOR_CUDA)
   target_sources(bench PRIVATE gpu_peers.cpp)
   target_link_libraries(bench PRIVATE CUDA::cublas CUDA::cusolver CUDA::cusparse)
   add_subdirectory(migration)
+  add_subdirectory(robertson)
 endif()
+
+add_subdirectory(cells)
+add_subdirectory(battery)
 
 if(SUNGPU_MPI)
   add_executable(bench_ranks ranks.cpp)
