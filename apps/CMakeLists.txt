@@ -7,7 +7,7 @@ sungpu_sources(sources support)
 list(REMOVE_ITEM sources support/ida.cpp support/ranks.cpp support/vector_fusion.cu)
 add_library(support STATIC ${sources})
 target_compile_definitions(support PUBLIC SUPPORT_HAVE_DEVICE=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)
-target_link_libraries(support PUBLIC apps_headers core_text sunlinsol_gpuchol SUNDIALS::nvecserial
+target_link_libraries(support PUBLIC apps_headers core_text integrator SUNDIALS::nvecserial
   PRIVATE ICU::uc ICU::data LibCsv::LibCsv)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(support PRIVATE support/vector_fusion.cu)

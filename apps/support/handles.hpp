@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nvector/nvector_serial.h>
+#include <sungpu/integrator.h>
 #include <sunlinsol/sungpu_triangle.h>
 #include <sunlinsol/sunlinsol_gpuchol.h>
 #include <sunlinsol/sunlinsol_gpukrylov.h>
@@ -23,6 +24,7 @@ struct Release {
   void operator()(SUNLinearSolver solver) const { SUNLinSolFree(solver); }
   void operator()(SUNGpuTriangle triangle) const { SUNGpuTriangle_Destroy(triangle); }
   void operator()(SUNGpuPrec preconditioner) const { SUNGpuPrec_Destroy(preconditioner); }
+  void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
 };
 
 template <class Handle>

@@ -148,7 +148,8 @@ void launch(const Executor& executor, Grid grid, void (*kernel)(Parameters...),
 
 // Sums `value` over each aligned group of `lanes` lanes, a power of two, and returns the sum to
 // every lane of the group. All lanes that `mask` names must make the call.
-__device__ inline double sum_over_lanes(double value, int lanes, unsigned mask = kWholeWarp) {
+template <class T>
+__device__ T sum_over_lanes(T value, int lanes, unsigned mask = kWholeWarp) {
   for (int step = lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask, value, step);
   return value;
 }

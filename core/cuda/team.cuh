@@ -51,9 +51,7 @@ struct Row {
 
   template <class T>
   __device__ static T sum_over_group(T value) {
-#pragma unroll 1
-    for (int step = lanes() / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask(), value, step);
-    return value;
+    return sum_over_lanes(value, lanes(), mask());
   }
 
   __device__ static std::uint64_t total(std::uint64_t own) {

@@ -6,7 +6,7 @@ if(NOT SUNGPU_NVECTOR_CUDA)
 endif()
 add_library(battery_cells STATIC ${sources})
 target_include_directories(battery_cells PUBLIC ..)
-target_link_libraries(battery_cells PUBLIC integrator support_ida
+target_link_libraries(battery_cells PUBLIC support_ida
   PRIVATE SUNDIALS::sunlinsoldense SUNDIALS::sunmatrixsparse)
 
 add_executable(battery main.cpp)

@@ -52,10 +52,9 @@ Sweep::Sweep(MemorySpace space, const Model& model, std::vector<double> currents
       callback_rowptr_(copy_to(space, model.rowptr)),
       callback_data_{&model, callback_currents_.data(), callback_rowptr_.data()} {
   const Callbacks callbacks = callbacks_for(space);
-  integrator_.reset(SUNGpuIntegrator_Create(
+  integrator_ = support::own(SUNGpuIntegrator_Create(
       model.unknowns(), model.rowptr.data(), model.colind.data(), callbacks.rates,
       callbacks.jacobian, &callback_data_, sungpu::memory_type(space), context_.get()));
-  if (!integrator_) throw std::runtime_error(SUNGpuSparse_LastError());
 
   const SUNGpuEvent cut_off{/*direction=*/-1, /*terminal=*/SUNTRUE};
   set_mass_matrix(integrator(), model);

@@ -3,12 +3,12 @@
 
 #include <sungpu/integrator.h>
 
-#include <memory>
 #include <vector>
 
 #include "battery/callbacks.hpp"
 #include "core/buffer.hpp"
 #include "support/chart.hpp"
+#include "support/handles.hpp"
 #include "support/memory_space.hpp"
 
 namespace battery {
@@ -36,10 +36,6 @@ class Sweep {
   SUNGpuIntegrator integrator() const { return integrator_.get(); }
 
  private:
-  struct Free {
-    void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
-  };
-
   std::vector<int> advance(std::vector<double>& y, double end, SUNGpuPerCell per_cell);
 
   const Model& model_;
@@ -48,7 +44,7 @@ class Sweep {
   sungpu::Buffer<sunindextype> callback_rowptr_;
   CallbackData callback_data_;
   support::Context context_ = support::make_context();
-  std::unique_ptr<std::remove_pointer_t<SUNGpuIntegrator>, Free> integrator_;
+  support::Owned<SUNGpuIntegrator> integrator_;
 };
 
 }  // namespace battery

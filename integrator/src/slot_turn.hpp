@@ -31,6 +31,11 @@ struct Round {
 inline constexpr int kOfRates = cell::request::kRates | cell::request::kLaterRates;
 inline constexpr int kOfMatrices = cell::request::kJacobian | cell::request::kFactors;
 
+// Returns how many places one request takes on a list. A slot may make two requests for rates.
+SUNGPU_INLINE int places_on(int list, const SlotShape& shape) {
+  return list == kJacobians ? shape.jacobian_items : list == kEvents ? cell::kSamples : 1;
+}
+
 // The Workspace of <sungpu/cell/context.hpp> for a slot.
 template <class Team, bool Full = true>
 struct SlotWorkspace {
@@ -164,14 +169,16 @@ class SlotTurn {
     int due = is_held ? 0 : state_.unposted & round.next_serves;
     if (round.factors_lag && (due & request::kFactors) != 0) due &= kOfMatrices;
 
-    const auto amount = [&](int what, int items) { return (due & what) != 0 ? items : 0; };
+    const auto amount = [&](int what, List list) {
+      return (due & what) != 0 ? places_on(list, pool_.shape) : 0;
+    };
     Counts amounts{};
     amounts[kActive] = 1;
     amounts[kWaiting] = is_held ? 1 : 0;
-    amounts[kRates] = amount(request::kRates, 1) + amount(request::kLaterRates, 1);
-    amounts[kJacobians] = amount(request::kJacobian, pool_.shape.jacobian_items);
-    amounts[kFactors] = amount(request::kFactors, 1);
-    amounts[kEvents] = Full ? amount(request::kEvents, cell::kSamples) : 0;
+    amounts[kRates] = amount(request::kRates, kRates) + amount(request::kLaterRates, kRates);
+    amounts[kJacobians] = amount(request::kJacobian, kJacobians);
+    amounts[kFactors] = amount(request::kFactors, kFactors);
+    amounts[kEvents] = Full ? amount(request::kEvents, kEvents) : 0;
     return amounts;
   }
 

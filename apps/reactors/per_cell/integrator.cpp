@@ -37,11 +37,10 @@ PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings&
   const Model& model = chemistry.model();
   const std::vector<sunindextype> row_start(model.row_start.begin(), model.row_start.end());
   const std::vector<sunindextype> column(model.column.begin(), model.column.end());
-  integrator_.reset(SUNGpuIntegrator_Create(
+  integrator_ = support::own(SUNGpuIntegrator_Create(
       model.size.unknowns(), row_start.data(), column.data(), Callbacks::rates,
       settings.difference_jacobian ? nullptr : Callbacks::jacobian, &callbacks_,
       sungpu::memory_type(chemistry.space()), context_.get()));
-  check(integrator_ == nullptr ? -1 : 0);
   check(SUNGpuIntegrator_SetMethod(handle(), library_method(settings.method)));
   check(SUNGpuIntegrator_SetPrecision(handle(), settings.precision));
   check(SUNGpuIntegrator_SetAutonomous(handle(), SUNTRUE));

@@ -5,8 +5,6 @@
 #include <sungpu/integrator.h>
 
 #include <cstddef>
-#include <memory>
-#include <type_traits>
 #include <vector>
 
 #include "chemistry/model/callbacks.hpp"
@@ -28,10 +26,6 @@ class PerCellIntegrator final : public Integrator {
   void warm_up() override;
 
  private:
-  struct Free {
-    void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
-  };
-
   SUNGpuIntegrator handle() const { return integrator_.get(); }
   void limit_jacobian_reuse(bool long_steps);
   void set_traces(const std::vector<double>& states, const std::vector<double>& tolerances);
@@ -42,7 +36,7 @@ class PerCellIntegrator final : public Integrator {
   Settings settings_;
   Callbacks callbacks_;
   support::Context context_ = support::make_context();
-  std::unique_ptr<std::remove_pointer_t<SUNGpuIntegrator>, Free> integrator_;
+  support::Owned<SUNGpuIntegrator> integrator_;
 };
 
 }  // namespace kinetics

@@ -18,16 +18,14 @@ __device__ Counts claim(const Pool& pool, Counts& lengths, const Counts& amounts
   const unsigned earlier_rows = (1U << (lane - threadIdx.x)) - 1;
   Counts first{};
   int own = 0;
-  const auto count = [&](int list, bool adds, int amount) {
+  const auto count = [&](int list, bool adds) {
+    const int amount = places_on(list, pool.shape);
     const unsigned adding = __ballot_sync(kWholeWarp, adds && SlotRow::leads());
     first[list] += amount * __popc(adding & earlier_rows);
     if (lane == list) own += amount * __popc(adding);
   };
-  unrolled<kLists>([&](int list) {
-    const int items = list == kEvents ? cell::kSamples : 1;
-    count(list, amounts[list] > 0, list == kJacobians ? pool.shape.jacobian_items : items);
-  });
-  count(kRates, amounts[kRates] > 1, 1);
+  unrolled<kLists>([&](int list) { count(list, amounts[list] > 0); });
+  count(kRates, amounts[kRates] > 1);
   if (own > 0) own = atomicAdd(&lengths[lane], own);
   unrolled<kLists>([&](int list) { first[list] += __shfl_sync(kWholeWarp, own, list); });
   return first;

@@ -77,6 +77,9 @@ class DeviceEngine final : public Engine {
  public:
   DeviceEngine(const Design& design, int slots)
       : executor_(design.executor),
+        launches_{*executor_,
+                  sungpu::cuda::device_attribute(*executor_, cudaDevAttrMultiProcessorCount),
+                  sungpu::cuda::can_start_early()},
         arrays_(executor_,
                 [&](Arrays& arrays) {
                   arrays.add_pool(pool_, design.shape, slots, 1);
@@ -92,9 +95,6 @@ class DeviceEngine final : public Engine {
   void run(const Job& job, Supervisor& supervisor, bool resume, cell::Totals& totals) override {
     const DeviceScope scope(executor_->device());
     const TurnsJob turns{job, pool_, blocks_.statuses(), totals_, bulletin()};
-    const Launches launches{
-        *executor_, sungpu::cuda::device_attribute(*executor_, cudaDevAttrMultiProcessorCount),
-        sungpu::cuda::can_start_early()};
     const Schedule schedule(job.problem);
     executor_->zero(totals_, sizeof *totals_ * kTotals);
     if (!resume) {
@@ -112,9 +112,9 @@ class DeviceEngine final : public Engine {
       round_.next_serves = schedule.serves(round_.number + 1, bulletin_->most_wait_for_jacobians());
       round_.cancels = supervisor.stopped();
       if ((serves & kOfRates) != 0 && !round_.cancels) {
-        solve(launches, turns, blocks_.solver(), round_, most_);
+        solve(launches_, turns, blocks_.solver(), round_, most_);
       }
-      conclude_turns(launches, turns, round_, most_);
+      conclude_turns(launches_, turns, round_, most_);
     }
     side_->wait();
     std::array<cell::Totals, kTotals> parts;
@@ -212,6 +212,7 @@ class DeviceEngine final : public Engine {
   }
 
   std::shared_ptr<Executor> executor_;
+  Launches launches_;
   Pool pool_{};
   cell::Totals* totals_ = nullptr;
   Arrays arrays_;

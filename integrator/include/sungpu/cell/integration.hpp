@@ -19,6 +19,7 @@
 #include <sungpu/cell/first_step.hpp>
 #include <sungpu/cell/non_negative.hpp>
 #include <sungpu/cell/rosenbrock.hpp>
+#include <sungpu/cell/setbacks.hpp>
 
 namespace sungpu::cell {
 
@@ -81,7 +82,7 @@ class Integration {
     do {
       if (next == Next::accept) next = accept();
       if (next == Next::complete) next = complete();
-      if (next == Next::retry) next = retry();
+      if (next == Next::retry) next = setbacks().retry();
       if (next == Next::start) next = start();
       if (next == Next::leave) next = leave();
       if (next == Next::linearise) next = Consistency<Workspace>(c_).linearise();
@@ -100,9 +101,9 @@ class Integration {
       count_step();
       take_step();
       add_to_elapsed(now_.step);
-      next = check_resolution();
+      next = setbacks().check_headway();
     } else if (next == Next::retry) {
-      next = retry();
+      next = setbacks().retry();
     }
     return next == Next::attempt ? attempt() : next;
   }
@@ -146,20 +147,7 @@ class Integration {
     });
   }
 
-  // A step may shrink by a factor of 4^60 before its cell gives up.
-  static constexpr int kMostFailures = 60;
-  static constexpr int kFailuresBeforeRestart = 6;
-
-  // The two doubles of the time resolve a step of this fraction of it. A late ignition takes
-  // thousands of steps that one double would lose, but only a singularity needs many that are
-  // smaller still.
-  static constexpr double kResolution = 0x1p-100;
-  static constexpr int kMostFutileAttempts = 100;
-
-  // A step of this fraction of the time shows that the failures before it were not futile.
-  static constexpr double kLeastHeadway = 1e-9;
-
-  SUNGPU_INLINE bool time_stands_still() const { return now_.step < kRoundoff * now_.elapsed; }
+  SUNGPU_INLINE Setbacks<Workspace> setbacks() const { return Setbacks<Workspace>(c_); }
 
   SUNGPU_INLINE double start_time() const {
     return cells_.t0 != nullptr ? cells_.t0[now_.cell] : cells_.common_t0;
@@ -246,18 +234,13 @@ class Integration {
       work_.each([&](int i) { output(i) = work_.vector(kState)[i]; });
     }
     now_.jacobian_age = Progress::kNoJacobian;
-    if (now_.end > now_.origin && asks_too_much()) return c_.finish(status::kStepTooSmall);
+    if (now_.end > now_.origin && setbacks().asks_too_much()) {
+      return c_.finish(status::kStepTooSmall);
+    }
     if (has_jumped()) return c_.wait_for(request::kEvents, Phase::jumping);
     if (now_.end > now_.origin) return FirstStep<Workspace>(c_).ask_for_slope();
     c_.copy(kHeld, kState);
     return c_.finish(status::kDone);
-  }
-
-  // Whether the tolerances are below the rounding of the state, so that only steps too small to
-  // change it would pass.
-  SUNGPU_INLINE bool asks_too_much() const {
-    if (problem_.rtol >= kRoundoff) return false;
-    return c_.rough_error_norm([&](int i) { return kRoundoff * work_.vector(kState)[i]; }) > 1;
   }
 
   // Whether the cell is leaving a stop, across which an event's function may jump through zero. The
@@ -290,35 +273,6 @@ class Integration {
     return to_output ? next_output_time() : now_.end;
   }
 
-  SUNGPU_INLINE Next retry() {
-    ++now_.tally.rejected_steps;
-    if (has_met_barrier()) ++now_.futile_attempts;
-    const bool hopeless = ++now_.failures > kMostFailures || now_.step <= problem_.least_step ||
-                          !(now_.wanted_step > 1e-300);
-    if (hopeless) return give_up(now_.status);
-    if (asks_too_much()) return c_.finish(status::kStepTooSmall);
-    const bool stalls = now_.failures == kFailuresBeforeRestart && !time_stands_still();
-    return c_.has_mass() && now_.moved && stalls ? restart() : Next::attempt;
-  }
-
-  // What the last step has left unsolved of an algebraic equation does not shrink with the next
-  // step's size. The cell therefore solves those equations again, and goes on as from a stop.
-  SUNGPU_INLINE Next restart() const {
-    c_.copy(kHeld, kState);
-    now_.moved = false;
-    now_.wanted_step = 0;
-    now_.iteration = 0;
-    return Next::linearise;
-  }
-
-  // A solution that overflows while the time stands still has blown up.
-  SUNGPU_INLINE Next give_up(int cause) const {
-    double size = 0;
-    work_.each([&](int i) { size += fabs(work_.vector(kState)[i]); });
-    const bool blown_up = time_stands_still() && work_.sum(size) > 1e100;
-    return c_.finish(blown_up ? +status::kStepTooSmall : cause);
-  }
-
   SUNGPU_INLINE Next accept() {
     now_.high = 1;
     if constexpr (Workspace::kFull) {
@@ -333,17 +287,14 @@ class Integration {
     work_.each([&](int i) { work_.side()[i] = point[i]; });
     if (!keep_sign(point)) return false;
     work_.each([&](int i) { method_.absorb(i, point[i] - work_.side()[i]); });
-    now_.sign_failures = greater(now_.sign_failures - 1, 0);
+    setbacks().count_sound_step();
     return true;
   }
 
-  // A shorter step overdraws less, and a new Jacobian may offer the direction that was lacking. If
-  // this goes on and the steps stay tiny, the equations themselves lead below zero, and the cell
-  // starts again.
+  // A shorter step overdraws less, and a new Jacobian may offer the direction that was lacking. A
+  // cell that this does not help starts again without the constraint; see finish().
   SUNGPU_INLINE Next reject_sign() {
-    constexpr int kStepsToForget = 16, kMostRecent = 50;
-    if (now_.step < 1e-2 * now_.elapsed) now_.sign_failures += kStepsToForget;
-    if (now_.sign_failures > kMostRecent * kStepsToForget) return c_.finish(status::kStepTooSmall);
+    if (setbacks().keeps_overdrawing()) return c_.finish(status::kStepTooSmall);
     now_.jacobian_age = Progress::kNoJacobian;
     method_.beware_of_signs();
     return c_.reject(status::kStepTooSmall, 0.25F);
@@ -365,7 +316,7 @@ class Integration {
     } else {
       add_to_elapsed(now_.step);
     }
-    return check_resolution();
+    return setbacks().check_headway();
   }
 
   SUNGPU_INLINE void count_step() const {
@@ -382,21 +333,6 @@ class Integration {
     now_.moved = true;
     now_.failures = 0;
     now_.jacobian_age = lesser(now_.jacobian_age + 1, +Progress::kNoJacobian);
-  }
-
-  SUNGPU_INLINE Next check_resolution() const {
-    if (now_.step >= kLeastHeadway * now_.elapsed) {
-      now_.futile_attempts = 0;
-      return Next::attempt;
-    }
-    if (now_.step < kResolution * now_.elapsed) ++now_.futile_attempts;
-    if (now_.futile_attempts <= kMostFutileAttempts) return Next::attempt;
-    return give_up(has_met_barrier() ? now_.status : +status::kStepTooSmall);
-  }
-
-  // A cell would creep towards a state that gives NaN for ever, in steps too small to change it.
-  SUNGPU_INLINE bool has_met_barrier() const {
-    return now_.status == status::kNotFinite || now_.status == status::kSingular;
   }
 
   // Adds without losing the rounding error (Knuth's two-sum).

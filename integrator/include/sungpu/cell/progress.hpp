@@ -84,7 +84,7 @@ struct alignas(16) Progress {
   int failures;      // of this step
   int jacobian_age;  // in steps, or kNoJacobian
   int steps_left;
-  int futile_attempts;  // since the time last moved; see Integration::check_resolution()
+  int futile_attempts;  // since the time last moved; see Setbacks::check_headway()
   int sign_failures;    // a fading count of the steps that were rejected for negative unknowns
   int next_stop, next_output;
   Tally<int> tally;
