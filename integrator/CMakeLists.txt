@@ -10,3 +10,5 @@ if(SUNGPU_SHARED)
 endif()
 # This file defines the functions that are inline in all others.
 set_source_files_properties(src/work.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The engine suspends traps. Told so, the compiler also vectorises the loops that have a condition.
+set_source_files_properties(src/cpu/engine.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

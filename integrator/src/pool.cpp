@@ -6,7 +6,9 @@
 namespace sungpu::integrator {
 
 void Arrays::add_items(Items& items, int count, int n, int results, int padding) {
-  items.stride = ceil_div(count, padding) * padding;
+  // The multiple is odd, since a power of two would put all unknowns in a few sets of a CPU's
+  // cache.
+  items.stride = padding > 1 ? (ceil_div(count, padding) | 1) * padding : count;
   add(items.cells, items.stride);
   add(items.times, items.stride);
   add(items.states, items.stride, n);
@@ -43,13 +45,14 @@ void clear(const Pool& pool, Executor& executor) {
   executor.zero(pool.sides, sizeof(double) * pool.slots * pool.shape.n);
 }
 
-void pad_on_host(const Items& items, int count, int unknowns, const int* listed) {
+int pad_on_host(const Items& items, int count, int unknowns, const int* listed) {
   const int end = ceil_div<int>(count, SUNGPU_WORK_PADDING) * SUNGPU_WORK_PADDING;
-  if (end == count) return;
+  if (end == count) return end;
   const auto pad = [&](auto* row) { std::fill(row + count, row + end, row[count - 1]); };
   pad(items.cells);
   pad(items.times);
   for (int k = 0; k < unknowns; ++k) pad(&items.state(0, listed != nullptr ? listed[k] : k));
+  return end;
 }
 
 }  // namespace sungpu::integrator

@@ -98,6 +98,10 @@ struct Pool {
   Counts* counts;
   int *active, *to_factor, *to_differentiate;
   Items rates, jacobian_items, events;
+
+  // Only the CPU has these two, for each item of `rates`; see cpu/rate_rows.hpp.
+  const double** rate_points;
+  double* rate_rows;
 };
 
 // Hands out the cells of a call. After the pattern has been widened, the cells that were in flight
@@ -157,7 +161,7 @@ class Arrays {
 void clear(const Pool& pool, Executor& executor);
 
 // Repeats the last of `count` items in host memory up to a whole SIMD group. It does so for the
-// unknowns that are listed, or for the first ones if the list is null.
-void pad_on_host(const Items& items, int count, int unknowns, const int* listed);
+// unknowns that are listed, or for the first ones if the list is null. Returns the new count.
+int pad_on_host(const Items& items, int count, int unknowns, const int* listed);
 
 }  // namespace sungpu::integrator

@@ -69,7 +69,7 @@ struct SlotWorkspace {
   SUNGPU_INLINE double* side() const { return side_vector; }
 
   SUNGPU_INLINE double rate(int i, bool later) const {
-    return pool.rates.result(state.rates_item + (later ? 1 : 0), i);
+    return Team::rate(pool, state.rates_item + (later ? 1 : 0), i);
   }
   SUNGPU_INLINE double event(int sample, int e) const {
     return pool.events.result(state.events_item + sample, e);
@@ -101,6 +101,9 @@ struct SlotWorkspace {
 //   hand_in(counters, totals, tally)  counts a finished cell and its work
 //   sum_of(count, term)               returns the sum of term(k) over all k < count
 //   with_order(q, body)               see <sungpu/cell/context.hpp>
+//   post_point(pool, item, point)     makes `point` the state of an item of rates; it may be read
+//                                     as late as the start of the next round
+//   rate(pool, item, i)               returns result i of that item
 template <class Team, template <class> class Method, bool Full = true>
 class SlotTurn {
  public:
@@ -222,17 +225,17 @@ class SlotTurn {
     items.times[item] = time;
   }
 
-  SUNGPU_INLINE void post_point(const Items& items, int item, double time) const {
-    if (Team::leads()) label(items, item, time);
-    work_.each([&](int i) { items.state(item, i) = work_.vector(cell::kPoint)[i]; });
+  SUNGPU_INLINE void post_point(int item, double time) const {
+    if (Team::leads()) label(pool_.rates, item, time);
+    Team::post_point(pool_, item, work_.vector(cell::kPoint));
   }
 
   SUNGPU_INLINE void post_rates(int first, int count) {
     state_.unposted = 0;
     state_.rates_item = first;
     now_.tally.evaluations += count;
-    post_point(pool_.rates, first, now_.time);
-    if (count > 1) post_point(pool_.rates, first + 1, now_.later_time);
+    post_point(first, now_.time);
+    if (count > 1) post_point(first + 1, now_.later_time);
   }
 
   SUNGPU_INLINE void post_jacobian(int first) {
@@ -240,17 +243,19 @@ class SlotTurn {
     const int count = pool_.shape.jacobian_items;
     ++now_.tally.jacobians;
     if (Team::leads()) pool_.to_differentiate[first / count] = slot_;
-    if (!job_.jacobians.by_differences()) return post_point(items, first, now_.time);
+    Team::for_each(0, count, [&](int k) { label(items, first + k, now_.time); });
+    const double* point = work_.vector(cell::kPoint);
+    if (!job_.jacobians.by_differences()) {
+      return work_.each([&](int i) { items.state(first, i) = point[i]; });
+    }
 
     now_.tally.evaluations += count;
-    const double* point = work_.vector(cell::kPoint);
     double* increments = pool_.increments(slot_);
     work_.each([&](int j) {
       increments[j] =
           cell::increment_for(job_.problem, now_, point[j], work_.vector(cell::kWeight)[j]);
     });
     Team::sync();
-    Team::for_each(0, count, [&](int k) { label(items, first + k, now_.time); });
     for (int j = 0; j < pool_.shape.n; ++j) {
       Team::for_each(0, count, [&](int k) {
         items.state(first + k, j) = point[j] + share_in_item(job_.jacobians, k, j) * increments[j];
@@ -262,11 +267,10 @@ class SlotTurn {
     state_.unposted = 0;
     state_.events_item = first;
     Team::sync();
-    for (int m = 0; m < cell::kSamples; ++m) {
-      const double time = integration().sample(
-          m, [&](int i, double value) { pool_.events.state(first + m, i) = value; });
-      if (Team::leads()) label(pool_.events, first + m, time);
-    }
+    const auto logic = integration();
+    logic.sample([&](int m, int i, double value) { pool_.events.state(first + m, i) = value; });
+    Team::for_each(0, cell::kSamples,
+                   [&](int m) { label(pool_.events, first + m, logic.time_of_sample(m)); });
   }
 
   const Job& job_;

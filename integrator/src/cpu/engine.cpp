@@ -11,6 +11,7 @@
 
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"
+#include "integrator/cpu/rate_rows.hpp"
 #include "queued/cpu/block_pool.hpp"
 
 namespace sungpu::integrator::cpu {
@@ -18,10 +19,12 @@ namespace {
 
 using sungpu::cpu::run_widest;
 
-// More slots keep more SIMD lanes busy, as long as their factors stay in a core's cache.
+// More slots keep more SIMD lanes busy, as long as their vectors, Jacobians and factors stay in a
+// core's cache.
 constexpr int kMostSlots = 64;
 int slots_of_thread(const SlotShape& shape) {
-  return shape.entries <= 1500 ? kMostSlots : shape.entries <= 6000 ? 32 : 16;
+  const std::int64_t values = shape.pitch() + std::int64_t{2} * shape.entries;
+  return values <= 3000 ? kMostSlots : values <= 12000 ? 32 : 16;
 }
 
 // The Team of slot_turn.hpp. Its loops are written so that the compiler vectorises them.
@@ -60,6 +63,13 @@ struct Thread : OneThread {
     }
   }
 
+  static void post_point(const Pool& pool, int item, const double* point) {
+    pool.rate_points[item] = point;
+  }
+  static double rate(const Pool& pool, int item, int i) {
+    return pool.rate_rows[std::int64_t{item} * pool.shape.n + i];
+  }
+
   static long long take_ticket(Queue::Counters& counters) {
     return static_cast<long long>(__atomic_fetch_add(&counters.tickets, 1, __ATOMIC_RELAXED));
   }
@@ -76,6 +86,8 @@ class alignas(64) Worker {
       : arrays_(design.executor,
                 [&](Arrays& arrays) {
                   arrays.add_pool(pool_, design.shape, slots, SUNGPU_WORK_PADDING);
+                  arrays.add(pool_.rate_points, pool_.rates.stride);
+                  arrays.add(pool_.rate_rows, pool_.rates.stride, design.shape.n);
                 }),
         blocks_(
             sungpu::cpu::BlockPool::make(design.pattern, slots, design.executor, design.options)) {
@@ -124,15 +136,23 @@ class alignas(64) Worker {
   void serve_requests(const Job& job, Supervisor& supervisor) {
     const Counts& counts = pool_.counts_of(number_);
     const auto work = [&](const Items& items, List list) {
-      const bool is_selected = list == kEvents && job.problem.event_unknowns != nullptr;
-      pad_on_host(items, counts[list],
-                  is_selected ? job.problem.event_unknown_count : pool_.shape.n,
-                  is_selected ? job.problem.event_unknowns : nullptr);
       return items.work(&counts[list], counts[list], nullptr);
     };
-    if (counts[kRates] > 0) supervisor.rates(work(pool_.rates, kRates));
-    if (counts[kEvents] > 0) supervisor.events(work(pool_.events, kEvents));
-    if (counts[kJacobians] > 0) supervisor.jacobians(work(pool_.jacobian_items, kJacobians));
+    if (counts[kRates] > 0) {
+      hand_over_points(pool_, counts[kRates]);
+      supervisor.rates(work(pool_.rates, kRates));
+      if (!supervisor.stopped()) take_back_rates(pool_, counts[kRates]);
+    }
+    if (counts[kEvents] > 0) {
+      const int* listed = job.problem.event_unknowns;
+      pad_on_host(pool_.events, counts[kEvents],
+                  listed != nullptr ? job.problem.event_unknown_count : pool_.shape.n, listed);
+      supervisor.events(work(pool_.events, kEvents));
+    }
+    if (counts[kJacobians] > 0) {
+      pad_on_host(pool_.jacobian_items, counts[kJacobians], pool_.shape.n, nullptr);
+      supervisor.jacobians(work(pool_.jacobian_items, kJacobians));
+    }
     if (supervisor.stopped()) return;
     if (counts[kJacobians] > 0) store_jacobians(job, counts[kJacobians]);
     if (counts[kFactors] > 0) {

@@ -60,6 +60,13 @@ struct SlotRow : sungpu::cuda::Row {
     body(order);
   }
 
+  __device__ static void post_point(const Pool& pool, int item, const double* point) {
+    for_each(0, pool.shape.n, [&](int i) { pool.rates.state(item, i) = point[i]; });
+  }
+  __device__ static double rate(const Pool& pool, int item, int i) {
+    return pool.rates.result(item, i);
+  }
+
   __device__ static long long take_ticket(Queue::Counters& counters) {
     return static_cast<long long>(from_lane(leads() ? atomicAdd(&counters.tickets, 1) : 0, 0));
   }

@@ -148,17 +148,14 @@ class Bdf {
   }
 
   // Returns a function that gives unknown i at a fraction of the step that has just passed.
-  SUNGPU_INLINE auto interpolant(double fraction) const {
-    const double ahead = fraction * (now_.step / own_.history_step);
-    const Powers spread = mesh().spread(own_.order);
-    double share = 0;
-    SUNGPU_UNROLL
-    for (int j = kMostOrder; j >= 0; --j) share = share * (fraction - 1) + spread[j];
-    return [this, ahead, share](int i) {
-      double value = 0;
+  SUNGPU_INLINE auto interpolant() const {
+    const double ratio = now_.step / own_.history_step;
+    return [this, ratio, spread = mesh().spread(own_.order)](double fraction, int i) {
+      double value = 0, share = 0;
       SUNGPU_UNROLL
       for (int j = kMostOrder; j >= 0; --j) {
-        if (j <= own_.order) value = value * ahead + z(j)[i];
+        if (j <= own_.order) value = value * (fraction * ratio) + z(j)[i];
+        share = share * (fraction - 1) + spread[j];
       }
       return value + share * work_.vector(kCorrection)[i];
     };

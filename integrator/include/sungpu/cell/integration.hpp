@@ -108,43 +108,49 @@ class Integration {
     return next == Next::attempt ? attempt() : next;
   }
 
-  // Calls visit(i, value) for this thread's share of the unknowns that the events read, at one of
-  // their samples, and returns its time. At a jump, the first sample lies before it, and the others
-  // after it. The team must be synchronised.
+  // Returns the time of one of the events' samples. At a jump, the first sample lies before it, and
+  // the others after it.
+  SUNGPU_INLINE double time_of_sample(int m) const {
+    if (now_.phase != Phase::jumping) return c_.time_after(fraction_of_sample(now_, m) * now_.step);
+    return m == 0 ? nextafter(now_.origin, start_time()) : now_.earliest;
+  }
+
+  // Calls visit(m, i, value) for every sample m, and this thread's share of the unknowns that the
+  // events read. The team must be synchronised.
   template <class Visit>
-  SUNGPU_INLINE double sample(int m, const Visit& visit) const {
+  SUNGPU_INLINE void sample(const Visit& visit) const {
+    const int* listed = problem_.event_unknowns;
     const auto visit_all = [&](const auto& value) {
-      const int* listed = problem_.event_unknowns;
-      if (listed == nullptr) return work_.each([&](int i) { visit(i, value(i)); });
-      work_.each_of(problem_.event_unknown_count,
-                    [&](int k) { visit(listed[k], value(listed[k])); });
+      work_.each_of(listed != nullptr ? problem_.event_unknown_count : problem_.n, [&](int k) {
+        const int i = listed != nullptr ? listed[k] : k;
+        Fixed<double, kSamples> values;
+        SUNGPU_UNROLL
+        for (int m = 0; m < kSamples; ++m) values[m] = value(m, i);
+        SUNGPU_UNROLL
+        for (int m = 0; m < kSamples; ++m) visit(m, i, values[m]);
+      });
     };
     if (now_.phase == Phase::jumping) {
-      visit_all([&](int i) { return work_.vector(m == 0 ? kHeld : kState)[i]; });
-      return m == 0 ? nextafter(now_.origin, start_time()) : now_.earliest;
+      return visit_all([&](int m, int i) { return work_.vector(m == 0 ? kHeld : kState)[i]; });
     }
-    const double fraction = fraction_of_sample(now_, m);
-    with_state_at(fraction, visit_all);
-    return c_.time_after(fraction * now_.step);
+    const auto state_at = states_of_step();
+    visit_all([&](int m, int i) { return state_at(fraction_of_sample(now_, m), i); });
   }
 
  private:
-  // Calls use(value), where value(i) is unknown i at a fraction of the step that has passed.
-  template <class Use>
-  SUNGPU_INLINE void with_state_at(double fraction, const Use& use) const {
-    if (fraction <= 0 || fraction >= 1) {
-      use([&](int i) {
-        return fraction <= 0 ? +work_.vector(kState)[i] : +work_.vector(kPoint)[i];
-      });
-    } else if constexpr (Workspace::kFull || !Method<Workspace>::kLandsOnOutputs) {
-      use(method_.interpolant(fraction));
-    }
+  // Returns a function that gives unknown i at a fraction of the step that has passed. It is exact
+  // at both ends, which are all that a method that lands on outputs needs without events.
+  SUNGPU_INLINE auto states_of_step() const {
+    constexpr bool kInterpolates = Workspace::kFull || !Method<Workspace>::kLandsOnOutputs;
+    return [this, between = method_.interpolant()](double fraction, int i) -> double {
+      if (fraction <= 0) return work_.vector(kState)[i];
+      return fraction < 1 && kInterpolates ? between(fraction, i) : +work_.vector(kPoint)[i];
+    };
   }
 
   SUNGPU_INLINE void interpolate_into_side(double fraction) const {
-    with_state_at(fraction, [&](const auto& value) {
-      work_.each([&](int i) { work_.side()[i] = value(i); });
-    });
+    const auto state_at = states_of_step();
+    work_.each([&](int i) { work_.side()[i] = state_at(fraction, i); });
   }
 
   SUNGPU_INLINE Setbacks<Workspace> setbacks() const { return Setbacks<Workspace>(c_); }

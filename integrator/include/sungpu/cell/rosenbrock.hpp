@@ -122,8 +122,8 @@ class Rosenbrock {
   SUNGPU_INLINE static void beware_of_signs() {}
 
   // Returns a function that gives unknown i at a fraction of the step that has just passed.
-  SUNGPU_INLINE auto interpolant(double fraction) const {
-    return [this, fraction](int i) {
+  SUNGPU_INLINE auto interpolant() const {
+    return [this](double fraction, int i) {
       double bend = 0;
       SUNGPU_UNROLL
       for (int r = Tableau::kMostDenseRows - 1; r >= 0; --r) {

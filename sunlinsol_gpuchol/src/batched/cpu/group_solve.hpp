@@ -29,12 +29,8 @@ class GroupSolve {
              Lanes* work, Lookahead lookahead)
       : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
 
-  // Leaves the solutions in `work`, in pivot order.
-  void sweep(BatchShape shape, const double* b) {
-    for (int k = 0; k < plan_.size(); ++k) {
-      group_.gather(work_[k],
-                    [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
-    }
+  // Replaces the right-hand sides in `work`, which are in pivot order, with the solutions.
+  void sweep() {
     for_each_unit([&](int k, const Lanes& unit) { work_[k] *= unit; });
     for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
     for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
@@ -43,8 +39,12 @@ class GroupSolve {
 
   // NOLINTNEXTLINE(readability-non-const-parameter): it misses stores at dependent indices
   void run(BatchShape shape, const int* statuses, const double* b, double* x) {
-    sweep(shape, b);
     const int n = plan_.size();
+    for (int k = 0; k < n; ++k) {
+      group_.gather(work_[k],
+                    [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
+    }
+    sweep();
     for (int lane = 0; lane < group_.blocks(); ++lane) {
       const std::int64_t block = group_.block(lane);
       const int status = statuses[block];

@@ -1,13 +1,17 @@
 #include "queued/cpu/block_pool.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
+#include <vector>
 
 #include "batched/cpu/aligned_runs.hpp"
 #include "batched/cpu/group_factor.hpp"
 #include "batched/cpu/group_solve.hpp"
 #include "core/cpu/instruction_sets.hpp"
+#include "core/cpu/transpose.hpp"
 #include "factors/cpu/group_check.hpp"
+#include "symbolic/graph.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -22,6 +26,7 @@ class LanePool final : public BlockPool {
            PoolOptions options)
       : BlockPool(std::move(pattern), blocks, std::move(executor), options),
         groups_(ceil_div(blocks, Width)),
+        pivot_of_(symbolic::inverse(plan_->order)),
         schedule_(*plan_, structure_.pattern()),
         factors_(structure_.executor(), groups_ + 1, sizeof(Lanes) * plan_->factor_entries()),
         work_(structure_.executor(), 1, (sizeof(Lanes) + sizeof(CheckedPivot)) * plan_->size()) {
@@ -96,18 +101,28 @@ class LanePool final : public BlockPool {
     for (int lane = 0; lane < group.blocks(); ++lane) any |= takes_part(group.block(lane));
     if (!any) return;
 
-    GroupSolve<Width, double> solve(*plan_, group, factors_of(index), work(), {kAhead, -kAhead});
-    solve.sweep(shape, sides);
+    Lanes* x = work();
+    const int* pivot_of = pivot_of_.data();
+    const auto side_of = [&](int lane) { return sides + shape.at(group.block(lane), 0); };
+    Transpose<Width>::rows_to_lanes(shape.n, side_of,
+                                    [&](int i, const Lanes& b) { x[pivot_of[i]] = b; });
+    GroupSolve<Width, double>(*plan_, group, factors_of(index), x, {kAhead, -kAhead}).sweep();
+
+    // The solutions that are not wanted go to the spare end of the workspace.
+    std::array<double*, Width> targets{};
+    targets.fill(reinterpret_cast<double*>(x + shape.n));
     for (int lane = 0; lane < group.blocks(); ++lane) {
-      if (!takes_part(group.block(lane))) continue;
-      double* side = sides + shape.at(group.block(lane), 0);
-      for (int k = 0; k < shape.n; ++k) side[plan_->order[k]] = work()[k][lane];
+      if (takes_part(group.block(lane))) targets[lane] = side_of(lane);
     }
+    Transpose<Width>::lanes_to_rows(
+        shape.n, [&](int i, Lanes& solution) { solution = x[pivot_of[i]]; },
+        [&](int lane) { return targets[lane]; });
   }
 
   static constexpr std::ptrdiff_t kAhead = 1024;  // the sweeps' prefetch distance in bytes
 
   int groups_;
+  std::vector<int> pivot_of_;  // each unknown
   FactorSchedule schedule_;
   AlignedRuns factors_;  // of each group, and then the workspace in which a list is factored
   AlignedRuns work_;
