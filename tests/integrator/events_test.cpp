@@ -139,14 +139,53 @@ TEST_EACH_METHOD(Events, AnAlgebraicUnknownStopsTheCell) {
   EXPECT_THAT(outcome.status, ElementsAre(1));
   EXPECT_TRUE(near(outcome.t_reached, {1}, 2e-5));
   EXPECT_TRUE(near(outcome.y, {0.5, 0.25}, 1e-5));
+}
 
-  // A start makes the algebraic unknown exact, which may move it back before the root.
-  Outcome resumed = integration.advance({outcome.y}, outcome.t_reached[0], 5);
-  if (resumed.status[0] == 1) {
-    EXPECT_TRUE(near(resumed.t_reached, {1}, 2e-5));
-    resumed = integration.advance({resumed.y}, resumed.t_reached[0], 5);
+// The algebraic unknown is z = sin t + p, for many shifts p in (-0.9, 0.9). Its equation is not
+// linear, so that a step leaves it slightly unsolved. The last two unknowns turn at their own pace.
+Model shifted_sine(double pace = 0) {
+  return {{y(1), -y(0), exp(y(2)) - exp(y(0) + p()), pace * y(4), -pace * y(3)},
+          diagonal_matrix({1, 1, 0, 1, 1})};
+}
+
+TEST_EACH_METHOD(Events, AResumedDaeFindsEachRootOnce) {
+  const Values shifts = spread(40, -0.895, 0.9);
+  for (const auto& [tolerance, pace] : {std::pair{1e-3, 0}, {1e-5, 0}, {1e-8, 0}, {1e-3, 30}}) {
+    for (const bool warm : {false, true}) {
+      Integration integration(scheme, shifted_sine(pace));
+      integration.set_tolerances(tolerance, tolerance);
+      integration.set_events({y(2)}, {{0, SUNTRUE}});
+      Cells cells = cells_from({1, 0, 0, 1, 0}, shifts);
+      cells.t0.assign(shifts.size(), M_PI_2);
+      for (int root = 1; root <= 3; ++root) {
+        const Outcome outcome = integration.advance(cells, 0, 20);
+        Values expected;
+        for (const double shift : shifts) {
+          expected.push_back(root * M_PI + (root % 2 == 1 ? 1 : -1) * std::asin(shift));
+        }
+        ASSERT_LE(largest_error(outcome.t_reached, expected), 50 * tolerance)
+            << "root " << root << " at " << tolerance << " and pace " << pace
+            << (warm ? ", warm" : "");
+        cells.y = outcome.y;
+        cells.t0 = outcome.t_reached;
+        if (warm) cells.step = outcome.step;
+      }
+    }
   }
-  EXPECT_TRUE(all_done(resumed));
+}
+
+// An earlier call has left z a tolerance above zero, although it is as far below.
+TEST_EACH_METHOD(Events, ARootBetweenTwoCallsOfADaeIsNotLost) {
+  Integration integration(scheme, shifted_sine());
+  integration.set_tolerances(1e-6, 1e-6);
+  integration.set_events({y(2)}, {{-1, SUNTRUE}});
+  const Outcome outcome = integration.advance(cells_from({0, -1, 1e-6, 0, 0}, {-1e-6}), 0, 1);
+  EXPECT_THAT(outcome.status, ElementsAre(1));
+  EXPECT_TRUE(near(outcome.t_reached, {0}, 1e-5));
+  EXPECT_TRUE(all_done(integration.advance({outcome.y, {-1e-6}}, outcome.t_reached[0], 1)));
+
+  // A rough guess is not a state that the cell has had.
+  EXPECT_TRUE(all_done(integration.advance(cells_from({0, -1, 0.1, 0, 0}, {-1e-6}), 0, 1)));
 }
 
 TEST_EACH_METHOD(Events, OnlyTheUnknownsThatTheyReadNeedBeInterpolated) {

@@ -180,6 +180,14 @@ struct Context {
     work.each([&](int i) { work.vector(to)[i] = work.vector(from)[i]; });
   }
 
+  // Prepares for a new start, at which doses or the algebraic equations may change the state. The
+  // old one goes to kHeld, unless a bridge has its own there.
+  SUNGPU_INLINE void hold_state() const {
+    if (!(has_mass() && now.bridges)) copy(kHeld, kState);
+    now.moved = false;
+    now.wanted_step = 0;
+  }
+
   SUNGPU_INLINE Next wait_for(int what, Phase phase) const {
     now.request = what;
     now.phase = phase;

@@ -14,6 +14,7 @@
 #pragma once
 
 #include <sungpu/cell/bdf.hpp>
+#include <sungpu/cell/bridge.hpp>
 #include <sungpu/cell/consistency.hpp>
 #include <sungpu/cell/events.hpp>
 #include <sungpu/cell/first_step.hpp>
@@ -133,7 +134,7 @@ class Integration {
     if (now_.phase == Phase::jumping) {
       return visit_all([&](int m, int i) { return work_.vector(m == 0 ? kHeld : kState)[i]; });
     }
-    const auto state_at = states_of_step();
+    const auto state_at = states_for_events();
     visit_all([&](int m, int i) { return state_at(fraction_of_sample(now_, m), i); });
   }
 
@@ -148,8 +149,14 @@ class Integration {
     };
   }
 
-  SUNGPU_INLINE void interpolate_into_side(double fraction) const {
-    const auto state_at = states_of_step();
+  SUNGPU_INLINE auto states_for_events() const {
+    return [this, state_at = states_of_step()](double fraction, int i) -> double {
+      return Bridge<Workspace>(c_).path(fraction, i, state_at(fraction, i));
+    };
+  }
+
+  template <class States>
+  SUNGPU_INLINE void interpolate_into_side(const States& state_at, double fraction) const {
     work_.each([&](int i) { work_.side()[i] = state_at(fraction, i); });
   }
 
@@ -243,7 +250,9 @@ class Integration {
     if (now_.end > now_.origin && setbacks().asks_too_much()) {
       return c_.finish(status::kStepTooSmall);
     }
+    now_.bridges = false;
     if (has_jumped()) return c_.wait_for(request::kEvents, Phase::jumping);
+    if (c_.has_events() && c_.has_mass()) Bridge<Workspace>(c_).begin();
     if (now_.end > now_.origin) return FirstStep<Workspace>(c_).ask_for_slope();
     c_.copy(kHeld, kState);
     return c_.finish(status::kDone);
@@ -332,6 +341,7 @@ class Integration {
 
   SUNGPU_INLINE void take_step() {
     method_.commit();
+    if (c_.has_mass() && now_.bridges) Bridge<Workspace>(c_).take_step();
     work_.each([&](int i) {
       const double state = work_.vector(kState)[i] = work_.vector(kPoint)[i];
       work_.vector(kWeight)[i] = c_.weight_at(i, state);
@@ -350,7 +360,7 @@ class Integration {
   }
 
   SUNGPU_INLINE Next stop_at_event() {
-    interpolate_into_side(now_.high);
+    interpolate_into_side(states_for_events(), now_.high);
     work_.each([&](int i) { work_.vector(kState)[i] = work_.side()[i]; });
     now_.origin = c_.time_after(now_.high * now_.step);
     now_.elapsed = now_.elapsed_low = 0;
@@ -362,9 +372,7 @@ class Integration {
     now_.origin = now_.end;
     now_.elapsed = 0;
     if (now_.end == end_time()) return c_.finish(status::kDone);
-    c_.copy(kHeld, kState);
-    now_.moved = false;
-    now_.wanted_step = 0;
+    c_.hold_state();
     return Next::leave;
   }
 
@@ -386,7 +394,7 @@ class Integration {
     for (; has_output(); ++now_.next_output) {
       const double distance = c_.distance_to(next_output_time());
       if (distance > now_.high * now_.step) break;
-      interpolate_into_side(distance / now_.step);
+      interpolate_into_side(states_of_step(), distance / now_.step);
       keep_sign(work_.side());
       work_.each([&](int i) { output(i) = work_.side()[i]; });
       now_.steps_left = problem_.most_steps;

@@ -91,6 +91,7 @@ struct alignas(16) Progress {
 
   bool lands;    // whether the step ends exactly at the end of the leg or at an output time
   bool moved;    // whether a step of this leg has been accepted
+  bool bridges;  // whether the events see another path than the solution; see bridge.hpp
   bool relaxed;  // whether this is the second try, in which unknowns may become negative
 };
 

@@ -76,9 +76,7 @@ class Setbacks {
   // What the last step has left unsolved of an algebraic equation does not shrink with the next
   // step's size. The cell therefore solves those equations again, and goes on as from a stop.
   SUNGPU_INLINE Next restart() const {
-    c_.copy(kHeld, kState);
-    now_.moved = false;
-    now_.wanted_step = 0;
+    c_.hold_state();
     now_.iteration = 0;
     return Next::linearise;
   }
