@@ -1,6 +1,6 @@
 // Moves values between *rows*, each of which is one block's or one cell's array, and SIMD vectors
-// that have a lane for each row. Square tiles are turned in registers, which takes a third of the
-// instructions that single values would.
+// that have a lane for each row. Square tiles are turned in registers, which takes far fewer
+// instructions than moving single values.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+sungpu_tests(core_tests transpose_test.cpp)
+
 # Each of these two changes its whole process, so it is a program of its own.
 sungpu_tests(version_tests version_test.cpp)
 if(TARGET OpenMP::OpenMP_CXX)
