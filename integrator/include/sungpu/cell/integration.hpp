@@ -116,19 +116,16 @@ class Integration {
     return m == 0 ? nextafter(now_.origin, start_time()) : now_.earliest;
   }
 
-  // Calls visit(m, i, value) for every sample m, and this thread's share of the unknowns that the
+  // Calls visit(m, i, value) for this thread's share of the samples m and the unknowns i that the
   // events read. The team must be synchronised.
   template <class Visit>
   SUNGPU_INLINE void sample(const Visit& visit) const {
     const int* listed = problem_.event_unknowns;
     const auto visit_all = [&](const auto& value) {
-      work_.each_of(listed != nullptr ? problem_.event_unknown_count : problem_.n, [&](int k) {
-        const int i = listed != nullptr ? listed[k] : k;
-        Fixed<double, kSamples> values;
-        SUNGPU_UNROLL
-        for (int m = 0; m < kSamples; ++m) values[m] = value(m, i);
-        SUNGPU_UNROLL
-        for (int m = 0; m < kSamples; ++m) visit(m, i, values[m]);
+      const int unknowns = listed != nullptr ? problem_.event_unknown_count : problem_.n;
+      work_.each_of(unknowns * kSamples, [&](int k) {
+        const int m = k % kSamples, i = listed != nullptr ? listed[k / kSamples] : k / kSamples;
+        visit(m, i, value(m, i));
       });
     };
     if (now_.phase == Phase::jumping) {
