@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -20,7 +21,7 @@ class Transpose {
   // Calls put(k, lanes) for each k < length, where lane l holds row(l)[k]. It may do so twice.
   template <class Row, class Put>
   static void rows_to_lanes(int length, const Row& row, const Put& put) {
-    Lanes tile[Width] = {};
+    Tile tile{};
     for (int k = 0; length < Width && k < length; ++k) {
       each_lane([&](int lane) { tile[0][lane] = row(lane)[k]; });
       put(k, tile[0]);
@@ -35,7 +36,7 @@ class Transpose {
   // Sets row(l)[k] to lane l of what get(k, lanes) leaves in `lanes`, for each k < length.
   template <class Get, class Row>
   static void lanes_to_rows(int length, const Get& get, const Row& row) {
-    Lanes tile[Width] = {};
+    Tile tile{};
     for (int k = 0; length < Width && k < length; ++k) {
       get(k, tile[0]);
       each_lane([&](int lane) { row(lane)[k] = tile[0][lane]; });
@@ -48,6 +49,8 @@ class Transpose {
   }
 
  private:
+  using Tile = std::array<Lanes, Width>;
+
   static constexpr std::make_integer_sequence<int, Width> kAll{};
 
   template <class Visit>
@@ -65,7 +68,7 @@ class Transpose {
 
   // Each pass exchanges one bit of an element's row number with that bit of its column number.
   template <int Bit = 1>
-  static void turn(Lanes* tile) {
+  static void turn(Tile& tile) {
     each_lane([&](int k) {
       if ((k & Bit) == 0) exchange<Bit>(tile[k], tile[k + Bit], kAll);
     });
