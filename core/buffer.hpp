@@ -56,10 +56,7 @@ class Buffer {
   void zero() { executor_->zero(data(), bytes()); }
 
   // upload() and download() wait for the stream, so the caller may reuse the host array on return.
-  void upload(const T* host) {
-    executor_->copy(data(), host, bytes());
-    executor_->wait();
-  }
+  void upload(const T* host) { executor_->upload(data(), host, bytes()); }
   void download(T* host) const { executor_->download(host, data(), bytes()); }
 
  private:
@@ -81,12 +78,18 @@ Buffer<T> device_buffer(std::size_t count, void* stream = nullptr) {
   return {make_executor(SUNMEMTYPE_DEVICE, nullptr, stream), count};
 }
 
-// Copies values to the current GPU. The copy is complete on return, so any stream may read it.
+// Copies values to an executor's memory. The copy is complete on return, so any stream may read it.
 template <class T>
-Buffer<T> to_device(const std::vector<T>& values) {
-  Buffer<T> buffer = device_buffer<T>(values.size());
+Buffer<T> buffer_of(std::shared_ptr<Executor> executor, const std::vector<T>& values) {
+  Buffer<T> buffer(std::move(executor), values.size());
   buffer.upload(values.data());
   return buffer;
+}
+
+// Does the same for the current GPU.
+template <class T>
+Buffer<T> to_device(const std::vector<T>& values) {
+  return buffer_of(make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr), values);
 }
 
 // Gathers constant host arrays, so that one allocation and one copy can put them all in an

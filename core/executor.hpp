@@ -45,6 +45,12 @@ class Executor {
   // Waits until all work that is queued on the stream has finished.
   virtual void wait() = 0;
 
+  // Copies data from the host, and waits for the copy, so that the caller may reuse its array.
+  void upload(void* to, const void* host, std::size_t bytes) {
+    copy(to, host, bytes);
+    wait();
+  }
+
   // Copies data to the host after the work that is queued on the stream, and waits for the copy.
   virtual void download(void* host, const void* from, std::size_t bytes) {
     copy(host, from, bytes);

@@ -11,10 +11,7 @@ Callbacks::Callbacks(const Chemistry& chemistry)
       jacobian_spill_(spill_for(Quantity::jacobian)) {}
 
 Callbacks::Values Callbacks::copy_of(const std::vector<double>& values) const {
-  if (values.empty()) return {};
-  Values copy(executor_, values.size());
-  copy.upload(values.data());
-  return copy;
+  return values.empty() ? Values() : sungpu::buffer_of(executor_, values);
 }
 
 Callbacks::Values Callbacks::spill_for(Quantity what) const {

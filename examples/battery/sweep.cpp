@@ -13,10 +13,8 @@ using support::check;
 
 template <class T>
 sungpu::Buffer<T> copy_to(MemorySpace space, const std::vector<T>& values) {
-  sungpu::Buffer<T> copy(sungpu::make_executor(sungpu::memory_type(space), nullptr, nullptr),
-                         values.size());
-  copy.upload(values.data());
-  return copy;
+  return sungpu::buffer_of(sungpu::make_executor(sungpu::memory_type(space), nullptr, nullptr),
+                           values);
 }
 
 Callbacks callbacks_for(MemorySpace space) {

@@ -200,8 +200,7 @@ void Integrator::run_engine(const cell::Cells& cells, Supervisor& supervisor,
       repeats.insert(repeats.end(), findings.in_flight.begin(), findings.in_flight.end());
       widen(widened(pattern_, findings.missing), cells.count, supervisor);
 
-      repeats_for_engine = Buffer<long long>(executor_, repeats.size());
-      repeats_for_engine.upload(repeats.data());
+      repeats_for_engine = buffer_of(executor_, repeats);
       job = job_for(cells);
       job.queue = {counters_.data(), repeats_for_engine.data(),
                    static_cast<long long>(repeats.size()), first_new};

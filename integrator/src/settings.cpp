@@ -136,8 +136,7 @@ void JobTables::update(const Settings& settings, const Equations& equations,
     memory_ = {};
     memory_ = Buffer<std::byte>(executor, upload.bytes());
   }
-  executor->copy(memory_.data(), upload.data(), upload.bytes());
-  executor->wait();
+  executor->upload(memory_.data(), upload.data(), upload.bytes());
   job_ = upload.pointing_into(memory_.data(), job);
 }
 

@@ -44,8 +44,7 @@ class Prober {
 
   template <class T>
   void upload(T* to, const std::vector<T>& values) {
-    executor_.copy(to, values.data(), sizeof(T) * values.size());
-    executor_.wait();
+    executor_.upload(to, values.data(), sizeof(T) * values.size());
   }
 
   // Item 0 is the point itself.
@@ -116,8 +115,7 @@ Findings investigate(const Engine& engine, const Job& job, const Pattern& user_p
       suspicions[slot] = Suspicion::dismissed;
       if (!findings.missing.empty()) --probes_left;
     }
-    executor->copy(pool.suspicions, suspicions.data(), sizeof(Suspicion) * pool.slots);
-    executor->wait();
+    executor->upload(pool.suspicions, suspicions.data(), sizeof(Suspicion) * pool.slots);
   }
   return findings;
 }

@@ -47,9 +47,7 @@ class ChemistryCallbacks : public DeviceVectorTest {
 
   template <class T>
   static sungpu::Buffer<T> copy_of(const std::vector<T>& values) {
-    sungpu::Buffer<T> copy(sungpu::make_executor(memory(), nullptr, nullptr), values.size());
-    copy.upload(values.data());
-    return copy;
+    return sungpu::buffer_of(sungpu::make_executor(memory(), nullptr, nullptr), values);
   }
 
   // Calls `function` as the integrator does, with one item for each cell in `list`. Returns each

@@ -10,10 +10,7 @@ using SharedExecutor = std::shared_ptr<sungpu::Executor>;
 
 template <class T>
 sungpu::Buffer<T> uploaded(const SharedExecutor& executor, const std::vector<T>& values) {
-  if (values.empty()) return {};
-  sungpu::Buffer<T> buffer(executor, values.size());
-  buffer.upload(values.data());
-  return buffer;
+  return values.empty() ? sungpu::Buffer<T>() : sungpu::buffer_of(executor, values);
 }
 
 template <class T>

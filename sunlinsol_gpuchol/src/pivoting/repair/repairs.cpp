@@ -81,8 +81,7 @@ void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, 
   std::vector<int> integers;
   for (const int block : blocks) {
     const PivotedBlock pivoted = pivot_on_host(*structure_, a, block, for_newton);
-    executor.copy(statuses + block, &pivoted.status, sizeof(int));
-    executor.wait();
+    executor.upload(statuses + block, &pivoted.status, sizeof(int));
     if (pivoted.status != block_status::kRepaired) continue;
     records.push_back({static_cast<std::int64_t>(reals.size()),
                        static_cast<std::int64_t>(integers.size()), block});
