@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cfenv>
+#include <type_traits>
 
 namespace sungpu::cpu {
 
@@ -57,6 +58,15 @@ struct Avx2 : Portable {
 };
 using Avx512 = Avx2;
 #endif
+
+// Returns body(instruction set, width) for the processor's widest vectors. Both arguments stand for
+// their types, and the second holds the number of doubles in a vector.
+template <class Body>
+auto with_widest_lanes(const Body& body) {
+  if (Avx512::available()) return body(Avx512(), std::integral_constant<int, 8>());
+  if (Avx2::available()) return body(Avx2(), std::integral_constant<int, 4>());
+  return body(Portable(), std::integral_constant<int, 2>());
+}
 
 // Runs scalar code with AVX2 if the processor has it. Scalar code gains from the fused
 // multiply-add, but would gain nothing more from AVX-512.

@@ -68,19 +68,14 @@ int margin(const SUNGpuWork* work, void* user_data) {
   return 0;
 }
 
-template <class InstructionSet, int Width>
-Callbacks callbacks_in() {
-  return {in_lanes<Rates, InstructionSet, Width>, in_lanes<Jacobian, InstructionSet, Width>,
-          margin};
-}
-
 }  // namespace
 
 Callbacks cpu_callbacks() {
-  namespace cpu = sungpu::cpu;
-  if (cpu::Avx512::available()) return callbacks_in<cpu::Avx512, 8>();
-  if (cpu::Avx2::available()) return callbacks_in<cpu::Avx2, 4>();
-  return callbacks_in<cpu::Portable, 2>();
+  return sungpu::cpu::with_widest_lanes([](auto set, auto width) {
+    using Set = decltype(set);
+    constexpr int kWidth = decltype(width)::value;
+    return Callbacks{in_lanes<Rates, Set, kWidth>, in_lanes<Jacobian, Set, kWidth>, margin};
+  });
 }
 
 }  // namespace battery

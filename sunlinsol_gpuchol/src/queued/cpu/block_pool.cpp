@@ -133,16 +133,10 @@ class LanePool final : public BlockPool {
 std::unique_ptr<BlockPool> BlockPool::make(std::shared_ptr<const Pattern> pattern, int blocks,
                                            std::shared_ptr<Executor> executor,
                                            PoolOptions options) {
-  if (Avx512::available()) {
-    return std::make_unique<LanePool<Avx512, 8>>(std::move(pattern), blocks, std::move(executor),
-                                                 options);
-  }
-  if (Avx2::available()) {
-    return std::make_unique<LanePool<Avx2, 4>>(std::move(pattern), blocks, std::move(executor),
-                                               options);
-  }
-  return std::make_unique<LanePool<Portable, 2>>(std::move(pattern), blocks, std::move(executor),
-                                                 options);
+  return with_widest_lanes([&](auto set, auto width) -> std::unique_ptr<BlockPool> {
+    return std::make_unique<LanePool<decltype(set), decltype(width)::value>>(
+        std::move(pattern), blocks, std::move(executor), options);
+  });
 }
 
 }  // namespace sungpu::cpu
