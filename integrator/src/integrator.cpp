@@ -5,8 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "integrator/widening.hpp"
-
 namespace sungpu::integrator {
 namespace {
 
@@ -198,7 +196,7 @@ void Integrator::run_engine(const cell::Cells& cells, Supervisor& supervisor,
       const long long first_new = job.queue.first_new + (tickets - repeated);
       repeats.erase(repeats.begin(), repeats.begin() + repeated);
       repeats.insert(repeats.end(), findings.in_flight.begin(), findings.in_flight.end());
-      widen(widened(pattern_, findings.missing), cells.count, supervisor);
+      widen(findings, cells.count, supervisor);
 
       repeats_for_engine = buffer_of(executor_, repeats);
       job = job_for(cells);
@@ -211,8 +209,8 @@ void Integrator::run_engine(const cell::Cells& cells, Supervisor& supervisor,
 
 // If the wider pattern does not fit in memory, the call is stopped, and an engine for the old
 // pattern cancels the cells.
-void Integrator::widen(const Pattern& wider, long long cells, Supervisor& supervisor) {
-  const Pattern old = pattern_;
+void Integrator::widen(const Findings& findings, long long cells, Supervisor& supervisor) {
+  const Pattern old = pattern_, wider = widened(old, findings.missing);
   const auto switch_to = [&](const Pattern& pattern) {
     engine_.reset();
     set_pattern(pattern);
@@ -221,12 +219,7 @@ void Integrator::widen(const Pattern& wider, long long cells, Supervisor& superv
   };
   supervisor.guard([&] { switch_to(wider); });
   if (supervisor.stopped()) return switch_to(old);
-  const auto stored = [](const Pattern& pattern) {
-    long long count = 0;
-    pattern.host_view().for_each_entry(false, [&](int, int, int) { ++count; });
-    return count;
-  };
-  statistics_.added_entries += stored(wider) - stored(old);
+  statistics_.added_entries += static_cast<long long>(findings.missing.size());
 }
 
 void Integrator::note_statistics(const cell::Totals& totals) {

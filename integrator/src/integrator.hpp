@@ -12,6 +12,7 @@
 #include "integrator/launching.hpp"
 #include "integrator/settings.hpp"
 #include "integrator/staging.hpp"
+#include "integrator/widening.hpp"
 
 namespace sungpu::integrator {
 
@@ -59,7 +60,7 @@ class Integrator {
 
   Job job_for(const cell::Cells& cells) const;
   void run_engine(const cell::Cells& cells, Supervisor& supervisor, cell::Totals& totals);
-  void widen(const Pattern& wider, long long cells, Supervisor& supervisor);
+  void widen(const Findings& findings, long long cells, Supervisor& supervisor);
   void note_statistics(const cell::Totals& totals);
 
   std::shared_ptr<Executor> executor_;
