@@ -34,7 +34,6 @@ class Callbacks {
   using Values = sungpu::Buffer<double>;
 
   Values copy_of(const std::vector<double>& values) const;
-  Values spill_for(Quantity what) const;
   WorkList list_of(const SUNGpuWork* work) const {
     return {*work, {time_scales_.data(), traces_.data()}};
   }
@@ -42,8 +41,7 @@ class Callbacks {
   const Chemistry& chemistry_;
   std::shared_ptr<sungpu::Executor> executor_;
   Values time_scales_, traces_, thresholds_;
-  // The integrator may evaluate rates and Jacobians at the same time, on two streams.
-  Values rates_spill_, jacobian_spill_;
+  Values spill_;  // serves rates and Jacobians alike, since all callbacks are queued on one stream
 };
 
 }  // namespace kinetics
