@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,32 @@ inline kinetics::Statistics advance_cells(const kinetics::Chemistry& chemistry,
 inline kinetics::Case hydrogen(const Loaded& m, double temperature, double end_time) {
   return {temperature, kinetics::kAtmosphere, m.mechanism.mole_fractions("H2:2 O2:1 N2:3.76"),
           end_time};
+}
+
+// Returns the cells after a step of CVODE on each alone, at a tight tolerance and on the CPU.
+inline std::vector<double> advanced_tightly(const Loaded& m, std::vector<double> states,
+                                            double duration) {
+  kinetics::Settings tight = settings_for(kinetics::Method::cvode);
+  tight.relative_tolerance = 1e-10;
+  tight.absolute_tolerance = 1e-20;
+  tight.batch_size = 1;
+  advance_cells(*kinetics::make_chemistry(m.model, MemorySpace::host), tight, states, duration);
+  return states;
+}
+
+// Integrates an impossible case between two sound ones. `cause` is part of the message for it.
+inline void expect_a_case_to_fail_alone(const Loaded& m, const kinetics::Settings& settings,
+                                        const std::string& cause) {
+  const std::vector<kinetics::Outcome> outcomes =
+      ignite(*m.chemistry, settings,
+             {hydrogen(m, 1500, 1e-4), hydrogen(m, 1e200, 1e-4), hydrogen(m, 400, 1e-4)})
+          .outcomes;
+  EXPECT_GT(outcomes[0].ignition_delay, 0);
+  EXPECT_THAT(outcomes[1].error, HasSubstr(cause));
+  EXPECT_FALSE(outcomes[1].abandoned);
+  EXPECT_TRUE(std::isnan(outcomes[1].final_temperature));
+  EXPECT_TRUE(std::isnan(outcomes[2].ignition_delay));
+  EXPECT_NEAR(outcomes[2].final_temperature, 400, 1e-6);
 }
 
 // Integrates every `stride`-th of the 24 cases in a file of Cantera's ignitions.

@@ -39,7 +39,6 @@ class Oracle {
     CVodeSetStopTime(cvode, problem_.times.back());
     OracleRun run =
         collect([&](double time) { return CVode(cvode, time, state_.get(), &time, CV_NORMAL); });
-    CVodeGetNumSteps(cvode, &run.steps);
     CVodeGetNumRhsEvals(cvode, &run.evaluations);
     return run;
   }
@@ -61,7 +60,6 @@ class Oracle {
     OracleRun run = collect([&](double time) {
       return IDASolve(ida, time, &time, state_.get(), slope.get(), IDA_NORMAL);
     });
-    IDAGetNumSteps(ida, &run.steps);
     IDAGetNumResEvals(ida, &run.evaluations);
     return run;
   }

@@ -7,7 +7,6 @@ namespace tests {
 
 struct OracleRun {
   Values outputs;  // the state at each of the problem's times; empty if the run failed
-  long steps = 0;
   long evaluations = 0;
 };
 

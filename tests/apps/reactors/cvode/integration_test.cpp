@@ -147,15 +147,7 @@ TEST_P(Integration, ACaseThatCannotBeIntegratedCostsTheOthersNothing) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   Settings one_batch = cvode();
   one_batch.batch_size = 3;
-  const std::vector<Outcome> outcomes =
-      ignite(*m.chemistry, one_batch,
-             {hydrogen(m, 1500, 1e-4), hydrogen(m, 1e200, 1e-4), hydrogen(m, 400, 1e-4)})
-          .outcomes;
-  EXPECT_GT(outcomes[0].ignition_delay, 0);
-  EXPECT_THAT(outcomes[1].error, HasSubstr("CVODE"));
-  EXPECT_TRUE(std::isnan(outcomes[1].final_temperature));
-  EXPECT_TRUE(std::isnan(outcomes[2].ignition_delay));
-  EXPECT_NEAR(outcomes[2].final_temperature, 400, 1e-6);
+  expect_a_case_to_fail_alone(m, one_batch, "CVODE");
 }
 
 TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
@@ -166,12 +158,7 @@ TEST_P(Integration, AFlowStepMatchesCellsRunAloneAtTightTolerance) {
   EXPECT_EQ(kinetics::draw_cells(m.mechanism, m.model, "H2:1", 101, 1).states, start);
   EXPECT_NE(kinetics::draw_cells(m.mechanism, m.model, "H2:1", 101, 2).states, start);
 
-  std::vector<double> expected = start;
-  Settings tight = cvode();
-  tight.relative_tolerance = 1e-10;
-  tight.absolute_tolerance = 1e-20;
-  tight.batch_size = 1;
-  advance_cells(*kinetics::make_chemistry(m.model, MemorySpace::host), tight, expected, 1e-7);
+  const std::vector<double> expected = advanced_tightly(m, start, 1e-7);
   EXPECT_GT(relative_error(start, expected), 1e-2);
 
   std::vector<Settings> variants{cvode(), single_precision()};

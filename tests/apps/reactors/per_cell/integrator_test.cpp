@@ -82,12 +82,7 @@ TEST_P(OwnSteps, BdfIgnitesAsInCanteraWithEveryJacobianAndPrecision) {
 TEST_P(OwnSteps, AFlowStepMatchesCvodeAtTightTolerance) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   const std::vector<double> start = hydrogen_cells(m, 101);
-  Settings tight = settings_for(Method::cvode);
-  tight.relative_tolerance = 1e-10;
-  tight.absolute_tolerance = 1e-20;
-  tight.batch_size = 1;
-  std::vector<double> expected = start;
-  advance_cells(*kinetics::make_chemistry(m.model, MemorySpace::host), tight, expected, 1e-7);
+  const std::vector<double> expected = advanced_tightly(m, start, 1e-7);
 
   with_own_steps([&](const Settings& settings) {
     std::vector<double> actual = start;
@@ -142,16 +137,7 @@ TEST_P(OwnSteps, OneIntegratorDoesBothJobsInTurn) {
 TEST_P(OwnSteps, ACaseThatCannotBeIntegratedCostsTheOthersNothing) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   with_own_steps([&](const Settings& settings) {
-    const std::vector<Outcome> outcomes =
-        ignite(*m.chemistry, settings,
-               {hydrogen(m, 1500, 1e-4), hydrogen(m, 1e200, 1e-4), hydrogen(m, 400, 1e-4)})
-            .outcomes;
-    EXPECT_GT(outcomes[0].ignition_delay, 0);
-    EXPECT_THAT(outcomes[1].error, HasSubstr("the integration stops at 0 s: "));
-    EXPECT_FALSE(outcomes[1].abandoned);
-    EXPECT_TRUE(std::isnan(outcomes[1].final_temperature));
-    EXPECT_TRUE(std::isnan(outcomes[2].ignition_delay));
-    EXPECT_NEAR(outcomes[2].final_temperature, 400, 1e-6);
+    expect_a_case_to_fail_alone(m, settings, "the integration stops at 0 s: ");
   });
 }
 
