@@ -38,6 +38,18 @@ std::string_view describe_non_utf8(std::string_view start) {
   return "binary, or UTF-16 or UTF-32 without a byte-order mark";
 }
 
+std::runtime_error too_long(const std::string& path, std::size_t most_bytes, bool piped = false) {
+  return std::runtime_error(fmt::format("{} exceeds the limit of {} MiB{}", path,
+                                        most_bytes / kMebibyte,
+                                        piped ? " for a pipe; save it as a file" : ""));
+}
+
+void refuse_nul_bytes(std::string_view text, const std::string& path) {
+  if (text.find('\0') == std::string_view::npos) return;
+  throw std::runtime_error(
+      fmt::format("{} is {}; save it as UTF-8 text", path, describe_non_utf8(text)));
+}
+
 std::string read_bytes(const std::string& path, std::size_t most_bytes, const Decoder& decode) {
   std::error_code no_size;
   if (std::filesystem::is_directory(path, no_size)) {
@@ -50,10 +62,7 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes, const De
   const bool piped = no_size && most_bytes > kMostPipedBytes;
   if (piped) most_bytes = kMostPipedBytes;
   const auto check_size = [&](std::uintmax_t bytes) {
-    if (bytes <= most_bytes) return;
-    throw std::runtime_error(fmt::format("{} exceeds the limit of {} MiB{}", path,
-                                         most_bytes / kMebibyte,
-                                         piped ? " for a pipe; save it as a file" : ""));
+    if (bytes > most_bytes) throw too_long(path, most_bytes, piped);
   };
   if (!no_size) check_size(size);
 
@@ -64,10 +73,7 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes, const De
     std::string_view chunk(buffer.data(), file.read(buffer.data(), buffer.size()).gcount());
     check_size(total += chunk.size());
     if (decode) chunk = decode(chunk);
-    if (chunk.find('\0') != std::string_view::npos) {
-      throw std::runtime_error(
-          fmt::format("{} is {}; save it as UTF-8 text", path, describe_non_utf8(chunk)));
-    }
+    refuse_nul_bytes(chunk, path);
     content += chunk;
   }
   if (file.bad()) throw cannot_read(path);
@@ -85,6 +91,15 @@ void replace_all(std::string& text, std::string_view from, char to) {
     at += match ? from.size() : 1;
   }
   text.resize(kept);
+}
+
+std::string with_plain_characters(std::string content) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (content.rfind(kByteOrderMark, 0) == 0) content.erase(0, kByteOrderMark.size());
+  replace_all(content, "\r\n", '\n');
+  replace_all(content, "\r", '\n');
+  replace_all(content, "\xC2\xA0", ' ');
+  return content;
 }
 
 }  // namespace
@@ -144,13 +159,13 @@ std::string shortest_numeral(double value) {
 }
 
 std::string read_file(const std::string& path, std::size_t most_bytes, const Decoder& decode) {
-  std::string content = read_bytes(path, most_bytes, decode);
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (content.rfind(kByteOrderMark, 0) == 0) content.erase(0, kByteOrderMark.size());
-  replace_all(content, "\r\n", '\n');
-  replace_all(content, "\r", '\n');
-  replace_all(content, "\xC2\xA0", ' ');
-  return content;
+  return with_plain_characters(read_bytes(path, most_bytes, decode));
+}
+
+std::string cleaned_text(std::string_view text, const std::string& path, std::size_t most_bytes) {
+  if (text.size() > most_bytes) throw too_long(path, most_bytes);
+  refuse_nul_bytes(text, path);
+  return with_plain_characters(std::string(text));
 }
 
 }  // namespace sungpu

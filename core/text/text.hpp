@@ -42,4 +42,8 @@ using Decoder = std::function<std::string_view(std::string_view)>;
 std::string read_file(const std::string& path, std::size_t most_bytes = kMostPipedBytes,
                       const Decoder& decode = {});
 
+// Returns what read_file would return if the file `path` held `text`, and refuses what it would
+// refuse. The path is only used in messages.
+std::string cleaned_text(std::string_view text, const std::string& path, std::size_t most_bytes);
+
 }  // namespace sungpu
