@@ -42,16 +42,8 @@ endif()
 
 add_library(cases_file STATIC reactors/cases_file.cpp)
 target_link_libraries(cases_file PUBLIC reactor_integrators)
-add_executable(reactors
-  reactors/main.cpp reactors/options.cpp reactors/report.cpp reactors/shipped_files.cpp)
+add_executable(reactors reactors/main.cpp reactors/options.cpp reactors/report.cpp)
 target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)
-
-# reactors finds the mechanisms relative to its own file. A link puts them there in the build folder.
-file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/SunGpuSparse)
-set_property(SOURCE reactors/shipped_files.cpp PROPERTY COMPILE_DEFINITIONS REACTORS_DATA="${to_data}")
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples/kinetics/data ${PROJECT_BINARY_DIR}/share/SunGpuSparse
-  SYMBOLIC)
 
 # ---- mtxsolve ----
 

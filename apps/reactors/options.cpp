@@ -1,7 +1,7 @@
 #include "reactors/options.hpp"
 
+#include "chemistry/reader/data_path.hpp"
 #include "reactors/integrators.hpp"
-#include "reactors/shipped_files.hpp"
 
 namespace reactors {
 namespace {
@@ -45,7 +45,7 @@ void define_options(CLI::App& app, Options& o) {
       "--cells 32768\n");
   app.add_option("mechanism", o.mechanism,
                  "A file in Cantera's YAML format; gri30.yaml and h2o2.yaml come with the program")
-      ->transform(own_or_shipped)
+      ->transform(kinetics::find_data_file)
       ->required();
   app.add_option("--phase", o.phase, "The phase to use; by default the file's first");
   auto* out =
@@ -76,7 +76,7 @@ void define_options(CLI::App& app, Options& o) {
   auto* cases = app.add_option("--cases", o.cases,
                                "A CSV file with a reactor in each row: T0 (K), P0 (Pa), X0 (mole "
                                "fractions, as in CH4:1 O2:2 N2:7.52) and t_end (s)")
-                    ->transform(own_or_shipped)
+                    ->transform(kinetics::find_data_file)
                     ->needs(out);
   app.add_option("--plot", o.plot, "An SVG file for the temperature curves")->needs(cases);
   app.add_flag("--compare", o.compare,
