@@ -28,6 +28,7 @@ struct Species {
   std::string name;
   std::map<std::string, double> elements;  // atom counts, by lower-case element symbol
   std::vector<ThermoRange> thermo;         // by rising temperature
+  double molar_mass = 0;                   // kg/kmol
 };
 
 // A rate coefficient of the form k = a T^b exp(-activation / T).
@@ -37,9 +38,17 @@ struct Arrhenius {
   double activation = 0;
 };
 
-enum class RateLaw { falloff, chemically_activated, plog, chebyshev, three_body, elementary };
+enum class RateLaw {
+  linear_burke,
+  falloff,
+  chemically_activated,
+  plog,
+  chebyshev,
+  three_body,
+  elementary
+};
 
-enum class Broadening { lindemann, troe, sri };
+enum class Broadening { lindemann, troe, sri, tsang };
 
 struct PlogTerm {
   double pressure;
@@ -58,24 +67,46 @@ struct ChebyshevFit {
 // its efficiency as a third body.
 using Amounts = std::map<int, double>;
 
-struct Reaction {
-  std::string source;           // for messages: its equation, file and line
-  Amounts reactants, products;  // without the third body
-  Amounts orders;               // of the forward rate
-  bool reversible = false;
-
+// A rate coefficient as a function of the temperature and of one concentration. That is the third
+// body's for the laws that have one, and otherwise the total, which gives the pressure.
+struct Rate {
   RateLaw law = RateLaw::elementary;
   Arrhenius rate;          // the high-pressure limit, if the rate law has two limits
   Arrhenius low_pressure;  // only for falloff and chemically activated reactions
   Broadening broadening = Broadening::lindemann;
-  std::array<double, 5> broadening_parameters{};  // Troe's A, T3, T1, T2, or SRI's A to E
-  std::vector<PlogTerm> plog;                     // by rising pressure
+  // Troe's A, T3, T1 and T2; SRI's A to E; or Tsang's A and B.
+  std::array<double, 5> broadening_parameters{};
+  std::vector<PlogTerm> plog;  // by rising pressure
   ChebyshevFit chebyshev;
+  // Blowers and Masel's bond energy w, divided by R. If it is set, rate.activation is that of a
+  // thermoneutral reaction. Only elementary and three-body reactions can have it.
+  std::optional<double> bond_energy;
+};
+
+// A species that Burke's linear mixture rule (LMR-R) treats as a third body of its own.
+struct BurkeCollider {
+  int species;
+  Arrhenius efficiency;  // relative to the reference collider
+  int rate;              // its index in Reaction::burke_rates
+};
+
+struct Reaction : Rate {
+  std::string equation, label;  // the label is the file's `id`, or empty
+  std::string source;           // for messages: its equation, file and line
+  Amounts reactants, products;  // without the third body
+  Amounts orders;               // of the forward rate
+  bool reversible = false;
+  bool switched_off = false;  // by a rate multiplier of zero
 
   // The third body's concentration is the sum, over all species, of concentration times efficiency.
   // A species that is not listed in `efficiencies` has `default_efficiency`.
   double default_efficiency = 1;
   Amounts efficiencies;
+
+  // Only for RateLaw::linear_burke. Each rate is a PLOG, Chebyshev or falloff rate in a bath of one
+  // pure collider. The first is the reference collider's, which stands for every unlisted species.
+  std::vector<Rate> burke_rates;
+  std::vector<BurkeCollider> burke_colliders;
 };
 
 struct Mechanism {
@@ -101,7 +132,9 @@ struct Mechanism {
 
 // Reads the named ideal-gas phase of a Cantera YAML file, or the file's first phase if `phase` is
 // empty. Input that is wrong or not supported causes an exception, whose message gives the file,
-// the line and the cause.
-Mechanism read_mechanism(const std::string& path, const std::string& phase = "");
+// the line and the cause. If `text` is given, it stands for the content of the file `path`.
+// Otherwise `path` is sought on Cantera's data path, as are the files that a mechanism refers to.
+Mechanism read_mechanism(const std::string& path, const std::string& phase = "",
+                         std::optional<std::string_view> text = {});
 
 }  // namespace kinetics

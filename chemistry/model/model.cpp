@@ -289,6 +289,9 @@ Model build_model(const Mechanism& mechanism, JacobianKind kind) {
   // Reactions of the same kind are put together, so that neighbouring GPU threads take the same
   // branches.
   std::vector<Reaction> reactions = mechanism.reactions;
+  reactions.erase(std::remove_if(reactions.begin(), reactions.end(),
+                                 [](const Reaction& reaction) { return reaction.switched_off; }),
+                  reactions.end());
   std::stable_sort(reactions.begin(), reactions.end(), [](const Reaction& a, const Reaction& b) {
     return std::tie(a.law, a.broadening, a.reversible) <
            std::tie(b.law, b.broadening, b.reversible);

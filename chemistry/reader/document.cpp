@@ -153,20 +153,22 @@ class Documents::Parser : public YAML::EventHandler, private std::streambuf {
   const YamlValue* root_ = nullptr;  // the value that was closed last
 };
 
-const Documents::File& Documents::load(const std::string& path) {
+const Documents::File& Documents::load(const std::string& path,
+                                       std::optional<std::string_view> text) {
   std::error_code ignored;
-  // A pipe has no canonical path, so its key is empty. That key is unique, because only the first
-  // file can be a pipe.
+  // A pipe, or text that stands for a missing file, has no canonical path, so its key is empty.
+  // That key is unique, because only the first file can be of those kinds.
   const std::string key = std::filesystem::canonical(path, ignored);
   if (const auto known = files_.find(key); known != files_.end()) return known->second;
 
-  std::string text = sungpu::read_file(path, kMostBytes);
-  bytes_ += text.size();
+  std::string content =
+      text ? sungpu::cleaned_text(*text, path, kMostBytes) : sungpu::read_file(path, kMostBytes);
+  bytes_ += content.size();
   if (bytes_ > kMostBytes) {
     throw std::runtime_error(fmt::format(
         "with {}, the mechanism's files exceed the limit of {} MiB", path, kMostBytes / kMebibyte));
   }
-  const YamlValue* root = Parser(*this, path, std::move(text)).parse();
+  const YamlValue* root = Parser(*this, path, std::move(content)).parse();
   return files_.emplace(key, File{path, root}).first->second;
 }
 

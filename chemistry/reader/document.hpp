@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kinetics {
@@ -38,8 +40,8 @@ class Documents {
   };
 
   // Each file is parsed only once, however its path is spelt. The result lives as long as this
-  // object.
-  const File& load(const std::string& path);
+  // object. If `text` is given, it stands for the content of the file.
+  const File& load(const std::string& path, std::optional<std::string_view> text = {});
 
   // Records that `value` is about to be read again, through a YAML alias or because a phase names
   // it twice. Throws once the repeated values exceed a limit, since a small file could otherwise

@@ -43,12 +43,6 @@ std::pair<Amounts, Amounts> proportions(const Reaction& reaction) {
   return sides;
 }
 
-bool has_third_body(const ListedReaction& listed) {
-  const RateLaw law = listed.reaction.law;
-  return listed.named_collider || law == RateLaw::three_body || law == RateLaw::falloff ||
-         law == RateLaw::chemically_activated;
-}
-
 bool collides_with(const ListedReaction& listed, int k) {
   const Reaction& reaction = listed.reaction;
   if (listed.named_collider && *listed.named_collider != k) return false;
@@ -79,7 +73,7 @@ void check_pair(const ListedReaction& earlier, const ListedReaction& later, Over
       proportions(earlier.reaction) != proportions(later.reaction)) {
     return;
   }
-  if (has_third_body(later)) {
+  if (later.has_third_body) {
     if (!share_a_collider(earlier, later, species)) return;
     if (earlier.named_collider.has_value() != later.named_collider.has_value()) {
       if (overlap == Overlap::add_up) return;
@@ -131,10 +125,11 @@ void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& 
   struct Alike {
     std::vector<const ListedReaction*> marked, unmarked;
   };
-  std::map<std::tuple<RateLaw, Broadening, bool, Amounts, Amounts>, Alike> groups;
+  std::map<std::tuple<RateLaw, Broadening, bool, bool, Amounts, Amounts>, Alike> groups;
   for (const ListedReaction& listed : reactions) {
     const auto [reactants, products] = proportions(listed.reaction);
-    Alike& alike = groups[{listed.reaction.law, listed.reaction.broadening, has_third_body(listed),
+    Alike& alike = groups[{listed.reaction.law, listed.reaction.broadening,
+                           listed.reaction.bond_energy.has_value(), listed.has_third_body,
                            std::min(reactants, products), std::max(reactants, products)}];
     for (const auto* other : alike.unmarked) check_pair(*other, listed, overlap, species);
     if (!listed.marked_duplicate) {

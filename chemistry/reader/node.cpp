@@ -7,8 +7,9 @@
 
 namespace kinetics {
 
-Node Node::load(Documents& documents, const std::string& path) {
-  const Documents::File& file = documents.load(path);
+Node Node::load(Documents& documents, const std::string& path,
+                std::optional<std::string_view> text) {
+  const Documents::File& file = documents.load(path, text);
   Node root(file.root, &file.path, 1);
   if (!root.is_map()) root.fail("this is not a Cantera YAML file (ck2yaml converts Chemkin's)");
   return root;

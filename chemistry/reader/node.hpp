@@ -19,8 +19,9 @@ namespace kinetics {
 class Node {
  public:
   // Returns the root node of a file. The root and all nodes below it stay valid as long as
-  // `documents` exists.
-  static Node load(Documents& documents, const std::string& path);
+  // `documents` exists. If `text` is given, it stands for the content of the file.
+  static Node load(Documents& documents, const std::string& path,
+                   std::optional<std::string_view> text = {});
 
   const std::string& path() const { return *path_; }
   std::string file_and_line() const { return fmt::format("{}:{}", path(), line_); }

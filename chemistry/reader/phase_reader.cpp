@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "chemistry/mechanism.hpp"
+#include "chemistry/reader/data_path.hpp"
 #include "chemistry/reader/duplicates.hpp"
 #include "chemistry/reader/equation.hpp"
 #include "chemistry/reader/rate_multipliers.hpp"
@@ -20,6 +20,16 @@ bool is_ideal_gas(const Node& phase) {
   return thermo.is("ideal-gas") || thermo.is("IdealGas");
 }
 
+// Returns words for a message that say what kind of chemistry a thermo or kinetics model is for.
+const char* kind_of_chemistry(const Node& model) {
+  if (model.is("plasma")) return " (plasma chemistry)";
+  for (const char* name :
+       {"ideal-surface", "coverage-dependent-surface", "surface", "interface", "edge"}) {
+    if (model.is(name)) return " (surface chemistry)";
+  }
+  return "";
+}
+
 Node choose_phase(const Node& root, const std::string& name) {
   const std::vector<Node> phases = root["phases"].items();
   std::string usable;
@@ -27,12 +37,13 @@ Node choose_phase(const Node& root, const std::string& name) {
     if (is_ideal_gas(phase)) usable += (usable.empty() ? "" : ", ") + phase["name"].text();
   }
   const std::string hint = usable.empty() ? "; the file has no ideal-gas phase"
-                                          : "; choose an ideal-gas phase with --phase: " + usable;
+                                          : "; name one of its ideal-gas phases: " + usable;
   for (const Node& phase : phases) {
     if (!name.empty() && phase["name"].text() != name) continue;
     if (is_ideal_gas(phase)) return phase;
-    phase["thermo"].fail("the thermo model '{}' of phase {} is not supported{}",
-                         phase["thermo"].text(), phase["name"].text(), hint);
+    phase["thermo"].fail("the thermo model '{}' of phase {} is not supported{}{}",
+                         phase["thermo"].text(), phase["name"].text(),
+                         kind_of_chemistry(phase["thermo"]), hint);
   }
   root["phases"].fail("there is no phase '{}'{}", name, hint);
 }
@@ -48,12 +59,14 @@ void check_section_count(const Node& list) {
 
 class PhaseReader {
  public:
-  PhaseReader(const std::string& path, const std::string& name)
-      : root_(Node::load(documents_, path)), phase_(choose_phase(root_, name)) {}
+  PhaseReader(const std::string& path, const std::string& name,
+              std::optional<std::string_view> text)
+      : root_(Node::load(documents_, path, text)), phase_(choose_phase(root_, name)) {}
 
   Mechanism read() {
     mechanism_.phase = phase_["name"].text();
     mechanism_.files = {root_.path()};
+    read_declared_elements();
     read_all_species();
     read_all_reactions();
     check_duplicates(reactions_, phase_, static_cast<int>(mechanism_.species.size()));
@@ -65,15 +78,14 @@ class PhaseReader {
   }
 
  private:
-  // A section is a top-level list of species or reactions in a file. This struct holds its items,
-  // and the units that apply to them.
+  // A section is a top-level list of elements, species or reactions in a file. This struct holds
+  // its items, and the units that apply to them.
   struct Section {
     std::vector<Node> entries;
     Units units;
     const YamlValue* list = nullptr;
-    bool was_read = false;  // whether all entries have been read once
-    std::multimap<std::string, const Node*>
-        by_name;  // filled when species are first chosen by name
+    bool was_read = false;                            // whether all entries have been read once
+    std::multimap<std::string, const Node*> by_name;  // filled by find_entry()
   };
 
   // Returns all items of a section. Every call after the first counts towards the limit on repeated
@@ -83,19 +95,43 @@ class PhaseReader {
     return section.entries;
   }
 
+  // Returns the entry whose field `key` is `name`, if there is one. `kind` is for messages.
+  static std::optional<Node> find_entry(Section& section, const char* key, const Node& name,
+                                        const char* kind) {
+    auto& by_name = section.by_name;
+    if (by_name.empty()) {
+      for (const Node& entry : section.entries) by_name.emplace(entry[key].text(), &entry);
+    }
+    const auto found = by_name.find(name.text());
+    if (found == by_name.end()) return std::nullopt;
+    if (by_name.count(name.text()) > 1) {
+      name.fail("the {} '{}' is defined more than once", kind, name.text());
+    }
+    return *found->second;
+  }
+
+  Node open_file(const std::string& name, const Node& where) {
+    // The main file may be text in memory, which the search would not find.
+    if (name == std::filesystem::path(root_.path()).filename()) return root_;
+    const std::optional<std::string> path = search_data_path(name, root_.path());
+    if (!path) {
+      where.fail(
+          "the file {} is not beside this one, in the current folder or in a folder of "
+          "CANTERA_DATA",
+          name);
+    }
+    const Node file = Node::load(documents_, *path);
+    std::vector<std::string>& files = mechanism_.files;
+    if (std::find(files.begin(), files.end(), file.path()) == files.end())
+      files.push_back(file.path());
+    return file;
+  }
+
   // Returns the section called `name`. That is either a section of the main file, or
-  // "other.yaml/section" for a section of a file in the same folder.
+  // "other.yaml/section" for a section of a file on the data path.
   Section& open(const std::string& name, const Node& where) {
     const std::size_t slash = name.rfind('/');
-    const auto folder = std::filesystem::path(root_.path()).parent_path();
-    std::error_code ignored;
-    if (slash != std::string::npos &&
-        !std::filesystem::is_regular_file(folder / name.substr(0, slash), ignored)) {
-      where.fail("the file {} is not beside this one", name.substr(0, slash));
-    }
-    const Node file =
-        slash == std::string::npos ? root_ : Node::load(documents_, folder / name.substr(0, slash));
-    if (slash != std::string::npos) mechanism_.files.push_back(file.path());
+    const Node file = slash == std::string::npos ? root_ : open_file(name.substr(0, slash), where);
     const std::string key = name.substr(slash + 1);
     const std::optional<Node> exact = file.find(key, Node::Match::exact);
     const std::optional<Node> list = exact ? exact : file.find(key);
@@ -116,7 +152,6 @@ class PhaseReader {
   }
 
   void read_all_species() {
-    if (phase_.flag("skip-undeclared-elements")) read_declared_elements();
     const std::optional<Node> field = phase_.find("species");
     if (field && field->is_list() && !field->items().empty() && field->items()[0].is_map()) {
       check_section_count(*field);
@@ -136,57 +171,70 @@ class PhaseReader {
       for (const Node& entry : all_entries(section)) add_one(entry, section.units, entry);
       return;
     }
-    auto& by_name = section.by_name;
-    if (by_name.empty()) {
-      for (const Node& entry : section.entries) by_name.emplace(entry["name"].text(), &entry);
-    }
     for (const Node& name : selection->items()) {
-      const auto found = by_name.find(name.text());
-      if (found == by_name.end()) name.fail("the species '{}' is not defined", name.text());
-      if (by_name.count(name.text()) > 1) {
-        name.fail("the species '{}' is defined more than once", name.text());
-      }
-      add_one(*found->second, section.units, name);
+      const std::optional<Node> entry = find_entry(section, "name", name, "species");
+      if (!entry) name.fail("the species '{}' is not defined", name.text());
+      add_one(*entry, section.units, name);
     }
   }
 
   void add_one(const Node& entry, const Units& units, const Node& where) {
-    if (!has_declared_elements(entry)) {
+    if (skips_undeclared_elements_ && !has_declared_elements(entry)) {
       // The species is skipped. A phase could name it any number of times, so each mention counts
       // towards the limit on repeated input.
       if (&where != &entry) documents_.repeat(entry.value(), root_.path());
       return;
     }
-    const Species species = read_species(entry, units);
+    const Species species = read_species(entry, units, elements_);
     if (!index_.add(species.name)) {
       where.fail("the phase has the species '{}' twice", species.name);
     }
     mechanism_.species.push_back(species);
   }
 
+  // An element in a plain list is defined by the file's `elements` section, or else is a standard
+  // one. A list of maps names the section of each element, where `default` means the standard ones.
   void read_declared_elements() {
-    const std::optional<Node> elements = phase_.find("elements");
-    if (!elements) return;
-    std::set<std::string>& declared = declared_elements_.emplace();
-    for (const Node& item : elements->items()) {
+    const std::optional<Node> field = phase_.find("elements");
+    if (!field) return;
+    if (!field->items().empty() && field->items()[0].is_map()) check_section_count(*field);
+    elements_.expect_declarations();
+    Section* own = nullptr;
+    if (root_.find("elements")) own = &open("elements", *field);
+    for (const Node& item : field->items()) {
       if (item.is_text()) {
-        declared.insert(sungpu::lowercase(item.text()));
+        declare_element(
+            item, own != nullptr ? find_entry(*own, "symbol", item, "element") : std::nullopt);
         continue;
       }
-      for (const auto& [section, symbols] : item.fields()) {
-        for (const Node& symbol : symbols.items()) {
-          declared.insert(sungpu::lowercase(symbol.text()));
-        }
-      }
+      for (const auto& [name, symbols] : item.fields()) declare_elements_of(name, symbols);
     }
   }
 
+  void declare_elements_of(const std::string& name, const Node& symbols) {
+    if (name == "default" && !root_.find(name)) {
+      for (const Node& symbol : symbols.items()) declare_element(symbol, std::nullopt);
+      return;
+    }
+    Section& section = open(name, symbols);
+    for (const Node& symbol : symbols.items()) {
+      const std::optional<Node> definition = find_entry(section, "symbol", symbol, "element");
+      if (!definition) symbol.fail("the section '{}' has no element '{}'", name, symbol.text());
+      declare_element(symbol, definition);
+    }
+  }
+
+  // A phase could declare an element any number of times, so each use of a definition counts
+  // towards the limit on repeated input.
+  void declare_element(const Node& symbol, const std::optional<Node>& definition) {
+    if (definition) documents_.repeat(definition->value(), root_.path());
+    elements_.declare(symbol, definition);
+  }
+
   bool has_declared_elements(const Node& species) const {
-    if (!declared_elements_) return true;
     const auto composition = species["composition"].fields();
-    return std::all_of(composition.begin(), composition.end(), [&](const auto& field) {
-      return declared_elements_->count(sungpu::lowercase(field.first)) > 0;
-    });
+    return std::all_of(composition.begin(), composition.end(),
+                       [&](const auto& field) { return elements_.admits(field.first); });
   }
 
   // Returns whether the file's `reactions` section can only belong to this phase. A phase without a
@@ -214,8 +262,9 @@ class PhaseReader {
       if (has_reactions) {
         phase_.fail("the phase needs 'kinetics: gas', or 'reactions: none' to be inert");
       }
-    } else if (model != "gas" && model != "bulk") {
-      phase_["kinetics"].fail("the kinetics model '{}' is not supported", model);
+    } else if (model != "gas" && model != "bulk" && model != "gaskinetics") {
+      phase_["kinetics"].fail("the kinetics model '{}' is not supported{}", model,
+                              kind_of_chemistry(phase_["kinetics"]));
     } else if (!field || field->is_text()) {
       add_reactions("reactions", field ? field->text() : "all", field ? *field : phase_);
     } else {
@@ -249,9 +298,8 @@ class PhaseReader {
   Documents documents_;
   Node root_, phase_;
   std::map<const YamlValue*, Section> sections_;
-  std::optional<std::set<std::string>>
-      // The phase's elements. If this is set, species that contain any other element are skipped.
-      declared_elements_;
+  Elements elements_;
+  bool skips_undeclared_elements_ = phase_.flag("skip-undeclared-elements");
   SpeciesIndex index_;
   std::vector<ListedReaction> reactions_;
   Mechanism mechanism_;
@@ -259,8 +307,9 @@ class PhaseReader {
 
 }  // namespace
 
-Mechanism read_mechanism(const std::string& path, const std::string& phase) {
-  return PhaseReader(path, phase).read();
+Mechanism read_mechanism(const std::string& path, const std::string& phase,
+                         std::optional<std::string_view> text) {
+  return PhaseReader(text ? path : find_data_file(path), phase, text).read();
 }
 
 }  // namespace kinetics

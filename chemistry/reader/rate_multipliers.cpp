@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <optional>
-#include <utility>
 
 namespace kinetics {
 namespace {
@@ -12,19 +11,21 @@ double read_multiplier(const Node& value) {
   return value.number();
 }
 
-// Multiplies the reaction's rate by `multiplier`. For a falloff reaction it scales both the
+// Multiplies the reaction's rate by `multiplier`. For a falloff rate it scales both the
 // low-pressure and the high-pressure limit, so that their ratio does not change.
 void scale(Reaction& reaction, double multiplier, const Node& where) {
-  const auto scale_rate = [&](Arrhenius& rate) {
-    rate.a *= multiplier;
-    if (!std::isfinite(rate.a)) where.fail("the rate of {} is out of range", reaction.source);
+  const auto scale_term = [&](Arrhenius& term) {
+    term.a *= multiplier;
+    if (!std::isfinite(term.a)) where.fail("the rate of {} is out of range", reaction.source);
   };
-  scale_rate(reaction.rate);
-  scale_rate(reaction.low_pressure);
-  for (PlogTerm& term : reaction.plog) scale_rate(term.rate);
-  if (reaction.law == RateLaw::chebyshev) {
-    reaction.chebyshev.coefficients[0][0] += std::log10(multiplier);
-  }
+  const auto scale_rate = [&](Rate& rate) {
+    scale_term(rate.rate);
+    scale_term(rate.low_pressure);
+    for (PlogTerm& term : rate.plog) scale_term(term.rate);
+    if (rate.law == RateLaw::chebyshev) rate.chebyshev.coefficients[0][0] += std::log10(multiplier);
+  };
+  scale_rate(reaction);
+  for (Rate& rate : reaction.burke_rates) scale_rate(rate);
 }
 
 }  // namespace
@@ -46,13 +47,10 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
     multipliers[static_cast<std::size_t>(index)] = read_multiplier(value);
   }
 
-  std::vector<Reaction> running;
   for (std::size_t r = 0; r < reactions.size(); ++r) {
-    if (multipliers[r] == 0) continue;
-    scale(reactions[r], multipliers[r], *field);
-    running.push_back(std::move(reactions[r]));
+    reactions[r].switched_off = multipliers[r] == 0;
+    if (!reactions[r].switched_off) scale(reactions[r], multipliers[r], *field);
   }
-  reactions = std::move(running);
 }
 
 }  // namespace kinetics

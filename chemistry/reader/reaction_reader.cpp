@@ -3,16 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string_view>
 
+#include "chemistry/reader/burke_reader.hpp"
 #include "chemistry/reader/equation.hpp"
+#include "chemistry/reader/known_fields.hpp"
+#include "chemistry/reader/rate_reader.hpp"
+#include "chemistry/reader/reaction_type.hpp"
 
 namespace kinetics {
 namespace {
-
-constexpr std::array kTypicalTemperatures{500.0, 1000.0, 2000.0};
 
 template <class Map>
 double total(const Map& amounts) {
@@ -44,9 +45,12 @@ class ReactionReader {
     read_third_body();
     read_stoichiometry();
     read_orders();
-    read_rate();
-    reaction_.source = fmt::format("'{}' ({})", node_["equation"].text(), node_.file_and_line());
-    return ListedReaction{reaction_, node_, node_.flag("duplicate"),
+    read_parameters();
+    reaction_.equation = node_["equation"].text();
+    const std::optional<Node> id = node_.find("id");
+    if (id && id->is_text()) reaction_.label = id->text();
+    reaction_.source = fmt::format("'{}' ({})", reaction_.equation, node_.file_and_line());
+    return ListedReaction{reaction_, node_, node_.flag("duplicate"), collider_.has_value(),
                           named ? std::optional(index_of(*collider_, node_)) : std::nullopt};
   }
 
@@ -122,67 +126,38 @@ class ReactionReader {
   }
 
   void choose_law() {
-    static const std::map<std::string, RateLaw> kLaws{
-        {"elementary", RateLaw::elementary},
-        {"Arrhenius", RateLaw::elementary},
-        {"three-body", RateLaw::three_body},
-        {"three-body-Arrhenius", RateLaw::three_body},
-        {"falloff", RateLaw::falloff},
-        {"Lindemann", RateLaw::falloff},
-        {"Troe", RateLaw::falloff},
-        {"SRI", RateLaw::falloff},
-        {"chemically-activated", RateLaw::chemically_activated},
-        {"pressure-dependent-Arrhenius", RateLaw::plog},
-        {"Chebyshev", RateLaw::chebyshev}};
-    type_ = node_.text("type", equation_.falloff_collider ? "falloff" : "elementary");
-    const auto law = std::find_if(kLaws.begin(), kLaws.end(), [&](const auto& entry) {
-      return sungpu::equal_ignoring_case(entry.first, type_);
-    });
-    if (law == kLaws.end()) node_["type"].fail("the reaction type '{}' is not supported", type_);
-    reaction_.law = law->second;
-
-    if (reaction_.law == RateLaw::elementary || reaction_.law == RateLaw::three_body) {
-      collider_ =
-          equation_.has_third_body ? "M" : explicit_collider(reaction_.law == RateLaw::three_body);
+    type_ = read_reaction_type(node_, equation_.falloff_collider ? "falloff" : "elementary");
+    reaction_.law = type_.law;
+    if (reaction_.law == RateLaw::elementary) {
+      collider_ = equation_.has_third_body ? "M" : explicit_collider(type_.three_body);
       if (collider_) reaction_.law = RateLaw::three_body;
     } else if (equation_.has_third_body) {
-      node_.fail("'+ M' is not supported in a reaction of type {}", type_);
-    } else if (has_two_limits()) {
-      collider_ = equation_.falloff_collider;
+      node_.fail("'+ M' is not supported in a reaction of type {}", type_.name);
+    } else if (has_two_limits() || equation_.falloff_collider) {
+      // Cantera drops the (+M) of a Chebyshev reaction, even when it looks for duplicates.
+      if (reaction_.law != RateLaw::chebyshev) collider_ = equation_.falloff_collider;
     } else {
-      collider_ = implied_collider();
+      collider_ = type_.three_body ? explicit_collider(true) : implied_collider();
     }
-    // Older files write (+M) in Chebyshev reactions. It has no effect on the rate, and is accepted.
+    // Burke's reactions, and Chebyshev's in older files, may have (+M). It does not affect the
+    // rate.
     const bool decorative =
-        reaction_.law == RateLaw::chebyshev && equation_.falloff_collider == "M";
+        (reaction_.law == RateLaw::chebyshev || reaction_.law == RateLaw::linear_burke) &&
+        equation_.falloff_collider == "M";
     if (has_two_limits() != equation_.falloff_collider.has_value() && !decorative) {
-      node_.fail("a reaction of type {}{} a third body such as (+M)", type_,
-                 has_two_limits() ? " needs" : " cannot have");
+      node_.fail("a reaction of type {} {} a third body such as (+{})", type_.name,
+                 has_two_limits() ? "needs" : "cannot have",
+                 equation_.falloff_collider.value_or("M"));
     }
   }
 
+  // The fields `note` and `id` do not affect the chemistry, so they are as free as the user's own.
   void check_fields() const {
-    std::vector<std::string_view> keys{"equation",
-                                       "type",
-                                       "duplicate",
-                                       "note",
-                                       "id",
-                                       "units",
-                                       "orders",
-                                       "negative-A",
-                                       "negative-orders",
-                                       "nonreactant-orders"};
-    if (has_efficiencies()) keys.insert(keys.end(), {"efficiencies", "default-efficiency"});
-    if (has_two_limits()) {
-      keys.insert(keys.end(), {"low-P-rate-constant", "high-P-rate-constant", "Troe", "SRI"});
-    } else if (reaction_.law == RateLaw::plog) {
-      keys.emplace_back("rate-constants");
-    } else if (reaction_.law == RateLaw::chebyshev) {
-      keys.insert(keys.end(), {"temperature-range", "pressure-range", "data"});
-    } else {
-      keys.emplace_back("rate-constant");
-    }
-    node_.allow_only(keys, "a reaction of type " + type_);
+    FieldNames used = rate_fields(reaction_.law);
+    used.insert(used.end(), {"equation", "type", "duplicate", "units", "orders", "negative-A",
+                             "negative-orders", "nonreactant-orders"});
+    if (has_efficiencies()) used.insert(used.end(), {"efficiencies", "default-efficiency"});
+    check_known_fields(node_, used, fields_of_all_rates(), "a reaction of type " + type_.name);
   }
 
   void read_third_body() {
@@ -256,130 +231,24 @@ class ReactionReader {
     }
   }
 
-  Arrhenius read_arrhenius(const Node& node, double order) const {
-    const std::vector<Node> parts =
-        node.is_list() ? node.items(3) : std::vector<Node>{node["A"], node["b"], node["Ea"]};
-    if (node.is_map()) node.allow_only({"A", "b", "Ea", "P", "units"}, "a rate constant");
-    const Units units = node.is_map() ? units_.within(node) : units_;
-    const Arrhenius rate{units.rate_coefficient(parts[0], order), parts[1].number(),
-                         units.activation_temperature(parts[2])};
-    if (rate.a < 0 && reaction_.law != RateLaw::plog && !node_.flag("negative-A")) {
-      node.fail("a negative A needs 'negative-A: true'");
-    }
-    return rate;
-  }
-
-  void read_rate() {
-    const double order = total(reaction_.orders);
-    switch (reaction_.law) {
-      case RateLaw::elementary:
-        reaction_.rate = read_arrhenius(node_["rate-constant"], order);
-        break;
-      case RateLaw::three_body:
-        reaction_.rate = read_arrhenius(node_["rate-constant"], order + 1);
-        break;
-      case RateLaw::falloff: read_limits(order); break;
-      case RateLaw::chemically_activated: read_limits(order - 1); break;
-      case RateLaw::plog: read_plog(order + (collider_ ? 1 : 0)); break;
-      case RateLaw::chebyshev: read_chebyshev(order + (collider_ ? 1 : 0)); break;
-    }
-  }
-
-  void read_limits(double high_pressure_order) {
-    reaction_.rate = read_arrhenius(node_["high-P-rate-constant"], high_pressure_order);
-    reaction_.low_pressure = read_arrhenius(node_["low-P-rate-constant"], high_pressure_order + 1);
-    if (reaction_.rate.a * reaction_.low_pressure.a < 0) {
-      node_.fail("the two limits differ in sign");
-    }
-
-    const std::optional<Node> troe = node_.find("Troe");
-    const std::optional<Node> sri = node_.find("SRI");
-    if (troe && sri) node_.fail("a reaction cannot have both Troe and SRI parameters");
-    const char* given = troe ? "Troe" : sri ? "SRI" : "Lindemann";
-    for (const char* form : {"Lindemann", "Troe", "SRI"}) {
-      if (sungpu::equal_ignoring_case(type_, form) && !sungpu::equal_ignoring_case(type_, given)) {
-        node_.fail("the type is {}, but the parameters are those of {}", type_, given);
-      }
-    }
-    const auto optional = [](const Node& owner, const char* key, double otherwise) {
-      return owner.find(key) ? owner[key].number() : otherwise;
-    };
-    if (troe) {
-      const Node& p = *troe;
-      p.allow_only({"A", "T3", "T1", "T2"}, "Troe parameters");
-      reaction_.broadening = Broadening::troe;
-      reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["T3"]),
-                                         Units::temperature(p["T1"]),
-                                         p.find("T2") ? Units::temperature(p["T2"]) : 0};
-    } else if (sri) {
-      const Node& p = *sri;
-      p.allow_only({"A", "B", "C", "D", "E"}, "SRI parameters");
-      reaction_.broadening = Broadening::sri;
-      reaction_.broadening_parameters = {p["A"].number(), Units::temperature(p["B"]),
-                                         Units::temperature(p["C"]), optional(p, "D", 1),
-                                         optional(p, "E", 0)};
-      // The SRI formula raises A exp(-B / T) + exp(-T / C) to a fractional power, so that sum must
-      // not be negative. A negative parameter A can make it so.
-      const auto [a, b, c, d, e] = reaction_.broadening_parameters;
-      for (const double t : kTypicalTemperatures) {
-        if (d < 0 || a * std::exp(-b / t) + std::exp(-t / c) < 0) {
-          p.fail("the SRI parameters give no positive rate at {:g} K", t);
-        }
-      }
-    }
-  }
-
-  void read_plog(double order) {
-    const Node list = node_["rate-constants"];
-    std::vector<PlogTerm>& terms = reaction_.plog;
-    for (const Node& term : list.items()) {
-      terms.push_back({units_.within(term).pressure(term["P"]), read_arrhenius(term, order)});
-    }
-    if (terms.empty()) list.fail("there are no rate constants");
-    std::stable_sort(terms.begin(), terms.end(),
-                     [](const PlogTerm& a, const PlogTerm& b) { return a.pressure < b.pressure; });
-
-    // The rate is interpolated in its logarithm, so the terms at each pressure must not add up to a
-    // negative rate. This is checked at a few typical temperatures.
-    for (const double temperature : kTypicalTemperatures) {
-      std::map<double, double> sums;
-      for (const auto& [pressure, rate] : terms) {
-        sums[pressure] +=
-            rate.a * std::pow(temperature, rate.b) * std::exp(-rate.activation / temperature);
-      }
-      for (const auto& [pressure, sum] : sums) {
-        if (sum < 0) list.fail("the rate is negative at {:g} Pa and {:g} K", pressure, temperature);
-      }
-    }
-  }
-
-  void read_chebyshev(double order) {
-    ChebyshevFit& fit = reaction_.chebyshev;
-    const std::vector<Node> temperatures = node_["temperature-range"].items(2);
-    const std::vector<Node> pressures = node_["pressure-range"].items(2);
-    fit.temperatures = {Units::temperature(temperatures[0]), Units::temperature(temperatures[1])};
-    fit.pressures = {units_.pressure(pressures[0]), units_.pressure(pressures[1])};
-    if (fit.temperatures[0] <= 0 || fit.temperatures[0] >= fit.temperatures[1] ||
-        fit.pressures[0] >= fit.pressures[1]) {
-      node_.fail("the temperature and pressure ranges must be positive and rising");
-    }
-
-    const std::vector<Node> rows = node_["data"].items();
-    if (rows.empty() || rows[0].items().empty()) node_["data"].fail("there are no coefficients");
-    for (const Node& row : rows) {
-      fit.coefficients.emplace_back();
-      for (const Node& value : row.items(rows[0].items().size())) {
-        fit.coefficients.back().push_back(value.number());
-      }
-    }
-    fit.coefficients[0][0] += std::log10(units_.rate_coefficient_unit(order));
+  void read_parameters() {
+    const bool multiplied = collider_ && !equation_.falloff_collider;
+    const RateEntry entry{node_,
+                          units_,
+                          type_.name,
+                          reaction_.law,
+                          total(reaction_.orders) + (multiplied ? 1 : 0),
+                          node_.flag("negative-A")};
+    static_cast<Rate&>(reaction_) = read_rate(entry);
+    if (reaction_.law == RateLaw::linear_burke)
+      read_burke_colliders(entry, context_.index, reaction_);
   }
 
   const Node& node_;
   Units units_;
   const ReactionContext& context_;
   Equation equation_;
-  std::string type_;
+  ReactionType type_;
   std::optional<std::string> collider_;
   Reaction reaction_;
 };
@@ -388,7 +257,8 @@ class ReactionReader {
 
 Reaction ListedReaction::finished() const {
   Reaction result = reaction;
-  if (named_collider && (result.law == RateLaw::plog || result.law == RateLaw::chebyshev)) {
+  if (named_collider && (result.law == RateLaw::plog || result.law == RateLaw::chebyshev ||
+                         result.law == RateLaw::linear_burke)) {
     for (Amounts* amounts : {&result.reactants, &result.products, &result.orders}) {
       (*amounts)[*named_collider] += 1;
     }

@@ -22,13 +22,14 @@ struct ReactionContext {
 // A reaction, together with the details of its YAML entry that check_duplicates() needs.
 struct ListedReaction {
   // Returns the reaction in the form that Mechanism stores. A species that acts as the third body
-  // was removed from both sides of the reaction during reading. The PLOG and Chebyshev rate laws
-  // have no third body, so for them this function adds the species back.
+  // was removed from both sides of the reaction during reading. The PLOG, Chebyshev and Burke
+  // laws have no such third body, so for them this function adds the species back.
   Reaction finished() const;
 
   Reaction reaction;
   Node node;
   bool marked_duplicate;
+  bool has_third_body;                // M or a named species
   std::optional<int> named_collider;  // the species that stands in place of M
 };
 

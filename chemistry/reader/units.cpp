@@ -20,7 +20,7 @@ constexpr double kAvogadro = 6.02214076e26;
 using Dimension = std::array<double, 5>;
 constexpr Dimension kNone{}, kMass{1}, kLength{0, 1}, kTime{0, 0, 1}, kQuantity{0, 0, 0, 1},
     kTemperature{0, 0, 0, 0, 1}, kVolume{0, 3}, kForce{1, 1, -2}, kEnergy{1, 2, -2},
-    kPressure{1, -1, -2}, kMolarEnergy{1, 2, -2, -1};
+    kPressure{1, -1, -2}, kMolarEnergy{1, 2, -2, -1}, kMolarEntropy{1, 2, -2, -1, -1};
 
 struct Unit {
   double size;
@@ -49,6 +49,7 @@ Unit named_unit(std::string_view name, const Node& where) {
       {"kgmol", {1, kQuantity}},
       {"molec", {1 / kAvogadro, kQuantity}},
       {"K", {1, kTemperature}},
+      {"m\u00B3", {1, kVolume}},
       {"l", {1e-3, kVolume}},
       {"L", {1e-3, kVolume}},
       {"liter", {1e-3, kVolume}},
@@ -174,6 +175,14 @@ double Units::pressure(const Node& value) const {
   const double result = convert(value, kPressure, "a pressure", pressure_);
   if (result <= 0) value.fail("a pressure must be positive");
   return result;
+}
+
+double Units::molar_energy(const Node& value) const {
+  return convert(value, kMolarEnergy, "an energy per mole", energy_ / quantity_);
+}
+
+double Units::molar_entropy(const Node& value) const {
+  return convert(value, kMolarEntropy, "an energy per mole and kelvin", energy_ / quantity_);
 }
 
 double Units::activation_temperature(const Node& energy) const {

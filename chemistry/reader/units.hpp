@@ -16,6 +16,8 @@ class Units {
 
   static double temperature(const Node& value);
   double pressure(const Node& value) const;
+  double molar_energy(const Node& value) const;
+  double molar_entropy(const Node& value) const;  // or a molar heat capacity
   double activation_temperature(const Node& energy) const;
 
   // The unit of a rate coefficient depends on `order`, the total order of the reaction.
