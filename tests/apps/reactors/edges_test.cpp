@@ -96,7 +96,7 @@ TEST_P(ChemistryEdges, OddMechanismsGiveCanterasResultsOrAreRefused) {
     SCOPED_TRACE(name);
     const std::string path = beside_hydrogen(name);
     const std::string& delay = table.text(row, "ignition_delay");
-    const bool unsupported = name.rfind("law_", 0) == 0 || name.rfind("read_", 0) == 0;
+    const bool unsupported = name.rfind("law_", 0) == 0;
     if (unsupported || delay == "refused") {
       EXPECT_THAT(
           [&] { kinetics::read_mechanism(path); },

@@ -4,8 +4,7 @@
 
 #include <filesystem>
 
-#include "chemistry/mechanism.hpp"
-#include "common/data.hpp"
+#include "chemistry/reader/reader_fixture.hpp"
 #include "core/text/text.hpp"
 
 namespace tests {
@@ -13,62 +12,26 @@ namespace {
 
 using testing::DoubleEq;
 using testing::ElementsAre;
-using testing::HasSubstr;
-
-// Its reactions start on line 11.
-const std::string kPreamble = R"(phases:
-- {name: gas, thermo: ideal-gas, kinetics: gas, species: [A, 'B,1']}
-species:
-- name: A
-  composition: {H: 1}
-  thermo: {model: NASA7, temperature-ranges: [200, 900], data: [[2.5, 0, 0, 0, 0, 0, 0]]}
-- name: B,1
-  composition: {H: 2}
-  thermo: {model: NASA7, temperature-ranges: [200, 900], data: [[3.5, 0, 0, 0, 0, 0, 0]]}
-reactions:
-)";
-const std::string kRate = "\n  rate-constant: {A: 1, b: 0, Ea: 0}";
-const std::string kValid = kPreamble + "- equation: 2 A <=> B,1" + kRate;
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  return text.replace(text.find(from), from.size(), to);
-}
-
-std::string repeated(const std::string& text, int times) {
-  std::string result;
-  for (int k = 0; k < times; ++k) result += text;
-  return result;
-}
-
-class Reader : public testing::Test {
- protected:
-  kinetics::Mechanism read(const std::string& text, const std::string& phase = "") const {
-    return kinetics::read_mechanism(scratch.write("m.yaml", text), phase);
-  }
-
-  std::string refusal(const std::string& text, const std::string& phase = "") const {
-    try {
-      read(text, phase);
-    } catch (const std::runtime_error& error) {
-      return error.what();
-    }
-    return "accepted";
-  }
-
-  std::string reaction_refusal(const std::string& entry) const {
-    return refusal(kPreamble + "- equation: " + entry);
-  }
-
-  Scratch scratch;
-};
 
 TEST_F(Reader, RefusesUnsupportedFeaturesWithFileAndLine) {
-  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  type: Blowers-Masel"),
-              HasSubstr("m.yaml:12: the reaction type 'Blowers-Masel' is not supported"));
-  EXPECT_THAT(reaction_refusal("2 A (+M) <=> B,1 (+M)\n  type: falloff\n  Tsang: {A: 1, B: 0}"),
-              HasSubstr("m.yaml:13: the field 'Tsang' is not supported"));
-  EXPECT_THAT(refusal(replaced(kValid, "NASA7", "Shomate")),
-              HasSubstr("m.yaml:6: the thermo model 'Shomate'"));
+  for (const auto& [type, cause] : {std::pair{"interface-Arrhenius", "belongs to surface"},
+                                    {"sticking-Blowers-Masel", "belongs to surface"},
+                                    {"two-temperature-plasma", "belongs to plasma"},
+                                    {"electron-collision-plasma", "belongs to plasma"},
+                                    {"custom-rate-function", "is not supported: .* custom"},
+                                    {"my-rate", "is not supported: .* extensible"}}) {
+    EXPECT_THAT(
+        reaction_refusal(std::string("2 A <=> B,1\n  type: ") + type),
+        testing::ContainsRegex(fmt::format("m.yaml:12: the reaction type '{}' {}", type, cause)));
+  }
+  EXPECT_THAT(reaction_refusal("2 A <=> B,1\n  sticking-coefficient: [1, 0, 0]"),
+              HasSubstr("m.yaml:12: the field 'sticking-coefficient' belongs to surface"));
+  EXPECT_THAT(refusal(replaced(kValid, "NASA7", "NASA8")),
+              HasSubstr("m.yaml:6: the thermo model 'NASA8'"));
+  EXPECT_THAT(refusal(replaced(kValid, "ideal-gas", "plasma")),
+              HasSubstr("not supported (plasma chemistry)"));
+  EXPECT_THAT(refusal(replaced(kValid, "ideal-gas", "edge")),
+              HasSubstr("not supported (surface chemistry)"));
   EXPECT_THAT(refusal(replaced(kValid, "ideal-gas", "Redlich-Kwong")),
               HasSubstr("m.yaml:2: the thermo model 'Redlich-Kwong'"));
   EXPECT_THAT(refusal(replaced(kValid, "kinetics: gas", "kinetics: surface")),
@@ -109,7 +72,7 @@ TEST_F(Reader, RefusesWhatIsNoMechanism) {
   EXPECT_THAT(refusal("ELEMENTS\nH O\nEND\n"), HasSubstr("not a Cantera YAML file"));
   EXPECT_THAT(refusal("phases: [\n"), HasSubstr("not valid YAML"));
   EXPECT_THAT(refusal(kValid, "liquid"),
-              HasSubstr("no phase 'liquid'; choose an ideal-gas phase with --phase: gas"));
+              HasSubstr("no phase 'liquid'; name one of its ideal-gas phases: gas"));
   EXPECT_THAT(refusal(replaced(kValid, "kinetics: gas, ", "")), HasSubstr("needs 'kinetics: gas'"));
   EXPECT_EQ(refusal(replaced(kValid, "kinetics: gas", "reactions: none")), "accepted");
   EXPECT_THAT(refusal(replaced(kValid, "[A, ", "[A, Z, ")),
@@ -157,6 +120,28 @@ TEST_F(Reader, RefusesOtherEncodingsByName) {
   EXPECT_THAT(refusal(std::string("\xFF\xFE\0\0p\0\0\0", 8)), HasSubstr("m.yaml is UTF-32LE"));
   EXPECT_THAT(refusal(std::string("\0\0\xFE\xFF\0\0\0p", 8)), HasSubstr("m.yaml is UTF-32BE"));
   EXPECT_THAT(refusal(std::string("p\0h\0", 4)), HasSubstr("without a byte-order mark"));
+}
+
+TEST_F(Reader, TreatsTextInMemoryAsAFile) {
+  const auto from_text = [&](const std::string& text) {
+    return kinetics::read_mechanism(scratch.path("absent.yaml"), "", text);
+  };
+  const auto expect_refusal = [&](const std::string& text, const char* message) {
+    EXPECT_THAT([&] { from_text(text); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr(message)));
+  };
+  EXPECT_EQ(from_text("\xEF\xBB\xBF" + replaced(kValid, "\nspecies", "\rspecies")).reactions.size(),
+            1);
+  scratch.write("other.yaml", kValid);
+  for (const std::string file : {"other.yaml", "absent.yaml"}) {
+    EXPECT_EQ(
+        from_text(replaced(kValid, "[A, 'B,1']", "[" + file + "/species: all]")).species.size(), 2);
+  }
+  expect_refusal(replaced(kValid, "b: 0", "b: x"), "absent.yaml:12: 'x' is not");
+  expect_refusal("", "not a Cantera YAML file");
+  expect_refusal(std::string("\xFF\xFEp\0h\0", 6), "absent.yaml is UTF-16LE");
+  expect_refusal(std::string(21 * sungpu::kMebibyte, ' '), "exceeds the limit of 20 MiB");
+  EXPECT_EQ(kinetics::read_mechanism(scratch.write("m.yaml", "["), "", kValid).phase, "gas");
 }
 
 TEST_F(Reader, RefusesDeepNesting) {
@@ -293,7 +278,10 @@ TEST_F(Reader, CountsMultipliersAmongTheReactionsThatItKeeps) {
   ASSERT_EQ(m.reactions.size(), 2);
   EXPECT_EQ(m.reactions[0].rate.a, 3);
   EXPECT_EQ(m.reactions[1].rate.a, 7);
-  EXPECT_EQ(read(with("{0: 0}")).reactions.size(), 1);
+  using kinetics::Reaction;
+  EXPECT_THAT(read(with("{0: 0}")).reactions,
+              ElementsAre(testing::Field(&Reaction::switched_off, true),
+                          testing::Field(&Reaction::switched_off, false)));
   EXPECT_THAT(refusal(with("{2: 1}")), HasSubstr("nor one of the 2 reactions"));
   EXPECT_THAT(refusal(with("{default: -1}")), HasSubstr("cannot be negative"));
 }
