@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 #include <new>
 #include <optional>
 #include <regex>
@@ -21,7 +22,7 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t kMostBytes = 256 * sungpu::kMebibyte;
 constexpr std::size_t kMostRowBytes = sungpu::kMebibyte;
-constexpr std::ptrdiff_t kMostLines = 5'000'000, kMostSeparators = 40'000'000;
+constexpr std::ptrdiff_t kMostLines = 5'000'000;
 constexpr int kMostRowsAboveHeader = 100;
 constexpr std::string_view kSeparators = ",;\t";
 
@@ -160,16 +161,17 @@ class RowReader {
   bool joins_ = false;  // whether the next field is a further part of the previous one
 };
 
-// Returns the separator and the line number of the header. The header is taken to be the row that
-// contains the largest number of `columns`. A header that lacks one column is thus still found, and
-// the error message gives its line.
+// Returns the separator and the line number of the header. The header is taken to be the row with
+// the highest rating. A header that lacks one column is thus still found, and the error message
+// gives its line.
 std::pair<char, int> find_header(const std::string& path, std::string_view text,
-                                 const Names& columns) {
+                                 const std::function<std::size_t(const Names&)>& rating,
+                                 std::size_t best_possible) {
   std::pair best(',', 0);
   std::size_t most = 0;
   for (const char separator : kSeparators) {
     RowReader reader(path, text, separator);
-    for (int above = 0; above <= kMostRowsAboveHeader && most < columns.size(); ++above) {
+    for (int above = 0; above <= kMostRowsAboveHeader && most < best_possible; ++above) {
       std::optional<CsvRow> row;
       try {
         row = reader.next();
@@ -179,9 +181,7 @@ std::pair<char, int> find_header(const std::string& path, std::string_view text,
         break;
       }
       if (!row) break;
-      const std::size_t found = std::count_if(columns.begin(), columns.end(), [&](auto& column) {
-        return find_alike(row->fields, column) != row->fields.end();
-      });
+      const std::size_t found = rating(row->fields);
       if (found > most) best = {separator, row->line};
       most = std::max(most, found);
     }
@@ -193,14 +193,40 @@ std::pair<char, int> find_header(const std::string& path, std::string_view text,
 
 CsvTable::CsvTable(std::string path, const Names& required, const Names& optional)
     : path_(std::move(path)) {
-  const std::string text = read_text_file(path_, kMostBytes);
+  const auto count_required = [&](const Names& names) {
+    return std::count_if(required.begin(), required.end(),
+                         [&](auto& column) { return find_alike(names, column) != names.end(); });
+  };
+  read_rows(kMostBytes, count_required, required.size());
+
+  Names columns = required;
+  columns.insert(columns.end(), optional.begin(), optional.end());
+  respell_header(columns);
+  index_header([&](const std::string& name) { return contains(columns, name); });
+  for (const std::string& column : required) find(column);
+  for (const CsvRow& row : rows_) learn_decimal_marks(row);
+}
+
+CsvTable::CsvTable(std::string path, const NameTest& is_read, std::size_t most_bytes)
+    : path_(std::move(path)) {
+  const auto count_read = [&](const Names& names) {
+    return std::count_if(names.begin(), names.end(), is_read);
+  };
+  read_rows(most_bytes, count_read, std::numeric_limits<std::size_t>::max());
+  index_header(is_read);
+  for (const CsvRow& row : rows_) learn_decimal_marks(row);
+}
+
+void CsvTable::read_rows(std::size_t most_bytes, const Rating& rating, std::size_t best_possible) {
+  const std::string text = read_text_file(path_, most_bytes);
   const auto separates = [](char c) { return c == ',' || c == ';' || c == '\t'; };
   if (std::count(text.begin(), text.end(), '\n') > kMostLines ||
-      std::count_if(text.begin(), text.end(), separates) > kMostSeparators) {
+      static_cast<std::size_t>(std::count_if(text.begin(), text.end(), separates)) >
+          kMostSeparators) {
     throw std::runtime_error(fmt::format("{} exceeds the limit of {} lines or {} separators", path_,
                                          kMostLines, kMostSeparators));
   }
-  const auto [separator, header_line] = find_header(path_, text, required);
+  const auto [separator, header_line] = find_header(path_, text, rating, best_possible);
   separator_ = separator;
 
   RowReader reader(path_, text, separator_);
@@ -208,72 +234,71 @@ CsvTable::CsvTable(std::string path, const Names& required, const Names& optiona
   while (row && row->line < header_line) row = reader.next();
   if (!row) throw std::runtime_error(path_ + " is empty");
   header_ = std::move(*row);
+  while ((row = reader.next())) rows_.push_back(std::move(*row));
+}
 
-  columns_ = required;
-  columns_.insert(columns_.end(), optional.begin(), optional.end());
-  respell_header();
-  for (const std::string& column : required) find(column);
-
-  while ((row = reader.next())) {
-    learn_decimal_marks(*row);
-    rows_.push_back(std::move(*row));
+void CsvTable::index_header(const NameTest& is_read) {
+  Names repeated;
+  for (const std::string& name : header_.fields) {
+    if (!index_.emplace(name, is_read_.size()).second) repeated.push_back(name);
+    is_read_.push_back(is_read(name));
   }
+  for (const std::string& name : repeated) index_.erase(name);
 }
 
 // Replaces names in the header by the spelling that the program uses, such as "T End" by "T_end". A
 // column whose exact name is already in the header is left alone, and so is a name that is exactly
 // that of another column. If two names get the same spelling, find() refuses that column later.
-void CsvTable::respell_header() {
-  for (const std::string& column : columns_) {
+void CsvTable::respell_header(const Names& columns) {
+  for (const std::string& column : columns) {
     if (contains(header_.fields, column)) continue;
     for (std::string& name : header_.fields) {
-      if (alike(name, column) && !contains(columns_, name)) name = column;
+      if (alike(name, column) && !contains(columns, name)) name = column;
     }
   }
 }
 
-// Records whether the row's numbers use decimal points or decimal commas. Only the required and
-// optional columns are examined, because other columns may hold dates or lists.
+// Records whether the row's numbers use decimal points or decimal commas. Only the columns that
+// the program reads are examined, because other columns may hold dates or lists.
 void CsvTable::learn_decimal_marks(const CsvRow& row) {
   for (std::size_t k = 0; k < std::min(row.fields.size(), header_.fields.size()); ++k) {
     const std::string& field = row.fields[k];
-    if (!contains(columns_, header_.fields[k]) || could_be_thousands(field) ||
+    const bool adds_point = !has_decimal_points_ && field.find('.') != std::string::npos;
+    const bool adds_comma = !has_decimal_commas_ && field.find(',') != std::string::npos;
+    if (!is_read_[k] || !(adds_point || adds_comma) || could_be_thousands(field) ||
         !sungpu::parse_number(comma_to_point(field)))
       continue;
-    if (field.find('.') != std::string::npos) has_decimal_points_ = true;
-    if (field.find(',') != std::string::npos) has_decimal_commas_ = true;
+    (adds_point ? has_decimal_points_ : has_decimal_commas_) = true;
   }
 }
 
 std::size_t CsvTable::find(const std::string& column) const {
+  if (const auto found = index_.find(column); found != index_.end()) return found->second;
   const Names& names = header_.fields;
-  const auto refuse = [&](const char* fault, const std::string& advice) {
-    return std::runtime_error(
-        fmt::format("{}:{}: the header has {} {}{}", path_, header_.line, fault, column, advice));
-  };
-  const auto found = std::find(names.begin(), names.end(), column);
-  if (found == names.end()) {
-    const auto other = find_alike(names, column);
-    throw refuse("no column",
-                 other == names.end()
-                     ? ""
-                     : "; its " + *other + " names another column, as case matters here");
+  if (contains(names, column)) {
+    fail_at_header(fmt::format(
+        "the header has two columns that could be {}; spell just one of them exactly so", column));
   }
-  if (std::count(found, names.end(), column) > 1) {
-    throw refuse("two columns that could be", "; spell just one of them exactly so");
+  const auto other = find_alike(names, column);
+  fail_at_header(fmt::format(
+      "the header has no column {}{}", column,
+      other == names.end() ? ""
+                           : "; its " + *other + " names another column, as case matters here"));
+}
+
+const Names& CsvTable::fields(std::size_t row) const {
+  const Names& values = rows_[row].fields;
+  if (values.size() != header_.fields.size()) {
+    fail(row, fmt::format("the row has {} fields and the header {}{}", values.size(),
+                          header_.fields.size(),
+                          values.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
   }
-  return found - names.begin();
+  return values;
 }
 
 const std::string& CsvTable::text(std::size_t row, const std::string& column) const {
   const std::size_t index = find(column);
-  const Names& fields = rows_[row].fields;
-  if (fields.size() != header_.fields.size()) {
-    fail(row, fmt::format("the row has {} fields and the header {}{}", fields.size(),
-                          header_.fields.size(),
-                          fields.size() > header_.fields.size() ? "; " + quoting_advice() : ""));
-  }
-  return fields[index];
+  return fields(row)[index];
 }
 
 std::string CsvTable::quoting_advice() const {
@@ -282,14 +307,14 @@ std::string CsvTable::quoting_advice() const {
 }
 
 CsvTable::Sequel CsvTable::sequel(std::size_t row, const std::string& column) const {
-  text(row, column);  // throws if the row and the header differ in length
+  fields(row);  // throws if the row and the header differ in length
   const CsvRow& values = rows_[row];
   Sequel result;
   std::size_t k = find(column);
   if (values.quoted[k]) return result;
   for (++k; k < values.fields.size() && !values.quoted[k]; ++k) {
     const std::string& name = header_.fields[k];
-    if (contains(columns_, name) || (!name.empty() && !result.text.empty())) break;
+    if (is_read_[k] || (!name.empty() && !result.text.empty())) break;
     if (values.fields[k].empty()) continue;
     if (result.text.empty()) result.has_name = !name.empty();
     result.text += (result.text.empty() ? "" : ",") + values.fields[k];
@@ -306,14 +331,18 @@ void CsvTable::refuse_cut_field(std::size_t row, const std::string& column) cons
 }
 
 double CsvTable::number(std::size_t row, const std::string& column) const {
+  const std::string& numeral = text(row, column);
   // In a file with commas between fields, a comma inside an unquoted number cuts it in two.
-  const Sequel rest = sequel(row, column);
-  if (separator_ == ',' && !rest.has_name &&
-      sungpu::parse_number(rest.text.substr(0, rest.text.find(','))) &&
-      text(row, column).find_first_not_of("+-0123456789") == std::string::npos) {
-    refuse_cut_field(row, column);
+  if (separator_ == ',' && numeral.find_first_not_of("+-0123456789") == std::string::npos) {
+    const Sequel rest = sequel(row, column);
+    if (!rest.has_name && sungpu::parse_number(rest.text.substr(0, rest.text.find(',')))) {
+      refuse_cut_field(row, column);
+    }
   }
-  return *sungpu::parse_number(with_decimal_point(row, column, text(row, column)));
+  // Most numerals need no respelling, and a large table has millions of them.
+  const std::optional<double> plain = sungpu::parse_number(numeral);
+  if (plain && !could_be_thousands(numeral)) return *plain;
+  return *sungpu::parse_number(with_decimal_point(row, column, numeral));
 }
 
 std::string CsvTable::with_decimal_point(std::size_t row, const std::string& column,
@@ -344,6 +373,10 @@ std::string CsvTable::with_decimal_point(std::size_t row, const std::string& col
 
 void CsvTable::fail(std::size_t row, const std::string& cause) const {
   throw std::runtime_error(fmt::format("{}:{}: {}", path_, rows_[row].line, cause));
+}
+
+void CsvTable::fail_at_header(const std::string& cause) const {
+  throw std::runtime_error(fmt::format("{}:{}: {}", path_, header_.line, cause));
 }
 
 std::string csv_row(const Names& fields) {

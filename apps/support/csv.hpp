@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace support {
@@ -18,6 +20,8 @@ struct CsvRow {
 // A CSV file that has been read into memory. Every error message names the file and the line.
 class CsvTable {
  public:
+  static constexpr std::size_t kMostSeparators = 40'000'000;
+
   // Reads the file. Its header is the first row that contains the `required` column names,
   // separated by commas, semicolons or tabs. Rows above the header are skipped, and so are blank
   // rows.
@@ -28,8 +32,17 @@ class CsvTable {
   explicit CsvTable(std::string path, const std::vector<std::string>& required = {},
                     const std::vector<std::string>& optional = {});
 
-  std::size_t rows() const { return rows_.size(); }
+  // Reads a file of at most `most_bytes` whose column names are not known in advance. `is_read`
+  // says whether the program may read a column of a given name. The header is the first row with
+  // the largest number of such names, and its names keep their spelling.
+  using NameTest = std::function<bool(const std::string&)>;
+  CsvTable(std::string path, const NameTest& is_read, std::size_t most_bytes);
 
+  std::size_t rows() const { return rows_.size(); }
+  const std::vector<std::string>& header() const { return header_.fields; }
+
+  // Returns a row's fields, one for each name in the header, or throws if their numbers differ.
+  const std::vector<std::string>& fields(std::size_t row) const;
   const std::string& text(std::size_t row, const std::string& column) const;
   double number(std::size_t row, const std::string& column) const;
 
@@ -52,18 +65,25 @@ class CsvTable {
   [[noreturn]] void refuse_cut_field(std::size_t row, const std::string& column) const;
 
   [[noreturn]] void fail(std::size_t row, const std::string& cause) const;
+  [[noreturn]] void fail_at_header(const std::string& cause) const;
 
  private:
-  void respell_header();
+  // Rates a row's fields as a header. The search for the header ends at a rating of
+  // `best_possible`.
+  using Rating = std::function<std::size_t(const std::vector<std::string>&)>;
+  void read_rows(std::size_t most_bytes, const Rating& rating, std::size_t best_possible);
+  void index_header(const NameTest& is_read);
+  void respell_header(const std::vector<std::string>& columns);
   void learn_decimal_marks(const CsvRow& row);
   std::size_t find(const std::string& column) const;
   std::string quoting_advice() const;
 
   std::string path_;
-  std::vector<std::string> columns_;  // required and optional
   char separator_ = ',';
   bool has_decimal_points_ = false, has_decimal_commas_ = false;
   CsvRow header_;
+  std::vector<bool> is_read_;  // for each column, whether the program may read it
+  std::unordered_map<std::string, std::size_t> index_;  // of the names that the header has once
   std::vector<CsvRow> rows_;
 };
 
