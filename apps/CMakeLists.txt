@@ -40,7 +40,7 @@ if(SUNGPU_BATCH_QR)
   target_compile_definitions(reactor_integrators PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
-add_library(cases_file STATIC reactors/cases_file.cpp)
+add_library(cases_file STATIC reactors/cases_file.cpp reactors/states_file.cpp)
 target_link_libraries(cases_file PUBLIC reactor_integrators)
 add_executable(reactors reactors/main.cpp reactors/options.cpp reactors/report.cpp)
 target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)
