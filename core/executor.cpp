@@ -87,6 +87,15 @@ std::shared_ptr<Executor> make_executor_like(const Executor& model) {
   return std::make_shared<HostExecutor>(model.helper());
 }
 
+bool are_host_arrays(int memory_type, const Executor& executor) {
+  const bool on_host = memory_type == SUNMEMTYPE_HOST || memory_type == SUNMEMTYPE_PINNED;
+  require(on_host || memory_type == SUNMEMTYPE_DEVICE || memory_type == SUNMEMTYPE_UVM,
+          "there is no memory type ", memory_type);
+  require(executor.on_device() || memory_type != SUNMEMTYPE_DEVICE,
+          "an integrator on the CPU cannot work on arrays in device memory");
+  return on_host;
+}
+
 void require_usable_device() {
   if constexpr (kHaveCuda) return cuda::require_usable_device();
   fail(Fault::bad_argument, "this library was built without CUDA");

@@ -5,6 +5,7 @@
 #include <sundials/sundials_memory.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 #include "core/error.hpp"
@@ -115,6 +116,10 @@ std::shared_ptr<Executor> make_executor(SUNMemoryType memory, SUNMemoryHelper he
 // executor's stream does not affect the model.
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 
+// Returns whether a caller's arrays of this SUNMemoryType lie on the host. Throws if there is no
+// such type, or if the executor cannot use it.
+bool are_host_arrays(int memory_type, const Executor& executor);
+
 // Throws an error that gives the reason if SUNMEMTYPE_DEVICE cannot be used.
 void require_usable_device();
 
@@ -123,6 +128,17 @@ namespace cuda {
 std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 void require_usable_device();
+
+// Returns the bound on an integrator's memory that holds if the user sets none.
+std::size_t default_memory_limit(const Executor& executor);
+
+// Throws if a kernel could not read `array`, which may be null. `interface` is the prefix of the C
+// functions whose caller has given it.
+void require_reachable(const Executor& executor, const void* array, const char* name,
+                       const char* interface);
+
+// Calls work() while the executor's device is the current one.
+void with_device_of(const Executor& executor, const std::function<void()>& work);
 
 // Whether there is any GPU, even one whose architecture the library was not compiled for.
 bool has_device() noexcept;

@@ -15,6 +15,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/context.hpp"
+
 namespace support {
 
 struct Release {
@@ -74,15 +76,7 @@ inline LinearSolver krylov_solver(LinearSolver krylov, Preconditioner preconditi
   return solver;
 }
 
-inline Context make_context() {
-  SUNContext context = nullptr;
-#if SUNDIALS_VERSION_MAJOR >= 7
-  SUNContext_Create(SUN_COMM_NULL, &context);
-#else
-  SUNContext_Create(nullptr, &context);
-#endif
-  return own(context, "a SUNDIALS context");
-}
+inline Context make_context() { return own(sungpu::new_context(), "a SUNDIALS context"); }
 
 inline Vector make_host_vector(const std::vector<double>& values, SUNContext context) {
   Vector vector = own(N_VNew_Serial(static_cast<sunindextype>(values.size()), context), "a vector");

@@ -178,6 +178,29 @@ std::shared_ptr<Executor> make_executor_like(const Executor& model) {
 
 void require_usable_device() { find_usable_device(); }
 
+std::size_t default_memory_limit(const Executor& executor) {
+  const DeviceScope scope(executor.device());
+  std::size_t free = 0, total = 0;
+  check(cudaMemGetInfo(&free, &total), "query the GPU's memory");
+  return std::min(total / 4, free / 2);
+}
+
+void require_reachable(const Executor& executor, const void* array, const char* name,
+                       const char* interface) {
+  if (array == nullptr) return;
+  cudaPointerAttributes where{};
+  check(cudaPointerGetAttributes(&where, array), "classify an array's memory");
+  require(where.type != cudaMemoryTypeUnregistered, name, " lies in host memory, but device ",
+          "memory is expected; see ", interface, "_SetArrayMemory");
+  require(where.type != cudaMemoryTypeDevice || where.device == executor.device(), name,
+          " lies on GPU ", where.device, ", but the work is on GPU ", executor.device());
+}
+
+void with_device_of(const Executor& executor, const std::function<void()>& work) {
+  const DeviceScope scope(executor.device());
+  work();
+}
+
 bool has_device() noexcept {
   int count = 0;
   if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();

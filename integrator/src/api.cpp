@@ -318,12 +318,7 @@ int SUNGpuIntegrator_SetEventUnknowns(SUNGpuIntegrator g, const int* host_flags)
 int SUNGpuIntegrator_SetArrayMemory(SUNGpuIntegrator g, SUNMemoryType memory) {
   const int value = unchecked_value(memory);
   return with(__func__, g, [&](Integrator& own) {
-    const bool on_host = value == SUNMEMTYPE_HOST || value == SUNMEMTYPE_PINNED;
-    require(on_host || value == SUNMEMTYPE_DEVICE || value == SUNMEMTYPE_UVM,
-            "there is no memory type ", value);
-    require(own.on_device() || value != SUNMEMTYPE_DEVICE,
-            "an integrator on the CPU cannot work on arrays in device memory");
-    own.arrays_on_host = on_host;
+    own.arrays_on_host = are_host_arrays(value, own.executor());
   });
 }
 

@@ -58,12 +58,6 @@ namespace cuda {
 WantedCapacity wanted_capacity;
 FitCapacity fit_capacity;
 MakeEngine make_engine;
-
-// Returns the bound on memory that holds if the user sets none.
-std::size_t default_memory_limit(const Executor& executor);
-
-// Throws if a kernel could not read `array`, which may be null.
-void require_reachable(const Executor& executor, const void* array, const char* name);
 }  // namespace cuda
 
 [[noreturn]] inline void fail_for_one_cell(std::size_t needed, std::size_t allowed) {

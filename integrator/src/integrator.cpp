@@ -67,7 +67,7 @@ std::size_t Integrator::memory_limit() {
   if (memory_limit_ > 0) return memory_limit_;
   if constexpr (kHaveCuda) {
     if (on_device() && default_memory_limit_ == 0) {
-      default_memory_limit_ = cuda::default_memory_limit(*executor_);
+      default_memory_limit_ = sungpu::cuda::default_memory_limit(*executor_);
     }
   }
   return on_device() ? default_memory_limit_ : SIZE_MAX;
@@ -88,7 +88,8 @@ void Integrator::check_arrays(const cell::Cells& cells) const {
     if (cells.*member == nullptr) return;
     require(width > 0, "the array ", name, " is given, but nothing has been set for it to hold");
     if constexpr (kHaveCuda) {
-      if (!arrays_on_host && on_device()) cuda::require_reachable(*executor_, cells.*member, name);
+      if (arrays_on_host || !on_device()) return;
+      sungpu::cuda::require_reachable(*executor_, cells.*member, name, "SUNGpuIntegrator");
     }
   });
 }
@@ -129,11 +130,12 @@ bool Integrator::advance(cell::Cells cells) {
   update_tables();
   check_arrays(cells);
   const cell::Problem problem = tables_.job().problem;
+  const auto arrays = [&](const auto& visit) { for_each_array(problem, visit); };
   long long chunk = cells.count;
   if (!stages_arrays()) staging_ = {};
   if (stages_arrays()) {
     if (!purpose_.with_staging) engine_.reset();
-    chunk = staging_.reserve(problem, cells, memory_limit() / kStagingShare, executor_);
+    chunk = staging_.reserve(arrays, cells, memory_limit() / kStagingShare, chunk, executor_);
   }
   if (!uses_launcher()) prepare_engine(chunk);
 
@@ -144,14 +146,14 @@ bool Integrator::advance(cell::Cells cells) {
     for (long long first = 0; first < cells.count; first += chunk) {
       const long long count = std::min(chunk, cells.count - first);
       const cell::Cells part =
-          stages_arrays() ? staging_.upload(problem, cells, first, count, *executor_) : cells;
+          stages_arrays() ? staging_.upload(arrays, cells, first, count, *executor_) : cells;
       if (uses_launcher()) {
         const cell::Launch launch{job_for(part).problem, part, 0, 0, false, nullptr};
         totals += launching_.run(callbacks, launch, executor_, supervisor);
       } else {
         run_engine(part, supervisor, totals);
       }
-      if (stages_arrays()) Staging::download(problem, cells, part, *executor_);
+      if (stages_arrays()) HostStaging::download(arrays, cells, part, *executor_);
       supervisor.skip_ahead(count);
     }
   } catch (...) {

@@ -9,9 +9,9 @@
 #include <optional>
 #include <vector>
 
+#include "integrator/arrays.hpp"
 #include "integrator/launching.hpp"
 #include "integrator/settings.hpp"
-#include "integrator/staging.hpp"
 #include "integrator/widening.hpp"
 
 namespace sungpu::integrator {
@@ -21,6 +21,7 @@ class Integrator {
   Integrator(Pattern pattern, const Callbacks& given, SUNMemoryType memory);
 
   int n() const { return pattern_.n; }
+  const Executor& executor() const { return *executor_; }
   bool on_device() const { return executor_->on_device(); }
 
   // The settings may be changed through the result, until the next advance().
@@ -74,7 +75,7 @@ class Integrator {
   std::optional<Equations> equations_;
   bool tables_are_stale_ = true;
   JobTables tables_;
-  Staging staging_;
+  HostStaging staging_;
   Buffer<Queue::Counters> counters_;
   Launching launching_;
 

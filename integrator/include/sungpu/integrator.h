@@ -325,7 +325,8 @@ typedef struct {
  *
  * The functions are sampled at six points of each step, and more closely wherever a polynomial
  * through those points could hide two roots. A root at a cell's start is not an event, but a jump
- * through zero at a stop is one.
+ * through zero at a stop is one. Only steps that have met the tolerances are sampled. A cell's
+ * items in one call are adjacent, and their times rise.
  * @param g The integrator.
  * @param count The number of events.
  * @param events The description of each event, in host memory.

@@ -258,21 +258,4 @@ std::unique_ptr<Engine> make_engine(const Design& design, Capacity capacity) {
   return std::make_unique<DeviceEngine>(design, capacity.slots);
 }
 
-std::size_t default_memory_limit(const Executor& executor) {
-  const DeviceScope scope(executor.device());
-  std::size_t free = 0, total = 0;
-  check(cudaMemGetInfo(&free, &total), "query the GPU's memory");
-  return std::min(total / 4, free / 2);
-}
-
-void require_reachable(const Executor& executor, const void* array, const char* name) {
-  if (array == nullptr) return;
-  cudaPointerAttributes where{};
-  check(cudaPointerGetAttributes(&where, array), "classify an array's memory");
-  require(where.type != cudaMemoryTypeUnregistered, name, " lies in host memory, but the ",
-          "integrator expects device memory; see SUNGpuIntegrator_SetArrayMemory");
-  require(where.type != cudaMemoryTypeDevice || where.device == executor.device(), name,
-          " lies on GPU ", where.device, ", but the integrator works on GPU ", executor.device());
-}
-
 }  // namespace sungpu::integrator::cuda

@@ -1,15 +1,11 @@
-// Copies chunks of the caller's host arrays to the device and back.
+// Lists the caller's arrays, so that they can be checked and copied.
 #pragma once
 
-#include <cstddef>
-#include <memory>
 #include <sungpu/cell/problem.hpp>
 
-#include "core/buffer.hpp"
+#include "core/host_staging.hpp"
 
 namespace sungpu::integrator {
-
-enum class Use { read, written, updated };
 
 // Calls visit(name, member, values for each cell, use) for each array of a cell::Cells.
 template <class Visit>
@@ -30,25 +26,5 @@ void for_each_array(const cell::Problem& problem, const Visit& visit) {
         Use::updated);
   visit("doses", &Cells::doses, n * problem.stop_count, Use::read);
 }
-
-class Staging {
- public:
-  // Makes space for as many cells as fit in `bytes`, and returns their number.
-  long long reserve(const cell::Problem& problem, const cell::Cells& host, std::size_t bytes,
-                    const std::shared_ptr<Executor>& executor);
-
-  // Returns the device's copy of `count` cells from `first` on.
-  cell::Cells upload(const cell::Problem& problem, const cell::Cells& host, long long first,
-                     long long count, Executor& executor) const;
-
-  // Copies the results of that chunk back, and waits for them.
-  static void download(const cell::Problem& problem, const cell::Cells& host,
-                       const cell::Cells& chunk, Executor& executor);
-
-  std::size_t bytes() const { return memory_.bytes(); }
-
- private:
-  Buffer<double> memory_;  // each value takes a double's space, whatever its type
-};
 
 }  // namespace sungpu::integrator
