@@ -24,11 +24,11 @@ target_link_libraries(ranks PUBLIC support PRIVATE $<TARGET_NAME_IF_EXISTS:sungp
 
 # ---- reactors ----
 
-sungpu_sources(sources reactors/common reactors/cvode reactors/per_cell)
+sungpu_sources(sources reactors/common reactors/cuda reactors/cvode reactors/per_cell)
 list(REMOVE_ITEM sources reactors/cvode/dense_lu.cpp)
 add_library(reactor_integrators STATIC ${sources} reactors/flow_cells.cpp reactors/integrators.cpp)
 target_compile_definitions(reactor_integrators PUBLIC KINETICS_HAVE_BATCH_QR=$<BOOL:${SUNGPU_BATCH_QR}>)
-target_link_libraries(reactor_integrators PUBLIC apps_all_headers chemistry support SUNDIALS::cvode
+target_link_libraries(reactor_integrators PUBLIC apps_all_headers chemistry chemistry_headers support SUNDIALS::cvode
   PRIVATE sunlinsol_gpuchol_cvode $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(SUNGPU_NVECTOR_CUDA)
   target_sources(reactor_integrators PRIVATE reactors/cvode/dense_lu.cpp)
@@ -40,7 +40,7 @@ if(SUNGPU_BATCH_QR)
   target_compile_definitions(reactor_integrators PRIVATE DISABLE_CUSOLVER_DEPRECATED DISABLE_CUSPARSE_DEPRECATED)
 endif()
 
-add_library(cases_file STATIC reactors/cases_file.cpp reactors/states_file.cpp)
+add_library(cases_file STATIC reactors/cases_file.cpp reactors/reactor_states.cpp reactors/states_file.cpp)
 target_link_libraries(cases_file PUBLIC reactor_integrators)
 add_executable(reactors reactors/main.cpp reactors/options.cpp reactors/report.cpp)
 target_link_libraries(reactors PRIVATE cases_file ranks CLI11::CLI11 Threads::Threads)

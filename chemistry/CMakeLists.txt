@@ -1,11 +1,15 @@
-sungpu_headers(chemistry ROOT . PREFIX chemistry SHARED mechanism.hpp model/*.hpp
-  reader/data_path.hpp
-  NEEDS core_headers integrator)
+sungpu_headers(chemistry ROOT . PREFIX chemistry
+  SHARED mechanism.hpp network.hpp advance/*.hpp model/*.hpp reader/data_path.hpp
+  NEEDS matrix_headers integrator)
 
 sungpu_sources(sources .)
-add_library(chemistry STATIC ${sources})
-target_link_libraries(chemistry INTERFACE chemistry_headers
-  PRIVATE chemistry_all_headers core_text sunmatrix_gpusparse yaml-cpp::yaml-cpp)
+sungpu_library(chemistry
+  SOURCES ${sources} OBJECTS $<TARGET_OBJECTS:sungpu_text> HEADERS chemistry_all_headers)
+target_link_libraries(chemistry PUBLIC integrator PRIVATE fmt::fmt yaml-cpp::yaml-cpp)
+set_target_properties(chemistry PROPERTIES OUTPUT_NAME sungpu_chemistry)
+if(SUNGPU_SHARED)
+  set_target_properties(chemistry_shared PROPERTIES OUTPUT_NAME sungpu_chemistry)
+endif()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/kinetics/data/
   DESTINATION ${CMAKE_INSTALL_DATADIR}/SunGpuSparse)

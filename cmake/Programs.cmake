@@ -1,13 +1,8 @@
-# What the chemistry, the programs and the benchmark need beyond the installed libraries.
+# What the programs and the benchmark need beyond the installed libraries.
 
 find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(LibCsv REQUIRED)
-find_package(yaml-cpp CONFIG REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)  # before its release 0.8
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
 
 # sungpu_optimise_lightly(<file>...), for files that read a command line. They are mostly CLI11,
 # which takes far longer to optimise in full than any program spends in it.

@@ -76,7 +76,8 @@ bool is_cut(const support::CsvTable::Sequel& rest, const std::vector<double>& fr
 }  // namespace
 
 support::CsvTable open_cases(const std::string& path) {
-  return support::CsvTable(path, {"T0", "P0", "X0", "t_end"}, {"ignition_delay", "T_end"});
+  return support::CsvTable(path, {"T0", "P0", "X0", "t_end"},
+                           {"ignition_delay", "T_end", "steepest_rise"});
 }
 
 std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
@@ -106,7 +107,8 @@ std::vector<kinetics::Case> read_cases(const support::CsvTable& table,
 
 std::string results_csv(const support::CsvTable& table, const kinetics::Mechanism& mechanism,
                         const std::vector<Outcome>& outcomes) {
-  std::string text = support::csv_row({"T0", "P0", "X0", "t_end", "ignition_delay", "T_end"});
+  std::string text =
+      support::csv_row({"T0", "P0", "X0", "t_end", "ignition_delay", "T_end", "steepest_rise"});
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto numeral = [&](const char* column) {
       return table.with_decimal_point(row, column, table.text(row, column));
@@ -114,7 +116,8 @@ std::string results_csv(const support::CsvTable& table, const kinetics::Mechanis
     text +=
         support::csv_row({numeral("T0"), numeral("P0"), composition(table, row, mechanism),
                           numeral("t_end"), sungpu::shortest_numeral(outcomes[row].ignition_delay),
-                          sungpu::shortest_numeral(outcomes[row].final_temperature)});
+                          sungpu::shortest_numeral(outcomes[row].final_temperature),
+                          sungpu::shortest_numeral(outcomes[row].steepest_rise)});
   }
   return text;
 }

@@ -62,7 +62,7 @@ struct Step {
 std::vector<Step> trajectory(const Chemistry& chemistry, const Case& start) {
   Settings settings;
   settings.absolute_tolerance = 1e-12;
-  std::vector<double> state = start.state();
+  std::vector<double> state = start.state(chemistry.model().size);
   Batch batch(chemistry, settings, state, {start.end_time});
   std::vector<Step> steps;
   for (double end = 1; batch.time() < end;) {

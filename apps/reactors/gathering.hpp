@@ -48,16 +48,22 @@ void gather_member(support::Ranks& ranks, Sequence kinetics::Outcome::*member,
 inline std::vector<kinetics::Outcome> gather(support::Ranks& ranks,
                                              const std::vector<kinetics::Outcome>& mine,
                                              std::size_t cases) {
+  constexpr std::size_t kFigures = 4;
   std::vector<double> figures;
   for (const kinetics::Outcome& outcome : mine) {
-    figures.insert(figures.end(), {outcome.ignition_delay, outcome.final_temperature});
+    figures.insert(figures.end(),
+                   {outcome.ignition_delay, outcome.final_temperature, outcome.steepest_rise,
+                    static_cast<double>(outcome.evaluations)});
   }
-  figures = ranks.collect(std::move(figures), cases, 2);
+  figures = ranks.collect(std::move(figures), cases, kFigures);
 
-  std::vector<kinetics::Outcome> all(figures.size() / 2);
+  std::vector<kinetics::Outcome> all(figures.size() / kFigures);
   for (std::size_t k = 0; k < all.size(); ++k) {
-    all[k].ignition_delay = figures[2 * k];
-    all[k].final_temperature = figures[2 * k + 1];
+    const double* own = &figures[kFigures * k];
+    all[k].ignition_delay = own[0];
+    all[k].final_temperature = own[1];
+    all[k].steepest_rise = own[2];
+    all[k].evaluations = static_cast<int>(own[3]);
   }
   gather_member(ranks, &kinetics::Outcome::curve, mine, cases, all);
   gather_member(ranks, &kinetics::Outcome::error, mine, cases, all);

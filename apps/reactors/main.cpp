@@ -17,6 +17,7 @@
 #include "reactors/gathering.hpp"
 #include "reactors/integrators.hpp"
 #include "reactors/options.hpp"
+#include "reactors/reactor_states.hpp"
 #include "reactors/report.hpp"
 #include "support/deferred_signals.hpp"
 #include "support/memory_space.hpp"
@@ -31,6 +32,15 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int kPlotSamples = 400;
 
+kinetics::Model model_for(const kinetics::Mechanism& mechanism, const Options& options) {
+  using kinetics::JacobianKind, kinetics::ReactorKind;
+  return kinetics::build_model(
+      mechanism,
+      options.jacobian == "approximate" ? JacobianKind::approximate : JacobianKind::exact,
+      options.reactor == "constant-pressure" ? ReactorKind::constant_pressure
+                                             : ReactorKind::constant_volume);
+}
+
 // One run of the program. Under mpirun, every rank reads the whole input and integrates its share
 // of the cells, and only rank 0 writes the output.
 class Program {
@@ -40,9 +50,7 @@ class Program {
         ranks_(ranks),
         outputs_(outputs),
         mechanism_(kinetics::read_mechanism(options.mechanism, options.phase)),
-        model_(kinetics::build_model(mechanism_, options.jacobian != "approximate"
-                                                     ? kinetics::JacobianKind::exact
-                                                     : kinetics::JacobianKind::approximate)),
+        model_(model_for(mechanism_, options)),
         // CUDA takes a good part of a second to start, so it starts while the input is prepared.
         starting_(std::async(std::launch::async, [this] {
           const sungpu::MemorySpace space = support::memory_space_named(options_.backend);
@@ -85,10 +93,7 @@ class Program {
                                    : "no case is finished, so nothing is written");
       return;
     }
-    for (std::size_t row = 0; row < outcomes.size(); ++row) {
-      if (outcomes[row].error.empty()) continue;
-      table.fail(row, "this is the first case without a result. " + outcomes[row].error);
-    }
+    fail_at_first_error(table, outcomes, "case");
   }
 
   void run_cells() {
@@ -105,7 +110,8 @@ class Program {
 
     const double before = mean_temperature(cells.states);
     const std::size_t n = model_.size.unknowns();
-    std::vector<double> states = ranks_.share_of(std::move(cells.states), n);
+    std::vector<double> states =
+        ranks_.share_of(from_concentrations(model_.size, std::move(cells.states)), n);
     start();
     if (!cells.failures.empty()) {
       std::printf("ignitions   %zu of %d give the cells; the first of the others failed: %s\n",
@@ -114,15 +120,52 @@ class Program {
     }
     const Clock::time_point start_time = Clock::now();
     report(advance(states), options_.cells, start_time);
-    states = ranks_.collect(std::move(states), options_.cells, n);
+    states = to_concentrations(model_.size, ranks_.collect(std::move(states), options_.cells, n));
     if (!ranks_.is_first()) return;
 
     std::printf("result      in %g s, %s in air warms from %.4f K to %.4f K on average\n",
                 options_.flow_step, fuel.c_str(), before, mean_temperature(states));
-    if (!options_.out.empty()) outputs_.write(options_.out, states_csv(states));
+    if (!options_.out.empty()) outputs_.write(options_.out, concentrations_csv(states));
+  }
+
+  void run_states() {
+    const support::CsvTable table = open_states(options_.states, mechanism_);
+    States cells = read_states(table, mechanism_);
+    const std::size_t count = cells.temperature.size(), n = model_.size.unknowns();
+    std::vector<double> states = ranks_.share_of(from_mass_fractions(model_, cells), n);
+    start();
+    const Clock::time_point start_time = Clock::now();
+    const kinetics::Ignitions result = with_progress(count, [&](const auto& progress) {
+      return integrator_->advance_each(states, options_.flow_step, progress);
+    });
+    report(result.statistics, count, start_time);
+    states = ranks_.collect(std::move(states), count, n);
+    const std::vector<kinetics::Outcome> outcomes = gather(ranks_, result.outcomes, count);
+    if (!ranks_.is_first()) return;
+
+    update_mass_fractions(model_, states, options_.flow_step, cells);
+    std::vector<std::string> status;
+    std::vector<int> evaluations;
+    for (const kinetics::Outcome& outcome : outcomes) {
+      status.push_back(outcome.error.empty() ? "ok" : outcome.error);
+      evaluations.push_back(outcome.evaluations);
+    }
+    outputs_.write(options_.out, states_csv(table, mechanism_, cells, status, evaluations));
+    std::printf("results     %s\n", options_.out.c_str());
+    fail_at_first_error(table, outcomes, "cell");
   }
 
  private:
+  static void fail_at_first_error(const support::CsvTable& table,
+                                  const std::vector<kinetics::Outcome>& outcomes,
+                                  const char* noun) {
+    for (std::size_t row = 0; row < outcomes.size(); ++row) {
+      if (outcomes[row].error.empty()) continue;
+      table.fail(
+          row, fmt::format("this is the first {} without a result. {}", noun, outcomes[row].error));
+    }
+  }
+
   // Waits until the integrator, which another thread creates, is ready on every rank, and prints a
   // description of the run.
   void start() {
@@ -175,7 +218,8 @@ class Program {
     outputs_.write(options_.out, results_csv(table, mechanism_, outcomes));
     std::printf("results     %s\n", options_.out.c_str());
     if (!options_.plot.empty()) {
-      outputs_.write(options_.plot, ignition_plot(mechanism_.phase, cases, outcomes, reference));
+      outputs_.write(options_.plot, ignition_plot(mechanism_.phase, model_.size.expands(), cases,
+                                                  outcomes, reference));
       std::printf("plot        %s\n", options_.plot.c_str());
     }
     if (options_.compare) {
@@ -196,13 +240,13 @@ class Program {
   }
 
   double mean_temperature(const std::vector<double>& states) const {
-    const std::size_t n = model_.size.unknowns();
+    const std::size_t n = model_.size.species + 1;
     double sum = 0;
     for (std::size_t k = n - 1; k < states.size(); k += n) sum += states[k];
     return sum / options_.cells;
   }
 
-  std::string states_csv(const std::vector<double>& states) const {
+  std::string concentrations_csv(const std::vector<double>& states) const {
     std::vector<std::string> fields;
     for (const kinetics::Species& species : mechanism_.species) fields.push_back(species.name);
     fields.emplace_back("T");
@@ -227,9 +271,10 @@ class Program {
 void run(const Options& options, support::Ranks& ranks) {
   const support::Outputs outputs(
       ranks.is_first() ? std::vector{options.out, options.plot} : std::vector<std::string>(),
-      {options.mechanism, options.cases});
+      {options.mechanism, options.cases, options.states});
   ranks.meet();
   Program program(options, ranks, outputs);
+  if (!options.states.empty()) return program.run_states();
   options.cases.empty() ? program.run_cells() : program.run_cases();
 }
 

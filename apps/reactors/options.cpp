@@ -21,7 +21,7 @@ void choose_method(const CLI::App& app, Options& o) {
   }
   if (o.jacobian.empty()) {
     const bool approximate =
-        o.cells > 0 && kinetics::prefers_approximate_jacobian(o.settings.method, o.flow_step);
+        o.cases.empty() && kinetics::prefers_approximate_jacobian(o.settings.method, o.flow_step);
     o.jacobian = approximate ? "approximate" : "exact";
   }
   if (o.integrator == "bdf" || o.integrator == "cvode") return;
@@ -38,11 +38,11 @@ void choose_method(const CLI::App& app, Options& o) {
 
 void define_options(CLI::App& app, Options& o) {
   const CLI::Validator positive = support::positive();
-  app.description("Integrates many adiabatic, constant-volume ideal-gas reactors.");
+  app.description("Integrates many adiabatic ideal-gas reactors.");
   app.option_defaults()->always_capture_default();
   app.footer(
       "Examples:\n  reactors gri30.yaml --cases in.csv --out out.csv\n  reactors gri30.yaml "
-      "--cells 32768\n");
+      "--cells 32768\n  reactors gri30.yaml --states in.csv --dt 1e-6 --out out.csv\n");
   app.add_option("mechanism", o.mechanism,
                  "A file in Cantera's YAML format; gri30.yaml and h2o2.yaml come with the program")
       ->transform(kinetics::find_data_file)
@@ -51,6 +51,8 @@ void define_options(CLI::App& app, Options& o) {
   auto* out =
       app.add_option("--out", o.out, "The CSV file of results, or of the cells' final states");
   support::add_backend_option(app, o.backend);
+  app.add_option("--reactor", o.reactor, "What each reactor holds fixed")
+      ->transform(CLI::IsMember({"constant-volume", "constant-pressure"}, CLI::ignore_case));
   app.add_option("--integrator", o.integrator,
                  "With cvode a batch of cells shares its steps; otherwise each cell takes its own")
       ->transform(CLI::IsMember({"bdf", "rodas3", "rodas4", "rodas5p", "cvode"}, CLI::ignore_case));
@@ -58,8 +60,8 @@ void define_options(CLI::App& app, Options& o) {
       ->transform(CLI::IsMember({"double", "single"}, CLI::ignore_case));
   app.add_option("--jacobian", o.jacobian,
                  "approximate omits third-body and pressure derivatives; differences takes the "
-                 "whole Jacobian from the rates. By default approximate for bdf on --cells with "
-                 "--dt up to 1e-4, and else exact")
+                 "whole Jacobian from the rates. By default approximate for bdf on the cells "
+                 "of a flow with --dt up to 1e-4, and else exact")
       ->check(CLI::IsMember({"exact", "approximate", "differences"}));
   app.add_option("--rtol", o.settings.relative_tolerance, "Relative tolerance")->check(positive);
   app.add_option_function<double>(
@@ -88,7 +90,13 @@ void define_options(CLI::App& app, Options& o) {
                     ->check(positive)
                     ->default_str("")
                     ->excludes(cases);
-  app.add_option("--dt", o.flow_step, "The flow's step, s")->check(positive)->needs(cells);
+  auto* dt =
+      app.add_option("--dt", o.flow_step, "The flow's step, s")->check(positive)->excludes(cases);
+  app.add_option("--states", o.states,
+                 "Advance the cells of this CSV file, whose columns are those that Cantera saves: "
+                 "T, P or density, and Y_name or X_name")
+      ->excludes(cases, cells)
+      ->needs(dt, out);
   app.add_option("--fuel", o.fuel, "As in CH4:9,H2:1; by default guessed from the species")
       ->needs(cells);
   app.add_option("--seed", o.seed, "For drawing the cells")->needs(cells);
@@ -105,10 +113,12 @@ void define_options(CLI::App& app, Options& o) {
   app.add_flag_callback(
          "--no-grouping", [&o] { o.settings.group_cells = false; },
          "Batch the cells as they come, not by stiffness")
-      ->needs(cells);
+      ->excludes(cases);
 
   app.callback([&app, &o] {
-    if (o.cases.empty() && o.cells == 0) throw CLI::ValidationError("give --cases or --cells");
+    if (o.cases.empty() && o.cells == 0 && o.states.empty()) {
+      throw CLI::ValidationError("give --cases, --cells or --states");
+    }
     choose_method(app, o);
     if (o.solver == "batchqr") o.settings.solver = kinetics::SolverKind::batch_qr;
     if (o.solver == "dense") o.settings.solver = kinetics::SolverKind::dense;

@@ -12,6 +12,7 @@ namespace reactors {
 struct Options {
   std::string mechanism, phase;
   std::string backend;
+  std::string reactor = "constant-volume";
   std::string integrator = "bdf";
   std::string solver = "gpuchol";
   std::string precision = "double";
@@ -22,6 +23,7 @@ struct Options {
   std::string cases, plot;
   bool compare = false;
 
+  std::string states;
   int cells = 0;
   double flow_step = 1e-7;
   std::string fuel;

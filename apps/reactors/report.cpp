@@ -84,11 +84,15 @@ void print_statistics(const kinetics::Statistics& s, SUNGpuCholPrecision precisi
   s.batches == 0 ? print_own_steps(s, precision) : print_batches(s, precision, cells);
 }
 
-std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,
+std::string ignition_plot(const std::string& phase, bool constant_pressure,
+                          const std::vector<kinetics::Case>& cases,
                           const std::vector<kinetics::Outcome>& outcomes,
                           const std::vector<kinetics::Outcome>& reference) {
   support::Chart chart{
-      "Constant-volume ignition, " + phase, {"time (s)", true}, {"temperature (K)"}, {}};
+      fmt::format("Constant-{} ignition, {}", constant_pressure ? "pressure" : "volume", phase),
+      {"time (s)", true},
+      {"temperature (K)"},
+      {}};
   if (!reference.empty()) chart.title += "; rings mark the reference delays";
   for (std::size_t k = 0; k < cases.size(); ++k) {
     const kinetics::Case& c = cases[k];

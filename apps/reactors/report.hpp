@@ -18,7 +18,8 @@ void print_statistics(const kinetics::Statistics& statistics, SUNGpuCholPrecisio
 
 // Returns an SVG plot of each case's temperature over time. A ring marks each ignition delay in
 // `reference`, which may be empty.
-std::string ignition_plot(const std::string& phase, const std::vector<kinetics::Case>& cases,
+std::string ignition_plot(const std::string& phase, bool constant_pressure,
+                          const std::vector<kinetics::Case>& cases,
                           const std::vector<kinetics::Outcome>& outcomes,
                           const std::vector<kinetics::Outcome>& reference);
 

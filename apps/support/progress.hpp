@@ -1,4 +1,4 @@
-// Shows the percentage of work done on standard error, if that is a terminal.
+// Shows a bar of the work done on standard error, if that is a terminal.
 #pragma once
 
 #include <unistd.h>
@@ -26,7 +26,9 @@ class ProgressLine {
     const std::int64_t before = ticks_.fetch_add(added);
     const auto percent = static_cast<int>((before + added) / kTicksPerPercent);
     if (percent > before / kTicksPerPercent) {
-      std::fprintf(stderr, "\rintegrating %3d%%", std::min(percent, 100));
+      const int shown = std::min(percent, 100);
+      std::fprintf(stderr, "\rintegrating %3d%% [%-25.*s]", shown, shown / 4,
+                   "#########################");
     }
   }
 

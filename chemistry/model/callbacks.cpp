@@ -1,44 +1,65 @@
 #include "chemistry/model/callbacks.hpp"
 
-#include <algorithm>
+#include <vector>
 
 #include "core/error.hpp"
 
 namespace kinetics {
 
-Callbacks::Callbacks(const Chemistry& chemistry)
-    : chemistry_(chemistry),
-      executor_(sungpu::make_executor(sungpu::memory_type(chemistry.space()), nullptr, nullptr)) {
-  const std::size_t size =
-      std::max(chemistry.spill_size(Quantity::rates), chemistry.spill_size(Quantity::jacobian));
-  if (size == 0) return;
-  spill_ = Values(executor_, size);
+Callbacks::Callbacks(const Chemistry& chemistry) : chemistry_(chemistry) {
+  if (chemistry.spill_size() == 0) return;
+  const auto executor = sungpu::make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
+  spill_ = sungpu::Buffer<double>(executor, chemistry.spill_size());
   // The allocation is ordered on this executor's stream, but the integrator's will use it.
-  executor_->wait();
+  executor->wait();
 }
 
-Callbacks::Values Callbacks::copy_of(const std::vector<double>& values) const {
-  return values.empty() ? Values() : sungpu::buffer_of(executor_, values);
+OwnedIntegrator Callbacks::make_integrator(SUNContext context, bool by_differences) {
+  const Model& model = chemistry_.model();
+  const std::vector<sunindextype> row_start(model.row_start.begin(), model.row_start.end());
+  const std::vector<sunindextype> column(model.column.begin(), model.column.end());
+  OwnedIntegrator integrator(SUNGpuIntegrator_Create(
+      model.size.unknowns(), row_start.data(), column.data(), rates,
+      by_differences ? nullptr : jacobian, this, sungpu::memory_type(chemistry_.space()), context));
+  if (!integrator) sungpu::fail(sungpu::Fault::external, SUNGpuSparse_LastError());
+  checked(SUNGpuIntegrator_SetAutonomous(integrator.get(), SUNTRUE));
+  return integrator;
+}
+
+int Callbacks::evaluate(Quantity what, const SUNGpuWork* work, void* self) {
+  const auto& own = *static_cast<const Callbacks*>(self);
+  return sungpu::guarded("the chemistry", sungpu::kSolverCodes, [&] {
+    own.chemistry_.evaluate(what, ItemList::of(*work, own.data), own.spill_.data());
+  });
 }
 
 int Callbacks::rates(const SUNGpuWork* work, void* self) {
-  const auto& own = *static_cast<const Callbacks*>(self);
-  return sungpu::guarded("the chemistry's rates", sungpu::kSolverCodes,
-                         [&] { own.chemistry_.item_rates(own.list_of(work), own.spill_.data()); });
+  return evaluate(Quantity::rates, work, self);
 }
 
 int Callbacks::jacobian(const SUNGpuWork* work, void* self) {
-  const auto& own = *static_cast<const Callbacks*>(self);
-  return sungpu::guarded("the chemistry's Jacobian", sungpu::kSolverCodes, [&] {
-    own.chemistry_.item_jacobian(own.list_of(work), own.spill_.data());
-  });
+  return evaluate(Quantity::jacobian, work, self);
 }
 
-int Callbacks::excess_temperature(const SUNGpuWork* work, void* self) {
-  const auto& own = *static_cast<const Callbacks*>(self);
-  return sungpu::guarded("the test for ignition", sungpu::kSolverCodes, [&] {
-    own.chemistry_.excess_temperature(own.list_of(work), own.thresholds_.data());
-  });
+// If a reactant has an order below 1, the rates have a corner where it runs out. With an old
+// Jacobian from the steep side, Newton's corrections would be tiny and would wrongly look
+// converged, so every step gets a new one.
+//
+// In steps far longer than the fastest reactions, an old Jacobian makes the conserved energy look
+// like a stiff component, whose error Newton's method then does not correct. If there may be such
+// steps, a Jacobian is therefore reused only until the step has grown tenfold.
+void limit_jacobian_reuse(SUNGpuIntegrator integrator, const Model& model, bool long_steps) {
+  const int steps = model.has_depleting_factors ? 1 : 50;
+  checked(SUNGpuIntegrator_SetJacobianReuse(integrator, steps, long_steps ? 10 : 1000));
+}
+
+int checked(int code) {
+  using sungpu::Fault, sungpu::kSolverCodes;
+  if (code >= 0) return code;
+  const Fault fault = code == kSolverCodes.no_memory      ? Fault::no_memory
+                      : code == kSolverCodes.bad_argument ? Fault::bad_argument
+                                                          : Fault::external;
+  sungpu::fail(fault, SUNGpuSparse_LastError());
 }
 
 }  // namespace kinetics

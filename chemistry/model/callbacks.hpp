@@ -4,44 +4,46 @@
 #include <sungpu/integrator.h>
 
 #include <memory>
-#include <vector>
 
 #include "chemistry/model/chemistry.hpp"
 #include "core/buffer.hpp"
 
 namespace kinetics {
 
-// The user data of one integrator. The callbacks allocate nothing, and an item's result does not
-// depend on the other items.
+struct FreeIntegrator {
+  void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
+};
+using OwnedIntegrator = std::unique_ptr<SUNGpuIntegrator_, FreeIntegrator>;
+
+// The user data of one integrator. The callbacks allocate nothing.
 class Callbacks {
  public:
   // `chemistry` must outlive this object.
   explicit Callbacks(const Chemistry& chemistry);
 
-  // Each setter copies one value for each cell to the chemistry's memory space. CellData explains
-  // the first two, for which an empty vector restores the default.
-  void set_time_scales(const std::vector<double>& values) { time_scales_ = copy_of(values); }
-  void set_traces(const std::vector<double>& values) { traces_ = copy_of(values); }
-  void set_thresholds(const std::vector<double>& values) { thresholds_ = copy_of(values); }
+  // Returns an integrator that calls this object, which must outlive it. With `by_differences` it
+  // is not given the Jacobian, but only its pattern.
+  OwnedIntegrator make_integrator(SUNContext context, bool by_differences = false);
 
-  // These are of the type SUNGpuCellsFn. The last is the function of an event: a cell's temperature
-  // minus its threshold. After a failure, SUNGpuSparse_LastError() names the cause.
+  // These are of the type SUNGpuCellsFn. After a failure, SUNGpuSparse_LastError() names the cause.
   static int rates(const SUNGpuWork* work, void* self);
   static int jacobian(const SUNGpuWork* work, void* self);
-  static int excess_temperature(const SUNGpuWork* work, void* self);
+
+  CellData data;
 
  private:
-  using Values = sungpu::Buffer<double>;
-
-  Values copy_of(const std::vector<double>& values) const;
-  WorkList list_of(const SUNGpuWork* work) const {
-    return {*work, {time_scales_.data(), traces_.data()}};
-  }
+  static int evaluate(Quantity what, const SUNGpuWork* work, void* self);
 
   const Chemistry& chemistry_;
-  std::shared_ptr<sungpu::Executor> executor_;
-  Values time_scales_, traces_, thresholds_;
-  Values spill_;  // serves rates and Jacobians alike, since all callbacks are queued on one stream
+  // This serves rates and Jacobians alike, since all callbacks are queued on one stream.
+  sungpu::Buffer<double> spill_;
 };
+
+// Says how long BDF may keep a Jacobian of this model, given whether its steps may be long.
+void limit_jacobian_reuse(SUNGpuIntegrator integrator, const Model& model, bool long_steps);
+
+// Throws the last error if `code`, which a C function of the project has returned, is negative.
+// Returns the code otherwise.
+int checked(int code);
 
 }  // namespace kinetics

@@ -4,6 +4,23 @@
 
 namespace kinetics {
 
+void Chemistry::rates(const Cells& cells, double* rates) const {
+  const int n = model_.size.unknowns();
+  evaluate(Quantity::rates, ItemList::of(cells, n, rates, n), nullptr);
+}
+
+void Chemistry::jacobian(const Cells& cells, double* values) const {
+  const Sizes& size = model_.size;
+  evaluate(Quantity::jacobian, ItemList::of(cells, size.unknowns(), values, size.entries), nullptr);
+}
+
+void Chemistry::dense_jacobian(const Cells& cells, double* blocks) const {
+  const int n = model_.size.unknowns();
+  ItemList items = ItemList::of(cells, n, blocks, n * n);
+  items.position = view().dense_position;
+  evaluate(Quantity::jacobian, items, nullptr);
+}
+
 std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space) {
   if (space == sungpu::MemorySpace::host) return make_cpu_chemistry(model);
   if constexpr (sungpu::kHaveCuda) return make_cuda_chemistry(model);

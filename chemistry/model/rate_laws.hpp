@@ -1,9 +1,6 @@
 // The rate laws, which follow Cantera's conventions in edge cases. The template parameter `Real` is
-// double, Dual if derivatives are wanted too, or Lanes for several cells at once.
+// double, a number with a lane for each of several cells, or a Dual of either.
 #pragma once
-
-#include <cstddef>
-#include <type_traits>
 
 #include "chemistry/model/dual.hpp"
 #include "chemistry/model/model.hpp"
@@ -14,30 +11,32 @@ inline constexpr double kLn10 = 2.302585092994045684;
 
 template <class Real>
 struct Temperature {
-  SUNGPU_HOST_DEVICE explicit Temperature(Real kelvin)
+  SUNGPU_HOST_DEVICE explicit Temperature(const Real& kelvin)
       : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
-  SUNGPU_HOST_DEVICE Temperature(Real kelvin, Real its_inverse, Real its_logarithm)
-      : value(kelvin), inverse(its_inverse), logarithm(its_logarithm) {}
+  SUNGPU_HOST_DEVICE Temperature(const Real& kelvin, const Real& its_inverse, const Real& its_log)
+      : value(kelvin), inverse(its_inverse), logarithm(its_log) {}
 
   Real value, inverse, logarithm;
 };
 
 // Returns the same temperature as dual numbers, without taking its logarithm again.
-SUNGPU_HOST_DEVICE inline Temperature<Dual> with_derivatives(const Temperature<double>& t) {
-  return {{t.value, 1}, {t.inverse, slope_over(-t.inverse, t.value)}, {t.logarithm, t.inverse}};
+template <class Real>
+SUNGPU_HOST_DEVICE Temperature<Dual<Real>> with_derivatives(const Temperature<Real>& t) {
+  return {{t.value, 1, 0}, {t.inverse, -t.inverse * t.inverse, 0}, {t.logarithm, t.inverse, 0}};
 }
 
 // Returns log(max(x, 1e-300)), which stays finite even if x has underflowed or has been rounded
 // below zero.
 template <class Real>
-SUNGPU_HOST_DEVICE Real safe_log(Real x) {
-  constexpr double kTiny = 1e-300;
-  return log(if_less(x, Real(kTiny), Real(kTiny), x));
+SUNGPU_HOST_DEVICE Real safe_log(const Real& x) {
+  return log(at_least(1e-300, x));
 }
 
+// Does the same for a rate, but returns NaN if that is negative. The integrator's step then fails
+// instead of giving a wrong answer.
 template <class Real>
-SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
-  return exp(if_less(Real(cap), exponent, Real(cap), exponent));
+SUNGPU_HOST_DEVICE Real log_of_rate(const Real& k) {
+  return if_less(k, Real(0), Real(NAN), safe_log(k));
 }
 
 // A forward rate coefficient, stored as factor * exp(exponent). The reverse coefficient is the
@@ -46,50 +45,82 @@ SUNGPU_HOST_DEVICE Real capped_exp(Real exponent, double cap) {
 // the ratio's logarithm can be added to it first.
 template <class Real>
 struct Coefficient {
-  // Returns the forward coefficient. Many reactions have a constant one, with an exponent of zero,
-  // so the call of exp is skipped in that case.
-  SUNGPU_HOST_DEVICE Real forward() const {
-    return is_zero(exponent) ? factor : factor * exp(exponent);
-  }
+  SUNGPU_HOST_DEVICE Real forward() const { return factor * exp(exponent); }
 
   // Returns the reverse coefficient, given the logarithm of its ratio to the forward one. The
   // exponent is capped at 600 to keep the result finite. If the products are absent, an infinite
   // coefficient times their zero concentration would give NaN.
-  SUNGPU_HOST_DEVICE Real reverse(Real log_ratio) const {
-    return factor * capped_exp(exponent + log_ratio, 600);
+  SUNGPU_HOST_DEVICE Real reverse(const Real& log_ratio) const {
+    return factor * exp(at_most(600, exponent + log_ratio));
+  }
+
+  // Returns the sum of two coefficients, with the larger of their exponents.
+  SUNGPU_HOST_DEVICE friend Coefficient operator+(const Coefficient& a, const Coefficient& b) {
+    const auto if_b_leads = [&](const Real& then, const Real& otherwise) {
+      return if_less(a.exponent, b.exponent, then, otherwise);
+    };
+    const Real large = if_b_leads(b.exponent, a.exponent);
+    const Real ratio = exp(if_b_leads(a.exponent, b.exponent) - large);
+    return {if_b_leads(b.factor, a.factor) + if_b_leads(a.factor, b.factor) * ratio, large};
   }
 
   Real factor, exponent;
 };
+
+SUNGPU_HOST_DEVICE inline bool is_constant(const Arrhenius& rate) {
+  return rate.b == 0 && rate.activation == 0;
+}
 
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> arrhenius(const Arrhenius& rate, const Temperature<Real>& t) {
   return {rate.a, rate.b * t.logarithm - rate.activation * t.inverse};
 }
 
-// Returns exp(-T / scale), or 0 if `scale` is zero.
+// Returns Blowers and Masel's activation energy over R. `enthalpy` is that of the reaction over R,
+// p[0] is the activation energy of a thermoneutral reaction, and p[1] the bond energy.
 template <class Real>
-SUNGPU_HOST_DEVICE Real decay(double scale, const Temperature<Real>& t) {
-  return std::fabs(scale) < 1e-300 ? Real(0) : exp(t.value * (-1 / scale));
+SUNGPU_HOST_DEVICE Real blowers_masel(const double* p, const Real& enthalpy) {
+  const double intrinsic = p[0], bond = p[1];
+  const double v = 2 * bond * (bond + intrinsic) / (bond - intrinsic);
+  const Real shifted = enthalpy + (v - 2 * bond);
+  const Real between = (bond + 0.5 * enthalpy) * shifted * shifted /
+                       (enthalpy * enthalpy + (v * v - 4 * bond * bond));
+  return if_less(Real(-4 * intrinsic), enthalpy,
+                 if_less(Real(4 * intrinsic), enthalpy, enthalpy, between), Real(0));
 }
 
-// Returns Troe's broadening factor. `p` holds the parameters A, T3, T1 and T2. If T2 is zero, the
-// term exp(-T2 / T) is left out.
+// Returns exp(-rate T). Authors switch such a term off by a huge rate, and a vector exp is slow
+// where it underflows. The result is therefore kept above 1e-260, or is not computed at all.
 template <class Real>
-SUNGPU_HOST_DEVICE Real troe(const double* p, const Temperature<Real>& t, Real log10_pressure) {
-  Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
-  if (p[3] != 0) centre = centre + exp(-p[3] * t.inverse);
-  const Real log10_centre = safe_log(centre) * (1 / kLn10);
-  const Real shifted = log10_pressure - 0.4 - 0.67 * log10_centre;
-  const Real f = shifted / (0.75 - 1.27 * log10_centre - 0.14 * shifted);
-  return exp(kLn10 * log10_centre / (1 + f * f));
+SUNGPU_HOST_DEVICE Real decay(double rate, const Temperature<Real>& t) {
+  return rate > 1e10 ? Real(0) : exp(at_least(-600, t.value * -rate));
 }
 
-// The SRI broadening factor. p holds A, B, C, D and E.
+// Returns the logarithm of Troe's broadening factor, given its value at the centre of the falloff.
 template <class Real>
-SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real log10_pressure) {
+SUNGPU_HOST_DEVICE Real log_troe(const Real& centre, const Real& log10_pressure) {
+  const Real log_centre = safe_log(centre);
+  const Real shifted = log10_pressure - 0.4 - (0.67 / kLn10) * log_centre;
+  const Real width = 0.75 - (1.27 / kLn10) * log_centre - 0.14 * shifted;
+  return log_centre * (width * width) / (width * width + shifted * shifted);
+}
+
+// Returns the centre of Troe's form for p = (A, 1 / T3, 1 / T1, T2), or that of Tsang's form for
+// p = (A, B). If T2 is zero, its term is left out.
+template <class Real>
+SUNGPU_HOST_DEVICE Real falloff_centre(Broadening form, const double* p,
+                                       const Temperature<Real>& t) {
+  if (form == Broadening::tsang) return p[0] + p[1] * t.value;
+  const Real centre = (1 - p[0]) * decay(p[1], t) + p[0] * decay(p[2], t);
+  return p[3] == 0 ? centre : centre + exp(-p[3] * t.inverse);
+}
+
+// Returns the SRI broadening factor for p = (A, B, 1 / C, D, E).
+template <class Real>
+SUNGPU_HOST_DEVICE Coefficient<Real> sri(const double* p, const Temperature<Real>& t,
+                                         const Real& log10_pressure) {
   const Real base = p[0] * exp(-p[1] * t.inverse) + decay(p[2], t);
-  return p[3] * exp(safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm);
+  return {p[3], safe_log(base) / (1 + log10_pressure * log10_pressure) + p[4] * t.logarithm};
 }
 
 // Returns the rate coefficient of a reaction that blends a low-pressure and a high-pressure limit.
@@ -101,64 +132,76 @@ SUNGPU_HOST_DEVICE Real sri(const double* p, const Temperature<Real>& t, Real lo
 // of the broadening factor start at p[3].
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const double* p,
-                                             const Temperature<Real>& t, Real collider) {
+                                             const Temperature<Real>& t, const Real& collider) {
   const Real reduced_pressure =
-      collider * p[0] * capped_exp(arrhenius({p[0], p[1], p[2]}, t).exponent, 500);
-  Real share = (entry.law == RateLaw::falloff ? reduced_pressure : 1) / (1 + reduced_pressure);
-  if (entry.broadening != Broadening::lindemann) {
-    const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);
-    share = share * (entry.broadening == Broadening::troe ? troe(p + 3, t, log10_pressure)
-                                                          : sri(p + 3, t, log10_pressure));
+      collider * p[0] * exp(at_most(500, arrhenius({p[0], p[1], p[2]}, t).exponent));
+  const Real share =
+      (entry.law == RateLaw::falloff ? reduced_pressure : 1) / (1 + reduced_pressure);
+  const Coefficient<Real> k{entry.rate.a * share, arrhenius(entry.rate, t).exponent};
+  if (entry.broadening == Broadening::lindemann) return k;
+
+  const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);
+  if (entry.broadening == Broadening::sri) {
+    const Coefficient<Real> broadening = sri(p + 3, t, log10_pressure);
+    return {k.factor * broadening.factor, k.exponent + broadening.exponent};
   }
-  return {entry.rate.a * share, arrhenius(entry.rate, t).exponent};
+  return {k.factor,
+          k.exponent + log_troe(falloff_centre(entry.broadening, p + 3, t), log10_pressure)};
 }
 
-template <class Real>
-SUNGPU_HOST_DEVICE Coefficient<Real> operator+(const Coefficient<Real>& a,
-                                               const Coefficient<Real>& b) {
-  const bool a_leads = value_of(a.exponent) >= value_of(b.exponent);
-  const Coefficient<Real> large = a_leads ? a : b;
-  const Coefficient<Real> small = a_leads ? b : a;
-  return {large.factor + small.factor * exp(small.exponent - large.exponent), large.exponent};
-}
+// The rate of a PLOG (pressure-dependent Arrhenius) reaction at one of its pressures. Its
+// parameters are ln P, the number of terms that add up, and each term's A, b and activation
+// temperature. A single term has ln A in place of A. An infinite ln P follows the last level.
+struct PlogLevel {
+  SUNGPU_HOST_DEVICE double log_pressure() const { return p[0]; }
+  SUNGPU_HOST_DEVICE int terms() const { return static_cast<int>(p[1]); }
+  SUNGPU_HOST_DEVICE PlogLevel next() const { return {term(terms())}; }
+  SUNGPU_HOST_DEVICE const double* term(std::ptrdiff_t k) const { return p + 2 + 3 * k; }
 
-// Returns the rate coefficient k of a PLOG (pressure-dependent Arrhenius) reaction. p[0] is the
-// number of terms. Four values follow for each term, in order of rising pressure: ln P, A, b and
-// the activation temperature.
-//
-// Terms at the same pressure add up. ln k is linear in ln P between the given pressures, and
-// constant outside them. If the terms at a pressure add up to a negative rate, which has no
-// logarithm, the result is NaN. That makes the integrator's step fail instead of giving a wrong
-// answer.
+  template <class Real>
+  SUNGPU_HOST_DEVICE Real log_rate(const Temperature<Real>& t) const {
+    const auto rate = [&](int k) { return arrhenius({term(k)[0], term(k)[1], term(k)[2]}, t); };
+    Coefficient<Real> sum = rate(0);
+    if (terms() == 1) return sum.factor + sum.exponent;
+    for (int k = 1; k < terms(); ++k) sum = sum + rate(k);
+    return log_of_rate(sum.factor) + sum.exponent;
+  }
+
+  const double* p;
+};
+
+// Returns the rate coefficient k of a PLOG reaction. ln k is linear in ln P between the levels, and
+// constant outside them. The loop visits each interval in which a lane lies.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> plog(const double* p, const Temperature<Real>& t,
-                                          Real log_pressure) {
-  constexpr std::ptrdiff_t kStride = 4;
-  const double* first = p + 1;
-  const double* last = first + kStride * (static_cast<int>(p[0]) - 1);
-  const auto log_rate_at = [&](double level) {
-    const double* term = first;
-    while (term[0] != level) term += kStride;
-    Coefficient<Real> sum = arrhenius({term[1], term[2], term[3]}, t);
-    for (term += kStride; term <= last && term[0] == level; term += kStride) {
-      sum = sum + arrhenius({term[1], term[2], term[3]}, t);
+                                          const Real& log_pressure) {
+  const auto is_last = [](PlogLevel level) { return std::isinf(level.next().log_pressure()); };
+  PlogLevel level{p};
+  while (!is_last(level) && !any_less(log_pressure, level.next().log_pressure())) {
+    level = level.next();
+  }
+  Real exponent = 0, below = 0;
+  double from = -HUGE_VAL;
+  for (;; level = level.next()) {
+    const double to = level.log_pressure();
+    const Real above = level.log_rate(t);
+    if (std::isinf(from)) {
+      exponent = above;
+    } else {
+      const Real share = (log_pressure - from) * (1 / (to - from));
+      exponent = if_less(log_pressure, Real(from), exponent, below + share * (above - below));
     }
-    return value_of(sum.factor) < 0 ? Real(NAN) : safe_log(sum.factor) + sum.exponent;
-  };
-  const double* above = first;
-  while (above < last && *above <= value_of(log_pressure)) above += kStride;
-  const bool outside = above == first || *above <= value_of(log_pressure);
-  const double below = outside ? *above : above[-kStride];
-  const Real share = outside ? 1 : (log_pressure - below) * (1 / (*above - below));
-  Real exponent = share * log_rate_at(*above);
-  if (!outside) exponent = exponent + (1 - share) * log_rate_at(below);
-  return {1, exponent};
+    if (all_less(log_pressure, to)) return {1, exponent};
+    if (is_last(level)) return {1, if_less(log_pressure, Real(to), exponent, above)};
+    from = to;
+    below = above;
+  }
 }
 
 // Returns the sum of coefficient(k) T_k(x) over k < count, where T_k is the Chebyshev polynomial of
 // degree k. It uses Clenshaw's recurrence.
 template <class Real, class Lookup>
-SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coefficient) {
+SUNGPU_HOST_DEVICE Real chebyshev_series(int count, const Real& x, const Lookup& coefficient) {
   Real next = 0;
   Real after_next = 0;
   for (int k = count - 1; k > 0; --k) {
@@ -174,7 +217,7 @@ SUNGPU_HOST_DEVICE Real chebyshev_series(int count, Real x, const Lookup& coeffi
 // whose coefficients follow row by row.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperature<Real>& t,
-                                               Real log_pressure) {
+                                               const Real& log_pressure) {
   const Real x = (2 * t.inverse - (p[0] + p[1])) * (1 / (p[1] - p[0]));
   const Real y = (2 * log_pressure - (p[2] + p[3])) * (1 / (p[3] - p[2]));
   const int columns = static_cast<int>(p[5]);
@@ -184,13 +227,14 @@ SUNGPU_HOST_DEVICE Coefficient<Real> chebyshev(const double* p, const Temperatur
   return {1, kLn10 * chebyshev_series(static_cast<int>(p[4]), x, row)};
 }
 
-// Returns a reaction's forward rate coefficient, for any rate law. `collider` is the third body's
+// Returns the forward rate coefficient of any rate law but Burke's. `collider` is the third body's
 // concentration. PLOG and Chebyshev reactions have no third body, so for them it must be the total
 // concentration, from which the pressure is computed.
 template <class Real>
 SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
                                                       const double* parameters,
-                                                      const Temperature<Real>& t, Real collider) {
+                                                      const Temperature<Real>& t,
+                                                      const Real& collider) {
   const double* p = parameters + entry.parameters;
   if (entry.law == RateLaw::elementary) return arrhenius(entry.rate, t);
   if (entry.law == RateLaw::three_body) {
@@ -200,16 +244,48 @@ SUNGPU_HOST_DEVICE Coefficient<Real> rate_coefficient(const RateEntry& entry,
     return blended(entry, p, t, collider);
   }
   const Real log_pressure = safe_log(kGasConstant * t.value * collider);
-  if (entry.law == RateLaw::chebyshev) return chebyshev(p, t, log_pressure);
-  if constexpr (std::is_same_v<Real, double> || std::is_same_v<Real, Dual>) {
-    return plog(p, t, log_pressure);
-  } else {
-    // Each lane may lie between other pressures of the table.
-    const auto exponent = [p](double kelvin, double inverse, double logarithm, double level) {
-      return plog(p, Temperature<double>(kelvin, inverse, logarithm), level).exponent;
-    };
-    return {1, lane_by_lane(exponent, t.value, t.inverse, t.logarithm, log_pressure)};
+  return entry.law == RateLaw::plog ? plog(p, t, log_pressure) : chebyshev(p, t, log_pressure);
+}
+
+// The elements of Tables::burke_colliders that belong to one reaction. The last is the reference
+// collider, which stands for all species that the others leave.
+struct BurkeRange {
+  SUNGPU_HOST_DEVICE BurkeRange(const ModelView& model, const RateEntry& entry)
+      : first(static_cast<int>(model.parameters[entry.parameters])),
+        reference(static_cast<int>(model.parameters[entry.parameters + 1])) {}
+
+  int first, reference;
+};
+
+// Returns the rate coefficient of Burke's linear mixture rule (Singal and others, Proc. Combust.
+// Inst. 40, 2024). The mixture's third body is the sum of the colliders' concentrations times their
+// efficiencies. Each collider's rate is taken in a pure bath that has the same third body, and is
+// weighted by that collider's share of it. concentration(k) returns that of collider k.
+template <class Real, class Lookup>
+SUNGPU_HOST_DEVICE Coefficient<Real> linear_burke(const ModelView& model, BurkeRange range,
+                                                  const Temperature<Real>& t, const Real& total,
+                                                  const Lookup& concentration) {
+  const auto efficiency = [&](int k) {
+    return arrhenius(model.burke_colliders[k].efficiency, t).forward();
+  };
+  Real rest = total, third_body = 0;
+  for (int k = range.first; k < range.reference; ++k) {
+    rest = rest - concentration(k);
+    third_body = third_body + efficiency(k) * concentration(k);
   }
+  third_body = at_least(1e-100, third_body + rest);
+
+  Coefficient<Real> sum{0, -1e100};
+  for (int k = range.first; k <= range.reference; ++k) {
+    const int rate = model.burke_colliders[k].rate;
+    const bool has_own_rate = rate != model.burke_colliders[range.reference].rate;
+    const Real own = efficiency(k);
+    const Coefficient<Real> pure = rate_coefficient(model.general[rate], model.parameters, t,
+                                                    has_own_rate ? third_body / own : third_body);
+    const Real part = k < range.reference ? own * concentration(k) : rest;
+    sum = sum + Coefficient<Real>{pure.factor * part / third_body, pure.exponent};
+  }
+  return sum;
 }
 
 }  // namespace kinetics

@@ -1,331 +1,261 @@
-// The adiabatic constant-volume ideal-gas reactor: its right-hand side and its sparse Jacobian.
+// The adiabatic ideal-gas reactors of ReactorKind: their right-hand sides and sparse Jacobians.
+// evaluation.hpp explains the teams.
 //
-// Each cell, that is each reactor, is evaluated by one team of threads (see cpu/serial_team.hpp). A
-// team is one thread on the CPU, and part of a thread block on the GPU. Each sum is formed by one
-// thread in a fixed order, so the results are identical for every size of team.
+// With the amounts n, their rates f = V w(n / V, T) + sources, the molar energies R T e and the
+// molar heat capacities R c, the other equations are
 //
-// A `Cell` (see cells.hpp) supplies the state and takes the results. Its numbers are doubles, or,
-// for the rates on the CPU, SIMD vectors that stand for several cells.
+//   dT/dt = (source of energy / R - T sum(e f)) / sum(c n)
+//   dV/dt = V (sum(f) / sum(n) + (dT/dt) / T),  or V = 1 if the volume is fixed.
 #pragma once
 
-#include <utility>
-
-#include "chemistry/model/model.hpp"
-#include "chemistry/model/rate_laws.hpp"
+#include "chemistry/model/progress.hpp"
+#include "chemistry/model/slopes.hpp"
 #include "chemistry/model/thermo.hpp"
 
 namespace kinetics {
 
-enum class Quantity { rates, jacobian };
+struct GasEquations {
+  // Names the sums over all species, each per unit volume. The last three are for the Jacobian.
+  enum Sum {
+    kMoles,          // sum(n)
+    kCapacity,       // sum(c n)
+    kHeat,           // sum(e f)
+    kMoleRate,       // sum(f)
+    kCapacityRate,   // sum(c f)
+    kCapacitySlope,  // sum(n dc/dT)
+    kCommonHeat,     // the sum of e times Sizes::common_slope()
+    kSums
+  };
 
-// A sum over the species is split into this many parts, so that several threads can work on it.
-inline constexpr int kSumParts = 8;
+  // Each such sum is split into this many parts, so that several threads can work on it.
+  static constexpr int kParts = 8;
 
-// Returns how many numbers of scratch memory are needed to evaluate one cell. Reactor's constructor
-// divides that memory into arrays.
-SUNGPU_HOST_DEVICE inline int workspace_size(const Sizes& size, Quantity quantity) {
-  return 1 + 3 * kSumParts + 5 * size.unknowns() + size.pieces + size.reactions +
-         (quantity == Quantity::jacobian ? size.slopes() : 0);
-}
+  // Where the arrays of a cell's scratch memory start, after the SpeciesValues.
+  struct Layout {
+    SUNGPU_HOST_DEVICE Layout(const Sizes& size, Quantity what)
+        : parts(4 * (size.species + 1)),
+          progress(parts + kParts * (what == Quantity::rates ? kCapacityRate : kSums)),
+          pieces(progress + size.reactions),
+          slopes(pieces + (size.pieces > size.unknowns() ? size.pieces : size.unknowns())),
+          by_species(slopes + size.slopes()),
+          end(what == Quantity::rates ? slopes : by_species + 2 * size.species) {}
 
-template <class Team, class Cell>
-class Reactor {
- public:
-  using Real = decltype(std::declval<const Cell&>().state(0));
+    int parts, progress, pieces, slopes, by_species, end;
+  };
 
-  SUNGPU_HOST_DEVICE Reactor(const ModelView& model, const Team& team, Real* workspace,
-                             const Cell& cell)
-      : temperature_(cell.state(model.size.species), 0, 0),
-        model_(model),
-        team_(team),
-        cell_(cell) {
-    int used = 0;
-    const auto take = [&](int count) { return workspace + (used += count) - count; };
-    time_scale_ = take(1);
-    parts_ = take(3 * kSumParts);
-    concentration_ = take(model.size.unknowns());
-    potential_ = take(model.size.unknowns());
-    energy_ = take(model.size.unknowns());
-    capacity_ = take(model.size.unknowns());
-    production_ = take(model.size.unknowns());
-    piece_ = take(model.size.pieces);
-    progress_ = take(model.size.reactions);
-    slope_ = workspace + used;
+  // Returns how many numbers of scratch memory one cell needs.
+  SUNGPU_HOST_DEVICE static int workspace_size(const Sizes& size, Quantity what) {
+    return Layout(size, what).end;
   }
 
-  // Computes this cell's rates or Jacobian, and sets them as the cell's results.
-  template <Quantity What>
-  SUNGPU_HOST_DEVICE void evaluate() {
-    const Sizes& size = model_.size;
-    // The whole state is requested before any of it is used, so that a GPU waits for it only once.
-    team_.for_each(size.unknowns(), [&](int k) { load_state(k); });
-    temperature_ = Temperature<Real>(temperature_.value);
-    each(size.species, [&](int k) { evaluate_thermo(k); });
-    each(2 * kSumParts, [&](int part) {
-      sum_part(part, [&](int k) {
-        return Pair{concentration_[k], part / kSumParts == kTotal ? 1 : capacity_[k]};
-      });
-    });
-    each(size.reactions, [&](int r) {
-      if constexpr (What == Quantity::rates) {
-        progress_[r] = rate_of_progress(r);
-      } else {
-        differentiate(r);
-      }
-    });
-    each(size.pieces, [&](int p) { piece_[p] = sum(model_.production, p, progress_); });
-    each(size.species, [&](int k) {
-      production_[k] = total(piece_, model_.piece_start[k], model_.piece_start[k + 1]);
-    });
-    each(kSumParts, [&](int part) {
-      sum_part(kHeat * kSumParts + part, [&](int k) { return Pair{energy_[k], production_[k]}; });
-    });
+  template <Quantity What, class Team, class Cell>
+  class Evaluator;
+};
 
+template <Quantity What, class Team, class Cell>
+class GasEquations::Evaluator : Evaluation<Team, Cell> {
+  using Base = Evaluation<Team, Cell>;
+  using Base::cell_, Base::each, Base::model_, Base::team_;
+  using typename Base::Real;
+  using Values = SpeciesValues<Real>;
+
+ public:
+  SUNGPU_HOST_DEVICE Evaluator(const ModelView& model, const Team& team, Real* workspace,
+                               const Cell& cell)
+      : Base(model, team, cell),
+        workspace_(workspace),
+        layout_(model.size, What),
+        mixture_{reinterpret_cast<Values*>(workspace),
+                 Temperature<Real>(cell.state(model.size.temperature()))} {}
+
+  SUNGPU_HOST_DEVICE void evaluate() const {
     if constexpr (What == Quantity::rates) {
-      each(size.unknowns(), [&](int k) {
-        cell_.set(k, *time_scale_ * (k < size.species ? production_[k] : heating()));
-      });
+      set_rates();
     } else {
-      const int last_row = model_.row_start[size.species];
-      each(last_row, [&](int s) {
-        cell_.set(model_.entry_of_sum[s], *time_scale_ * sum(model_.entry_sums, s, slope_));
-      });
-      // `direct` gets each species' share of the explicit dependence of dT/dt on temperature (see
-      // heating_slope). It reuses the array of chemical potentials, which are no longer needed.
-      Real* const direct = potential_;
-      each(size.species, [&](int k) {
-        direct[k] =
-            capacity_[k] * production_[k] + heating() * concentration_[k] * capacity_slope(k);
-      });
-      each(size.unknowns(), [&](int j) { cell_.set(last_row + j, heating_slope(j, direct)); });
+      set_jacobian();
     }
   }
 
  private:
-  using Array = Real*;
+  SUNGPU_HOST_DEVICE void set_rates() const {
+    const Sizes& size = model_.size;
+    const ProgressRates<Team, Cell> reactions(model_, mixture_, cell_);
+    // The pieces are not needed yet, so their array holds the heat capacities meanwhile.
+    Real* const capacity = pieces();
+    load_species([&](int k, Values& values, const Thermo<Real>& thermo) {
+      reactions.prepare(values, thermo.potential);
+      capacity[k] = thermo.cp - work();
+    });
+    sum_species(kMoles, 2, [&](Sum which, int k) {
+      return mixture_.species[k].concentration * (which == kMoles ? Real(1) : capacity[k]);
+    });
+    react(reactions);
+    if (cell_.wants_progress()) return Base::set_progress(progress());
 
-  // The two factors of one term of a sum.
-  struct Pair {
-    Real left, right;
-  };
+    Base::sum_pieces(progress(), pieces());
+    const Real scale = cell_.time_scale() * volume();
+    each(size.species, [&](int k) {
+      const Real rate = mixture_.species[k].second = species_rate(k);
+      cell_.set(k, scale * rate);
+    });
+    sum_species(kHeat, size.expands() ? 2 : 1, [&](Sum which, int k) {
+      const Values& own = mixture_.species[k];
+      return own.second * (which == kHeat ? own.energy : Real(1));
+    });
+    // The next cell writes the parts only after its first wait, so none is needed here.
+    team_.for_each(1, [&](int) {
+      const Real dt_dt = heating();
+      cell_.set(size.temperature(), cell_.time_scale() * dt_dt);
+      if (size.expands()) cell_.set(size.volume(), scale * dilation(dt_dt));
+    });
+  }
 
-  // Calls visit(k) for every k < count, with the calls divided among the team's threads, and then
-  // waits until all of those threads have finished.
-  template <class Visit>
-  SUNGPU_HOST_DEVICE void each(int count, const Visit& visit) const {
-    team_.for_each(count, visit);
+  SUNGPU_HOST_DEVICE void set_jacobian() const {
+    const Sizes& size = model_.size;
+    Real* const slopes = workspace_ + layout_.slopes;
+    Real* const rate = workspace_ + layout_.by_species;
+    Real* const capacity_slope = rate + size.species;
+    const ProgressSlopes<Team, Cell> reactions(model_, mixture_, cell_, volume(), slopes);
+    load_species([&](int k, Values& values, const Thermo<Real>& thermo) {
+      values.equilibrium = thermo.potential;
+      values.second = thermo.cp - work();
+      if (k < size.species) capacity_slope[k] = thermo.cp_slope;
+    });
+    sum_species(kMoles, 2, [&](Sum which, int k) {
+      const Values& own = mixture_.species[k];
+      return own.concentration * (which == kMoles ? Real(1) : own.second);
+    });
+    react(reactions);
+    team_.for_each(size.species + 1, [&](int row) {
+      slopes[size.common_slope(row)] = Base::sum(model_.common_sums, row, slopes);
+    });
+    Base::sum_pieces(progress(), pieces());
+    each(size.species, [&](int k) { rate[k] = species_rate(k); });
+
+    Real* const mole_slope = pieces();
+    team_.for_each(size.expands() ? size.unknowns() : 0,
+                   [&](int j) { mole_slope[j] = Base::sum(model_.mole_sums, j, slopes); });
+    const Real time_scale = cell_.time_scale();
+    Base::set_species_rows(slopes, time_scale);
+    sum_species(kHeat, kSums - kHeat, [&](Sum which, int k) -> Real {
+      const Values& own = mixture_.species[k];
+      if (which == kCapacitySlope) return own.concentration * capacity_slope[k];
+      if (which == kCommonHeat) return own.energy * slopes[size.common_slope(k)];
+      return rate[k] * (which == kHeat ? own.energy : which == kMoleRate ? Real(1) : own.second);
+    });
+    each(size.reactions, [&](int r) { reactions.weigh_by_energy(r); });
+    each(size.unknowns(), [&](int j) {
+      set_last_rows(j, Base::sum(model_.heat_sums, j, slopes), mole_slope[j], time_scale);
+    });
+  }
+
+  // Sets column j of the rows of the temperature and the volume. `heat` is sum(e df/dy_j) without
+  // the common slopes, and `moles` is sum(df/dy_j).
+  SUNGPU_HOST_DEVICE void set_last_rows(int j, const Real& heat, const Real& moles,
+                                        const Real& time_scale) const {
+    const Sizes& size = model_.size;
+    const Temperature<Real>& t = mixture_.temperature;
+    const Real v = volume(), dt_dt = heating();
+    Real by_heating = t.value * heat, by_dilation = 0;
+    if (j < size.species) {
+      by_heating += t.value * total(kCommonHeat) + dt_dt * mixture_.species[j].second;
+      by_dilation = -total(kMoleRate) / (total(kMoles) * total(kMoles));
+    } else if (j == size.temperature()) {
+      by_heating += v * (total(kCapacityRate) + dt_dt * total(kCapacitySlope));
+      by_dilation = -v * dt_dt * t.inverse * t.inverse;
+    } else {
+      by_dilation = dilation(dt_dt);
+    }
+    const Real heating_slope = -by_heating / (v * total(kCapacity));
+    cell_.set_entry(model_.row_start[size.temperature()] + j, time_scale * heating_slope);
+    if (!size.expands()) return;
+    cell_.set_entry(
+        model_.row_start[size.volume()] + j,
+        time_scale * (by_dilation + moles / total(kMoles) + v * heating_slope * t.inverse));
+  }
+
+  // Stores the values of each species and of the dummy. finish(k, values, thermo) adds those that
+  // depend on the Quantity.
+  template <class Finish>
+  SUNGPU_HOST_DEVICE void load_species(const Finish& finish) const {
+    const Sizes& size = model_.size;
+    const ThermoFits<Real> fits{mixture_.temperature};
+    const Real dilution = size.expands() ? 1 / volume() : 1;
+    each(size.species + 1, [&](int k) {
+      Values values{1, 0, 0, 0};
+      Thermo<Real> thermo{};
+      thermo.h = 1;  // The dummy has no internal energy.
+      if (k < size.species) {
+        values.concentration = cell_.state(k) * dilution;
+        thermo = fits.of(model_, k);
+      }
+      values.energy = thermo.h - work();
+      finish(k, values, thermo);
+      mixture_.species[k] = values;
+    });
+  }
+
+  template <class Reactions>
+  SUNGPU_HOST_DEVICE void react(const Reactions& reactions) const {
+    const int general = model_.size.general_reactions;
+    team_.for_each(general, [&](int r) { progress()[r] = reactions.of_general(r, total(kMoles)); });
+    // The threads with the least of that work get the most of this.
+    team_.after(general).for_each(model_.size.reactions - general, [&](int r) {
+      progress()[general + r] = reactions.of_plain(general + r);
+    });
     team_.sync();
   }
 
-  // Names three sums over all species, each per unit volume. kTotal is the number of moles.
-  // kCapacity is the heat capacity c_v divided by R. kHeat is the rate at which reactions change
-  // the species' internal energy, divided by RT.
-  enum Sum { kTotal, kCapacity, kHeat };
-
-  template <class Factors>
-  SUNGPU_HOST_DEVICE void sum_part(int part, const Factors& factors) {
-    parts_[part] =
-        Team::template sum_of_products<kSumParts>(part % kSumParts, model_.size.species, factors);
-  }
-
-  SUNGPU_HOST_DEVICE static Real total(const Real* values, int first, int end) {
-    return Team::template sum_of_products<1>(first, end, [&](int k) { return Pair{values[k], 1}; });
+  // Forms `count` sums from `first` on, of term(sum, k) over the species k.
+  template <class Term>
+  SUNGPU_HOST_DEVICE void sum_species(Sum first, int count, const Term& term) const {
+    each(count * kParts, [&](int part) {
+      const auto which = static_cast<Sum>(first + part / kParts);
+      Real result = 0;
+      for (int k = part % kParts; k < model_.size.species; k += kParts) result += term(which, k);
+      workspace_[layout_.parts + first * kParts + part] = result;
+    });
   }
 
   SUNGPU_HOST_DEVICE Real total(Sum which) const {
-    Real result = 0;
-    for (int part = 0; part < kSumParts; ++part) result += parts_[which * kSumParts + part];
-    return result;
+    const Real* p = workspace_ + layout_.parts + which * kParts;
+    static_assert(kParts == 8);
+    return ((p[0] + p[1]) + (p[2] + p[3])) + ((p[4] + p[5]) + (p[6] + p[7]));
+  }
+
+  SUNGPU_HOST_DEVICE Real with_source(int unknown, const Real& rate) const {
+    return cell_.has_constants() ? rate + cell_.constant(unknown, model_.size.unknowns()) : rate;
+  }
+
+  // Returns the rate of species k per unit volume.
+  SUNGPU_HOST_DEVICE Real species_rate(int k) const {
+    return with_source(k, Base::production(k, pieces()));
   }
 
   // Returns dT/dt.
   SUNGPU_HOST_DEVICE Real heating() const {
-    return -temperature_.value * total(kHeat) / total(kCapacity);
+    return with_source(model_.size.temperature(), -mixture_.temperature.value * total(kHeat)) /
+           total(kCapacity);
   }
 
-  SUNGPU_HOST_DEVICE static Real sum(const TermLists<Pointer>& lists, int list,
-                                     const Real* values) {
-    return Team::sum_over(lists, list, [&](Term term) {
-      return Pair{term.weight, values[term.index]};
-    });
+  // Returns (dV/dt) / V.
+  SUNGPU_HOST_DEVICE Real dilation(const Real& dt_dt) const {
+    return total(kMoleRate) / total(kMoles) + dt_dt * mixture_.temperature.inverse;
   }
 
-  SUNGPU_HOST_DEVICE void load_state(int k) {
-    if (k < model_.size.species) {
-      concentration_[k] = cell_.state(k);
-      return;
-    }
-    concentration_[model_.size.nothing()] = 1;
-    potential_[model_.size.nothing()] = 0;
-    *time_scale_ = cell_.time_scale();
+  SUNGPU_HOST_DEVICE Real volume() const {
+    return model_.size.expands() ? cell_.state(model_.size.volume()) : Real(1);
   }
 
-  SUNGPU_HOST_DEVICE void evaluate_thermo(int k) {
-    const auto [cp, h, s] = thermo_of(model_, k, temperature_);
-    potential_[k] = h - s + temperature_.logarithm;
-    energy_[k] = h - 1;
-    capacity_[k] = cp - 1;
-  }
+  // Returns the molar enthalpy minus the energy that the reactor keeps, over RT.
+  SUNGPU_HOST_DEVICE double work() const { return model_.size.keeps_enthalpy() ? 0 : 1; }
 
-  SUNGPU_HOST_DEVICE double capacity_slope(int k) const {
-    const double* a = thermo_fit(model_, k, temperature_.value);
-    const double t = temperature_.value;
-    const double u = temperature_.inverse;
-    return -u * u * (2 * u * a[0] + a[1]) + a[3] + t * (2 * a[4] + t * (3 * a[5] + t * 4 * a[6]));
-  }
+  SUNGPU_HOST_DEVICE Real* progress() const { return workspace_ + layout_.progress; }
+  SUNGPU_HOST_DEVICE Real* pieces() const { return workspace_ + layout_.pieces; }
 
-  SUNGPU_HOST_DEVICE Real collider(int r) const {
-    if (r >= model_.size.collider_reactions) return 0;
-    const Real concentration = model_.default_efficiency[r] * total(kTotal) +
-                               sum(model_.extra_efficiency, r, concentration_);
-    return if_less(concentration, Real(0), Real(0), concentration);
-  }
-
-  // Returns ln(k_reverse / k_forward) for reaction r, which is the chemical potential of its
-  // products minus that of its reactants, divided by RT.
-  SUNGPU_HOST_DEVICE Real potential_change(int r) const {
-    return sum(model_.net_change, r, potential_);
-  }
-
-  SUNGPU_HOST_DEVICE Real potential(const ReactionSide& side) const {
-    return potential_[side.species[0]] + potential_[side.species[1]] + potential_[side.species[2]];
-  }
-
-  // Returns the product of the concentrations on one side of a reaction, or zero if at least two of
-  // them are negative, as Cantera does. Two negative concentrations would have a positive product,
-  // so the reaction would drive them further below zero. If `by` is the position of a molecule, the
-  // function returns the product's derivative with respect to that molecule's concentration.
-  SUNGPU_HOST_DEVICE Real product(const ReactionSide& side, int by = -1) const {
-    Negatives<Real> negatives;
-    const auto factor = [&](int position) -> Real {
-      const Real c = concentration_[side.species[position]];
-      negatives.include(c);
-      return position == by ? 1 : c;
-    };
-    const Real result = factor(0) * factor(1) * factor(2);
-    return negatives.zero_if_two(result);
-  }
-
-  // Returns the value of a Factor that is not linear, at the concentration c. If `slope` is set, it
-  // returns the derivative with respect to c instead. For an order below 1 that derivative is
-  // infinite at c = 0, so near zero it is taken at the small concentration `trace` instead.
-  SUNGPU_HOST_DEVICE static double curved(const Factor& factor, double c, double trace,
-                                          bool slope) {
-    const bool straight = factor.form == Factor::Form::depleting && c < trace;
-    if (!straight && c <= 0) return 0;
-    const bool at_trace = straight || (slope && factor.order < 1 && c < trace);
-    const double power = std::pow(at_trace ? trace : c, factor.order - (slope || straight ? 1 : 0));
-    if (straight) return slope ? power : power * c;
-    return slope ? power * factor.order : power;
-  }
-
-  // Returns the product of the Factors in one list. If `by` is the index of one of them, it returns
-  // the product's derivative with respect to that factor's concentration. The result is zero if two
-  // or more concentrations are negative, because the reaction would drive them further down.
-  SUNGPU_HOST_DEVICE Real product(int list, int by = -1) const {
-    Real result = 1;
-    Negatives<Real> negatives;
-    for (int f = model_.factor_start[list]; f < model_.factor_start[list + 1]; ++f) {
-      const Factor factor = model_.factors[f];
-      const Real c = concentration_[factor.species];
-      negatives.include(c);
-      if (factor.form == Factor::Form::linear) {
-        result *= f == by ? 1 : c;
-      } else {
-        const auto one = [&](double own, double trace) {
-          return curved(factor, own, trace, f == by);
-        };
-        result *= lane_by_lane(one, c, cell_.trace());
-      }
-    }
-    return negatives.zero_if_two(result);
-  }
-
-  SUNGPU_HOST_DEVICE Real rate_of_progress(int r) const {
-    const RateEntry entry = model_.reactions[r];
-    const Coefficient<Real> k =
-        rate_coefficient(entry, model_.parameters, temperature_, collider(r));
-    if (!entry.has_sides) {
-      const Real forward = k.forward() * product(Sizes::forward(r));
-      if (!entry.reversible) return forward;
-      return forward - k.reverse(potential_change(r)) * product(Sizes::reverse(r));
-    }
-    const Real forward = k.forward() * product(entry.reactants);
-    if (!entry.reversible) return forward;
-    const Real change = potential(entry.products) - potential(entry.reactants);
-    return forward - k.reverse(change) * product(entry.products);
-  }
-
-  // Stores the slopes of one direction of a reaction, whose Factors are in `list` and whose rate
-  // coefficient is k, and returns the product of those Factors. If the reaction has sides, the
-  // molecules of `side` are those Factors in the same order, and need no further table.
-  SUNGPU_HOST_DEVICE double differentiate_factors(int list, bool has_sides,
-                                                  const ReactionSide& side, double k) {
-    const int first = model_.factor_start[list];
-    const int end = model_.factor_start[list + 1];
-    if (!has_sides) {
-      for (int f = first; f < end; ++f) slope_[f] = k * product(list, f);
-      return product(list);
-    }
-    for (int position = 0; position < ReactionSide::kMost; ++position) {
-      if (first + position < end) slope_[first + position] = k * product(side, position);
-    }
-    return product(side);
-  }
-
-  SUNGPU_HOST_DEVICE void differentiate(int r) {
-    const RateEntry entry = model_.reactions[r];
-    const Coefficient<Dual> coefficient = rate_coefficient(
-        entry, model_.parameters, with_derivatives(temperature_), Dual(collider(r), 0, 1));
-    const Dual k = coefficient.forward();
-    Dual reverse_k;
-    if (entry.reversible) {
-      // The argument is ln(k_reverse / k_forward) and its derivative with respect to temperature.
-      // For each species, d(potential)/dT = -energy / T.
-      reverse_k = coefficient.reverse(
-          {potential_change(r), -temperature_.inverse * sum(model_.net_change, r, energy_)});
-    }
-
-    const double forward =
-        differentiate_factors(Sizes::forward(r), entry.has_sides, entry.reactants, k.value);
-    const double reverse =
-        differentiate_factors(Sizes::reverse(r), entry.has_sides, entry.products, -reverse_k.value);
-    const Dual progress = k * forward - reverse_k * reverse;
-    progress_[r] = progress.value;
-    slope_[model_.size.temperature_slope(r)] = progress.by_temperature;
-    if (r < model_.size.collider_reactions) {
-      slope_[model_.size.collider_slope(r)] = progress.by_collider;
-    }
-  }
-
-  // Returns the derivative of dT/dt with respect to unknown j, which is entry j of the Jacobian's
-  // last row. It is computed from column j of the species' rows, which must already be written. If
-  // unknown j is the temperature, dT/dt also depends on it explicitly, and `by_temperature` holds
-  // each species' share of that dependence.
-  SUNGPU_HOST_DEVICE double heating_slope(int j, Array by_temperature) const {
-    const double heat = Team::sum_over(model_.columns, j, [&](ColumnEntry entry) {
-      return Pair{energy_[entry.row], cell_.result(entry.index)};
-    });
-    const double direct = j < model_.size.species ? heating() * capacity_[j]
-                                                  : total(by_temperature, 0, model_.size.species);
-    return -(temperature_.value * heat + *time_scale_ * direct) / total(kCapacity);
-  }
-
-  Temperature<Real> temperature_;
-  const ModelView& model_;
-  const Team& team_;
-  Cell cell_;
-
-  Real* time_scale_;
-  Array parts_;  // the kSumParts partial sums of each sum in the enum `Sum`
-  Array concentration_;
-  Array potential_;  // chemical potential over RT, at unit concentration
-  Array energy_;     // molar internal energy over RT
-  Array capacity_;   // molar c_v over R
-  Array production_;
-  Array piece_;
-  Array progress_;
-  Array slope_;
+  Real* workspace_;
+  Layout layout_;
+  Mixture<Real> mixture_;
 };
 
 }  // namespace kinetics

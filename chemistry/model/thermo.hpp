@@ -17,39 +17,37 @@ SUNGPU_HOST_DEVICE const double* thermo_fit(const AnyModel& model, int species,
 
 template <class Real>
 struct Thermo {
+  Thermo() = default;
+
+  // The integrals of the heat capacity are nested such that their factors depend only on the
+  // temperature, and are computed once for all species.
   SUNGPU_HOST_DEVICE Thermo(const double* a, const Temperature<Real>& temperature) {
-    const Real t = temperature.value;
-    const Real u = temperature.inverse;
-    const Real log_t = temperature.logarithm;
+    const Real t = temperature.value, u = temperature.inverse, log_t = temperature.logarithm;
+    const Real t2 = t * (1.0 / 2), t3 = t * (2.0 / 3), t4 = t * (3.0 / 4), t5 = t * (4.0 / 5);
     cp = u * (u * a[0] + a[1]) + a[2] + t * (a[3] + t * (a[4] + t * (a[5] + t * a[6])));
+    cp_slope =
+        a[3] + 2 * t * (a[4] + 2 * t4 * (a[5] + 2 * t3 * a[6])) - u * u * (2 * u * a[0] + a[1]);
     h = u * (a[7] + a[1] * log_t - u * a[0]) + a[2] +
-        t * (a[3] / 2 + t * (a[4] * (1.0 / 3) + t * (a[5] / 4 + t * a[6] * 0.2)));
-    s = a[8] + a[2] * log_t - u * (a[1] + u * a[0] / 2) +
-        t * (a[3] + t * (a[4] / 2 + t * (a[5] * (1.0 / 3) + t * a[6] / 4)));
+        t2 * (a[3] + t3 * (a[4] + t4 * (a[5] + t5 * a[6])));
+    const Real entropy = a[8] + a[2] * log_t - u * (a[1] + 0.5 * u * a[0]) +
+                         t * (a[3] + t2 * (a[4] + t3 * (a[5] + t4 * a[6])));
+    potential = h - entropy + log_t;
   }
 
-  Real cp, h, s;  // molar heat capacity / R, enthalpy / RT and entropy / R
+  Real cp, cp_slope;  // molar heat capacity over R, and its derivative
+  Real h;             // molar enthalpy over RT
+  Real potential;     // chemical potential over RT, at unit concentration
 };
 
-SUNGPU_HOST_DEVICE inline Thermo<double> thermo_of(const ModelView& model, int species,
-                                                   const Temperature<double>& temperature) {
-  return {thermo_fit(model, species, temperature.value), temperature};
-}
-
-// The lanes of a SIMD vector may lie in different ranges of the fit, so each range is evaluated.
-template <class Vector>
-SUNGPU_HOST_DEVICE Thermo<Vector> thermo_of(const ModelView& model, int species,
-                                            const Temperature<Vector>& temperature) {
-  const int first = model.thermo_start[species];
-  Thermo<Vector> result(model.thermo[first].a, temperature);
-  for (int range = first + 1; range < model.thermo_start[species + 1]; ++range) {
-    const Thermo<Vector> hotter(model.thermo[range].a, temperature);
-    const Vector from = model.thermo[range].from;
-    result.cp = if_less(temperature.value, from, result.cp, hotter.cp);
-    result.h = if_less(temperature.value, from, result.h, hotter.h);
-    result.s = if_less(temperature.value, from, result.s, hotter.s);
+// Evaluates the fits at one temperature. Numbers with several lanes have their own versions, since
+// the lanes may lie in different ranges of a fit.
+template <class Real>
+struct ThermoFits {
+  SUNGPU_HOST_DEVICE Thermo<double> of(const ModelView& model, int species) const {
+    return {thermo_fit(model, species, temperature.value), temperature};
   }
-  return result;
-}
+
+  Temperature<double> temperature;
+};
 
 }  // namespace kinetics

@@ -68,8 +68,8 @@ class alignas(Width * sizeof(double)) LaneNumber {
     return x;
   }
 
-  // Callers only use this test to skip work, and testing every lane would cost as much as it saves.
-  friend bool is_zero(const LaneNumber& /*a*/) { return false; }
+  friend bool any_less(const LaneNumber& a, double b) { return a.lanes_below(b) > 0; }
+  friend bool all_less(const LaneNumber& a, double b) { return a.lanes_below(b) == Width; }
 
   // This tests the sign of a - b, because comparisons of vectors would be translated for the
   // baseline instruction set (see core/cpu/lanes.hpp).
@@ -103,6 +103,12 @@ class alignas(Width * sizeof(double)) LaneNumber {
 
  private:
   explicit LaneNumber(const Doubles<Width>& values) : values_(values) {}
+
+  int lanes_below(double bound) const {
+    int count = 0;
+    for (int lane = 0; lane < Width; ++lane) count += values_[lane] < bound ? 1 : 0;
+    return count;
+  }
 
   Doubles<Width> values_;
 };

@@ -6,7 +6,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 
 # PUBLIC, so that the fuzzers themselves are checked too. Checked loops do not vectorise, of which
 # clang would warn.
-foreach(library sungpu_core core_text sunmatrix_gpusparse support chemistry reactor_integrators cases_file matrix_market)
+foreach(library sungpu_core sungpu_text sunmatrix_gpusparse support chemistry reactor_integrators cases_file matrix_market)
   target_compile_options(${library} PUBLIC
     ${sanitizers} -fsanitize=fuzzer-no-link -O1 -gline-tables-only -Wno-pass-failed)
   target_compile_definitions(${library} PUBLIC _GLIBCXX_ASSERTIONS)
@@ -21,7 +21,7 @@ endfunction()
 
 add_fuzzer(cases cases_file)
 add_fuzzer(matrix_market matrix_market)
-add_fuzzer(mechanism chemistry support)
+add_fuzzer(mechanism chemistry chemistry_headers support)
 add_fuzzer(network chemistry chemistry_all_headers core_text)
 add_fuzzer(pattern support)
 add_fuzzer(states cases_file)

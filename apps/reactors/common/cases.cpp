@@ -6,12 +6,13 @@
 
 namespace kinetics {
 
-std::vector<double> Case::state() const {
+std::vector<double> Case::state(const Sizes& size) const {
   std::vector<double> result;
-  result.reserve(mole_fractions.size() + 1);
+  result.reserve(size.unknowns());
   for (const double x : mole_fractions) {
     result.push_back(x * pressure / (kGasConstant * temperature));
   }
+  if (size.expands()) result.push_back(1);
   result.push_back(temperature);
   return result;
 }

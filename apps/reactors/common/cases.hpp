@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "chemistry/model/model.hpp"
 #include "reactors/common/statistics.hpp"
 
 namespace kinetics {
@@ -18,7 +19,7 @@ struct Case {
   std::vector<double> mole_fractions;
   double end_time;
 
-  std::vector<double> state() const;
+  std::vector<double> state(const Sizes& size) const;
 };
 
 // Returns a case that takes any mechanism only a few steps: all species in equal parts, for 1 ps.
@@ -29,8 +30,10 @@ struct Outcome {
 
   double ignition_delay = kNone;  // stays kNone if the reactor does not ignite
   double final_temperature = kNone;
-  std::vector<double> curve;  // temperatures at even steps of time, the last at the end time
-  std::string error;          // why there is no result, if there is none
+  double steepest_rise = kNone;  // the time at which the temperature rises fastest
+  int evaluations = 0;           // of the rates; only counted for the cells of a flow
+  std::vector<double> curve;     // temperatures at even steps of time, the last at the end time
+  std::string error;             // why there is no result, if there is none
   bool abandoned = false;  // whether the job was stopped by an error that this case did not cause
 };
 

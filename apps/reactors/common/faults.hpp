@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "chemistry/model/model.hpp"
+#include "chemistry/model/balances.hpp"
 
 namespace kinetics {
 
@@ -14,13 +14,9 @@ namespace kinetics {
 std::string negative_rate(const Model& model, const double* state);
 
 // Reports a temperature that is not positive, or a concentration that is further below zero than
-// the tolerances explain. A reaction with a negative pre-exponential factor can cause such a
-// concentration.
+// the tolerances explain.
 std::string unphysical_value(const Model& model, const double* state, double relative_tolerance,
                              double absolute_tolerance);
-
-// In steps longer than this many seconds, rounding may break a reactor's balances.
-inline constexpr double kLongStep = 0.1;
 
 // Reports atoms or energy that have appeared or vanished between two states, beyond what the
 // tolerance explains.

@@ -40,6 +40,11 @@ class Integrator {
   virtual Statistics advance(std::vector<double>& states, double duration,
                              const Progress& progress) = 0;
 
+  // Does the same, but a cell that cannot be integrated gets a message in Outcome::error, and the
+  // other cells are still advanced. Each Outcome also has the cell's evaluations.
+  virtual Ignitions advance_each(std::vector<double>& states, double duration,
+                                 const Progress& progress) = 0;
+
   // Integrates every case, and records `curve_samples` temperatures of each. A case that cannot be
   // integrated gets a message in Outcome::error, and the other cases still get their results.
   //

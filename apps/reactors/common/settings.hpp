@@ -5,6 +5,8 @@
 
 #include <optional>
 
+#include "chemistry/model/tolerances.hpp"
+
 namespace kinetics {
 
 // With the first four, every cell takes its own steps. With CVODE, a batch of cells shares them.
@@ -12,11 +14,6 @@ enum class Method { bdf, rodas3, rodas4, rodas5p, cvode };
 
 enum class SolverKind { gpuchol, batch_qr, dense };
 
-// An interval of at most this many seconds is *short*, as the step of a flow is.
-inline constexpr double kShortDuration = 1e-4;
-
-// Over a short interval, BDF converges as fast with the approximate Jacobian, which has half the
-// entries.
 constexpr bool prefers_approximate_jacobian(Method method, double duration) {
   return method == Method::bdf && duration <= kShortDuration;
 }

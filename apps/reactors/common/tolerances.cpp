@@ -1,51 +1,57 @@
 #include "reactors/common/tolerances.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <cstdint>
+
+#include "chemistry/advance/evaluating.hpp"
+#include "core/cpu/parallel.hpp"
 
 namespace kinetics {
+namespace {
 
-double molar_density(const double* state, std::size_t species) {
-  return std::accumulate(state, state + species, 0.0);
+// Returns value(cell, index of its state) for each cell.
+template <class Value>
+std::vector<double> by_cell(const Model& model, const std::vector<double>& states,
+                            const Value& value) {
+  const int n = model.size.unknowns();
+  std::vector<double> values(states.size() / n);
+  sungpu::cpu::parallel_for(static_cast<std::int64_t>(values.size()), n,
+                            [&](std::int64_t cell) { values[cell] = value(cell, cell * n); });
+  return values;
 }
 
-double tolerance_for_density(double density) {
-  constexpr double kThinBelow = 5e-3;  // kmol/m^3: one atmosphere at 2,400 K
-  return density > 0 && density < kThinBelow ? kDenseGasTolerance * density / kThinBelow
-                                             : kDenseGasTolerance;
+}  // namespace
+
+std::vector<double> flow_tolerances(const Model& model, const std::vector<double>& states,
+                                    double duration) {
+  if (duration > kShortDuration) {
+    const std::vector<double> durations(states.size() / model.size.unknowns(), duration);
+    return ignition_tolerances(model, states, durations);
+  }
+  return by_cell(model, states, [&](std::int64_t, std::int64_t first) {
+    return tolerance_for_density(molar_density(&states[first], model.size.species));
+  });
 }
 
-double tolerance_for_ignition(const Chemistry& host, const std::vector<double>& state,
-                              double duration) {
-  // The tolerance is at most this fraction of the largest change that the initial rates would make
-  // over the duration. That is small enough to resolve the first radicals, even if the duration is
-  // 1e8 times the time scale of chain branching.
-  constexpr double kShareOfChange = 1e-10;
-  constexpr double kLeastMoleFraction = 1e-40;
-
-  const std::size_t species = state.size() - 1;
-  std::vector<double> change(state.size());
-  host.rates({1, state.data(), &duration}, change.data());
-  double largest = 0;
-  for (std::size_t k = 0; k < species; ++k) largest = std::max(largest, std::abs(change[k]));
-
-  const double density = molar_density(state.data(), species);
-  return std::min(tolerance_for_density(density),
-                  std::max(kShareOfChange * largest, kLeastMoleFraction * density));
+std::vector<double> ignition_tolerances(const Model& model, const std::vector<double>& states,
+                                        const std::vector<double>& durations) {
+  if (durations.empty()) return {};
+  const int n = model.size.unknowns();
+  std::vector<double> rates(states.size());
+  const Cells cells{static_cast<int>(durations.size()), states.data(), nullptr};
+  evaluate_in_parallel(*make_cpu_chemistry(model), Quantity::rates,
+                       ItemList::of(cells, n, rates.data(), n));
+  return by_cell(model, states, [&](std::int64_t cell, std::int64_t first) {
+    return tolerance_for_ignition(&states[first], &rates[first], model.size.species,
+                                  durations[cell]);
+  });
 }
 
 std::vector<double> trace_concentrations(const Model& model, const std::vector<double>& states,
                                          const std::vector<double>& absolute_tolerances) {
-  // The result is capped at this mole fraction. Otherwise a loose tolerance would apply the
-  // straight line to a species that is plentiful enough to matter, and distort its rate.
-  constexpr double kLargestMoleFraction = 1e-7;
-  std::vector<double> traces(absolute_tolerances.size());
-  for (std::size_t cell = 0; cell < traces.size(); ++cell) {
-    const double density = molar_density(&states[cell * model.size.unknowns()], model.size.species);
-    traces[cell] = std::min(100 * absolute_tolerances[cell], kLargestMoleFraction * density);
-  }
-  return traces;
+  return by_cell(model, states, [&](std::int64_t cell, std::int64_t first) {
+    return trace_concentration(absolute_tolerances[cell],
+                               molar_density(&states[first], model.size.species));
+  });
 }
 
 }  // namespace kinetics

@@ -136,16 +136,9 @@ Batch::~Batch() = default;
 
 void Batch::choose_tolerances(const Settings& settings, const std::vector<double>& states) {
   const Model& model = chemistry_.model();
-  const auto density = [&](std::size_t cell) {
-    return molar_density(&states[cell * model.size.unknowns()], model.size.species);
-  };
   if (settings.absolute_tolerance)
     absolute_tolerances_.assign(count_, *settings.absolute_tolerance);
-  if (absolute_tolerances_.empty()) {
-    for (int cell = 0; cell < count_; ++cell) {
-      absolute_tolerances_.push_back(tolerance_for_density(density(cell)));
-    }
-  }
+  if (absolute_tolerances_.empty()) absolute_tolerances_ = flow_tolerances(model, states, 0);
   if (!model.has_depleting_factors) return;
   trace_ =
       stream_.make_vector(trace_concentrations(model, states, absolute_tolerances_), context());

@@ -7,7 +7,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
+#include "reactors/cvode/hardness_gauge.hpp"
 #include "support/stream.hpp"
 
 namespace kinetics {
@@ -47,10 +49,10 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
     const auto data = [](const support::Vector& vector) { return support::data_of(vector.get()); };
 
     chemistry.rates({count, data(y), data(durations), stream.handle()}, data(change));
-    chemistry.observe(
-        HardnessGauge{count, n, data(y), data(change), settings.relative_tolerance,
-                      settings.absolute_tolerance.value_or(kDenseGasTolerance), data(result)},
-        stream.handle());
+    sungpu::for_each_index(
+        chemistry.space(), stream.handle(), count, n,
+        HardnessGauge{n, data(y), data(change), settings.relative_tolerance,
+                      settings.absolute_tolerance.value_or(kDenseGasTolerance), data(result)});
     support::copy_out(result.get(), &hardness[share.first]);
     return Statistics{};
   };

@@ -8,7 +8,10 @@
 #include <tuple>
 #include <utility>
 
+#include "core/buffer.hpp"
+#include "core/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
+#include "reactors/cvode/ignition_watch.hpp"
 
 namespace kinetics {
 namespace {
@@ -25,7 +28,6 @@ class IgnitionJob {
   IgnitionJob(const Chemistry& chemistry, const Settings& settings, const std::vector<Case>& cases,
               int samples, const Progress& progress)
       : chemistry_(chemistry),
-        host_chemistry_(make_chemistry(chemistry.model(), sungpu::MemorySpace::host)),
         settings_(settings),
         cases_(cases),
         samples_(samples),
@@ -94,26 +96,37 @@ class IgnitionJob {
   Statistics run_batch(std::size_t first, std::size_t end, Turn turn) {
     const std::size_t count = end - first;
     const int n = chemistry_.model().size.unknowns();
-    std::vector<double> states, durations, tolerances, memory;
+    std::vector<double> states, durations, memory;
+    std::vector<SteepestRise> rises;
     for (std::size_t k = first; k < end; ++k) {
       const Case& c = cases_[order_[k]];
-      const std::vector<double> state = c.state();
+      const std::vector<double> state = c.state(chemistry_.model().size);
       states.insert(states.end(), state.begin(), state.end());
       durations.push_back(c.end_time);
-      tolerances.push_back(tolerance_for_ignition(*host_chemistry_, state, c.end_time));
+      rises.emplace_back(c.temperature);
       memory.insert(memory.end(), {c.temperature + kIgnitionRise, c.temperature, c.temperature,
                                    IgnitionWatch::kNotYet});
     }
 
-    Batch batch(chemistry_, settings_, states, durations, turn, tolerances);
+    Batch batch(chemistry_, settings_, states, durations, turn,
+                ignition_tolerances(chemistry_.model(), states, durations));
     const auto vector = [&](const std::vector<double>& values) {
       return batch.stream().make_vector(values, batch.context());
     };
     const support::Vector kept = vector(memory);
     const support::Vector curves = vector(std::vector<double>(count * samples_ + 1));
-    IgnitionWatch watch{
-        static_cast<int>(count),       n, nullptr, 0, 0, 0, support::data_of(kept.get()), samples_,
-        support::data_of(curves.get())};
+    void* const stream = batch.stream().handle();
+    const auto watched_rises = sungpu::buffer_of(
+        sungpu::make_executor(sungpu::memory_type(chemistry_.space()), nullptr, stream), rises);
+    IgnitionWatch watch{n,
+                        nullptr,
+                        0,
+                        0,
+                        0,
+                        support::data_of(kept.get()),
+                        samples_,
+                        support::data_of(curves.get()),
+                        watched_rises.data()};
     while (!batch.finished()) {
       batch.step();
       progress_(static_cast<double>(count) * (batch.time() - watch.now));
@@ -122,16 +135,19 @@ class IgnitionJob {
       if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());
-      chemistry_.observe(watch, batch.stream().handle());
+      sungpu::for_each_index(chemistry_.space(), stream, static_cast<std::int64_t>(count), 1,
+                             watch);
     }
 
     batch.fetch(states);
+    watched_rises.download(rises.data());
     memory = support::values_of(kept.get());
     const std::vector<double> samples = support::values_of(curves.get());
     for (std::size_t cell = 0; cell < count; ++cell) {
       Outcome& outcome = outcomes_[order_[first + cell]];
       const double crossing = memory[cell * IgnitionWatch::kFields + IgnitionWatch::kCrossing];
       if (crossing != IgnitionWatch::kNotYet) outcome.ignition_delay = crossing * durations[cell];
+      outcome.steepest_rise = rises[cell].time() * durations[cell];
       outcome.final_temperature = states[(cell + 1) * n - 1];
       outcome.curve.assign(&samples[cell * samples_], &samples[(cell + 1) * samples_]);
     }
@@ -139,7 +155,6 @@ class IgnitionJob {
   }
 
   const Chemistry& chemistry_;
-  std::unique_ptr<Chemistry> host_chemistry_;
   const Settings& settings_;
   const std::vector<Case>& cases_;
   int samples_;

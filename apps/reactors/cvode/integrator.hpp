@@ -16,6 +16,8 @@ class BatchIntegrator final : public Integrator {
 
   Statistics advance(std::vector<double>& states, double duration,
                      const Progress& progress) override;
+  Ignitions advance_each(std::vector<double>& states, double duration,
+                         const Progress& progress) override;
   Ignitions ignite(const std::vector<Case>& cases, int curve_samples,
                    const Progress& progress) override;
   void warm_up() override;

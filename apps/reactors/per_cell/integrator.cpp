@@ -5,9 +5,9 @@
 #include <new>
 #include <utility>
 
-#include "core/cpu/parallel.hpp"
+#include "core/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
-#include "reactors/per_cell/run.hpp"
+#include "reactors/per_cell/ignition_event.hpp"
 
 namespace kinetics {
 namespace {
@@ -33,17 +33,14 @@ std::vector<double> sample_times(int samples) {
 }  // namespace
 
 PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings& settings)
-    : chemistry_(chemistry), settings_(settings), callbacks_(chemistry) {
+    : chemistry_(chemistry),
+      settings_(settings),
+      executor_(sungpu::make_executor(sungpu::memory_type(chemistry.space()), nullptr, nullptr)),
+      callbacks_(chemistry),
+      integrator_(callbacks_.make_integrator(context_.get(), settings.difference_jacobian)) {
   const Model& model = chemistry.model();
-  const std::vector<sunindextype> row_start(model.row_start.begin(), model.row_start.end());
-  const std::vector<sunindextype> column(model.column.begin(), model.column.end());
-  integrator_ = support::own(SUNGpuIntegrator_Create(
-      model.size.unknowns(), row_start.data(), column.data(), Callbacks::rates,
-      settings.difference_jacobian ? nullptr : Callbacks::jacobian, &callbacks_,
-      sungpu::memory_type(chemistry.space()), context_.get()));
   check(SUNGpuIntegrator_SetMethod(handle(), library_method(settings.method)));
   check(SUNGpuIntegrator_SetPrecision(handle(), settings.precision));
-  check(SUNGpuIntegrator_SetAutonomous(handle(), SUNTRUE));
   check(SUNGpuIntegrator_SetArrayMemory(handle(), SUNMEMTYPE_HOST));
   check(SUNGpuIntegrator_SetMemoryLimit(handle(), static_cast<std::size_t>(settings.memory_limit)
                                                       << 20));
@@ -54,50 +51,59 @@ PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings&
   check(SUNGpuIntegrator_SetScalarTolerances(handle(), settings.relative_tolerance, 1));
 }
 
-// Says how long BDF may keep a Jacobian.
-//
-// If a reactant has an order below 1, the rates have a corner where it runs out. With an old
-// Jacobian from the steep side, Newton's corrections would be tiny and would wrongly look
-// converged, so every step gets a new one.
-//
-// In steps far longer than the fastest reactions, an old Jacobian makes the conserved energy look
-// like a stiff component, whose error Newton's method then does not correct. If there may be such
-// steps, a Jacobian is therefore reused only until the step has grown tenfold.
-void PerCellIntegrator::limit_jacobian_reuse(bool long_steps) {
-  const int steps = chemistry_.model().has_depleting_factors ? 1 : 50;
-  check(SUNGpuIntegrator_SetJacobianReuse(handle(), steps, long_steps ? 10 : 1000));
+int PerCellIntegrator::ignition_event(const SUNGpuWork* work, void* self) {
+  const auto& own = static_cast<const IgnitionCallbacks&>(*static_cast<const Callbacks*>(self));
+  return sungpu::guarded("the test for ignition", sungpu::kSolverCodes, [&] {
+    const IgnitionEvent task{*work, own.chemistry.model().size.temperature(), own.thresholds.data(),
+                             own.rises.data()};
+    sungpu::for_each_index(own.chemistry.space(), SUNGpuWork_Stream(work),
+                           SUNGpuWork_MaxItems(work), 1, task);
+  });
 }
 
 void PerCellIntegrator::set_traces(const std::vector<double>& states,
                                    const std::vector<double>& tolerances) {
   const Model& model = chemistry_.model();
-  if (model.has_depleting_factors) {
-    callbacks_.set_traces(trace_concentrations(model, states, tolerances));
-  }
+  if (!model.has_depleting_factors || states.empty()) return;
+  traces_ = sungpu::buffer_of(executor_, trace_concentrations(model, states, tolerances));
+  callbacks_.data.trace = traces_.data();
+}
+
+Run PerCellIntegrator::prepare_flow_step(std::vector<double>& states, double duration) {
+  const Model& model = chemistry_.model();
+  std::vector<double> tolerances = settings_.absolute_tolerance
+                                       ? std::vector<double>(states.size() / model.size.unknowns(),
+                                                             *settings_.absolute_tolerance)
+                                       : flow_tolerances(model, states, duration);
+  set_traces(states, tolerances);
+  callbacks_.data.time_scale = nullptr;
+  limit_jacobian_reuse(handle(), model, duration > kShortDuration);
+  check(SUNGpuIntegrator_SetEvents(handle(), 0, nullptr, nullptr, 1));
+  check(SUNGpuIntegrator_SetOutputTimes(handle(), 0, nullptr));
+  return {model, settings_.relative_tolerance, states, std::move(tolerances), duration};
 }
 
 Statistics PerCellIntegrator::advance(std::vector<double>& states, double duration,
                                       const Progress& progress) {
-  const Model& model = chemistry_.model();
-  const int n = model.size.unknowns();
-  const auto count = static_cast<std::int64_t>(states.size() / n);
-  std::vector<double> tolerances(count, settings_.absolute_tolerance.value_or(0));
-  if (!settings_.absolute_tolerance) {
-    sungpu::cpu::parallel_for(count, n, [&](std::int64_t cell) {
-      tolerances[cell] = tolerance_for_density(molar_density(&states[cell * n], n - 1));
-    });
-  }
-  set_traces(states, tolerances);
-  callbacks_.set_time_scales({});
-  limit_jacobian_reuse(duration > kShortDuration);
-  check(SUNGpuIntegrator_SetEvents(handle(), 0, nullptr, nullptr, 1));
-  check(SUNGpuIntegrator_SetOutputTimes(handle(), 0, nullptr));
-
-  Run run(model, settings_.relative_tolerance, states, std::move(tolerances), duration);
+  Run run = prepare_flow_step(states, duration);
   run.integrate(handle(), {}, progress);
   run.rethrow();
   if (const auto cell = run.first_fault()) throw CellError(*cell, run.fault(*cell));
   return run.statistics();
+}
+
+Ignitions PerCellIntegrator::advance_each(std::vector<double>& states, double duration,
+                                          const Progress& progress) {
+  Run run = prepare_flow_step(states, duration);
+  run.integrate(handle(), {}, progress);
+  run.rethrow();
+  Ignitions result{std::vector<Outcome>(states.size() / chemistry_.model().size.unknowns()),
+                   run.statistics()};
+  for (std::size_t cell = 0; cell < result.outcomes.size(); ++cell) {
+    result.outcomes[cell].error = run.fault(cell);
+    result.outcomes[cell].evaluations = run.evaluations(cell);
+  }
+  return result;
 }
 
 Ignitions PerCellIntegrator::ignite(const std::vector<Case>& cases, int curve_samples,
@@ -137,23 +143,26 @@ void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t 
                                     Ignitions& result) {
   const Model& model = chemistry_.model();
   const std::size_t n = model.size.unknowns();
-  const auto host = make_chemistry(model, sungpu::MemorySpace::host);
-  std::vector<double> states, durations, tolerances, thresholds;
+  std::vector<double> states, durations, thresholds;
+  std::vector<SteepestRise> rises;
   for (std::size_t k = first; k < end; ++k) {
-    const std::vector<double> state = cases[k].state();
+    const std::vector<double> state = cases[k].state(model.size);
     states.insert(states.end(), state.begin(), state.end());
     durations.push_back(cases[k].end_time);
-    tolerances.push_back(settings_.absolute_tolerance
-                             ? *settings_.absolute_tolerance
-                             : tolerance_for_ignition(*host, state, cases[k].end_time));
     thresholds.push_back(cases[k].temperature + kIgnitionRise);
+    rises.emplace_back(cases[k].temperature);
   }
+  std::vector<double> tolerances =
+      settings_.absolute_tolerance ? std::vector<double>(end - first, *settings_.absolute_tolerance)
+                                   : ignition_tolerances(model, states, durations);
   set_traces(states, tolerances);
-  callbacks_.set_time_scales(durations);
-  callbacks_.set_thresholds(thresholds);
-  limit_jacobian_reuse(/*long_steps=*/true);
+  callbacks_.time_scales = sungpu::buffer_of(executor_, durations);
+  callbacks_.data.time_scale = callbacks_.time_scales.data();
+  callbacks_.thresholds = sungpu::buffer_of(executor_, thresholds);
+  callbacks_.rises = sungpu::buffer_of(executor_, rises);
+  limit_jacobian_reuse(handle(), model, /*long_steps=*/true);
   const SUNGpuEvent ignition{/*direction=*/1, /*terminal=*/SUNFALSE};
-  check(SUNGpuIntegrator_SetEvents(handle(), 1, &ignition, Callbacks::excess_temperature, 1));
+  check(SUNGpuIntegrator_SetEvents(handle(), 1, &ignition, ignition_event, 1));
   check(
       SUNGpuIntegrator_SetOutputTimes(handle(), curve_samples, sample_times(curve_samples).data()));
 
@@ -164,6 +173,7 @@ void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t 
   Run run(model, settings_.relative_tolerance, states, std::move(tolerances), 1, durations);
   run.integrate(handle(), arrays, progress);
 
+  callbacks_.rises.download(rises.data());
   result.statistics += run.statistics();
   for (std::size_t cell = 0; cell < end - first; ++cell) {
     if (run.is_cancelled(cell)) continue;
@@ -172,6 +182,7 @@ void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t 
     outcome.error = run.fault(cell);
     if (!outcome.error.empty()) continue;
     outcome.ignition_delay = crossings[cell] * durations[cell];
+    outcome.steepest_rise = rises[cell].time() * durations[cell];
     outcome.final_temperature = states[(cell + 1) * n - 1];
     for (int k = 1; k <= curve_samples; ++k) {
       outcome.curve.push_back(samples[(cell * curve_samples + k) * n - 1]);
@@ -184,7 +195,7 @@ void PerCellIntegrator::warm_up() {
   if (chemistry_.space() == sungpu::MemorySpace::host) return;
   const Case artificial = artificial_case(chemistry_.model().size.species);
   ignite({artificial}, 0, ignore_progress);
-  std::vector<double> state = artificial.state();
+  std::vector<double> state = artificial.state(chemistry_.model().size);
   try {
     advance(state, artificial.end_time, ignore_progress);
   } catch (const IntegrationError&) {

@@ -10,6 +10,8 @@
 #include "chemistry/model/callbacks.hpp"
 #include "reactors/common/integrator.hpp"
 #include "reactors/common/settings.hpp"
+#include "reactors/common/steepest_rise.hpp"
+#include "reactors/per_cell/run.hpp"
 #include "support/handles.hpp"
 
 namespace kinetics {
@@ -21,22 +23,37 @@ class PerCellIntegrator final : public Integrator {
   // The error that this throws is a CellError, for the first cell that has failed.
   Statistics advance(std::vector<double>& states, double duration,
                      const Progress& progress) override;
+  Ignitions advance_each(std::vector<double>& states, double duration,
+                         const Progress& progress) override;
   Ignitions ignite(const std::vector<Case>& cases, int curve_samples,
                    const Progress& progress) override;
   void warm_up() override;
 
  private:
+  // The integrator's user data, with what the event needs besides the chemistry.
+  struct IgnitionCallbacks : Callbacks {
+    explicit IgnitionCallbacks(const Chemistry& own) : Callbacks(own), chemistry(own) {}
+
+    const Chemistry& chemistry;
+    sungpu::Buffer<double> time_scales, thresholds;
+    sungpu::Buffer<SteepestRise> rises;
+  };
+
   SUNGpuIntegrator handle() const { return integrator_.get(); }
-  void limit_jacobian_reuse(bool long_steps);
+  static int ignition_event(const SUNGpuWork* work, void* self);
+
+  Run prepare_flow_step(std::vector<double>& states, double duration);
   void set_traces(const std::vector<double>& states, const std::vector<double>& tolerances);
   void ignite_part(const std::vector<Case>& cases, std::size_t first, std::size_t end,
                    int curve_samples, const Progress& progress, Ignitions& result);
 
   const Chemistry& chemistry_;
   Settings settings_;
-  Callbacks callbacks_;
+  std::shared_ptr<sungpu::Executor> executor_;
+  IgnitionCallbacks callbacks_;
+  sungpu::Buffer<double> traces_;
   support::Context context_ = support::make_context();
-  support::Owned<SUNGpuIntegrator> integrator_;
+  OwnedIntegrator integrator_;
 };
 
 }  // namespace kinetics

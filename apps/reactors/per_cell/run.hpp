@@ -29,6 +29,7 @@ class Run {
   void rethrow() const { stop_.rethrow(); }
 
   const Statistics& statistics() const { return statistics_; }
+  int evaluations(std::size_t cell) const { return evaluations_[cell]; }
   bool is_cancelled(std::size_t cell) const { return status_[cell] == SUNGPU_CELL_CANCELLED; }
 
   // Returns why a cell has no valid result, or an empty string if it has one.

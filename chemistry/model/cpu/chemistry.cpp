@@ -1,64 +1,44 @@
 #include "chemistry/model/chemistry.hpp"
 
-#include <algorithm>
-#include <vector>
-
-#include "chemistry/model/cpu/rates_by_lanes.hpp"
-#include "chemistry/model/cpu/serial_team.hpp"
+#include "chemistry/model/cpu/evaluate.hpp"
+#include "chemistry/model/network_cell.hpp"
+#include "chemistry/model/reactor.hpp"
+#include "core/cpu/instruction_sets.hpp"
 
 namespace kinetics {
 namespace {
 
-class CpuBackend {
+template <class InstructionSet, int Width>
+class CpuChemistry final : public Chemistry {
  public:
-  explicit CpuBackend(const Model& tables)
-      : view_(view_of(tables, [](const auto& array) { return array.data(); })) {}
+  explicit CpuChemistry(const Model& tables)
+      : Chemistry(tables, sungpu::MemorySpace::host), view_(tables.view()) {}
 
-  template <class Observer>
-  static void observe(const Observer& observer, void* /*cuda_stream*/) {
-    for (int cell = 0; cell < observer.cells; ++cell) observer.observe(cell);
-  }
+  const ModelView& view() const override { return view_; }
 
-  const ModelView& view() const { return view_; }
-  static std::size_t spill_size(Quantity /*what*/) { return 0; }
-
-  template <Quantity What>
-  void evaluate(const BatchList& cells) const {
-    one_by_one<What>(cells);
-  }
-
-  // Lists of Jacobians are mostly too short to fill the lanes of a SIMD vector.
-  template <Quantity What>
-  void evaluate(const WorkList& items, double* /*spill*/) const {
-    if (What == Quantity::rates && lanes_ > 1) return rates_by_lanes(view_, items, lanes_);
-    one_by_one<What>(items);
-  }
-
-  void excess_temperature(const WorkList& items, const double* thresholds) const {
-    for (int item = 0; item < items.size(); ++item) {
-      set_excess_temperature(items[item], view_.size, thresholds);
-    }
+  void evaluate(Quantity what, const ItemList& items, double* /*spill*/) const override {
+    view_.size.is_gas() ? run<GasEquations>(what, items) : run<NetworkEquations>(what, items);
   }
 
  private:
-  template <Quantity What, class List>
-  [[gnu::flatten]] void one_by_one(const List& cells) const {
-    thread_local std::vector<double> workspace;
-    workspace.resize(std::max<std::size_t>(workspace.size(), workspace_size(view_.size, What)));
-    const SerialTeam team;
-    for (int cell = 0; cell < cells.size(); ++cell) {
-      Reactor(view_, team, workspace.data(), cells[cell]).template evaluate<What>();
-    }
+  template <class Equations>
+  void run(Quantity what, const ItemList& items) const {
+    what == Quantity::rates
+        ? evaluate_by_lanes<Equations, Quantity::rates, InstructionSet, Width>(view_, items)
+        : evaluate_by_lanes<Equations, Quantity::jacobian, InstructionSet, Width>(view_, items);
   }
 
   ModelView view_;
-  int lanes_ = widest_lanes();
 };
 
 }  // namespace
 
-std::unique_ptr<Chemistry> make_cpu_chemistry(const Model& model) {
-  return std::make_unique<ChemistryOn<CpuBackend>>(model, sungpu::MemorySpace::host);
+std::unique_ptr<Chemistry> make_cpu_chemistry(const Model& model, int most_lanes) {
+  using sungpu::cpu::Avx2, sungpu::cpu::Avx512, sungpu::cpu::Portable;
+  if (most_lanes >= 8 && Avx512::available())
+    return std::make_unique<CpuChemistry<Avx512, 8>>(model);
+  if (most_lanes >= 4 && Avx2::available()) return std::make_unique<CpuChemistry<Avx2, 4>>(model);
+  return std::make_unique<CpuChemistry<Portable, 2>>(model);
 }
 
 }  // namespace kinetics

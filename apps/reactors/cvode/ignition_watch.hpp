@@ -4,12 +4,12 @@
 
 #include <cstdint>
 
-#include "core/portability.hpp"
+#include "reactors/common/steepest_rise.hpp"
 
 namespace kinetics {
 
-// Describes the integrator's latest time step. Call observe() for each cell after each step. Times
-// are fractions of the cell's duration, so they run from 0 to 1.
+// Describes the integrator's latest time step. Run it for each cell after each step, as a task of
+// core/for_each.hpp. Times are fractions of the cell's duration, so they run from 0 to 1.
 struct IgnitionWatch {
   // Indices of the values that `memory` keeps for each cell from one time step to the next.
   // kThreshold is the temperature that counts as ignition. kPrevious and kBeforePrevious are the
@@ -17,7 +17,6 @@ struct IgnitionWatch {
   enum Field { kThreshold, kPrevious, kBeforePrevious, kCrossing, kFields };
   static constexpr double kNotYet = -1;
 
-  int cells;
   int unknowns;
   const double* state;
   // The times at which the last three steps ended. In the first step, `previous` equals
@@ -29,8 +28,9 @@ struct IgnitionWatch {
   // 1) / samples. If `samples` is 0, no curves are recorded.
   int samples;
   double* curves;
+  SteepestRise* rises;
 
-  SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
+  SUNGPU_HOST_DEVICE void operator()(std::int64_t cell) const {
     double* kept = memory + cell * kFields;
     const double temperature = state[(cell + 1) * unknowns - 1];
 
@@ -59,6 +59,7 @@ struct IgnitionWatch {
     for (int k = static_cast<int>(previous * samples); k < static_cast<int>(now * samples); ++k) {
       curves[cell * samples + k] = at((k + 1.0) / samples);
     }
+    rises[cell].observe(now, temperature);
     kept[kBeforePrevious] = kept[kPrevious];
     kept[kPrevious] = temperature;
   }

@@ -9,8 +9,8 @@
 
 namespace kinetics {
 
+// A task of core/for_each.hpp.
 struct HardnessGauge {
-  int cells;
   int unknowns;
   const double* state;
   const double* change;  // each unknown's initial rate, times the duration
@@ -21,7 +21,7 @@ struct HardnessGauge {
   // the unknown's tolerance, and it sums the fourth roots of these ratios. Fourth roots are used
   // because the hardest cells are those in which many species grow from almost nothing; a sum of
   // squares would reflect only the fastest species.
-  SUNGPU_HOST_DEVICE void observe(std::int64_t cell) const {
+  SUNGPU_HOST_DEVICE void operator()(std::int64_t cell) const {
     double sum = 0;
     for (std::int64_t i = cell * unknowns; i < (cell + 1) * unknowns; ++i) {
       const double tolerance = absolute_tolerance + relative_tolerance * std::fabs(state[i]);

@@ -1,0 +1,66 @@
+// The object behind the C interface, and the guard of every function that takes it.
+#pragma once
+
+#include <sungpu/chemistry.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "chemistry/advance/advancer.hpp"
+#include "core/cpu/instruction_sets.hpp"
+#include "core/error.hpp"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the interface's name
+struct SUNGpuChemistry_ {
+  // `given` may be null.
+  SUNGpuChemistry_(kinetics::Models::Source source, SUNMemoryType memory, SUNContext given);
+
+  int species() const;
+  // Each of these two throws if the mechanism is of the other kind.
+  const kinetics::Mechanism& gas() const;
+  const kinetics::Network& network() const;
+
+  // Frees the integrators. The next call makes new ones.
+  void drop_integrators() { advancer.emplace(*models, chunks, context); }
+
+  struct FreeContext {
+    void operator()(SUNContext own) const { SUNContext_Free(&own); }
+  };
+
+  std::unique_ptr<std::remove_pointer_t<SUNContext>, FreeContext> own_context;
+  SUNContext context;
+  kinetics::Chunks chunks;
+  std::unique_ptr<kinetics::Models> models;
+  std::optional<kinetics::Advancer> advancer;  // is never empty
+  kinetics::AdvanceSettings settings;
+  SUNGpuStatistics statistics{};
+};
+
+namespace kinetics {
+
+using Handle = SUNGpuChemistry_;
+
+// Runs body(*c) on the object's device and without floating-point traps, which flow codes often
+// enable. Returns 0, or the code for the exception that it threw.
+template <class Body>
+int with_handle(const char* function, SUNGpuChemistry c, const Body& body) noexcept {
+  return sungpu::guarded(function, sungpu::kSolverCodes, [&] {
+    const sungpu::cpu::NoTraps no_traps;
+    const sungpu::Executor& executor = *sungpu::non_null(c, "the chemistry")->chunks.executor();
+    const auto work = [&] { body(*c); };
+    if constexpr (sungpu::kHaveCuda) {
+      if (executor.on_device()) return sungpu::cuda::with_device_of(executor, std::cref(work));
+    }
+    work();
+  });
+}
+
+// Returns what body(*c) returns, or `fallback` if it throws.
+template <class T, class Body>
+T from_handle(const char* function, SUNGpuChemistry c, T fallback, const Body& body) noexcept {
+  with_handle(function, c, [&](Handle& own) { fallback = body(own); });
+  return fallback;
+}
+
+}  // namespace kinetics

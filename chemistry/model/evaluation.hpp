@@ -1,0 +1,88 @@
+// What the evaluations of a gas and of a network have in common.
+//
+// Each cell is evaluated by one *team* of threads, which is one thread on the CPU and part of a
+// thread block on the GPU. A team has these members:
+//
+//   for_each(count, visit)          calls visit(k) for this thread's share of all k < count
+//   fill(count, to, value)          sets to[k] = value(k) for that share, where value() is a slow
+//   load after(count)                    returns the team, rotated past the threads that `count`
+//   ends on sync()                          waits for all threads of the team walk(quad, end,
+//   visit)          calls visit(*quad) for each Quad up to `end`, in one thread read(element)
+//   returns an element of a table
+//
+// Each sum is formed by one thread in a fixed order, so the results are identical for every size of
+// team. The numbers are doubles, or have a lane for each of several cells.
+#pragma once
+
+#include "chemistry/model/cells.hpp"
+#include "chemistry/model/model.hpp"
+
+namespace kinetics {
+
+enum class Quantity { rates, jacobian };
+
+// Returns sum k of `sums`, in which value(index) returns the numbers that are weighted.
+template <class Team, class Value>
+SUNGPU_HOST_DEVICE auto weighted_sum(const Sums<Pointer>& sums, int k, const Value& value) {
+  decltype(1.0 * value(0)) result = 0;
+  Team::walk(sums.quads + sums.start[k], sums.quads + sums.start[k + 1], [&](const Quad& quad) {
+    for (int term = 0; term < Quad::kTerms; ++term) {
+      result = result + quad.weight[term] * value(quad.index[term]);
+    }
+  });
+  return result;
+}
+
+template <class Team, class Cell>
+class Evaluation {
+ protected:
+  using Real = typename Cell::Real;
+
+  SUNGPU_HOST_DEVICE Evaluation(const ModelView& tables, const Team& own_team, const Cell& item)
+      : model_(tables), team_(own_team), cell_(item) {}
+
+  // Calls visit(k) for every k < count, with the calls divided among the team's threads, and then
+  // waits until all of those threads have finished.
+  template <class Visit>
+  SUNGPU_HOST_DEVICE void each(int count, const Visit& visit) const {
+    team_.for_each(count, visit);
+    team_.sync();
+  }
+
+  SUNGPU_HOST_DEVICE static Real sum(const Sums<Pointer>& sums, int k, const Real* values) {
+    return weighted_sum<Team>(sums, k,
+                              [values](int index) -> const Real& { return values[index]; });
+  }
+
+  SUNGPU_HOST_DEVICE void sum_pieces(const Real* progress, Real* pieces) const {
+    each(model_.size.pieces, [&](int p) { pieces[p] = sum(model_.production, p, progress); });
+  }
+
+  SUNGPU_HOST_DEVICE Real production(int species, const Real* pieces) const {
+    Real result = 0;
+    const int end = model_.piece_start[species + 1];
+    for (int p = model_.piece_start[species]; p < end; ++p) result += pieces[p];
+    return result;
+  }
+
+  // Sets the results to the rates of progress, in the mechanism's order.
+  SUNGPU_HOST_DEVICE void set_progress(const Real* progress) const {
+    each(model_.size.listed_reactions, [&](int listed) {
+      const int r = model_.sorted_reaction[listed];
+      cell_.set(listed, r < 0 ? Real(0) : progress[r]);
+    });
+  }
+
+  // Sets the Jacobian's entries in the species' rows, and does not wait for the other threads.
+  SUNGPU_HOST_DEVICE void set_species_rows(const Real* slopes, const Real& time_scale) const {
+    team_.for_each(model_.row_start[model_.size.species], [&](int s) {
+      cell_.set_entry(model_.entry_of_sum[s], time_scale * sum(model_.entry_sums, s, slopes));
+    });
+  }
+
+  const ModelView& model_;
+  const Team& team_;
+  Cell cell_;
+};
+
+}  // namespace kinetics
