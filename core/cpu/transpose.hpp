@@ -33,18 +33,20 @@ class Transpose {
     });
   }
 
-  // Sets row(l)[k] to lane l of what get(k, lanes) leaves in `lanes`, for each k < length.
+  // Sets row(l)[k] to lane l of what get(k, lanes) leaves in `lanes`, for each k < length. If
+  // several lanes have the same row, it gets the first of them.
   template <class Get, class Row>
   static void lanes_to_rows(int length, const Get& get, const Row& row) {
     Tile tile{};
     for (int k = 0; length < Width && k < length; ++k) {
       get(k, tile[0]);
-      each_lane([&](int lane) { row(lane)[k] = tile[0][lane]; });
+      each_lane_backwards([&](int lane) { row(lane)[k] = tile[0][lane]; });
     }
     each_tile(length, [&](int first) {
       each_lane([&](int k) { get(first + k, tile[k]); });
       turn(tile);
-      each_lane([&](int lane) { std::memcpy(row(lane) + first, &tile[lane], sizeof(Lanes)); });
+      each_lane_backwards(
+          [&](int lane) { std::memcpy(row(lane) + first, &tile[lane], sizeof(Lanes)); });
     });
   }
 
@@ -57,6 +59,11 @@ class Transpose {
   static void each_lane(const Visit& visit) {
 #pragma GCC unroll 8
     for (int lane = 0; lane < Width; ++lane) visit(lane);
+  }
+
+  template <class Visit>
+  static void each_lane_backwards(const Visit& visit) {
+    each_lane([&](int lane) { visit(Width - 1 - lane); });
   }
 
   // The last tile overlaps the one before it, so that no tile reaches past a row's end.

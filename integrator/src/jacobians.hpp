@@ -17,6 +17,7 @@ struct JacobianTables {
   SUNGPU_HOST_DEVICE bool by_differences() const { return colour_of != nullptr; }
 
   cell::SparseRows sources;
+  bool is_copy;       // whether `sources` only says that entry k is the callback's result k
   const int* column;  // of each entry
   const double* mass_by_entry;
 
@@ -51,7 +52,9 @@ class ListedJacobian {
   SUNGPU_HOST_DEVICE void store(int entry) const {
     const Items& items = pool_.jacobian_items;
     double& value = pool_.jacobian(slot_)[entry];
-    if (tables_.by_differences()) {
+    if (tables_.is_copy) {
+      value = items.result(first_, entry);
+    } else if (tables_.by_differences()) {
       const int j = tables_.column[entry];
       const int colour = tables_.colour_of[j];
       value = tables_.sources.times(entry, [&](int i) { return change(i, colour); }) /

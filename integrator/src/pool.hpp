@@ -99,7 +99,7 @@ struct Pool {
   int *active, *to_factor, *to_differentiate;
   Items rates, jacobian_items, events;
 
-  // Only the CPU has these two, for each item of `rates`; see cpu/rate_rows.hpp.
+  // Only the CPU has these two, for each item of `rates`; see cpu/item_rows.hpp.
   const double** rate_points;
   double* rate_rows;
 };

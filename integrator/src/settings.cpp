@@ -74,11 +74,19 @@ void add_times(TableUpload& upload, cell::Problem& problem, const Settings& sett
   }
 }
 
+bool is_identity(const PackedRows& rows) {
+  for (int k = 0; k + 1 < static_cast<int>(rows.start.size()); ++k) {
+    if (rows.start[k + 1] != k + 1 || rows.index[k] != k || rows.weight[k] != 1) return false;
+  }
+  return true;
+}
+
 void add_equations(TableUpload& upload, Job& job, const Equations& equations) {
   add_rows(upload, job.problem.mass, equations.mass);
   add_rows(upload, job.problem.combination, equations.combination);
   add_unless_empty(upload, job.problem.diagonal_mass, equations.diagonal_mass);
   add_rows(upload, job.jacobians.sources, equations.sources);
+  job.jacobians.is_copy = equations.colouring.of_column.empty() && is_identity(equations.sources);
   add_rows(upload, job.jacobians.tested, equations.tested);
   upload.add(job.jacobians.column, equations.pattern->column);
   if (equations.has_mass()) upload.add(job.jacobians.mass_by_entry, equations.mass_by_entry);

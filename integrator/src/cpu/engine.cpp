@@ -11,7 +11,8 @@
 
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"
-#include "integrator/cpu/rate_rows.hpp"
+#include "integrator/cpu/item_rows.hpp"
+#include "integrator/cpu/lane_quota.hpp"
 #include "queued/cpu/block_pool.hpp"
 
 namespace sungpu::integrator::cpu {
@@ -124,13 +125,9 @@ class alignas(64) Worker {
   std::size_t bytes() const { return arrays_.bytes() + blocks_->bytes(); }
 
  private:
-  // Rounds for events lie between the others, and matrices wait until several have gathered. Both
-  // keep more SIMD lanes busy.
+  // Rounds for events lie between the others, which keeps more SIMD lanes busy.
   int serves_next(const cell::Problem& problem) const {
-    if (problem.event_count > 0 && (serves_ & kOfRates) != 0) return cell::request::kEvents;
-    const Counts& counts = pool_.counts_of(number_);
-    const bool have_gathered = 6 * counts[kWaiting] >= counts[kActive] || counts[kActive] <= 8;
-    return kOfRates | (have_gathered ? kOfMatrices : 0);
+    return problem.event_count > 0 && serves_ == kOfRates ? cell::request::kEvents : kOfRates;
   }
 
   void serve_requests(const Job& job, Supervisor& supervisor) {
@@ -162,6 +159,7 @@ class alignas(64) Worker {
   }
 
   void store_jacobians(const Job& job, int items) const {
+    if (job.jacobians.is_copy) return take_back_jacobians(pool_, items);
     run_widest([&] {
       for (int place = 0; place < items / pool_.shape.jacobian_items; ++place) {
         const ListedJacobian jacobian(pool_, job.jacobians, place);
@@ -195,12 +193,23 @@ class alignas(64) Worker {
       blocks_->solve(solves.data(), pool_.sides);
     }
     run_widest([&] {
-      Counts& lengths = pool_.counts_of(number_ + 1);
+      std::array<int, kMostSlots> going_on{};
+      int remaining = 0;
+      LaneQuota quota;
       for (int k = 0; k < count; ++k) {
-        auto turn = turn_of(active[k]);
-        if (!turn.conclude(round, totals_)) continue;
-        const Counts amounts = turn.plan(round);
-        turn.post(round, amounts, lengths);
+        if (!turn_of(active[k]).conclude(round, totals_)) continue;
+        going_on[remaining++] = active[k];
+        quota.count(pool_.states[active[k]].unposted);
+      }
+      quota.settle(lanes_, /*in_step=*/job.problem.tableau.stages > 0);
+
+      Counts& lengths = pool_.counts_of(number_ + 1);
+      for (int k = 0; k < remaining; ++k) {
+        Round own = round;
+        if (serves_ == kOfRates) own.next_serves |= quota.take(pool_.states[going_on[k]].unposted);
+        auto turn = turn_of(going_on[k]);
+        const Counts amounts = turn.plan(own);
+        turn.post(own, amounts, lengths);
         for (int list = 0; list < kLists; ++list) lengths[list] += amounts[list];
       }
     });
@@ -210,8 +219,9 @@ class alignas(64) Worker {
   Arrays arrays_;
   std::unique_ptr<sungpu::cpu::BlockPool> blocks_;
   cell::Totals totals_{};
+  int lanes_ = sungpu::cpu::with_widest_lanes([](auto, auto width) -> int { return width; });
   int number_ = 0;  // of the next round, modulo the periods of the pool's lists
-  int serves_ = 0;  // the kinds of request that it serves
+  int serves_ = 0;  // the kinds of request that it serves, besides those for matrices
   bool fills_ = false;
 };
 

@@ -17,8 +17,8 @@ namespace sungpu::cpu {
 namespace {
 
 // Neighbouring blocks form a *group* that is stored and solved together, with a SIMD lane for each
-// block. The blocks of a list are seldom neighbours. They are factored together in a workspace, and
-// each one's factors are then copied into its own lane of its own group.
+// block. Unless the next blocks of a list are such a group, they are factored together in a
+// workspace, and each one's factors are then copied into its own lane of its own group.
 template <class InstructionSet, int Width>
 class LanePool final : public BlockPool {
  public:
@@ -70,9 +70,18 @@ class LanePool final : public BlockPool {
   Lanes* factors_of(int group) const { return static_cast<Lanes*>(factors_[group]); }
   Lanes* work() const { return static_cast<Lanes*>(work_[0]); }
 
+  static bool is_whole_group(const Group<Width>& listed) {
+    bool whole = listed.blocks() == Width && listed.block(0) % Width == 0;
+    for (int lane = 1; whole && lane < Width; ++lane) {
+      whole = listed.block(lane) == listed.block(0) + lane;
+    }
+    return whole;
+  }
+
   void factor_group(const MatrixView& a, const Group<Width>& group) {
     const symbolic::Plan& plan = *plan_;
-    Lanes* fresh = factors_of(groups_);
+    const bool in_place = is_whole_group(group);
+    Lanes* fresh = factors_of(in_place ? static_cast<int>(group.block(0)) / Width : groups_);
     GroupFactor<Width> factor(plan, group, fresh, work());
     GroupCheck<Width> measuring(plan, kCheck, fresh,
                                 reinterpret_cast<CheckedPivot*>(work() + plan.size()));
@@ -85,6 +94,7 @@ class LanePool final : public BlockPool {
     for (int lane = 0; lane < group.blocks(); ++lane) {
       const auto block = static_cast<int>(group.block(lane));
       statuses_.data()[block] = kCheck.judge(measures[lane], plan.order.data(), plan.size(), false);
+      if (in_place) continue;
       const double* from = reinterpret_cast<const double*>(fresh) + lane;
       double* to = reinterpret_cast<double*>(factors_of(block / Width)) + block % Width;
       for (std::int64_t k = 0; k < entries * Width; k += Width) to[k] = from[k];

@@ -1,4 +1,4 @@
-// The CPU's side of the list of rates. A callback has a SIMD lane for each item, but the control
+// The CPU's side of the callbacks' lists. A callback has a SIMD lane for each item, but the control
 // logic has one for each unknown, and so wants an item's values in a row. Whole groups of items are
 // transposed between the two, before and after the callback.
 #pragma once
@@ -47,6 +47,26 @@ inline void take_back_rates(const Pool& pool, int count) {
             std::memcpy(&lanes, results + i * stride, sizeof lanes);
           },
           [rows = pool.rate_rows + first * n, n](int lane) { return rows + lane * n; });
+    }
+  });
+}
+
+// Copies the results of the first `count` items of the Jacobians into their slots.
+inline void take_back_jacobians(const Pool& pool, int count) {
+  sungpu::cpu::run_widest([&] {
+    const std::int64_t stride = pool.jacobian_items.stride;
+    for (int first = 0; first < count; first += kTile) {
+      // The padding has no slot. It shares the last item's, which gets that item's results.
+      std::array<double*, kTile> rows{};
+      for (int lane = 0; lane < kTile; ++lane) {
+        rows[lane] = pool.jacobian(pool.to_differentiate[std::min(first + lane, count - 1)]);
+      }
+      Tiles::lanes_to_rows(
+          pool.shape.entries,
+          [results = pool.jacobian_items.results + first, stride](int k, Tiles::Lanes& lanes) {
+            std::memcpy(&lanes, results + k * stride, sizeof lanes);
+          },
+          [rows](int lane) { return rows[lane]; });
     }
   });
 }
