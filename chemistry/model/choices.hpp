@@ -1,6 +1,6 @@
 // The choices that the rates make by the value of a number. They are functions rather than
 // branches, so that the same equations also work on numbers with a *lane* for each of several
-// cells, which may choose differently. cpu/lanes.hpp and cuda/twin.cuh have those types.
+// cells, which may choose differently. cpu/lanes.hpp and cuda/thread_number.cuh have those types.
 #pragma once
 
 #include <cmath>

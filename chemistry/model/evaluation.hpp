@@ -3,12 +3,13 @@
 // Each cell is evaluated by one *team* of threads, which is one thread on the CPU and part of a
 // thread block on the GPU. A team has these members:
 //
-//   for_each(count, visit)          calls visit(k) for this thread's share of all k < count
-//   fill(count, to, value)          sets to[k] = value(k) for that share, where value() is a slow
-//   load after(count)                    returns the team, rotated past the threads that `count`
-//   ends on sync()                          waits for all threads of the team walk(quad, end,
-//   visit)          calls visit(*quad) for each Quad up to `end`, in one thread read(element)
-//   returns an element of a table
+//   for_each(count, visit)       calls visit(k) for this thread's share of all k < count
+//   stream<n>(count, load, use)  calls use(k, load(k)) for that share, with n loads under way
+//   after(count)                 returns the team, rotated to begin where a loop of `count` ended
+//   sync()                       waits for all threads of the team
+//   walk(quad, end, visit)       calls visit(*quad) for each Quad up to `end`, in one thread
+//   read(element)                returns an element of a table
+//   kQuadsAtOnce                 says how many Quads a thread has the registers for
 //
 // Each sum is formed by one thread in a fixed order, so the results are identical for every size of
 // team. The numbers are doubles, or have a lane for each of several cells.
@@ -21,15 +22,20 @@ namespace kinetics {
 
 enum class Quantity { rates, jacobian };
 
-// Returns sum k of `sums`, in which value(index) returns the numbers that are weighted.
+// Adds a quad's terms to `sum`, where value(index) returns the numbers that are weighted.
+template <class Number, class Value>
+SUNGPU_HOST_DEVICE void add_terms(Number& sum, const Quad& quad, const Value& value) {
+  for (int term = 0; term < Quad::kTerms; ++term) {
+    sum = sum + quad.weight[term] * value(quad.index[term]);
+  }
+}
+
+// Returns sum k of `sums`.
 template <class Team, class Value>
 SUNGPU_HOST_DEVICE auto weighted_sum(const Sums<Pointer>& sums, int k, const Value& value) {
   decltype(1.0 * value(0)) result = 0;
-  Team::walk(sums.quads + sums.start[k], sums.quads + sums.start[k + 1], [&](const Quad& quad) {
-    for (int term = 0; term < Quad::kTerms; ++term) {
-      result = result + quad.weight[term] * value(quad.index[term]);
-    }
-  });
+  Team::walk(sums.quads + sums.start[k], sums.quads + sums.start[k + 1],
+             [&](const Quad& quad) { add_terms(result, quad, value); });
   return result;
 }
 
@@ -54,14 +60,16 @@ class Evaluation {
                               [values](int index) -> const Real& { return values[index]; });
   }
 
-  SUNGPU_HOST_DEVICE void sum_pieces(const Real* progress, Real* pieces) const {
-    each(model_.size.pieces, [&](int p) { pieces[p] = sum(model_.production, p, progress); });
+  // The first function forms all pieces, and the second then returns sum k.
+  SUNGPU_HOST_DEVICE void sum_pieces(const LongSums<Pointer>& sums, const Real* values,
+                                     Real* pieces) const {
+    each(sums.count, [&](int p) { pieces[p] = sum(sums.pieces, p, values); });
   }
-
-  SUNGPU_HOST_DEVICE Real production(int species, const Real* pieces) const {
+  SUNGPU_HOST_DEVICE static Real join_pieces(const LongSums<Pointer>& sums, int k,
+                                             const Real* pieces) {
     Real result = 0;
-    const int end = model_.piece_start[species + 1];
-    for (int p = model_.piece_start[species]; p < end; ++p) result += pieces[p];
+    const int end = sums.first_piece[k + 1];
+    for (int p = sums.first_piece[k]; p < end; ++p) result += pieces[p];
     return result;
   }
 
@@ -75,9 +83,25 @@ class Evaluation {
 
   // Sets the Jacobian's entries in the species' rows, and does not wait for the other threads.
   SUNGPU_HOST_DEVICE void set_species_rows(const Real* slopes, const Real& time_scale) const {
-    team_.for_each(model_.row_start[model_.size.species], [&](int s) {
+    const int long_sums = model_.size.long_entries;
+    team_.for_each(long_sums, [&](int s) {
       cell_.set_entry(model_.entry_of_sum[s], time_scale * sum(model_.entry_sums, s, slopes));
     });
+    struct ShortSum {
+      Quad quad;
+      int entry;
+    };
+    const Quad* quads = model_.entry_sums.quads + model_.entry_sums.start[long_sums];
+    team_.after(long_sums).template stream<Team::kQuadsAtOnce>(
+        model_.row_start[model_.size.species] - long_sums,
+        [&](int s) {
+          return ShortSum{Team::read(quads[s]), model_.entry_of_sum[long_sums + s]};
+        },
+        [&](int, const ShortSum& own) {
+          Real result = 0;
+          add_terms(result, own.quad, [&](int index) -> const Real& { return slopes[index]; });
+          cell_.set_entry(own.entry, time_scale * result);
+        });
   }
 
   const ModelView& model_;

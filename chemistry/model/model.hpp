@@ -48,6 +48,16 @@ struct Sums {
   Array<Quad> quads;
 };
 
+// Sums of very different lengths, such as a radical's production and that of a rare species. They
+// are cut into partial sums of similar length, called pieces, so that the threads that work on one
+// cell can share them evenly.
+template <template <class> class Array>
+struct LongSums {
+  int count;  // of the pieces
+  Sums<Array> pieces;
+  Array<int> first_piece;  // of each sum
+};
+
 // One factor c^order of a reaction's rate of progress, where c is the concentration of `species`.
 // An integrator's errors can make c negative, and `form` says how the factor is then defined.
 struct alignas(16) Factor {
@@ -121,7 +131,8 @@ struct Sizes {
   int listed_reactions;  // those of the mechanism, of which some may be switched off
 
   int factors, burke_colliders, elements;  // the lengths of the tables of these names
-  int pieces;                              // the number of partial sums in Tables::production
+  int pieces;                              // the most that one table of LongSums has
+  int long_entries;                        // how many of Tables::entry_sums have more than one Quad
   int entries;                             // the number of nonzeros in the Jacobian's pattern
 
   // Between these temperatures, equilibrium constants can be formed as products of one factor for
@@ -159,10 +170,14 @@ struct Sizes {
   SUNGPU_HOST_DEVICE int burke_slope(int collider) const {
     return collider_slope(collider_reactions) + collider;
   }
-  // Last comes the derivative of each species' production with respect to the total concentration,
+  // Then comes the derivative of each species' production with respect to the total concentration,
   // which every entry of its row has in common. One more holds that of all species together.
   SUNGPU_HOST_DEVICE int common_slope(int row) const { return burke_slope(burke_colliders) + row; }
-  SUNGPU_HOST_DEVICE int slopes() const { return is_gas() ? common_slope(species + 1) : factors; }
+  // The array ends with a zero, which is the one term of an entry that has no other.
+  SUNGPU_HOST_DEVICE int zero_slope() const {
+    return is_gas() ? common_slope(species + 1) : factors;
+  }
+  SUNGPU_HOST_DEVICE int slopes() const { return zero_slope() + 1; }
 };
 
 // In the notes below, "by x" means that a table has one element or sum for each x. "Over y" means
@@ -183,11 +198,7 @@ struct Tables {
   // By reaction, over species: each species' efficiency as a third body, minus the default.
   Sums<Array> extra_efficiency;
 
-  // A species' production rate is a sum over reactions, which may have a hundred terms for a
-  // radical and five for another species. The sums are therefore cut into partial sums of similar
-  // length, called pieces, so that the threads that work on one cell can share them evenly.
-  Sums<Array> production;  // by piece, over reactions
-  Array<int> piece_start;  // by species: its first piece in `production`
+  LongSums<Array> production;  // by species, over reactions
 
   Sums<Array> net_change;   // by reaction, over species: moles made minus moles used
   Array<int> factor_start;  // by direction of a reaction: its first element in `factors`
@@ -208,7 +219,7 @@ struct Tables {
   // These are over slopes, and only for a gas.
   Sums<Array> common_sums;  // by row: what Sizes::common_slope() holds
   Sums<Array> mole_sums;    // by column: the sum of its entries in the species' rows, if it expands
-  Sums<Array> heat_sums;    // by column: each reaction's derivative with respect to that unknown
+  LongSums<Array> heat_sums;  // by column: each reaction's derivative with respect to that unknown
 
   Array<double> molar_mass;
   // For each element that all reactions conserve, the number of its atoms in each species.
@@ -238,6 +249,9 @@ ModelView view_of(const Tables<Storage>& m, const Locate& locate) {
   const auto sums = [&](const Sums<Storage>& from) {
     return Sums<Pointer>{locate(from.start), locate(from.quads)};
   };
+  const auto long_sums = [&](const LongSums<Storage>& from) {
+    return LongSums<Pointer>{from.count, sums(from.pieces), locate(from.first_piece)};
+  };
   return {m.size,
           locate(m.thermo_start),
           locate(m.thermo),
@@ -248,8 +262,7 @@ ModelView view_of(const Tables<Storage>& m, const Locate& locate) {
           locate(m.burke_colliders),
           locate(m.default_efficiency),
           sums(m.extra_efficiency),
-          sums(m.production),
-          locate(m.piece_start),
+          long_sums(m.production),
           sums(m.net_change),
           locate(m.factor_start),
           locate(m.factors),
@@ -261,7 +274,7 @@ ModelView view_of(const Tables<Storage>& m, const Locate& locate) {
           locate(m.entry_of_sum),
           sums(m.common_sums),
           sums(m.mole_sums),
-          sums(m.heat_sums),
+          long_sums(m.heat_sums),
           locate(m.molar_mass),
           locate(m.atoms),
           locate(m.fixed_start),

@@ -11,7 +11,7 @@ struct NetworkEquations {
   // Returns how many numbers of scratch memory one cell needs.
   SUNGPU_HOST_DEVICE static int workspace_size(const Sizes& size, Quantity what) {
     return size.species + 1 + size.reactions +
-           (what == Quantity::rates ? size.pieces : size.factors);
+           (what == Quantity::rates ? size.pieces : size.slopes());
   }
 
   template <Quantity What, class Team, class Cell>
@@ -35,13 +35,19 @@ class NetworkEquations::Evaluator : Evaluation<Team, Cell> {
   SUNGPU_HOST_DEVICE void evaluate() const {
     const Sizes& size = model_.size;
     cell_.copy_constants(team_, size.reactions, rate_);
-    team_.fill(size.species, concentration_, [&](int k) { return cell_.state(k); });
-    each(1, [&](int) { concentration_[size.nothing()] = 1; });
+    team_.template stream<4>(
+        size.species, [&](int k) { return cell_.state(k); },
+        [&](int k, const Real& value) { concentration_[k] = value; });
+    each(1, [&](int) {
+      concentration_[size.nothing()] = 1;
+      if (What == Quantity::jacobian) rest_[size.zero_slope()] = 0;
+    });
     if constexpr (What == Quantity::rates) {
       each(size.reactions, [&](int r) { rate_[r] *= product(Team::read(model_.network[r])); });
       if (cell_.wants_progress()) return Base::set_progress(rate_);
-      Base::sum_pieces(rate_, rest_);
-      each(size.species, [&](int k) { cell_.set(k, Base::production(k, rest_)); });
+      Base::sum_pieces(model_.production, rate_, rest_);
+      each(size.species,
+           [&](int k) { cell_.set(k, Base::join_pieces(model_.production, k, rest_)); });
     } else {
       each(size.reactions, [&](int r) { differentiate(Team::read(model_.network[r]), rate_[r]); });
       Base::set_species_rows(rest_, 1);

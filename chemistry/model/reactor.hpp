@@ -38,7 +38,7 @@ struct GasEquations {
           pieces(progress + size.reactions),
           slopes(pieces + (size.pieces > size.unknowns() ? size.pieces : size.unknowns())),
           by_species(slopes + size.slopes()),
-          end(what == Quantity::rates ? slopes : by_species + 2 * size.species) {}
+          end(what == Quantity::rates ? slopes : by_species + 2 * size.species + size.unknowns()) {}
 
     int parts, progress, pieces, slopes, by_species, end;
   };
@@ -92,7 +92,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     react(reactions);
     if (cell_.wants_progress()) return Base::set_progress(progress());
 
-    Base::sum_pieces(progress(), pieces());
+    Base::sum_pieces(model_.production, progress(), pieces());
     const Real scale = cell_.time_scale() * volume();
     each(size.species, [&](int k) {
       const Real rate = mixture_.species[k].second = species_rate(k);
@@ -115,11 +115,13 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     Real* const slopes = workspace_ + layout_.slopes;
     Real* const rate = workspace_ + layout_.by_species;
     Real* const capacity_slope = rate + size.species;
+    Real* const mole_slope = capacity_slope + size.species;
     const ProgressSlopes<Team, Cell> reactions(model_, mixture_, cell_, volume(), slopes);
     load_species([&](int k, Values& values, const Thermo<Real>& thermo) {
       values.equilibrium = thermo.potential;
       values.second = thermo.cp - work();
       if (k < size.species) capacity_slope[k] = thermo.cp_slope;
+      if (k == size.nothing()) slopes[size.zero_slope()] = 0;
     });
     sum_species(kMoles, 2, [&](Sum which, int k) {
       const Values& own = mixture_.species[k];
@@ -129,10 +131,9 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     team_.for_each(size.species + 1, [&](int row) {
       slopes[size.common_slope(row)] = Base::sum(model_.common_sums, row, slopes);
     });
-    Base::sum_pieces(progress(), pieces());
+    Base::sum_pieces(model_.production, progress(), pieces());
     each(size.species, [&](int k) { rate[k] = species_rate(k); });
 
-    Real* const mole_slope = pieces();
     team_.for_each(size.expands() ? size.unknowns() : 0,
                    [&](int j) { mole_slope[j] = Base::sum(model_.mole_sums, j, slopes); });
     const Real time_scale = cell_.time_scale();
@@ -144,8 +145,9 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
       return rate[k] * (which == kHeat ? own.energy : which == kMoleRate ? Real(1) : own.second);
     });
     each(size.reactions, [&](int r) { reactions.weigh_by_energy(r); });
+    Base::sum_pieces(model_.heat_sums, slopes, pieces());
     each(size.unknowns(), [&](int j) {
-      set_last_rows(j, Base::sum(model_.heat_sums, j, slopes), mole_slope[j], time_scale);
+      set_last_rows(j, Base::join_pieces(model_.heat_sums, j, pieces()), mole_slope[j], time_scale);
     });
   }
 
@@ -229,7 +231,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
 
   // Returns the rate of species k per unit volume.
   SUNGPU_HOST_DEVICE Real species_rate(int k) const {
-    return with_source(k, Base::production(k, pieces()));
+    return with_source(k, Base::join_pieces(model_.production, k, pieces()));
   }
 
   // Returns dT/dt.

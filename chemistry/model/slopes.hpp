@@ -54,8 +54,12 @@ class ProgressSlopes {
     const RateEntry& entry = model_.general[r];
     const Dual<Real> log_ratio = entry.reversible ? potential_change(r) : Dual<Real>();
     const auto trace = [&] { return cell_.trace(); };
-    const Real forward = mixture_.mass_action(model_, Sizes::forward(r), trace);
-    const Real reverse = mixture_.mass_action(model_, Sizes::reverse(r), trace);
+    const auto product = [&](const LongSide& side, int list) {
+      return entry.has_sides ? mixture_.mass_action(side)
+                             : mixture_.mass_action(model_, list, trace);
+    };
+    const Real forward = product(entry.reactants, Sizes::forward(r));
+    const Real reverse = product(entry.products, Sizes::reverse(r));
     const Real collider = mixture_.template collider<Team>(model_, r, total);
 
     // A dual number has room for one concentration. A reaction with Burke's rule therefore takes a
@@ -79,13 +83,22 @@ class ProgressSlopes {
       growth += progress.by_collider * collider;
     }
 
-    for (int list = Sizes::forward(r); list <= Sizes::reverse(r); ++list) {
-      const Real k = list == Sizes::forward(r) ? forward_k.value : -reverse_k.value;
-      for (int f = model_.factor_start[list]; f < model_.factor_start[list + 1]; ++f) {
-        slope_[f] = k * mixture_.mass_action(model_, list, trace, f);
-        growth += slope_[f] * mixture_.species[model_.factors[f].species].concentration;
+    const auto direction = [&](const LongSide& side, int list, const Real& k) {
+      const int first = model_.factor_start[list], end = model_.factor_start[list + 1];
+      const auto set = [&](int f, int species, const Real& derivative) {
+        slope_[f] = k * derivative;
+        growth += k * derivative * mixture_.species[species].concentration;
+      };
+      for (int m = 0; m < LongSide::kMolecules; ++m) {
+        if (entry.has_sides && first + m < end)
+          set(first + m, side.species[m], mixture_.mass_action(side, m));
       }
-    }
+      for (int f = first; !entry.has_sides && f < end; ++f) {
+        set(f, model_.factors[f].species, mixture_.mass_action(model_, list, trace, f));
+      }
+    };
+    direction(entry.reactants, Sizes::forward(r), forward_k.value);
+    direction(entry.products, Sizes::reverse(r), -reverse_k.value);
     store(r, progress.by_temperature, progress.value - growth);
     return progress.value;
   }

@@ -22,16 +22,17 @@ std::vector<std::vector<Term>> changes_by_species(const std::vector<ReactionTerm
   return by_species;
 }
 
-void add_production(Model& model, const std::vector<std::vector<Term>>& by_species) {
-  model.piece_start.push_back(0);
-  for (const std::vector<Term>& terms : by_species) {
+LongSums<Storage> in_pieces(const std::vector<std::vector<Term>>& sums) {
+  LongSums<Storage> cut{0, {}, {0}};
+  for (const std::vector<Term>& terms : sums) {
     for (int first = 0; first < count_of(terms); first += kTermsInPiece) {
       const int end = std::min(first + kTermsInPiece, count_of(terms));
-      append(model.production, {terms.begin() + first, terms.begin() + end});
-      ++model.size.pieces;
+      append(cut.pieces, {terms.begin() + first, terms.begin() + end});
+      ++cut.count;
     }
-    model.piece_start.push_back(model.size.pieces);
+    cut.first_piece.push_back(cut.count);
   }
+  return cut;
 }
 
 // Returns the derivative of a weighted sum of the reactions' rates of progress.
@@ -82,13 +83,17 @@ void add_pattern_row(Model& model, int i, const Row& row) {
 
 void add_entry_sums(Model& model, const std::vector<std::vector<Term>>& by_entry) {
   const auto quads = [&](int entry) {
-    return sungpu::ceil_div(count_of(by_entry[entry]), Quad::kTerms);
+    return sungpu::ceil_div(std::max(count_of(by_entry[entry]), 1), Quad::kTerms);
   };
   model.entry_of_sum.resize(by_entry.size());
   std::iota(model.entry_of_sum.begin(), model.entry_of_sum.end(), 0);
   std::stable_sort(model.entry_of_sum.begin(), model.entry_of_sum.end(),
                    [&](int a, int b) { return quads(a) > quads(b); });
-  for (const int entry : model.entry_of_sum) append(model.entry_sums, by_entry[entry]);
+  const std::vector<Term> zero{{0, model.size.zero_slope()}};
+  for (const int entry : model.entry_of_sum) {
+    append(model.entry_sums, by_entry[entry].empty() ? zero : by_entry[entry]);
+    if (quads(entry) > 1) ++model.size.long_entries;
+  }
 }
 
 void add_species_rows(Model& model, const std::vector<std::vector<Term>>& by_species,
@@ -117,10 +122,12 @@ void add_last_rows(Model& model, const std::vector<ReactionTerms>& reactions) {
   Row mole_row = derivative_of(moles, reactions), heat_row = derivative_of(each_once, reactions);
   share_common_terms(model, model.size.species, mole_row);
   heat_row.erase(Dependence::kEverySpecies);
+  std::vector<std::vector<Term>> by_column;
   for (int j = 0; j < model.size.unknowns(); ++j) {
     append(model.mole_sums, mole_row[j]);
-    append(model.heat_sums, heat_row[j]);
+    by_column.push_back(heat_row[j]);
   }
+  model.heat_sums = in_pieces(by_column);
   for (int i = model.size.species; i < model.size.unknowns(); ++i) {
     add_pattern_row(model, i, heat_row);
   }
@@ -159,10 +166,11 @@ void add_stoichiometry(Model& model, std::vector<ReactionTerms> reactions) {
     }
   }
   const auto by_species = changes_by_species(reactions, model.size.species);
-  add_production(model, by_species);
+  model.production = in_pieces(by_species);
   model.row_start.push_back(0);
   add_species_rows(model, by_species, reactions);
   if (model.size.is_gas()) add_last_rows(model, reactions);
+  model.size.pieces = std::max(model.production.count, model.heat_sums.count);
   model.size.entries = count_of(model.column);
 }
 

@@ -39,15 +39,9 @@ struct Thermo {
   Real potential;     // chemical potential over RT, at unit concentration
 };
 
-// Evaluates the fits at one temperature. Numbers with several lanes have their own versions, since
-// the lanes may lie in different ranges of a fit.
+// Evaluates the fits at one temperature, with of(model, species). The lanes of a number may lie in
+// different ranges of a fit, so each number type has its own version.
 template <class Real>
-struct ThermoFits {
-  SUNGPU_HOST_DEVICE Thermo<double> of(const ModelView& model, int species) const {
-    return {thermo_fit(model, species, temperature.value), temperature};
-  }
-
-  Temperature<double> temperature;
-};
+struct ThermoFits;
 
 }  // namespace kinetics

@@ -14,13 +14,15 @@ namespace kinetics {
 
 // The team of evaluation.hpp that is one thread.
 struct SerialTeam {
+  static constexpr int kQuadsAtOnce = 1;
+
   template <class Visit>
   static void for_each(int count, const Visit& visit) {
     for (int k = 0; k < count; ++k) visit(k);
   }
-  template <class Real, class Value>
-  static void fill(int count, Real* to, const Value& value) {
-    for_each(count, [&](int k) { to[k] = value(k); });
+  template <int AtOnce, class Load, class Use>
+  static void stream(int count, const Load& load, const Use& use) {
+    for_each(count, [&](int k) { use(k, load(k)); });
   }
   static SerialTeam after(int /*count*/) { return {}; }
   static void sync() {}

@@ -27,8 +27,7 @@ class Negatives<Lanes<Width>> {
 
 // The lanes may lie in different ranges of a fit, so each range that holds one is evaluated.
 template <int Width>
-class ThermoFits<Lanes<Width>> {
- public:
+struct ThermoFits<Lanes<Width>> {
   using Real = Lanes<Width>;
 
   explicit ThermoFits(const Temperature<Real>& temperature) : temperature_(temperature) {

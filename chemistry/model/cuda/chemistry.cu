@@ -70,10 +70,9 @@ class CudaChemistry final : public Chemistry {
   Launcher<Equations, Quantity::jacobian, JacobianShape> jacobian_;
 };
 
-using CudaGas =
-    CudaChemistry<GasEquations, KernelShape<Twin, 512, 1, 1>, KernelShape<double, 512, 1, 4>>;
-using CudaNetwork = CudaChemistry<NetworkEquations, KernelShape<double, 1024, 1, 1>,
-                                  KernelShape<double, 1024, 1, 2>>;
+using CudaGas = CudaChemistry<GasEquations, KernelShape<2, 512, 1, 1>, KernelShape<1, 512, 1, 4>>;
+using CudaNetwork =
+    CudaChemistry<NetworkEquations, KernelShape<1, 1024, 1, 1>, KernelShape<1, 1024, 1, 2>>;
 
 }  // namespace
 

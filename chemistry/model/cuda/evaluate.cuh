@@ -7,7 +7,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "chemistry/model/cuda/twin.cuh"
+#include "chemistry/model/cuda/thread_number.cuh"
 #include "chemistry/model/evaluation.hpp"
 #include "core/cuda/launch.cuh"
 
@@ -20,6 +20,7 @@ namespace kinetics {
 // A long sum loads `QuadsAtOnce` quads before it waits for one.
 template <int Threads, int QuadsAtOnce>
 struct BlockTeam {
+  static constexpr int kQuadsAtOnce = QuadsAtOnce;
   static_assert((Threads & (Threads - 1)) == 0, "after() needs a power of two");
 
   __device__ static BlockTeam of_this_thread(int shift) {
@@ -32,19 +33,16 @@ struct BlockTeam {
     for (int k = rank; k < count; k += threads) visit(k);
   }
 
-  template <class Real, class Value>
-  __device__ void fill(int count, Real* to, const Value& value) const {
-    constexpr int kAtOnce = 8;
+  template <int AtOnce, class Load, class Use>
+  __device__ void stream(int count, const Load& load, const Use& use) const {
 #pragma unroll 1
-    for (int first = rank; first < count; first += kAtOnce * threads) {
-      Real loaded[kAtOnce];
+    for (int first = rank; first < count; first += AtOnce * threads) {
+      decltype(load(0)) loaded[AtOnce];
 #pragma unroll
-      for (int k = 0; k < kAtOnce; ++k) {
-        if (first + k * threads < count) loaded[k] = value(first + k * threads);
-      }
+      for (int k = 0; k < AtOnce; ++k) loaded[k] = load(min(first + k * threads, count - 1));
 #pragma unroll
-      for (int k = 0; k < kAtOnce; ++k) {
-        if (first + k * threads < count) to[first + k * threads] = loaded[k];
+      for (int k = 0; k < AtOnce; ++k) {
+        if (first + k * threads < count) use(first + k * threads, loaded[k]);
       }
     }
   }
@@ -85,50 +83,40 @@ struct BlockTeam {
   int rank, threads;
 };
 
-// The Access of cells.hpp for one item, or for two if Number is Twin.
-template <class Number>
+// The Access of cells.hpp. The items' values pass the L1 cache by, which leaves it to the tables.
+template <int Lanes>
 struct ThreadAccess {
-  using Real = Number;
-  static constexpr int kItems = sizeof(Real) / sizeof(double);
+  using Real = ThreadNumber<Lanes>;
 
   template <class Value>
   __device__ Real gather(const Value& value) const {
-    if constexpr (kItems == 1) {
-      return value(first);
-    } else {
-      return {value(first), value(last)};
-    }
+    return Real::generate([&](int lane) { return value(items[lane]); });
   }
   __device__ Real load(const Strided<const double>& array, int k) const {
-    return gather([&](int item) { return array(item, k); });
+    return gather([&](int item) { return __ldcg(&array(item, k)); });
   }
   __device__ void store(const Strided<double>& array, int k, Real value) const {
-    if constexpr (kItems == 1) {
-      array(first, k) = value;
-    } else {
-      array(first, k) = value.a;
-      array(last, k) = value.b;
-    }
+    for (int lane = 0; lane < Lanes; ++lane) __stcg(&array(items[lane], k), value.lane[lane]);
   }
   template <class Team, class Row>
   __device__ void copy_rows(const Team& team, const Row& row, int length, Real* to) const {
-    const double *own = row(first), *other = row(last);
-    team.fill(length, to, [&](int k) {
-      return gather([&](int item) { return (item == first ? own : other)[k]; });
-    });
+    const double* rows[Lanes];
+    for (int lane = 0; lane < Lanes; ++lane) rows[lane] = row(items[lane]);
+    team.template stream<8>(
+        length, [&](int k) { return Real::generate([&](int lane) { return rows[lane][k]; }); },
+        [&](int k, Real value) { to[k] = value; });
   }
 
-  int first, last;
+  int items[Lanes];
 };
 
-// How a kernel is compiled: its number type, its threads, and how many thread blocks share a
-// multiprocessor.
-template <class Number, int Threads, int Resident, int QuadsAtOnce>
+// How a kernel is compiled: the items of a thread, the threads of a thread block, and how many
+// thread blocks share a multiprocessor.
+template <int Items, int Threads, int Resident, int QuadsAtOnce>
 struct KernelShape {
-  using Real = Number;
+  using Real = ThreadNumber<Items>;
   using Team = BlockTeam<Threads, QuadsAtOnce>;
-  static constexpr int kThreads = Threads, kResident = Resident;
-  static constexpr int kItems = ThreadAccess<Real>::kItems;
+  static constexpr int kItems = Items, kThreads = Threads, kResident = Resident;
 };
 
 // Returns how many numbers lie between the workspaces of neighbouring teams. The number is odd, so
@@ -155,6 +143,10 @@ __device__ void prefetch_tables(const ModelView& model) {
   __pipeline_commit();
 }
 
+__device__ inline void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 // Evaluates the rates or the Jacobian of every item of a list.
 // Teams:     the threads of a thread block are split into 2^shift teams. A short list is spread
 // over
@@ -169,7 +161,7 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
     evaluate_items(const __grid_constant__ ModelView model, const __grid_constant__ ItemList items,
                    int most_shift, double* spill) {
   using Real = typename Shape::Real;
-  using Cell = Item<ThreadAccess<Real>>;
+  using Cell = Item<ThreadAccess<Shape::kItems>>;
   using Evaluator = typename Equations::template Evaluator<What, typename Shape::Team, Cell>;
   extern __shared__ double2 shared[];
   sungpu::cuda::admit_next_kernel();
@@ -186,10 +178,15 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
   Real* const workspace = OnChip ? reinterpret_cast<Real*>(shared) + number * pitch
                                  : reinterpret_cast<Real*>(spill) + std::size_t{blockIdx.x} * pitch;
   for (unsigned task = blockIdx.x << shift; task < tasks; task += gridDim.x << shift) {
-    const auto item = [&](unsigned lane) {
-      return static_cast<int>(min((task + number) * Shape::kItems + lane, count - 1));
-    };
-    Evaluator(model, team, workspace, Cell(items, {item(0), item(Shape::kItems - 1)})).evaluate();
+    ThreadAccess<Shape::kItems> access;
+    for (unsigned lane = 0; lane < Shape::kItems; ++lane) {
+      access.items[lane] = min((task + number) * Shape::kItems + lane, count - 1);
+    }
+    if (const unsigned next = access.items[0] + (gridDim.x << shift) * Shape::kItems;
+        next < count) {
+      team.for_each(model.size.unknowns(), [&](int k) { prefetch_to_l2(&items.states(next, k)); });
+    }
+    Evaluator(model, team, workspace, Cell(items, access)).evaluate();
   }
   __pipeline_wait_prior(0);
 }
