@@ -31,6 +31,7 @@ if(SUNGPU_NVECTOR_CUDA)
 endif()
 
 add_subdirectory(cells)
+add_subdirectory(chemistry)
 add_subdirectory(battery)
 
 if(SUNGPU_MPI)
