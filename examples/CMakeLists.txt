@@ -15,6 +15,9 @@ if(SUNGPU_NVECTOR_CUDA)
     SunGpuSparse::sunlinsol_gpuchol SUNDIALS::cvode SUNDIALS::nveccuda)
 endif()
 
+add_executable(box box/box.c)
+target_link_libraries(box PRIVATE SunGpuSparse::chemistry m)
+
 # larger_example(<folder> <library>...): one that uses apps/support for its options and its files.
 function(larger_example name)
   sungpu_sources(sources ${name})
@@ -28,5 +31,6 @@ function(larger_example name)
 endfunction()
 
 add_subdirectory(battery)
+larger_example(flame support SunGpuSparse::chemistry)
 larger_example(fronts support SUNDIALS::cvode SUNDIALS::sunlinsolspgmr)
 larger_example(heat support_ida)
