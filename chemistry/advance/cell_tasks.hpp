@@ -106,8 +106,8 @@ struct LoadCell : Pass {
 
   SUNGPU_HOST_DEVICE int load_gas(long long cell) const {
     const GasCell gas(model, arrays, cell);
-    if (const int refusal = gas.load(state(cell)); refusal != 0) return refusal;
     if (arrays.has_sources() && !gas.load_sources(sources(cell))) return SUNGPU_CELL_NOT_FINITE;
+    if (const int refusal = gas.load(state(cell)); refusal != 0) return refusal;
     const double density = molar_density(state(cell), model.size.species);
     const bool given = largest_tolerance > 0;
     const double own = work.tolerance[cell] =
