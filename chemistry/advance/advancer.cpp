@@ -1,6 +1,7 @@
 #include "chemistry/advance/advancer.hpp"
 
 #include <algorithm>
+#include <new>
 #include <vector>
 
 #include "chemistry/advance/evaluating.hpp"
@@ -52,17 +53,35 @@ void add_work(SUNGpuStatistics& total, const SUNGpuStatistics& part) {
 
 class Advancer::Call {
  public:
-  Call(Advancer& advancer, const AdvanceSettings& settings, ReactorKind kind, double duration,
-       long long cells)
+  Call(Advancer& advancer, const AdvanceSettings& settings, ReactorKind kind,
+       const ModelView& any_model, double duration, long long cells)
       : advancer_(advancer),
         executor_(*advancer.chunks_.executor()),
         settings_(settings),
         kind_(kind),
+        any_model_(any_model),
         duration_(duration),
         progress_(settings, cells) {}
 
   // Returns how many cells of the chunk are left for the other pass.
+  //
+  // A pass may be the first that needs its integrator. If memory runs out then, an error would hide
+  // which cells earlier passes have advanced, so this pass's cells fail instead.
   long long run_pass(const CallerArrays& chunk, const WorkArrays& work, Durations durations) {
+    try {
+      return advance_cells(chunk, work, durations);
+    } catch (const sungpu::Error& error) {
+      if (!has_stored_ || error.fault() != sungpu::Fault::no_memory) throw;
+    } catch (const std::bad_alloc&) {
+      if (!has_stored_) throw;
+    }
+    return refuse_cells(chunk, work, durations);
+  }
+
+  const SUNGpuStatistics& statistics() const { return statistics_; }
+
+ private:
+  long long advance_cells(const CallerArrays& chunk, const WorkArrays& work, Durations durations) {
     Engine& engine = advancer_.engine_for(settings_, kind_, durations);
     const Pass pass{engine.chemistry.view(),
                     chunk,
@@ -83,14 +102,25 @@ class Advancer::Call {
     progress_.attach(engine.integrator.get(), others);
     integrate(engine, pass);
     progress_.end_pass(chunk.count - others);
-    run(StoreCell{pass});
-    statistics_.failed_cells += static_cast<long long>(executor_.download_one(work.tally).failed);
+    store(pass);
     return others;
   }
 
-  const SUNGpuStatistics& statistics() const { return statistics_; }
+  long long refuse_cells(const CallerArrays& chunk, const WorkArrays& work, Durations durations) {
+    const Pass pass{any_model_, chunk, work, duration_, durations, 0, 0, 0, true};
+    executor_.zero(work.tally, sizeof(Tally));
+    run(LoadCell{pass});
+    return static_cast<long long>(store(pass).of_other_pass);
+  }
 
- private:
+  Tally store(const Pass& pass) {
+    has_stored_ = true;
+    run(StoreCell{pass});
+    const Tally tally = executor_.download_one(pass.work.tally);
+    statistics_.failed_cells += static_cast<long long>(tally.failed);
+    return tally;
+  }
+
   template <class Task>
   void run(const Task& task) const {
     constexpr long long kPassesOverState = 10;
@@ -136,9 +166,11 @@ class Advancer::Call {
   sungpu::Executor& executor_;
   const AdvanceSettings& settings_;
   ReactorKind kind_;
+  const ModelView& any_model_;  // of this reactor, with either Jacobian
   double duration_;
   ProgressRelay progress_;
   SUNGpuStatistics statistics_{};
+  bool has_stored_ = false;
 };
 
 SUNGpuStatistics Advancer::advance(const AdvanceSettings& settings, ReactorKind kind,
@@ -151,14 +183,15 @@ SUNGpuStatistics Advancer::advance(const AdvanceSettings& settings, ReactorKind 
   const Durations first = !is_gas || settings.method != SUNGPU_BDF ? Durations::all
                           : may_be_short                           ? Durations::only_short
                                                                    : Durations::only_long;
-  const Sizes& size = chemistry_for(kind, first).model().size;
+  const ModelView& model = chemistry_for(kind, first).view();
+  const Sizes& size = model.size;
   const int n = size.unknowns();
   const WorkWidths widths{n, is_gas && may_be_long ? n : 0,
                           !is_gas                ? size.reactions
                           : arrays.has_sources() ? n
                                                  : 0};
 
-  Call call(*this, settings, kind, duration, arrays.count);
+  Call call(*this, settings, kind, model, duration, arrays.count);
   chunks_.for_each(size, arrays, widths, [&](const CallerArrays& chunk, const WorkArrays& work) {
     if (call.run_pass(chunk, work, first) > 0) call.run_pass(chunk, work, Durations::only_long);
   });

@@ -53,6 +53,7 @@ struct Pass {
   // The largest of the integrator's absolute tolerances, which each cell multiplies by its own
   // WorkArrays::tolerance. It is 0 if the user has set none, and the integrator's are then 1.
   double largest_tolerance;
+  bool lacks_memory = false;  // if so, the pass refuses its cells
 };
 
 SUNGPU_HOST_DEVICE inline void count_up(unsigned long long& counter) {
@@ -99,6 +100,7 @@ struct LoadCell : Pass {
       return kOfOtherPass;
     }
     if (arrays.skip != nullptr && arrays.skip[cell] != 0) return kMasked;
+    if (lacks_memory) return SUNGPU_CELL_NO_MEMORY;
     if (!std::isfinite(dt)) return SUNGPU_CELL_NOT_FINITE;
     if (dt < 0) return SUNGPU_CELL_BAD_INPUT;
     return model.size.is_gas() ? load_gas(cell) : load_network(cell);
@@ -169,7 +171,9 @@ struct StoreCell : Pass {
     if (status < 0) count_up(work.tally->failed);
     if (arrays.status != nullptr) arrays.status[cell] = status;
     if (arrays.t_reached != nullptr) arrays.t_reached[cell] = elapsed;
-    if (arrays.evaluations != nullptr) arrays.evaluations[cell] = work.evaluations[cell];
+    if (arrays.evaluations != nullptr) {
+      arrays.evaluations[cell] = fate == kIntegrated ? work.evaluations[cell] : 0;
+    }
   }
 
  private:

@@ -142,6 +142,7 @@ const char* SUNGpuChemistry_StatusText(int status) {
     case SUNGPU_CELL_UNPHYSICAL: return "a species or the temperature has become negative";
     case SUNGPU_CELL_UNBALANCED:
       return "rounding has changed the atoms or the energy, because the time step is too long";
+    case SUNGPU_CELL_NO_MEMORY: return "memory ran out before the cell was advanced";
     default: return SUNGpuIntegrator_StatusText(status);
   }
 }

@@ -55,7 +55,8 @@ void SUNGpuChemistry_Free(SUNGpuChemistry* c);
 
 /** @name Advancing cells
  * These functions return when the work is done: 0; SUNGPU_CELLS_FAILED if some cells failed and all
- * others are done; or a negative SUNDIALS code. If an argument is wrong, no array is changed.
+ * others are done; or a negative SUNDIALS code. If the code reports a wrong argument or a lack of
+ * memory, no array is changed.
  * @{ */
 
 /** The causes for which a cell fails, besides those of sungpu/integrator.h. */
@@ -66,7 +67,8 @@ enum {
   SUNGPU_CELL_BAD_COMPOSITION = -22,
   SUNGPU_CELL_BAD_ENERGY = -23, /**< No temperature gives its energy. */
   SUNGPU_CELL_UNPHYSICAL = -24, /**< The rates have made a species or the temperature negative. */
-  SUNGPU_CELL_UNBALANCED = -25  /**< In a very long step, rounding has changed atoms or energy. */
+  SUNGPU_CELL_UNBALANCED = -25, /**< In a very long step, rounding has changed atoms or energy. */
+  SUNGPU_CELL_NO_MEMORY = -26   /**< Memory ran out after other cells had been advanced. */
 };
 
 /**
