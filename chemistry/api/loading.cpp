@@ -82,7 +82,10 @@ SUNGpuChemistry SUNGpuChemistry_LoadText(const char* text, const char* path, con
 }
 
 void SUNGpuChemistry_Free(SUNGpuChemistry* c) {
-  if (c != nullptr) delete std::exchange(*c, nullptr);
+  if (c == nullptr || *c == nullptr) return;
+  // Queued evaluations may still read the tables, which are not freed on the caller's stream.
+  with_handle(__func__, *c, [](const Handle& own) { own.chunks.executor()->wait(); });
+  delete std::exchange(*c, nullptr);
 }
 
 int SUNGpuChemistry_IsNetwork(SUNGpuChemistry c) {
