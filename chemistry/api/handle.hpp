@@ -11,15 +11,16 @@
 #include "core/cpu/instruction_sets.hpp"
 #include "core/error.hpp"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the interface's name
-struct SUNGpuChemistry_ {
+namespace kinetics {
+
+struct Handle {
   // `given` may be null.
-  SUNGpuChemistry_(kinetics::Models::Source source, SUNMemoryType memory, SUNContext given);
+  Handle(Models::Source source, SUNMemoryType memory, SUNContext given);
 
   int species() const;
   // Each of these two throws if the mechanism is of the other kind.
-  const kinetics::Mechanism& gas() const;
-  const kinetics::Network& network() const;
+  const Mechanism& gas() const;
+  const Network& network() const;
 
   // Frees the integrators. The next call makes new ones.
   void drop_integrators() { advancer.emplace(*models, chunks, context); }
@@ -30,16 +31,21 @@ struct SUNGpuChemistry_ {
 
   std::unique_ptr<std::remove_pointer_t<SUNContext>, FreeContext> own_context;
   SUNContext context;
-  kinetics::Chunks chunks;
-  std::unique_ptr<kinetics::Models> models;
-  std::optional<kinetics::Advancer> advancer;  // is never empty
-  kinetics::AdvanceSettings settings;
+  Chunks chunks;
+  std::unique_ptr<Models> models;
+  std::optional<Advancer> advancer;  // is never empty
+  AdvanceSettings settings;
   SUNGpuStatistics statistics{};
 };
 
-namespace kinetics {
+}  // namespace kinetics
 
-using Handle = SUNGpuChemistry_;
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the interface's name
+struct SUNGpuChemistry_ : kinetics::Handle {
+  using Handle::Handle;
+};
+
+namespace kinetics {
 
 // Runs body(*c) on the object's device and without floating-point traps, which flow codes often
 // enable. Returns 0, or the code for the exception that it threw.

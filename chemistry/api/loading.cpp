@@ -8,7 +8,7 @@
 using namespace kinetics;
 using namespace sungpu;
 
-SUNGpuChemistry_::SUNGpuChemistry_(Models::Source source, SUNMemoryType memory, SUNContext given)
+Handle::Handle(Models::Source source, SUNMemoryType memory, SUNContext given)
     : own_context(given == nullptr ? new_context() : nullptr),
       context(given == nullptr ? own_context.get() : given),
       chunks(memory),
@@ -18,16 +18,16 @@ SUNGpuChemistry_::SUNGpuChemistry_(Models::Source source, SUNMemoryType memory, 
   drop_integrators();
 }
 
-int SUNGpuChemistry_::species() const {
+int Handle::species() const {
   return models->gas() != nullptr ? static_cast<int>(gas().species.size()) : network().variable;
 }
 
-const Mechanism& SUNGpuChemistry_::gas() const {
+const Mechanism& Handle::gas() const {
   require(models->gas() != nullptr, "this needs a gas, but the mechanism is a network of KPP");
   return *models->gas();
 }
 
-const Network& SUNGpuChemistry_::network() const {
+const Network& Handle::network() const {
   require(models->network() != nullptr, "this needs a network of KPP, but the mechanism is a gas");
   return *models->network();
 }
@@ -45,7 +45,7 @@ SUNGpuChemistry load(std::optional<std::string_view> text, const char* path, con
           "' is named, but a mechanism of KPP has no phases");
   Models::Source source = is_kpp_file(path) ? Models::Source(read_network(path, text))
                                             : Models::Source(read_mechanism(path, name, text));
-  return new Handle(std::move(source), static_cast<SUNMemoryType>(memory), context);
+  return new SUNGpuChemistry_(std::move(source), static_cast<SUNMemoryType>(memory), context);
 }
 
 template <class Element>
