@@ -39,3 +39,7 @@ add_library(consumer_to_lint OBJECT EXCLUDE_FROM_ALL project/cells.c project/con
 set_target_properties(consumer_to_lint PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(consumer_to_lint PRIVATE
   SunGpuSparse::integrator SunGpuSparse::sunlinsol_gpuchol_cvode SUNDIALS::nvecserial)
+if(SUNGPU_CHEMISTRY)
+  target_sources(consumer_to_lint PRIVATE project/enumerators.c project/ignition.c)
+  target_link_libraries(consumer_to_lint PRIVATE SunGpuSparse::chemistry)
+endif()

@@ -24,10 +24,13 @@ install_package() {
   mv "$work/first" "$prefix"
 }
 
+has_chemistry() { [[ " $libraries " == *" sungpu_chemistry "* ]]; }
+
 check_installed() {
   install_package
   build_and_run_project "-DCMAKE_PREFIX_PATH=$prefix" "-DKIND=$1"
   expect_linked "$1" built/robertson
+  if has_chemistry; then run_chemistry "$prefix/share/SunGpuSparse"; fi
 }
 
 check_archive() {
@@ -36,6 +39,7 @@ check_archive() {
   tar -xf packed/SunGpuSparse-*.tar.gz -C "$prefix" --strip-components=1
   cmp "$source_dir/LICENSE" "$prefix/share/doc/SunGpuSparse/LICENSE"
   build_and_run_project "-DCMAKE_PREFIX_PATH=$prefix"
+  if has_chemistry; then run_chemistry "$prefix/share/SunGpuSparse"; fi
 }
 
 check_programs() {
@@ -78,15 +82,25 @@ check_unsuitable_requests() {
   expect_refusal "but $work/sundials has 7.99.0" "${configure[@]}" -UKIND "-DSUNDIALS_DIR=$work/sundials"
 }
 
-# link_by_pkg_config [pkg-config's option]
-link_by_pkg_config() {
-  local flags folder
-  read -ra flags <<<"$CFLAGS $(pkg-config "$@" --cflags --libs sunlinsol_gpuchol_cvode)"
-  for folder in $(pkg-config "$@" --libs-only-L sunlinsol_gpuchol_cvode); do
+# read_flags MODULE [pkg-config's option]: sets the array $flags.
+read_flags() {
+  local folder
+  read -ra flags <<<"$CFLAGS $(pkg-config "${@:2}" --cflags --libs "$1")"
+  for folder in $(pkg-config "${@:2}" --libs-only-L "$1"); do
     flags+=("-Wl,-rpath,${folder#-L}")
   done
+}
+
+# link_by_pkg_config [pkg-config's option]
+link_by_pkg_config() {
+  local flags
+  read_flags sunlinsol_gpuchol_cvode "$@"
   "$CC" project/robertson_cpu.c -o robertson -lsundials_nvecserial "${flags[@]}"
   run_robertson ./robertson
+  has_chemistry || return 0
+  read_flags sungpu_chemistry "$@"
+  "$CC" project/ignition.c -o ignition "${flags[@]}"
+  run_ignition ./ignition "$prefix/share/SunGpuSparse"
 }
 
 check_pkg_config() {

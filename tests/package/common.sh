@@ -28,6 +28,17 @@ run_robertson() {
     'block  9999 at t = 40: 0.58015 1.0297e-05 0.41984') || fail "$1 is wrong"
 }
 
+# run_ignition PROGRAM FOLDER: the folder has gri30.yaml. The temperatures are Cantera's.
+run_ignition() {
+  CANTERA_DATA=$2 "$1" | diff - <(echo '2696 K, 2934 K') || fail "$1 is wrong"
+}
+
+# run_chemistry FOLDER: runs the programs of the project that need the chemistry.
+run_chemistry() {
+  run_ignition built/ignition "$1"
+  CANTERA_DATA=$1 built/enumerators
+}
+
 # expect_linked static|shared PROGRAM
 expect_linked() {
   local kind=static

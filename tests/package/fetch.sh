@@ -19,3 +19,6 @@ shared=OFF
 if [[ $1 == shared ]]; then shared=ON; fi
 build_and_run_project "-DREPOSITORY=file://$work/repository" "-DBUILD_SHARED_LIBS=$shared" "${@:2}"
 expect_linked "$1" built/robertson
+if grep -q '^SUNGPU_CHEMISTRY:BOOL=ON' built/CMakeCache.txt; then
+  run_chemistry "$work/repository/examples/kinetics/data"
+fi

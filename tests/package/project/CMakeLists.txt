@@ -23,7 +23,16 @@ target_link_libraries(consumer PRIVATE
 add_executable(cells cells.c)
 target_link_libraries(cells PRIVATE SunGpuSparse::integrator)
 
-foreach(program consumer cells)
+set(programs consumer cells)
+if(TARGET SunGpuSparse::chemistry)
+  foreach(program ignition enumerators)
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE SunGpuSparse::chemistry)
+    list(APPEND programs ${program})
+  endforeach()
+endif()
+
+foreach(program IN LISTS programs)
   set_target_properties(${program} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
   target_compile_options(${program} PRIVATE -Wall -Wextra -Wpedantic -Werror)
 endforeach()
