@@ -80,7 +80,7 @@ enum {
 typedef struct {
   const sunrealtype* dt;  /**< Each cell's own time step, in place of the call's. */
   sunrealtype* step;      /**< In: the first step to try, or 0. Out: the one to try next time. */
-  sunrealtype* t_reached; /**< How far the cell was advanced. */
+  sunrealtype* t_reached; /**< How far the cell was advanced: 0 if it is refused or skipped. */
   int* status;            /**< 0, or a negative SUNGPU_CELL_ cause. */
   int* evaluations;       /**< Of the rates: the cell's cost. */
   const int* skip;        /**< A cell with a value other than 0 is skipped, with the status 0. */
@@ -224,7 +224,11 @@ int SUNGpuChemistry_SetScalarTolerances(SUNGpuChemistry c, sunrealtype rtol, sun
 int SUNGpuChemistry_SetTolerances(SUNGpuChemistry c, sunrealtype rtol,
                                   const sunrealtype* host_atol);
 
-/** Skips the cells of a gas that start colder than this. The default is 0 K. */
+/**
+ * Leaves out the reactions in the cells of a gas that start colder than this. The default is 0 K.
+ *
+ * Such a cell still gets its sources. It has the status 0, and reaches the end of its time step.
+ */
 int SUNGpuChemistry_SetMinTemperature(SUNGpuChemistry c, sunrealtype kelvin);
 
 /** Limits the steps that a cell takes in one call. */
@@ -236,7 +240,7 @@ int SUNGpuChemistry_SetArrayMemory(SUNGpuChemistry c, SUNMemoryType memory);
 /** Sets the layout of every array that has several values for each cell. */
 int SUNGpuChemistry_SetLayout(SUNGpuChemistry c, SUNGpuSparseVectorLayout layout);
 
-/** Sets the cudaStream_t on which the work is ordered. */
+/** Sets the cudaStream_t on which the work is ordered. It must live while the object has it. */
 int SUNGpuChemistry_SetStream(SUNGpuChemistry c, void* cuda_stream);
 
 /** Takes the work space from a helper that outlives the object, or from the system for NULL. */
@@ -245,7 +249,11 @@ int SUNGpuChemistry_SetMemoryHelper(SUNGpuChemistry c, SUNMemoryHelper helper);
 /** Bounds the work space, or restores the default for 0. No result depends on the bound. */
 int SUNGpuChemistry_SetMemoryLimit(SUNGpuChemistry c, size_t bytes);
 
-/** Sets a function that receives the progress, and can cancel; or NULL. */
+/**
+ * Sets a function that receives the progress, and can cancel; or NULL.
+ *
+ * It is also called for each chunk of cells, and is not called again once it has cancelled.
+ */
 int SUNGpuChemistry_SetProgress(SUNGpuChemistry c, SUNGpuProgressFn progress, void* user_data);
 
 /** @} */
