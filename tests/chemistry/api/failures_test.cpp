@@ -18,7 +18,7 @@ class SpoiltCells {
   // Returns a copy that the caller must spoil, such that it is refused for this cause.
   Cell& refused_for(int cause) {
     causes_.push_back(cause);
-    return cells_.emplace_back(Cell(cells_.front()));
+    return cells_.emplace_back(cells_.front());
   }
 
   void expect_refusals(Subject& gas, Form form) const {

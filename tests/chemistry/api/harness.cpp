@@ -202,7 +202,7 @@ Cells Subject::advance(Form form, const Cells& cells, std::optional<double> comm
 }
 
 std::vector<Values> Subject::evaluate(decltype(SUNGpuChemistry_Rates)& function, Cells cells,
-                                      std::size_t width) {
+                                      std::size_t width) const {
   Cells outputs(cells.size());
   for (Cell& output : outputs) output.species.assign(width, NAN);
   GatheredArrays in(cells, place_.arrays, unknown_major_);
@@ -218,15 +218,15 @@ std::vector<Values> Subject::evaluate(decltype(SUNGpuChemistry_Rates)& function,
   return results;
 }
 
-std::vector<Values> Subject::rates(const Cells& cells) {
+std::vector<Values> Subject::rates(const Cells& cells) const {
   return evaluate(SUNGpuChemistry_Rates, cells, cells.front().species.size());
 }
 
-std::vector<Values> Subject::reaction_rates(const Cells& cells) {
+std::vector<Values> Subject::reaction_rates(const Cells& cells) const {
   return evaluate(SUNGpuChemistry_ReactionRates, cells, SUNGpuChemistry_ReactionCount(get()));
 }
 
-int Subject::jacobian(const Cells& cells, SUNMatrix matrix) {
+int Subject::jacobian(const Cells& cells, SUNMatrix matrix) const {
   Cells inputs = cells;
   GatheredArrays in(inputs, place_.arrays, unknown_major_);
   const SUNGpuNetworkConstants constants{in.of(&Cell::rate_constants), in.of(&Cell::fixed)};

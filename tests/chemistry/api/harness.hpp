@@ -70,9 +70,9 @@ class Subject {
   Cells advance(Form form, const Cells& cells, std::optional<double> common_dt = {});
 
   // These take each cell's state from Cell::species.
-  std::vector<Values> rates(const Cells& cells);
-  std::vector<Values> reaction_rates(const Cells& cells);
-  int jacobian(const Cells& cells, SUNMatrix matrix);
+  std::vector<Values> rates(const Cells& cells) const;
+  std::vector<Values> reaction_rates(const Cells& cells) const;
+  int jacobian(const Cells& cells, SUNMatrix matrix) const;
 
   int code = 0;
   long heap_allocations_of_call = 0;
@@ -82,7 +82,7 @@ class Subject {
     void operator()(SUNGpuChemistry c) const { SUNGpuChemistry_Free(&c); }
   };
   std::vector<Values> evaluate(decltype(SUNGpuChemistry_Rates)& function, Cells cells,
-                               std::size_t width);
+                               std::size_t width) const;
 
   std::unique_ptr<SUNGpuChemistry_, Free> handle_;
   Place place_;
