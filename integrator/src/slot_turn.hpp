@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sungpu/cell/integration.hpp>
+#include <type_traits>
 
 #include "core/team.hpp"
 #include "integrator/jacobians.hpp"
@@ -128,6 +129,19 @@ class SlotTurn {
   // unless it samples events.
   SUNGPU_INLINE bool moves_on(Round round) const {
     return round.fills || round.cancels || is_answered(round);
+  }
+
+  // Returns how many of the slot's first vectors the turn may read or change, apart from the
+  // scratch vectors of non-negativity. Most turns of a Rosenbrock method only store a stage.
+  SUNGPU_INLINE int vectors_in_use(Round round) const {
+    if constexpr (std::is_same_v<Method<Workspace>, cell::Rosenbrock<Workspace>>) {
+      const int stages = job_.problem.tableau.stages;
+      const bool is_inner = is_answered(round) && now_.phase == cell::Phase::stepping &&
+                            work_.factored() && now_.iteration + 1 < stages;
+      return Method<Workspace>::vectors_until(is_inner ? now_.iteration : stages);
+    } else {
+      return Method<Workspace>::kVectors;
+    }
   }
 
   SUNGPU_INLINE bool needs_solve(Round round) const {

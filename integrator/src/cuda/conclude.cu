@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(kMostThreads, 6)
   using Turn = SlotTurn<SlotRow, Method, Full>;
   Turn turn(turns.job, pool, slot, state, turns.statuses[slot], vectors, side);
   const SlotCopy copy(vectors, pool.vector(slot, 0));
-  const int kept = Method<typename Turn::Workspace>::kVectors * n;
+  const int kept = is_listed ? turn.vectors_in_use(round) * n : 0;
   const bool moves_on = is_listed && turn.moves_on(round);
   const bool loads = is_listed && on_chip && !round.fills;
 

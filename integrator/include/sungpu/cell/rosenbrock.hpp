@@ -13,6 +13,11 @@ class Rosenbrock {
       Workspace::kStages > 0 ? Workspace::kStages : Tableau::kMostStages;
   static constexpr int kVectors = kFirstOfMethod + 1 + Tableau::kMostStages;
 
+  // Returns how many of the vectors a step has used when it has solved this stage.
+  SUNGPU_INLINE static int vectors_until(int stage) {
+    return lesser(kChangeByTime + 2 + stage, +kVectors);
+  }
+
   // The error estimate says nothing about the interpolation of stiff or algebraic unknowns, which a
   // step gets right at its end however long it is. Steps therefore end at the output times.
   static constexpr bool kLandsOnOutputs = true;
@@ -156,7 +161,7 @@ class Rosenbrock {
 
  private:
   static constexpr int kChangeByTime = kFirstOfMethod;  // h df/dt
-  static constexpr int kFirstRate = kVectors - 1;       // f at the start; RODAS3 has room for it
+  static constexpr int kFirstRate = kChangeByTime + 5;  // f at the start, after RODAS3's stages
 
   // The highest term is a pessimistic measure of the interpolant's error, being one order too low.
   static constexpr double kShareOfBend = 0.02;
