@@ -23,8 +23,14 @@ kept_checks=(
 common_headers=(algorithm array cmath functional memory mutex numeric optional sstream stdexcept
   string vector)
 
+python_linters=${root:?}/.deps/linters/bin
+
 install_linters() {
-  install_packages git clang-format clang-tidy libomp-dev shellcheck
+  install_packages git clang-format clang-tidy libomp-dev shellcheck python3-venv
+  if [[ ! -x $python_linters/mypy || ! -x $python_linters/ruff ]]; then
+    python3 -m venv "${python_linters%/bin}"
+    "$python_linters/pip" install --quiet ruff==0.14.0 mypy==1.18.2
+  fi
   if apt-cache show "$newer_tidy" &>/dev/null; then (install_packages "$newer_tidy") || true; fi
 }
 
