@@ -9,7 +9,7 @@
 
 #include "core/text/text.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 std::optional<int> Mechanism::find_species(std::string_view name) const {
   const int count = static_cast<int>(species.size());
@@ -18,7 +18,7 @@ std::optional<int> Mechanism::find_species(std::string_view name) const {
   }
   std::optional<int> found;
   for (int k = 0; k < count; ++k) {
-    if (!sungpu::equal_ignoring_case(species[k].name, name)) continue;
+    if (!equal_ignoring_case(species[k].name, name)) continue;
     if (found) return std::nullopt;
     found = k;
   }
@@ -32,7 +32,7 @@ std::size_t Mechanism::end_of_name(std::string_view composition, std::size_t sta
   std::size_t end = composition.find(':', start);
   for (std::size_t colon = end; colon != std::string_view::npos;
        colon = reach.find(':', colon + 1)) {
-    if (find_species(sungpu::trimmed(composition.substr(start, colon - start)))) end = colon;
+    if (find_species(trimmed(composition.substr(start, colon - start)))) end = colon;
   }
   return end;
 }
@@ -47,7 +47,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
 
   for (std::size_t at = 0; (at = composition.find_first_not_of(kSeparators, at)) != kEnd;) {
     const std::size_t colon = end_of_name(composition, at);
-    const std::string_view name = sungpu::trimmed(composition.substr(at, colon - at));
+    const std::string_view name = trimmed(composition.substr(at, colon - at));
     if (colon == kEnd) throw std::invalid_argument(fmt::format("'{}' is not species:amount", name));
     const std::optional<int> k = find_species(name);
     if (!k) throw std::invalid_argument(fmt::format("phase {} has no species '{}'", phase, name));
@@ -55,7 +55,7 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
 
     at = composition.find_first_of(kSeparators, composition.find_first_not_of(" \t", colon + 1));
     const std::string_view text = composition.substr(colon + 1, at - colon - 1);
-    const std::optional<double> amount = sungpu::parse_number(text);
+    const std::optional<double> amount = parse_number(text);
     if (!amount || *amount < 0) {
       throw std::invalid_argument(
           fmt::format("the amount of {} is '{}', which is not a number of at least 0", name, text));
@@ -72,4 +72,4 @@ std::vector<double> Mechanism::mole_fractions(std::string_view composition) cons
   return fractions;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 inline constexpr double kGasConstant = 8314.46261815324;
 inline constexpr double kAtmosphere = 101325;
@@ -137,4 +137,7 @@ struct Mechanism {
 Mechanism read_mechanism(const std::string& path, const std::string& phase = "",
                          std::optional<std::string_view> text = {});
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics
+
+// The programs and the tests use this shorter name.
+namespace kinetics = sungpu::kinetics;

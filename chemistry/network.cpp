@@ -9,11 +9,11 @@
 
 #include "core/text/text.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 std::optional<int> Network::find_species(std::string_view name) const {
   const auto found = std::find_if(species.begin(), species.end(), [&](const std::string& known) {
-    return sungpu::equal_ignoring_case(known, name);
+    return equal_ignoring_case(known, name);
   });
   if (found == species.end()) return std::nullopt;
   return static_cast<int>(found - species.begin());
@@ -21,17 +21,17 @@ std::optional<int> Network::find_species(std::string_view name) const {
 
 std::vector<int> Network::order_of(const std::vector<std::string>& names) const {
   const auto refuse = [](const std::string& cause) {
-    throw std::invalid_argument(sungpu::on_one_line("the order of species " + cause));
+    throw std::invalid_argument(on_one_line("the order of species " + cause));
   };
   const int count = static_cast<int>(species.size());
   std::unordered_map<std::string, int> index;
-  for (int k = 0; k < count; ++k) index.emplace(sungpu::lowercase(species[k]), k);
+  for (int k = 0; k < count; ++k) index.emplace(lowercase(species[k]), k);
 
   std::vector<int> order;
   std::vector<bool> named(count);
   for (const std::string& padded : names) {
-    const std::string_view name = sungpu::trimmed(padded);
-    const auto found = index.find(sungpu::lowercase(name));
+    const std::string_view name = trimmed(padded);
+    const auto found = index.find(lowercase(name));
     if (found == index.end()) {
       refuse(fmt::format("names '{}', which the mechanism does not declare or no reaction uses",
                          name));
@@ -76,4 +76,4 @@ Network Network::reordered(const std::vector<int>& order) const {
   return result;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

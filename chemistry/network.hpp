@@ -9,7 +9,7 @@
 
 #include "chemistry/mechanism.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The rate of progress is the rate constant times the product of the reactants' concentrations.
 struct NetworkReaction {
@@ -52,4 +52,4 @@ bool is_kpp_file(const std::string& path);
 // file, the line and the cause.
 Network read_network(const std::string& path, std::optional<std::string_view> text = {});
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -10,7 +10,7 @@
 
 #include "reactors/cvode/job.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 constexpr double kLongestIgnition = 1e4;  // s
@@ -115,10 +115,10 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
          kLongestIgnition});
   }
 
-  const auto chemistry = make_chemistry(model, sungpu::MemorySpace::host);
+  const auto chemistry = make_chemistry(model, MemorySpace::host);
   std::vector<std::vector<Step>> trajectories(kIgnitions);
   std::vector<std::string> errors(kIgnitions);
-  const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(sungpu::MemorySpace::host)};
+  const Schedule one_by_one{even_ends(kIgnitions, 1), most_at_once(MemorySpace::host)};
   for_each_batch(one_by_one, [&](const Share& share) {
     try {
       trajectories[share.first] = trajectory(*chemistry, cases[share.first]);
@@ -150,4 +150,4 @@ FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::
   return cells;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 
 #include "chemistry/model/model.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 inline constexpr int kIgnitions = 16;
 
@@ -32,4 +32,4 @@ std::string default_fuel(const Mechanism& mechanism);
 FlowCells draw_cells(const Mechanism& mechanism, const Model& model, const std::string& fuel,
                      std::size_t count, std::uint64_t seed);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

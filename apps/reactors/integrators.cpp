@@ -3,7 +3,7 @@
 #include "reactors/cvode/integrator.hpp"
 #include "reactors/per_cell/integrator.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 const std::map<std::string, Method>& methods() {
   static const std::map<std::string, Method> kMethods{{"bdf", Method::bdf},
@@ -20,4 +20,4 @@ std::unique_ptr<Integrator> make_integrator(const Chemistry& chemistry, const Se
   return std::make_unique<PerCellIntegrator>(chemistry, settings);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

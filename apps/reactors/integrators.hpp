@@ -9,7 +9,7 @@
 #include "reactors/common/integrator.hpp"
 #include "reactors/common/settings.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The methods, by their names on the command line.
 const std::map<std::string, Method>& methods();
@@ -17,4 +17,4 @@ const std::map<std::string, Method>& methods();
 // Returns an integrator that works where `chemistry` does, and which `chemistry` must outlive.
 std::unique_ptr<Integrator> make_integrator(const Chemistry& chemistry, const Settings& settings);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

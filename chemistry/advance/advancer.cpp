@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "chemistry/advance/evaluating.hpp"
-#include "core/for_each.hpp"
+#include "core/tasks/for_each.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Passes the progress of each integration on to the user, as that of the whole call.
@@ -70,8 +70,8 @@ class Advancer::Call {
   long long run_pass(const CallerArrays& chunk, const WorkArrays& work, Durations durations) {
     try {
       return advance_cells(chunk, work, durations);
-    } catch (const sungpu::Error& error) {
-      if (!has_stored_ || error.fault() != sungpu::Fault::no_memory) throw;
+    } catch (const Error& error) {
+      if (!has_stored_ || error.fault() != Fault::no_memory) throw;
     } catch (const std::bad_alloc&) {
       if (!has_stored_) throw;
     }
@@ -124,8 +124,8 @@ class Advancer::Call {
   template <class Task>
   void run(const Task& task) const {
     constexpr long long kPassesOverState = 10;
-    sungpu::for_each_index(advancer_.chunks_.space(), executor_.stream(), task.arrays.count,
-                           kPassesOverState * task.model.size.unknowns(), task);
+    for_each_index(advancer_.chunks_.space(), executor_.stream(), task.arrays.count,
+                   kPassesOverState * task.model.size.unknowns(), task);
   }
 
   void load(const Engine& engine, const Pass& pass) const {
@@ -163,7 +163,7 @@ class Advancer::Call {
   }
 
   Advancer& advancer_;
-  sungpu::Executor& executor_;
+  Executor& executor_;
   const AdvanceSettings& settings_;
   ReactorKind kind_;
   const ModelView& any_model_;  // of this reactor, with either Jacobian
@@ -175,8 +175,8 @@ class Advancer::Call {
 
 SUNGpuStatistics Advancer::advance(const AdvanceSettings& settings, ReactorKind kind,
                                    const CallerArrays& arrays, double duration) {
-  sungpu::require(!chunks_.executor()->capturing(),
-                  "the stream is being captured in a graph, but the call must wait for its work");
+  require(!chunks_.executor()->capturing(),
+          "the stream is being captured in a graph, but the call must wait for its work");
   const bool is_gas = models_.gas() != nullptr;
   const bool may_be_short = arrays.dt != nullptr || duration <= kShortDuration;
   const bool may_be_long = arrays.dt != nullptr || duration > kShortDuration;
@@ -269,4 +269,4 @@ void Advancer::configure(Engine& engine, const AdvanceSettings& settings,
   engine.is_configured = true;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

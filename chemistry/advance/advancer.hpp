@@ -13,7 +13,7 @@
 #include "chemistry/advance/settings.hpp"
 #include "chemistry/model/callbacks.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class Advancer {
  public:
@@ -56,4 +56,4 @@ class Advancer {
   std::array<std::unique_ptr<Engine>, 2> engines_;  // for short time steps, and for any
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

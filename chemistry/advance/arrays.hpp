@@ -5,7 +5,7 @@
 #include "chemistry/model/model.hpp"
 #include "core/host_staging.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // This is an `Arrays` of core/host_staging.hpp. Each pointer may be null.
 struct CallerArrays {
@@ -44,7 +44,6 @@ struct ArrayList {
   template <class Visit>
   void operator()(const Visit& visit) const {
     using A = CallerArrays;
-    using sungpu::Use;
     visit("the species' array", &A::species, size.species, Use::updated);
     visit("T", &A::temperature, 1, Use::updated);
     visit("P", &A::pressure, 1, size.expands() ? Use::read : Use::updated);
@@ -67,4 +66,4 @@ struct ArrayList {
   const Sizes& size;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

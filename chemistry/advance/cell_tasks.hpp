@@ -1,4 +1,4 @@
-// The work on each cell before and after its integration, as tasks of core/for_each.hpp.
+// The work on each cell before and after its integration, as tasks of core/tasks/for_each.hpp.
 #pragma once
 
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "chemistry/advance/gas_cell.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Which cells a pass over a chunk takes, by their time step; see kShortDuration.
 enum class Durations { all, only_short, only_long };
@@ -214,4 +214,4 @@ struct StoreCell : Pass {
   }
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
-
-using sungpu::Buffer;
 
 // Each of WorkArrays' numbers for a cell takes a double's space, whatever its type.
 constexpr long long kScalars = 6;
@@ -20,10 +18,10 @@ long long values_of(WorkWidths widths) {
 
 Chunks::Chunks(SUNMemoryType memory)
     : arrays_on_host(memory == SUNMEMTYPE_HOST),
-      executor_(sungpu::make_executor(memory, nullptr, nullptr)) {}
+      executor_(make_executor(memory, nullptr, nullptr)) {}
 
 void Chunks::set_helper(SUNMemoryHelper helper) {
-  auto executor = sungpu::make_executor(sungpu::memory_type(space()), helper, executor_->stream());
+  auto executor = make_executor(memory_type(space()), helper, executor_->stream());
   staging_ = {};
   work_ = {};
   executor_ = std::move(executor);
@@ -39,32 +37,31 @@ void Chunks::set_memory_limit(std::size_t bytes) {
 // chunks are large. On the CPU, 128 MiB hold many times the cells that its threads have in flight.
 std::size_t Chunks::share_of_memory() {
   if (limit_ > 0) return limit_ / kShare;
-  if constexpr (sungpu::kHaveCuda) {
+  if constexpr (kHaveCuda) {
     if (executor_->on_device() && default_limit_ == 0) {
-      default_limit_ = sungpu::cuda::default_memory_limit(*executor_);
+      default_limit_ = cuda::default_memory_limit(*executor_);
     }
   }
   return executor_->on_device() ? default_limit_ / kShare : std::size_t{128} << 20;
 }
 
 long long Chunks::reserve(const ArrayList& list, const CallerArrays& all, WorkWidths widths) {
-  if constexpr (sungpu::kHaveCuda) {
-    list([&](const char* name, auto member, long long, sungpu::Use) {
+  if constexpr (kHaveCuda) {
+    list([&](const char* name, auto member, long long, Use) {
       if (arrays_on_host || !executor_->on_device()) return;
-      sungpu::cuda::require_reachable(*executor_, all.*member, name, "SUNGpuChemistry");
+      cuda::require_reachable(*executor_, all.*member, name, "SUNGpuChemistry");
     });
   }
   constexpr long long kMostCells = 1 << 30;  // an ItemList counts in ints
   const long long each = values_of(widths);
   const auto space = static_cast<long long>(share_of_memory() / sizeof(double)) - kTallySpace;
   if (space < std::max(each, 1LL)) {
-    sungpu::fail(sungpu::Fault::no_memory, "the memory limit of ", limit_,
-                 " bytes is too small for one cell");
+    fail(Fault::no_memory, "the memory limit of ", limit_, " bytes is too small for one cell");
   }
   long long cells = std::min(each > 0 ? space / each : kMostCells, kMostCells);
   if (!stages()) staging_ = {};
   cells = stages() ? staging_.reserve(list, all, share_of_memory(), cells, executor_)
-                   : sungpu::even_chunk(all.count, cells);
+                   : even_chunk(all.count, cells);
   const auto needed = static_cast<std::size_t>(cells * each + kTallySpace);
   if (each > 0 && needed > work_.size()) {
     work_ = {};
@@ -98,10 +95,10 @@ CallerArrays Chunks::part_of(const ArrayList& list, const CallerArrays& all, lon
   CallerArrays part = all;
   part.first = first;
   part.count = count;
-  list([&](const char*, auto member, long long width, sungpu::Use) {
+  list([&](const char*, auto member, long long width, Use) {
     if (all.*member != nullptr) part.*member += all.at(first, 0, width);
   });
   return part;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 #include "core/host_staging.hpp"
 #include "core/memory_space.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // How many values of each kind a cell needs in the work space.
 struct WorkWidths {
@@ -19,9 +19,9 @@ class Chunks {
  public:
   explicit Chunks(SUNMemoryType memory);
 
-  const std::shared_ptr<sungpu::Executor>& executor() const { return executor_; }
-  sungpu::MemorySpace space() const {
-    return executor_->on_device() ? sungpu::MemorySpace::device : sungpu::MemorySpace::host;
+  const std::shared_ptr<Executor>& executor() const { return executor_; }
+  MemorySpace space() const {
+    return executor_->on_device() ? MemorySpace::device : MemorySpace::host;
   }
   void set_helper(SUNMemoryHelper helper);
   void set_memory_limit(std::size_t bytes);
@@ -43,7 +43,7 @@ class Chunks {
       const CallerArrays chunk = stages() ? staging_.upload(list, all, first, count, *executor_)
                                           : part_of(list, all, first, count);
       body(chunk, work_arrays(count, widths));
-      if (stages()) sungpu::HostStaging::download(list, all, chunk, *executor_);
+      if (stages()) HostStaging::download(list, all, chunk, *executor_);
     }
   }
 
@@ -62,10 +62,10 @@ class Chunks {
   static CallerArrays part_of(const ArrayList& list, const CallerArrays& all, long long first,
                               long long count);
 
-  std::shared_ptr<sungpu::Executor> executor_;
+  std::shared_ptr<Executor> executor_;
   std::size_t limit_ = 0, default_limit_ = 0;
-  sungpu::HostStaging staging_;
-  sungpu::Buffer<double> work_;
+  HostStaging staging_;
+  Buffer<double> work_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

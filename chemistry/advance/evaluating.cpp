@@ -1,23 +1,22 @@
 #include "chemistry/advance/evaluating.hpp"
 
-#include "core/for_each.hpp"
 #include "core/held_exception.hpp"
+#include "core/tasks/for_each.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 void fold_constants(const Chunks& chunks, const ModelView& model, const CallerArrays& chunk,
                     double* constants) {
-  sungpu::for_each_index(chunks.space(), chunks.executor()->stream(),
-                         chunk.count * model.size.reactions, 1,
-                         FoldConstants{model, chunk, constants});
+  for_each_index(chunks.space(), chunks.executor()->stream(), chunk.count * model.size.reactions, 1,
+                 FoldConstants{model, chunk, constants});
 }
 
 void evaluate_in_parallel(const Chemistry& chemistry, Quantity what, const ItemList& items) {
-  if (chemistry.space() == sungpu::MemorySpace::device) {
+  if (chemistry.space() == MemorySpace::device) {
     return chemistry.evaluate(what, items, nullptr);
   }
   const Sizes& size = chemistry.model().size;
-  sungpu::HeldException error;
+  HeldException error;
   const auto share = [&](int, std::int64_t first, std::int64_t end) {
     ItemList own = items;
     own.most = static_cast<int>(end - first);
@@ -26,7 +25,7 @@ void evaluate_in_parallel(const Chemistry& chemistry, Quantity what, const ItemL
     own.results.data = &items.results(first, 0);
     error.guard(1, [&] { return chemistry.evaluate(what, own, nullptr), 0; });
   };
-  sungpu::cpu::for_each_run(items.most, sungpu::cpu::threads_for(items.most, size.entries), share);
+  cpu::for_each_run(items.most, cpu::threads_for(items.most, size.entries), share);
   error.rethrow();
 }
 
@@ -50,4 +49,4 @@ void evaluate_cells(const Chemistry& chemistry, Chunks& chunks, const CallerArra
   });
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -4,7 +4,7 @@
 #include "chemistry/advance/chunks.hpp"
 #include "chemistry/model/chemistry.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Fills in the constants of CellData for a chunk of a network's cells.
 void fold_constants(const Chunks& chunks, const ModelView& model, const CallerArrays& chunk,
@@ -19,4 +19,4 @@ void evaluate_in_parallel(const Chemistry& chemistry, Quantity what, const ItemL
 void evaluate_cells(const Chemistry& chemistry, Chunks& chunks, const CallerArrays& arrays,
                     double* jacobians = nullptr);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

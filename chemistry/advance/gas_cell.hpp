@@ -12,7 +12,7 @@
 #include "chemistry/advance/arrays.hpp"
 #include "chemistry/advance/temperature.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Slightly wrong mass fractions are accepted, but these limits catch an array in the wrong layout,
 // and percentages.
@@ -131,4 +131,4 @@ class GasCell {
   double scale_ = 1;  // turns a given value into a partial density
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,13 +8,13 @@
 
 #include "chemistry/model/chemistry.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class Models {
  public:
   using Source = std::variant<Mechanism, Network>;
 
-  Models(Source source, sungpu::MemorySpace space) : source_(std::move(source)), space_(space) {}
+  Models(Source source, MemorySpace space) : source_(std::move(source)), space_(space) {}
 
   // One of these two is null.
   const Mechanism* gas() const { return std::get_if<Mechanism>(&source_); }
@@ -44,8 +44,8 @@ class Models {
   };
 
   Source source_;
-  sungpu::MemorySpace space_;
+  MemorySpace space_;
   std::map<std::pair<ReactorKind, JacobianKind>, Built> built_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct AdvanceSettings {
   SUNGpuMethod method = SUNGPU_BDF;
@@ -20,4 +20,4 @@ struct AdvanceSettings {
   void* progress_data = nullptr;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 
 #include "chemistry/model/balances.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Returns the temperature, or NaN if there is none from 1 K to 100,000 K. `energy` is over R, and
 // amount(k) returns that of species k.
@@ -45,4 +45,4 @@ SUNGPU_HOST_DEVICE double temperature_of(const ModelView& model, const Amount& a
   return root_above_low && root_below_high ? kelvin : NAN;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -11,7 +11,7 @@
 #include "core/cpu/instruction_sets.hpp"
 #include "core/error.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct Handle {
   // `given` may be null.
@@ -38,25 +38,25 @@ struct Handle {
   SUNGpuStatistics statistics{};
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the interface's name
 struct SUNGpuChemistry_ : kinetics::Handle {
   using Handle::Handle;
 };
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Runs body(*c) on the object's device and without floating-point traps, which flow codes often
 // enable. Returns 0, or the code for the exception that it threw.
 template <class Body>
 int with_handle(const char* function, SUNGpuChemistry c, const Body& body) noexcept {
-  return sungpu::guarded(function, sungpu::kSolverCodes, [&] {
-    const sungpu::cpu::NoTraps no_traps;
-    const sungpu::Executor& executor = *sungpu::non_null(c, "the chemistry")->chunks.executor();
+  return guarded(function, kSolverCodes, [&] {
+    const cpu::NoTraps no_traps;
+    const Executor& executor = *non_null(c, "the chemistry")->chunks.executor();
     const auto work = [&] { body(*c); };
-    if constexpr (sungpu::kHaveCuda) {
-      if (executor.on_device()) return sungpu::cuda::with_device_of(executor, std::cref(work));
+    if constexpr (kHaveCuda) {
+      if (executor.on_device()) return cuda::with_device_of(executor, std::cref(work));
     }
     work();
   });
@@ -69,4 +69,4 @@ T from_handle(const char* function, SUNGpuChemistry c, T fallback, const Body& b
   return fallback;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 // Returns the file that differs from `path` only in its extension, which is given in lower case and
@@ -27,8 +27,7 @@ bool declares_species(const Statements& statements) {
 
 Statements scan_with_companion(const EntryFile& entry) {
   Statements statements = scan_files({entry.path}, entry);
-  const std::string extension =
-      sungpu::lowercase(std::filesystem::path(entry.path).extension().string());
+  const std::string extension = lowercase(std::filesystem::path(entry.path).extension().string());
   const bool lacks_species = extension == ".eqn" && !declares_species(statements);
   const bool lacks_equations = extension == ".spc" && statements.equations.empty();
   if (!lacks_species && !lacks_equations) return statements;
@@ -58,4 +57,4 @@ Statements scan_with_companion(const EntryFile& entry) {
   return statements;
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

@@ -3,7 +3,7 @@
 
 #include "chemistry/kpp/scanner.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 // Returns the statements of the entry file. If that is an .eqn file that declares no species or an
 // .spc file without equations, they include those of its companion. The pair is refused if a .def
@@ -11,4 +11,4 @@ namespace kinetics::kpp {
 // either.
 Statements scan_with_companion(const EntryFile& entry);
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

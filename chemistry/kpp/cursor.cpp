@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 // Returns the length of the blank with which the text begins, or 0. Old editors leave form feeds
@@ -85,7 +85,7 @@ void Cursor::skip_inline_code() {
     const std::size_t before = rest_.substr(0, mark).find_last_not_of(" \t");
     const bool starts_line = before != std::string_view::npos && rest_[before] == '\n';
     advance(mark + 1);
-    const std::string word = sungpu::lowercase(take_word());
+    const std::string word = lowercase(take_word());
     if (word == "endinline") return;
     // A later block's #ENDINLINE would otherwise hide every equation in between.
     if (starts_line && word == "inline") break;
@@ -93,4 +93,4 @@ void Cursor::skip_inline_code() {
   start.fail("#INLINE has no #ENDINLINE");
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

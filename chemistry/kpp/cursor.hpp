@@ -6,7 +6,7 @@
 
 #include "chemistry/kpp/statement.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 class Cursor {
  public:
@@ -43,4 +43,4 @@ class Cursor {
   Place place_;
 };
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

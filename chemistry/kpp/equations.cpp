@@ -4,7 +4,7 @@
 
 #include "chemistry/kpp/limits.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 // Returns whether a rate expression has run on into the next equation, whose colon it then holds.
@@ -29,7 +29,7 @@ std::string take_label(std::string_view& text, const Place& place) {
   if (end == std::string_view::npos || text[end] != '>') {
     place.fail("the label in '{}' has no closing >", text);
   }
-  const std::string_view label = sungpu::trimmed(text.substr(1, end - 1));
+  const std::string_view label = trimmed(text.substr(1, end - 1));
   if (label.find(kForeignByte) != std::string_view::npos) {
     place.fail("the label '{}' has a character that is not printable ASCII", label);
   }
@@ -68,7 +68,7 @@ Equation read_equation(const Statement& statement, SumReader& sums) {
     place.fail("the equation '{}' lacks the colon before its rate", statement.text);
   }
   const bool runs_on = hides_an_equation(text.substr(colon + 1));
-  text = sungpu::trimmed(text.substr(0, colon));
+  text = trimmed(text.substr(0, colon));
   if (runs_on) place.fail("a semicolon is missing after the rate of '{}'", text);
   equation.text = text;
 
@@ -83,4 +83,4 @@ Equation read_equation(const Statement& statement, SumReader& sums) {
   return equation;
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

@@ -5,7 +5,7 @@
 
 #include "chemistry/kpp/sums.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 // The species have their indices in the SpeciesTable.
 struct Equation {
@@ -17,4 +17,4 @@ struct Equation {
 
 Equation read_equation(const Statement& statement, SumReader& sums);
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

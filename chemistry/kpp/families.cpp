@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 struct Turnover {
@@ -54,8 +54,8 @@ void add_counters(const std::vector<FamilyStatement>& families, SpeciesTable& sp
   for (const FamilyStatement& family : families) {
     const std::string_view text = family.text;
     const std::size_t colon = text.find(':');
-    const std::string_view name = sungpu::trimmed(text.substr(0, colon));
-    const std::string kind = sungpu::lowercase(name.substr(0, 1));
+    const std::string_view name = trimmed(text.substr(0, colon));
+    const std::string kind = lowercase(name.substr(0, 1));
     if (colon == std::string_view::npos || (kind != "p" && kind != "l")) {
       family.place.fail(
           "cannot read the family '{}': it is like 'POx : O3 + 2NO3', with a name that starts with "
@@ -91,4 +91,4 @@ void add_counters(const std::vector<FamilyStatement>& families, SpeciesTable& sp
   }
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

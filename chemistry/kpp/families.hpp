@@ -5,7 +5,7 @@
 
 #include "chemistry/kpp/equations.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 // Declares a counter for each family. A family whose name starts with P becomes a product of every
 // equation that makes more of its members than it uses, with the difference as the yield. One whose
@@ -13,4 +13,4 @@ namespace kinetics::kpp {
 void add_counters(const std::vector<FamilyStatement>& families, SpeciesTable& species,
                   SumReader& sums, std::vector<Equation>& equations);
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

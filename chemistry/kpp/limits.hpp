@@ -6,9 +6,9 @@
 
 #include "core/text/text.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
-inline constexpr std::size_t kMostBytes = 20 * sungpu::kMebibyte;
+inline constexpr std::size_t kMostBytes = 20 * kMebibyte;
 inline constexpr std::size_t kMostIncludes = 1000;
 inline constexpr std::size_t kMostIncludeDepth = 20;
 
@@ -22,4 +22,4 @@ inline constexpr std::size_t kMostTerms = 2'000'000;
 inline constexpr int kMostReactants = 16;         // molecules, in one equation
 inline constexpr double kMostCoefficient = 1e30;  // No sum of products of two can overflow.
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

@@ -6,7 +6,7 @@
 #include "chemistry/kpp/limits.hpp"
 #include "chemistry/network.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace kpp {
 namespace {
 
@@ -78,14 +78,14 @@ Network to_network(const Statements& statements, const std::string& path) {
 }  // namespace kpp
 
 bool is_kpp_file(const std::string& path) {
-  const std::string extension = sungpu::lowercase(std::filesystem::path(path).extension().string());
+  const std::string extension = lowercase(std::filesystem::path(path).extension().string());
   return extension == ".kpp" || extension == ".def" || extension == ".spc" || extension == ".eqn";
 }
 
 Network read_network(const std::string& path, std::optional<std::string_view> text) {
-  const kpp::EntryFile entry{path, text ? sungpu::cleaned_text(*text, path, kpp::kMostBytes)
-                                        : sungpu::read_file(path, kpp::kMostBytes)};
+  const kpp::EntryFile entry{
+      path, text ? cleaned_text(*text, path, kpp::kMostBytes) : read_file(path, kpp::kMostBytes)};
   return kpp::to_network(kpp::scan_with_companion(entry), path);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -10,7 +10,7 @@
 #include "chemistry/kpp/cursor.hpp"
 #include "chemistry/kpp/limits.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 namespace fs = std::filesystem;
@@ -58,7 +58,7 @@ bool is_code_option(std::string_view command) {
 
 // Returns whether a file is the periodic table that comes with KPP or with WRF-Chem.
 bool is_table_of_atoms(const fs::path& file) {
-  const std::string name = sungpu::lowercase(file.filename().string());
+  const std::string name = lowercase(file.filename().string());
   return name == "atoms" || name == "atoms.kpp" || name == "atoms_red";
 }
 
@@ -76,10 +76,10 @@ class Scanner {
 
   void read(const std::string& path) {
     const fs::path id = identity_of(path);
-    const std::string text = id == entry_id_ ? entry_.text : sungpu::read_file(path, kMostBytes);
+    const std::string text = id == entry_id_ ? entry_.text : read_file(path, kMostBytes);
     if ((bytes_ += text.size()) > kMostBytes) {
       throw std::runtime_error(fmt::format("{}: the mechanism's files exceed the limit of {} MiB",
-                                           path, kMostBytes / sungpu::kMebibyte));
+                                           path, kMostBytes / kMebibyte));
     }
     if (id == entry_id_) statements_.has_entry_file = true;
     const std::size_t kept_before = kept();
@@ -107,7 +107,7 @@ class Scanner {
   void read_command(Cursor& cursor, const Place& place) {
     cursor.skip_blanks();
     const std::string_view spelling = cursor.take_word();
-    const std::string command = sungpu::lowercase(spelling);
+    const std::string command = lowercase(spelling);
     if (command == "include" || command == "model") {
       const std::string name = cursor.take_argument();
       if (name.empty()) place.fail("#{} lacks the name of a file", spelling);
@@ -121,7 +121,7 @@ class Scanner {
       cursor.skip_inline_code();
       section_ = Section::none;
     } else if (command == "flux") {
-      if (!sungpu::equal_ignoring_case(cursor.take_argument(), "off")) {
+      if (!equal_ignoring_case(cursor.take_argument(), "off")) {
         place.fail("#FLUX is only supported as OFF; #FAMILIES can count production and loss");
       }
     } else if (is_code_option(command)) {
@@ -215,4 +215,4 @@ Statements scan_files(const std::vector<std::string>& paths, const EntryFile& en
   return scanner.release();
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

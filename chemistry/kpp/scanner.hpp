@@ -6,7 +6,7 @@
 
 #include "chemistry/kpp/statement.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 // The file that the caller named. It is read only once, because it may be a pipe or be in memory.
 struct EntryFile {
@@ -17,4 +17,4 @@ struct EntryFile {
 // Reads the files one after the other, with all that they include.
 Statements scan_files(const std::vector<std::string>& paths, const EntryFile& entry);
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

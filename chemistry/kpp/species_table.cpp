@@ -2,10 +2,10 @@
 
 #include "chemistry/kpp/limits.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 bool is_dummy(std::string_view name) {
-  return sungpu::equal_ignoring_case(name, "hv") || sungpu::equal_ignoring_case(name, "prod");
+  return equal_ignoring_case(name, "hv") || equal_ignoring_case(name, "prod");
 }
 
 SpeciesTable::SpeciesTable(const std::vector<Statement>& statements) {
@@ -19,7 +19,7 @@ SpeciesTable::SpeciesTable(const std::vector<Statement>& statements) {
 }
 
 std::optional<int> SpeciesTable::find(std::string_view name) const {
-  const auto found = index_.find(sungpu::lowercase(name));
+  const auto found = index_.find(lowercase(name));
   return found == index_.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -31,7 +31,7 @@ int SpeciesTable::declare(std::string_view name, bool fixed, const Place& place)
         name);
   }
   if (is_dummy(name)) place.fail("'{}' is KPP's dummy species, and cannot be declared", name);
-  const auto [entry, is_new] = index_.emplace(sungpu::lowercase(name), size());
+  const auto [entry, is_new] = index_.emplace(lowercase(name), size());
   if (!is_new) {
     const DeclaredSpecies& first = species_[entry->second];
     place.fail("the species '{}' is already declared, as '{}' at {}:{}", name, first.name,
@@ -52,17 +52,17 @@ void SpeciesTable::read_definition(const Statement& statement) {
                            text);
     }
     // Some exports of the Master Chemical Mechanism declare the empty product in this way.
-    if (equals == 0 && sungpu::equal_ignoring_case(sungpu::trimmed(text.substr(1)), "ignore")) {
+    if (equals == 0 && equal_ignoring_case(trimmed(text.substr(1)), "ignore")) {
       return;
     }
   }
-  declare(sungpu::trimmed(text.substr(0, equals)), statement.section == Section::define_fixed,
+  declare(trimmed(text.substr(0, equals)), statement.section == Section::define_fixed,
           statement.place);
 }
 
 void SpeciesTable::read_change_of_kind(const Statement& statement) {
   const bool fixed = statement.section == Section::set_fixed;
-  const std::string name = sungpu::lowercase(statement.text);
+  const std::string name = lowercase(statement.text);
   if (name == "all_spec" || name == "var_spec" || name == "fix_spec") {
     if (++generic_names_ > kMostGenericNames) {
       statement.place.fail("ALL_SPEC, VAR_SPEC and FIX_SPEC exceed the limit of {} uses",
@@ -78,4 +78,4 @@ void SpeciesTable::read_change_of_kind(const Statement& statement) {
   species_[*index].fixed = fixed;
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

@@ -9,7 +9,7 @@
 
 #include "chemistry/kpp/statement.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 // Returns whether a name is hv or PROD, which may stand in an equation but are not species.
 bool is_dummy(std::string_view name);
@@ -44,4 +44,4 @@ class SpeciesTable {
   std::size_t generic_names_ = 0;
 };
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

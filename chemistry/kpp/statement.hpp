@@ -12,12 +12,12 @@
 
 #include "core/text/text.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 struct Place {
   template <class... Values>
   [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) const {
-    throw std::runtime_error(sungpu::on_one_line(fmt::format(
+    throw std::runtime_error(on_one_line(fmt::format(
         "{}:{}: {}", *path, line, fmt::format(cause, std::forward<Values>(values)...))));
   }
 
@@ -82,4 +82,4 @@ inline bool is_name(std::string_view text) {
   return !text.empty() && starts_name(text[0]) && leading_word(text) == text;
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

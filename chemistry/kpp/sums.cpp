@@ -5,14 +5,14 @@
 
 #include "chemistry/kpp/limits.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 namespace {
 
 // Removes `symbol` and the blanks around it from the front of the text, if it is there.
 bool take_symbol(std::string_view& text, char symbol) {
-  text = sungpu::trimmed(text);
+  text = trimmed(text);
   if (text.empty() || text[0] != symbol) return false;
-  text = sungpu::trimmed(text.substr(1));
+  text = trimmed(text.substr(1));
   return true;
 }
 
@@ -31,7 +31,7 @@ void SumReader::count_terms(std::size_t terms, const Place& place) {
 // Returns whether the text begins with a known name, after which the term ends.
 bool SumReader::starts_with_last_name_of_term(std::string_view text) const {
   const std::string_view name = leading_word(text);
-  std::string_view rest = sungpu::trimmed(text.substr(name.size()));
+  std::string_view rest = trimmed(text.substr(name.size()));
   return (is_dummy(name) || species_->find(name)) &&
          (rest.empty() || take_symbol(rest, '+') || take_symbol(rest, '-'));
 }
@@ -41,7 +41,7 @@ bool SumReader::starts_with_last_name_of_term(std::string_view text) const {
 // whenever it leads to a declared species, so that every file that KPP accepts keeps its meaning.
 std::size_t SumReader::coefficient_length(std::string_view term, Section section) const {
   const std::size_t mantissa = end_of_run(term, 0, "0123456789.");
-  const std::string letter = sungpu::lowercase(term.substr(mantissa, 1));
+  const std::string letter = lowercase(term.substr(mantissa, 1));
   if (mantissa == 0 || (letter != "e" && letter != "d")) return mantissa;
   const std::string_view sign = term.substr(mantissa + 1, 1);
   const std::size_t digits = mantissa + (sign == "+" || sign == "-" ? 2 : 1);
@@ -67,7 +67,7 @@ Amounts SumReader::read(std::string_view sum, const Statement& statement) {
                          foreign ? "it has a character that is not printable ASCII" : cause);
   };
   Amounts amounts;
-  std::string_view rest = sungpu::trimmed(sum);
+  std::string_view rest = trimmed(sum);
   for (bool first = true; !rest.empty(); first = false) {
     count_terms(1, statement.place);
     const bool plus = take_symbol(rest, '+');
@@ -76,7 +76,7 @@ Amounts SumReader::read(std::string_view sum, const Statement& statement) {
 
     double coefficient = 1;
     if (const std::size_t length = coefficient_length(rest, statement.section); length > 0) {
-      const std::optional<double> number = sungpu::parse_number(rest.substr(0, length));
+      const std::optional<double> number = parse_number(rest.substr(0, length));
       if (!number || *number > kMostCoefficient) {
         refuse(fmt::format("'{}' is not a number within the limit of {}", rest.substr(0, length),
                            kMostCoefficient));
@@ -107,4 +107,4 @@ double net_amount(double gained, double lost) {
   return std::abs(net) <= kRounding * std::abs(lost) ? 0 : net;
 }
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

@@ -7,7 +7,7 @@
 #include "chemistry/kpp/species_table.hpp"
 #include "chemistry/mechanism.hpp"
 
-namespace kinetics::kpp {
+namespace sungpu::kinetics::kpp {
 
 class SumReader {
  public:
@@ -31,4 +31,4 @@ class SumReader {
 // Returns gained - lost, or zero if the two differ only by the rounding of their sums.
 double net_amount(double gained, double lost);
 
-}  // namespace kinetics::kpp
+}  // namespace sungpu::kinetics::kpp

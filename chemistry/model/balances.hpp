@@ -6,7 +6,7 @@
 #include "chemistry/model/thermo.hpp"
 #include "chemistry/model/tolerances.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Returns the species that is furthest below zero, or -1 if the tolerances explain its amount. A
 // reaction with a negative pre-exponential factor can cause such an amount.
@@ -96,4 +96,4 @@ SUNGPU_HOST_DEVICE double lost_energy(const AnyModel& model, const double* befor
   return share > 100 * std::fmax(relative_tolerance, 1e-6) ? share : 0;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -4,12 +4,12 @@
 
 #include "core/error.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 Callbacks::Callbacks(const Chemistry& chemistry) : chemistry_(chemistry) {
   if (chemistry.spill_size() == 0) return;
-  const auto executor = sungpu::make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
-  spill_ = sungpu::Buffer<double>(executor, chemistry.spill_size());
+  const auto executor = make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
+  spill_ = Buffer<double>(executor, chemistry.spill_size());
   // The allocation is ordered on this executor's stream, but the integrator's will use it.
   executor->wait();
 }
@@ -20,15 +20,15 @@ OwnedIntegrator Callbacks::make_integrator(SUNContext context, bool by_differenc
   const std::vector<sunindextype> column(model.column.begin(), model.column.end());
   OwnedIntegrator integrator(SUNGpuIntegrator_Create(
       model.size.unknowns(), row_start.data(), column.data(), rates,
-      by_differences ? nullptr : jacobian, this, sungpu::memory_type(chemistry_.space()), context));
-  if (!integrator) sungpu::fail(sungpu::Fault::external, SUNGpuSparse_LastError());
+      by_differences ? nullptr : jacobian, this, memory_type(chemistry_.space()), context));
+  if (!integrator) fail(Fault::external, SUNGpuSparse_LastError());
   checked(SUNGpuIntegrator_SetAutonomous(integrator.get(), SUNTRUE));
   return integrator;
 }
 
 int Callbacks::evaluate(Quantity what, const SUNGpuWork* work, void* self) {
   const auto& own = *static_cast<const Callbacks*>(self);
-  return sungpu::guarded("the chemistry", sungpu::kSolverCodes, [&] {
+  return guarded("the chemistry", kSolverCodes, [&] {
     own.chemistry_.evaluate(what, ItemList::of(*work, own.data), own.spill_.data());
   });
 }
@@ -54,12 +54,11 @@ void limit_jacobian_reuse(SUNGpuIntegrator integrator, const Model& model, bool 
 }
 
 int checked(int code) {
-  using sungpu::Fault, sungpu::kSolverCodes;
   if (code >= 0) return code;
   const Fault fault = code == kSolverCodes.no_memory      ? Fault::no_memory
                       : code == kSolverCodes.bad_argument ? Fault::bad_argument
                                                           : Fault::external;
-  sungpu::fail(fault, SUNGpuSparse_LastError());
+  fail(fault, SUNGpuSparse_LastError());
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 #include "chemistry/model/chemistry.hpp"
 #include "core/buffer.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct FreeIntegrator {
   void operator()(SUNGpuIntegrator integrator) const { SUNGpuIntegrator_Free(&integrator); }
@@ -36,7 +36,7 @@ class Callbacks {
 
   const Chemistry& chemistry_;
   // This serves rates and Jacobians alike, since all callbacks are queued on one stream.
-  sungpu::Buffer<double> spill_;
+  Buffer<double> spill_;
 };
 
 // Says how long BDF may keep a Jacobian of this model, given whether its steps may be long.
@@ -46,4 +46,4 @@ void limit_jacobian_reuse(SUNGpuIntegrator integrator, const Model& model, bool 
 // Returns the code otherwise.
 int checked(int code);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // An array with several values for each cell, in either layout.
 template <class T>
@@ -134,4 +134,4 @@ class Item {
   Access access_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

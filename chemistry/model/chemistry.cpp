@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 void Chemistry::rates(const Cells& cells, double* rates) const {
   const int n = model_.size.unknowns();
@@ -21,10 +21,10 @@ void Chemistry::dense_jacobian(const Cells& cells, double* blocks) const {
   evaluate(Quantity::jacobian, items, nullptr);
 }
 
-std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space) {
-  if (space == sungpu::MemorySpace::host) return make_cpu_chemistry(model);
-  if constexpr (sungpu::kHaveCuda) return make_cuda_chemistry(model);
+std::unique_ptr<Chemistry> make_chemistry(const Model& model, MemorySpace space) {
+  if (space == MemorySpace::host) return make_cpu_chemistry(model);
+  if constexpr (kHaveCuda) return make_cuda_chemistry(model);
   throw std::runtime_error("this build has no CUDA back end");
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

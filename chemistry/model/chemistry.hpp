@@ -12,14 +12,14 @@
 #include "chemistry/model/model.hpp"
 #include "core/memory_space.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class Chemistry {
  public:
   virtual ~Chemistry() = default;
 
   const Model& model() const { return model_; }
-  sungpu::MemorySpace space() const { return space_; }
+  MemorySpace space() const { return space_; }
 
   // Returns the tables in that memory space.
   virtual const ModelView& view() const = 0;
@@ -37,20 +37,20 @@ class Chemistry {
   void dense_jacobian(const Cells& cells, double* blocks) const;
 
  protected:
-  Chemistry(const Model& model, sungpu::MemorySpace space) : model_(model), space_(space) {}
+  Chemistry(const Model& model, MemorySpace space) : model_(model), space_(space) {}
 
  private:
   const Model& model_;
-  sungpu::MemorySpace space_;
+  MemorySpace space_;
 };
 
 // Returns a Chemistry that works in the given memory space. It keeps a reference to `model`, so the
 // model must outlive it.
-std::unique_ptr<Chemistry> make_chemistry(const Model& model, sungpu::MemorySpace space);
+std::unique_ptr<Chemistry> make_chemistry(const Model& model, MemorySpace space);
 
 // `most_lanes` limits the width of the SIMD vectors, for tests.
 std::unique_ptr<Chemistry> make_cpu_chemistry(const Model& model, int most_lanes = 8);
 // This is defined only in a build with CUDA.
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -9,7 +9,7 @@
 
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 using std::exp;
 using std::log;
@@ -58,4 +58,4 @@ class Negatives {
   std::int32_t one_ = 0, two_ = 0;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 #include "chemistry/model/choices.hpp"
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <class Real>
 struct Dual {
@@ -61,4 +61,4 @@ struct Dual {
   Real by_collider;  // the derivative with respect to the third body's concentration
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

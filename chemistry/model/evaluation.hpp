@@ -18,7 +18,7 @@
 #include "chemistry/model/cells.hpp"
 #include "chemistry/model/model.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 enum class Quantity { rates, jacobian };
 
@@ -109,4 +109,4 @@ class Evaluation {
   Cell cell_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

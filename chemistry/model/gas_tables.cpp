@@ -11,7 +11,7 @@
 #include "chemistry/model/stoichiometry.hpp"
 #include "chemistry/model/thermo.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 double amount_of(const Amounts& amounts, int k) {
@@ -332,4 +332,4 @@ Model build_model(const Mechanism& mechanism, JacobianKind jacobian, ReactorKind
   return model;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

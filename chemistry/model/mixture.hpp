@@ -4,7 +4,7 @@
 #include "chemistry/model/evaluation.hpp"
 #include "chemistry/model/rate_laws.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // A reverse coefficient is the forward one times the exponential of the change in chemical
 // potential. At a moderate temperature (see Sizes), the rates form that exponential as a product of
@@ -121,4 +121,4 @@ struct Mixture {
   Temperature<Real> temperature;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -10,7 +10,7 @@
 #include "core/portability.hpp"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): device code reads these tables
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The equations of a cell. The temperature is the last unknown of every gas.
 enum class ReactorKind {
@@ -304,5 +304,5 @@ Model build_model(const Mechanism& mechanism, JacobianKind jacobian = JacobianKi
 // CellData must include their concentrations.
 Model build_model(const Network& network);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics
 // NOLINTEND(modernize-avoid-c-arrays)

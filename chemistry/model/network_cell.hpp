@@ -5,7 +5,7 @@
 
 #include "chemistry/model/evaluation.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct NetworkEquations {
   // Returns how many numbers of scratch memory one cell needs.
@@ -87,4 +87,4 @@ class NetworkEquations::Evaluator : Evaluation<Team, Cell> {
   Real* rest_;  // the pieces of the production, or the slopes
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,7 +3,7 @@
 
 #include "chemistry/model/stoichiometry.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 Model build_model(const Network& network) {
   Model model{};
@@ -39,4 +39,4 @@ Model build_model(const Network& network) {
   return model;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,7 +3,7 @@
 
 #include "chemistry/model/mixture.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <class Team, class Cell>
 class ProgressRates {
@@ -95,4 +95,4 @@ class ProgressRates {
   bool any_extreme_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

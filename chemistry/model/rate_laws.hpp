@@ -5,7 +5,7 @@
 #include "chemistry/model/dual.hpp"
 #include "chemistry/model/model.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 inline constexpr double kLn10 = 2.302585092994045684;
 
@@ -288,4 +288,4 @@ SUNGPU_HOST_DEVICE Coefficient<Real> linear_burke(const ModelView& model, BurkeR
   return sum;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -12,7 +12,7 @@
 #include "chemistry/model/slopes.hpp"
 #include "chemistry/model/thermo.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct GasEquations {
   // Names the sums over all species, each per unit volume. The last three are for the Jacobian.
@@ -30,17 +30,30 @@ struct GasEquations {
   // Each such sum is split into this many parts, so that several threads can work on it.
   static constexpr int kParts = 8;
 
-  // Where the arrays of a cell's scratch memory start, after the SpeciesValues.
+  // Where the arrays of a cell's scratch memory start. The SpeciesValues come first.
+  //
+  // What the rates do not take of a GPU's shared memory caches their tables, so they reuse arrays.
+  // The pieces replace the SpeciesValues. The progress holds the species' heat capacities before
+  // the reactions, and their rates afterwards.
   struct Layout {
-    SUNGPU_HOST_DEVICE Layout(const Sizes& size, Quantity what)
-        : parts(4 * (size.species + 1)),
-          progress(parts + kParts * (what == Quantity::rates ? kCapacityRate : kSums)),
-          pieces(progress + size.reactions),
-          slopes(pieces + (size.pieces > size.unknowns() ? size.pieces : size.unknowns())),
-          by_species(slopes + size.slopes()),
-          end(what == Quantity::rates ? slopes : by_species + 2 * size.species + size.unknowns()) {}
+    SUNGPU_HOST_DEVICE Layout(const Sizes& size, Quantity what) {
+      const auto take = [this](int count, int other = 0) {
+        const int first = end;
+        end += count > other ? count : other;
+        return first;
+      };
+      const int species = size.species + 1;
+      const bool rates = what == Quantity::rates;
+      take(4 * species, rates ? size.pieces : 0);
+      parts = take(kParts * (rates ? kCapacityRate : kSums));
+      progress = take(size.reactions, species);
+      by_species = take(rates ? species : 2 * size.species + size.unknowns());
+      if (rates) return;
+      pieces = take(size.pieces);
+      slopes = take(size.slopes());
+    }
 
-    int parts, progress, pieces, slopes, by_species, end;
+    int parts, progress, by_species, pieces = 0, slopes = 0, end = 0;
   };
 
   // Returns how many numbers of scratch memory one cell needs.
@@ -80,11 +93,12 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
   SUNGPU_HOST_DEVICE void set_rates() const {
     const Sizes& size = model_.size;
     const ProgressRates<Team, Cell> reactions(model_, mixture_, cell_);
-    // The pieces are not needed yet, so their array holds the heat capacities meanwhile.
-    Real* const capacity = pieces();
+    Real *const capacity = progress(), *const rate = progress();
+    Real* const energy = workspace_ + layout_.by_species;
     load_species([&](int k, Values& values, const Thermo<Real>& thermo) {
       reactions.prepare(values, thermo.potential);
       capacity[k] = thermo.cp - work();
+      energy[k] = values.energy;
     });
     sum_species(kMoles, 2, [&](Sum which, int k) {
       return mixture_.species[k].concentration * (which == kMoles ? Real(1) : capacity[k]);
@@ -95,13 +109,11 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     Base::sum_pieces(model_.production, progress(), pieces());
     const Real scale = cell_.time_scale() * volume();
     each(size.species, [&](int k) {
-      const Real rate = mixture_.species[k].second = species_rate(k);
-      cell_.set(k, scale * rate);
+      const Real own = rate[k] = species_rate(k);
+      cell_.set(k, scale * own);
     });
-    sum_species(kHeat, size.expands() ? 2 : 1, [&](Sum which, int k) {
-      const Values& own = mixture_.species[k];
-      return own.second * (which == kHeat ? own.energy : Real(1));
-    });
+    sum_species(kHeat, size.expands() ? 2 : 1,
+                [&](Sum which, int k) { return rate[k] * (which == kHeat ? energy[k] : Real(1)); });
     // The next cell writes the parts only after its first wait, so none is needed here.
     team_.for_each(1, [&](int) {
       const Real dt_dt = heating();
@@ -260,4 +272,4 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
   Mixture<Real> mixture_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

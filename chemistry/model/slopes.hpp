@@ -6,7 +6,7 @@
 
 #include "chemistry/model/mixture.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <class Team, class Cell>
 class ProgressSlopes {
@@ -175,4 +175,4 @@ class ProgressSlopes {
   Real* slope_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

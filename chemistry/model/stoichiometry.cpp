@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 constexpr int kTermsInPiece = 3 * Quad::kTerms;
@@ -83,7 +83,7 @@ void add_pattern_row(Model& model, int i, const Row& row) {
 
 void add_entry_sums(Model& model, const std::vector<std::vector<Term>>& by_entry) {
   const auto quads = [&](int entry) {
-    return sungpu::ceil_div(std::max(count_of(by_entry[entry]), 1), Quad::kTerms);
+    return ceil_div(std::max(count_of(by_entry[entry]), 1), Quad::kTerms);
   };
   model.entry_of_sum.resize(by_entry.size());
   std::iota(model.entry_of_sum.begin(), model.entry_of_sum.end(), 0);
@@ -174,4 +174,4 @@ void add_stoichiometry(Model& model, std::vector<ReactionTerms> reactions) {
   model.size.entries = count_of(model.column);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 
 #include "chemistry/model/model.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <class T>
 int count_of(const std::vector<T>& array) {
@@ -42,4 +42,4 @@ struct ReactionTerms {
 // Tables::sorted_reaction. Those, and the sizes of all other tables, must be there already.
 void add_stoichiometry(Model& model, std::vector<ReactionTerms> reactions);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,7 +3,7 @@
 
 #include "chemistry/model/rate_laws.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Returns the coefficients of the species' fit for this temperature. `model` is a Model or a
 // ModelView.
@@ -44,4 +44,4 @@ struct Thermo {
 template <class Real>
 struct ThermoFits;
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

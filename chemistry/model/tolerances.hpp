@@ -5,7 +5,7 @@
 
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // An interval of at most this many seconds is *short*, as the step of a flow is. Over it, BDF
 // converges as fast with the approximate Jacobian, which has half the entries.
@@ -62,4 +62,4 @@ SUNGPU_HOST_DEVICE inline double trace_concentration(double absolute_tolerance, 
   return std::fmin(100 * absolute_tolerance, kLargestMoleFraction * density);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

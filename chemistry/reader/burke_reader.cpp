@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 RateLaw law_of_collider(const Node& collider) {
@@ -104,4 +104,4 @@ void read_burke_colliders(const RateEntry& entry, const SpeciesIndex& species, R
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 namespace fs = std::filesystem;
@@ -53,4 +53,4 @@ std::string find_data_file(const std::string& name) {
   return search_data_path(name).value_or(name);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Returns the path of the first regular file called `name` in these places:
 //
@@ -25,4 +25,4 @@ std::optional<std::string> search_data_path(const std::string& name,
 // unchanged, so that opening it gives the usual error.
 std::string find_data_file(const std::string& name);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -14,10 +14,8 @@
 
 #include "core/text/text.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
-
-using sungpu::kMebibyte;
 
 // Limits on the files of one mechanism. For comparison, a mechanism of 30,000 reactions and 7,000
 // species has up to about 10 MiB and a million values.
@@ -40,7 +38,7 @@ class Documents::Parser : public YAML::EventHandler, private std::streambuf {
       : documents_(documents), path_(path), text_(std::move(text)) {
     // A file in JSON's style is one large map in braces, which yaml-cpp would scan to its end
     // before sending an event. Putting "--- " in front of the map avoids that scan.
-    if (sungpu::trimmed(text_).substr(0, 1) == "{") text_.insert(text_.find('{'), "--- ");
+    if (trimmed(text_).substr(0, 1) == "{") text_.insert(text_.find('{'), "--- ");
     setg(text_.data(), text_.data(), text_.data());
   }
 
@@ -161,8 +159,7 @@ const Documents::File& Documents::load(const std::string& path,
   const std::string key = std::filesystem::canonical(path, ignored);
   if (const auto known = files_.find(key); known != files_.end()) return known->second;
 
-  std::string content =
-      text ? sungpu::cleaned_text(*text, path, kMostBytes) : sungpu::read_file(path, kMostBytes);
+  std::string content = text ? cleaned_text(*text, path, kMostBytes) : read_file(path, kMostBytes);
   bytes_ += content.size();
   if (bytes_ > kMostBytes) {
     throw std::runtime_error(fmt::format(
@@ -183,4 +180,4 @@ void Documents::repeat(const YamlValue& value, const std::string& path) {
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // An amount of YAML: the number of values, and the bytes of their text.
 struct YamlSize {
@@ -57,4 +57,4 @@ class Documents {
   YamlSize repeated_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

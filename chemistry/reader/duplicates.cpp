@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // The most reactions that may differ only in their third bodies. All pairs of such reactions are
@@ -144,4 +144,4 @@ void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& 
   require_partners(reactions);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 
 #include "chemistry/reader/reaction_reader.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Throws if a reaction is listed twice by mistake. Such a reaction would count twice, and it is a
 // common slip in merging mechanisms. As in Cantera, both copies must have `duplicate: true`, and a
@@ -16,4 +16,4 @@ namespace kinetics {
 // they are accepted, and their rates add up.
 void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& phase, int species);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

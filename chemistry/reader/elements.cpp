@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 struct StandardElement {
@@ -104,8 +104,8 @@ constexpr std::array<StandardElement, 87> kStandardElements{
 
 std::optional<Element> find_standard_element(const std::string& name) {
   for (const StandardElement& element : kStandardElements) {
-    if (name == element.symbol || sungpu::equal_ignoring_case(name, element.name)) {
-      return Element{sungpu::lowercase(element.symbol), element.weight};
+    if (name == element.symbol || equal_ignoring_case(name, element.name)) {
+      return Element{lowercase(element.symbol), element.weight};
     }
   }
   return std::nullopt;
@@ -115,7 +115,7 @@ Element standard_element(const std::string& name, const Node& where) {
   if (const std::optional<Element> element = find_standard_element(name)) return *element;
   // The case is not ignored, because CO or NO would then pass for an element.
   for (const StandardElement& element : kStandardElements) {
-    if (sungpu::equal_ignoring_case(name, element.symbol)) {
+    if (equal_ignoring_case(name, element.symbol)) {
       where.fail("the element '{}' is unknown; the symbol of {} is {}", name, element.name,
                  element.symbol);
     }
@@ -130,7 +130,7 @@ Element defined_element(const std::string& name, const Node& definition) {
   const Node weight = definition["atomic-weight"];
   if (weight.number() < 0) weight.fail("an atomic weight cannot be negative");
   // As in Cantera, a weight of zero stands for the standard weight if there is one.
-  Element element = find_standard_element(name).value_or(Element{sungpu::lowercase(name), 0});
+  Element element = find_standard_element(name).value_or(Element{lowercase(name), 0});
   if (weight.number() > 0) element.weight = weight.number();
   return element;
 }
@@ -155,4 +155,4 @@ Element Elements::get(const std::string& name, const Node& where) const {
   return declared_ ? declared_->at(name) : standard_element(name, where);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,7 +7,7 @@
 
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct Element {
   std::string symbol;  // in lower case
@@ -36,4 +36,4 @@ class Elements {
   std::optional<std::map<std::string, Element>> declared_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

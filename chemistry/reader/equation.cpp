@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -40,7 +40,7 @@ Equation::Side read_side(const Words& words, const Node& node) {
   for (auto term = words.begin();;) {
     const auto end = std::find(term, words.end(), "+");
     const std::optional<double> coefficient = end - term == 1   ? 1.0
-                                              : end - term == 2 ? sungpu::parse_number(*term)
+                                              : end - term == 2 ? parse_number(*term)
                                                                 : std::nullopt;
     if (!coefficient || *coefficient <= 0) {
       node.fail(
@@ -85,4 +85,4 @@ Equation::Equation(const Node& node) {
   products.erase("M");
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,7 +7,7 @@
 
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct Equation {
   using Side = std::map<std::string, double>;
@@ -23,4 +23,4 @@ struct Equation {
   std::optional<std::string> falloff_collider;  // "M" or a species, from "(+...)"
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Returns the name in lower case, without the marks that separate its words. A plural in "ies"
 // becomes the singular, from which it differs by too many letters to count as a slip.
 std::string letters_of(std::string_view name) {
-  std::string letters = sungpu::lowercase(name);
+  std::string letters = lowercase(name);
   const auto separates = [](char c) { return c == '-' || c == '_' || c == ' '; };
   letters.erase(std::remove_if(letters.begin(), letters.end(), separates), letters.end());
   const std::size_t stem = letters.size() - std::min<std::size_t>(letters.size(), 3);
@@ -40,7 +40,7 @@ int tolerated_slips(std::string_view known, bool awaited) {
 
 bool is_among(const FieldNames& names, const std::string& name) {
   return std::any_of(names.begin(), names.end(),
-                     [&](auto known) { return sungpu::equal_ignoring_case(known, name); });
+                     [&](auto known) { return equal_ignoring_case(known, name); });
 }
 
 }  // namespace
@@ -68,4 +68,4 @@ void check_known_fields(const Node& node, const FieldNames& used, const FieldNam
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,7 +7,7 @@
 
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 using FieldNames = std::vector<std::string_view>;
 
@@ -17,4 +17,4 @@ using FieldNames = std::vector<std::string_view>;
 void check_known_fields(const Node& node, const FieldNames& used, const FieldNames& foreign,
                         const std::string& owner);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

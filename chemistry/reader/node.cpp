@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 Node Node::load(Documents& documents, const std::string& path,
                 std::optional<std::string_view> text) {
@@ -33,7 +33,7 @@ std::optional<Node> Node::find(const std::string& key, Match match) const {
   std::optional<Node> found;
   for (std::size_t k = 0; k < value_->children.size(); k += 2) {
     const std::string& name = value_->children[k]->text;
-    if (match == Match::exact ? name != key : !sungpu::equal_ignoring_case(name, key)) continue;
+    if (match == Match::exact ? name != key : !equal_ignoring_case(name, key)) continue;
     const Node value = child(k + 1, k);
     if (found) value.fail("the field '{}' is given twice", key);
     found.emplace(value);
@@ -67,11 +67,11 @@ std::string Node::text() const {
 }
 
 bool Node::is(std::string_view keyword) const {
-  return is_text() && sungpu::equal_ignoring_case(value_->text, keyword);
+  return is_text() && equal_ignoring_case(value_->text, keyword);
 }
 
 double Node::number() const {
-  const std::optional<double> value = sungpu::parse_number(text());
+  const std::optional<double> value = parse_number(text());
   if (!value) fail("'{}' is not a finite number", text());
   return *value;
 }
@@ -92,11 +92,11 @@ bool Node::flag(const std::string& key) const {
 
 void Node::allow_only(const std::vector<std::string_view>& keys, const std::string& owner) const {
   for (const auto& field : fields()) {
-    const auto matches = [&](auto key) { return sungpu::equal_ignoring_case(key, field.first); };
+    const auto matches = [&](auto key) { return equal_ignoring_case(key, field.first); };
     if (std::none_of(keys.begin(), keys.end(), matches)) {
       field.second.fail("the field '{}' is not supported in {}", field.first, owner);
     }
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

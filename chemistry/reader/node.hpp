@@ -14,7 +14,7 @@
 #include "chemistry/reader/document.hpp"
 #include "core/text/text.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class Node {
  public:
@@ -77,4 +77,4 @@ class Node {
   int line_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -12,7 +12,7 @@
 #include "chemistry/reader/reaction_reader.hpp"
 #include "chemistry/reader/species_reader.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 bool is_ideal_gas(const Node& phase) {
@@ -254,7 +254,7 @@ class PhaseReader {
   }
 
   void read_all_reactions() {
-    const std::string model = sungpu::lowercase(phase_.text("kinetics", "none"));
+    const std::string model = lowercase(phase_.text("kinetics", "none"));
     const std::optional<Node> field = phase_.find("reactions");
     if (model == "none") {
       const bool has_reactions =
@@ -280,7 +280,7 @@ class PhaseReader {
   }
 
   void add_reactions(const std::string& name, const std::string& choice, const Node& where) {
-    const std::string rule = sungpu::lowercase(choice);
+    const std::string rule = lowercase(choice);
     if (rule == "none") return;
     if (rule != "all" && rule != "declared-species") {
       where.fail("reactions are chosen by all, declared-species or none, not by '{}'", choice);
@@ -312,4 +312,4 @@ Mechanism read_mechanism(const std::string& path, const std::string& phase,
   return PhaseReader(text ? path : find_data_file(path), phase, text).read();
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

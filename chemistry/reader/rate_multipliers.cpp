@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 double read_multiplier(const Node& value) {
@@ -36,8 +36,8 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
   const std::optional<Node> fallback = field->find("default");
   std::vector<double> multipliers(reactions.size(), fallback ? read_multiplier(*fallback) : 1);
   for (const auto& [key, value] : field->fields()) {
-    if (sungpu::equal_ignoring_case(key, "default")) continue;
-    const double index = sungpu::parse_number(key).value_or(-1);
+    if (equal_ignoring_case(key, "default")) continue;
+    const double index = parse_number(key).value_or(-1);
     if (index < 0 || index != std::floor(index) || index >= static_cast<double>(reactions.size())) {
       value.fail(
           "a rate multiplier is for '{}', which is neither 'default' nor one of the {} reactions, "
@@ -53,4 +53,4 @@ void apply_rate_multipliers(const Node& phase, std::vector<Reaction>& reactions)
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,13 +7,13 @@
 #include <optional>
 #include <vector>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 constexpr std::array kTypicalTemperatures{500.0, 1000.0, 2000.0};
 
 bool is_blowers_masel(const RateEntry& entry) {
-  return sungpu::equal_ignoring_case(entry.type, "Blowers-Masel");
+  return equal_ignoring_case(entry.type, "Blowers-Masel");
 }
 
 // A rate constant is a list of A, b and its energies, or a map of them. As in Cantera, an energy
@@ -114,9 +114,7 @@ void read_broadening(const RateEntry& entry, Rate& rate) {
     rate.broadening = form.broadening;
     rate.broadening_parameters = form.read(*parameters);
   }
-  const auto is_type = [&](const char* name) {
-    return sungpu::equal_ignoring_case(entry.type, name);
-  };
+  const auto is_type = [&](const char* name) { return equal_ignoring_case(entry.type, name); };
   if (!is_type("falloff") && !is_type("chemically-activated") && !is_type(given)) {
     entry.node.fail("the type is {}, but the parameters are those of {}", entry.type, given);
   }
@@ -222,4 +220,4 @@ Rate read_rate(const RateEntry& entry) {
   return rate;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -8,7 +8,7 @@
 #include "chemistry/reader/node.hpp"
 #include "chemistry/reader/units.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // A map that holds the parameters of a rate, and what is needed to interpret them.
 struct RateEntry {
@@ -29,4 +29,4 @@ const FieldNames& fields_of_all_rates();
 // Reads the rate. The colliders of the linear Burke law are left to read_burke_colliders().
 Rate read_rate(const RateEntry& entry);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -12,7 +12,7 @@
 #include "chemistry/reader/rate_reader.hpp"
 #include "chemistry/reader/reaction_type.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 template <class Map>
@@ -110,7 +110,7 @@ class ReactionReader {
   // does not count as a reactant, so an explicit order for its species gives a further factor in
   // the rate.
   std::optional<std::string> implied_collider() const {
-    if (sungpu::equal_ignoring_case(node_.text("type", ""), "elementary") ||
+    if (equal_ignoring_case(node_.text("type", ""), "elementary") ||
         !is_whole(equation_.reactants) || !is_whole(equation_.products) ||
         (total(equation_.reactants) != 3 && total(equation_.products) != 3)) {
       return std::nullopt;
@@ -271,4 +271,4 @@ std::optional<ListedReaction> read_reaction(const Node& node, const Units& units
   return ReactionReader(node, units, context).read();
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

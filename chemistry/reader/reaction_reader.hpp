@@ -9,7 +9,7 @@
 #include "chemistry/reader/species_index.hpp"
 #include "chemistry/reader/units.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The species and settings of a phase that are needed to read its reactions.
 struct ReactionContext {
@@ -37,4 +37,4 @@ struct ListedReaction {
 std::optional<ListedReaction> read_reaction(const Node& node, const Units& units,
                                             const ReactionContext& context);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Cantera infers the type of a surface reaction from its phase, so only its fields may betray it.
@@ -18,7 +18,7 @@ void refuse_surface_fields(const Node& reaction) {
 }
 
 [[noreturn]] void refuse_reaction_type(const Node& type) {
-  const std::string name = sungpu::lowercase(type.text());
+  const std::string name = lowercase(type.text());
   const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
   if (mentions("interface") || mentions("sticking")) {
     type.fail("the reaction type '{}' belongs to surface chemistry, which is not supported",
@@ -53,13 +53,13 @@ ReactionType read_reaction_type(const Node& reaction, const std::string& otherwi
       {"linear-burke", RateLaw::linear_burke}};
   constexpr std::string_view kPrefix = "three-body-";
   std::string name = reaction.text("type", otherwise);
-  const bool three_body = sungpu::lowercase(name + "-").rfind(kPrefix, 0) == 0;
+  const bool three_body = lowercase(name + "-").rfind(kPrefix, 0) == 0;
   if (three_body && name.size() > kPrefix.size()) name.erase(0, kPrefix.size());
 
-  const auto law = kLaws.find(sungpu::lowercase(name));
+  const auto law = kLaws.find(lowercase(name));
   if (law == kLaws.end()) refuse_reaction_type(reaction["type"]);
   refuse_surface_fields(reaction);
   return {name, law->second, three_body};
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 #include "chemistry/mechanism.hpp"
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct ReactionType {
   std::string name;                   // as the file gives it, less any prefix "three-body-"
@@ -18,4 +18,4 @@ struct ReactionType {
 // belongs to a surface or a plasma, or if its rate is defined by code outside the file.
 ReactionType read_reaction_type(const Node& reaction, const std::string& otherwise);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

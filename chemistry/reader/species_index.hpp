@@ -7,7 +7,7 @@
 
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class SpeciesIndex {
  public:
@@ -15,7 +15,7 @@ class SpeciesIndex {
   bool add(const std::string& name) {
     const auto index = static_cast<int>(by_name_.size());
     if (!by_name_.emplace(name, index).second) return false;
-    by_lowercase_name_.emplace(sungpu::lowercase(name), index);
+    by_lowercase_name_.emplace(lowercase(name), index);
     return true;
   }
 
@@ -24,7 +24,7 @@ class SpeciesIndex {
   // `where`.
   std::optional<int> find(const std::string& name, const Node& where) const {
     if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
-    const auto [first, end] = by_lowercase_name_.equal_range(sungpu::lowercase(name));
+    const auto [first, end] = by_lowercase_name_.equal_range(lowercase(name));
     if (first == end) return std::nullopt;
     if (std::next(first) != end) {
       where.fail("'{}' could mean several species, whose names differ only in case", name);
@@ -37,4 +37,4 @@ class SpeciesIndex {
   std::multimap<std::string, int> by_lowercase_name_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 
 #include "chemistry/reader/thermo_reader.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 Species read_species(const Node& node, const Units& units, const Elements& elements) {
   const Node thermo = node["thermo"];
@@ -30,4 +30,4 @@ Species read_species(const Node& node, const Units& units, const Elements& eleme
   return species;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 constexpr double kStandardTemperature = 298.15;
@@ -83,7 +83,7 @@ std::map<double, double> read_gibbs_energies(const Node& node, const Units& unit
   const bool dimensionless = node.flag("dimensionless");
   std::map<double, double> energies;
   for (const auto& [key, value] : node["data"].fields()) {
-    const double temperature = sungpu::parse_number(key).value_or(0);
+    const double temperature = parse_number(key).value_or(0);
     if (temperature <= 0) value.fail("'{}' is not a positive temperature", key);
     const double energy =
         dimensionless ? value.number() * temperature : units.molar_energy(value) / kGasConstant;
@@ -154,4 +154,4 @@ std::vector<ThermoRange> read_thermo(const Node& node, const Units& units) {
   return ranges;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -11,7 +11,7 @@
 
 #include "chemistry/mechanism.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 constexpr double kAvogadro = 6.02214076e26;
@@ -87,10 +87,10 @@ Unit parse_unit(std::string_view text, const Node& where) {
     const std::string_view term = text.substr(0, end);
     const std::size_t caret = term.find('^');
     const std::optional<double> power =
-        caret == std::string_view::npos ? 1.0 : sungpu::parse_number(term.substr(caret + 1));
+        caret == std::string_view::npos ? 1.0 : parse_number(term.substr(caret + 1));
     if (!power) where.fail("the unit '{}' has no number for its power", term);
 
-    const Unit unit = named_unit(sungpu::trimmed(term.substr(0, caret)), where);
+    const Unit unit = named_unit(trimmed(term.substr(0, caret)), where);
     result.size *= std::pow(unit.size, sign * *power);
     for (std::size_t d = 0; d < kNone.size(); ++d) {
       result.dimension[d] += sign * *power * unit.dimension[d];
@@ -110,7 +110,7 @@ Quantity parse_quantity(const Node& value) {
   const std::string text = value.text();
   const std::size_t space = text.find_first_of(" \t");
   if (space == std::string::npos) return {value.number(), std::nullopt};
-  const std::optional<double> number = sungpu::parse_number(text.substr(0, space));
+  const std::optional<double> number = parse_number(text.substr(0, space));
   if (!number) value.fail("'{}' is not a number with a unit", text);
   return {*number, parse_unit(text.substr(space + 1), value)};
 }
@@ -202,4 +202,4 @@ double Units::rate_coefficient_unit(double order) const {
   return std::pow(length_ * length_ * length_ / quantity_, order - 1) / time_;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 
 #include "chemistry/reader/node.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The default units that apply in one part of a file. All results are in kmol, m, s, K, Pa and J.
 class Units {
@@ -34,4 +34,4 @@ class Units {
   std::optional<double> kelvin_per_activation_energy_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

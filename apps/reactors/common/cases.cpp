@@ -4,7 +4,7 @@
 
 #include "chemistry/mechanism.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 std::vector<double> Case::state(const Sizes& size) const {
   std::vector<double> result;
@@ -26,4 +26,4 @@ bool Ignitions::cut_short() const {
                      [](const Outcome& o) { return o.abandoned; });
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

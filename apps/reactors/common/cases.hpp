@@ -8,7 +8,7 @@
 #include "chemistry/model/model.hpp"
 #include "reactors/common/statistics.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // A reactor has ignited when it is this many kelvins hotter than at the start.
 inline constexpr double kIgnitionRise = 400;
@@ -44,4 +44,4 @@ struct Ignitions {
   Statistics statistics;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

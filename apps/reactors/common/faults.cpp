@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 double volume_of(const Sizes& size, const double* state) {
@@ -56,4 +56,4 @@ std::string broken_balance(const Model& model, const double* before, const doubl
       atoms > 0 ? "number of atoms" : "energy", share);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 
 #include "chemistry/model/balances.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Reports a PLOG (pressure-dependent Arrhenius) reaction whose rate is negative in this state or
 // very near it. Nearby states are checked because the integrator stalls just before the temperature
@@ -23,4 +23,4 @@ std::string unphysical_value(const Model& model, const double* state, double rel
 std::string broken_balance(const Model& model, const double* before, const double* after,
                            double relative_tolerance);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -10,7 +10,7 @@
 #include "reactors/common/cases.hpp"
 #include "reactors/common/statistics.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // A callback that reports progress. Its argument is the work just done, in cells: advancing ten
 // cells by a tenth of their duration counts as 1. Any thread may call it, and it may throw to stop
@@ -60,4 +60,4 @@ class Integrator {
   virtual void warm_up() = 0;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

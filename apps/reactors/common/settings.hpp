@@ -5,9 +5,10 @@
 
 #include <optional>
 
+#include "chemistry/mechanism.hpp"
 #include "chemistry/model/tolerances.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // With the first four, every cell takes its own steps. With CVODE, a batch of cells shares them.
 enum class Method { bdf, rodas3, rodas4, rodas5p, cvode };
@@ -37,4 +38,4 @@ struct Settings {
   bool fused_setup = true;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 CellWork& CellWork::operator+=(const CellWork& other) {
   cells += other.cells;
@@ -39,4 +39,4 @@ Statistics& Statistics::operator+=(const Statistics& other) {
   return *this;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The work of cells that take their own steps, summed over those cells.
 struct CellWork {
@@ -39,4 +39,4 @@ struct Statistics {
   double seconds = 0, rates_seconds = 0, jacobian_seconds = 0, setup_seconds = 0, solve_seconds = 0;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

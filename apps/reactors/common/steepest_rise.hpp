@@ -6,7 +6,7 @@
 
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Times are fractions of the reactor's duration.
 class SteepestRise {
@@ -52,4 +52,4 @@ class SteepestRise {
   double peak_ = NAN;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

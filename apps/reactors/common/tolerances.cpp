@@ -5,7 +5,7 @@
 #include "chemistry/advance/evaluating.hpp"
 #include "core/cpu/parallel.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Returns value(cell, index of its state) for each cell.
@@ -14,8 +14,8 @@ std::vector<double> by_cell(const Model& model, const std::vector<double>& state
                             const Value& value) {
   const int n = model.size.unknowns();
   std::vector<double> values(states.size() / n);
-  sungpu::cpu::parallel_for(static_cast<std::int64_t>(values.size()), n,
-                            [&](std::int64_t cell) { values[cell] = value(cell, cell * n); });
+  cpu::parallel_for(static_cast<std::int64_t>(values.size()), n,
+                    [&](std::int64_t cell) { values[cell] = value(cell, cell * n); });
   return values;
 }
 
@@ -54,4 +54,4 @@ std::vector<double> trace_concentrations(const Model& model, const std::vector<d
   });
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

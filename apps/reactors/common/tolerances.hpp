@@ -6,7 +6,7 @@
 #include "chemistry/model/model.hpp"
 #include "chemistry/model/tolerances.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Returns the absolute tolerance of each cell of a flow that is advanced by `duration`.
 std::vector<double> flow_tolerances(const Model& model, const std::vector<double>& states,
@@ -19,4 +19,4 @@ std::vector<double> ignition_tolerances(const Model& model, const std::vector<do
 std::vector<double> trace_concentrations(const Model& model, const std::vector<double>& states,
                                          const std::vector<double>& absolute_tolerances);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

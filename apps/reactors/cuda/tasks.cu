@@ -1,4 +1,4 @@
-#include "core/cuda/for_each.cuh"
+#include "core/tasks/for_each.cuh"
 #include "reactors/cvode/hardness_gauge.hpp"
 #include "reactors/cvode/ignition_watch.hpp"
 #include "reactors/per_cell/ignition_event.hpp"

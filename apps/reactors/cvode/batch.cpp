@@ -13,13 +13,13 @@
 #include "support/cvode.hpp"
 #include "support/vector_fusion.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 using support::check;
 using support::own;
 
 struct Batch::Stopwatches {
-  Stopwatches(sungpu::MemorySpace space, void* stream)
+  Stopwatches(MemorySpace space, void* stream)
       : rates(support::make_stopwatch(space, stream)),
         jacobian(support::make_stopwatch(space, stream)),
         setup(support::make_stopwatch(space, stream)),
@@ -110,7 +110,7 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
       relative_tolerance_(settings.relative_tolerance),
       absolute_tolerances_(std::move(default_tolerances)),
       stream_(chemistry.space(), turn.rank),
-      stopwatches_(turn.alone || chemistry.space() == sungpu::MemorySpace::host
+      stopwatches_(turn.alone || chemistry.space() == MemorySpace::host
                        ? std::make_unique<Stopwatches>(chemistry.space(), stream_.handle())
                        : nullptr),
       context_(support::make_context()),
@@ -118,7 +118,7 @@ Batch::Batch(const Chemistry& chemistry, const Settings& settings,
       time_scale_(stream_.make_vector(durations, context())),
       longest_duration_(*std::max_element(durations.begin(), durations.end())) {
   if constexpr (SUPPORT_HAVE_DEVICE) {
-    if (chemistry.space() == sungpu::MemorySpace::device) support::fuse_operations(y_.get());
+    if (chemistry.space() == MemorySpace::device) support::fuse_operations(y_.get());
   }
   if (!chemistry.model().signed_plogs.empty()) first_states_ = states;
   choose_tolerances(settings, states);
@@ -170,7 +170,7 @@ void Batch::use_worst_cell_norm() {
   const int n = chemistry_.model().size.unknowns();
   const std::vector<sunindextype> no_entries(n + 1, 0);
   const support::Matrix shape = own(SUNMatrix_GpuSparseWithMemHelp(
-      count_, n, no_entries.data(), nullptr, sungpu::memory_type(chemistry_.space()), nullptr,
+      count_, n, no_entries.data(), nullptr, memory_type(chemistry_.space()), nullptr,
       stream_.handle(), context()));
   check(SUNGpuSparse_UseWorstBlockNorm(y_.get(), shape.get()));
 }
@@ -348,4 +348,4 @@ Statistics Batch::statistics() const {
   return result;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

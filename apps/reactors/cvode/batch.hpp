@@ -14,7 +14,7 @@
 #include "support/stopwatch.hpp"
 #include "support/stream.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Says how a batch shares the CPU or GPU with other batches.
 struct Turn {
@@ -101,4 +101,4 @@ class Batch {
   long next_check_ = 16;  // the count of Newton failures at which the rates are next checked
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

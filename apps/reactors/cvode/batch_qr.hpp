@@ -10,7 +10,7 @@
 
 #include "support/handles.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The matrices and solvers borrow this object's library handles, so it must outlive them.
 class BatchQr {
@@ -52,4 +52,4 @@ class BatchQr {
   std::shared_ptr<cusolverSpContext> solver_handle_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -12,7 +12,7 @@
 #include "support/integrator_errors.hpp"
 #include "support/stream.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // cuBLAS needs a list, on the device, with the address of every block of an array. CVODE passes the
@@ -23,7 +23,7 @@ class BlockAddresses {
       : pitch_(pitch),
         stream_(stream),
         on_host_(blocks),
-        on_device_(sungpu::device_buffer<double*>(blocks, stream)) {}
+        on_device_(device_buffer<double*>(blocks, stream)) {}
 
   // Returns the device's list of addresses for this array, or null if CUDA fails.
   double* const* of(double* array) {
@@ -41,7 +41,7 @@ class BlockAddresses {
   std::size_t pitch_;
   cudaStream_t stream_;
   std::vector<double*> on_host_;
-  sungpu::Buffer<double*> on_device_;
+  Buffer<double*> on_device_;
 };
 
 class DenseLu {
@@ -52,8 +52,8 @@ class DenseLu {
         stream_(stream),
         matrices_(blocks, std::size_t{1} * n * n, stream),
         vectors_(blocks, n, stream),
-        pivots_(sungpu::device_buffer<int>(std::size_t{1} * blocks * n, stream)),
-        status_(sungpu::device_buffer<int>(blocks, stream)),
+        pivots_(device_buffer<int>(std::size_t{1} * blocks * n, stream)),
+        status_(device_buffer<int>(blocks, stream)),
         status_on_host_(blocks) {
     cublasHandle_t handle = nullptr;
     support::check(cublasCreate(&handle), "start cuBLAS");
@@ -91,7 +91,7 @@ class DenseLu {
   int blocks_, n_;
   cudaStream_t stream_;
   BlockAddresses matrices_, vectors_;
-  sungpu::Buffer<int> pivots_, status_;
+  Buffer<int> pivots_, status_;
   std::vector<int> status_on_host_;
   std::shared_ptr<cublasContext> handle_;
 };
@@ -118,4 +118,4 @@ support::LinearSolver make_dense_lu(N_Vector y, int n) {
   return solver;
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -4,10 +4,10 @@
 
 #include "support/memory_space.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Makes a solver for a matrix from SUNMatrix_GpuSparseDense with blocks of n unknowns. The solver
 // works on y's stream. This function is defined only in a build with CUDA vectors.
 support::LinearSolver make_dense_lu(N_Vector y, int n);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,15 +7,13 @@
 #include <numeric>
 #include <utility>
 
-#include "core/for_each.hpp"
+#include "core/tasks/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
 #include "reactors/cvode/hardness_gauge.hpp"
 #include "support/stream.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
-
-using sungpu::MemorySpace;
 
 // The default limits on the number of cells in a batch. On the CPU a batch should stay in one
 // core's cache. On the GPU it should have many times more cells than the chip can work on at once.
@@ -49,7 +47,7 @@ std::vector<double> hardness_of(const Chemistry& chemistry, const Settings& sett
     const auto data = [](const support::Vector& vector) { return support::data_of(vector.get()); };
 
     chemistry.rates({count, data(y), data(durations), stream.handle()}, data(change));
-    sungpu::for_each_index(
+    for_each_index(
         chemistry.space(), stream.handle(), count, n,
         HardnessGauge{n, data(y), data(change), settings.relative_tolerance,
                       settings.absolute_tolerance.value_or(kDenseGasTolerance), data(result)});
@@ -123,4 +121,4 @@ Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
   return {std::move(order), schedule(chemistry, settings, std::move(ends))};
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,7 +7,7 @@
 
 #include "reactors/cvode/job.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct Grouping {
   std::vector<std::size_t> order;  // the cells' indices, which the schedule cuts into batches
@@ -19,4 +19,4 @@ struct Grouping {
 Grouping group_cells(const Chemistry& chemistry, const Settings& settings,
                      const std::vector<double>& states, double duration);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

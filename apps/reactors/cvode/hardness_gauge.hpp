@@ -7,9 +7,9 @@
 
 #include "core/portability.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
-// A task of core/for_each.hpp.
+// A task of core/tasks/for_each.hpp.
 struct HardnessGauge {
   int unknowns;
   const double* state;
@@ -31,4 +31,4 @@ struct HardnessGauge {
   }
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "core/buffer.hpp"
-#include "core/for_each.hpp"
+#include "core/tasks/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
 #include "reactors/cvode/ignition_watch.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // The default numbers of cases in a batch. Each cell forces small steps on its whole batch while it
@@ -116,8 +116,8 @@ class IgnitionJob {
     const support::Vector kept = vector(memory);
     const support::Vector curves = vector(std::vector<double>(count * samples_ + 1));
     void* const stream = batch.stream().handle();
-    const auto watched_rises = sungpu::buffer_of(
-        sungpu::make_executor(sungpu::memory_type(chemistry_.space()), nullptr, stream), rises);
+    const auto watched_rises =
+        buffer_of(make_executor(memory_type(chemistry_.space()), nullptr, stream), rises);
     IgnitionWatch watch{n,
                         nullptr,
                         0,
@@ -135,8 +135,7 @@ class IgnitionJob {
       if (batch.time() == watch.now) continue;
       watch.before_previous = std::exchange(watch.previous, std::exchange(watch.now, batch.time()));
       watch.state = support::data_of(batch.state());
-      sungpu::for_each_index(chemistry_.space(), stream, static_cast<std::int64_t>(count), 1,
-                             watch);
+      for_each_index(chemistry_.space(), stream, static_cast<std::int64_t>(count), 1, watch);
     }
 
     batch.fetch(states);
@@ -173,4 +172,4 @@ Ignitions ignite_in_batches(const Chemistry& chemistry, const Settings& settings
   return IgnitionJob(chemistry, settings, cases, curve_samples, progress).run();
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,11 +5,11 @@
 
 #include "reactors/cvode/job.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Does the work of Integrator::ignite().
 Ignitions ignite_in_batches(const Chemistry& chemistry, const Settings& settings,
                             const std::vector<Case>& cases, int curve_samples,
                             const Progress& progress);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

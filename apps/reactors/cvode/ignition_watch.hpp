@@ -6,10 +6,10 @@
 
 #include "reactors/common/steepest_rise.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // Describes the integrator's latest time step. Run it for each cell after each step, as a task of
-// core/for_each.hpp. Times are fractions of the cell's duration, so they run from 0 to 1.
+// core/tasks/for_each.hpp. Times are fractions of the cell's duration, so they run from 0 to 1.
 struct IgnitionWatch {
   // Indices of the values that `memory` keeps for each cell from one time step to the next.
   // kThreshold is the temperature that counts as ignition. kPrevious and kBeforePrevious are the
@@ -65,4 +65,4 @@ struct IgnitionWatch {
   }
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

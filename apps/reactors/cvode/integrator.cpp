@@ -6,7 +6,7 @@
 #include "reactors/cvode/grouping.hpp"
 #include "reactors/cvode/ignition.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 BatchIntegrator::BatchIntegrator(const Chemistry& chemistry, const Settings& settings)
     : chemistry_(chemistry), settings_(settings) {
@@ -75,7 +75,7 @@ Ignitions BatchIntegrator::ignite(const std::vector<Case>& cases, int curve_samp
 }
 
 void BatchIntegrator::warm_up() {
-  if (chemistry_.space() == sungpu::MemorySpace::host) return;
+  if (chemistry_.space() == MemorySpace::host) return;
   const Case artificial = artificial_case(chemistry_.model().size.species);
   try {
     Batch(chemistry_, settings_, artificial.state(chemistry_.model().size), {artificial.end_time})
@@ -86,4 +86,4 @@ void BatchIntegrator::warm_up() {
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

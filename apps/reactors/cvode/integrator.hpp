@@ -7,7 +7,7 @@
 #include "reactors/common/integrator.hpp"
 #include "reactors/common/settings.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class BatchIntegrator final : public Integrator {
  public:
@@ -27,4 +27,4 @@ class BatchIntegrator final : public Integrator {
   Settings settings_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

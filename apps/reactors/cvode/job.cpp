@@ -11,14 +11,14 @@
 
 #include "core/held_exception.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 Statistics for_each_batch(const Schedule& schedule,
                           const std::function<Statistics(const Share&)>& body) {
   const auto batches = static_cast<int>(schedule.ends.size());
   const bool alone = batches == 1 || schedule.at_once == 1;
   Statistics total;
-  sungpu::HeldException error;
+  HeldException error;
   std::mutex mutex;
 
 #ifdef _OPENMP
@@ -44,12 +44,12 @@ std::vector<std::size_t> even_ends(std::size_t count, std::size_t most) {
   return ends;
 }
 
-int most_at_once([[maybe_unused]] sungpu::MemorySpace space) {
+int most_at_once([[maybe_unused]] MemorySpace space) {
 #ifdef _OPENMP
   // A host thread spins while it waits for its CUDA stream, so the GPU gets no more streams than
   // the CPU has cores.
-  return space == sungpu::MemorySpace::host ? omp_get_max_threads()
-                                            : std::min(kStreams, omp_get_num_procs());
+  return space == MemorySpace::host ? omp_get_max_threads()
+                                    : std::min(kStreams, omp_get_num_procs());
 #else
   return 1;
 #endif
@@ -71,7 +71,7 @@ Schedule schedule(const Chemistry& chemistry, const Settings& settings,
                   std::vector<std::size_t> ends) {
   std::size_t at_once = most_at_once(chemistry.space());
   const std::size_t capacity = cells_that_fit(chemistry, settings);
-  if (chemistry.space() == sungpu::MemorySpace::device && !ends.empty() && ends.back() > capacity) {
+  if (chemistry.space() == MemorySpace::device && !ends.empty() && ends.back() > capacity) {
     std::vector<std::size_t> sizes(ends.size());
     std::adjacent_difference(ends.begin(), ends.end(), sizes.begin());
     const std::size_t largest = *std::max_element(sizes.begin(), sizes.end());
@@ -83,8 +83,8 @@ Schedule schedule(const Chemistry& chemistry, const Settings& settings,
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device) {
   if (settings.batch_size > 0) return settings.batch_size;
-  if (chemistry.space() == sungpu::MemorySpace::host) return on_host;
+  if (chemistry.space() == MemorySpace::host) return on_host;
   return std::min(cells_that_fit(chemistry, settings), on_device);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

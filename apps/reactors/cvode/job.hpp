@@ -7,7 +7,7 @@
 
 #include "reactors/cvode/batch.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The most batches that run on the GPU at once. Each of them has its own CUDA stream and host
 // thread.
@@ -38,7 +38,7 @@ std::vector<std::size_t> even_ends(std::size_t count, std::size_t most);
 
 // Returns how many batches can run at once: one for each thread of the CPU, or one for each stream
 // of the GPU.
-int most_at_once(sungpu::MemorySpace space);
+int most_at_once(MemorySpace space);
 
 // Returns how many cells the GPU may hold at a time, within a fixed budget of memory.
 std::size_t cells_that_fit(const Chemistry& chemistry, const Settings& settings);
@@ -54,4 +54,4 @@ Schedule schedule(const Chemistry& chemistry, const Settings& settings,
 std::size_t batch_size(const Chemistry& chemistry, const Settings& settings, std::size_t on_host,
                        std::size_t on_device);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

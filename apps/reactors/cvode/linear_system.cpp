@@ -13,20 +13,20 @@
 #include "reactors/cvode/batch_qr.hpp"
 #endif
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 using support::own;
 
-LinearSystem make_gpuchol(sungpu::MemorySpace space, const std::vector<int>& row_start,
+LinearSystem make_gpuchol(MemorySpace space, const std::vector<int>& row_start,
                           const std::vector<int>& column, N_Vector y) {
   const auto n = static_cast<sunindextype>(row_start.size() - 1);
   const std::vector<sunindextype> rowptr(row_start.begin(), row_start.end());
   const std::vector<sunindextype> colind(column.begin(), column.end());
   LinearSystem system;
   system.matrix = own(SUNMatrix_GpuSparseWithMemHelp(N_VGetLength(y) / n, n, rowptr.data(),
-                                                     colind.data(), sungpu::memory_type(space),
-                                                     nullptr, support::stream_of(y), y->sunctx));
+                                                     colind.data(), memory_type(space), nullptr,
+                                                     support::stream_of(y), y->sunctx));
   system.solver = own(SUNLinSol_GpuChol(y, system.matrix.get(), y->sunctx));
   return system;
 }
@@ -54,7 +54,7 @@ LinearSystem make_batch_qr(const std::vector<int>& rowptr, const std::vector<int
   LinearSystem system;
   system.library_handles = batch_qr;
   system.matrix = batch_qr->make_matrix(cells, y->sunctx);
-  sungpu::cuda::check(cudaStreamSynchronize(stream), "upload the pattern");
+  cuda::check(cudaStreamSynchronize(stream), "upload the pattern");
   system.solver = batch_qr->make_solver(y, system.matrix.get());
   system.values_of = SUNMatrix_cuSparse_Data;
   return system;
@@ -63,17 +63,17 @@ LinearSystem make_batch_qr(const std::vector<int>& rowptr, const std::vector<int
 
 }  // namespace
 
-void require_solver(SolverKind kind, sungpu::MemorySpace space) {
+void require_solver(SolverKind kind, MemorySpace space) {
   if (kind == SolverKind::batch_qr && !KINETICS_HAVE_BATCH_QR) {
     throw std::runtime_error("this build's SUNDIALS has no batchQR solver");
   }
-  if (kind != SolverKind::gpuchol && space != sungpu::MemorySpace::device) {
+  if (kind != SolverKind::gpuchol && space != MemorySpace::device) {
     throw std::runtime_error(std::string(kind == SolverKind::dense ? "dense LU" : "batchQR") +
                              " needs the cuda back end");
   }
 }
 
-LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
+LinearSystem make_linear_system(SolverKind kind, MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y) {
   require_solver(kind, space);
@@ -86,4 +86,4 @@ LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
   return make_gpuchol(space, row_start, column, y);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

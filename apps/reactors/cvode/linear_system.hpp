@@ -7,7 +7,7 @@
 #include "reactors/common/settings.hpp"
 #include "support/memory_space.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 struct LinearSystem {
   std::shared_ptr<void> library_handles;  // CUDA handles that the matrix and solver borrow
@@ -19,12 +19,12 @@ struct LinearSystem {
 };
 
 // Throws unless this build has the solver, and the solver can work in this memory space.
-void require_solver(SolverKind kind, sungpu::MemorySpace space);
+void require_solver(SolverKind kind, MemorySpace space);
 
 // Makes a matrix whose blocks have this CSR pattern, and a solver for it. The length of y gives the
 // number of blocks. On a GPU, the matrix and the solver queue their work on y's CUDA stream.
-LinearSystem make_linear_system(SolverKind kind, sungpu::MemorySpace space,
+LinearSystem make_linear_system(SolverKind kind, MemorySpace space,
                                 const std::vector<int>& row_start, const std::vector<int>& column,
                                 N_Vector y);
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -7,9 +7,9 @@
 
 #include "reactors/common/steepest_rise.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
-// A task of core/for_each.hpp, with an index for each item. It sets an item's result to its
+// A task of core/tasks/for_each.hpp, with an index for each item. It sets an item's result to its
 // temperature minus its cell's threshold. The items are samples of accepted steps, so the task also
 // shows them to each cell's SteepestRise.
 struct IgnitionEvent {
@@ -33,4 +33,4 @@ struct IgnitionEvent {
   SteepestRise* rises;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,11 +5,11 @@
 #include <new>
 #include <utility>
 
-#include "core/for_each.hpp"
+#include "core/tasks/for_each.hpp"
 #include "reactors/common/tolerances.hpp"
 #include "reactors/per_cell/ignition_event.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 using support::check;
@@ -35,7 +35,7 @@ std::vector<double> sample_times(int samples) {
 PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings& settings)
     : chemistry_(chemistry),
       settings_(settings),
-      executor_(sungpu::make_executor(sungpu::memory_type(chemistry.space()), nullptr, nullptr)),
+      executor_(make_executor(memory_type(chemistry.space()), nullptr, nullptr)),
       callbacks_(chemistry),
       integrator_(callbacks_.make_integrator(context_.get(), settings.difference_jacobian)) {
   const Model& model = chemistry.model();
@@ -53,11 +53,11 @@ PerCellIntegrator::PerCellIntegrator(const Chemistry& chemistry, const Settings&
 
 int PerCellIntegrator::ignition_event(const SUNGpuWork* work, void* self) {
   const auto& own = static_cast<const IgnitionCallbacks&>(*static_cast<const Callbacks*>(self));
-  return sungpu::guarded("the test for ignition", sungpu::kSolverCodes, [&] {
+  return guarded("the test for ignition", kSolverCodes, [&] {
     const IgnitionEvent task{*work, own.chemistry.model().size.temperature(), own.thresholds.data(),
                              own.rises.data()};
-    sungpu::for_each_index(own.chemistry.space(), SUNGpuWork_Stream(work),
-                           SUNGpuWork_MaxItems(work), 1, task);
+    for_each_index(own.chemistry.space(), SUNGpuWork_Stream(work), SUNGpuWork_MaxItems(work), 1,
+                   task);
   });
 }
 
@@ -65,7 +65,7 @@ void PerCellIntegrator::set_traces(const std::vector<double>& states,
                                    const std::vector<double>& tolerances) {
   const Model& model = chemistry_.model();
   if (!model.has_depleting_factors || states.empty()) return;
-  traces_ = sungpu::buffer_of(executor_, trace_concentrations(model, states, tolerances));
+  traces_ = buffer_of(executor_, trace_concentrations(model, states, tolerances));
   callbacks_.data.trace = traces_.data();
 }
 
@@ -156,10 +156,10 @@ void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t 
       settings_.absolute_tolerance ? std::vector<double>(end - first, *settings_.absolute_tolerance)
                                    : ignition_tolerances(model, states, durations);
   set_traces(states, tolerances);
-  callbacks_.time_scales = sungpu::buffer_of(executor_, durations);
+  callbacks_.time_scales = buffer_of(executor_, durations);
   callbacks_.data.time_scale = callbacks_.time_scales.data();
-  callbacks_.thresholds = sungpu::buffer_of(executor_, thresholds);
-  callbacks_.rises = sungpu::buffer_of(executor_, rises);
+  callbacks_.thresholds = buffer_of(executor_, thresholds);
+  callbacks_.rises = buffer_of(executor_, rises);
   limit_jacobian_reuse(handle(), model, /*long_steps=*/true);
   const SUNGpuEvent ignition{/*direction=*/1, /*terminal=*/SUNFALSE};
   check(SUNGpuIntegrator_SetEvents(handle(), 1, &ignition, ignition_event, 1));
@@ -192,7 +192,7 @@ void PerCellIntegrator::ignite_part(const std::vector<Case>& cases, std::size_t 
 }
 
 void PerCellIntegrator::warm_up() {
-  if (chemistry_.space() == sungpu::MemorySpace::host) return;
+  if (chemistry_.space() == MemorySpace::host) return;
   const Case artificial = artificial_case(chemistry_.model().size.species);
   ignite({artificial}, 0, ignore_progress);
   std::vector<double> state = artificial.state(chemistry_.model().size);
@@ -204,4 +204,4 @@ void PerCellIntegrator::warm_up() {
   }
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

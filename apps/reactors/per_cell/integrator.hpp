@@ -14,7 +14,7 @@
 #include "reactors/per_cell/run.hpp"
 #include "support/handles.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class PerCellIntegrator final : public Integrator {
  public:
@@ -35,8 +35,8 @@ class PerCellIntegrator final : public Integrator {
     explicit IgnitionCallbacks(const Chemistry& own) : Callbacks(own), chemistry(own) {}
 
     const Chemistry& chemistry;
-    sungpu::Buffer<double> time_scales, thresholds;
-    sungpu::Buffer<SteepestRise> rises;
+    Buffer<double> time_scales, thresholds;
+    Buffer<SteepestRise> rises;
   };
 
   SUNGpuIntegrator handle() const { return integrator_.get(); }
@@ -49,11 +49,11 @@ class PerCellIntegrator final : public Integrator {
 
   const Chemistry& chemistry_;
   Settings settings_;
-  std::shared_ptr<sungpu::Executor> executor_;
+  std::shared_ptr<Executor> executor_;
   IgnitionCallbacks callbacks_;
-  sungpu::Buffer<double> traces_;
+  Buffer<double> traces_;
   support::Context context_ = support::make_context();
   OwnedIntegrator integrator_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

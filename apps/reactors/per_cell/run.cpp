@@ -10,7 +10,7 @@
 #include "reactors/common/faults.hpp"
 #include "support/handles.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Passes the integrator's count of finished cells on to a Progress, which takes increments.
@@ -24,7 +24,7 @@ struct ProgressRelay {
   }
 
   const Progress& progress;
-  sungpu::HeldException& stop;
+  HeldException& stop;
   sunindextype reported = 0;
 };
 
@@ -103,18 +103,18 @@ std::string Run::fault(std::size_t cell) const {
 // Reading every state on one thread would take a large share of a GPU's time for the integration.
 std::optional<std::size_t> Run::first_fault() const {
   std::vector<char> faulty(status_.size());
-  sungpu::HeldException error;
-  sungpu::cpu::parallel_for(static_cast<std::int64_t>(faulty.size()), model_.size.unknowns(),
-                            [&](std::int64_t cell) {
-                              error.guard(1, [&] {
-                                faulty[cell] = fault(cell).empty() ? 0 : 1;
-                                return 0;
-                              });
-                            });
+  HeldException error;
+  cpu::parallel_for(static_cast<std::int64_t>(faulty.size()), model_.size.unknowns(),
+                    [&](std::int64_t cell) {
+                      error.guard(1, [&] {
+                        faulty[cell] = fault(cell).empty() ? 0 : 1;
+                        return 0;
+                      });
+                    });
   error.rethrow();
   const auto found = std::find(faulty.begin(), faulty.end(), 1);
   if (found == faulty.end()) return std::nullopt;
   return found - faulty.begin();
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -12,7 +12,7 @@
 #include "core/held_exception.hpp"
 #include "reactors/common/integrator.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 class Run {
  public:
@@ -55,7 +55,7 @@ class Run {
   std::vector<int> status_, evaluations_;
   std::vector<double> reached_;
   Statistics statistics_;
-  sungpu::HeldException stop_;
+  HeldException stop_;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

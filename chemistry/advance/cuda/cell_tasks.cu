@@ -1,5 +1,5 @@
 #include "chemistry/advance/cell_tasks.hpp"
-#include "core/cuda/for_each.cuh"
+#include "core/tasks/for_each.cuh"
 
 namespace sungpu::cuda {
 

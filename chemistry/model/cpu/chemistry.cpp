@@ -5,14 +5,14 @@
 #include "chemistry/model/reactor.hpp"
 #include "core/cpu/instruction_sets.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 template <class InstructionSet, int Width>
 class CpuChemistry final : public Chemistry {
  public:
   explicit CpuChemistry(const Model& tables)
-      : Chemistry(tables, sungpu::MemorySpace::host), view_(tables.view()) {}
+      : Chemistry(tables, MemorySpace::host), view_(tables.view()) {}
 
   const ModelView& view() const override { return view_; }
 
@@ -34,11 +34,11 @@ class CpuChemistry final : public Chemistry {
 }  // namespace
 
 std::unique_ptr<Chemistry> make_cpu_chemistry(const Model& model, int most_lanes) {
-  using sungpu::cpu::Avx2, sungpu::cpu::Avx512, sungpu::cpu::Portable;
+  using cpu::Avx2, cpu::Avx512, cpu::Portable;
   if (most_lanes >= 8 && Avx512::available())
     return std::make_unique<CpuChemistry<Avx512, 8>>(model);
   if (most_lanes >= 4 && Avx2::available()) return std::make_unique<CpuChemistry<Avx2, 4>>(model);
   return std::make_unique<CpuChemistry<Portable, 2>>(model);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

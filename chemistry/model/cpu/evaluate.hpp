@@ -10,7 +10,7 @@
 #include "chemistry/model/evaluation.hpp"
 #include "core/cpu/transpose.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // The team of evaluation.hpp that is one thread.
 struct SerialTeam {
@@ -62,7 +62,7 @@ struct LaneAccess {
   void copy_rows(SerialTeam /*team*/, const Row& row, int length, Real* to) const {
     std::array<const double*, Width> rows{};
     for (int lane = 0; lane < Width; ++lane) rows[lane] = row(item(lane));
-    sungpu::cpu::Transpose<Width>::rows_to_lanes(
+    cpu::Transpose<Width>::rows_to_lanes(
         length, [&](int lane) { return rows[lane]; },
         [&](int k, const auto& lanes) {
           to[k] = Real::load(reinterpret_cast<const double*>(&lanes));
@@ -98,4 +98,4 @@ void evaluate_by_lanes(const ModelView& tables, const ItemList& list) {
   });
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,10 +6,10 @@
 #include "chemistry/model/thermo.hpp"
 #include "core/cpu/lane_number.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <int Width>
-using Lanes = sungpu::cpu::LaneNumber<Width>;
+using Lanes = cpu::LaneNumber<Width>;
 
 template <int Width>
 class Negatives<Lanes<Width>> {
@@ -63,4 +63,4 @@ struct ThermoFits<Lanes<Width>> {
   double coldest_ = HUGE_VAL, hottest_ = -HUGE_VAL;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace kinetics::branchless {
+namespace sungpu::kinetics::branchless {
 
 // The Chebyshev interpolant of (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2, highest power first.
 // The error that it gives exp is 1.3e-17.
@@ -48,4 +48,4 @@ __device__ inline double reciprocal(double x) {
   return fma(guess, fma(-x, guess, 1.0), guess);
 }
 
-}  // namespace kinetics::branchless
+}  // namespace sungpu::kinetics::branchless

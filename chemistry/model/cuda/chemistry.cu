@@ -10,15 +10,13 @@
 #include "chemistry/model/reactor.hpp"
 #include "core/buffer.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 namespace {
 
 // Copies the tables into one array, in the order of their declaration, and returns their view.
-ModelView upload(const Model& model, sungpu::Buffer<std::byte>& memory) {
+ModelView upload(const Model& model, Buffer<std::byte>& memory) {
   const auto bytes_of = [](const auto& array) { return array.size() * sizeof(array[0]); };
-  const auto padded = [](std::size_t bytes) {
-    return sungpu::ceil_div<std::size_t>(bytes, 32) * 32;
-  };
+  const auto padded = [](std::size_t bytes) { return ceil_div<std::size_t>(bytes, 32) * 32; };
   std::vector<std::byte> all;
   view_of(model, [&](const auto& array) {
     const auto* first = reinterpret_cast<const std::byte*>(array.data());
@@ -26,7 +24,7 @@ ModelView upload(const Model& model, sungpu::Buffer<std::byte>& memory) {
     all.resize(padded(all.size()));
     return array.data();
   });
-  memory = sungpu::to_device(all);
+  memory = to_device(all);
   const std::byte* next = memory.data();
   return view_of(model, [&](const auto& array) {
     return reinterpret_cast<decltype(array.data())>(
@@ -37,8 +35,8 @@ ModelView upload(const Model& model, sungpu::Buffer<std::byte>& memory) {
 template <class Equations, class RatesShape, class JacobianShape>
 class CudaChemistry final : public Chemistry {
  public:
-  CudaChemistry(const Model& tables, const sungpu::Executor& executor)
-      : Chemistry(tables, sungpu::MemorySpace::device),
+  CudaChemistry(const Model& tables, const Executor& executor)
+      : Chemistry(tables, MemorySpace::device),
         view_(upload(tables, memory_)),
         rates_(tables.size, executor),
         jacobian_(tables.size, executor) {}
@@ -56,30 +54,30 @@ class CudaChemistry final : public Chemistry {
  private:
   template <class AnyLauncher>
   void run(const AnyLauncher& launch, const ItemList& items, double* spill) const {
-    sungpu::Buffer<double> own_spill;
+    Buffer<double> own_spill;
     if (spill == nullptr && launch.spill_size() > 0) {
-      own_spill = sungpu::device_buffer<double>(launch.spill_size(), items.stream);
+      own_spill = device_buffer<double>(launch.spill_size(), items.stream);
       spill = own_spill.data();
     }
     launch(view_, items, spill);
   }
 
-  sungpu::Buffer<std::byte> memory_;
+  Buffer<std::byte> memory_;
   ModelView view_;
   Launcher<Equations, Quantity::rates, RatesShape> rates_;
   Launcher<Equations, Quantity::jacobian, JacobianShape> jacobian_;
 };
 
-using CudaGas = CudaChemistry<GasEquations, KernelShape<2, 512, 1, 1>, KernelShape<1, 512, 1, 4>>;
+using CudaGas = CudaChemistry<GasEquations, KernelShape<2, 512, 1, 3>, KernelShape<1, 512, 1, 4>>;
 using CudaNetwork =
-    CudaChemistry<NetworkEquations, KernelShape<1, 1024, 1, 1>, KernelShape<1, 1024, 1, 2>>;
+    CudaChemistry<NetworkEquations, KernelShape<1, 1024, 1, 3>, KernelShape<1, 1024, 1, 2>>;
 
 }  // namespace
 
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model) {
-  const auto executor = sungpu::make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
+  const auto executor = make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
   if (model.size.is_gas()) return std::make_unique<CudaGas>(model, *executor);
   return std::make_unique<CudaNetwork>(model, *executor);
 }
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -11,7 +11,7 @@
 #include "chemistry/model/evaluation.hpp"
 #include "core/cuda/launch.cuh"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 // One of 2^shift teams of evaluation.hpp that share a thread block and all run the same sequence of
 // operations, each on its own items. Neighbouring lanes belong to different teams, but work on the
@@ -52,18 +52,18 @@ struct BlockTeam {
 
   template <class Visit>
   __device__ static void walk(const Quad* quad, const Quad* end, const Visit& visit) {
-    if constexpr (QuadsAtOnce > 1) {
 #pragma unroll 1
-      for (; end - quad >= QuadsAtOnce; quad += QuadsAtOnce) {
-        Quad loaded[QuadsAtOnce];
+    for (int left = end - quad; left > 0; left -= QuadsAtOnce, quad += QuadsAtOnce) {
+      Quad loaded[QuadsAtOnce];
 #pragma unroll
-        for (int k = 0; k < QuadsAtOnce; ++k) loaded[k] = read(quad[k]);
+      for (int k = 0; k < QuadsAtOnce; ++k) {
+        if (k < left) loaded[k] = read(quad[k]);
+      }
 #pragma unroll
-        for (int k = 0; k < QuadsAtOnce; ++k) visit(loaded[k]);
+      for (int k = 0; k < QuadsAtOnce; ++k) {
+        if (k < left) visit(loaded[k]);
       }
     }
-#pragma unroll 1
-    for (; quad != end; ++quad) visit(read(*quad));
   }
 
   // Reads 16 bytes with each instruction, rather than one member.
@@ -143,8 +143,19 @@ __device__ void prefetch_tables(const ModelView& model) {
   __pipeline_commit();
 }
 
-__device__ inline void prefetch_to_l2(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+// Starts loading what a team's next item needs from device memory into the L2 cache.
+template <class Team>
+__device__ void prefetch_item(const Sizes& size, const ItemList& items, const Team& team,
+                              int item) {
+  constexpr int kValuesInLine = 128 / sizeof(double);
+  const auto prefetch = [](const double* at) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
+  };
+  team.for_each(size.unknowns(), [&](int k) { prefetch(&items.states(item, k)); });
+  if (size.is_gas()) return;
+  const double* constants = items.data.constants + items.cell(item) * size.reactions;
+  team.for_each(ceil_div(size.reactions, kValuesInLine),
+                [&](int line) { prefetch(constants + line * kValuesInLine); });
 }
 
 // Evaluates the rates or the Jacobian of every item of a list.
@@ -164,9 +175,9 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
   using Cell = Item<ThreadAccess<Shape::kItems>>;
   using Evaluator = typename Equations::template Evaluator<What, typename Shape::Team, Cell>;
   extern __shared__ double2 shared[];
-  sungpu::cuda::admit_next_kernel();
+  cuda::admit_next_kernel();
   const unsigned count = items.size();
-  const unsigned tasks = sungpu::ceil_div<unsigned>(count, Shape::kItems);
+  const unsigned tasks = ceil_div<unsigned>(count, Shape::kItems);
   int shift = 0;
   while (shift < most_shift && (gridDim.x << shift) < tasks) ++shift;
   if ((blockIdx.x << shift) >= tasks) return;
@@ -182,10 +193,8 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
     for (unsigned lane = 0; lane < Shape::kItems; ++lane) {
       access.items[lane] = min((task + number) * Shape::kItems + lane, count - 1);
     }
-    if (const unsigned next = access.items[0] + (gridDim.x << shift) * Shape::kItems;
-        next < count) {
-      team.for_each(model.size.unknowns(), [&](int k) { prefetch_to_l2(&items.states(next, k)); });
-    }
+    const unsigned next = access.items[0] + (gridDim.x << shift) * Shape::kItems;
+    if (next < count) prefetch_item(model.size, items, team, next);
     Evaluator(model, team, workspace, Cell(items, access)).evaluate();
   }
   __pipeline_wait_prior(0);
@@ -196,13 +205,13 @@ template <class Equations, Quantity What, class Shape>
 class Launcher {
  public:
   // Gives a thread block as many teams as fit in its share of a multiprocessor's shared memory.
-  Launcher(const Sizes& size, const sungpu::Executor& executor)
+  Launcher(const Sizes& size, const Executor& executor)
       : bytes_(sizeof(typename Shape::Real) * workspace_pitch<Equations>(size, What)),
         thread_blocks_(Shape::kResident *
-                       sungpu::cuda::device_attribute(executor, cudaDevAttrMultiProcessorCount)) {
+                       cuda::device_attribute(executor, cudaDevAttrMultiProcessorCount)) {
     constexpr int kLeastThreadsInTeam = 4;
     const std::size_t limit =
-        sungpu::cuda::grant_shared_memory(executor, evaluate_items<Equations, What, Shape, true>);
+        cuda::grant_shared_memory(executor, evaluate_items<Equations, What, Shape, true>);
     on_chip_ = bytes_ <= limit;
     // The rest of the multiprocessor's memory caches the mechanism's tables.
     const std::size_t share = limit * 7 / 8 / Shape::kResident;
@@ -224,7 +233,7 @@ class Launcher {
                                  : evaluate_items<Equations, What, Shape, false>;
     kernel<<<grid, Shape::kThreads, on_chip_ ? bytes_ << shift : 0,
              static_cast<cudaStream_t>(items.stream)>>>(model, items, shift, spill);
-    sungpu::cuda::check(cudaGetLastError(), "launch the chemistry");
+    cuda::check(cudaGetLastError(), "launch the chemistry");
   }
 
  private:
@@ -234,4 +243,4 @@ class Launcher {
   bool on_chip_ = false;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

@@ -5,7 +5,7 @@
 #include "chemistry/model/cuda/branchless.cuh"
 #include "chemistry/model/thermo.hpp"
 
-namespace kinetics {
+namespace sungpu::kinetics {
 
 template <int Lanes>
 struct alignas(Lanes * sizeof(double)) ThreadNumber {
@@ -117,4 +117,4 @@ struct ThermoFits<ThreadNumber<Lanes>> {
   Temperature<Real> temperature;
 };
 
-}  // namespace kinetics
+}  // namespace sungpu::kinetics

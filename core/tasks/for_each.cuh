@@ -1,4 +1,4 @@
-// The GPU's half of core/for_each.hpp.
+// The GPU's half of core/tasks/for_each.hpp.
 #pragma once
 
 #include <algorithm>

@@ -11,7 +11,7 @@
 namespace sungpu {
 namespace cuda {
 
-// A CUDA file must instantiate this for each Task; see core/cuda/for_each.cuh.
+// A CUDA file must instantiate this for each Task; see core/tasks/for_each.cuh.
 template <class Task>
 void for_each_index(void* stream, std::int64_t count, const Task& task);
 
