@@ -13,9 +13,10 @@ namespace tests {
 
 struct Loaded {
   Loaded(MemorySpace space, const std::string& path, const std::string& phase = "",
-         kinetics::JacobianKind kind = kinetics::JacobianKind::exact)
+         kinetics::JacobianKind kind = kinetics::JacobianKind::exact,
+         kinetics::ReactorKind reactor = kinetics::ReactorKind::constant_volume)
       : mechanism(kinetics::read_mechanism(path, phase)),
-        model(kinetics::build_model(mechanism, kind)),
+        model(kinetics::build_model(mechanism, kind, reactor)),
         chemistry(kinetics::make_chemistry(model, space)) {}
 
   Loaded(MemorySpace space, const Published& published,

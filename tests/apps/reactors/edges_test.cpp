@@ -96,12 +96,10 @@ TEST_P(ChemistryEdges, OddMechanismsGiveCanterasResultsOrAreRefused) {
     SCOPED_TRACE(name);
     const std::string path = beside_hydrogen(name);
     const std::string& delay = table.text(row, "ignition_delay");
-    const bool unsupported = name.rfind("law_", 0) == 0;
-    if (unsupported || delay == "refused") {
-      EXPECT_THAT(
-          [&] { kinetics::read_mechanism(path); },
-          testing::ThrowsMessage<std::runtime_error>(testing::ContainsRegex(
-              name + ":[0-9]+: .*" + (unsupported ? "is not (supported|beside)" : "repeats"))));
+    if (delay == "refused") {
+      EXPECT_THAT([&] { kinetics::read_mechanism(path); },
+                  testing::ThrowsMessage<std::runtime_error>(
+                      testing::ContainsRegex(name + ":[0-9]+: .*repeats")));
       continue;
     }
     with_each_method([&](const Settings& settings) {

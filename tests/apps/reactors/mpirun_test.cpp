@@ -66,6 +66,14 @@ TEST_P(ReactorsOnRanks, UnequalSharesOfCasesMatchOneRank) {
   }
 }
 
+TEST_P(ReactorsOnRanks, UnequalSharesOfStatesMatchOneRank) {
+  scratch.write("in.csv", "T,P,X_H2,X_O2\n1500,1e5,0.5,0.5\n1200,2e5,0.6,0.4\n1400,3e5,0.7,0.3\n");
+  const std::string job = mechanism + " --states in.csv --dt 1e-5 --reactor constant-pressure";
+  ASSERT_EQ(run_here("reactors", job + " --out one.csv").code, 0);
+  ASSERT_EQ(run_on(2, job + " --out many.csv").code, 0);
+  expect_alike("many.csv", "one.csv", {"T", "P", "X_OH", "evaluations"}, 1e-12);
+}
+
 TEST_P(ReactorsOnRanks, UnequalSharesOfCellsMatchOneRank) {
   const std::string job = mechanism + " --cells 101";
   ASSERT_EQ(run_here("reactors", job + " --out one.csv").code, 0);

@@ -33,7 +33,8 @@ TEST_P(Programs, ReactorsWritesResultsInInputOrder) {
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr("back end    " + backend()));
   const std::string text = sungpu::read_file(scratch.path("out.csv"));
-  EXPECT_THAT(text, testing::StartsWith("T0,P0,X0,t_end,ignition_delay,T_end\n1150,101325,\"AR:"));
+  EXPECT_THAT(text, testing::StartsWith(
+                        "T0,P0,X0,t_end,ignition_delay,T_end,steepest_rise\n1150,101325,\"AR:"));
   EXPECT_THAT(text, HasSubstr("\n300,1e5,H2:2 O2:1,1e-6,nan,"));
   const support::CsvTable table(scratch.path("out.csv"));
   EXPECT_NEAR(table.number(0, "ignition_delay"), 6.2854e-05, 1e-8);
@@ -159,7 +160,7 @@ TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
 
 TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {
   scratch.write("in.csv", "T0,P0,X0,t_end\n");
-  expect_one_line(run_on_hydrogen("reactors", ""), "give --cases or --cells");
+  expect_one_line(run_on_hydrogen("reactors", ""), "give --cases, --cells or --states");
   expect_one_line(run_on_hydrogen("reactors", "--cells 0"),
                   "--cells: '0' is not a positive number");
   expect_one_line(run_on_hydrogen("reactors", "--cells 5 --dt nan"), "--dt");

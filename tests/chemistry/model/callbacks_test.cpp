@@ -8,7 +8,6 @@
 #include <numeric>
 #include <random>
 
-#include "chemistry/model/cpu/rates_by_lanes.hpp"
 #include "common/loaded.hpp"
 
 namespace tests {
@@ -16,7 +15,8 @@ namespace {
 
 using kinetics::Callbacks;
 
-// Cells with random states, time scales and traces. A few concentrations are negative or zero.
+// Cells with random states, time scales and traces. A few concentrations are negative or zero, and
+// a few temperatures are not moderate.
 struct RandomCells {
   static constexpr int kCount = 19;
 
@@ -31,7 +31,7 @@ struct RandomCells {
         const double kind = cell % 3 == 0 ? between(0, 1) : 1;
         states.push_back(density * between(0, 1) * (kind < 0.3 ? -1e-6 : kind < 0.4 ? 0 : 1));
       }
-      states.push_back(between(400, 2500));
+      states.push_back(cell % 5 == 4 ? between(150, 200) : between(400, 2500));
       time_scales.push_back(between(0.5, 2));
       traces.push_back(between(1e-7, 1e-6));
     }
@@ -56,7 +56,7 @@ class ChemistryCallbacks : public DeviceVectorTest {
                                   std::vector<sunindextype> list, std::size_t width) {
     const std::size_t count = list.size();
     const std::size_t stride = (count / SUNGPU_WORK_PADDING + 3) * SUNGPU_WORK_PADDING;
-    list.resize(stride);
+    list.resize(stride, count > 0 ? list.back() : 0);
     std::vector<double> states(cells.n * stride), results(width * stride, NAN);
     for (std::size_t k = 0; k < states.size(); ++k) {
       states[k] = cells.states[list[k % stride] * cells.n + k / stride];
@@ -117,21 +117,36 @@ class ChemistryCallbacks : public DeviceVectorTest {
 
     const auto chemistry = kinetics::make_chemistry(model, GetParam());
     Callbacks callbacks(*chemistry);
-    callbacks.set_time_scales(cells.time_scales);
-    callbacks.set_traces(cells.traces);
+    const auto time_scales = copy_of(cells.time_scales), traces = copy_of(cells.traces);
+    callbacks.data = {time_scales.data(), traces.data()};
     expect_alike(call(bound(Callbacks::rates, callbacks), cells, in_order(), cells.n), rates,
                  cells.n);
     expect_alike(call(bound(Callbacks::jacobian, callbacks), cells, in_order(), entries), jacobians,
                  entries);
 
-    // The callback uses the processor's widest vectors, so the narrower ones are called directly.
-    if (on_device() || kinetics::widest_lanes() < 4) return;
-    const auto view = kinetics::view_of(model, [](const auto& array) { return array.data(); });
-    const auto narrow = [&](const SUNGpuWork* work) {
-      kinetics::rates_by_lanes(view, {*work, {batch.time_scale, batch.trace}}, 4);
-      return 0;
-    };
-    expect_alike(call(narrow, cells, in_order(), cells.n), rates, cells.n);
+    if (on_device()) return;
+    for (const int lanes : {2, 4}) {
+      const auto narrow = kinetics::make_cpu_chemistry(model, lanes);
+      Callbacks own(*narrow);
+      own.data = callbacks.data;
+      expect_alike(call(bound(Callbacks::rates, own), cells, in_order(), cells.n), rates, cells.n);
+      expect_alike(call(bound(Callbacks::jacobian, own), cells, in_order(), entries), jacobians,
+                   entries);
+    }
+  }
+
+  static void expect_own_bits(const Function& function, const RandomCells& cells,
+                              std::size_t width) {
+    const std::vector<double> expected = call(function, cells, in_order(), width);
+    for (const int length : {0, 1, 9, 200, on_device() ? 5001 : 301}) {
+      std::vector<sunindextype> list(length);
+      for (int item = 0; item < length; ++item) list[item] = (5 + 7 * item) % RandomCells::kCount;
+      const std::vector<double> actual = call(function, cells, list, width);
+      for (std::size_t k = 0; k < actual.size(); ++k) {
+        ASSERT_EQ(actual[k], expected[list[k / width] * width + k % width])
+            << length << " items, result " << k;
+      }
+    }
   }
 
   static Function bound(SUNGpuCellsFn function, Callbacks& callbacks) {
@@ -141,7 +156,8 @@ class ChemistryCallbacks : public DeviceVectorTest {
 
 TEST_P(ChemistryCallbacks, EveryRateLawGivesTheResultsOfABatch) {
   for (const std::string& path :
-       {carried_file("gri30.yaml"), project_file("tests/chemistry/data/rate_laws.yaml")}) {
+       {carried_file("gri30.yaml"), project_file("tests/chemistry/data/rate_laws.yaml"),
+        project_file("tests/chemistry/data/more_laws.yaml")}) {
     SCOPED_TRACE(path);
     expect_results_of_a_batch(kinetics::build_model(kinetics::read_mechanism(path)));
   }
@@ -165,39 +181,22 @@ TEST_P(ChemistryCallbacks, AMechanismMayExceedTheSharedMemoryOfAGpu) {
     mechanism.reactions.insert(mechanism.reactions.end(), once.begin(), once.end());
   }
   const kinetics::Model model = kinetics::build_model(mechanism);
-  EXPECT_EQ(kinetics::make_chemistry(model, GetParam())->spill_size(kinetics::Quantity::rates) > 0,
-            on_device());
+  EXPECT_EQ(kinetics::make_chemistry(model, GetParam())->spill_size() > 0, on_device());
   expect_results_of_a_batch(model);
 }
 
 // On a GPU, the lengths lead to different numbers of cells in a thread block.
 TEST_P(ChemistryCallbacks, AnItemsBitsDoNotDependOnItsList) {
-  const Loaded m(GetParam(), carried_file("gri30.yaml"));
-  const RandomCells cells(m.model);
-  Callbacks callbacks(*m.chemistry);
-  callbacks.set_time_scales(cells.time_scales);
-  for (const auto& [function, width] : {std::pair(&Callbacks::rates, m.model.size.unknowns()),
-                                        std::pair(&Callbacks::jacobian, m.model.size.entries)}) {
-    const std::vector<double> expected = call(bound(function, callbacks), cells, in_order(), width);
-    for (const int length : {0, 1, 9, 200, on_device() ? 5001 : 301}) {
-      std::vector<sunindextype> list(length);
-      for (int item = 0; item < length; ++item) list[item] = (5 + 7 * item) % RandomCells::kCount;
-      const std::vector<double> actual = call(bound(function, callbacks), cells, list, width);
-      for (std::size_t k = 0; k < actual.size(); ++k) {
-        ASSERT_EQ(actual[k], expected[std::size_t{1} * list[k / width] * width + k % width])
-            << length << " items, result " << k;
-      }
-    }
+  for (const std::string& path :
+       {carried_file("gri30.yaml"), project_file("tests/chemistry/data/more_laws.yaml")}) {
+    const Loaded m(GetParam(), path);
+    const RandomCells cells(m.model);
+    Callbacks callbacks(*m.chemistry);
+    const auto time_scales = copy_of(cells.time_scales);
+    callbacks.data.time_scale = time_scales.data();
+    expect_own_bits(bound(Callbacks::rates, callbacks), cells, m.n());
+    expect_own_bits(bound(Callbacks::jacobian, callbacks), cells, m.model.size.entries);
   }
-}
-
-TEST_P(ChemistryCallbacks, TheEventComparesEachCellWithItsOwnThreshold) {
-  const Loaded m(GetParam(), carried_file("h2o2.yaml"));
-  const RandomCells cells(m.model);
-  Callbacks callbacks(*m.chemistry);
-  callbacks.set_thresholds({1000, 1100, 1200});
-  EXPECT_THAT(call(bound(Callbacks::excess_temperature, callbacks), cells, {2, 0}, 1),
-              ElementsAre(cells.states[3 * cells.n - 1] - 1200, cells.states[cells.n - 1] - 1000));
 }
 
 ON_BOTH_BACKENDS(ChemistryCallbacks);

@@ -94,8 +94,13 @@ class Model : public DeviceVectorTest {
   void expect_jacobian_of_differences(const Loaded& m, const std::string& rates_path) const {
     SCOPED_TRACE(rates_path);
     const std::size_t n = m.n();
-    std::vector<double> states = states_of_rates_file(CsvTable(rates_path), n - 1);
-    for (double& value : states) value *= 1.013;  // away from the ends of the NASA fits' ranges
+    const std::size_t species = m.model.size.species;
+    std::vector<double> states = states_of_rates_file(CsvTable(rates_path), species);
+    for (std::size_t at = species; m.model.size.expands() && at < states.size(); at += n) {
+      states.insert(states.begin() + static_cast<std::ptrdiff_t>(at), 1.7);
+    }
+    // The factor moves the temperatures away from the ends of the NASA fits' ranges.
+    for (double& value : states) value = 1.013 * std::max(value, 1e-9);
     System expected = full_system(4, static_cast<int>(n), {});
     for (std::size_t j = 0; j < n; ++j) {
       const auto moved = [&](double factor) {
@@ -121,10 +126,61 @@ TEST_P(Model, TheCarriedMechanismsGiveCanterasRates) {
 }
 
 TEST_P(Model, EveryRateLawGivesCanterasRatesAndTheirDerivatives) {
-  const std::string stem = project_file("tests/chemistry/data/rate_laws");
-  const Loaded m(GetParam(), stem + ".yaml");
-  expect_canteras_rates(m, stem + "_rates.csv");
-  expect_jacobian_of_differences(m, stem + "_rates.csv");
+  using kinetics::ReactorKind;
+  for (const std::string name : {"rate_laws", "more_laws"}) {
+    const std::string stem = project_file("tests/chemistry/data/" + name);
+    expect_canteras_rates({GetParam(), stem + ".yaml"}, stem + "_rates.csv");
+    for (const ReactorKind reactor : {ReactorKind::constant_volume, ReactorKind::constant_pressure,
+                                      ReactorKind::constant_volume_and_enthalpy}) {
+      SCOPED_TRACE(static_cast<int>(reactor));
+      expect_jacobian_of_differences({GetParam(), stem + ".yaml", "", JacobianKind::exact, reactor},
+                                     stem + "_rates.csv");
+    }
+  }
+}
+
+TEST_P(Model, ConstantPressureAddsOneRowAndColumnToTheJacobian) {
+  const std::string path = carried_file("gri30.yaml");
+  for (const JacobianKind kind : {JacobianKind::approximate, JacobianKind::exact}) {
+    const Loaded fixed(GetParam(), path, "", kind);
+    const Loaded m(GetParam(), path, "", kind, kinetics::ReactorKind::constant_pressure);
+    EXPECT_EQ(m.model.size.entries, fixed.model.size.entries + 2 * m.n() - 1);
+    if (kind == JacobianKind::exact)
+      expect_jacobian_of_differences(m, carried_file("gri30_rates.csv"));
+  }
+}
+
+// At moderate temperatures, reverse rates come from products that would overflow at others. A model
+// with no such range takes the safe way everywhere. Each state holds few species, so that a rate
+// that is wrongly lost or infinite is not hidden behind a larger one.
+TEST_P(Model, BothWaysToReverseRatesAgreeFromColdToHot) {
+  for (const std::string& path :
+       {carried_file("gri30.yaml"), project_file("tests/chemistry/data/rate_laws.yaml")}) {
+    const Loaded m(GetParam(), path);
+    EXPECT_LT(m.model.size.coldest_moderate, 300);
+    Loaded safe(GetParam(), path);
+    safe.model.size.hottest_moderate = safe.model.size.coldest_moderate = 1;
+    safe.chemistry = kinetics::make_chemistry(safe.model, GetParam());
+    std::vector<double> states;
+    for (const kinetics::Reaction& reaction : m.mechanism.reactions) {
+      for (const double kelvin : {40.0, 0.99 * m.model.size.coldest_moderate,
+                                  1.001 * m.model.size.coldest_moderate, 1000.0, 6000.0}) {
+        states.resize(states.size() + m.n());
+        for (const auto& product : reaction.products)
+          states[states.size() - m.n() + product.first] = 1e-9;
+        states.back() = kelvin;
+      }
+    }
+    const std::vector<double> actual = rates(m, states), expected = rates(safe, states);
+    for (std::size_t first = 0; first < states.size(); first += m.n()) {
+      double largest = 1e-60;
+      for (std::size_t k = 0; k + 1 < m.n(); ++k)
+        largest = std::max(largest, std::abs(expected[first + k]));
+      for (std::size_t k = first; k + 1 < first + m.n(); ++k) {
+        ASSERT_NEAR(actual[k], expected[k], 1e-10 * largest) << path << ", state " << first / m.n();
+      }
+    }
+  }
 }
 
 TEST_P(Model, PublishedMechanismsGiveCanterasRates) {
