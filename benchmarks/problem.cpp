@@ -9,6 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "chemistry/model/chemistry.hpp"
 #include "core/text/text.hpp"
 #include "reactors/common/settings.hpp"
 #include "reactors/common/tolerances.hpp"

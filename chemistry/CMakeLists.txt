@@ -1,6 +1,6 @@
 sungpu_headers(chemistry ROOT . PREFIX chemistry
   SHARED mechanism.hpp network.hpp advance/*.hpp model/*.hpp reader/data_path.hpp
-  NEEDS matrix_headers integrator)
+  NEEDS matrix_headers)
 
 sungpu_sources(sources .)
 sungpu_library(chemistry

@@ -124,7 +124,7 @@ check_exports() {
   local declared exported imported
   declared=$(find "$prefix/include" \( -name '*.h' -o -name launch.hpp \) -exec grep -hE '^[A-Za-z]' {} + |
     grep -vE '^(static|inline|typedef) ' | grep -oE '\bSUN\w+\(' | tr -d '(' | sort -u)
-  exported=$(nm --dynamic --defined-only --with-symbol-versions ./*.so | awk 'NF == 3 && $2 != "A" { print $3 }')
+  exported=$(nm --dynamic --extern-only --defined-only --with-symbol-versions ./*.so | awk 'NF == 3 && $2 != "A" { print $3 }')
   diff <(echo "$declared") <(grep -v @SUNGPU_PRIVATE <<<"$exported" | sed 's/@.*//' | sort -u) ||
     fail "the headers (<) and the shared libraries (>) differ"
 

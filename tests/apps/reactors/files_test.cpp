@@ -52,7 +52,7 @@ class CasesFile : public testing::Test {
   }
 
   std::string output(const std::string& text) const {
-    return reactors::results_csv(open(text), mechanism, {{0.125, 2500, {}, ""}});
+    return reactors::results_csv(open(text), mechanism, {{0.125, 2500, 0.0625, 0, {}, ""}});
   }
 
   kinetics::Mechanism mechanism;
@@ -206,7 +206,7 @@ TEST_F(CasesFile, WritesPlainCsvThatReadsBack) {
   const std::string input = "t0;p0;x0;t_end\n900,5;+1e5;=A1:0,5 H2:1,5;0,25";
   EXPECT_EQ(output(input),
             "T0,P0,X0,t_end,ignition_delay,T_end,steepest_rise\n"
-            "900.5,+1e5,'=A1:0.5 H2:1.5,0.25,0.125,2500,nan\n");
+            "900.5,+1e5,'=A1:0.5 H2:1.5,0.25,0.125,2500,0.0625\n");
   EXPECT_THAT(read(output(input)), ElementsAre(900.5, 1e5, 0.25, 0.75, 0, 0, 0, 0.25));
 }
 

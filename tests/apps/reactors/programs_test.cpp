@@ -155,7 +155,8 @@ TEST_P(Programs, ReactorsNamesTheFaultInACasesFileAndKeepsOldResults) {
 
   expect_one_line(run_cases(header + "300,1e5,N2:1,1\n1e200,1e5,H2:1,1\n"),
                   "in.csv:3: this is the first case without");
-  EXPECT_THAT(sungpu::read_file(scratch.path("out.csv")), HasSubstr("300,1e5,N2:1,1,nan,300\n"));
+  EXPECT_THAT(sungpu::read_file(scratch.path("out.csv")),
+              HasSubstr("300,1e5,N2:1,1,nan,300,nan\n"));
 }
 
 TEST_P(Programs, ReactorsNamesTheFaultInItsOptions) {

@@ -111,7 +111,8 @@ class Results : public ProgramTest {
 
   std::string file(const std::string& name) const { return read_file(scratch.path(name)); }
 
-  const std::string csv = "T0,P0,X0,t_end,ignition_delay,T_end\n300,1e5,N2:1,1,nan,300\n";
+  const std::string csv =
+      "T0,P0,X0,t_end,ignition_delay,T_end,steepest_rise\n300,1e5,N2:1,1,nan,300,nan\n";
 };
 
 TEST_P(Results, OnStandardOutputAreAloneThere) {
@@ -191,8 +192,8 @@ TEST_P(Results, OfFinishedCasesAreWrittenWhenASignalEndsTheRun) {
     const Run result = run_line("(sh job.sh; exit $?)");
     EXPECT_EQ(result.code, 128 + signal);
     EXPECT_THAT(result.err, HasSubstr(" of 20001 cases are finished"));
-    EXPECT_THAT(file("out.csv"),
-                testing::AllOf(HasSubstr(quick + ",nan,300\n"), testing::EndsWith("2,nan,nan\n")));
+    EXPECT_THAT(file("out.csv"), testing::AllOf(HasSubstr(quick + ",nan,300,nan\n"),
+                                                testing::EndsWith("2,nan,nan,nan\n")));
     EXPECT_EQ(support::CsvTable(scratch.path("out.csv")).rows(), 20'001);
   }
 }
