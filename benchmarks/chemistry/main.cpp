@@ -155,12 +155,13 @@ class Benchmark {
 
   template <class Work>
   double nanoseconds_per_cell(const Work& evaluate) const {
+    constexpr int kCalls = 20;
     evaluate();
     const auto stopwatch = support::make_stopwatch(space_);
     stopwatch->time([&] {
-      for (int call = 0; call < options_.repeats; ++call) evaluate();
+      for (int call = 0; call < kCalls; ++call) evaluate();
     });
-    return 1e9 * stopwatch->seconds() / options_.repeats / work_.cells;
+    return 1e9 * stopwatch->seconds() / kCalls / work_.cells;
   }
 
   const Options& options_;

@@ -13,11 +13,11 @@ class ProgressRates {
 
   SUNGPU_HOST_DEVICE ProgressRates(const ModelView& model, const Mixture<Real>& mixture,
                                    const Cell& cell)
-      : model_(model),
+      : margin_((mixture.temperature.value - model.size.coldest_moderate) *
+                (model.size.hottest_moderate - mixture.temperature.value)),
+        model_(model),
         mixture_(mixture),
         cell_(cell),
-        margin_((mixture.temperature.value - model.size.coldest_moderate) *
-                (model.size.hottest_moderate - mixture.temperature.value)),
         any_extreme_(any_less(margin_, 0)) {}
 
   // Fills in the two members of `values` that are particular to the rates.
@@ -88,10 +88,10 @@ class ProgressRates {
                       moderate);
   }
 
+  Real margin_;  // negative if the temperature is not moderate
   const ModelView& model_;
   const Mixture<Real>& mixture_;
   const Cell& cell_;
-  Real margin_;  // negative if the temperature is not moderate
   bool any_extreme_;
 };
 

@@ -13,6 +13,7 @@ template <class Real>
 struct Temperature {
   SUNGPU_HOST_DEVICE explicit Temperature(const Real& kelvin)
       : value(kelvin), inverse(1 / kelvin), logarithm(log(kelvin)) {}
+  // NOLINTNEXTLINE(modernize-pass-by-value): a number has nothing to move
   SUNGPU_HOST_DEVICE Temperature(const Real& kelvin, const Real& its_inverse, const Real& its_log)
       : value(kelvin), inverse(its_inverse), logarithm(its_log) {}
 
@@ -137,7 +138,7 @@ SUNGPU_HOST_DEVICE Coefficient<Real> blended(const RateEntry& entry, const doubl
       collider * p[0] * exp(at_most(500, arrhenius({p[0], p[1], p[2]}, t).exponent));
   const Real share =
       (entry.law == RateLaw::falloff ? reduced_pressure : 1) / (1 + reduced_pressure);
-  const Coefficient<Real> k{entry.rate.a * share, arrhenius(entry.rate, t).exponent};
+  Coefficient<Real> k{entry.rate.a * share, arrhenius(entry.rate, t).exponent};
   if (entry.broadening == Broadening::lindemann) return k;
 
   const Real log10_pressure = safe_log(reduced_pressure) * (1 / kLn10);

@@ -16,7 +16,7 @@ class ProgressSlopes {
 
   SUNGPU_HOST_DEVICE ProgressSlopes(const ModelView& model, const Mixture<Real>& mixture,
                                     const Cell& cell, const Real& volume, Real* slopes)
-      : model_(model), mixture_(mixture), cell_(cell), volume_(volume), slope_(slopes) {}
+      : volume_(volume), model_(model), mixture_(mixture), cell_(cell), slope_(slopes) {}
 
   // These two functions store the slopes of reaction r, and return its rate of progress.
   SUNGPU_HOST_DEVICE Real of_plain(int r) const {
@@ -168,10 +168,10 @@ class ProgressSlopes {
                         [&](int k) { return seeded(burke_concentration(k), k); });
   }
 
+  Real volume_;
   const ModelView& model_;
   const Mixture<Real>& mixture_;
   const Cell& cell_;
-  Real volume_;
   Real* slope_;
 };
 

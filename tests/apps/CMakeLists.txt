@@ -4,8 +4,8 @@ if(NOT SUNGPU_NVECTOR_CUDA)
   list(REMOVE_ITEM sources support/vector_fusion_test.cpp)
 endif()
 sungpu_tests(app_tests ${sources} LINK cases_file matrix_market
-  RUNS battery bench bench_cells fronts heat mtxsolve reactors robertson_cpu robertson_cuda sweep_cpu
-       sweep_cuda)
+  RUNS battery bench bench_cells bench_chemistry fronts heat mtxsolve reactors robertson_cpu
+       robertson_cuda sweep_cpu sweep_cuda)
 
 if(SUNGPU_MPI)
   # These tests start reactors through the launcher themselves.

@@ -1,7 +1,7 @@
 // exp and the reciprocal without branches, accurate to about one unit in the last place.
 //
 // CUDA's own functions branch for extreme arguments, so the compiler cannot interleave two calls,
-// and they build each constant in registers. These take a third of the instructions.
+// and they build each constant in registers. These do neither.
 #pragma once
 
 #include <cmath>

@@ -1,8 +1,6 @@
 // The kernel that evaluates a list of items, and its teams of threads.
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-
 #include <algorithm>
 #include <cstring>
 #include <type_traits>
@@ -52,18 +50,19 @@ struct BlockTeam {
 
   template <class Visit>
   __device__ static void walk(const Quad* quad, const Quad* end, const Visit& visit) {
+    int left = end - quad;
+    if constexpr (QuadsAtOnce > 1) {
 #pragma unroll 1
-    for (int left = end - quad; left > 0; left -= QuadsAtOnce, quad += QuadsAtOnce) {
-      Quad loaded[QuadsAtOnce];
+      for (; left >= QuadsAtOnce; left -= QuadsAtOnce, quad += QuadsAtOnce) {
+        Quad loaded[QuadsAtOnce];
 #pragma unroll
-      for (int k = 0; k < QuadsAtOnce; ++k) {
-        if (k < left) loaded[k] = read(quad[k]);
-      }
+        for (int k = 0; k < QuadsAtOnce; ++k) loaded[k] = read(quad[k]);
 #pragma unroll
-      for (int k = 0; k < QuadsAtOnce; ++k) {
-        if (k < left) visit(loaded[k]);
+        for (int k = 0; k < QuadsAtOnce; ++k) visit(loaded[k]);
       }
     }
+#pragma unroll 1
+    for (; left > 0; --left, ++quad) visit(read(*quad));
   }
 
   // Reads 16 bytes with each instruction, rather than one member.
@@ -110,13 +109,12 @@ struct ThreadAccess {
   int items[Lanes];
 };
 
-// How a kernel is compiled: the items of a thread, the threads of a thread block, and how many
-// thread blocks share a multiprocessor.
-template <int Items, int Threads, int Resident, int QuadsAtOnce>
+// How a kernel is compiled. Each thread block has a multiprocessor to itself.
+template <int Items, int Threads, int QuadsAtOnce>
 struct KernelShape {
   using Real = ThreadNumber<Items>;
   using Team = BlockTeam<Threads, QuadsAtOnce>;
-  static constexpr int kItems = Items, kThreads = Threads, kResident = Resident;
+  static constexpr int kItems = Items, kThreads = Threads;
 };
 
 // Returns how many numbers lie between the workspaces of neighbouring teams. The number is odd, so
@@ -126,36 +124,29 @@ __host__ __device__ int workspace_pitch(const Sizes& size, Quantity what) {
   return Equations::workspace_size(size, what) | 1;
 }
 
-// Starts loading the tables that every evaluation reads into the L1 cache, which is empty when a
-// kernel starts. Otherwise a cell would wait for a dozen loads from L2, one after another. An
-// asynchronous copy of one word fetches the word's whole sector, and holds up no thread.
+// Loads the tables that every evaluation reads into the L1 cache, which is empty when a kernel
+// starts. Otherwise a cell would wait for a dozen loads from L2, one after another. One word
+// fetches its whole sector. The result means nothing, but the loads are only made if it is used.
 template <int Threads>
-__device__ void prefetch_tables(const ModelView& model) {
-  constexpr int kSectorWords = 32 / sizeof(int);
-  constexpr int kMostWords = (96 << 10) / sizeof(int);
-  __shared__ int unused[Threads];
+__device__ int touch_tables(const ModelView& model) {
+  constexpr int kSectorWords = 32 / sizeof(int), kMostWords = (96 << 10) / sizeof(int);
   const auto words = model.net_change.start - model.thermo_start;
-  if (words > kMostWords) return;
-#pragma unroll 1
-  for (int word = threadIdx.x * kSectorWords; word < words; word += Threads * kSectorWords) {
-    __pipeline_memcpy_async(&unused[threadIdx.x], model.thermo_start + word, sizeof(int));
+  int touched = 0;
+#pragma unroll
+  for (int first = 0; first < kMostWords; first += Threads * kSectorWords) {
+    const int word = first + threadIdx.x * kSectorWords;
+    if (word < words && words <= kMostWords) touched |= __ldca(model.thermo_start + word);
   }
-  __pipeline_commit();
+  return touched;
 }
 
-// Starts loading what a team's next item needs from device memory into the L2 cache.
+// Starts loading the state of a team's next item from device memory into the L2 cache.
 template <class Team>
 __device__ void prefetch_item(const Sizes& size, const ItemList& items, const Team& team,
                               int item) {
-  constexpr int kValuesInLine = 128 / sizeof(double);
-  const auto prefetch = [](const double* at) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
-  };
-  team.for_each(size.unknowns(), [&](int k) { prefetch(&items.states(item, k)); });
-  if (size.is_gas()) return;
-  const double* constants = items.data.constants + items.cell(item) * size.reactions;
-  team.for_each(ceil_div(size.reactions, kValuesInLine),
-                [&](int line) { prefetch(constants + line * kValuesInLine); });
+  team.for_each(size.unknowns(), [&](int k) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(&items.states(item, k)));
+  });
 }
 
 // Evaluates the rates or the Jacobian of every item of a list.
@@ -168,7 +159,7 @@ __device__ void prefetch_item(const Sizes& size, const ItemList& items, const Te
 // Surplus:   a lane past the last item evaluates the last item once more. It stores the same values
 //            as that item's own lane, so the overlap is harmless.
 template <class Equations, Quantity What, class Shape, bool OnChip>
-__global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
+__global__ void __launch_bounds__(Shape::kThreads, 1)
     evaluate_items(const __grid_constant__ ModelView model, const __grid_constant__ ItemList items,
                    int most_shift, double* spill) {
   using Real = typename Shape::Real;
@@ -176,12 +167,13 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
   using Evaluator = typename Equations::template Evaluator<What, typename Shape::Team, Cell>;
   extern __shared__ double2 shared[];
   cuda::admit_next_kernel();
-  const unsigned count = items.size();
+  // The tables and the count arrive together. The compiler cannot know that the mask is zero.
+  const int touched = touch_tables<Shape::kThreads>(model), mask = most_shift >> 8;
+  const unsigned count = items.size() | (touched & mask);
   const unsigned tasks = ceil_div<unsigned>(count, Shape::kItems);
   int shift = 0;
   while (shift < most_shift && (gridDim.x << shift) < tasks) ++shift;
   if ((blockIdx.x << shift) >= tasks) return;
-  prefetch_tables<Shape::kThreads>(model);
 
   const auto team = Shape::Team::of_this_thread(shift);
   const unsigned number = threadIdx.x & ((1 << shift) - 1);
@@ -197,24 +189,22 @@ __global__ void __launch_bounds__(Shape::kThreads, Shape::kResident)
     if (next < count) prefetch_item(model.size, items, team, next);
     Evaluator(model, team, workspace, Cell(items, access)).evaluate();
   }
-  __pipeline_wait_prior(0);
 }
 
 // Launches evaluate_items for one mechanism.
 template <class Equations, Quantity What, class Shape>
 class Launcher {
  public:
-  // Gives a thread block as many teams as fit in its share of a multiprocessor's shared memory.
+  // Gives a thread block as many teams as fit in a multiprocessor's shared memory.
   Launcher(const Sizes& size, const Executor& executor)
       : bytes_(sizeof(typename Shape::Real) * workspace_pitch<Equations>(size, What)),
-        thread_blocks_(Shape::kResident *
-                       cuda::device_attribute(executor, cudaDevAttrMultiProcessorCount)) {
+        thread_blocks_(cuda::device_attribute(executor, cudaDevAttrMultiProcessorCount)) {
     constexpr int kLeastThreadsInTeam = 4;
     const std::size_t limit =
         cuda::grant_shared_memory(executor, evaluate_items<Equations, What, Shape, true>);
     on_chip_ = bytes_ <= limit;
     // The rest of the multiprocessor's memory caches the mechanism's tables.
-    const std::size_t share = limit * 7 / 8 / Shape::kResident;
+    const std::size_t share = limit * 7 / 8;
     while ((Shape::kThreads >> most_shift_) > kLeastThreadsInTeam &&
            (bytes_ << (most_shift_ + 1)) <= share) {
       ++most_shift_;

@@ -215,6 +215,15 @@ TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
 }
 
+TEST_P(Programs, TheChemistrysBenchmarkAdvancesTheCellsThatReactorsDoes) {
+  const std::string job = "--cells 40 --dt 1e-6 --reactor constant-pressure";
+  const Run timed = run_on_hydrogen("bench_chemistry", job),
+            plain = run_on_hydrogen("reactors", job);
+  ASSERT_EQ(timed.code, 0) << timed.err;
+  EXPECT_NEAR(std::stod(timed.out.substr(timed.out.rfind("mean T ") + 7)),
+              std::stod(plain.out.substr(plain.out.rfind(" K to ") + 6)), 0.01);
+}
+
 // Speed must not be bought with accuracy, nor with more evaluations than CVODE needs for one cell.
 TEST_P(Programs, BdfIsAsAccurateAndAsFrugalAsCvodeOnEachCellAlone) {
   const Run result = run_on_hydrogen(
