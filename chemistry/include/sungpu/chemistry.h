@@ -215,8 +215,8 @@ int SUNGpuChemistry_SetMethod(SUNGpuChemistry c, SUNGpuMethod method);
 /**
  * Sets the relative tolerance, and one absolute tolerance for all species.
  *
- * The default rtol is 1e-6 for a gas, and 1e-4 for a network. A gas's atol is a mass fraction, and
- * a network's a concentration. An atol of 0 stands for the default, which is chosen for each cell.
+ * The default rtol is 1e-6. A gas's atol is a mass fraction, and a network's a concentration. An
+ * atol of 0 stands for the default, which is chosen for each cell.
  */
 int SUNGpuChemistry_SetScalarTolerances(SUNGpuChemistry c, sunrealtype rtol, sunrealtype atol);
 
