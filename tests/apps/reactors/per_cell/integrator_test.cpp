@@ -79,16 +79,23 @@ TEST_P(OwnSteps, BdfIgnitesAsInCanteraWithEveryJacobianAndPrecision) {
   EXPECT_EQ(expect_canteras_ignitions(m, reference, differences, kStride).own_steps.colours, m.n());
 }
 
+// A growing radical amplifies the errors of the steps. In about one cell of 10,000 they exceed a
+// hundred tolerances, also under CVODE, and such a value is held to twice CVODE's error.
 TEST_P(OwnSteps, AFlowStepMatchesCvodeAtTightTolerance) {
   const Loaded m(GetParam(), carried_file("h2o2.yaml"));
   const std::vector<double> start = hydrogen_cells(m, 101);
   const std::vector<double> expected = advanced_tightly(m, start, 1e-7);
+  Settings one_by_one = settings_for(Method::cvode);
+  one_by_one.batch_size = 1;
+  std::vector<double> peer = start;
+  advance_cells(*kinetics::make_chemistry(m.model, MemorySpace::host), one_by_one, peer, 1e-7);
 
   with_own_steps([&](const Settings& settings) {
     std::vector<double> actual = start;
     const kinetics::Statistics statistics = advance_cells(*m.chemistry, settings, actual, 1e-7);
     for (std::size_t k = 0; k < actual.size(); ++k) {
-      EXPECT_NEAR(actual[k], expected[k], 1e-4 * expected[k] + 1e-13) << k;
+      const double usual = 1e-4 * expected[k] + 1e-13, of_peer = std::abs(peer[k] - expected[k]);
+      EXPECT_NEAR(actual[k], expected[k], std::max(usual, 2 * of_peer)) << k;
     }
     const kinetics::CellWork& work = statistics.own_steps;
     EXPECT_EQ(work.cells, 101);
