@@ -1,4 +1,5 @@
 #include "common/program_test.hpp"
+#include "common/refusal.hpp"
 #include "mtxsolve/backward_error.hpp"
 #include "mtxsolve/matrix_market.hpp"
 
@@ -22,12 +23,7 @@ class MatrixMarket : public testing::Test {
   }
 
   std::string refusal(const std::string& text) const {
-    try {
-      read(text);
-    } catch (const std::runtime_error& error) {
-      return error.what();
-    }
-    return "accepted";
+    return thrown_by([&] { read(text); });
   }
 
   Scratch scratch;

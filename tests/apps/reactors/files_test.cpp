@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "common/data.hpp"
+#include "common/refusal.hpp"
 #include "core/text/text.hpp"
 #include "reactors/cases_file.hpp"
 #include "support/chart.hpp"
@@ -14,16 +15,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-template <class Read>
-std::string refusal_of(const Read& read) {
-  try {
-    read();
-  } catch (const std::runtime_error& error) {
-    return error.what();
-  }
-  return "accepted";
-}
 
 class CasesFile : public testing::Test {
  protected:
@@ -48,7 +39,7 @@ class CasesFile : public testing::Test {
   }
 
   std::string refusal(const std::string& text) const {
-    return refusal_of([&] { read(text); });
+    return thrown_by([&] { read(text); });
   }
 
   std::string output(const std::string& text) const {
@@ -107,7 +98,7 @@ TEST_F(CasesFile, LosesNoRowToStrayQuotes) {
   EXPECT_EQ(table.text(0, "note"), "lean, hot case");
   EXPECT_EQ(table.text(1, "note"), "5\" tube");
   EXPECT_EQ(table.text(2, "note"), "a \"b\"");
-  EXPECT_THAT(refusal_of([&] { table.fail(1, "x"); }), HasSubstr("in.csv:5: x"));
+  EXPECT_THAT(thrown_by([&] { table.fail(1, "x"); }), HasSubstr("in.csv:5: x"));
 }
 
 TEST_F(CasesFile, TellsCommasInNamesFromThoseInNumbers) {
@@ -190,7 +181,7 @@ TEST_F(CasesFile, KeepsTheEndTimeApartFromTheFinalTemperature) {
                 HasSubstr("in.csv:1: the header has two columns that could be t_end"));
   }
   EXPECT_THAT(refusal(file("T_end,note")), HasSubstr("no column t_end; its T_end names another"));
-  EXPECT_THAT(refusal_of([&] { reactors::read_reference(open(file("note,T_END"))); }),
+  EXPECT_THAT(thrown_by([&] { reactors::read_reference(open(file("note,T_END"))); }),
               HasSubstr("no column T_end"));
 }
 
@@ -216,13 +207,13 @@ TEST_F(CasesFile, RefusesWhatIsTooLargeOrNoText) {
               HasSubstr("exceeds the limit of 5000000 lines"));
   EXPECT_THAT(refusal("T0,P0,X0,t_end\n\n900,1e5,\"H2:1,1\n"),
               HasSubstr("in.csv:3: a quote is never closed"));
-  EXPECT_THAT(refusal_of([] { reactors::open_cases("/dev/zero"); }), HasSubstr("is binary"));
+  EXPECT_THAT(thrown_by([] { reactors::open_cases("/dev/zero"); }), HasSubstr("is binary"));
   EXPECT_THAT(refusal(std::string(2 * sungpu::kMebibyte, 'x')),
               HasSubstr("in.csv:1: the row exceeds the limit of 1 MiB"));
 
   const std::string huge = scratch.write("huge.csv", "");
   std::filesystem::resize_file(huge, 256 * sungpu::kMebibyte + 1);
-  EXPECT_THAT(refusal_of([&] { reactors::open_cases(huge); }),
+  EXPECT_THAT(thrown_by([&] { reactors::open_cases(huge); }),
               HasSubstr("huge.csv exceeds the limit of 256 MiB"));
 }
 

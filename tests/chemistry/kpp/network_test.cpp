@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "common/data.hpp"
+#include "common/refusal.hpp"
 #include "core/text/text.hpp"
 
 namespace tests {
@@ -45,16 +46,6 @@ std::string numbered(const std::string& text, int times) {
   return result;
 }
 
-template <class Action>
-std::string message_of(const Action& action) {
-  try {
-    action();
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-  return "accepted";
-}
-
 class Kpp : public testing::Test {
  protected:
   Network read(const std::string& text) const {
@@ -62,7 +53,7 @@ class Kpp : public testing::Test {
   }
   Network open(const std::string& name) const { return kinetics::read_network(scratch.path(name)); }
   std::string refusal(const std::string& text) const {
-    return message_of([&] { read(text); });
+    return thrown_by([&] { read(text); });
   }
 
   Scratch scratch;
@@ -202,7 +193,7 @@ TEST_F(Kpp, JoinsCompanionsUnlessAMainFileSaysOtherwise) {
     EXPECT_EQ(summary(open(name)), "A > -1 A 1 B") << name;
   }
   scratch.write("x.kpp", "#MODEL x\n#SETFIX B;");
-  EXPECT_THAT(message_of([&] { open("x.eqn"); }), HasSubstr("open the .kpp file"));
+  EXPECT_THAT(thrown_by([&] { open("x.eqn"); }), HasSubstr("open the .kpp file"));
 
   scratch.write("y.spc", "#DEFVAR A; B;");
   scratch.write("y.eqn", "#include y.spc\n#EQUATIONS A = B : 1;");
@@ -246,7 +237,7 @@ TEST_F(Kpp, TakesTheOrderOfSpeciesByName) {
   EXPECT_THAT(sorted.is_counter, ElementsAre(true, false, false));
 
   const auto refusal_of = [&](const std::vector<std::string>& names) {
-    return message_of([&] { network.order_of(names); });
+    return thrown_by<std::invalid_argument>([&] { network.order_of(names); });
   };
   EXPECT_THAT(refusal_of({"A", "B"}), HasSubstr("lacks the counter 'PB'"));
   EXPECT_THAT(refusal_of({"A", "B", "a"}), HasSubstr("twice"));

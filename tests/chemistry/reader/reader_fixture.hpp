@@ -9,6 +9,7 @@
 
 #include "chemistry/mechanism.hpp"
 #include "common/data.hpp"
+#include "common/refusal.hpp"
 
 namespace tests {
 
@@ -46,12 +47,7 @@ class Reader : public testing::Test {
   }
 
   std::string refusal(const std::string& text, const std::string& phase = "") const {
-    try {
-      read(text, phase);
-    } catch (const std::runtime_error& error) {
-      return error.what();
-    }
-    return "accepted";
+    return thrown_by([&] { read(text, phase); });
   }
 
   std::string reaction_refusal(const std::string& entry) const {
