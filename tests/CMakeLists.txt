@@ -41,6 +41,9 @@ endfunction()
 
 # Open MPI must be told that it may run as root and on too few cores. The rest keeps the ranks on
 # this machine's loopback and shared memory, and ends a run that hangs.
+#
+# Each run also needs a TMPDIR of its own. Open MPI's runs share a folder in there, which one that
+# ends may remove while another one starts.
 set(launcher env
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe

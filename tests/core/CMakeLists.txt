@@ -21,7 +21,9 @@ target_link_libraries(rank_tests PRIVATE test_common sunlinsol_gpuchol_cvode
   SUNDIALS::nvecparallel SUNDIALS::sunlinsolspgmr sungpu_mpi)
 foreach(ranks 2 3)
   foreach(backend cpu cuda)
-    add_test(NAME Ranks.${ranks}/${backend} COMMAND
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/ranks-${ranks}-${backend})
+    file(MAKE_DIRECTORY ${folder})
+    add_test(NAME Ranks.${ranks}/${backend} COMMAND env TMPDIR=${folder}
       ${launcher} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:rank_tests> --gtest_filter=*/${backend})
     set_tests_properties(Ranks.${ranks}/${backend} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
   endforeach()

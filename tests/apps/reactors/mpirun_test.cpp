@@ -15,7 +15,7 @@ class ReactorsOnRanks : public ProgramTest {
  protected:
   // Each rank has its own arguments, after those that all have.
   Run run_on(const std::vector<std::string>& ranks, const std::string& common) const {
-    std::string line = SUNGPU_LAUNCHER;
+    std::string line = fmt::format("TMPDIR='{}' {}", scratch.path(""), SUNGPU_LAUNCHER);
     for (const std::string& own : ranks) {
       line += fmt::format("{}{}/reactors' --backend {} {} {}", &own == ranks.data() ? " " : " : ",
                           SUNGPU_RANKS_FLAG " 1 '" SUNGPU_BINARY_DIR, backend(), common, own);
