@@ -5,19 +5,34 @@
 #include <cfenv>
 #include <type_traits>
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 namespace sungpu::cpu {
 
 // Suspends floating-point traps for a scope. A singular block causes a division by zero, which must
 // give a failed status rather than a signal, even if the program has enabled traps.
 class NoTraps {
  public:
-  NoTraps() { std::feholdexcept(&environment_); }
   NoTraps(const NoTraps&) = delete;
   NoTraps& operator=(const NoTraps&) = delete;
-  ~NoTraps() { std::fesetenv(&environment_); }
+
+#ifdef __x86_64__
+  // One register controls floats and doubles. <cfenv> would also save the x87 unit, which no kernel
+  // uses, and that takes as long as a solve for a small block.
+  NoTraps() { _mm_setcsr(saved_ | _MM_MASK_MASK); }
+  ~NoTraps() { _mm_setcsr(saved_); }
 
  private:
-  std::fenv_t environment_{};
+  unsigned saved_ = _mm_getcsr();
+#else
+  NoTraps() { std::feholdexcept(&saved_); }
+  ~NoTraps() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+#endif
 };
 
 struct Portable {
