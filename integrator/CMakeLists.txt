@@ -11,4 +11,7 @@ endif()
 # This file defines the functions that are inline in all others.
 set_source_files_properties(src/work.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The engine suspends traps. Told so, the compiler also vectorises the loops that have a condition.
-set_source_files_properties(src/cpu/engine.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+# The control logic has a plain and a full form. They give the same bits only if the compiler may
+# not choose, for each anew, which products to fuse with a sum.
+set_source_files_properties(src/cpu/engine.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-trapping-math;-ffp-contract=off")

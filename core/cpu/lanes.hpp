@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -71,6 +72,23 @@ class Group {
   std::array<std::int64_t, Width> block_{};
 };
 
+// Calls add(part, t) for each t < count, where `part` is `sum` or a second partial sum that ends up
+// in it. Each addition waits for the one before it, so two chains take half as long as one.
+template <class Number, class Add>
+void accumulate(Number& sum, std::ptrdiff_t count, const Add& add) {
+  std::ptrdiff_t t = 0;
+  if (count >= 4) {
+    Number other{};
+    for (; t + 4 <= count; t += 4) {
+      add(sum, t), add(other, t + 1);
+      add(sum, t + 2), add(other, t + 3);
+    }
+    sum += other;
+  }
+  if ((count & 2) != 0) add(sum, t), add(sum, t + 1);
+  if ((count & 1) != 0) add(sum, count - 1);
+}
+
 // Absolute values, and tests of them against a limit. They use integer arithmetic on the bits of
 // the doubles. Without the sign bit, those integers have the same order as the absolute values, and
 // NaN is above all others. Vector comparisons are avoided, because the compiler would translate
@@ -89,6 +107,11 @@ class Sizes {
     std::int64_t limit_bits = 0;
     std::memcpy(&limit_bits, &limit, sizeof limit);
     margins_ |= limit_bits - (reinterpret_cast<Bits>(value) & INT64_MAX);
+  }
+  // Does the same with each lane's own limit, whose sign is ignored. A limit of NaN bounds nothing.
+  void bound(const Lanes& value, const Lanes& limit) {
+    margins_ |=
+        (reinterpret_cast<Bits>(limit) & INT64_MAX) - (reinterpret_cast<Bits>(value) & INT64_MAX);
   }
   bool exceeded(int lane) const { return margins_[lane] < 0; }
 

@@ -18,6 +18,7 @@ struct Design {
   std::shared_ptr<const Pattern> pattern;
   SlotShape shape;
   PoolOptions options;
+  bool factors_every_step;
 };
 
 struct Capacity {

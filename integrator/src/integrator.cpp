@@ -13,7 +13,8 @@ constexpr std::size_t kStagingShare = 4;
 
 bool operator==(const Design& a, const Design& b) {
   return a.pattern == b.pattern && std::memcmp(&a.shape, &b.shape, sizeof a.shape) == 0 &&
-         a.options.repairs == b.options.repairs && a.options.precision == b.options.precision;
+         a.options.repairs == b.options.repairs && a.options.precision == b.options.precision &&
+         a.factors_every_step == b.factors_every_step;
 }
 
 }  // namespace

@@ -125,7 +125,8 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
   return {std::move(executor),
           equations.pattern,
           shape,
-          {equations.has_mass(), may_round ? settings.precision : Precision::full}};
+          {equations.has_mass(), may_round ? settings.precision : Precision::full},
+          !is_bdf};
 }
 
 void JobTables::update(const Settings& settings, const Equations& equations,

@@ -57,7 +57,13 @@ struct SlotWorkspace {
   }
   template <class Body>
   SUNGPU_INLINE static void with_order(int order, const Body& body) {
-    Team::with_order(order, body);
+    Team::template with_constant<1, cell::Bdf<SlotWorkspace>::kMostOrder>(order, body);
+  }
+  template <class Body>
+  SUNGPU_INLINE static void with_stage(int stage, const Body& body) {
+    // The full logic's loops do not vectorise in any case.
+    Full ? body(stage)
+         : Team::template with_constant<0, cell::Tableau::kMostStages - 1>(stage, body);
   }
   SUNGPU_INLINE static double sum(double value) { return Team::sum_over_group(value); }
   SUNGPU_INLINE static int best(double value, int index) {
@@ -101,7 +107,7 @@ struct SlotWorkspace {
 //   take_ticket(counters)             adds one to the tickets, and returns their old number
 //   hand_in(counters, totals, tally)  counts a finished cell and its work
 //   sum_of(count, term)               returns the sum of term(k) over all k < count
-//   with_order(q, body)               see <sungpu/cell/context.hpp>
+//   with_constant<a, b>(k, body)      calls body(k) for a <= k <= b, with a constant if that helps
 //   post_point(pool, item, point)     makes `point` the state of an item of rates; it may be read
 //                                     as late as the start of the next round
 //   rate(pool, item, i)               returns result i of that item

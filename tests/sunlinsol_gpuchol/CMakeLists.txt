@@ -3,7 +3,8 @@
 set(heap direct/heap_test.cpp)
 set(plan_cache symbolic/plan_cache_test.cpp)
 set(hostile_helpers pivoting/hostile_blocks.cpp pivoting/judging.cpp)
-set(hostile ${hostile_helpers} pivoting/hostile_test.cpp pivoting/search_test.cpp)
+set(hostile ${hostile_helpers} pivoting/hostile_test.cpp pivoting/search_test.cpp
+  queued/block_pool_test.cpp)
 set(cvode_ida direct/options_test.cpp jacobian/jacobian_test.cpp sundials/ida_test.cpp)
 
 sungpu_sources(integrators sundials)

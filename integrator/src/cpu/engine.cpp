@@ -21,11 +21,19 @@ namespace {
 using sungpu::cpu::run_widest;
 
 // More slots keep more SIMD lanes busy, as long as their vectors, Jacobians and factors stay in a
-// core's cache.
+// core's cache. Slots that all factor in every step stay in step, and keep the lanes busy anyway.
 constexpr int kMostSlots = 64;
-int slots_of_thread(const SlotShape& shape) {
-  const std::int64_t values = shape.pitch() + std::int64_t{2} * shape.entries;
-  return values <= 3000 ? kMostSlots : values <= 12000 ? 32 : 16;
+int slots_of_thread(const Design& design) {
+  const std::int64_t values = design.shape.pitch() + std::int64_t{2} * design.shape.entries;
+  if (values <= 3000) return kMostSlots;
+  return design.factors_every_step ? SUNGPU_WORK_PADDING : values <= 12000 ? 32 : 16;
+}
+
+// Returns whether the slots need copies of their Jacobians. A Rosenbrock method reuses one only in
+// the rare step that is tried again, and evaluating it anew then costs less than copying them all.
+bool keeps_jacobians(const Job& job) {
+  const cell::Problem& problem = job.problem;
+  return problem.tableau.stages == 0 || !problem.is_plain() || !job.jacobians.is_copy;
 }
 
 // The Team of slot_turn.hpp. Its loops are written so that the compiler vectorises them.
@@ -53,15 +61,12 @@ struct Thread : OneThread {
     return rest + ((parts[0] + parts[2]) + (parts[1] + parts[3]));
   }
 
-  template <class Body>
-  static void with_order(int order, const Body& body) {
-    switch (order) {
-      case 1: return body(std::integral_constant<int, 1>());
-      case 2: return body(std::integral_constant<int, 2>());
-      case 3: return body(std::integral_constant<int, 3>());
-      case 4: return body(std::integral_constant<int, 4>());
-      default: return body(std::integral_constant<int, 5>());
+  template <int Least, int Most, class Body>
+  static void with_constant(int value, const Body& body) {
+    if constexpr (Least < Most) {
+      if (value > Least) return with_constant<Least + 1, Most>(value, body);
     }
+    body(std::integral_constant<int, Least>());
   }
 
   static void post_point(const Pool& pool, int item, const double* point) {
@@ -113,8 +118,12 @@ class alignas(64) Worker {
     serves_ = serves_next(job.problem);
     const Round round{number_, fills_, serves_, /*factors_lag=*/false, supervisor.stopped()};
     pool_.counts_of(number_ + 1) = {};
-    job.problem.tableau.stages > 0 ? take_turns<cell::Rosenbrock>(job, round)
-                                   : take_turns<cell::Bdf>(job, round);
+    if (job.problem.tableau.stages == 0) {
+      take_turns<cell::Bdf, true>(job, round);
+    } else {
+      job.problem.is_plain() ? take_turns<cell::Rosenbrock, false>(job, round)
+                             : take_turns<cell::Rosenbrock, true>(job, round);
+    }
     number_ = (number_ + 1) % (2 * Pool::kCountedRounds);
     fills_ = false;
     return true;
@@ -151,10 +160,25 @@ class alignas(64) Worker {
       supervisor.jacobians(work(pool_.jacobian_items, kJacobians));
     }
     if (supervisor.stopped()) return;
-    if (counts[kJacobians] > 0) store_jacobians(job, counts[kJacobians]);
-    if (counts[kFactors] > 0) {
-      blocks_->factor(blocks_->matrices(pool_.jacobians, pool_.scales, job.jacobians.mass_by_entry),
-                      {counts[kFactors], nullptr, pool_.to_factor_in(number_)});
+    if (counts[kFactors] > 0) factor(job, counts);
+  }
+
+  // Every request for a Jacobian asks for factors too. If the two lists are equally long, they are
+  // therefore the same, and the factorisation can read the callback's results where they are.
+  void factor(const Job& job, const Counts& counts) const {
+    const BlockList list{counts[kFactors], nullptr, pool_.to_factor_in(number_)};
+    sungpu::cpu::SideBySide results;
+    if (job.jacobians.is_copy && counts[kJacobians] == counts[kFactors]) {
+      results = {pool_.jacobian_items.results, pool_.jacobian_items.stride};
+    }
+    if (keeps_jacobians(job) && counts[kJacobians] > 0) store_jacobians(job, counts[kJacobians]);
+    blocks_->factor(blocks_->matrices(pool_.jacobians, pool_.scales, job.jacobians.mass_by_entry),
+                    list, results);
+
+    // A slot without factors looks for the cause in its Jacobian.
+    const auto has_failed = [&](int slot) { return !has_factors(blocks_->statuses()[slot]); };
+    if (!keeps_jacobians(job) && std::any_of(list.blocks, list.blocks + list.size(), has_failed)) {
+      store_jacobians(job, counts[kJacobians]);
     }
   }
 
@@ -172,14 +196,14 @@ class alignas(64) Worker {
     });
   }
 
-  template <template <class> class Method>
+  template <template <class> class Method, bool Full>
   void take_turns(const Job& job, Round round) {
     const int* active = pool_.active_in(number_);
     const int count = pool_.counts_of(number_)[kActive];
     const auto turn_of = [&](int slot) {
-      return SlotTurn<Thread, Method>(job, pool_, slot, pool_.states[slot],
-                                      blocks_->statuses()[slot], pool_.vector(slot, 0),
-                                      pool_.side(slot));
+      return SlotTurn<Thread, Method, Full>(job, pool_, slot, pool_.states[slot],
+                                            blocks_->statuses()[slot], pool_.vector(slot, 0),
+                                            pool_.side(slot));
     };
     std::array<bool, kMostSlots> solves{};
     if (pool_.counts_of(number_)[kRates] > 0) {
@@ -199,7 +223,9 @@ class alignas(64) Worker {
       for (int k = 0; k < count; ++k) {
         if (!turn_of(active[k]).conclude(round, totals_)) continue;
         going_on[remaining++] = active[k];
-        quota.count(pool_.states[active[k]].unposted);
+        int& request = pool_.states[active[k]].unposted;
+        if ((request & kOfMatrices) != 0 && !keeps_jacobians(job)) request |= kOfMatrices;
+        quota.count(request);
       }
       quota.settle(lanes_, /*in_step=*/job.problem.tableau.stages > 0);
 
@@ -286,7 +312,7 @@ Capacity wanted_capacity(const Design& design, std::int64_t cells) {
   constexpr std::int64_t kLeastPassesOverCell = 1000;
   const int threads = sungpu::cpu::threads_for(cells, kLeastPassesOverCell * design.shape.entries);
   return {threads, static_cast<int>(std::min<std::int64_t>(ceil_div<std::int64_t>(cells, threads),
-                                                           slots_of_thread(design.shape)))};
+                                                           slots_of_thread(design)))};
 }
 
 // A pool of some slots takes no more than as many pools of one slot.

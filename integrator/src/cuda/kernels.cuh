@@ -55,9 +55,9 @@ struct SlotRow : sungpu::cuda::Row {
   }
 
   // The rows of a warp would diverge if each order had code of its own.
-  template <class Body>
-  __device__ static void with_order(int order, const Body& body) {
-    body(order);
+  template <int Least, int Most, class Body>
+  __device__ static void with_constant(int value, const Body& body) {
+    body(value);
   }
 
   __device__ static void post_point(const Pool& pool, int item, const double* point) {

@@ -10,6 +10,7 @@
 //   total(term)            returns the sum of term(i) over all unknowns to every thread
 //   sum(value)             returns the sum of the threads' values to all of them
 //   with_order(q, body)    calls body(q), with a constant if that helps the loops in it
+//   with_stage(s, body)    does the same for a stage; it is only needed if kStages is 0
 //   vector(k)              the vector k; see progress.hpp
 //   side()                 a vector that holds a right-hand side, and then its solution
 //   rate(i, later)         the requested derivative i; at the later time if `later` is set

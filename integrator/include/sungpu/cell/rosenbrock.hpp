@@ -50,12 +50,14 @@ class Rosenbrock {
     return c_.wait_for(what, Phase::stepping);
   }
 
-  SUNGPU_INLINE void form_side() const { form_side(lesser(now_.iteration, kMostStages - 1)); }
+  SUNGPU_INLINE void form_side() const {
+    work_.with_stage(lesser(now_.iteration, kMostStages - 1), [&](int stage) { form_side(stage); });
+  }
 
   SUNGPU_INLINE Next take_solution() {
     if (!work_.factored()) return reject_matrix();
     if (now_.iteration + 1 == stages()) return take_last_stage();
-    take_stage(now_.iteration++);
+    work_.with_stage(now_.iteration++, [&](int stage) { take_stage(stage); });
     return c_.wait_for(request::kRates, Phase::stepping);
   }
 

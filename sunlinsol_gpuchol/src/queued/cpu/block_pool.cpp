@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
-#include <vector>
 
 #include "batched/cpu/aligned_runs.hpp"
-#include "batched/cpu/group_factor.hpp"
-#include "batched/cpu/group_solve.hpp"
+#include "batched/cpu/group_rows.hpp"
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/transpose.hpp"
-#include "factors/cpu/group_check.hpp"
-#include "symbolic/graph.hpp"
 
 namespace sungpu::cpu {
 namespace {
@@ -26,18 +23,28 @@ class LanePool final : public BlockPool {
            PoolOptions options)
       : BlockPool(std::move(pattern), blocks, std::move(executor), options),
         groups_(ceil_div(blocks, Width)),
-        pivot_of_(symbolic::inverse(plan_->order)),
-        schedule_(*plan_, structure_.pattern()),
+        schedule_(row_schedule(*plan_, structure_, sizeof(Lanes))),
         factors_(structure_.executor(), groups_ + 1, sizeof(Lanes) * plan_->factor_entries()),
-        work_(structure_.executor(), 1, (sizeof(Lanes) + sizeof(CheckedPivot)) * plan_->size()) {
+        gathered_(structure_.executor(), 1, sizeof(Lanes) * structure_.pattern().entries()),
+        work_(structure_.executor(), 1, sizeof(Lanes) * Rows::kWorkVectors * plan_->size()) {
     // A lane that has never been factored is solved with the others, and must hold plain numbers.
     structure_.executor()->zero(factors_[0], groups_ * factors_.stride());
   }
 
-  void factor(const MatrixView& a, BlockList list) override {
+  void factor(const MatrixView& a, BlockList list, SideBySide listed) override {
     InstructionSet::run([&] {
       for (int first = 0; first < list.size(); first += Width) {
-        factor_group(a, Group<Width>(list.blocks + first, list.size() - first));
+        const Group<Width> group(list.blocks + first, list.size() - first);
+        const SideBySide own = listed.values != nullptr
+                                   ? SideBySide{listed.values + first, listed.stride}
+                                   : gather(a, group);
+        GroupMatrices<Width> matrices{{},
+                                      &structure_.pattern(),
+                                      own.values,
+                                      own.stride,
+                                      a.mass != nullptr ? a.mass : schedule_->identity};
+        group.gather(matrices.scale, [&](std::int64_t block) { return a.scale_of(block); });
+        factor_group(matrices, group);
       }
     });
     for (int k = 0; reserve_.view().exists() && k < list.size(); ++k) {
@@ -61,11 +68,14 @@ class LanePool final : public BlockPool {
     }
   }
 
-  std::size_t bytes() const override { return shared_bytes() + factors_.bytes() + work_.bytes(); }
+  std::size_t bytes() const override {
+    return shared_bytes() + schedule_.bytes() + factors_.bytes() + gathered_.bytes() +
+           work_.bytes();
+  }
 
  private:
   using Lanes = typename Group<Width>::Lanes;
-  using CheckedPivot = typename GroupCheck<Width>::Pivot;
+  using Rows = GroupRows<Width>;
 
   Lanes* factors_of(int group) const { return static_cast<Lanes*>(factors_[group]); }
   Lanes* work() const { return static_cast<Lanes*>(work_[0]); }
@@ -78,26 +88,44 @@ class LanePool final : public BlockPool {
     return whole;
   }
 
-  void factor_group(const MatrixView& a, const Group<Width>& group) {
-    const symbolic::Plan& plan = *plan_;
-    const bool in_place = is_whole_group(group);
-    Lanes* fresh = factors_of(in_place ? static_cast<int>(group.block(0)) / Width : groups_);
-    GroupFactor<Width> factor(plan, group, fresh, work());
-    GroupCheck<Width> measuring(plan, kCheck, fresh,
-                                reinterpret_cast<CheckedPivot*>(work() + plan.size()));
-    factor.assemble(a, schedule_);
-    measuring.measure_block();
-    factor.eliminate(schedule_);
-    const auto measures = measuring.measure_factors();
+  SideBySide gather(const MatrixView& a, const Group<Width>& group) const {
+    auto* const gathered = static_cast<Lanes*>(gathered_[0]);
+    std::array<const double*, Width> rows{};
+    for (int lane = 0; lane < Width; ++lane) rows[lane] = a.block_values(group.block(lane));
+    Transpose<Width>::rows_to_lanes(
+        a.pattern.slots, [rows](int lane) { return rows[lane]; },
+        [gathered](int entry, const Lanes& values) { gathered[entry] = values; });
+    return {reinterpret_cast<const double*>(gathered), Width};
+  }
 
-    const std::int64_t entries = plan.factor_entries();
+  void factor_group(const GroupMatrices<Width>& matrices, const Group<Width>& group) {
+    const bool in_place = is_whole_group(group);
+    Rows rows(*plan_, *schedule_,
+              factors_of(in_place ? static_cast<int>(group.block(0)) / Width : groups_), work());
+    const Sizes<Width> doubts = rows.factor(matrices, FactorCheck::kMostLooseGrowth);
+    std::optional<std::array<Measures, Width>> measures;
     for (int lane = 0; lane < group.blocks(); ++lane) {
+      int& status = statuses_.data()[group.block(lane)];
+      status = block_status::kFactored;
+      if (!doubts.exceeded(lane)) continue;
+      if (!measures) measures = rows.measure(matrices);
+      status = kCheck.judge((*measures)[lane], plan_->order.data(), plan_->size(), false);
+    }
+    if (!in_place) deal_out(group);
+  }
+
+  // Copies each block's factors from the workspace into its own lane. A surplus lane has the last
+  // block's address, so the lanes are written from last to first.
+  void deal_out(const Group<Width>& group) const {
+    std::array<double*, Width> targets{};
+    for (int lane = 0; lane < Width; ++lane) {
       const auto block = static_cast<int>(group.block(lane));
-      statuses_.data()[block] = kCheck.judge(measures[lane], plan.order.data(), plan.size(), false);
-      if (in_place) continue;
-      const double* from = reinterpret_cast<const double*>(fresh) + lane;
-      double* to = reinterpret_cast<double*>(factors_of(block / Width)) + block % Width;
-      for (std::int64_t k = 0; k < entries * Width; k += Width) to[k] = from[k];
+      targets[lane] = reinterpret_cast<double*>(factors_of(block / Width)) + block % Width;
+    }
+    const auto* fresh = reinterpret_cast<const double*>(factors_of(groups_));
+    for (std::int64_t k = 0, end = plan_->factor_entries() * Width; k < end; k += Width) {
+#pragma GCC unroll 8
+      for (int lane = Width - 1; lane >= 0; --lane) targets[lane][k] = fresh[k + lane];
     }
   }
 
@@ -112,11 +140,11 @@ class LanePool final : public BlockPool {
     if (!any) return;
 
     Lanes* x = work();
-    const int* pivot_of = pivot_of_.data();
+    const int* pivot_of = schedule_->pivot_of;
     const auto side_of = [&](int lane) { return sides + shape.at(group.block(lane), 0); };
     Transpose<Width>::rows_to_lanes(shape.n, side_of,
                                     [&](int i, const Lanes& b) { x[pivot_of[i]] = b; });
-    GroupSolve<Width, double>(*plan_, group, factors_of(index), x, {kAhead, -kAhead}).sweep();
+    Rows(*plan_, *schedule_, factors_of(index), x).solve();
 
     // The solutions that are not wanted go to the spare end of the workspace.
     std::array<double*, Width> targets{};
@@ -129,12 +157,10 @@ class LanePool final : public BlockPool {
         [&](int lane) { return targets[lane]; });
   }
 
-  static constexpr std::ptrdiff_t kAhead = 1024;  // the sweeps' prefetch distance in bytes
-
   int groups_;
-  std::vector<int> pivot_of_;  // each unknown
-  FactorSchedule schedule_;
-  AlignedRuns factors_;  // of each group, and then the workspace in which a list is factored
+  Tables<RowSchedule> schedule_;
+  AlignedRuns factors_;   // of each group, and then the workspace in which a list is factored
+  AlignedRuns gathered_;  // a group's values, side by side
   AlignedRuns work_;
 };
 

@@ -2,11 +2,19 @@
 // and is used by one thread. Its factors are always doubles.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "queued/block_pool.hpp"
 
 namespace sungpu::cpu {
+
+// The values of a list's blocks, as a SIMD kernel wants them: entry k of the list's block b is
+// values[k * stride + b]. They must be padded to a whole group of SIMD lanes.
+struct SideBySide {
+  const double* values = nullptr;
+  std::int64_t stride = 0;
+};
 
 class BlockPool : public sungpu::BlockPool {
  public:
@@ -15,7 +23,9 @@ class BlockPool : public sungpu::BlockPool {
                                          std::shared_ptr<Executor> executor, PoolOptions options);
   virtual ~BlockPool() = default;
 
-  virtual void factor(const MatrixView& a, BlockList list) = 0;
+  // If `listed` has values, they are read in place of those of `a`, which saves transposing them.
+  // A repair still reads those of `a`.
+  virtual void factor(const MatrixView& a, BlockList list, SideBySide listed) = 0;
 
   // Solves for the blocks whose flag in `wanted` is set, all of which must have factors. `sides`
   // holds n values for each block, and those of the wanted blocks become their solutions.
