@@ -9,7 +9,8 @@
 //   sync()                       waits for all threads of the team
 //   walk(quad, end, visit)       calls visit(*quad) for each Quad up to `end`, in one thread
 //   read(element)                returns an element of a table
-//   kQuadsAtOnce                 says how many Quads a thread has the registers for
+//   kHasOwnSums                  says whether it has the SortedSums `production` and `entries`
+//   kQuadsAtOnce                 if not, says how many Quads a thread has the registers for
 //
 // Each sum is formed by one thread in a fixed order, so the results are identical for every size of
 // team. The numbers are doubles, or have a lane for each of several cells.
@@ -73,6 +74,22 @@ class Evaluation {
     return result;
   }
 
+  // These two functions do the same for the production of the species.
+  SUNGPU_HOST_DEVICE void sum_production(const Real* progress, Real* pieces) const {
+    if constexpr (Team::kHasOwnSums) {
+      team_.production.evaluate(progress, [=](int k, const Real& sum) { pieces[k] = sum; });
+    } else {
+      sum_pieces(model_.production, progress, pieces);
+    }
+  }
+  SUNGPU_HOST_DEVICE Real production(int k, const Real* pieces) const {
+    if constexpr (Team::kHasOwnSums) {
+      return pieces[k];
+    } else {
+      return join_pieces(model_.production, k, pieces);
+    }
+  }
+
   // Sets the results to the rates of progress, in the mechanism's order.
   SUNGPU_HOST_DEVICE void set_progress(const Real* progress) const {
     each(model_.size.listed_reactions, [&](int listed) {
@@ -83,6 +100,20 @@ class Evaluation {
 
   // Sets the Jacobian's entries in the species' rows, and does not wait for the other threads.
   SUNGPU_HOST_DEVICE void set_species_rows(const Real* slopes, const Real& time_scale) const {
+    if constexpr (Team::kHasOwnSums) {
+      team_.entries.evaluate(
+          slopes, [&](int entry, const Real& sum) { cell_.set_entry(entry, time_scale * sum); });
+    } else {
+      share_species_rows(slopes, time_scale);
+    }
+  }
+
+  const ModelView& model_;
+  const Team& team_;
+  Cell cell_;
+
+ private:
+  SUNGPU_HOST_DEVICE void share_species_rows(const Real* slopes, const Real& time_scale) const {
     const int long_sums = model_.size.long_entries;
     team_.for_each(long_sums, [&](int s) {
       cell_.set_entry(model_.entry_of_sum[s], time_scale * sum(model_.entry_sums, s, slopes));
@@ -103,10 +134,6 @@ class Evaluation {
           cell_.set_entry(own.entry, time_scale * result);
         });
   }
-
-  const ModelView& model_;
-  const Team& team_;
-  Cell cell_;
 };
 
 }  // namespace sungpu::kinetics

@@ -45,9 +45,8 @@ class NetworkEquations::Evaluator : Evaluation<Team, Cell> {
     if constexpr (What == Quantity::rates) {
       each(size.reactions, [&](int r) { rate_[r] *= product(Team::read(model_.network[r])); });
       if (cell_.wants_progress()) return Base::set_progress(rate_);
-      Base::sum_pieces(model_.production, rate_, rest_);
-      each(size.species,
-           [&](int k) { cell_.set(k, Base::join_pieces(model_.production, k, rest_)); });
+      Base::sum_production(rate_, rest_);
+      each(size.species, [&](int k) { cell_.set(k, Base::production(k, rest_)); });
     } else {
       each(size.reactions, [&](int r) { differentiate(Team::read(model_.network[r]), rate_[r]); });
       Base::set_species_rows(rest_, 1);

@@ -106,7 +106,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     react(reactions);
     if (cell_.wants_progress()) return Base::set_progress(progress());
 
-    Base::sum_pieces(model_.production, progress(), pieces());
+    Base::sum_production(progress(), pieces());
     const Real scale = cell_.time_scale() * volume();
     each(size.species, [&](int k) {
       const Real own = rate[k] = species_rate(k);
@@ -143,7 +143,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     team_.for_each(size.species + 1, [&](int row) {
       slopes[size.common_slope(row)] = Base::sum(model_.common_sums, row, slopes);
     });
-    Base::sum_pieces(model_.production, progress(), pieces());
+    Base::sum_production(progress(), pieces());
     each(size.species, [&](int k) { rate[k] = species_rate(k); });
 
     team_.for_each(size.expands() ? size.unknowns() : 0,
@@ -243,7 +243,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
 
   // Returns the rate of species k per unit volume.
   SUNGPU_HOST_DEVICE Real species_rate(int k) const {
-    return with_source(k, Base::join_pieces(model_.production, k, pieces()));
+    return with_source(k, Base::production(k, pieces()));
   }
 
   // Returns dT/dt.

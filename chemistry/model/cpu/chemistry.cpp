@@ -1,5 +1,7 @@
 #include "chemistry/model/chemistry.hpp"
 
+#include <algorithm>
+
 #include "chemistry/model/cpu/evaluate.hpp"
 #include "chemistry/model/network_cell.hpp"
 #include "chemistry/model/reactor.hpp"
@@ -12,7 +14,13 @@ template <class InstructionSet, int Width>
 class CpuChemistry final : public Chemistry {
  public:
   explicit CpuChemistry(const Model& tables)
-      : Chemistry(tables, MemorySpace::host), view_(tables.view()) {}
+      : Chemistry(tables, MemorySpace::host),
+        view_(tables.view()),
+        production_(tables.production, sizeof(Lanes<Width>)),
+        entries_(tables.entry_sums, tables.entry_of_sum, sizeof(Lanes<Width>)) {
+    // Each species' production is one piece here, even if the species takes part in no reaction.
+    view_.size.pieces = std::max(view_.size.pieces, view_.size.species);
+  }
 
   const ModelView& view() const override { return view_; }
 
@@ -23,12 +31,15 @@ class CpuChemistry final : public Chemistry {
  private:
   template <class Equations>
   void run(Quantity what, const ItemList& items) const {
+    const SerialTeam team{production_, entries_};
     what == Quantity::rates
-        ? evaluate_by_lanes<Equations, Quantity::rates, InstructionSet, Width>(view_, items)
-        : evaluate_by_lanes<Equations, Quantity::jacobian, InstructionSet, Width>(view_, items);
+        ? evaluate_by_lanes<Equations, Quantity::rates, InstructionSet, Width>(view_, team, items)
+        : evaluate_by_lanes<Equations, Quantity::jacobian, InstructionSet, Width>(view_, team,
+                                                                                  items);
   }
 
   ModelView view_;
+  SortedSums production_, entries_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "chemistry/model/cpu/lanes.hpp"
+#include "chemistry/model/cpu/sorted_sums.hpp"
 #include "chemistry/model/evaluation.hpp"
 #include "core/cpu/transpose.hpp"
 
@@ -14,7 +15,7 @@ namespace sungpu::kinetics {
 
 // The team of evaluation.hpp that is one thread.
 struct SerialTeam {
-  static constexpr int kQuadsAtOnce = 1;
+  static constexpr bool kHasOwnSums = true;
 
   template <class Visit>
   static void for_each(int count, const Visit& visit) {
@@ -24,7 +25,7 @@ struct SerialTeam {
   static void stream(int count, const Load& load, const Use& use) {
     for_each(count, [&](int k) { use(k, load(k)); });
   }
-  static SerialTeam after(int /*count*/) { return {}; }
+  const SerialTeam& after(int /*count*/) const { return *this; }
   static void sync() {}
 
   template <class Visit>
@@ -35,6 +36,9 @@ struct SerialTeam {
   static const Element& read(const Element& element) {
     return element;
   }
+
+  const SortedSums& production;  // by species
+  const SortedSums& entries;     // those in the species' rows of the Jacobian
 };
 
 // The Access of cells.hpp for the items from `first` on. Lanes past the list's end repeat its last
@@ -59,7 +63,7 @@ struct LaneAccess {
   }
 
   template <class Row>
-  void copy_rows(SerialTeam /*team*/, const Row& row, int length, Real* to) const {
+  void copy_rows(const SerialTeam& /*team*/, const Row& row, int length, Real* to) const {
     std::array<const double*, Width> rows{};
     for (int lane = 0; lane < Width; ++lane) rows[lane] = row(item(lane));
     cpu::Transpose<Width>::rows_to_lanes(
@@ -82,7 +86,7 @@ Lanes<Width>* thread_workspace(std::size_t size) {
 }
 
 template <class Equations, Quantity What, class InstructionSet, int Width>
-void evaluate_by_lanes(const ModelView& tables, const ItemList& list) {
+void evaluate_by_lanes(const ModelView& tables, SerialTeam team, const ItemList& list) {
   using Cell = Item<LaneAccess<Width>>;
   using Evaluator = typename Equations::template Evaluator<What, SerialTeam, Cell>;
   Lanes<Width>* const workspace =
@@ -91,7 +95,6 @@ void evaluate_by_lanes(const ModelView& tables, const ItemList& list) {
     // The compiler need not read these copies again after each store.
     const ModelView model = tables;
     const ItemList items = list;
-    const SerialTeam team;
     for (int first = 0, count = items.size(); first < count; first += Width) {
       Evaluator(model, team, workspace, Cell(items, {first, count - 1, items.is_work})).evaluate();
     }

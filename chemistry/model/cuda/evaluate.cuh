@@ -18,6 +18,7 @@ namespace sungpu::kinetics {
 // A long sum loads `QuadsAtOnce` quads before it waits for one.
 template <int Threads, int QuadsAtOnce>
 struct BlockTeam {
+  static constexpr bool kHasOwnSums = false;
   static constexpr int kQuadsAtOnce = QuadsAtOnce;
   static_assert((Threads & (Threads - 1)) == 0, "after() needs a power of two");
 
