@@ -46,9 +46,9 @@ class GroupRows {
   GroupRows(const symbolic::Plan& plan, const RowSchedule& schedule, Lanes* factors, Lanes* work)
       : schedule_(schedule), plan_(plan), factors_(factors), work_(work) {}
 
-  // Factors the blocks, and returns the doubts about them. A lane that has not exceeded the result
-  // has a plain growth of at most `most_growth`, and sizes within the limits of the check. For the
-  // others, measure() must decide.
+  // Factors the blocks, with a short form of the check. If exceeded(lane) is false for the result,
+  // that block's plain growth is at most `most_growth`, and its sizes are within the check's
+  // limits. Otherwise measure() must decide.
   Sizes<Width> factor(const GroupMatrices<Width>& matrices, double most_growth) {
     const GroupMatrices<Width> a = matrices;
     const symbolic::Triangle& upper = plan_.upper();
@@ -222,8 +222,9 @@ class GroupRows {
     for (int p = 0; p < Pivots; ++p) {
       Lanes value = row[run.first + p];
 #pragma GCC unroll 4
-      for (int earlier = 0; earlier < p; ++earlier)
+      for (int earlier = 0; earlier < p; ++earlier) {
         value -= multiplier[earlier] * *upper[earlier]++;
+      }
       row[run.first + p] = multiplier[p] = value;
       upper[p] = start;
       start += run.shared + (Pivots - 1 - p);
