@@ -25,8 +25,7 @@ class GroupFactor {
   // in the order in which the caller stores them, so that each block is read sequentially.
   void assemble(const MatrixView& a, const FactorSchedule& schedule) {
     std::fill_n(factors_, plan_.factor_entries(), Lanes{});
-    Lanes scale;
-    group_.gather(scale, [&](std::int64_t block) { return a.scale_of(block); });
+    const double scale = a.scale;
     const std::int64_t* position = schedule.slot_position.data();
     const Group<Width> group = group_;
     const MatrixView copy = a;
@@ -36,15 +35,9 @@ class GroupFactor {
       group.gather(value, [&](std::int64_t block) { return copy.block_values(block)[slot]; });
       factors_[position[slot]] += scale * value;
     }
-    if (a.mass != nullptr) {
-      for (int slot = 0; slot < a.pattern.slots; ++slot) {
-        factors_[position[slot]] += a.shift * a.mass[slot];
-      }
-      return;
-    }
     for (int k = 0; k < plan_.size(); ++k) {
       const bool stored = a.pattern.stored(a.pattern.diagonal[plan_.order[k]]);
-      factors_[k] += stored ? a.shift : a.scale * a.implicit_diagonal + a.shift;
+      factors_[k] += stored ? a.shift : scale * a.implicit_diagonal + a.shift;
     }
   }
 

@@ -29,14 +29,6 @@ class GroupSolve {
              Lanes* work, Lookahead lookahead)
       : plan_(plan), group_(group), factors_(factors), work_(work), lookahead_(lookahead) {}
 
-  // Replaces the right-hand sides in `work`, which are in pivot order, with the solutions.
-  void sweep() {
-    for_each_unit([&](int k, const Lanes& unit) { work_[k] *= unit; });
-    for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
-    for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
-    for_each_unit([&](int k, const Lanes& unit) { work_[k] /= unit; });
-  }
-
   // NOLINTNEXTLINE(readability-non-const-parameter): it misses stores at dependent indices
   void run(BatchShape shape, const int* statuses, const double* b, double* x) {
     const int n = plan_.size();
@@ -44,7 +36,10 @@ class GroupSolve {
       group_.gather(work_[k],
                     [&](std::int64_t block) { return b[shape.at(block, plan_.order[k])]; });
     }
-    sweep();
+    for_each_unit([&](int k, const Lanes& unit) { work_[k] *= unit; });
+    for (int s = 0; s < plan_.supernodes(); ++s) forward(s);
+    for (int s = plan_.supernodes() - 1; s >= 0; --s) backward(s);
+    for_each_unit([&](int k, const Lanes& unit) { work_[k] /= unit; });
     for (int lane = 0; lane < group_.blocks(); ++lane) {
       const std::int64_t block = group_.block(lane);
       const int status = statuses[block];
