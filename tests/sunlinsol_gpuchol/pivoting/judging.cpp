@@ -6,8 +6,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "common/system.hpp"
-
 namespace tests::hostile {
 namespace {
 
@@ -44,6 +42,8 @@ bool invert(Square& a) {
   return true;
 }
 
+}  // namespace
+
 System as_system(const std::vector<Square>& blocks) {
   const int n = blocks.front().n;
   std::vector<char> stored(blocks.front().values.size(), 0);
@@ -65,8 +65,6 @@ System as_system(const std::vector<Square>& blocks) {
   }
   return system;
 }
-
-}  // namespace
 
 Known::Known(const Square& a, std::vector<double> unknown_sizes, Random& random)
     : sizes(std::move(unknown_sizes)), x(a.n), b(a.n) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/system.hpp"
 #include "sunlinsol_gpuchol/pivoting/hostile_blocks.hpp"
 #include "support/memory_space.hpp"
 
@@ -36,7 +37,9 @@ struct Solved {
   sunindextype repaired;
 };
 
-// The pattern has each entry that is not +0 in some block.
+// The pattern is sorted, and has each entry that is not +0 in some block.
+System as_system(const std::vector<Square>& blocks);
+
 Solved solve_squares(const std::vector<Square>& blocks,
                      const std::vector<std::vector<double>>& right_hand_sides,
                      sungpu::MemorySpace space, SUNGpuCholMethod method, bool single);

@@ -12,7 +12,7 @@
 #include "common/backend_test.hpp"
 #include "matrix/pattern_cache.hpp"
 #include "queued/queued_batch.hpp"
-#include "sunlinsol_gpuchol/pivoting/hostile_blocks.hpp"
+#include "sunlinsol_gpuchol/pivoting/judging.hpp"
 
 namespace tests {
 namespace {
@@ -57,20 +57,13 @@ std::vector<int> all_blocks() {
   return list;
 }
 
-// The pattern has the diagonal, and each entry that is not zero in some block.
-System system_of(const std::vector<hostile::Square>& blocks) {
-  System system{static_cast<int>(blocks.size()), blocks[0].n, {0}, {}, {}};
-  for (int i = 0; i < system.n; ++i) {
-    for (int j = 0; j < system.n; ++j) {
-      const auto has_entry = [&](const hostile::Square& a) { return i == j || a(i, j) != 0; };
-      if (std::any_of(blocks.begin(), blocks.end(), has_entry)) system.indices.push_back(j);
-    }
-    system.pointers.push_back(static_cast<sunindextype>(system.nnz()));
+// A pool needs the whole diagonal in its pattern, where a negative zero puts it.
+System with_diagonal(std::vector<hostile::Square> blocks) {
+  hostile::Square& first = blocks.front();
+  for (int i = 0; i < first.n; ++i) {
+    if (first(i, i) == 0) first(i, i) = -0.0;
   }
-  for (const hostile::Square& a : blocks) {
-    system.for_each_slot([&](int i, int j, sunindextype) { system.values.push_back(a(i, j)); });
-  }
-  return system;
+  return hostile::as_system(blocks);
 }
 
 // A pool takes only sorted patterns.
@@ -80,7 +73,7 @@ System sorted(System system) {
     system.for_each_slot(
         [&](int i, int j, sunindextype k) { blocks[b](i, j) = system.block(b)[k]; });
   }
-  return system_of(blocks);
+  return hostile::as_system(blocks);
 }
 
 class CpuPool : public BackendTest {
@@ -156,7 +149,7 @@ TEST_P(CpuPool, JudgesHostileBlocksAsTheSolverDoes) {
         hostile::Random shape(n);
         family.fill(a, shape, random);
       }
-      const System system = system_of(blocks);
+      const System system = with_diagonal(blocks);
       Pooled pool(system);
       pool.factor(all_blocks());
       const std::vector<int> statuses = pool.statuses();
