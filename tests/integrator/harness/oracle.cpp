@@ -12,7 +12,7 @@
 namespace tests {
 namespace {
 
-constexpr long kOracleSteps = 200'000;
+constexpr long kOracleSteps = 2'000'000;
 
 class Oracle {
  public:
