@@ -3,7 +3,6 @@
 
 # These reach nothing that the shorter integrations, and the first test of the package, do not.
 repetitive_tests='Integration\.(Published|IdleCells)|OwnSteps\.(Published|EveryMethodIgnites)|Package\.ServesAProjectInC.'
-repetitive_tests+='|Integration\.TheCarried|ChemistryEdges\.(AThinGas|AnEquilibrium)|Flame\.MovesAt'
 
 # test_addresses SUNDIALS [ctest's options]: AddressSanitizer and UBSan.
 test_addresses() {
