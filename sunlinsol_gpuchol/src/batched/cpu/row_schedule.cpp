@@ -55,7 +55,7 @@ Lists<PivotRun> pivot_runs(const symbolic::Plan& plan) {
 }
 
 // Loading and storing an entry of the row costs about as much as two listed products. A table of
-// more than 2 MiB would no longer stay in a core's cache.
+// more than 2 MiB would not stay in a core's cache.
 bool prefers_products(const std::vector<PivotRun>& runs) {
   constexpr std::int64_t kMostProducts = (std::int64_t{2} << 20) / sizeof(Product);
   std::int64_t stores = 0, products = 0;
