@@ -8,6 +8,13 @@
 #define SUNGPU_HOST_DEVICE
 #endif
 
+// Precedes a rare loop that nvcc would unroll at the cost of the whole kernel's registers.
+#ifdef __CUDA_ARCH__
+#define SUNGPU_NO_UNROLL _Pragma("unroll 1")
+#else
+#define SUNGPU_NO_UNROLL
+#endif
+
 namespace sungpu {
 
 // The functions of namespace cuda are defined only if this is true, so call them under `if

@@ -1,5 +1,6 @@
 #include "chemistry/model/callbacks.hpp"
 
+#include <sungpu/cell/result_rows.hpp>
 #include <vector>
 
 #include "core/error.hpp"
@@ -23,13 +24,15 @@ OwnedIntegrator Callbacks::make_integrator(SUNContext context, bool by_differenc
       by_differences ? nullptr : jacobian, this, memory_type(chemistry_.space()), context));
   if (!integrator) fail(Fault::external, SUNGpuSparse_LastError());
   checked(SUNGpuIntegrator_SetAutonomous(integrator.get(), SUNTRUE));
+  checked(SUNGpuIntegrator_OfferResultRows(integrator.get()));
   return integrator;
 }
 
 int Callbacks::evaluate(Quantity what, const SUNGpuWork* work, void* self) {
   const auto& own = *static_cast<const Callbacks*>(self);
   return guarded("the chemistry", kSolverCodes, [&] {
-    own.chemistry_.evaluate(what, ItemList::of(*work, own.data), own.spill_.data());
+    const int entries = own.chemistry_.model().size.entries;
+    own.chemistry_.evaluate(what, ItemList::of(*work, own.data, entries), own.spill_.data());
   });
 }
 

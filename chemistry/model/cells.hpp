@@ -49,13 +49,14 @@ struct Cells {
 
 // The *items* of one evaluation, each a state of some cell.
 struct ItemList {
-  // Returns the items of a callback of the per-cell integrator.
-  static ItemList of(const SUNGpuWork& work, const CellData& data) {
+  // Returns the items of a callback of the per-cell integrator, whose Jacobians have `entries`.
+  static ItemList of(const SUNGpuWork& work, const CellData& data, int entries) {
     ItemList list{SUNGpuWork_MaxItems(&work),
                   {SUNGpuWork_States(&work), 1, SUNGpuWork_Stride(&work)},
                   {SUNGpuWork_Results(&work), 1, SUNGpuWork_Stride(&work)},
                   data,
                   SUNGpuWork_Stream(&work)};
+    if (work.result_rows != nullptr) list.results = {SUNGpuWork_Results(&work), entries, 1};
     list.work = work;
     list.is_work = true;
     return list;
@@ -70,10 +71,13 @@ struct ItemList {
             cells.cuda_stream};
   }
 
-  // These two functions only work where the items lie.
+  // These three functions only work where the items lie.
   SUNGPU_HOST_DEVICE int size() const { return is_work ? SUNGpuWork_Items(&work) : most; }
   SUNGPU_HOST_DEVICE std::int64_t cell(int item) const {
     return is_work ? SUNGpuWork_Cell(&work, item) : first_cell + item;
+  }
+  SUNGPU_HOST_DEVICE int result_row(int item) const {
+    return work.result_rows != nullptr ? work.result_rows[item] : item;
   }
 
   int most;  // a bound on size() that the host knows
@@ -120,6 +124,9 @@ class Item {
     access_.copy_rows(
         team, [&](int item) { return constants_of(item, count); }, count, to);
   }
+
+  SUNGPU_HOST_DEVICE const ItemList& list() const { return list_; }
+  SUNGPU_HOST_DEVICE const Access& access() const { return access_; }
 
  private:
   SUNGPU_HOST_DEVICE Real own(const double* values, double otherwise) const {

@@ -9,8 +9,11 @@
 //   sync()                       waits for all threads of the team
 //   walk(quad, end, visit)       calls visit(*quad) for each Quad up to `end`, in one thread
 //   read(element)                returns an element of a table
-//   kHasOwnSums                  says whether it has the SortedSums `production` and `entries`
-//   kQuadsAtOnce                 if not, says how many Quads a thread has the registers for
+//   kHasBurke                    false leaves out the code for Burke's rule
+//   kHasOwnSums                  says whether it has the SortedSums `production`
+//   set_species_rows(model, slopes, cell, scale)
+//                                sets the Jacobian's entries in the species' rows, times `scale`,
+//                                and does not wait; `slopes` has room for the entries' parts
 //
 // Each sum is formed by one thread in a fixed order, so the results are identical for every size of
 // team. The numbers are doubles, or have a lane for each of several cells.
@@ -98,42 +101,9 @@ class Evaluation {
     });
   }
 
-  // Sets the Jacobian's entries in the species' rows, and does not wait for the other threads.
-  SUNGPU_HOST_DEVICE void set_species_rows(const Real* slopes, const Real& time_scale) const {
-    if constexpr (Team::kHasOwnSums) {
-      team_.entries.evaluate(
-          slopes, [&](int entry, const Real& sum) { cell_.set_entry(entry, time_scale * sum); });
-    } else {
-      share_species_rows(slopes, time_scale);
-    }
-  }
-
   const ModelView& model_;
   const Team& team_;
   Cell cell_;
-
- private:
-  SUNGPU_HOST_DEVICE void share_species_rows(const Real* slopes, const Real& time_scale) const {
-    const int long_sums = model_.size.long_entries;
-    team_.for_each(long_sums, [&](int s) {
-      cell_.set_entry(model_.entry_of_sum[s], time_scale * sum(model_.entry_sums, s, slopes));
-    });
-    struct ShortSum {
-      Quad quad;
-      int entry;
-    };
-    const Quad* quads = model_.entry_sums.quads + model_.entry_sums.start[long_sums];
-    team_.after(long_sums).template stream<Team::kQuadsAtOnce>(
-        model_.row_start[model_.size.species] - long_sums,
-        [&](int s) {
-          return ShortSum{Team::read(quads[s]), model_.entry_of_sum[long_sums + s]};
-        },
-        [&](int, const ShortSum& own) {
-          Real result = 0;
-          add_terms(result, own.quad, [&](int index) -> const Real& { return slopes[index]; });
-          cell_.set_entry(own.entry, time_scale * result);
-        });
-  }
 };
 
 }  // namespace sungpu::kinetics

@@ -33,7 +33,7 @@ template <class T>
 using Storage = std::vector<T>;
 
 // Four terms of a weighted sum, each a weight times element `index` of some array. Unused terms
-// repeat an index with the weight 0, so a sum needs no test for its last terms.
+// have the weight 0, so a sum needs no test for its last terms.
 struct alignas(16) Quad {
   static constexpr int kTerms = 4;
 
@@ -132,7 +132,7 @@ struct Sizes {
 
   int factors, burke_colliders, elements;  // the lengths of the tables of these names
   int pieces;                              // the most that one table of LongSums has
-  int long_entries;                        // how many of Tables::entry_sums have more than one Quad
+  int entry_parts;                         // the sums in the table of this name
   int entries;                             // the number of nonzeros in the Jacobian's pattern
 
   // Between these temperatures, equilibrium constants can be formed as products of one factor for
@@ -211,10 +211,11 @@ struct Tables {
   Array<int> column;
   Array<int> dense_position;  // each entry's index in a dense column-major block
 
-  // Each entry in the species' rows is a weighted sum of slopes. `entry_of_sum` gives the CSR index
-  // of each sum's entry. The longest sums come first, so that a warp gets sums of similar length.
-  Sums<Array> entry_sums;
-  Array<int> entry_of_sum;
+  // Each entry in the species' rows is a weighted sum of slopes. A GPU forms it from a single Quad,
+  // so that a warp stores neighbouring entries together. The terms that do not fit are first added
+  // up in *parts*, which follow the slopes in their array. The longest parts come first.
+  Sums<Array> entry_parts;
+  Array<Quad> entry_quads;
 
   // These are over slopes, and only for a gas.
   Sums<Array> common_sums;  // by row: what Sizes::common_slope() holds
@@ -270,8 +271,8 @@ ModelView view_of(const Tables<Storage>& m, const Locate& locate) {
           locate(m.row_start),
           locate(m.column),
           locate(m.dense_position),
-          sums(m.entry_sums),
-          locate(m.entry_of_sum),
+          sums(m.entry_parts),
+          locate(m.entry_quads),
           sums(m.common_sums),
           sums(m.mole_sums),
           long_sums(m.heat_sums),
@@ -288,6 +289,7 @@ struct Model : Tables<Storage> {
     return view_of(*this, [](const auto& array) { return array.data(); });
   }
 
+  Sums<Storage> entry_sums;  // by entry in the species' rows, over slopes: the whole sums
   std::vector<std::string> species_names;
   std::vector<SignedPlog> signed_plogs;
   bool has_depleting_factors = false;

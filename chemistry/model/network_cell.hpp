@@ -11,7 +11,7 @@ struct NetworkEquations {
   // Returns how many numbers of scratch memory one cell needs.
   SUNGPU_HOST_DEVICE static int workspace_size(const Sizes& size, Quantity what) {
     return size.species + 1 + size.reactions +
-           (what == Quantity::rates ? size.pieces : size.slopes());
+           (what == Quantity::rates ? size.pieces : size.slopes() + size.entry_parts);
   }
 
   template <Quantity What, class Team, class Cell>
@@ -49,7 +49,7 @@ class NetworkEquations::Evaluator : Evaluation<Team, Cell> {
       each(size.species, [&](int k) { cell_.set(k, Base::production(k, rest_)); });
     } else {
       each(size.reactions, [&](int r) { differentiate(Team::read(model_.network[r]), rate_[r]); });
-      Base::set_species_rows(rest_, 1);
+      team_.set_species_rows(model_, rest_, cell_, Real(1));
       team_.sync();
     }
   }

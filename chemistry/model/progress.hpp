@@ -59,7 +59,7 @@ class ProgressRates {
   SUNGPU_HOST_DEVICE Coefficient<Real> coefficient(int r, const RateEntry& entry,
                                                    const Real& total) const {
     const Temperature<Real>& t = mixture_.temperature;
-    if (entry.law == RateLaw::linear_burke) {
+    if (Team::kHasBurke && entry.law == RateLaw::linear_burke) {
       return linear_burke(model_, {model_, entry}, t, total, [&](int collider) {
         return mixture_.species[model_.burke_colliders[collider].species].concentration;
       });

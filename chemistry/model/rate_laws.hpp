@@ -205,6 +205,7 @@ template <class Real, class Lookup>
 SUNGPU_HOST_DEVICE Real chebyshev_series(int count, const Real& x, const Lookup& coefficient) {
   Real next = 0;
   Real after_next = 0;
+  SUNGPU_NO_UNROLL
   for (int k = count - 1; k > 0; --k) {
     const Real current = coefficient(k) + 2 * x * next - after_next;
     after_next = next;

@@ -49,8 +49,8 @@ struct GasEquations {
       progress = take(size.reactions, species);
       by_species = take(rates ? species : 2 * size.species + size.unknowns());
       if (rates) return;
-      pieces = take(size.pieces);
       slopes = take(size.slopes());
+      pieces = take(size.pieces, size.entry_parts);
     }
 
     int parts, progress, by_species, pieces = 0, slopes = 0, end = 0;
@@ -149,7 +149,7 @@ class GasEquations::Evaluator : Evaluation<Team, Cell> {
     team_.for_each(size.expands() ? size.unknowns() : 0,
                    [&](int j) { mole_slope[j] = Base::sum(model_.mole_sums, j, slopes); });
     const Real time_scale = cell_.time_scale();
-    Base::set_species_rows(slopes, time_scale);
+    team_.set_species_rows(model_, slopes, cell_, time_scale);
     sum_species(kHeat, kSums - kHeat, [&](Sum which, int k) -> Real {
       const Values& own = mixture_.species[k];
       if (which == kCapacitySlope) return own.concentration * capacity_slope[k];

@@ -64,7 +64,7 @@ class ProgressSlopes {
 
     // A dual number has room for one concentration. A reaction with Burke's rule therefore takes a
     // pass for each of its colliders, before the last pass, which is for the total concentration.
-    const bool is_burke = entry.law == RateLaw::linear_burke;
+    const bool is_burke = Team::kHasBurke && entry.law == RateLaw::linear_burke;
     const int last_pass = is_burke ? BurkeRange(model_, entry).reference : 0;
     Dual<Real> forward_k, reverse_k, progress;
     Real growth = 0;  // the sum of each slope times its concentration
@@ -114,7 +114,7 @@ class ProgressSlopes {
     if (size.expands()) slope_[size.volume_slope(r)] *= energy;
     if (r >= size.collider_reactions) return;
     slope_[size.collider_slope(r)] *= energy;
-    if (model_.general[r].law != RateLaw::linear_burke) return;
+    if (!Team::kHasBurke || model_.general[r].law != RateLaw::linear_burke) return;
     const BurkeRange range(model_, model_.general[r]);
     for (int k = range.first; k < range.reference; ++k) slope_[size.burke_slope(k)] *= energy;
   }

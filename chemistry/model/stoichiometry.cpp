@@ -22,6 +22,17 @@ std::vector<std::vector<Term>> changes_by_species(const std::vector<ReactionTerm
   return by_species;
 }
 
+// Returns the terms from `first` on. Unused places repeat that term's index.
+Quad quad_of(const std::vector<Term>& terms, int first) {
+  Quad quad{};
+  for (int k = 0; k < Quad::kTerms; ++k) {
+    const bool used = first + k < count_of(terms);
+    quad.weight[k] = used ? terms[first + k].weight : 0;
+    quad.index[k] = terms[used ? first + k : first].index;
+  }
+  return quad;
+}
+
 LongSums<Storage> in_pieces(const std::vector<std::vector<Term>>& sums) {
   LongSums<Storage> cut{0, {}, {0}};
   for (const std::vector<Term>& terms : sums) {
@@ -81,18 +92,37 @@ void add_pattern_row(Model& model, int i, const Row& row) {
   model.row_start.push_back(count_of(model.column));
 }
 
-void add_entry_sums(Model& model, const std::vector<std::vector<Term>>& by_entry) {
-  const auto quads = [&](int entry) {
-    return ceil_div(std::max(count_of(by_entry[entry]), 1), Quad::kTerms);
-  };
-  model.entry_of_sum.resize(by_entry.size());
-  std::iota(model.entry_of_sum.begin(), model.entry_of_sum.end(), 0);
-  std::stable_sort(model.entry_of_sum.begin(), model.entry_of_sum.end(),
-                   [&](int a, int b) { return quads(a) > quads(b); });
-  const std::vector<Term> zero{{0, model.size.zero_slope()}};
-  for (const int entry : model.entry_of_sum) {
-    append(model.entry_sums, by_entry[entry].empty() ? zero : by_entry[entry]);
-    if (quads(entry) > 1) ++model.size.long_entries;
+// Moves terms of an entry into parts until the rest, and a term for each part, fit in a Quad.
+void split_off_parts(std::vector<Term>& terms, std::vector<std::vector<Term>>& parts) {
+  const int excess = count_of(terms) - Quad::kTerms;
+  if (excess <= 0) return;
+  const int count = std::min(ceil_div(excess, kTermsInPiece - 1), Quad::kTerms);
+  const int kept = Quad::kTerms - count, moved = count_of(terms) - kept;
+  const auto boundary = [&](std::int64_t k) { return terms.begin() + kept + moved * k / count; };
+  for (int k = 0; k < count; ++k) parts.emplace_back(boundary(k), boundary(k + 1));
+  terms.resize(kept);
+}
+
+void add_entry_sums(Model& model, std::vector<std::vector<Term>> by_entry) {
+  std::vector<std::vector<Term>> parts;
+  std::vector<int> entry_of_part;
+  for (int entry = 0; entry < count_of(by_entry); ++entry) {
+    append(model.entry_sums, by_entry[entry]);
+    split_off_parts(by_entry[entry], parts);
+    entry_of_part.resize(parts.size(), entry);
+  }
+  std::vector<int> order(parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](int a, int b) { return parts[a].size() > parts[b].size(); });
+  for (const int part : order) {
+    append(model.entry_parts, parts[part]);
+    by_entry[entry_of_part[part]].push_back({1, model.size.slopes() + model.size.entry_parts++});
+  }
+  // All unused terms read one slope, which shared memory broadcasts without a conflict.
+  for (std::vector<Term>& terms : by_entry) {
+    terms.resize(Quad::kTerms, {0, model.size.zero_slope()});
+    model.entry_quads.push_back(quad_of(terms, 0));
   }
 }
 
@@ -107,7 +137,7 @@ void add_species_rows(Model& model, const std::vector<std::vector<Term>>& by_spe
     add_pattern_row(model, i, row);
     for (auto& entry : row) by_entry.push_back(std::move(entry.second));
   }
-  add_entry_sums(model, by_entry);
+  add_entry_sums(model, std::move(by_entry));
 }
 
 // Adds the rows of a gas's volume and temperature.
@@ -146,12 +176,7 @@ std::vector<Term> terms_of(const Amounts& amounts) {
 void append(Sums<Storage>& sums, const std::vector<Term>& terms) {
   if (sums.start.empty()) sums.start.push_back(0);
   for (int first = 0; first < count_of(terms); first += Quad::kTerms) {
-    Quad& quad = sums.quads.emplace_back();
-    for (int k = 0; k < Quad::kTerms; ++k) {
-      const bool used = first + k < count_of(terms);
-      quad.weight[k] = used ? terms[first + k].weight : 0;
-      quad.index[k] = terms[used ? first + k : first].index;
-    }
+    sums.quads.push_back(quad_of(terms, first));
   }
   sums.start.push_back(count_of(sums.quads));
 }

@@ -1,6 +1,8 @@
 // The C interface. Each function checks all of its arguments before it changes anything.
 #include <sungpu/integrator.h>
 
+#include <sungpu/cell/result_rows.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -356,6 +358,10 @@ int SUNGpuIntegrator_SetLauncher(SUNGpuIntegrator g, cell::Launcher launcher, si
             "release of the library; compile it again");
     own.callbacks.launcher = launcher;
   });
+}
+
+int SUNGpuIntegrator_OfferResultRows(SUNGpuIntegrator g) {
+  return with(__func__, g, [&](Integrator& own) { own.change().offers_rows = true; });
 }
 
 int SUNGpuIntegrator_GetStatistics(SUNGpuIntegrator g, SUNGpuStatistics* statistics) {

@@ -44,7 +44,7 @@ struct Items {
     return results[k * stride + item];
   }
   SUNGpuWork work(const int* count, int most, void* stream) const {
-    return {count, cells, times, states, results, stream, stride, most, {}};
+    return {count, cells, times, states, results, stream, stride, most, nullptr, {}};
   }
 
   sunindextype* cells;
@@ -60,6 +60,7 @@ struct SlotShape {
   int n, vectors, entries;
   int rates_items;  // the most that one request has
   int jacobian_items, jacobian_results;
+  int jacobians_in_place;  // not 0 if the callback writes into the slots, and so has no results
   int events;
 };
 

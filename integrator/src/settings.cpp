@@ -74,7 +74,10 @@ void add_times(TableUpload& upload, cell::Problem& problem, const Settings& sett
   }
 }
 
-bool is_identity(const PackedRows& rows) {
+// Returns whether the callback's results are the Jacobian's entries, in their order.
+bool is_copy(const Equations& equations) {
+  if (!equations.colouring.of_column.empty()) return false;
+  const PackedRows& rows = equations.sources;
   for (int k = 0; k + 1 < static_cast<int>(rows.start.size()); ++k) {
     if (rows.start[k + 1] != k + 1 || rows.index[k] != k || rows.weight[k] != 1) return false;
   }
@@ -86,7 +89,7 @@ void add_equations(TableUpload& upload, Job& job, const Equations& equations) {
   add_rows(upload, job.problem.combination, equations.combination);
   add_unless_empty(upload, job.problem.diagonal_mass, equations.diagonal_mass);
   add_rows(upload, job.jacobians.sources, equations.sources);
-  job.jacobians.is_copy = equations.colouring.of_column.empty() && is_identity(equations.sources);
+  job.jacobians.is_copy = is_copy(equations);
   add_rows(upload, job.jacobians.tested, equations.tested);
   upload.add(job.jacobians.column, equations.pattern->column);
   if (equations.has_mass()) upload.add(job.jacobians.mass_by_entry, equations.mass_by_entry);
@@ -118,7 +121,9 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
   shape.entries = equations.pattern->entries();
   shape.rates_items = is_bdf || settings.autonomous ? 1 : 2;
   shape.jacobian_items = by_differences ? equations.colouring.colours + 2 : 1;
-  shape.jacobian_results = by_differences ? shape.n : user_pattern.slots();
+  const bool in_place = settings.offers_rows && executor->on_device() && is_copy(equations);
+  shape.jacobians_in_place = in_place ? 1 : 0;
+  shape.jacobian_results = by_differences ? shape.n : in_place ? 0 : user_pattern.slots();
   shape.events = static_cast<int>(settings.event_direction.size());
 
   const bool may_round = is_bdf && !equations.has_mass();

@@ -20,6 +20,7 @@ struct Settings {
   double least_step = 0, most_step = 0;
   int most_steps = 500'000;
   bool autonomous = false;
+  bool offers_rows = false;  // see <sungpu/cell/result_rows.hpp>
   int most_jacobian_age = 50;
   double most_jacobian_growth = 1000;
   Precision precision = Precision::full;

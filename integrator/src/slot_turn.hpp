@@ -98,8 +98,8 @@ struct SlotWorkspace {
   double* side_vector;
 };
 
-// A turn consists of form_side(), the solve, conclude(), plan() and post(). Between the last two,
-// the caller claims places on the lists.
+// A turn consists of form_side(), one or two solves, conclude(), plan() and post(). Between the
+// last two, the caller claims places on the lists.
 //
 // Besides the functions of core/team.hpp, `Team` has the following. Other teams may call the first
 // two at the same time:
@@ -150,10 +150,25 @@ class SlotTurn {
     }
   }
 
+  // After conclude(), calls visit(first, count) for ranges that hold every vector that the turn has
+  // changed and that is still needed. `in_use` is what vectors_in_use() returned before.
+  template <class Visit>
+  SUNGPU_INLINE void for_each_change(int in_use, const Visit& visit) const {
+    const bool steps = now_.phase == cell::Phase::stepping;
+    if (steps && now_.iteration > 0) {
+      visit(cell::kPoint, 1);
+      visit(Method<Workspace>::changed_before(now_.iteration), 1);
+    } else {
+      visit(0, steps ? Method<Workspace>::kVectorsOfAttempt : in_use);
+    }
+  }
+
   SUNGPU_INLINE bool needs_solve(Round round) const {
     return is_answered(round) && integration().needs_solve();
   }
+  SUNGPU_INLINE bool solves_twice() const { return integration().solves_twice(); }
   SUNGPU_INLINE void form_side() const { integration().form_side(); }
+  SUNGPU_INLINE void form_second_side() const { integration().form_second_side(); }
 
   // Returns whether the slot still holds a cell.
   SUNGPU_INLINE bool conclude(Round round, cell::Totals& totals) {

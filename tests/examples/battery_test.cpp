@@ -142,9 +142,10 @@ TEST_P(BatterySweep, JacobianMatchesDifferencesAtTheStartAndAtTheCutOff) {
   expect_jacobian_to_match_differences(smallest, current, smallest.guess(current));
 }
 
-// The balances rest on the algebraic equations, so they hold to within the tolerances.
+// The balances are linear invariants that rest on the algebraic equations, and every Newton
+// iteration must keep them.
 TEST_P(BatterySweep, MovesTheChargeThatFlowsAndKeepsTheSalt) {
-  const std::vector<double> currents = currents_at({0.05, 2});
+  const std::vector<double> currents = currents_at({0.05, 0.1, 0.2, 0.5, 1, 1.5, 2});
   for (const Grid grid : {kCoarse, kFine}) {
     const Model model = model_on(grid);
     const Inventory before = inventory_of(grid, model.guess(0).data());
@@ -153,9 +154,9 @@ TEST_P(BatterySweep, MovesTheChargeThatFlowsAndKeepsTheSalt) {
       const Inventory after = inventory_of(grid, &results.states[k * model.unknowns()]);
       const double charge = currents[k] * results.end_times[k] / 3600;
       EXPECT_GT(charge, 4.5);
-      EXPECT_NEAR(before.anode - after.anode, charge, 1e-6);
-      EXPECT_NEAR(after.cathode - before.cathode, charge, 1e-6);
-      EXPECT_NEAR(after.electrolyte, before.electrolyte, 1e-6);
+      EXPECT_NEAR(before.anode - after.anode, charge, 1e-10);
+      EXPECT_NEAR(after.cathode - before.cathode, charge, 1e-10);
+      EXPECT_NEAR(after.electrolyte, before.electrolyte, 1e-10);
     }
   }
 }

@@ -37,6 +37,25 @@ TEST_EACH_METHOD(NonNegative, RobertsonAtLooseTolerances) {
   }
 }
 
+// A few of these cells interpolate below zero while their old Jacobian offers no correction. The
+// rounding of f alone may change the sum by 2^-52 times all that reacts, and until t = 1e11 that is
+// some 4e9 times the largest y_1 that the tolerance admits.
+TEST_P(NonNegative, InterpolatedOutputsKeepTheInvariant) {
+  constexpr int kCells = 2000;
+  constexpr double kAtol = 1e-2;
+  const Problem problem = robertson();
+  Integration integration(with(SUNGPU_BDF), problem.model);
+  integration.set_non_negative({1, 1, 1});
+  integration.set_output_times(problem.times);
+  integration.set_tolerances(1e-1, kAtol);
+  const Outcome outcome =
+      integration.advance(cells_from(problem.start, spread(kCells, 0, 3)), 0, 1e11);
+  EXPECT_TRUE(all_done(outcome));
+  EXPECT_GE(least(outcome.outputs), 0);
+  EXPECT_TRUE(near(invariants(outcome.outputs, {1, 1, 1}), Values(kCells * problem.times.size(), 1),
+                   0x1p-52 * 4e9 * kAtol));
+}
+
 TEST_EACH_METHOD(NonNegative, PollutionKeepsItsNitrogenAndSulphur) {
   const Problem problem = pollution();
   Integration integration(scheme, problem.model);

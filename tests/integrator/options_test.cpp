@@ -161,6 +161,14 @@ TEST_P(Options, BdfReusesJacobiansAsLongAsItIsTold) {
   EXPECT_GE(fresh.jacobians, fresh.steps);
 }
 
+TEST_P(Options, Rodas3EvaluatesThreeOfItsFourStages) {
+  Integration integration(with(SUNGPU_RODAS3), robertson().model);
+  check(SUNGpuIntegrator_SetAutonomous(integration.get(), SUNTRUE));
+  const SUNGpuStatistics sums = integration.advance({{1, 0, 0}}, 0, 10).statistics;
+  constexpr int kForFirstStep = 2;
+  EXPECT_EQ(sums.evaluations, kForFirstStep + 3 * (sums.steps + sums.rejected_steps));
+}
+
 TEST_EACH_METHOD(Options, StatisticsAgreeWithWhatTheCallbacksSaw) {
   for (const Jacobian jacobian : {Jacobian::analytic, Jacobian::differences}) {
     SCOPED_TRACE(name_of(jacobian));

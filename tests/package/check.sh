@@ -122,7 +122,7 @@ check_exports() {
   cd "$prefix/$libdir"
   # Declarations begin in the first column, and those that are not inline name a function of ours.
   local declared exported imported
-  declared=$(find "$prefix/include" \( -name '*.h' -o -name launch.hpp \) -exec grep -hE '^[A-Za-z]' {} + |
+  declared=$(find "$prefix/include" \( -name '*.h' -o -name launch.hpp -o -name result_rows.hpp \) -exec grep -hE '^[A-Za-z]' {} + |
     grep -vE '^(static|inline|typedef) ' | grep -oE '\bSUN\w+\(' | tr -d '(' | sort -u)
   exported=$(nm --dynamic --extern-only --defined-only --with-symbol-versions ./*.so | awk 'NF == 3 && $2 != "A" { print $3 }')
   diff <(echo "$declared") <(grep -v @SUNGPU_PRIVATE <<<"$exported" | sed 's/@.*//' | sort -u) ||

@@ -17,9 +17,10 @@ class CpuChemistry final : public Chemistry {
       : Chemistry(tables, MemorySpace::host),
         view_(tables.view()),
         production_(tables.production, sizeof(Lanes<Width>)),
-        entries_(tables.entry_sums, tables.entry_of_sum, sizeof(Lanes<Width>)) {
+        entries_(tables.entry_sums, sizeof(Lanes<Width>)) {
     // Each species' production is one piece here, even if the species takes part in no reaction.
     view_.size.pieces = std::max(view_.size.pieces, view_.size.species);
+    view_.size.entry_parts = 0;
   }
 
   const ModelView& view() const override { return view_; }

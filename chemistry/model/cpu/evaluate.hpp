@@ -15,7 +15,7 @@ namespace sungpu::kinetics {
 
 // The team of evaluation.hpp that is one thread.
 struct SerialTeam {
-  static constexpr bool kHasOwnSums = true;
+  static constexpr bool kHasBurke = true, kHasOwnSums = true;
 
   template <class Visit>
   static void for_each(int count, const Visit& visit) {
@@ -35,6 +35,12 @@ struct SerialTeam {
   template <class Element>
   static const Element& read(const Element& element) {
     return element;
+  }
+
+  template <class Real, class Cell>
+  void set_species_rows(const ModelView& /*model*/, const Real* slopes, const Cell& cell,
+                        const Real& scale) const {
+    entries.evaluate(slopes, [&](int k, const Real& sum) { cell.set_entry(k, scale * sum); });
   }
 
   const SortedSums& production;  // by species

@@ -15,11 +15,10 @@ SortedSums::SortedSums(const LongSums<Storage>& sums, std::size_t value_bytes) {
   add(sums.pieces.quads, sources, value_bytes);
 }
 
-SortedSums::SortedSums(const Sums<Storage>& sums, const std::vector<int>& labels,
-                       std::size_t value_bytes) {
+SortedSums::SortedSums(const Sums<Storage>& sums, std::size_t value_bytes) {
   std::vector<Source> sources;
-  for (std::size_t k = 0; k < labels.size(); ++k) {
-    sources.push_back({labels[k], sums.start[k], sums.start[k + 1]});
+  for (int k = 0; k + 1 < static_cast<int>(sums.start.size()); ++k) {
+    sources.push_back({k, sums.start[k], sums.start[k + 1]});
   }
   add(sums.quads, sources, value_bytes);
 }

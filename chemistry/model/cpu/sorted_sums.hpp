@@ -15,10 +15,9 @@ namespace sungpu::kinetics {
 
 class SortedSums {
  public:
-  // `value_bytes` is the size of the numbers that are to be summed. The first constructor labels
-  // each sum with its own index, and the second gives sum k the label labels[k].
+  // `value_bytes` is the size of the numbers that are to be summed. A sum's label is its index.
   SortedSums(const LongSums<Storage>& sums, std::size_t value_bytes);
-  SortedSums(const Sums<Storage>& sums, const std::vector<int>& labels, std::size_t value_bytes);
+  SortedSums(const Sums<Storage>& sums, std::size_t value_bytes);
 
   // Calls use(label, sum) for each sum.
   template <class Real, class Use>

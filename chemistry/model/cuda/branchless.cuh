@@ -1,4 +1,4 @@
-// exp and the reciprocal without branches, accurate to about one unit in the last place.
+// exp, log and the reciprocal without branches, accurate to about one unit in the last place.
 //
 // CUDA's own functions branch for extreme arguments, so the compiler cannot interleave two calls,
 // and they build each constant in registers. These do neither.
@@ -46,6 +46,31 @@ __device__ inline double reciprocal(double x) {
   const double error = fma(-x, guess, 1.0);
   guess = fma(guess, fma(error, error, error), guess);
   return fma(guess, fma(-x, guess, 1.0), guess);
+}
+
+// The Chebyshev interpolant of (2 atanh(s) / s - 2) / z for z = s^2 <= 0.0295, highest power first.
+// The relative error that it gives log is 5e-18.
+static __constant__ double log_series[] = {
+    0.14616585424888623, 0.15331710618210773, 0.18182889455674947, 0.22222211130259878,
+    0.2857142862600327,  0.39999999999899444, 0.666666666666667};
+
+// The result is NaN unless x is positive, normal and finite.
+__device__ inline double log(double x) {
+  // With x = 2^power (1 + f) and 1 + f between the roots of 1/2 and 2, log(1 + f) = 2 atanh(s).
+  constexpr unsigned kUpperOfRoot = 0x3fe6a09e, kUpperOfLeast = 1 << 20, kNormals = 2046U << 20;
+  const unsigned upper = __double2hiint(x);
+  const int power = static_cast<int>(upper - kUpperOfRoot) >> 20;
+  const unsigned reduced = upper - (static_cast<unsigned>(power) << 20);
+  const double f =
+      __hiloint2double(upper - kUpperOfLeast < kNormals ? reduced : ~0U, __double2loint(x)) - 1;
+  const double s = f * reciprocal(2 + f), z = s * s;
+  double series = log_series[0];
+#pragma unroll
+  for (int k = 1; k < 7; ++k) series = fma(series, z, log_series[k]);
+
+  // Writing 2 s as f - s f leaves the largest term free of rounding.
+  const double of_rest = fma(s, fma(z, series, -f), f), negated = -power;
+  return fma(negated, exp_reduction[1], fma(negated, exp_reduction[2], of_rest));
 }
 
 }  // namespace sungpu::kinetics::branchless

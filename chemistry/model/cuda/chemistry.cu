@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "chemistry/model/chemistry.hpp"
-#include "chemistry/model/cuda/evaluate.cuh"
+#include "chemistry/model/cuda/launcher.cuh"
 #include "chemistry/model/network_cell.hpp"
 #include "chemistry/model/reactor.hpp"
 #include "core/buffer.hpp"
@@ -68,10 +68,13 @@ class CudaChemistry final : public Chemistry {
   Launcher<Equations, Quantity::jacobian, JacobianShape> jacobian_;
 };
 
-// These shapes of the rates' and the Jacobian's kernels were the fastest on an H200. For gri30, two
-// items in each thread take 4.1 ns a cell and one takes 4.7. Two thread blocks of half the size on
-// each multiprocessor gain 5% on small mechanisms, and lose 15% on dodecane.
-using CudaGas = CudaChemistry<GasEquations, KernelShape<2, 512, 1>, KernelShape<1, 512, 4>>;
+// These shapes of the rates' and the Jacobian's kernels were the fastest on an H100. For gri30's
+// rates, two items in each of 512 threads take 3.5 ns a cell, and one in each of 1,024 takes 4.2.
+// Two thread blocks of half the size on each multiprocessor gain 5% on small mechanisms, and lose
+// up to 25% on dodecane.
+template <bool HasBurke>
+using CudaGas =
+    CudaChemistry<GasEquations, KernelShape<2, 512, 1, HasBurke>, KernelShape<1, 512, 2, HasBurke>>;
 using CudaNetwork =
     CudaChemistry<NetworkEquations, KernelShape<2, 1024, 1>, KernelShape<1, 1024, 2>>;
 
@@ -79,8 +82,10 @@ using CudaNetwork =
 
 std::unique_ptr<Chemistry> make_cuda_chemistry(const Model& model) {
   const auto executor = make_executor(SUNMEMTYPE_DEVICE, nullptr, nullptr);
-  if (model.size.is_gas()) return std::make_unique<CudaGas>(model, *executor);
-  return std::make_unique<CudaNetwork>(model, *executor);
+  if (!model.size.is_gas()) return std::make_unique<CudaNetwork>(model, *executor);
+  // Burke's rule is rare, and takes so many registers that all other laws would spill them too.
+  if (model.size.burke_colliders > 0) return std::make_unique<CudaGas<true>>(model, *executor);
+  return std::make_unique<CudaGas<false>>(model, *executor);
 }
 
 }  // namespace sungpu::kinetics

@@ -64,6 +64,9 @@ struct alignas(Lanes * sizeof(double)) ThreadNumber {
   __device__ friend Self exp(Self x) {
     return generate([&](int k) { return branchless::exp(x.lane[k]); });
   }
+  __device__ friend Self log(Self x) {
+    return generate([&](int k) { return branchless::log(x.lane[k]); });
+  }
 #else
   __host__ __device__ friend Self operator/(Self x, Self y) {
     return generate([&](int k) { return x.lane[k] / y.lane[k]; });
@@ -71,10 +74,10 @@ struct alignas(Lanes * sizeof(double)) ThreadNumber {
   __host__ __device__ friend Self exp(Self x) {
     return generate([&](int k) { return std::exp(x.lane[k]); });
   }
-#endif
   __host__ __device__ friend Self log(Self x) {
     return generate([&](int k) { return std::log(x.lane[k]); });
   }
+#endif
 
   static_assert(Lanes <= 2);
   double lane[Lanes];

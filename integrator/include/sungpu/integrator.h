@@ -45,7 +45,8 @@ typedef struct SUNGpuWork {
   void* stream;
   int stride;
   int max_items;
-  void* reserved[5];
+  const int* result_rows;
+  void* reserved[4];
   /** @endcond */
 } SUNGpuWork;
 

@@ -215,6 +215,17 @@ class alignas(64) Worker {
         }
       });
       blocks_->solve(solves.data(), pool_.sides);
+      bool any_twice = false;
+      run_widest([&] {
+        for (int k = 0; k < count; ++k) {
+          const auto turn = turn_of(active[k]);
+          bool& again = solves[active[k]];
+          again = again && turn.solves_twice();
+          if (again) turn.form_second_side();
+          any_twice |= again;
+        }
+      });
+      if (any_twice) blocks_->solve(solves.data(), pool_.sides);
     }
     run_widest([&] {
       std::array<int, kMostSlots> going_on{};

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(kMostThreads, 6)
   using Turn = SlotTurn<SlotRow, Method, Full>;
   Turn turn(turns.job, pool, slot, state, turns.statuses[slot], vectors, side);
   const SlotCopy copy(vectors, pool.vector(slot, 0));
-  const int kept = is_listed ? turn.vectors_in_use(round) * n : 0;
+  const int in_use = is_listed ? turn.vectors_in_use(round) : 0;
   const bool moves_on = is_listed && turn.moves_on(round);
   const bool loads = is_listed && on_chip && !round.fills;
 
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(kMostThreads, 6)
   if (loads) {
     const bool reads_all = moves_on || (state.unposted & cell::request::kEvents) != 0;
     const int least = (state.unposted & round.next_serves) != 0 ? cell::kHeld * n : 0;
-    copy.start_load(reads_all ? kept : least);
+    copy.start_load(reads_all ? in_use * n : least);
   }
   sungpu::cuda::await_previous_kernel();
   if (loads) {
@@ -88,7 +88,10 @@ __global__ void __launch_bounds__(kMostThreads, 6)
   Counts amounts{};
   if (is_listed && turn.conclude(round, turns.totals[blockIdx.x % kTotals])) {
     amounts = turn.plan(round);
-    if (on_chip && moves_on) copy.start_store(kept);
+    if (on_chip && moves_on) {
+      turn.for_each_change(in_use,
+                           [&](int first, int count) { copy.start_store(first * n, count * n); });
+    }
   }
   const Counts first = claim(pool, pool.counts_of(round.number + 1), amounts);
   if (amounts[kActive] > 0) turn.post(round, amounts, first);

@@ -52,7 +52,7 @@ class Schedule {
   explicit Schedule(const cell::Problem& problem)
       : has_events_(problem.event_count > 0),
         in_step_(problem.tableau.stages > 0),
-        period_(in_step_ ? problem.tableau.stages
+        period_(in_step_ ? rounds_of_step(problem.tableau.stages)
                          : 3 + std::min(problem.most_jacobian_age, kLongestPeriod - 3)),
         jacobians_until_(problem.mass.start != nullptr ? 24 : 0) {}
 
@@ -60,13 +60,17 @@ class Schedule {
     if (has_events_ && round % 2 == 0) return cell::request::kEvents;
     const int k = has_events_ ? (round + 1) / 2 : round;
     const bool has_jacobians =
-        k < jacobians_until_ || k % period_ == 3 || (most_slots_wait && !in_step_);
+        k < jacobians_until_ || k % period_ == 3 % period_ || (most_slots_wait && !in_step_);
     return kOfRates | (has_jacobians ? kOfMatrices : cell::request::kFactors);
   }
 
  private:
   // A longer one makes the hardest cells wait, and a shorter one holds up all the others.
   static constexpr int kLongestPeriod = 8;
+
+  static int rounds_of_step(int stages) {
+    return cell::Tableau::repeats_first_point(stages) ? stages - 1 : stages;
+  }
 
   bool has_events_, in_step_;
   int period_;
@@ -179,9 +183,7 @@ class DeviceEngine final : public Engine {
     const SlotShape& shape = pool_.shape;
     void* stream = executor_->stream();
     if ((serves & cell::request::kJacobian) != 0) {
-      supervisor.jacobians(
-          pool_.jacobian_items.work(&counts[kJacobians], most_ * shape.jacobian_items, stream));
-      if (!supervisor.stopped()) store_jacobians(*executor_, job, pool_, round_.number, most_);
+      evaluate_jacobians(job, supervisor);
     }
     if ((serves & cell::request::kFactors) != 0 && !supervisor.stopped()) start_factoring(job);
     if (round_.factors_lag) await_factors(round_.number - 1);
@@ -192,6 +194,20 @@ class DeviceEngine final : public Engine {
       supervisor.events(pool_.events.work(&counts[kEvents], most_ * cell::kSamples, stream));
     }
     if (!round_.factors_lag) await_factors(round_.number);
+  }
+
+  void evaluate_jacobians(const Job& job, Supervisor& supervisor) {
+    SUNGpuWork work =
+        pool_.jacobian_items.work(&pool_.counts_of(round_.number)[kJacobians],
+                                  most_ * pool_.shape.jacobian_items, executor_->stream());
+    const bool in_place = pool_.shape.jacobians_in_place != 0;
+    if (in_place) {
+      work.results = pool_.jacobians;
+      work.result_rows = pool_.to_differentiate;
+    }
+    supervisor.jacobians(work);
+    if (in_place || supervisor.stopped()) return;
+    store_jacobians(*executor_, job, pool_, round_.number, most_);
   }
 
   void await_factors(int round) {

@@ -44,21 +44,25 @@ class SlotCopy {
 #endif
   }
 
-  // The copy must not change until await_store() has returned.
-  __device__ void start_store(int count) const {
+  // It may also store the value before `first`. The copy must not change until await_store() has
+  // returned.
+  __device__ void start_store(int first, int count) const {
+    const int end = first + count;
 #if __CUDA_ARCH__ >= 900
+    const int even = first / 2 * 2;
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     Row::sync();
     if (!Row::leads()) return;
-    asm volatile(
-        "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
-        "cp.async.bulk.commit_group;" ::"l"(in_memory_),
-        "r"(address()), "r"(count / 2 * 16)
-        : "memory");
-    if (count % 2 != 0) in_memory_[count - 1] = on_chip_[count - 1];
+    if (end - even > 1)
+      asm volatile(
+          "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+          "cp.async.bulk.commit_group;" ::"l"(in_memory_ + even),
+          "r"(sungpu::cuda::shared_address(on_chip_ + even)), "r"((end - even) / 2 * 16)
+          : "memory");
+    if (end % 2 != 0) in_memory_[end - 1] = on_chip_[end - 1];
 #else
     Row::sync();
-    Row::for_each(0, count, [&](int k) { in_memory_[k] = on_chip_[k]; });
+    Row::for_each(first, end, [&](int k) { in_memory_[k] = on_chip_[k]; });
 #endif
   }
 
@@ -72,7 +76,6 @@ class SlotCopy {
   using Row = sungpu::cuda::Row;
 
 #if __CUDA_ARCH__ >= 900
-  __device__ unsigned address() const { return sungpu::cuda::shared_address(on_chip_); }
   __device__ static unsigned barrier() {
     __shared__ std::uint64_t words[kMostRows];
     return sungpu::cuda::shared_address(words + threadIdx.y);

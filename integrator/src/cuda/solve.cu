@@ -34,6 +34,17 @@ class ListedSlot {
                                           : turn<cell::Bdf>(side).form_side();
   }
 
+  // Calls solve(), which overwrites `side` by the solution, once or twice as the method needs.
+  template <bool MaySolveTwice, class Solve>
+  __device__ void solve_turn(double* side, const Solve& solve) {
+    const bool twice = MaySolveTwice && turn<cell::Rosenbrock>(side).solves_twice();
+    solve();
+    if (!twice) return;
+    state_ = turns_.pool.states[slot];  // Keeping it would take registers that the solve needs.
+    turn<cell::Rosenbrock>(side).form_second_side();
+    solve();
+  }
+
   int slot;
   int status = 0;
   bool solves = false;
@@ -51,7 +62,7 @@ class ListedSlot {
 
 // Thread block: one warp, so that a slot with nothing to solve holds no place for long.
 // Row:          one active slot. Its right-hand side stays on the chip, unless it may be too long.
-template <Layout Kind>
+template <Layout Kind, bool MaySolveTwice>
 __global__ void __launch_bounds__(kWarp, sungpu::cuda::kMostResidents)
     solve_listed(const __grid_constant__ TurnsJob turns, const __grid_constant__ PoolSolver solver,
                  Round round) {
@@ -66,11 +77,13 @@ __global__ void __launch_bounds__(kWarp, sungpu::cuda::kMostResidents)
   if (!own.solves) return;
 
   double* work = kOnChip ? side + n : pool.side(pool.slots + own.slot);
-  solver.solve<Kind>(own.slot, own.status, side, work);
+  own.solve_turn<MaySolveTwice>(side,
+                                [&] { solver.solve<Kind>(own.slot, own.status, side, work); });
   if (kOnChip) SlotRow::for_each(0, n, [&](int i) { pool.side(own.slot)[i] = side[i]; });
 }
 
 // Does the same for a short list of packed factors.
+template <bool MaySolveTwice>
 __global__ void __launch_bounds__(kWarp)
     solve_few(const __grid_constant__ TurnsJob turns, const __grid_constant__ PoolSolver solver,
               Round round) {
@@ -81,19 +94,26 @@ __global__ void __launch_bounds__(kWarp)
   if (own.solves && own.status == block_status::kFactored) {
     const StagedSolve staged(solver.stored, own.slot, shared + 2 * n);
     own.form_side(shared);
-    staged.run(shared, shared + n, [&](int i, double value) { solution[i] = value; });
+    own.solve_turn<MaySolveTwice>(shared, [&] {
+      staged.run(shared, shared + n, [&](int i, double value) { shared[i] = value; });
+      SlotRow::sync();
+    });
+    SlotRow::for_each(0, n, [&](int i) { solution[i] = shared[i]; });
   } else {
     own.form_side(solution);
-    if (own.solves) solver.solve_repaired(own.slot, solution);
+    if (own.solves)
+      own.solve_turn<MaySolveTwice>(solution, [&] { solver.solve_repaired(own.slot, solution); });
   }
 }
 
+template <bool MaySolveTwice>
 auto kernel_for(Layout layout) {
   switch (layout) {
-    case Layout::square: return solve_listed<Layout::square>;
-    case Layout::packed: return solve_listed<Layout::packed>;
-    case Layout::packed_single: return solve_listed<Layout::packed_single>;
-    default: return solve_listed<Layout::planned>;
+    case Layout::square: return solve_listed<Layout::square, MaySolveTwice>;
+    case Layout::packed: return solve_listed<Layout::packed, MaySolveTwice>;
+    // Only BDF has factors in single precision.
+    case Layout::packed_single: return solve_listed<Layout::packed_single, false>;
+    default: return solve_listed<Layout::planned, MaySolveTwice>;
   }
 }
 
@@ -106,7 +126,8 @@ void solve(const Launches& launches, const TurnsJob& turns, const PoolSolver& so
   const std::size_t vectors =
       PoolSolver::works_on_chip(layout) ? 2 * sizeof(double) * turns.pool.shape.n * rows : 0;
   sungpu::cuda::Grid grid{ceil_div(most, rows), lanes, vectors, rows, launches.start_early};
-  auto kernel = kernel_for(layout);
+  const bool twice = cell::Tableau::repeats_first_point(turns.job.problem.tableau.stages);
+  auto kernel = twice ? kernel_for<true>(layout) : kernel_for<false>(layout);
 
   if (layout == Layout::packed) {
     constexpr std::size_t kStagedOnMultiprocessor = 160 << 10;
@@ -114,7 +135,7 @@ void solve(const Launches& launches, const TurnsJob& turns, const PoolSolver& so
     if (staged + sungpu::cuda::kOverheadBytes <= sungpu::cuda::kSharedBytes &&
         staged * most <= kStagedOnMultiprocessor * launches.multiprocessors) {
       grid.shared_bytes = staged;
-      kernel = solve_few;
+      kernel = twice ? solve_few<true> : solve_few<false>;
     }
   }
   sungpu::cuda::launch(launches.executor, grid, kernel, turns, solver, round);

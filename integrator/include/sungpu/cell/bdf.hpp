@@ -23,6 +23,11 @@ class Bdf {
   static constexpr int kVectors = kState + kMostOrder + 3;
   static constexpr bool kLandsOnOutputs = false;
 
+  // A turn that leads to an attempt needs only the vectors before the first of these later on. One
+  // that leads to a further iteration changes only kPoint and the second.
+  static constexpr int kVectorsOfAttempt = kVectors;
+  SUNGPU_INLINE static int changed_before(int /*iteration*/) { return kCorrection; }
+
   SUNGPU_INLINE explicit Bdf(const Context<Workspace>& context)
       : c_(context), work_(context.work), now_(context.now), own_(context.now.bdf) {}
 
@@ -84,26 +89,31 @@ class Bdf {
   }
 
   // Forms the right-hand side of a Newton iteration. If the factors are those of another gamma, the
-  // solution is too large or too small by up to the ratio of the two. The damping splits that
-  // difference between the stiff and the other unknowns. An algebraic equation needs none.
+  // solution is too large or too small by up to the ratio of the two. For an ODE, the damping
+  // splits that difference between the stiff and the other unknowns. For a DAE it makes the
+  // algebraic equations exact. All rows get the same damping, or the iteration would not keep the
+  // linear invariants that rest on those equations.
   SUNGPU_INLINE void form_side() const {
     const double g = gamma(), scale = now_.scale;
-    const double damping = g == scale ? 1 : 2 * scale * rough_inverse(scale + g);
+    const double damping =
+        g == scale ? 1 : scale * (c_.has_mass() ? rough_inverse(g) : 2 * rough_inverse(scale + g));
     const auto drift = [&](int j) {
       return work_.vector(kSlope)[j] + work_.vector(kCorrection)[j];
     };
-    const auto set = [&](int i, double rate, double mass_times_drift, bool is_algebraic) {
-      const double residual = damping * (g * rate - mass_times_drift);
-      work_.side()[i] = is_algebraic ? scale * rate : residual;
+    const auto set = [&](int i, double rate, double mass_times_drift) {
+      work_.side()[i] = damping * (g * rate - mass_times_drift);
     };
     if (!c_.has_mass()) {
-      work_.each([&](int i) { set(i, work_.rate(i, false), drift(i), false); });
+      work_.each([&](int i) { set(i, work_.rate(i, false), drift(i)); });
     } else if (const double* mass = c_.problem.diagonal_mass) {
-      work_.each([&](int i) { set(i, work_.rate(i, false), mass[i] * drift(i), mass[i] == 0); });
+      work_.each([&](int i) { set(i, work_.rate(i, false), mass[i] * drift(i)); });
     } else {
-      work_.each([&](int i) { set(i, c_.rate(i), c_.mass_times(i, drift), c_.is_algebraic(i)); });
+      work_.each([&](int i) { set(i, c_.rate(i), c_.mass_times(i, drift)); });
     }
   }
+
+  SUNGPU_INLINE static bool solves_twice() { return false; }
+  SUNGPU_INLINE static void form_second_side() {}
 
   // Applies the solution, and tests the iteration and then the step.
   SUNGPU_INLINE Next take_solution() {
@@ -125,7 +135,7 @@ class Bdf {
       own_.contraction =
           greater(rough_ratio(change, own_.last_correction), 0.3F * own_.contraction);
     }
-    if (!(change * lesser(own_.contraction, 1.0F) * constant <= 0.1F)) {
+    if (!(change * lesser(own_.contraction, 1.0F) <= newton_tolerance(constant))) {
       if (++now_.iteration == kMostIterations || (!first && change > 2 * own_.last_correction)) {
         return fail_iteration(status::kNoConvergence);
       }
@@ -134,7 +144,8 @@ class Bdf {
     }
     const bool is_all = first && c_.problem.newton_share == c_.problem.error_share;
     const auto correction = [&](int i) { return work_.vector(kCorrection)[i]; };
-    now_.error = constant * (is_all ? change : c_.rough_error_norm(correction));
+    now_.error =
+        strictness(own_.order) * constant * (is_all ? change : c_.rough_error_norm(correction));
     return now_.error <= 1 ? Next::accept : fail_error_test();
   }
 
@@ -196,12 +207,15 @@ class Bdf {
     } else if (reconsider) {
       own_.wait = 2;
       const auto highest = [&](int i) { return work_.side()[i]; };
+      const auto growth_at = [&](int order, float safety, float error) {
+        return inverse_root(safety * strictness(order) * error, order + 1);
+      };
       const float lower =
-          q > 1 ? inverse_root(6 * nodes.lower_constant(q) * c_.rough_error_norm(highest), q) : 0;
+          q > 1 ? growth_at(q - 1, 6, nodes.lower_constant(q) * c_.rough_error_norm(highest)) : 0;
       const float higher =
-          may_raise ? inverse_root(10 * nodes.higher_constant(q) * higher_norm, q + 2) : 0;
+          may_raise ? growth_at(q + 1, 10, nodes.higher_constant(q) * higher_norm) : 0;
       growth = inverse_root(6 * now_.error, q + 1);
-      if (greater(lower, higher) > greater(growth, kLeastGrowth)) {
+      if (greater(lower, higher) > greater(growth, kLeastGainOfOrder)) {
         growth = greater(lower, higher);
         lower >= higher ? lower_order() : raise_order(nodes);
       }
@@ -227,6 +241,9 @@ class Bdf {
 
   // A step size is kept unless it can grow by this much, so that the factors can be kept too.
   static constexpr float kLeastGrowth = 1.5F;
+
+  // A better order is taken even if the step size stays, since it then lowers the error.
+  static constexpr float kLeastGainOfOrder = 1.1F;
 
   using Powers = Fixed<double, kMostOrder + 1>;
 
@@ -318,6 +335,20 @@ class Bdf {
   SUNGPU_INLINE double* saved() const { return z(kMostOrder); }
 
   SUNGPU_INLINE double gamma() const { return now_.step * inverse_harmonic(own_.order); }
+
+  // Returns the error that Newton's iteration may leave. It must be small beside the local error,
+  // of which `constant` is the share in a correction. It also stays in the history as noise, which
+  // the next predictions amplify about 2^q times. Unless the bound falls at that rate, the error
+  // estimates of the high orders measure mostly this noise, and their steps are needlessly short.
+  SUNGPU_INLINE float newton_tolerance(float constant) const {
+    return lesser(rough_ratio(0.1F, constant), rough_ratio(4, static_cast<float>(1 << own_.order)));
+  }
+
+  // The formula's error in h y' is H_q times the local error that it causes in the state of an ODE.
+  // An algebraic unknown may follow that derivative, so a DAE bounds the larger error, as IDA does.
+  SUNGPU_INLINE float strictness(int order) const {
+    return c_.has_mass() ? static_cast<float>(harmonic(order)) : 1;
+  }
 
   SUNGPU_INLINE Powers powers_of_ratio() const {
     const double ratio = now_.step == own_.history_step ? 1 : now_.step / own_.history_step;

@@ -108,7 +108,8 @@ class CellInRegisters {
     factor();
     if (!work_.has_factors) return rosenbrock.reject_matrix();
     unrolled<Stages>([&](int stage) {
-      if (stage > 0) evaluate(now_.time, work_.vector(kPoint), work_.rates);
+      if (stage > (Tableau::repeats_first_point(Stages) ? 1 : 0))
+        evaluate(now_.time, work_.vector(kPoint), work_.rates);
       rosenbrock.form_side(stage);
       work_.factors.solve(work_.side());
       if (stage + 1 < Stages) rosenbrock.take_stage(stage);

@@ -7,6 +7,7 @@
 //   while (!finished()) {
 //     serve Progress::request;
 //     if (needs_solve()) form_side(), and solve in place for Workspace::side();
+//     if (needs_solve() && solves_twice()) form_second_side(), and solve again;
 //     carry_on(react());
 //   }
 //
@@ -51,10 +52,15 @@ class Integration {
     return (now_.phase == Phase::stepping || for_start) && work_.factored();
   }
 
-  // It changes no scalar.
+  SUNGPU_INLINE bool solves_twice() const {
+    return now_.phase == Phase::stepping && method_.solves_twice();
+  }
+
+  // These two change no scalar.
   SUNGPU_INLINE void form_side() const {
     now_.phase == Phase::stepping ? method_.form_side() : Consistency<Workspace>(c_).form_side();
   }
+  SUNGPU_INLINE void form_second_side() const { method_.form_second_side(); }
 
   // Takes in the answer to the request.
   SUNGPU_INLINE Next react() {
@@ -392,9 +398,22 @@ class Integration {
       const double distance = c_.distance_to(next_output_time());
       if (distance > now_.high * now_.step) break;
       interpolate_into_side(states_of_step(), distance / now_.step);
-      keep_sign(work_.side());
+      if (!keep_sign(work_.side())) keep_sign_by_chord(distance / now_.step);
       work_.each([&](int i) { output(i) = work_.side()[i]; });
       now_.steps_left = problem_.most_steps;
+    }
+  }
+
+  // An old Jacobian may have no column that corrects an interpolated state. The straight line
+  // between the ends of the step keeps both the signs and the invariants, so it serves instead.
+  SUNGPU_INLINE void keep_sign_by_chord([[maybe_unused]] double fraction) {
+    if constexpr (Workspace::kFull) {
+      interpolate_into_side(states_of_step(), fraction);
+      NonNegative<Workspace>(c_, Method<Workspace>::kVectors, work_.side())
+          .pull_towards([&](int i) {
+            return (1 - fraction) * work_.vector(kState)[i] + fraction * work_.vector(kPoint)[i];
+          });
+      keep_sign(work_.side());
     }
   }
 

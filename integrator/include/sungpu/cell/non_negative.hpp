@@ -46,10 +46,32 @@ class NonNegative {
     work_.each([&](int k) {
       if (y_[k] < 0 && c_.has_role(k, role::kNonNegative)) y_[k] = 0;
     });
-    return travel <= 2 && i < 0;
+    return travel <= kMostTravel && i < 0;
+  }
+
+  // Moves the values towards a state that has no deficit, sound(i), just until they have none
+  // either. It leaves them alone if that takes a larger move than a step's error may be.
+  template <class State>
+  SUNGPU_INLINE void pull_towards(const State& sound) const {
+    double most = 0;
+    int deepest = -1;
+    work_.each([&](int i) {
+      const bool lacks = y_[i] < 0 && c_.has_role(i, role::kNonNegative);
+      const double share = lacks ? y_[i] / (y_[i] - sound(i)) : 0;
+      if (!(share > most)) return;
+      most = share;
+      deepest = i;
+    });
+    const int chosen = work_.best(most, deepest);
+    const double share = work_.sum(chosen == deepest ? most : 0);
+    const auto move = [&](int i) { return share * (sound(i) - y_[i]); };
+    if (share <= 1 && c_.error_norm(move) <= kMostTravel)
+      work_.each([&](int i) { y_[i] += move(i); });
   }
 
  private:
+  static constexpr double kMostTravel = 2;  // in the error norm
+
   using Pivots = Fixed<int, kDirections>;
 
   // A negative value below this fraction of its tolerance is not worth a move.

@@ -31,6 +31,9 @@ struct Tableau {
     return stages == kMostStages ? stages - 2 : stages - 1;
   }
 
+  // Returns whether the second stage has the time and the point of the first, as in RODAS3.
+  SUNGPU_INLINE static constexpr bool repeats_first_point(int stages) { return stages == 4; }
+
   int stages;
   int order;
   double gamma;

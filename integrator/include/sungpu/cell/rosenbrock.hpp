@@ -13,10 +13,15 @@ class Rosenbrock {
       Workspace::kStages > 0 ? Workspace::kStages : Tableau::kMostStages;
   static constexpr int kVectors = kFirstOfMethod + 1 + Tableau::kMostStages;
 
-  // Returns how many of the vectors a step has used when it has solved this stage.
+  // Returns how many of the vectors a step has used after the turn that begins with this stage.
   SUNGPU_INLINE static int vectors_until(int stage) {
-    return lesser(kChangeByTime + 2 + stage, +kVectors);
+    return lesser(kChangeByTime + 2 + greater(stage, 1), +kVectors);
   }
+
+  // A turn that leads to an attempt needs only the vectors before the first of these later on. One
+  // that leads to a further stage changes only kPoint and the second.
+  static constexpr int kVectorsOfAttempt = kFirstOfMethod;
+  SUNGPU_INLINE static int changed_before(int stage) { return kChangeByTime + stage; }
 
   // The error estimate says nothing about the interpolation of stiff or algebraic unknowns, which a
   // step gets right at its end however long it is. Steps therefore end at the output times.
@@ -54,14 +59,25 @@ class Rosenbrock {
     work_.with_stage(lesser(now_.iteration, kMostStages - 1), [&](int stage) { form_side(stage); });
   }
 
+  // A second stage with the first one's point needs no evaluation, and follows in the same turn.
+  SUNGPU_INLINE bool solves_twice() const {
+    return now_.iteration == 0 && Tableau::repeats_first_point(stages());
+  }
+  SUNGPU_INLINE void form_second_side() const {
+    work_.each([&](int i) { k(0)[i] = work_.side()[i]; });
+    if constexpr (Workspace::kFull) work_.sync();
+    form_side(1);
+  }
+
   SUNGPU_INLINE Next take_solution() {
     if (!work_.factored()) return reject_matrix();
+    if (solves_twice()) ++now_.iteration;
     if (now_.iteration + 1 == stages()) return take_last_stage();
     work_.with_stage(now_.iteration++, [&](int stage) { take_stage(stage); });
     return c_.wait_for(request::kRates, Phase::stepping);
   }
 
-  // The next four functions are the parts of the two above. A driver that knows the method calls
+  // The next four functions are the parts of those above. A driver that knows the method calls
   // them for each stage in turn, so that the stage is a constant.
 
   SUNGPU_INLINE void form_side(int stage) const {

@@ -15,13 +15,13 @@ class RowSolve {
   __device__ RowSolve(const StoredFactors& stored, int n, std::int64_t block)
       : stored_(stored), n_(n), block_(block) {}
 
-  // Starts to load the factors into the L2 cache, so that work on the right-hand side hides their
-  // latency.
+  // Starts to load the first factors into the L2 cache, so that work on the right-hand side hides
+  // their latency. That cache cannot hold whole large blocks for all resident warps.
   __device__ void prefetch_factors() const {
     if (!Row::leads()) return;
     if constexpr (Kind == Layout::square) prefetch(unpacked(), n_ * n_);
-    if constexpr (Kind == Layout::packed) prefetch(packed<double>(), length<double>());
-    if constexpr (Kind == Layout::packed_single) prefetch(packed<float>(), length<float>());
+    if constexpr (Kind == Layout::packed) prefetch_packed<double>();
+    if constexpr (Kind == Layout::packed_single) prefetch_packed<float>();
   }
 
   // Overwrites `side` by the solution. `work` has space for n doubles, and must lie in shared
@@ -45,6 +45,11 @@ class RowSolve {
   template <class Real>
   __device__ const Real* packed() const {
     return static_cast<const Real*>(stored_.values) + block_ * length<Real>();
+  }
+  template <class Real>
+  __device__ void prefetch_packed() const {
+    constexpr int kMostValues = 4096 / sizeof(Real);
+    prefetch(packed<Real>(), min(length<Real>(), kMostValues));
   }
   __device__ const double* unpacked() const {
     return static_cast<const double*>(stored_.values) + block_ * stored_.stride;
