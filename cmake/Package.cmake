@@ -27,7 +27,7 @@ list(REMOVE_DUPLICATES dependency_prefixes)
 list(REMOVE_ITEM dependency_prefixes /usr)
 
 configure_package_config_file(cmake/SunGpuSparseConfig.cmake.in SunGpuSparseConfig.cmake
-  INSTALL_DESTINATION ${package_dir})
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 # Every release keeps the interface of those before it.
 write_basic_package_version_file(SunGpuSparseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
@@ -36,6 +36,7 @@ install(FILES
   ${PROJECT_BINARY_DIR}/SunGpuSparseConfigVersion.cmake
   cmake/FindScotch.cmake
   cmake/FindSuiteSparseParts.cmake
+  cmake/SunGpuSparseFortran.cmake
   DESTINATION ${package_dir})
 # Not CMAKE_INSTALL_DOCDIR, which a parent project names after itself.
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/SunGpuSparse)

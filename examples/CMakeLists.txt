@@ -17,6 +17,10 @@ endif()
 
 add_executable(box box/box.c)
 target_link_libraries(box PRIVATE SunGpuSparse::chemistry m)
+if(TARGET SunGpuSparse::fortran)
+  add_executable(box_fortran box/box.f90)
+  target_link_libraries(box_fortran PRIVATE SunGpuSparse::fortran)
+endif()
 
 # larger_example(<folder> <library>...): one that uses apps/support for its options and its files.
 function(larger_example name)

@@ -57,8 +57,8 @@ if(NOT SUNGPU_MPI)
   message(STATUS "SUNGPU_MPI is off: the tests of several ranks are left out")
 endif()
 
-foreach(part core sunmatrix_gpusparse sunlinsol_gpuchol integrator chemistry apps examples docs
-    package scripts)
+foreach(part core sunmatrix_gpusparse sunlinsol_gpuchol integrator chemistry fortran apps examples
+    docs package scripts)
   add_subdirectory(${part})
 endforeach()
 if(SUNGPU_CUDA)

@@ -44,9 +44,9 @@ gpu_architectures() {
 }
 
 install_build_packages() {
-  install_packages g++ cmake ninja-build pkg-config xz-utils libsuitesparse-dev libscotch-dev \
+  install_packages g++ gfortran cmake ninja-build pkg-config xz-utils libsuitesparse-dev libscotch-dev \
     libopenblas-dev libyaml-cpp-dev libcli11-dev libfmt-dev libcsv-dev libicu-dev \
-    libgtest-dev libgmock-dev
+    libgtest-dev libgmock-dev python3
 }
 
 # Leaves the SUNDIALS in use in $sundials, and CMake's options for it and this machine in $options.

@@ -4,10 +4,15 @@
 # program's output, and the output that the page shows, with the values.
 function(manual_program test name libraries)
   set(page ${PROJECT_SOURCE_DIR}/docs/guide/${name}.md)
+  set(language c)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  if(name STREQUAL fortran)
+    set(language fortran)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.f90)
+  endif()
   set(extract ${CMAKE_CURRENT_SOURCE_DIR}/ExtractProgram.cmake)
   add_custom_command(OUTPUT ${source} DEPENDS ${page} ${extract} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DSOURCE=${source} -P ${extract})
+    COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DLANGUAGE=${language} -DSOURCE=${source} -P ${extract})
   add_executable(manual_${name} ${source})
   set_target_properties(manual_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   target_link_libraries(manual_${name} PRIVATE ${libraries})
@@ -24,6 +29,12 @@ manual_program(TheTutorialSolvesRobertsonsProblem tutorial
   5.801421e-1 1.029678e-5 4.198477e-1
   2.083340e-8 8.333361e-14 1
   5.208333e-9 4.166667e-14 1)
+
+if(TARGET SunGpuSparse::fortran)
+  manual_program(TheFortranProgramSolvesRobertsonsProblem fortran SunGpuSparse::fortran
+    7.158271e-1 9.185535e-6 2.841637e-1
+    5.801421e-1 1.029678e-5 4.198477e-1)
+endif()
 
 # The closed form at t = 1 is u = 1 / (1 + k) and v = u^2, for k = 1 and k = 1000.
 manual_program(TheIdaProgramMatchesItsClosedForm ida

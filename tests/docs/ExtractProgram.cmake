@@ -1,8 +1,8 @@
-# Writes the first C listing of the Markdown file PAGE to the file SOURCE.
+# Writes the first listing in LANGUAGE of the Markdown file PAGE to the file SOURCE.
 cmake_minimum_required(VERSION 3.22)
 
 file(READ ${PAGE} text)
-if(NOT text MATCHES "\n```c\n([^`]*)```")
-  message(FATAL_ERROR "${PAGE} has no C listing")
+if(NOT text MATCHES "\n```${LANGUAGE}\n([^`]*)```")
+  message(FATAL_ERROR "${PAGE} has no listing in ${LANGUAGE}")
 endif()
 file(WRITE ${SOURCE} "${CMAKE_MATCH_1}")

@@ -1,2 +1,2 @@
 sungpu_sources(sources .)
-sungpu_tests(example_tests ${sources} LINK battery_cells RUNS battery box flame fronts heat)
+sungpu_tests(example_tests ${sources} LINK battery_cells RUNS battery box box_fortran flame fronts heat)

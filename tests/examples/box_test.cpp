@@ -1,4 +1,5 @@
 #include <array>
+#include <filesystem>
 #include <sstream>
 
 #include "common/program_test.hpp"
@@ -9,16 +10,18 @@ namespace {
 class Box : public ProgramTest {
  protected:
   // The program takes any GPU that it can see.
-  Run run_box(const std::string& arguments) const {
-    return run_line(fmt::format("{}'{}/box' {}", on_device() ? "" : "CUDA_VISIBLE_DEVICES= ",
-                                SUNGPU_BINARY_DIR, arguments));
+  Run run_box(const std::string& arguments, const std::string& program = "box") const {
+    return run_line(fmt::format("{}'{}/{}' {}", on_device() ? "" : "CUDA_VISIBLE_DEVICES= ",
+                                SUNGPU_BINARY_DIR, program, arguments));
   }
+
+  void expect_values_of_scipy(const std::string& program) const;
 };
 
 // The values are from SciPy's LSODA at a relative tolerance of 1e-10, with the same constants in
 // each step. Nothing reacts in the polar night.
-TEST_P(Box, AgreesWithSciPy) {
-  const Run result = run_box("'" + project_file("examples/box/ozone.kpp") + "'");
+void Box::expect_values_of_scipy(const std::string& program) const {
+  const Run result = run_box("'" + project_file("examples/box/ozone.kpp") + "'", program);
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr(on_device() ? "GPU" : "CPU"));
   const auto expect_row = [&](int latitude, const std::array<double, 3>& expected) {
@@ -37,6 +40,15 @@ TEST_P(Box, AgreesWithSciPy) {
   expect_row(-60, {3.017921e12, 1.773140e9, 2.268600e8});
   expect_row(0, {3.327720e12, 1.158965e9, 8.410349e8});
   expect_row(90, {3.349683e12, 1.614958e9, 3.850416e8});
+}
+
+TEST_P(Box, AgreesWithSciPy) { expect_values_of_scipy("box"); }
+
+TEST_P(Box, InFortranAgreesWithSciPy) {
+  if (!std::filesystem::exists(SUNGPU_BINARY_DIR "/box_fortran")) {
+    GTEST_SKIP() << "SUNGPU_FORTRAN is off";
+  }
+  expect_values_of_scipy("box_fortran");
 }
 
 TEST_P(Box, NamesAMissingMechanism) {

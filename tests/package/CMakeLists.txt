@@ -8,7 +8,7 @@ binary_dir='@PROJECT_BINARY_DIR@' configuration='$<CONFIG>'
 cmake='@CMAKE_COMMAND@' cpack='@CMAKE_CPACK_COMMAND@' libdir='@CMAKE_INSTALL_LIBDIR@'
 sundials_includes='@core_includes@' libraries='@libraries@'
 export CC='@CMAKE_C_COMPILER@' CFLAGS='@CMAKE_C_FLAGS@' CXX='@CMAKE_CXX_COMPILER@'
-export CMAKE_GENERATOR='@CMAKE_GENERATOR@'
+export FC='@CMAKE_Fortran_COMPILER@' CMAKE_GENERATOR='@CMAKE_GENERATOR@'
 ]])
 file(GENERATE OUTPUT ${settings} INPUT ${CMAKE_CURRENT_BINARY_DIR}/settings.sh.in)
 
@@ -24,6 +24,9 @@ package_test(ItsProgramsFindTheirMechanisms programs)
 package_test(RefusesSinglePrecision single_precision)
 package_test(RefusesAnUnsuitableRequest unsuitable_requests)
 package_test(HasPkgConfigFiles pkg_config)
+if(TARGET SunGpuSparse::fortran)
+  package_test(ServesAProjectInFortran fortran)
+endif()
 if(SUNGPU_SHARED)
   package_test(ServesAProjectInCWithSharedLibraries installed shared)
   package_test(ExportsThePublicFunctions exports)

@@ -33,6 +33,19 @@ check_installed() {
   if has_chemistry; then run_chemistry "$prefix/share/SunGpuSparse"; fi
 }
 
+check_fortran() {
+  install_package
+  cp -r "$source_dir/tests/package/fortran" .
+  cp "$source_dir/tests/fortran/modules_test.f90" fortran
+  local kind
+  for kind in static shared; do
+    [[ -f $prefix/$libdir/cmake/SunGpuSparse/SunGpuSparse-$kind.cmake ]] || continue
+    "$cmake" -S fortran -B "$kind" "-DCMAKE_PREFIX_PATH=$prefix" "-DKIND=$kind"
+    "$cmake" --build "$kind"
+    "$kind/consumer" "$prefix/share/SunGpuSparse"
+  done
+}
+
 check_archive() {
   "$cpack" --config "$binary_dir/CPackConfig.cmake" -C "$configuration" -B packed
   mkdir "$prefix"
