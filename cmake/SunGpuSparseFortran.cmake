@@ -1,5 +1,40 @@
+# This file is installed, and runs in the user's project.
+include(CheckSourceCompiles)
+
+# Finds the major release of SUNDIALS' Fortran modules and their target, or else 0 and nothing. A
+# target proves nothing: Debian's names a folder that does not exist, and another compiler may have
+# made the modules.
+function(sungpu_find_sundials_modules release_variable target_variable)
+  set(${release_variable} 0 PARENT_SCOPE)
+  set(${target_variable} "" PARENT_SCOPE)
+  if(TARGET SUNDIALS::fcore_mod)
+    set(found 7 SUNDIALS::fcore_mod fsundials_core_mod)
+  elseif(TARGET SUNDIALS::fnvecserial_mod)
+    set(found 6 SUNDIALS::fnvecserial_mod fsundials_nvector_mod)
+  else()
+    return()
+  endif()
+  list(POP_FRONT found release target module)
+  # That target may only stand for the static or the shared library.
+  get_target_property(library ${target} INTERFACE_LINK_LIBRARIES)
+  if(NOT TARGET "${library}")
+    set(library ${target})
+  endif()
+  get_target_property(CMAKE_REQUIRED_INCLUDES ${library} INTERFACE_INCLUDE_DIRECTORIES)
+  foreach(folder IN LISTS CMAKE_REQUIRED_INCLUDES)
+    if(NOT EXISTS ${folder})
+      return()
+    endif()
+  endforeach()
+  check_source_compiles(Fortran "use ${module}\nend" SUNGPU_SUNDIALS_MODULES_WORK SRC_EXT F90)
+  if(SUNGPU_SUNDIALS_MODULES_WORK)
+    set(${release_variable} ${release} PARENT_SCOPE)
+    set(${target_variable} ${target} PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Defines SunGpuSparse::fortran, whose modules the user's own compiler builds from their sources. A
-# compiled module would serve only one release of one compiler. This file is installed.
+# compiled module would serve only one release of one compiler.
 function(sungpu_add_fortran sources_dir index_bits)
   set(modules fsunmatrix_gpusparse fsunlinsol_gpuchol fsungpu_integrator)
   set(libraries SunGpuSparse::integrator)
@@ -10,14 +45,8 @@ function(sungpu_add_fortran sources_dir index_bits)
   list(TRANSFORM modules REPLACE ".+" "${sources_dir}/\\0_mod.f90")
 
   # If SUNDIALS has Fortran modules, ours take its types, so that a program can mix the two.
-  set(sundials_modules 0)
-  if(TARGET SUNDIALS::fcore_mod)
-    set(sundials_modules 7)
-    list(APPEND libraries SUNDIALS::fcore_mod)
-  elseif(TARGET SUNDIALS::fnvecserial_mod)
-    set(sundials_modules 6)
-    list(APPEND libraries SUNDIALS::fnvecserial_mod)
-  endif()
+  sungpu_find_sundials_modules(sundials_modules sundials_target)
+  list(APPEND libraries ${sundials_target})
 
   set(module_dir ${CMAKE_CURRENT_BINARY_DIR}/sungpu_modules)
   add_library(sungpu_fortran STATIC EXCLUDE_FROM_ALL

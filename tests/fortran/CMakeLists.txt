@@ -22,7 +22,7 @@ target_link_libraries(fortran_tests PRIVATE SunGpuSparse::fortran)
 add_test(NAME Fortran.EveryKindOfArgumentArrives
   COMMAND fortran_tests ${PROJECT_SOURCE_DIR}/examples/kinetics/data)
 
-if(TARGET SUNDIALS::fcore_mod)
+if(SUNGPU_SUNDIALS_MODULES_WORK AND TARGET SUNDIALS::fcore_mod)
   add_executable(fortran_sundials_tests with_sundials_test.f90)
   target_link_libraries(fortran_sundials_tests PRIVATE SunGpuSparse::fortran SUNDIALS::fnvecserial_mod)
   add_test(NAME Fortran.TheSolverWorksWithTheModulesOfSundials COMMAND fortran_sundials_tests)
