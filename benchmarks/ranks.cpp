@@ -9,6 +9,10 @@
 #include "measure.hpp"
 #include "support/ranks_program.hpp"
 
+#if SUPPORT_HAVE_DEVICE
+#include <cuda_runtime_api.h>
+#endif
+
 namespace bench {
 namespace {
 

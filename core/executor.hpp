@@ -129,6 +129,15 @@ std::shared_ptr<Executor> make_executor(SUNMemoryHelper helper, void* stream);
 std::shared_ptr<Executor> make_executor_like(const Executor& model);
 void require_usable_device();
 
+// Makes the visible GPU with this index, modulo their number, the current one if there is any.
+void choose_device(int turn);
+
+// Returns an executor like the model, with a stream of its own that waits for no other.
+std::shared_ptr<Executor> make_executor_beside(const Executor& model);
+
+// Returns whether the work on the executor's stream is done, and throws if it has failed.
+bool is_idle(const Executor& executor);
+
 // Returns the bound on an integrator's memory that holds if the user sets none.
 std::size_t default_memory_limit(const Executor& executor);
 

@@ -225,6 +225,12 @@ module fsunmatrix_gpusparse_mod
       import
       integer(c_int) :: FSUNGpuSparse_DeviceAvailable
     end function
+
+    function FSUNGpuSparse_ChooseDevice(turn) bind(C, name="SUNGpuSparse_ChooseDevice")
+      import
+      integer(c_int), value :: turn
+      integer(c_int) :: FSUNGpuSparse_ChooseDevice
+    end function
   end interface
 
 contains

@@ -29,6 +29,20 @@ inline int current_device() {
   return device;
 }
 
+// Looks up a function of the CUDA driver through the runtime. Linking the driver instead would keep
+// the library from loading on machines that have no driver.
+inline void* driver_function(const char* name) {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault),
+        "reach the driver");
+#else
+  check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), "reach the driver");
+#endif
+  if (function == nullptr) fail(Fault::external, "the CUDA driver has no ", name);
+  return function;
+}
+
 struct Release {
   void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
   void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }

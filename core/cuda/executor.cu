@@ -3,26 +3,13 @@
 #include "core/cuda/launch.cuh"
 #include "core/cuda/mailboxes.cuh"
 #include "core/cuda/memory_pool.hpp"
+#include "core/cuda/pageable_copies.hpp"
 #include "core/cuda/shared_copies.cuh"
 #include "core/executor.hpp"
 #include "core/registry.hpp"
 
 namespace sungpu::cuda {
 namespace {
-
-// Looks up a function of the CUDA driver through the runtime. Linking the driver instead would keep
-// the library from loading on machines that have no driver.
-void* driver_function(const char* name) {
-  void* function = nullptr;
-#if CUDART_VERSION >= 12050
-  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault),
-        "reach the driver");
-#else
-  check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), "reach the driver");
-#endif
-  if (function == nullptr) fail(Fault::external, "the CUDA driver has no ", name);
-  return function;
-}
 
 bool is_default(void* stream) { return stream == nullptr || stream == cudaStreamLegacy; }
 
@@ -46,6 +33,10 @@ class CudaExecutor final : public Executor {
   void copy(void* to, const void* from, std::size_t bytes) override {
     const BesideCaptures relaxed;
     const DeviceScope scope(device());
+    if (PageableCopies::pays_for(bytes) && !capturing() &&
+        lasting<PageableCopies>(current_context_id()).copy(to, from, bytes, stream_of(*this))) {
+      return;
+    }
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(*this)), "copy");
   }
 
@@ -174,6 +165,36 @@ std::shared_ptr<Executor> make_executor_like(const Executor& model) {
   const BesideCaptures relaxed;
   const DeviceScope scope(model.device());
   return std::make_shared<CudaExecutor>(model.device(), model.helper(), model.stream());
+}
+
+void choose_device(int turn) {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  if (count > 0) check(cudaSetDevice(turn % count), "choose a GPU");
+}
+
+std::shared_ptr<Executor> make_executor_beside(const Executor& model) {
+  struct WithStream {
+    std::unique_ptr<CUstream_st, Release> stream;
+    std::shared_ptr<Executor> executor;
+  };
+  const DeviceScope scope(model.device());
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  std::unique_ptr<CUstream_st, Release> owned(stream);
+  const BesideCaptures relaxed;
+  const auto both = std::make_shared<WithStream>(WithStream{
+      std::move(owned), std::make_shared<CudaExecutor>(model.device(), model.helper(), stream)});
+  return {both, both->executor.get()};
+}
+
+bool is_idle(const Executor& executor) {
+  const BesideCaptures relaxed;
+  const DeviceScope scope(executor.device());
+  const cudaError_t status = cudaStreamQuery(stream_of(executor));
+  if (status == cudaErrorNotReady) return false;
+  check(status, "finish the work on the stream");
+  return true;
 }
 
 void require_usable_device() { find_usable_device(); }

@@ -395,4 +395,12 @@ sunbooleantype SUNGpuSparse_DeviceAvailable(void) {
   return attempt(__func__, require_usable_device) == 0 ? SUNTRUE : SUNFALSE;
 }
 
+int SUNGpuSparse_ChooseDevice(int turn) {
+  return attempt(__func__, [turn] {
+    require(turn >= 0, "the turn is ", turn);
+    if constexpr (kHaveCuda) cuda::choose_device(turn);
+    require_usable_device();
+  });
+}
+
 const char* SUNGpuSparse_LastError(void) { return last_error(); }

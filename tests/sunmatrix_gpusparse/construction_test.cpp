@@ -99,6 +99,13 @@ TEST_P(MatrixConstruction, DeviceMemoryIsGivenExactlyWhereADeviceIsAvailable) {
   }
 }
 
+TEST(ChoosingAGpu, AnyTurnFindsOneIfThereIsAny) {
+  const bool has_gpu = SUNGpuSparse_DeviceAvailable() != 0;
+  EXPECT_EQ(SUNGpuSparse_ChooseDevice(1001) == 0, has_gpu);
+  EXPECT_EQ(SUNGpuSparse_ChooseDevice(0) == 0, has_gpu);
+  EXPECT_REFUSED(SUNGpuSparse_ChooseDevice(-1), "turn");
+}
+
 TEST_P(MatrixConstruction, GettersDescribeTheMatrix) {
   const support::Matrix A =
       matrix({5, 3, {0, 2, 2, 3}, {2, 0, 1}, std::vector<double>(15), System::Format::csc});

@@ -416,6 +416,14 @@ int SUNGpuSparse_GetWorstBlock(N_Vector x, N_Vector weights, sunindextype* block
 sunbooleantype SUNGpuSparse_DeviceAvailable(void);
 
 /**
+ * Makes one of the visible GPUs the calling thread's current one, for a program without CUDA calls.
+ * @param turn The GPU's index, modulo their number. If each MPI rank passes its rank on its node,
+ *   the ranks share out the node's GPUs.
+ * @return 0, or a negative SUNDIALS code if there is no GPU.
+ */
+int SUNGpuSparse_ChooseDevice(int turn);
+
+/**
  * Returns the message of this thread's last failure, or an empty string if there was none.
  *
  * The library owns the text, which is valid until this thread's next failure.
