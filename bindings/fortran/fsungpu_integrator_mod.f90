@@ -293,6 +293,17 @@ module fsungpu_integrator_mod
       integer(c_int) :: FSUNGpuIntegrator_SetEventUnknowns
     end function
 
+    function FSUNGpuIntegrator_SetSensitivities(g, count, dfdp, jacobian_derivatives, host_scales) &
+        bind(C, name="SUNGpuIntegrator_SetSensitivities")
+      import
+      type(c_ptr), value :: g
+      integer(c_int), value :: count
+      type(c_funptr), value :: dfdp
+      type(c_funptr), value :: jacobian_derivatives
+      real(c_double), intent(in) :: host_scales(*)
+      integer(c_int) :: FSUNGpuIntegrator_SetSensitivities
+    end function
+
     function FSUNGpuIntegrator_SetArrayMemory(g, memory) bind(C, &
         name="SUNGpuIntegrator_SetArrayMemory")
       import

@@ -27,6 +27,8 @@ static_assert(cell::status::kNotFinite == SUNGPU_CELL_NOT_FINITE &&
               cell::status::kBadInput == SUNGPU_CELL_BAD_INPUT);
 static_assert(sizeof(SUNGpuPerCell) == 16 * sizeof(void*));
 
+constexpr sunindextype kMostUnknowns = 1 << 24;
+
 template <class Body>
 int with(const char* function, SUNGpuIntegrator g, const Body& body) noexcept {
   return guarded(function, kSolverCodes, [&] { body(*non_null(g, "the integrator")); });
@@ -72,7 +74,6 @@ void set_tolerances(Integrator& g, double rtol, std::vector<double> atol) {
 
 Pattern pattern_of(sunindextype n, const sunindextype* rowptr, const sunindextype* colind,
                    bool has_jacobian) {
-  constexpr sunindextype kMostUnknowns = 1 << 24;
   require(n >= 1 && n <= kMostUnknowns, "n must be from 1 to ", kMostUnknowns, ", not ", n);
   if (rowptr != nullptr) return Pattern::from_csr(n, rowptr, colind);
   require(colind == nullptr, "rowptr is NULL, but colind is not");
@@ -317,6 +318,28 @@ int SUNGpuIntegrator_SetEventUnknowns(SUNGpuIntegrator g, const int* host_flags)
   });
 }
 
+int SUNGpuIntegrator_SetSensitivities(SUNGpuIntegrator g, int count, SUNGpuCellsFn dfdp,
+                                      SUNGpuCellsFn jacobian_derivatives,
+                                      const sunrealtype* host_scales) {
+  return with(__func__, g, [&](Integrator& own) {
+    require(count >= 0, "the count is ", count);
+    require((count + 1LL) * own.n() <= kMostUnknowns, "a cell may have ", kMostUnknowns,
+            " values, but its ", count, " sensitivities have ", own.n(), " each");
+    if (count > 0) {
+      non_null(dfdp, "dfdp");
+      require(own.callbacks.jacobian != nullptr, "sensitivities need a Jacobian callback");
+    }
+    std::vector<double> scales = host_scales != nullptr
+                                     ? finite_values(host_scales, count, "scales")
+                                     : std::vector<double>(count, 1);
+    for (const double scale : scales) require(scale > 0, "a scale is ", scale, ", not positive");
+    own.change().sensitivity_scales = std::move(scales);
+    own.change().has_couplings = jacobian_derivatives != nullptr;
+    own.callbacks.by_parameters = dfdp;
+    own.callbacks.couplings = jacobian_derivatives;
+  });
+}
+
 int SUNGpuIntegrator_SetArrayMemory(SUNGpuIntegrator g, SUNMemoryType memory) {
   const int value = unchecked_value(memory);
   return with(__func__, g, [&](Integrator& own) {
@@ -357,6 +380,7 @@ int SUNGpuIntegrator_SetLauncher(SUNGpuIntegrator g, cell::Launcher launcher, si
     require(size == sizeof(cell::Launch), "the program was compiled with the headers of another ",
             "release of the library; compile it again");
     own.callbacks.launcher = launcher;
+    own.callbacks.parts_of_launcher = own.change().parts();
   });
 }
 

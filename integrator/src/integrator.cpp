@@ -74,12 +74,22 @@ std::size_t Integrator::memory_limit() {
   return on_device() ? default_memory_limit_ : SIZE_MAX;
 }
 
+void Integrator::check_sensitivities() const {
+  if (settings_.sensitivity_scales.empty()) return;
+  const std::vector<bool>& signs = settings_.non_negative;
+  require(std::count(signs.begin(), signs.end(), true) == 0,
+          "sensitivities cannot be combined with non-negativity, whose corrections are not smooth");
+  require(callbacks.couplings != nullptr || (settings_.method == SUNGPU_BDF && mass_.empty()),
+          "with a Rosenbrock method or a mass matrix, sensitivities need the callback ",
+          "jacobian_derivatives");
+}
+
 void Integrator::update_tables() {
   if (!equations_) {
     equations_.emplace(pattern_, mass_, callbacks.jacobian == nullptr);
     tables_are_stale_ = true;
   }
-  if (tables_are_stale_) tables_.update(settings_, *equations_, executor_);
+  if (tables_are_stale_) tables_.update(settings_, *equations_, pattern_, executor_);
   tables_are_stale_ = false;
   if (counters_.size() == 0) counters_ = Buffer<Queue::Counters>(executor_, 1);
 }
@@ -128,6 +138,7 @@ bool Integrator::advance(cell::Cells cells) {
   if (cells.count == 0) return false;
   cells.pitch = cells.count;
   cells.unknown_major = unknown_major;
+  check_sensitivities();
   update_tables();
   check_arrays(cells);
   const cell::Problem problem = tables_.job().problem;
@@ -149,7 +160,7 @@ bool Integrator::advance(cell::Cells cells) {
       const cell::Cells part =
           stages_arrays() ? staging_.upload(arrays, cells, first, count, *executor_) : cells;
       if (uses_launcher()) {
-        const cell::Launch launch{job_for(part).problem, part, 0, 0, false, nullptr};
+        const cell::Launch launch{job_for(part).problem, part, 0, 0, nullptr};
         totals += launching_.run(callbacks, launch, executor_, supervisor);
       } else {
         run_engine(part, supervisor, totals);

@@ -49,11 +49,13 @@ class Integrator {
  private:
   bool stages_arrays() const { return on_device() && arrays_on_host; }
   bool uses_launcher() const {
-    return callbacks.launcher != nullptr && tables_.job().problem.is_plain();
+    return callbacks.launcher != nullptr && callbacks.parts_of_launcher == settings_.parts() &&
+           tables_.job().problem.is_plain();
   }
 
   void set_pattern(Pattern pattern);
   void release_work_space();
+  void check_sensitivities() const;
   void update_tables();
   void check_arrays(const cell::Cells& cells) const;
   std::size_t memory_limit();

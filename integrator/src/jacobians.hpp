@@ -24,6 +24,9 @@ struct JacobianTables {
   int colours;
   const int* colour_of;
   cell::SparseRows tested;
+
+  // Only for sensitivities: the rows of the entries, and the user's own pattern.
+  const int *row_start, *user_row_start, *user_column;
 };
 
 // Returns the fraction of its increment by which the test moves unknown j. Equal fractions would

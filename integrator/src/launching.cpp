@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
 
 #include "core/cpu/parallel.hpp"
 
 namespace sungpu::integrator {
 namespace {
+
+constexpr int kStop = 1;
 
 // A cell whose model throws has not been written yet. A launch that cancels never calls the model.
 void run_one_cell(const Callbacks& callbacks, cell::Launch& launch, long long cell,
@@ -15,7 +21,7 @@ void run_one_cell(const Callbacks& callbacks, cell::Launch& launch, long long ce
   launch.first = cell;
   launch.end = cell + 1;
   const auto run = [&](bool cancels) {
-    launch.cancels = cancels;
+    launch.ledger->stop = cancels ? 1 : 0;
     callbacks.launcher(&launch, nullptr, callbacks.user_data);
   };
   bool finished = false;
@@ -36,9 +42,9 @@ cell::Totals run_on_threads(const Callbacks& callbacks, const cell::Launch& shar
   std::mutex mutex;
   cell::Totals all{};
   sungpu::cpu::for_each_run(threads, threads, [&](int thread, std::int64_t, std::int64_t) {
-    cell::Totals own{};
+    cell::Ledger own{};
     cell::Launch launch = shared;
-    launch.totals = &own;
+    launch.ledger = &own;
     for (long long first = 0; (first = taken.fetch_add(kCellsAtOnce)) < count;) {
       const long long end = std::min(first + kCellsAtOnce, count);
       for (long long cell = first; cell < end; ++cell) {
@@ -48,7 +54,7 @@ cell::Totals run_on_threads(const Callbacks& callbacks, const cell::Launch& shar
       if (thread == 0) supervisor.report_if_due(finished);
     }
     const std::lock_guard lock(mutex);
-    all += own;
+    all += own.totals;
   });
   return all;
 }
@@ -58,27 +64,49 @@ cell::Totals run_on_threads(const Callbacks& callbacks, const cell::Launch& shar
 cell::Totals Launching::run(const Callbacks& callbacks, const cell::Launch& launch,
                             const std::shared_ptr<Executor>& executor, Supervisor& supervisor) {
   if (!executor->on_device()) return run_on_threads(callbacks, launch, supervisor);
-  if (totals_.size() == 0) totals_ = Buffer<cell::Totals>(executor, 1);
-  return run_on_device(callbacks, launch, *executor, supervisor);
+  if (ledger_.size() == 0) ledger_ = buffer_of(executor, std::vector<cell::Ledger>(1));
+
+  // The ledger is clear between two calls. It is dropped if an exception leaves that in doubt.
+  Buffer<cell::Ledger> ledger = std::move(ledger_);
+  const cell::Totals totals = run_on_device(callbacks, launch, ledger, *executor, supervisor);
+  ledger_ = std::move(ledger);
+  return totals;
 }
 
-// A kernel cannot be interrupted, so a caller who watches the progress gets several smaller ones.
 cell::Totals Launching::run_on_device(const Callbacks& callbacks, cell::Launch launch,
-                                      Executor& executor, Supervisor& supervisor) {
-  constexpr long long kCellsBetweenReports = 1 << 18, kMostCells = 1 << 30;
-  const long long at_once = supervisor.reports_progress() ? kCellsBetweenReports : kMostCells;
-  cell::Totals all{};
-  launch.totals = totals_.data();
+                                      Buffer<cell::Ledger>& ledger, Executor& executor,
+                                      Supervisor& supervisor) {
+  constexpr long long kMostCells = 1 << 30;
+  launch.ledger = ledger.data();
+  if (supervisor.stopped()) executor.upload(&launch.ledger->stop, &kStop, sizeof kStop);
   for (launch.first = 0; launch.first < launch.cells.count; launch.first = launch.end) {
-    launch.end = std::min(launch.first + at_once, launch.cells.count);
-    launch.cancels = supervisor.stopped();
-    totals_.zero();
+    launch.end = std::min(launch.first + kMostCells, launch.cells.count);
     const int code = callbacks.launcher(&launch, executor.stream(), callbacks.user_data);
     if (code != 0) fail(Fault::external, "the model's kernel could not start: CUDA error ", code);
-    all += executor.download_one(launch.totals);
-    supervisor.report_if_due(launch.end);
   }
-  return all;
+  if (supervisor.reports_progress()) watch(*launch.ledger, executor, supervisor);
+  const cell::Totals totals = executor.download_one(&launch.ledger->totals);
+  ledger.zero();
+  return totals;
+}
+
+// Reports the progress until the kernels have ended, and passes a cancellation on to them. The
+// ledger is reached through another stream. A short call ends before the first report is due.
+void Launching::watch([[maybe_unused]] cell::Ledger& ledger, [[maybe_unused]] Executor& executor,
+                      [[maybe_unused]] Supervisor& supervisor) {
+  if constexpr (kHaveCuda) {
+    for (bool is_long = false; !sungpu::cuda::is_idle(executor) && !supervisor.stopped();) {
+      if (is_long) std::this_thread::sleep_for(std::chrono::microseconds(200));
+      if (!supervisor.report_is_due()) continue;
+      is_long = true;
+      if (!side_) side_ = sungpu::cuda::make_executor_beside(executor);
+      unsigned long long finished = 0;
+      side_->copy(&finished, &ledger.finished, sizeof finished);
+      side_->wait();
+      supervisor.report(static_cast<std::int64_t>(finished));
+      if (supervisor.stopped()) side_->upload(&ledger.stop, &kStop, sizeof kStop);
+    }
+  }
 }
 
 }  // namespace sungpu::integrator

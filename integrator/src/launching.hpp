@@ -14,13 +14,16 @@ class Launching {
   cell::Totals run(const Callbacks& callbacks, const cell::Launch& launch,
                    const std::shared_ptr<Executor>& executor, Supervisor& supervisor);
 
-  std::size_t bytes() const { return totals_.bytes(); }
+  std::size_t bytes() const { return ledger_.bytes(); }
 
  private:
-  cell::Totals run_on_device(const Callbacks& callbacks, cell::Launch launch, Executor& executor,
+  cell::Totals run_on_device(const Callbacks& callbacks, cell::Launch launch,
+                             Buffer<cell::Ledger>& ledger, Executor& executor,
                              Supervisor& supervisor);
+  void watch(cell::Ledger& ledger, Executor& executor, Supervisor& supervisor);
 
-  Buffer<cell::Totals> totals_;
+  Buffer<cell::Ledger> ledger_;
+  std::shared_ptr<Executor> side_;
 };
 
 }  // namespace sungpu::integrator

@@ -35,6 +35,12 @@ void Arrays::add_pool(Pool& pool, SlotShape shape, int slots, int padding) {
   if (shape.events > 0) {
     add_items(pool.events, slots * cell::kSamples, shape.n, shape.events, padding);
   }
+  if (shape.parts > 1) {
+    const std::int64_t for_couplings = std::int64_t{pool.jacobian_items.stride} * shape.couplings;
+    add(pool.couplings, slots, std::size_t{1} * shape.couplings * shape.entries);
+    add(pool.derivatives, std::max<std::int64_t>(pool.rates.stride, for_couplings),
+        shape.jacobian_results);
+  }
 }
 
 // The CPU solves for neighbouring slots together. It then also reads the side of a slot that has
@@ -42,17 +48,16 @@ void Arrays::add_pool(Pool& pool, SlotShape shape, int slots, int padding) {
 void clear(const Pool& pool, Executor& executor) {
   executor.zero(pool.states, sizeof(Slot) * pool.slots);
   executor.zero(pool.suspicions, sizeof(Suspicion) * pool.slots);
-  executor.zero(pool.sides, sizeof(double) * pool.slots * pool.shape.n);
+  executor.zero(pool.sides, sizeof(double) * 2 * pool.slots * pool.shape.n);
 }
 
-int pad_on_host(const Items& items, int count, int unknowns, const int* listed) {
-  const int end = ceil_div<int>(count, SUNGPU_WORK_PADDING) * SUNGPU_WORK_PADDING;
-  if (end == count) return end;
+void pad_on_host(const Items& items, int count, int unknowns, const int* listed) {
+  const int end = padded(count);
+  if (end == count) return;
   const auto pad = [&](auto* row) { std::fill(row + count, row + end, row[count - 1]); };
   pad(items.cells);
   pad(items.times);
   for (int k = 0; k < unknowns; ++k) pad(&items.state(0, listed != nullptr ? listed[k] : k));
-  return end;
 }
 
 }  // namespace sungpu::integrator

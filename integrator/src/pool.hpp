@@ -57,11 +57,16 @@ struct SlotShape {
   // The vectors of a slot start at a multiple of 16 bytes.
   SUNGPU_HOST_DEVICE std::int64_t pitch() const { return (std::int64_t{vectors} * n + 1) / 2 * 2; }
 
+  // The unknowns of the user's system, which is the size of the matrices.
+  SUNGPU_HOST_DEVICE int system() const { return n / parts; }
+
   int n, vectors, entries;
   int rates_items;  // the most that one request has
   int jacobian_items, jacobian_results;
   int jacobians_in_place;  // not 0 if the callback writes into the slots, and so has no results
   int events;
+  int parts;      // of a state: the system's unknowns, and each sensitivity; see sensitivities.hpp
+  int couplings;  // how many of those a slot keeps: none, or one for each sensitivity
 };
 
 struct Pool {
@@ -94,6 +99,8 @@ struct Pool {
   Slot* states;
   Suspicion* suspicions;
   double *vectors, *jacobians, *scales;
+  double *couplings,
+      *derivatives;  // only for sensitivities; the second receives callbacks' results
   double* sides;  // two vectors for each slot, in two halves, for a solve that is not on the chip
 
   Counts* counts;
@@ -161,8 +168,13 @@ class Arrays {
 // Makes every slot of a new pool look finished.
 void clear(const Pool& pool, Executor& executor);
 
+// Returns a number of items on the host, rounded up to a whole SIMD group.
+inline int padded(int count) {
+  return ceil_div<int>(count, SUNGPU_WORK_PADDING) * SUNGPU_WORK_PADDING;
+}
+
 // Repeats the last of `count` items in host memory up to a whole SIMD group. It does so for the
-// unknowns that are listed, or for the first ones if the list is null. Returns the new count.
-int pad_on_host(const Items& items, int count, int unknowns, const int* listed);
+// unknowns that are listed, or for the first ones if the list is null.
+void pad_on_host(const Items& items, int count, int unknowns, const int* listed);
 
 }  // namespace sungpu::integrator

@@ -25,13 +25,55 @@ void add_rows(TableUpload& upload, cell::SparseRows& view, const PackedRows& row
   add_unless_empty(upload, view.weight, rows.weight);
 }
 
+// Returns a table with a value for each unknown, once for each part of the state.
+template <class T>
+std::vector<T> for_each_part(const std::vector<T>& table, int parts) {
+  std::vector<T> all;
+  for (int part = 0; part < parts; ++part) all.insert(all.end(), table.begin(), table.end());
+  return all;
+}
+
+// Returns the block-diagonal matrix that has a square one for each part.
+PackedRows for_each_part(PackedRows rows, int parts) {
+  const int n = static_cast<int>(rows.start.size()) - 1;
+  const int entries = static_cast<int>(rows.index.size());
+  for (int part = 1; part < parts; ++part) {
+    for (int i = 1; i <= n; ++i) rows.start.push_back(part * entries + rows.start[i]);
+    for (int k = 0; k < entries; ++k) rows.index.push_back(part * n + rows.index[k]);
+  }
+  rows.weight = for_each_part(rows.weight, parts);
+  return rows;
+}
+
+std::vector<double> absolute_tolerances(const Settings& settings) {
+  std::vector<double> all = settings.atol;
+  for (const double scale : settings.sensitivity_scales) {
+    for (const double atol : settings.atol) all.push_back(atol / scale);
+  }
+  return all;
+}
+
+// A shared dose does not depend on the parameters.
+std::vector<double> doses_of_all_parts(const Settings& settings) {
+  const std::size_t n = settings.atol.size();
+  std::vector<double> all(settings.doses.size() * settings.parts());
+  for (std::size_t k = 0; k < settings.doses.size(); ++k) {
+    all[k / n * n * settings.parts() + k % n] = settings.doses[k];
+  }
+  return all;
+}
+
+// The norms' shares are those of one part. The squares of the parts' norms then add up, so that
+// each part meets the tolerances, however many quiet ones there are.
+//
 // Newton's iteration tests an algebraic unknown even if the error test leaves it out, because
 // nothing else would say whether its equation has been solved.
 void add_roles(TableUpload& upload, cell::Problem& problem, const Settings& settings,
                const Equations& equations) {
-  std::vector<int> roles(problem.n, 0);
+  const int n = equations.pattern->n;
+  std::vector<int> roles(n, 0);
   int in_error = 0, in_newton = 0;
-  for (int i = 0; i < problem.n; ++i) {
+  for (int i = 0; i < n; ++i) {
     const bool counted = settings.in_error_norm[i],
                solved = counted || !equations.has_derivative[i];
     in_error += counted ? 1 : 0;
@@ -44,7 +86,7 @@ void add_roles(TableUpload& upload, cell::Problem& problem, const Settings& sett
   }
   problem.error_share = 1.0 / in_error;
   problem.newton_share = 1.0 / in_newton;
-  if (problem.all_roles != 0) upload.add(problem.roles, roles);
+  if (problem.all_roles != 0) upload.add(problem.roles, for_each_part(roles, settings.parts()));
 }
 
 void describe_method(cell::Problem& problem, const Settings& settings) {
@@ -65,7 +107,7 @@ void add_times(TableUpload& upload, cell::Problem& problem, const Settings& sett
   problem.event_records = settings.event_records;
   add_unless_empty(upload, problem.output_times, settings.output_times);
   add_unless_empty(upload, problem.stop_times, settings.stop_times);
-  add_unless_empty(upload, problem.doses, settings.doses);
+  add_unless_empty(upload, problem.doses, doses_of_all_parts(settings));
   add_unless_empty(upload, problem.event_direction, settings.event_direction);
   add_unless_empty(upload, problem.event_is_terminal, settings.event_is_terminal);
   problem.event_unknown_count = static_cast<int>(settings.event_unknowns.size());
@@ -84,10 +126,11 @@ bool is_copy(const Equations& equations) {
   return true;
 }
 
-void add_equations(TableUpload& upload, Job& job, const Equations& equations) {
-  add_rows(upload, job.problem.mass, equations.mass);
-  add_rows(upload, job.problem.combination, equations.combination);
-  add_unless_empty(upload, job.problem.diagonal_mass, equations.diagonal_mass);
+void add_equations(TableUpload& upload, Job& job, const Equations& equations, int parts) {
+  add_rows(upload, job.problem.mass, for_each_part(equations.mass, parts));
+  add_rows(upload, job.problem.combination, for_each_part(equations.combination, parts));
+  add_unless_empty(upload, job.problem.diagonal_mass,
+                   for_each_part(equations.diagonal_mass, parts));
   add_rows(upload, job.jacobians.sources, equations.sources);
   job.jacobians.is_copy = is_copy(equations);
   add_rows(upload, job.jacobians.tested, equations.tested);
@@ -114,7 +157,9 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
   const bool is_bdf = settings.method == SUNGPU_BDF;
   const bool by_differences = !equations.colouring.of_column.empty();
   SlotShape shape{};
-  shape.n = user_pattern.n;
+  shape.parts = settings.parts();
+  shape.couplings = settings.has_couplings ? shape.parts - 1 : 0;
+  shape.n = shape.parts * user_pattern.n;
   shape.vectors =
       (is_bdf ? cell::Bdf<Workspace>::kVectors : cell::Rosenbrock<Workspace>::kVectors) +
       (any_of(settings.non_negative) ? cell::kDirections : 0) + (by_differences ? 1 : 0);
@@ -126,7 +171,7 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
   shape.jacobian_results = by_differences ? shape.n : in_place ? 0 : user_pattern.slots();
   shape.events = static_cast<int>(settings.event_direction.size());
 
-  const bool may_round = is_bdf && !equations.has_mass();
+  const bool may_round = is_bdf && !equations.has_mass() && shape.parts == 1;
   return {std::move(executor),
           equations.pattern,
           shape,
@@ -135,16 +180,21 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
 }
 
 void JobTables::update(const Settings& settings, const Equations& equations,
-                       const std::shared_ptr<Executor>& executor) {
+                       const Pattern& user_pattern, const std::shared_ptr<Executor>& executor) {
   Job job{};
   TableUpload upload;
-  job.problem.n = equations.pattern->n;
+  job.problem.n = settings.parts() * equations.pattern->n;
   job.problem.has_non_negative = any_of(settings.non_negative);
-  upload.add(job.problem.atol, settings.atol);
+  upload.add(job.problem.atol, absolute_tolerances(settings));
   describe_method(job.problem, settings);
   add_roles(upload, job.problem, settings, equations);
   add_times(upload, job.problem, settings);
-  add_equations(upload, job, equations);
+  add_equations(upload, job, equations, settings.parts());
+  if (settings.parts() > 1) {
+    upload.add(job.jacobians.row_start, equations.pattern->row_start);
+    upload.add(job.jacobians.user_row_start, user_pattern.pointers);
+    upload.add(job.jacobians.user_column, user_pattern.slot_column);
+  }
 
   if (upload.bytes() > memory_.bytes()) {
     memory_ = {};

@@ -29,6 +29,10 @@ struct Settings {
   std::vector<int> event_direction, event_is_terminal;
   std::vector<int> event_unknowns;  // those that the functions read, which may be all
   int event_records = 1;
+
+  int parts() const { return 1 + static_cast<int>(sensitivity_scales.size()); }
+  std::vector<double> sensitivity_scales;  // one for each sensitivity
+  bool has_couplings = false;
 };
 
 // Returns the sizes of a slot, and how its matrices are factored.
@@ -39,7 +43,7 @@ Design design_for(const Settings& settings, const Equations& equations, const Pa
 class JobTables {
  public:
   // Reuses the memory of the previous tables if it is large enough.
-  void update(const Settings& settings, const Equations& equations,
+  void update(const Settings& settings, const Equations& equations, const Pattern& user_pattern,
               const std::shared_ptr<Executor>& executor);
 
   const Job& job() const { return job_; }

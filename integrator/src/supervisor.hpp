@@ -21,6 +21,8 @@ struct Callbacks {
   void* user_data = nullptr;
   SUNGpuProgressFn progress = nullptr;
   void* progress_data = nullptr;
+  SUNGpuCellsFn by_parameters = nullptr, couplings = nullptr;  // see sensitivities.hpp
+  int parts_of_launcher = 1;  // how many parts the state had when the launcher was set
 };
 
 class Supervisor {
@@ -28,11 +30,15 @@ class Supervisor {
   Supervisor(const Callbacks& callbacks, std::int64_t cells)
       : callbacks_(callbacks), cells_(cells) {}
 
-  // These three do nothing once the call is stopped. Several threads may use them at once.
+  // These five do nothing once the call is stopped. Several threads may use them at once.
   void rates(const SUNGpuWork& work) { call(callbacks_.rhs, "the right-hand side", work); }
   void events(const SUNGpuWork& work) { call(callbacks_.events, "the event function", work); }
   void jacobians(const SUNGpuWork& work) {
     callbacks_.jacobian != nullptr ? call(callbacks_.jacobian, "the Jacobian", work) : rates(work);
+  }
+  void by_parameters(const SUNGpuWork& work) { call(callbacks_.by_parameters, "df/dp", work); }
+  void couplings(const SUNGpuWork& work) {
+    call(callbacks_.couplings, "the Jacobian's derivatives", work);
   }
 
   // Runs `body` unless the call is stopped, and stops the call if it throws.
@@ -47,8 +53,9 @@ class Supervisor {
   // Tells the user how many cells are finished, if it is time to. Only the thread that called the
   // integrator may do so. `finished` counts from the last call of skip_ahead().
   void report_if_due(std::int64_t finished) {
-    if (reports_progress() && Clock::now() >= next_report_) report(finished);
+    if (report_is_due()) report(finished);
   }
+  bool report_is_due() const { return reports_progress() && Clock::now() >= next_report_; }
   void skip_ahead(std::int64_t finished) { finished_before_ += finished; }
 
   void report(std::int64_t finished) {

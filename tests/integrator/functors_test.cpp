@@ -121,6 +121,21 @@ TEST_P(Functors, ACancelledCallLeavesTheCellsAsTheyWere) {
   EXPECT_EQ(outcome.y, repeated({1, 0, 0}, 100));
 }
 
+// The sensitivities have more unknowns than the kernel was compiled for.
+TEST(FunctorsOnTheCpu, SensitivitiesGoThroughTheCallbacks) {
+  const support::Context context = support::make_context();
+  const sungpu::CpuIntegrator<1> integrator(
+      [](sunindextype, double, const double* y, double* dydt) { dydt[0] = -y[0]; },
+      [](sunindextype, double, const double*, double* dfdy) { dfdy[0] = -1; }, context.get());
+  const auto dfdp = [](const SUNGpuWork* work, void*) {
+    std::fill_n(SUNGpuWork_Results(work), SUNGpuWork_Items(work), 1);
+    return 0;
+  };
+  check(SUNGpuIntegrator_SetSensitivities(integrator, 1, dfdp, nullptr, nullptr));
+  EXPECT_TRUE(
+      near(advance_on_host(integrator, 2, {1, 0}, 1).y, {std::exp(-1), 1 - std::exp(-1)}, 1e-5));
+}
+
 TEST(FunctorsOnTheCpu, ALambdaThatThrowsStopsTheCall) {
   const support::Context context = support::make_context();
   const auto rates = [](sunindextype cell, double /*t*/, const double* y, double* dydt) {

@@ -344,6 +344,30 @@ int SUNGpuIntegrator_SetEvents(SUNGpuIntegrator g, int count, const SUNGpuEvent*
  */
 int SUNGpuIntegrator_SetEventUnknowns(SUNGpuIntegrator g, const int* host_flags);
 
+/**
+ * Integrates the derivatives of the state by `count` parameters along with it.
+ *
+ * A cell's state then has `1 + count` *parts* of n values: the unknowns, and then the *sensitivity*
+ * to each parameter. That holds for y, for `outputs` and `doses` of SUNGpuPerCell, and for the
+ * states that the callbacks see. A sensitivity starts as the derivative of the initial state, which
+ * is zero for a rate constant, and a unit vector for an initial value. All parts are solved for
+ * with the same factors, and each must meet the tolerances. Every sensitivity is taken at a fixed
+ * time, also where an event has stopped the cell.
+ *
+ * The integrator must have an exact Jacobian callback, and non-negativity must be off.
+ * @param g The integrator.
+ * @param count The number of parameters.
+ * @param dfdp Sets result `q * n + i` to the derivative of f_i by parameter q.
+ * @param jacobian_derivatives Sets result `q * nnz + k` to the total derivative of the Jacobian's
+ *   entry k by parameter q: that by the parameter itself, plus that by the unknowns times their
+ *   sensitivity. It may be NULL for BDF without a mass matrix.
+ * @param host_scales Each parameter's typical size, by which the absolute tolerances of its
+ *   sensitivity are divided; or NULL for 1.
+ */
+int SUNGpuIntegrator_SetSensitivities(SUNGpuIntegrator g, int count, SUNGpuCellsFn dfdp,
+                                      SUNGpuCellsFn jacobian_derivatives,
+                                      const sunrealtype* host_scales);
+
 /** @} */
 
 /** @name Memory, streams and progress

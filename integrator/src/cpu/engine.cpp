@@ -7,12 +7,13 @@
 #include <array>
 #include <atomic>
 #include <thread>
-#include <type_traits>
 
 #include "core/cpu/instruction_sets.hpp"
 #include "core/cpu/parallel.hpp"
+#include "integrator/cpu/inner_stages.hpp"
 #include "integrator/cpu/item_rows.hpp"
 #include "integrator/cpu/lane_quota.hpp"
+#include "integrator/sensitivities.hpp"
 #include "queued/cpu/block_pool.hpp"
 
 namespace sungpu::integrator::cpu {
@@ -36,56 +37,6 @@ bool keeps_jacobians(const Job& job) {
   return problem.tableau.stages == 0 || !problem.is_plain() || !job.jacobians.is_copy;
 }
 
-// The Team of slot_turn.hpp. Its loops are written so that the compiler vectorises them.
-struct Thread : OneThread {
-  template <class Visit>
-  static void for_each(int begin, int end, const Visit& visit) {
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC ivdep
-#endif
-    for (int k = begin; k < end; ++k) visit(k);
-  }
-
-  template <class Term>
-  static double sum_of(int count, const Term& term) {
-    constexpr int kParts = 8;
-    std::array<double, kParts> parts{};
-    const int whole = count / kParts * kParts;
-    for (int first = 0; first < whole; first += kParts) {
-#pragma GCC unroll 1
-      for (int k = 0; k < kParts; ++k) parts[k] += term(first + k);
-    }
-    double rest = 0;
-    for (int k = whole; k < count; ++k) rest += term(k);
-    for (int k = 0; k < kParts / 2; ++k) parts[k] += parts[k + kParts / 2];
-    return rest + ((parts[0] + parts[2]) + (parts[1] + parts[3]));
-  }
-
-  template <int Least, int Most, class Body>
-  static void with_constant(int value, const Body& body) {
-    if constexpr (Least < Most) {
-      if (value > Least) return with_constant<Least + 1, Most>(value, body);
-    }
-    body(std::integral_constant<int, Least>());
-  }
-
-  static void post_point(const Pool& pool, int item, const double* point) {
-    pool.rate_points[item] = point;
-  }
-  static double rate(const Pool& pool, int item, int i) {
-    return pool.rate_rows[std::int64_t{item} * pool.shape.n + i];
-  }
-
-  static long long take_ticket(Queue::Counters& counters) {
-    return static_cast<long long>(__atomic_fetch_add(&counters.tickets, 1, __ATOMIC_RELAXED));
-  }
-  static void hand_in(Queue::Counters& counters, cell::Totals& totals,
-                      const cell::Tally<int>& tally) {
-    __atomic_fetch_add(&counters.finished, 1, __ATOMIC_RELAXED);
-    totals += tally;
-  }
-};
-
 class alignas(64) Worker {
  public:
   Worker(const Design& design, int slots)
@@ -94,6 +45,7 @@ class alignas(64) Worker {
                   arrays.add_pool(pool_, design.shape, slots, SUNGPU_WORK_PADDING);
                   arrays.add(pool_.rate_points, pool_.rates.stride);
                   arrays.add(pool_.rate_rows, pool_.rates.stride, design.shape.n);
+                  if (InnerStages::may_serve(design)) inner_stages_.add_arrays(arrays, pool_);
                 }),
         blocks_(
             sungpu::cpu::BlockPool::make(design.pattern, slots, design.executor, design.options)) {
@@ -119,10 +71,10 @@ class alignas(64) Worker {
     const Round round{number_, fills_, serves_, /*factors_lag=*/false, supervisor.stopped()};
     pool_.counts_of(number_ + 1) = {};
     if (job.problem.tableau.stages == 0) {
-      take_turns<cell::Bdf, true>(job, round);
+      take_turns<cell::Bdf, true>(job, supervisor, round);
     } else {
-      job.problem.is_plain() ? take_turns<cell::Rosenbrock, false>(job, round)
-                             : take_turns<cell::Rosenbrock, true>(job, round);
+      job.problem.is_plain() ? take_turns<cell::Rosenbrock, false>(job, supervisor, round)
+                             : take_turns<cell::Rosenbrock, true>(job, supervisor, round);
     }
     number_ = (number_ + 1) % (2 * Pool::kCountedRounds);
     fills_ = false;
@@ -146,7 +98,7 @@ class alignas(64) Worker {
     };
     if (counts[kRates] > 0) {
       hand_over_points(pool_, counts[kRates]);
-      supervisor.rates(work(pool_.rates, kRates));
+      evaluate_rates(job, pool_, counts[kRates], supervisor);
       if (!supervisor.stopped()) take_back_rates(pool_, counts[kRates]);
     }
     if (counts[kEvents] > 0) {
@@ -158,6 +110,9 @@ class alignas(64) Worker {
     if (counts[kJacobians] > 0) {
       pad_on_host(pool_.jacobian_items, counts[kJacobians], pool_.shape.n, nullptr);
       supervisor.jacobians(work(pool_.jacobian_items, kJacobians));
+      if (evaluate_couplings(pool_, work(pool_.jacobian_items, kJacobians), supervisor)) {
+        store_couplings(job, counts[kJacobians]);
+      }
     }
     if (supervisor.stopped()) return;
     if (counts[kFactors] > 0) factor(job, counts);
@@ -196,8 +151,35 @@ class alignas(64) Worker {
     });
   }
 
+  void store_couplings(const Job& job, int items) const {
+    const Sensitivities sensitivities(pool_, job.jacobians);
+    for (int item = 0; item < items; ++item) {
+      for (int part = 1; part < pool_.shape.parts; ++part) {
+        for (int k = 0; k < pool_.shape.entries; ++k) sensitivities.store_coupling(item, part, k);
+      }
+    }
+  }
+
+  // With sensitivities, the parts of the sides take turns in the second half of that array.
+  void solve(const Job& job, const std::array<bool, kMostSlots>& wanted) const {
+    if (pool_.shape.parts == 1) return blocks_->solve(wanted.data(), pool_.sides);
+    const Sensitivities sensitivities(pool_, job.jacobians);
+    const int n = pool_.shape.system();
+    double* sides = pool_.side(pool_.slots);
+    const auto for_each_wanted = [&](const auto& visit) {
+      for (int slot = 0; slot < pool_.slots; ++slot) {
+        for (int i = 0; i < (wanted[slot] ? n : 0); ++i) visit(slot, i, sides[slot * n + i]);
+      }
+    };
+    for (int part = 0; part < pool_.shape.parts; ++part) {
+      for_each_wanted([&](int slot, int i, double& x) { x = sensitivities.side(slot, part, i); });
+      blocks_->solve(wanted.data(), sides);
+      for_each_wanted([&](int slot, int i, double x) { pool_.side(slot)[part * n + i] = x; });
+    }
+  }
+
   template <template <class> class Method, bool Full>
-  void take_turns(const Job& job, Round round) {
+  void take_turns(const Job& job, Supervisor& supervisor, Round round) {
     const int* active = pool_.active_in(number_);
     const int count = pool_.counts_of(number_)[kActive];
     const auto turn_of = [&](int slot) {
@@ -206,15 +188,19 @@ class alignas(64) Worker {
                                             pool_.side(slot));
     };
     std::array<bool, kMostSlots> solves{};
-    if (pool_.counts_of(number_)[kRates] > 0) {
-      run_widest([&] {
-        for (int k = 0; k < count; ++k) {
-          const auto turn = turn_of(active[k]);
-          solves[active[k]] = turn.needs_solve(round);
-          if (solves[active[k]]) turn.form_side();
-        }
-      });
-      blocks_->solve(solves.data(), pool_.sides);
+    const bool has_rates = pool_.counts_of(number_)[kRates] > 0;
+    run_widest([&] {
+      for (int k = 0; has_rates && k < count; ++k) {
+        const auto turn = turn_of(active[k]);
+        solves[active[k]] = turn.needs_solve(round);
+        if (solves[active[k]]) turn.form_side();
+      }
+    });
+    if (!Full && InnerStages::can_take(pool_, solves.data(), count)) {
+      inner_stages_.run(job, pool_, count, *blocks_, supervisor);
+      round.cancels = supervisor.stopped();
+    } else if (has_rates) {
+      solve(job, solves);
       bool any_twice = false;
       run_widest([&] {
         for (int k = 0; k < count; ++k) {
@@ -225,7 +211,7 @@ class alignas(64) Worker {
           any_twice |= again;
         }
       });
-      if (any_twice) blocks_->solve(solves.data(), pool_.sides);
+      if (any_twice) solve(job, solves);
     }
     run_widest([&] {
       std::array<int, kMostSlots> going_on{};
@@ -253,6 +239,7 @@ class alignas(64) Worker {
   }
 
   Pool pool_{};
+  InnerStages inner_stages_;
   Arrays arrays_;
   std::unique_ptr<sungpu::cpu::BlockPool> blocks_;
   cell::Totals totals_{};

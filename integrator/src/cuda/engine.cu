@@ -12,6 +12,7 @@
 #include <climits>
 
 #include "integrator/cuda/kernels.cuh"
+#include "integrator/sensitivities.hpp"
 
 namespace sungpu::integrator::cuda {
 namespace {
@@ -19,20 +20,6 @@ namespace {
 using sungpu::cuda::BesideCaptures;
 using sungpu::cuda::check;
 using sungpu::cuda::DeviceScope;
-
-using Stream = std::unique_ptr<CUstream_st, sungpu::cuda::Release>;
-
-Stream make_stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  return Stream(stream);
-}
-
-std::shared_ptr<Executor> executor_on(const Stream& stream, const Executor& model) {
-  auto executor = make_executor_like(model);
-  executor->set_stream(stream.get());
-  return executor;
-}
 
 struct FreePinned {
   void operator()(Bulletin* bulletin) const {
@@ -89,8 +76,7 @@ class DeviceEngine final : public Engine {
                   arrays.add_pool(pool_, design.shape, slots, 1);
                   arrays.add(totals_, kTotals);
                 }),
-        side_stream_(make_stream()),
-        side_(executor_on(side_stream_, *executor_)),
+        side_(sungpu::cuda::make_executor_beside(*executor_)),
         blocks_(design.pattern, slots, side_, design.options) {
     clear(pool_, *executor_);
     side_->wait();
@@ -163,19 +149,13 @@ class DeviceEngine final : public Engine {
     for (int looks = 1;; ++looks) {
       lists = bulletin_->lists();
       if (round_.number - lists.round <= kRoundsAhead) break;
-      if (looks % kLooksBetweenChecks == 0) check_stream();
+      // This throws if a kernel has failed, after which nothing more is published.
+      if (looks % kLooksBetweenChecks == 0) sungpu::cuda::is_idle(*executor_);
     }
     if (lists.active <= 0) return false;
     most_ = lists.active;
     supervisor.report_if_due(bulletin_->finished());
     return true;
-  }
-
-  // A kernel that has failed publishes nothing more.
-  void check_stream() const {
-    const BesideCaptures relaxed;
-    const cudaError_t status = cudaStreamQuery(sungpu::cuda::stream_of(*executor_));
-    if (status != cudaErrorNotReady) check(status, "finish a round of the integrator");
   }
 
   void serve_requests(const Job& job, Supervisor& supervisor, int serves) {
@@ -188,7 +168,11 @@ class DeviceEngine final : public Engine {
     if ((serves & cell::request::kFactors) != 0 && !supervisor.stopped()) start_factoring(job);
     if (round_.factors_lag) await_factors(round_.number - 1);
     if ((serves & kOfRates) != 0) {
-      supervisor.rates(pool_.rates.work(&counts[kRates], most_ * shape.rates_items, stream));
+      const SUNGpuWork work = pool_.rates.work(&counts[kRates], most_ * shape.rates_items, stream);
+      supervisor.rates(work);
+      if (evaluate_sensitivities(pool_, work, supervisor)) {
+        add_products(*executor_, job, pool_, work);
+      }
     }
     if ((serves & cell::request::kEvents) != 0) {
       supervisor.events(pool_.events.work(&counts[kEvents], most_ * cell::kSamples, stream));
@@ -208,6 +192,7 @@ class DeviceEngine final : public Engine {
     supervisor.jacobians(work);
     if (in_place || supervisor.stopped()) return;
     store_jacobians(*executor_, job, pool_, round_.number, most_);
+    if (evaluate_couplings(pool_, work, supervisor)) store_couplings(*executor_, job, pool_, work);
   }
 
   void await_factors(int round) {
@@ -223,7 +208,7 @@ class DeviceEngine final : public Engine {
         blocks_.matrices(pool_.jacobians, pool_.scales, job.jacobians.mass_by_entry),
         {most_, &pool_.counts_of(round_.number)[kFactors], pool_.to_factor_in(round_.number)},
         weights);
-    check(cudaEventRecord(factored_[round_.number % 2].get(), side_stream_.get()),
+    check(cudaEventRecord(factored_[round_.number % 2].get(), sungpu::cuda::stream_of(*side_)),
           "record an event");
   }
 
@@ -232,7 +217,6 @@ class DeviceEngine final : public Engine {
   Pool pool_{};
   cell::Totals* totals_ = nullptr;
   Arrays arrays_;
-  Stream side_stream_;
   std::shared_ptr<Executor> side_;
   sungpu::cuda::BlockPool blocks_;
   std::array<sungpu::cuda::Event, 2> factored_{sungpu::cuda::make_event(),
@@ -259,7 +243,7 @@ Capacity wanted_capacity(const Design& design, std::int64_t cells) {
 
 // No further slot takes more memory than the second, apart from the padding of the arrays.
 Capacity fit_capacity(const Design& design, Capacity wanted, std::size_t bytes) {
-  constexpr std::size_t kPaddingOfPool = 22 * Arrays::kAlignment;  // it has that many arrays
+  constexpr std::size_t kPaddingOfPool = 24 * Arrays::kAlignment;  // it has that many arrays
   const DeviceScope scope(design.executor->device());
   const std::size_t one = DeviceEngine(design, 1).bytes();
   if (one > bytes) fail_for_one_cell(one, bytes);

@@ -91,6 +91,10 @@ struct Launches {
 // Each of these queues one kernel. `most` bounds the number of active slots in the round.
 void store_jacobians(const Executor& executor, const Job& job, const Pool& pool, int round,
                      int most);
+void add_products(const Executor& executor, const Job& job, const Pool& pool,
+                  const SUNGpuWork& rates);
+void store_couplings(const Executor& executor, const Job& job, const Pool& pool,
+                     const SUNGpuWork& jacobians);
 void solve(const Launches& launches, const TurnsJob& turns, const sungpu::cuda::PoolSolver& solver,
            Round round, int most);
 void conclude_turns(const Launches& launches, const TurnsJob& turns, Round round, int most);

@@ -2,6 +2,7 @@
 // the rest of the turn because they wait for memory, and need many more threads at once than the
 // control logic's registers would allow.
 #include "integrator/cuda/kernels.cuh"
+#include "integrator/sensitivities.hpp"
 #include "queued/cuda/staged_solve.cuh"
 
 namespace sungpu::integrator::cuda {
@@ -106,6 +107,41 @@ __global__ void __launch_bounds__(kWarp)
   }
 }
 
+// Does the same for a cell with sensitivities, whose parts take turns on the chip.
+template <Layout Kind>
+__global__ void __launch_bounds__(kWarp)
+    solve_parts(const __grid_constant__ TurnsJob turns, const __grid_constant__ PoolSolver solver,
+                Round round) {
+  extern __shared__ __align__(16) double shared[];
+  const Pool& pool = turns.pool;
+  const int n = pool.shape.system();
+  ListedSlot own(turns, round);
+  double* whole = pool.side(own.slot);
+  own.form_side(whole);
+  if (!own.solves) return;
+
+  double* side = PoolSolver::works_on_chip(Kind) ? shared + 2 * n * threadIdx.y
+                                                 : pool.side(pool.slots + own.slot);
+  const Sensitivities sensitivities(pool, turns.job.jacobians);
+  own.solve_turn<true>(whole, [&] {
+    for (int part = 0; part < pool.shape.parts; ++part) {
+      SlotRow::sync();
+      SlotRow::for_each(0, n, [&](int i) { side[i] = sensitivities.side(own.slot, part, i); });
+      solver.solve<Kind>(own.slot, own.status, side, side + n);
+      SlotRow::for_each(0, n, [&](int i) { whole[part * n + i] = side[i]; });
+    }
+    SlotRow::sync();
+  });
+}
+
+auto kernel_with_parts(Layout layout) {
+  switch (layout) {
+    case Layout::square: return solve_parts<Layout::square>;
+    case Layout::packed: return solve_parts<Layout::packed>;
+    default: return solve_parts<Layout::planned>;
+  }
+}
+
 template <bool MaySolveTwice>
 auto kernel_for(Layout layout) {
   switch (layout) {
@@ -123,13 +159,16 @@ void solve(const Launches& launches, const TurnsJob& turns, const PoolSolver& so
            int most) {
   const Layout layout = solver.stored.layout;
   const int lanes = solver.lanes(), rows = kWarp / lanes;
+  const SlotShape& shape = turns.pool.shape;
   const std::size_t vectors =
-      PoolSolver::works_on_chip(layout) ? 2 * sizeof(double) * turns.pool.shape.n * rows : 0;
+      PoolSolver::works_on_chip(layout) ? 2 * sizeof(double) * shape.system() * rows : 0;
   sungpu::cuda::Grid grid{ceil_div(most, rows), lanes, vectors, rows, launches.start_early};
   const bool twice = cell::Tableau::repeats_first_point(turns.job.problem.tableau.stages);
   auto kernel = twice ? kernel_for<true>(layout) : kernel_for<false>(layout);
 
-  if (layout == Layout::packed) {
+  if (shape.parts > 1) {
+    kernel = kernel_with_parts(layout);
+  } else if (layout == Layout::packed) {
     constexpr std::size_t kStagedOnMultiprocessor = 160 << 10;
     const std::size_t staged = vectors + StagedSolve::shared_bytes(solver.stored.packed);
     if (staged + sungpu::cuda::kOverheadBytes <= sungpu::cuda::kSharedBytes &&

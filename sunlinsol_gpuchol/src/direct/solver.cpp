@@ -97,9 +97,12 @@ void Solver::solve(N_Vector x, N_Vector b) {
   VectorData output = vectors_.locate(x, "x");
   // If x and b have the same stream, synchronising with that stream once serves both vectors.
   if (output.stream == input.stream) output.stream.reset();
-  vectors_.apply(input, output, [&](const double* from, double* to) {
-    queue_solve({1, {{from, to}}});
-  });
+  solve(output, input);
+}
+
+void Solver::solve(const VectorData& x, const VectorData& b) {
+  require_factors();
+  vectors_.apply(b, x, [&](const double* from, double* to) { queue_solve({1, {{from, to}}}); });
   report_failure();
 }
 

@@ -54,10 +54,11 @@ class Solver {
     if (weights_) weights_->forget();
   }
 
-  // If some block has failed, these three functions still do their work for the other blocks, and
+  // If some block has failed, these four functions still do their work for the other blocks, and
   // then throw Fault::bad_block.
   void setup(const Matrix& a, Settings settings, Coefficients coefficients = {});
   void solve(N_Vector x, N_Vector b);
+  void solve(const VectorData& x, const VectorData& b);
   void solve_many(int count, const N_Vector* x, const N_Vector* b);
 
   // These two functions throw if there has been no Setup, or if the last Setup stopped with an

@@ -146,6 +146,19 @@ void Integration::set_events(const std::vector<Formula>& functions,
   event_records_ = events.size() * records;
 }
 
+void Integration::set_sensitivities(const std::vector<Formula>& dfdp,
+                                    const std::vector<Formula>& jacobian_derivatives,
+                                    const Values& scales) {
+  dfdp_ = load(Listing(dfdp));
+  jacobian_derivatives_ = load(Listing(jacobian_derivatives));
+  const std::size_t system = rates_.starts.size() - 1, count = dfdp.size() / system;
+  check(SUNGpuIntegrator_SetSensitivities(
+      integrator_, static_cast<int>(count), callback<&Integration::dfdp_>,
+      jacobian_derivatives.empty() ? nullptr : callback<&Integration::jacobian_derivatives_>,
+      data_or_null(scales)));
+  n_ = (1 + count) * system;
+}
+
 void Integration::set_array_memory(SUNMemoryType memory) {
   check(SUNGpuIntegrator_SetArrayMemory(integrator_, memory));
   array_executor_ = sungpu::make_executor(memory, nullptr, nullptr);

@@ -71,6 +71,9 @@ class Integration {
   void set_output_times(const Values& times);
   void set_events(const std::vector<Formula>& functions, const std::vector<SUNGpuEvent>& events,
                   int records = 1);
+  void set_sensitivities(const std::vector<Formula>& dfdp,
+                         const std::vector<Formula>& jacobian_derivatives,
+                         const Values& scales = {});
   void set_array_memory(SUNMemoryType memory);
   void set_layout(SUNGpuSparseVectorLayout layout);
 
@@ -94,7 +97,7 @@ class Integration {
 
   support::Context context_ = support::make_context();
   std::shared_ptr<sungpu::Executor> executor_, array_executor_;
-  Function rates_, jacobian_, events_;
+  Function rates_, jacobian_, events_, dfdp_, jacobian_derivatives_;
   sungpu::Buffer<double> parameters_;
   sungpu::Buffer<Tally> tallies_;
   std::size_t n_, output_times_ = 0, event_records_ = 0;

@@ -93,6 +93,12 @@ SUNGPU_INLINE float inverse_root(float value, int degree) {
 #endif
 }
 
+// Returns the time that lies `ahead` of the last accepted state.
+SUNGPU_INLINE double time_after(const Progress& now, double ahead) {
+  const double time = now.origin + (now.elapsed + (now.elapsed_low + ahead));
+  return greater(lesser(time, now.latest), now.earliest);
+}
+
 // What the control logic does next for a cell. The order is that in which one leads to another.
 enum class Next { accept, complete, retry, start, leave, linearise, depart, attempt, finish, wait };
 
@@ -126,11 +132,7 @@ struct Context {
     return value(i);
   }
 
-  // Returns the time that lies `ahead` of the last accepted state.
-  SUNGPU_INLINE double time_after(double ahead) const {
-    const double time = now.origin + (now.elapsed + (now.elapsed_low + ahead));
-    return greater(lesser(time, now.latest), now.earliest);
-  }
+  SUNGPU_INLINE double time_after(double ahead) const { return cell::time_after(now, ahead); }
 
   // Returns how far a time of this leg lies ahead of the last accepted state.
   SUNGPU_INLINE double distance_to(double time) const {

@@ -77,8 +77,7 @@ struct OnCpu {
   [[gnu::flatten]] static int integrate(const Model& model, const Launch& launch,
                                         void* /*stream*/) {
     for (long long cell = launch.first; cell < launch.end; ++cell) {
-      *launch.totals +=
-          integrate_in_registers<Stages>(model, launch.problem, launch.cells, cell, launch.cancels);
+      launch.ledger->totals += integrate_in_registers<Stages>(model, launch, cell);
     }
     return 0;
   }
@@ -96,21 +95,14 @@ __global__ void __launch_bounds__(kThreadsInBlock)
   if (item < SUNGpuWork_Items(&work)) evaluate_item<N, Results>(function, work, item);
 }
 
-// Thread: one cell. A warp adds up its tallies first, since all additions go to the same words.
-// The smallest models are held to 128 registers, which makes them a fifth faster.
+// Thread: one cell. The smallest models are held to 128 registers, which makes them a fifth faster.
 template <int Stages, class Model>
 __global__ void __launch_bounds__(kThreadsInBlock, Model::kUnknowns <= 3 ? 8 : 1)
     integrate_cells(const __grid_constant__ Model model, const __grid_constant__ Launch launch) {
   const long long cell = launch.first + (blockIdx.x * kThreadsInBlock + threadIdx.x);
   Tally<int> tally{};
-  if (cell < launch.end) {
-    tally =
-        integrate_in_registers<Stages>(model, launch.problem, launch.cells, cell, launch.cancels);
-  }
-  add_up(*launch.totals, tally, [](unsigned long long& total, unsigned long long amount) {
-    for (int lanes = 16; lanes > 0; lanes /= 2) amount += __shfl_xor_sync(~0U, amount, lanes);
-    if (threadIdx.x % 32 == 0 && amount > 0) atomicAdd(&total, amount);
-  });
+  if (cell < launch.end) tally = integrate_in_registers<Stages>(model, launch, cell);
+  hand_in(*launch.ledger, tally, cell < launch.end);
 }
 
 struct OnGpu {

@@ -1,164 +1,117 @@
-// A driver for integration.hpp in which one thread takes a cell from its start to its end, and
-// keeps all of it in registers. It serves a Problem that is_plain().
+// The Workspace of whole_cell.hpp in which one thread keeps all of a cell in its registers.
 //
 // A `Model` has a constant kUnknowns, and the functions rates(cell, t, y, dydt) and, if its
 // constant kHasJacobian is true, jacobian(cell, t, y, dfdy); see <sungpu/integrator.hpp>.
 #pragma once
 
-#include <sungpu/cell/integration.hpp>
+#include <sungpu/cell/whole_cell.hpp>
 
 namespace sungpu::cell {
 
-// The Workspace of context.hpp. It has room for the vectors of any method, since those that the
-// method does not use take no registers.
-template <int N, int Stages, bool HasJacobian>
-struct Registers {
+// `Stages` is the number of the Rosenbrock method's stages, or 0 for BDF. There is room for the
+// vectors of any method, since those that the method does not use take no registers.
+template <class Model, int Stages>
+class Registers {
+ public:
   static constexpr bool kFull = false;
   static constexpr int kStages = Stages;
 
+  SUNGPU_INLINE explicit Registers(const Model& model) : model_(model) {}
+
   template <class Visit>
   SUNGPU_INLINE static void each(const Visit& visit) {
-    unrolled<N>(visit);
+    unrolled<kN>(visit);
+  }
+  template <class Visit>
+  SUNGPU_INLINE static void each_stage(const Visit& visit) {
+    unrolled<Stages>(visit);
   }
   template <class Term>
   SUNGPU_INLINE static double total(const Term& term) {
     double sum = term(0);
-    unrolled<N - 1>([&](int i) { sum += term(i + 1); });
+    unrolled<kN - 1>([&](int i) { sum += term(i + 1); });
     return sum;
   }
   template <class Body>
   SUNGPU_INLINE static void with_order(int order, const Body& body) {
     body(order);
   }
+  template <class Body>
+  SUNGPU_INLINE static void with_stage(int stage, const Body& body) {
+    body(stage);
+  }
   SUNGPU_INLINE static double sum(double value) { return value; }
   SUNGPU_INLINE static bool leads() { return true; }
 
-  SUNGPU_INLINE double* vector(int k) { return vectors[k].values; }
-  SUNGPU_INLINE double* side() { return side_vector.values; }
-  SUNGPU_INLINE double rate(int i, bool later) const { return later ? later_rates[i] : rates[i]; }
-  SUNGPU_INLINE bool factored() const { return has_factors; }
-  SUNGPU_INLINE static bool takes_differences() { return !HasJacobian; }
+  SUNGPU_INLINE double* vector(int k) { return vectors_[k].values; }
+  SUNGPU_INLINE double* side() { return side_.values; }
+  SUNGPU_INLINE double rate(int i, bool later) const { return later ? later_rates_[i] : rates_[i]; }
+  SUNGPU_INLINE bool factored() const { return factored_; }
+  SUNGPU_INLINE static bool takes_differences() { return !Model::kHasJacobian; }
   SUNGPU_INLINE bool jacobian_is_finite() const {
     double faults = 0;
-    unrolled<N * N>([&](int entry) { faults += 0 * jacobian[entry]; });
+    unrolled<kN * kN>([&](int entry) { faults += 0 * jacobian_[entry]; });
     return faults == 0;
   }
 
-  Fixed<Fixed<double, N>, kFirstOfMethod + 1 + Tableau::kMostStages> vectors;
-  Fixed<double, N> side_vector, rates, later_rates;
-  Fixed<double, N * N> jacobian;  // by rows
-  SmallLu<N> factors;
-  bool has_factors;
-};
-
-// `Stages` is the number of the Rosenbrock method's stages, or 0 for BDF.
-template <class Model, int Stages, template <class> class Method>
-class CellInRegisters {
- public:
-  SUNGPU_INLINE CellInRegisters(const Model& model, const Problem& problem, const Cells& cells)
-      : model_(model), problem_(problem), cells_(cells) {}
-
-  // Integrates a cell, or only cancels it, and returns the work that this took.
-  SUNGPU_INLINE Tally<int> run(long long cell, bool cancels) {
-    Integration<Workspace, Method> integration({problem_, cells_, work_, now_});
-    for (Next next = integration.take(cell);;) {
-      integration.carry_on(next, cancels);
-      if (integration.finished()) return now_.tally;
-      if (now_.phase != Phase::stepping) {
-        evaluate(now_.time, work_.vector(kPoint), work_.rates);
-        next = integration.react_before_first_step();
-      } else if constexpr (Stages == 0) {
-        next = iterate(integration.method());
-      } else {
-        do {
-          next = integration.step_on(take_all_stages(integration.method()));
-        } while (next == Next::wait);
-      }
-    }
+  SUNGPU_INLINE void evaluate(const Context<Registers>& c, bool later) {
+    model_.rates(cell_of(c), later ? c.now.later_time : c.now.time, vector(kPoint),
+                 later ? later_rates_.values : rates_.values);
   }
 
- private:
-  static constexpr int kN = Model::kUnknowns;
-  using Workspace = Registers<kN, Stages, Model::kHasJacobian>;
-  using Vector = Fixed<double, kN>;
-
-  SUNGPU_INLINE bool wants(int what) const { return (now_.request & what) != 0; }
-
-  SUNGPU_INLINE void evaluate(double time, const double* state, Vector& rates) {
-    ++now_.tally.evaluations;
-    model_.rates(cells_.first + now_.cell, time, state, rates.values);
-  }
-
-  SUNGPU_INLINE Next iterate(Method<Workspace>& bdf) {
-    evaluate(now_.time, work_.vector(kPoint), work_.rates);
-    if (wants(request::kJacobian)) differentiate();
-    if (wants(request::kFactors)) factor();
-    bdf.form_side();
-    work_.factors.solve(work_.side());
-    return bdf.take_solution();
-  }
-
-  SUNGPU_INLINE Next take_all_stages(Method<Workspace>& rosenbrock) {
-    evaluate(now_.time, work_.vector(kPoint), work_.rates);
-    if (!problem_.autonomous) {
-      evaluate(now_.later_time, work_.vector(kPoint), work_.later_rates);
-    }
-    // An exact Jacobian is cheaper to evaluate again than to keep for a step that may be rejected.
-    if (Model::kHasJacobian || wants(request::kJacobian)) differentiate();
-    factor();
-    if (!work_.has_factors) return rosenbrock.reject_matrix();
-    unrolled<Stages>([&](int stage) {
-      if (stage > (Tableau::repeats_first_point(Stages) ? 1 : 0))
-        evaluate(now_.time, work_.vector(kPoint), work_.rates);
-      rosenbrock.form_side(stage);
-      work_.factors.solve(work_.side());
-      if (stage + 1 < Stages) rosenbrock.take_stage(stage);
-    });
-    return rosenbrock.take_last_stage();
-  }
-
-  SUNGPU_INLINE void differentiate() {
-    ++now_.tally.jacobians;
-    const double* point = work_.vector(kPoint);
-    if constexpr (Model::kHasJacobian) {
-      work_.jacobian = {};
-      model_.jacobian(cells_.first + now_.cell, now_.time, point, work_.jacobian.values);
-    } else {
-      unrolled<kN>([&](int j) {
-        const double increment = increment_for(problem_, now_, point[j], work_.vector(kWeight)[j]);
-        Vector moved, rates;
-        unrolled<kN>([&](int i) { moved[i] = i == j ? point[i] + increment : point[i]; });
-        evaluate(now_.time, moved.values, rates);
-        const double inverse = reciprocal(increment);
-        unrolled<kN>(
-            [&](int i) { work_.jacobian[i * kN + j] = (rates[i] - work_.rates[i]) * inverse; });
-      });
-    }
-  }
-
-  SUNGPU_INLINE void factor() {
-    ++now_.tally.factorisations;
-    work_.has_factors = work_.factors.factor([&](int i, int j) {
-      const double term = -now_.scale * work_.jacobian[i * kN + j];
+  // An exact Jacobian is cheaper to evaluate again than to keep for a Rosenbrock step that may be
+  // rejected.
+  SUNGPU_INLINE void factor(const Context<Registers>& c, bool renews) {
+    if (renews || (Model::kHasJacobian && Stages > 0)) differentiate(c);
+    factored_ = factors_.factor([&](int i, int j) {
+      const double term = -c.now.scale * jacobian_[i * kN + j];
       return i == j ? 1 + term : term;
     });
   }
 
+  SUNGPU_INLINE void solve(const Context<Registers>& /*c*/) { factors_.solve(side()); }
+
+ private:
+  static constexpr int kN = Model::kUnknowns;
+  using Vector = Fixed<double, kN>;
+
+  SUNGPU_INLINE static long long cell_of(const Context<Registers>& c) {
+    return c.cells.first + c.now.cell;
+  }
+
+  SUNGPU_INLINE void differentiate(const Context<Registers>& c) {
+    ++c.now.tally.jacobians;
+    const double* point = vector(kPoint);
+    if constexpr (Model::kHasJacobian) {
+      jacobian_ = {};
+      model_.jacobian(cell_of(c), c.now.time, point, jacobian_.values);
+    } else {
+      unrolled<kN>([&](int j) {
+        const double increment = increment_for(c.problem, c.now, point[j], vector(kWeight)[j]);
+        Vector moved, rates;
+        unrolled<kN>([&](int i) { moved[i] = i == j ? point[i] + increment : point[i]; });
+        ++c.now.tally.evaluations;
+        model_.rates(cell_of(c), c.now.time, moved.values, rates.values);
+        const double inverse = reciprocal(increment);
+        unrolled<kN>([&](int i) { jacobian_[i * kN + j] = (rates[i] - rates_[i]) * inverse; });
+      });
+    }
+  }
+
   const Model& model_;
-  const Problem& problem_;
-  const Cells& cells_;
-  Workspace work_{};
-  Progress now_{};
+  Fixed<Vector, kFirstOfMethod + 1 + Tableau::kMostStages> vectors_{};
+  Vector side_{}, rates_{}, later_rates_{};
+  Fixed<double, kN * kN> jacobian_{};  // by rows
+  SmallLu<kN> factors_{};
+  bool factored_ = false;
 };
 
+// Integrates a cell, and returns the work that this took.
 template <int Stages, class Model>
-SUNGPU_INLINE Tally<int> integrate_in_registers(const Model& model, const Problem& problem,
-                                                const Cells& cells, long long cell, bool cancels) {
-  if constexpr (Stages == 0) {
-    return CellInRegisters<Model, 0, Bdf>(model, problem, cells).run(cell, cancels);
-  } else {
-    return CellInRegisters<Model, Stages, Rosenbrock>(model, problem, cells).run(cell, cancels);
-  }
+SUNGPU_INLINE Tally<int> integrate_in_registers(const Model& model, const Launch& launch,
+                                                long long cell) {
+  Registers<Model, Stages> work(model);
+  return integrate_whole(launch, work, cell);
 }
 
 }  // namespace sungpu::cell

@@ -8,15 +8,6 @@
 
 namespace sungpu::cell {
 
-// Only a problem that is_plain() is launched. Any other goes through the callbacks.
-struct Launch {
-  Problem problem;
-  Cells cells;
-  long long first, end;  // the cells to work on
-  bool cancels;
-  Totals* totals;
-};
-
 // On the GPU it queues a kernel, and returns a cudaError_t. On the CPU it does the work, and
 // several threads call it at once.
 using Launcher = int (*)(const Launch* launch, void* stream, void* user_data);

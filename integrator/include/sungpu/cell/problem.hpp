@@ -164,4 +164,20 @@ SUNGPU_INLINE Totals& operator+=(Totals& totals, const Tally<Count>& tally) {
   return totals;
 }
 
+// What a launch and the host tell each other while it runs.
+struct Ledger {
+  Totals totals;
+  unsigned long long finished;  // cells
+  int stop;                     // not 0 once the unfinished cells are to be cancelled
+};
+
+// A range of cells for a launcher; see launch.hpp. Only a problem that is_plain() is launched. Any
+// other goes through the callbacks.
+struct Launch {
+  Problem problem;
+  Cells cells;
+  long long first, end;  // the cells to work on
+  Ledger* ledger;
+};
+
 }  // namespace sungpu::cell

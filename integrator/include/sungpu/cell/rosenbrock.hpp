@@ -12,6 +12,7 @@ class Rosenbrock {
   static constexpr int kMostStages =
       Workspace::kStages > 0 ? Workspace::kStages : Tableau::kMostStages;
   static constexpr int kVectors = kFirstOfMethod + 1 + Tableau::kMostStages;
+  static constexpr int kChangeByTime = kFirstOfMethod;  // the vector that holds h df/dt
 
   // Returns how many of the vectors a step has used after the turn that begins with this stage.
   SUNGPU_INLINE static int vectors_until(int stage) {
@@ -178,7 +179,6 @@ class Rosenbrock {
   SUNGPU_INLINE double step_for_restart() const { return now_.wanted_step; }
 
  private:
-  static constexpr int kChangeByTime = kFirstOfMethod;  // h df/dt
   static constexpr int kFirstRate = kChangeByTime + 5;  // f at the start, after RODAS3's stages
 
   // The highest term is a pessimistic measure of the interpolant's error, being one order too low.

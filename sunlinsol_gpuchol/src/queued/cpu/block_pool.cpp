@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -66,6 +67,20 @@ class LanePool final : public BlockPool {
             .solve_densely(sides + structure_.shape().at(block, 0));
       });
     }
+  }
+
+  void solve_side_by_side(int count, double* sides, std::int64_t stride) override {
+    InstructionSet::run([&] {
+      Lanes* x = work();
+      const int* pivot_of = schedule_->pivot_of;
+      const int n = structure_.shape().n;
+      for (int first = 0; first < count; first += Width) {
+        double* own = sides + first;
+        for (int i = 0; i < n; ++i) std::memcpy(&x[pivot_of[i]], own + i * stride, sizeof *x);
+        Rows(*plan_, *schedule_, factors_of(first / Width), x).solve();
+        for (int i = 0; i < n; ++i) std::memcpy(own + i * stride, &x[pivot_of[i]], sizeof *x);
+      }
+    });
   }
 
   std::size_t bytes() const override {

@@ -31,6 +31,10 @@ class BlockPool : public sungpu::BlockPool {
   // holds n values for each block, and those of the wanted blocks become their solutions.
   virtual void solve(const bool* wanted, double* sides) = 0;
 
+  // Does the same for the first `count` blocks, none of which may have been repaired. Value i of
+  // block b is sides[i * stride + b], and the blocks are padded to a whole group of SIMD lanes.
+  virtual void solve_side_by_side(int count, double* sides, std::int64_t stride) = 0;
+
   virtual std::size_t bytes() const = 0;
 
  protected:
