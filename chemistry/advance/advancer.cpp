@@ -133,10 +133,7 @@ class Advancer::Call {
     const WorkArrays& work = pass.work;
     if (!size.is_gas()) fold_constants(advancer_.chunks_, pass.model, pass.arrays, work.constants);
     run(LoadCell{pass});
-    if (work.scratch == nullptr || pass.durations == Durations::only_short ||
-        pass.largest_tolerance > 0) {
-      return;
-    }
+    if (work.scratch == nullptr || pass.largest_tolerance > 0) return;
     const Cells cells{static_cast<int>(pass.arrays.count), work.states, nullptr, executor_.stream(),
                       work.trace};
     evaluate_in_parallel(engine.chemistry, Quantity::rates,
@@ -179,14 +176,14 @@ SUNGpuStatistics Advancer::advance(const AdvanceSettings& settings, ReactorKind 
           "the stream is being captured in a graph, but the call must wait for its work");
   const bool is_gas = models_.gas() != nullptr;
   const bool may_be_short = arrays.dt != nullptr || duration <= kShortDuration;
-  const bool may_be_long = arrays.dt != nullptr || duration > kShortDuration;
+  const bool may_ignite = arrays.dt != nullptr || duration > kQuickestIgnition;
   const Durations first = !is_gas || settings.method != SUNGPU_BDF ? Durations::all
                           : may_be_short                           ? Durations::only_short
                                                                    : Durations::only_long;
   const ModelView& model = chemistry_for(kind, first).view();
   const Sizes& size = model.size;
   const int n = size.unknowns();
-  const WorkWidths widths{n, is_gas && may_be_long ? n : 0,
+  const WorkWidths widths{n, is_gas && may_ignite ? n : 0,
                           !is_gas                ? size.reactions
                           : arrays.has_sources() ? n
                                                  : 0};

@@ -17,9 +17,10 @@ struct CallerArrays {
     return {array, at(1, 0, width), at(0, 1, width)};
   }
 
-  // A gas is given either by its pressure and mass fractions, or by its energy and partial
-  // densities.
-  SUNGPU_HOST_DEVICE bool has_densities() const { return energy != nullptr; }
+  // A gas is given either by its pressure and mass fractions, or by its partial densities. With the
+  // latter, its energy may take the place of its temperature.
+  SUNGPU_HOST_DEVICE bool has_densities() const { return pressure == nullptr; }
+  SUNGPU_HOST_DEVICE bool has_energy() const { return energy != nullptr; }
   SUNGPU_HOST_DEVICE bool has_sources() const {
     return species_sources != nullptr || energy_source != nullptr;
   }

@@ -22,7 +22,7 @@ struct Tally {
 // The library's own arrays for a chunk, in which each cell's values are contiguous.
 struct WorkArrays {
   double* states;
-  double* scratch;    // as long as a state, or null if no cell of a gas has a long time step
+  double* scratch;    // as long as a state, or null if no cell of a gas has the time to ignite
   double* constants;  // see CellData, or null
   double *tolerance, *trace, *reached;
   int *fate, *status, *evaluations;
@@ -143,7 +143,7 @@ struct LoadCell : Pass {
 // holds its first rates.
 struct PrepareForIgnition : Pass {
   SUNGPU_HOST_DEVICE void operator()(std::int64_t cell) const {
-    if (work.fate[cell] != kIntegrated || duration(cell) <= kShortDuration) return;
+    if (work.fate[cell] != kIntegrated || duration(cell) <= kQuickestIgnition) return;
     const int species = model.size.species;
     work.tolerance[cell] =
         tolerance_for_ignition(state(cell), scratch(cell), species, duration(cell));
@@ -209,7 +209,7 @@ struct StoreCell : Pass {
         arrays.species[arrays.at(cell, k, species)] = state(cell)[k];
       return 0;
     }
-    const bool is_idle = work.fate[cell] == kTooCold && !arrays.has_densities();
+    const bool is_idle = work.fate[cell] == kTooCold && !arrays.has_energy();
     return is_idle ? 0 : GasCell(model, arrays, cell).store(state(cell), elapsed);
   }
 };

@@ -45,7 +45,7 @@ class GasCell {
     for (int k = 0; k < size.species; ++k) state[k] = first_amount(k);
     if (size.expands()) state[size.volume()] = 1;
     state[size.temperature()] =
-        arrays_.has_densities()
+        arrays_.has_energy()
             ? temperature_of_densities([&](int k) { return species_(cell_, k); }, 0, 1000)
             : arrays_.temperature[cell_];
     return std::isnan(state[size.temperature()]) ? SUNGPU_CELL_BAD_ENERGY : 0;
@@ -76,11 +76,11 @@ class GasCell {
       return state[k] * model_.molar_mass[k] / scale_ + std::fmin(given, 0.0);
     };
     double kelvin = state[size.temperature()];
-    if (arrays_.has_densities()) {
+    if (arrays_.has_energy()) {
       kelvin = temperature_of_densities(result, elapsed, kelvin);
       if (std::isnan(kelvin)) return SUNGPU_CELL_BAD_ENERGY;
       arrays_.energy[cell_] += elapsed * energy_source();
-    } else if (!size.expands() && elapsed > 0) {
+    } else if (!arrays_.has_densities() && !size.expands() && elapsed > 0) {
       arrays_.pressure[cell_] = kGasConstant * kelvin * molar_density(state, size.species);
     }
     if (arrays_.temperature != nullptr) arrays_.temperature[cell_] = kelvin;
@@ -116,7 +116,9 @@ class GasCell {
   }
 
   SUNGPU_HOST_DEVICE int check_densities() const {
-    if (!std::isfinite(sum_ + arrays_.energy[cell_])) return SUNGPU_CELL_NOT_FINITE;
+    const double heat = (arrays_.has_energy() ? arrays_.energy : arrays_.temperature)[cell_];
+    if (!std::isfinite(sum_ + heat)) return SUNGPU_CELL_NOT_FINITE;
+    if (!arrays_.has_energy() && heat <= 0) return SUNGPU_CELL_BAD_TEMPERATURE;
     if (sum_ <= 0) return SUNGPU_CELL_BAD_PRESSURE;
     return negative_ <= kCompositionSlack * sum_ ? 0 : SUNGPU_CELL_BAD_COMPOSITION;
   }

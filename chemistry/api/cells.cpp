@@ -65,8 +65,9 @@ int advance(const char* function, SUNGpuChemistry c, sunindextype ncells, double
             "dt must be finite and not negative, but is ", dt);
     own.statistics = {};
     if (ncells == 0) return;
-    require(!arrays.has_sources() || arrays.has_densities(),
-            "sources are given, but only SUNGpuChemistry_AdvanceDensities takes them");
+    require(!arrays.has_sources() || arrays.has_energy(),
+            "sources are given, but only SUNGpuChemistry_AdvanceDensities takes them, ",
+            "and only with an energy");
     own.statistics = own.advancer->advance(own.settings, kind, arrays, dt);
   });
   if (code != 0 || c->statistics.failed_cells == 0) return code;
@@ -112,8 +113,8 @@ int SUNGpuChemistry_AdvanceDensities(SUNGpuChemistry c, SUNGpuEnergy kind, sunin
     require(value == SUNGPU_INTERNAL_ENERGY || value == SUNGPU_ENTHALPY,
             "there is no kind of energy ", value);
     arrays.species = needed(arrays, densities, "densities");
-    arrays.energy = needed(arrays, energy, "energy");
-    arrays.temperature = T;
+    arrays.energy = energy;
+    arrays.temperature = energy != nullptr ? T : needed(arrays, T, "T, as well as energy,");
     return value == SUNGPU_INTERNAL_ENERGY ? ReactorKind::constant_volume
                                            : ReactorKind::constant_volume_and_enthalpy;
   });

@@ -9,7 +9,11 @@ namespace sungpu::kinetics {
 
 // An interval of at most this many seconds is *short*, as the step of a flow is. Over it, BDF
 // converges as fast with the approximate Jacobian, which has half the entries.
-inline constexpr double kShortDuration = 1e-4;
+inline constexpr double kShortDuration = 1e-3;
+
+// Only a hot, dense gas ignites within this many seconds, and that makes its first radicals at
+// once. Over a longer interval, a cell needs tolerance_for_ignition().
+inline constexpr double kQuickestIgnition = 1e-6;
 
 // The absolute tolerance for a gas at one atmosphere or more. It must be this small, because
 // ignition depends on radicals with concentrations of this size.
@@ -36,19 +40,20 @@ SUNGPU_HOST_DEVICE inline double tolerance_for_density(double density) {
 // Chain branching multiplies the radicals that the first reactions make. If their concentration is
 // below the tolerance, the integrator takes steps longer than the time scale of branching. An
 // implicit method damps the growth in such steps, and the mixture never ignites. The tolerance is
-// therefore also kept far below what the initial rates would produce over the duration.
+// therefore also kept far below what the initial rates produce on that time scale.
 SUNGPU_HOST_DEVICE inline double tolerance_for_ignition(const double* state, const double* rates,
                                                         int species, double duration) {
-  // The tolerance is at most this fraction of the largest such change. That is small enough to
-  // resolve the first radicals, even if the duration is 1e8 times the time scale of branching.
-  constexpr double kShareOfChange = 1e-10;
+  // The tolerance is at most the largest change over the longer of these times. That resolves the
+  // first radicals if branching takes at least 1e-7 s, and at least 1e-8 of the duration. A gas
+  // that branches faster is so hot that its radicals exceed the usual tolerance at once.
+  const double time = std::fmax(1e-9, 1e-10 * duration);
   constexpr double kLeastMoleFraction = 1e-40;
 
   double largest = 0;
-  for (int k = 0; k < species; ++k) largest = std::fmax(largest, std::fabs(rates[k] * duration));
+  for (int k = 0; k < species; ++k) largest = std::fmax(largest, std::fabs(rates[k] * time));
   const double density = molar_density(state, species);
   return std::fmin(tolerance_for_density(density),
-                   std::fmax(kShareOfChange * largest, kLeastMoleFraction * density));
+                   std::fmax(largest, kLeastMoleFraction * density));
 }
 
 // Returns the concentration below which the rate of a reactant with an order under 1 is replaced by

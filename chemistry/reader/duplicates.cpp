@@ -18,6 +18,14 @@ constexpr std::size_t kMostVariants = 200;
 // names a species that also counts towards M.
 enum class Overlap { add_up, refuse, exclude_from_mixture };
 
+bool allows_unmarked(const Node& phase) {
+  const std::optional<Node> field = phase.find("unmarked-duplicates");
+  if (field && !field->is("add-up") && !field->is("error")) {
+    field->fail("unmarked-duplicates is '{}', but must be add-up or error", field->text());
+  }
+  return field && field->is("add-up");
+}
+
 Overlap read_overlap(const Node& phase) {
   const std::optional<Node> field = phase.find("explicit-third-body-duplicates");
   if (!field || field->is("warn") || field->is("mark-duplicate")) return Overlap::add_up;
@@ -119,6 +127,7 @@ void require_partners(const std::vector<ListedReaction>& reactions) {
 
 void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& phase,
                       int species) {
+  if (allows_unmarked(phase)) return;
   const Overlap overlap = read_overlap(phase);
   // A group of reactions with the same equation and rate law. Those with `duplicate: true` have a
   // list of their own, because two such reactions need not be compared.

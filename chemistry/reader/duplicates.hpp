@@ -14,6 +14,9 @@ namespace sungpu::kinetics {
 // Two reactions may differ only in that one has the third body M and the other a named species. The
 // phase's field `explicit-third-body-duplicates` then decides whether they are refused. By default
 // they are accepted, and their rates add up.
+//
+// Nothing is checked if the phase has our own field `unmarked-duplicates: add-up`. It serves a
+// program that writes the mechanism from a format that has no such marks.
 void check_duplicates(const std::vector<ListedReaction>& reactions, const Node& phase, int species);
 
 }  // namespace sungpu::kinetics

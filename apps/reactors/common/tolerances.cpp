@@ -23,7 +23,7 @@ std::vector<double> by_cell(const Model& model, const std::vector<double>& state
 
 std::vector<double> flow_tolerances(const Model& model, const std::vector<double>& states,
                                     double duration) {
-  if (duration > kShortDuration) {
+  if (duration > kQuickestIgnition) {
     const std::vector<double> durations(states.size() / model.size.unknowns(), duration);
     return ignition_tolerances(model, states, durations);
   }

@@ -122,8 +122,9 @@ typedef enum { SUNGPU_INTERNAL_ENERGY = 0, SUNGPU_ENTHALPY = 1 } SUNGpuEnergy;
  * @param kind What `energy` holds. Only its source changes it.
  * @param ncells The number of cells, which may be 0.
  * @param densities The partial density of each species, in kg/m^3, which is advanced in place.
- * @param energy The energy in J/m^3, which is advanced in place.
- * @param T Receives the temperature that the new energy gives, or is NULL.
+ * @param energy The energy in J/m^3, which is advanced in place. It may be NULL if there are no
+ *   sources. The cells then start from T, and keep the energy that they have there.
+ * @param T Receives the temperature that the new energy gives. It may be NULL if `energy` is not.
  * @param dt The time step, unless per_cell has each cell's own.
  * @param per_cell Further inputs and outputs, among them the sources; or NULL.
  */

@@ -148,7 +148,7 @@ TEST_P(ChemistryArguments, MissingArraysAreRefusedUnlessThereAreNoCells) {
   EXPECT_REFUSED(SUNGpuChemistry_Advance(c, rigid, 1, any, nullptr, any, 1, nullptr), "P");
   EXPECT_REFUSED(SUNGpuChemistry_Advance(c, rigid, 1, any, any, nullptr, 1, nullptr), "Y");
   EXPECT_REFUSED(
-      SUNGpuChemistry_AdvanceDensities(c, SUNGPU_ENTHALPY, 1, any, nullptr, any, 1, nullptr),
+      SUNGpuChemistry_AdvanceDensities(c, SUNGPU_ENTHALPY, 1, any, nullptr, nullptr, 1, nullptr),
       "energy");
   EXPECT_REFUSED(SUNGpuChemistry_AdvanceNetwork(air.get(), 1, any, nullptr, 1, nullptr),
                  "constants");

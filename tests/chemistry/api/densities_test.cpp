@@ -53,6 +53,33 @@ TEST_P(ChemistryDensities, EitherSourceMayBeLeftOut) {
   }
 }
 
+TEST_P(ChemistryDensities, ATemperatureMayStandForTheEnergy) {
+  Subject gas = hydrogen();
+  check(SUNGpuChemistry_SetScalarTolerances(gas.get(), 1e-9, 0));
+  for (const Form form : kDensityForms) {
+    gas.passes_energy = true;
+    Cells cells = varied_cells(gas, form, 6);
+    for (Cell& cell : cells) cell.species_sources = cell.energy_source = {};
+    const Cells expected = gas.advance(form, cells), unmoved = gas.advance(form, cells, 0);
+    for (std::size_t k = 0; k < cells.size(); ++k) cells[k].temperature = unmoved[k].temperature;
+    cells[4].temperature = 0;
+    cells[5].temperature = NAN;
+
+    gas.passes_energy = false;
+    const Cells after = gas.attempt(form, cells);
+    ASSERT_EQ(gas.code, SUNGPU_CELLS_FAILED);
+    for (int k = 0; k < 4; ++k) {
+      EXPECT_NEAR(after[k].temperature, expected[k].temperature, 1e-2) << k;
+      const int water = gas.index("H2O");
+      EXPECT_NEAR(after[k].species[water], expected[k].species[water], 1e-6) << k;
+    }
+    EXPECT_EQ(after[4].status, SUNGPU_CELL_BAD_TEMPERATURE);
+    EXPECT_EQ(after[5].status, SUNGPU_CELL_NOT_FINITE);
+    gas.attempt(form, {cell_with_sources(form)});
+    EXPECT_REFUSED(gas.code, "only with an energy");
+  }
+}
+
 TEST_P(ChemistryDensities, MaskedCellsCostNothingAndTheCostsAddUp) {
   Subject gas = hydrogen();
   Cells cells = varied_cells(gas, Form::internal_energy, 6);

@@ -168,7 +168,7 @@ Cells Subject::attempt(Form form, Cells cells, std::optional<double> common_dt) 
   double* species = arrays.of(&Cell::species);
   double* temperature = arrays.of(&Cell::temperature);
   double* pressure = arrays.of(&Cell::pressure);
-  double* energy = arrays.of(&Cell::energy);
+  double* energy = passes_energy ? arrays.of(&Cell::energy) : nullptr;
   const auto count = static_cast<sunindextype>(cells.size());
   const double dt = common_dt.value_or(0);
 
@@ -273,7 +273,7 @@ Cells varied_cells(const Subject& gas, Form form, int count) {
               has_densities ? cell_with_sources(form) : gas.mixture(1100, 2e5, kHydrogenInAir, 0));
   for (int k = 0; k < count; ++k) {
     const double share = 1.0 * k / count;
-    cells[k].dt = (k % 2 == 0 ? 1e-5 : 1.1e-4) * (1 + share);
+    cells[k].dt = (k % 2 == 0 ? 1e-5 : 1.1e-3) * (1 + share);
     cells[k].temperature *= 1 - 0.15 * share;
     cells[k].energy *= 1 - 0.15 * share;
     for (double& source : cells[k].species_sources) source *= share;

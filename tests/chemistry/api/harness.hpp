@@ -74,6 +74,7 @@ class Subject {
   std::vector<Values> reaction_rates(const Cells& cells) const;
   int jacobian(const Cells& cells, SUNMatrix matrix) const;
 
+  bool passes_energy = true;  // If not, cells with partial densities start from their temperature.
   int code = 0;
   long heap_allocations_of_call = 0;
 

@@ -83,7 +83,7 @@ TEST_P(ChemistryReactors, ThePressureAtConstantVolumeKeepsTheDensity) {
   EXPECT_NEAR(gas.state_of(after)[inert] / gas.state_of(before)[inert], 1, 1e-13);
 }
 
-// The expected temperatures of the next two tests are Cantera's.
+// The expected temperatures of the next three tests are Cantera's.
 TEST_P(ChemistryReactors, AThinColdGasWithoutRadicalsIgnitesInOneLongStep) {
   Subject gas = hydrogen();
   const auto thin = [&](double dt) { return gas.mixture(800, 1000, kHydrogenInAir, dt); };
@@ -96,6 +96,13 @@ TEST_P(ChemistryReactors, AThinColdGasWithoutRadicalsIgnitesInOneLongStep) {
     check(SUNGpuChemistry_SetMethod(gas.get(), method));
     EXPECT_NEAR(gas.advance(Form::fixed_pressure, {thin(0)}, 10)[0].temperature, 2319.74, 0.05);
   }
+}
+
+// Branching is quick here, although the first radicals come slowly.
+TEST_P(ChemistryReactors, AFreshMixtureStartsToBurnWithinOneStepOfAFlow) {
+  Subject gas = load(carried_file("gri30.yaml"));
+  const Cell cell = gas.mixture(1200, 1e5, "C2H2:0.4 O2:1", 1e-4);
+  EXPECT_NEAR(gas.advance(Form::fixed_volume, {cell})[0].temperature, 1463.59, 1);
 }
 
 TEST_P(ChemistryReactors, ANegativeRadicalDoesNotPreventIgnition) {

@@ -251,6 +251,18 @@ TEST_F(Reader, RefusesRepeatedReactionsUnlessBothAreMarked) {
   EXPECT_THAT(refusal(kValid + marked), HasSubstr("no other like it"));
 }
 
+TEST_F(Reader, LetsThePhaseAllowUnmarkedDuplicates) {
+  const auto with = [&](const std::string& choice) {
+    const std::string reaction = "- equation: 2 A => B,1" + std::string(kRate) + "\n";
+    return refusal(
+        replaced(kPreamble, "kinetics: gas", "kinetics: gas, unmarked-duplicates: " + choice) +
+        reaction + reaction);
+  };
+  EXPECT_EQ(with("add-up"), "accepted");
+  EXPECT_THAT(with("error"), HasSubstr("duplicate: true"));
+  EXPECT_THAT(with("yes"), HasSubstr("must be add-up or error"));
+}
+
 TEST_F(Reader, LetsThePhaseDecideOnAColliderThatMIncludes) {
   const auto with = [&](const std::string& choice, const std::string& efficiency) {
     return refusal(replaced(kPreamble, "kinetics: gas",
