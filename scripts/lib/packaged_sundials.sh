@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Puts a packaged SUNDIALS into a private folder, and installs nothing on the machine. Needs
+# Puts the distribution's SUNDIALS into a private folder, and installs nothing on the machine. Needs
 # packages.sh.
 
 # unpack_distribution_sundials PREFIX: the distribution's own binaries. Installing them would bring
@@ -18,17 +18,5 @@ unpack_distribution_sundials() {
   for package in "$work"/*.deb; do dpkg-deb --extract "$package" "$work/root"; done
   mv "$work/root/usr" "$prefix"
   rm -rf "$work"
-  touch "$prefix/complete"
-}
-
-# install_conda_sundials PREFIX: conda-forge's newest.
-install_conda_sundials() {
-  local prefix=$1
-  command -v micromamba >/dev/null || die "conda-forge's SUNDIALS needs micromamba on the PATH"
-  rm -rf "$prefix" "$prefix.log"
-  mkdir -p "$(dirname "$prefix")"
-  say "Installing conda-forge's SUNDIALS into $prefix"
-  quietly "$prefix.log" micromamba create --yes --prefix "$prefix" --override-channels \
-    --channel conda-forge sundials
   touch "$prefix/complete"
 }

@@ -39,3 +39,15 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+# install_from_conda_forge PREFIX PACKAGE: into a private folder, which changes nothing on the machine.
+install_from_conda_forge() {
+  local prefix=$1 package=$2
+  command -v micromamba >/dev/null || die "conda-forge's $package needs micromamba on the PATH"
+  rm -rf "$prefix" "$prefix.log"
+  mkdir -p "$(dirname "$prefix")"
+  say "Installing conda-forge's $package into $prefix"
+  quietly "$prefix.log" micromamba create --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "$package"
+  touch "$prefix/complete"
+}

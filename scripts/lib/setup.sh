@@ -5,6 +5,7 @@
 #   SUNDIALS_SOURCE  a SUNDIALS source folder or tarball to build, in place of the distribution's
 #   SUNGPU_CUDA=OFF  build without CUDA although nvcc is there
 #   SUNGPU_MPI=ON    install Open MPI, and build SUNDIALS, reactors and the tests of ranks with it
+#   SUNGPU_PYTHON=OFF  leave out the Python package
 #   CUDAARCHS        the GPU architectures to compile for; by default those of this machine
 #   SUNGPU_UNITY     PROGRAMS or ALL compiles files in groups, which is quicker from scratch
 
@@ -15,6 +16,8 @@ build=$root/build
 source "$root/scripts/lib/packages.sh"
 # shellcheck source=scripts/lib/sundials.sh
 source "$root/scripts/lib/sundials.sh"
+# shellcheck source=scripts/lib/python.sh
+source "$root/scripts/lib/python.sh"
 
 # A script's opening comment is its help.
 show_help_if_asked() {
@@ -76,6 +79,7 @@ prepare_machine() {
   sundials=$(realpath "$sundials")
   options+=("-DSUNGPU_CUDA=$cuda" "-DSUNGPU_MPI=$mpi" "-DSUNDIALS_ROOT=$sundials")
   if [[ -d $sundials/source ]]; then options+=("-DSUNDIALS_SOURCE=$sundials/source"); fi
+  add_python_options
 }
 
 # configure_folder FOLDER PRESET OPTION...: from scratch if the options have changed.

@@ -38,7 +38,8 @@ fetch_sundials() {
   die "apt could not fetch SUNDIALS' source (see $folder/log); set SUNDIALS_SOURCE or SUNDIALS_DIR"
 }
 
-# build_sundials PREFIX ON|OFF [ON|OFF]: installs it under PREFIX, with or without CUDA, and MPI.
+# build_sundials PREFIX ON|OFF [ON|OFF [OPTION...]]: installs it under PREFIX, with or without CUDA,
+# and MPI.
 build_sundials() {
   local prefix=$1 cuda=$2 mpi=${3:-OFF} work=$1-work source=${SUNDIALS_SOURCE:-} folder
   rm -rf "$prefix" "$work"
@@ -58,7 +59,7 @@ build_sundials() {
   local options=(-DCMAKE_BUILD_TYPE=Release "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR=lib
     -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DSUNDIALS_INDEX_SIZE=32
     -DEXAMPLES_ENABLE_C=OFF -DEXAMPLES_ENABLE_CXX=OFF -DEXAMPLES_ENABLE_CUDA=OFF -DEXAMPLES_INSTALL=OFF
-    "-DENABLE_CUDA=$cuda" "-DENABLE_MPI=$mpi")
+    "-DENABLE_CUDA=$cuda" "-DENABLE_MPI=$mpi" "${@:4}")
   if [[ $cuda == ON ]]; then
     options+=(-DCMAKE_CXX_STANDARD=17 -DCMAKE_CUDA_STANDARD=17 "-DCMAKE_CUDA_ARCHITECTURES=$CUDAARCHS")
     if grep -q 'PACKAGE_VERSION_MAJOR "6"' "$source/CMakeLists.txt"; then

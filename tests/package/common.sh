@@ -22,6 +22,18 @@ skip_without() {
   exit 77
 }
 
+# Makes ./repository, a git repository of the working tree.
+make_repository() {
+  local entry
+  mkdir repository
+  for entry in "$source_dir"/*; do
+    [[ -f $entry/CMakeCache.txt ]] || cp -r "$entry" repository
+  done
+  git -C repository init --quiet --initial-branch=main
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email= -c commit.gpgSign=false commit --quiet -m Snapshot
+}
+
 # The values are those of the test Programs.RobertsonMatchesAnotherIntegrator.
 run_robertson() {
   "$1" | diff - <(printf '%s\n' 'block     0 at t = 40: 0.71583 9.1855e-06 0.28416' \

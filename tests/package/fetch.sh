@@ -7,14 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 skip_without git
 
-mkdir repository
-for entry in "$source_dir"/*; do
-  [[ -f $entry/CMakeCache.txt ]] || cp -r "$entry" repository
-done
-git -C repository init --quiet --initial-branch=main
-git -C repository add .
-git -C repository -c user.name=test -c user.email= -c commit.gpgSign=false commit --quiet -m Snapshot
-
+make_repository
 shared=OFF
 if [[ $1 == shared ]]; then shared=ON; fi
 build_and_run_project "-DREPOSITORY=file://$work/repository" "-DBUILD_SHARED_LIBS=$shared" "${@:2}"
