@@ -33,6 +33,7 @@ endif()
 add_subdirectory(cells)
 add_subdirectory(chemistry)
 add_subdirectory(battery)
+add_subdirectory(openfoam)
 
 if(SUNGPU_MPI)
   add_executable(bench_ranks ranks.cpp)

@@ -61,6 +61,8 @@ foreach(part core sunmatrix_gpusparse sunlinsol_gpuchol integrator chemistry for
     docs package scripts)
   add_subdirectory(${part})
 endforeach()
+add_subdirectory(python)
+add_subdirectory(openfoam)
 if(SUNGPU_CUDA)
   add_subdirectory(compat)
 endif()
