@@ -36,11 +36,9 @@ void define_options(CLI::App& app, Options& o) {
 
 void run(const Options& options) {
   const sungpu::MemorySpace space = support::memory_space_named(options.backend);
-  const SUNMemoryType memory =
-      space == sungpu::MemorySpace::device ? SUNMEMTYPE_DEVICE : SUNMEMTYPE_HOST;
   const std::string path = options.folder + "/mechanism.yaml";
   const std::shared_ptr<SUNGpuChemistry_> gas(
-      SUNGpuChemistry_Load(path.c_str(), nullptr, memory, nullptr),
+      SUNGpuChemistry_Load(path.c_str(), nullptr, sungpu::memory_type(space), nullptr),
       [](SUNGpuChemistry own) { SUNGpuChemistry_Free(&own); });
   check(gas ? 0 : -1);
   check(SUNGpuChemistry_SetArrayMemory(gas.get(), SUNMEMTYPE_HOST));

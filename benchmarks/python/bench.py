@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -49,22 +50,26 @@ def timed(problem: Problem, xp: Any, **options: Any) -> tuple[float, sgs.Solutio
     return milliseconds(solve), out
 
 
-def sample(problem: Problem, out: sgs.Solution, count: int) -> tuple[Any, Any]:
-    """Returns some cells' states, and their reference values."""
+def sample(problem: Problem, count: int) -> tuple[Any, Any]:
+    """Returns some cells, and their reference values, which take far longer than our own runs."""
     cells = np.linspace(0, len(problem.y0) - 1, count).astype(int)
-    return np.array(out.y[cells].tolist()), problem.reference(cells)
+    return cells, problem.reference(cells)
+
+
+def states_of(out: sgs.Solution, cells: Any) -> Any:
+    return np.array(out.y[cells].tolist())
 
 
 def time_robertson() -> None:
     import cupy
 
-    for cells, xp in (10**6, cupy), (10**4, cupy), (10**6, np):
-        problem = robertson(cells)
-        for options in ROBERTSON:
+    for count, libraries in (10**6, [cupy, np]), (10**4, [cupy]):
+        problem = robertson(count)
+        cells, reference = sample(problem, 200)
+        for xp, options in product(libraries, ROBERTSON):
             ms, out = timed(problem, xp, **options)
-            y, reference = sample(problem, out, 200)
-            error = np.abs(y / reference - 1).max()
-            print(f"{cells} Robertson, {xp.__name__}, {options}: {ms:.3f} ms, error {error:.1e}")
+            error = np.abs(states_of(out, cells) / reference - 1).max()
+            print(f"{count} Robertson, {xp.__name__}, {options}: {ms:.3f} ms, error {error:.1e}")
 
 
 def time_gradients() -> None:
@@ -87,7 +92,8 @@ def time_brusselator() -> None:
 
     problem = brusselator(10**4)
     ms, out = timed(problem, cupy, **BRUSSELATOR)
-    y, reference = sample(problem, out, 20)
+    cells, reference = sample(problem, 20)
+    y = states_of(out, cells)
     error = np.abs(y - reference) / (BRUSSELATOR["atol"] + BRUSSELATOR["rtol"] * np.abs(reference))
     print(f"10000 Brusselators: {ms:.2f} ms, error {error.max():.1f} tolerances")
 
@@ -165,7 +171,8 @@ def time_factors() -> None:
 def time_cpu() -> None:
     problem, options = robertson(10**4), ROBERTSON[0]
     ms, out = timed(problem, np, backend="cpu", **options)
-    y, reference = sample(problem, out, 20)
+    cells, reference = sample(problem, 20)
+    y = states_of(out, cells)
     print(f"10000 Robertson on the CPU: {ms:.0f} ms, error {np.abs(y / reference - 1).max():.1e}")
     with_gradients, _ = timed(problem, np, backend="cpu", gradients=True, **options)
     print(f"  with gradients: {with_gradients / ms:.1f} times as long")
