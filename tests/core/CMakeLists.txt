@@ -1,4 +1,4 @@
-sungpu_tests(core_tests transpose_test.cpp)
+sungpu_tests(core_tests transpose_test.cpp vector_math_test.cpp)
 
 # Each of these two changes its whole process, so it is a program of its own.
 sungpu_tests(version_tests version_test.cpp)
