@@ -16,6 +16,11 @@ namespace sungpu {
 
 enum class Use { read, written, updated };
 
+// Some consecutive cells of a chunk.
+struct Slice {
+  long long first, end;
+};
+
 // Returns the size of equal chunks that hold `count` cells and have at most `most` each.
 inline long long even_chunk(long long count, long long most) {
   return ceil_div(count, ceil_div(count, std::min(most, count)));
@@ -45,38 +50,45 @@ class HostStaging {
     return cells;
   }
 
-  // Returns the device's copy of `count` cells from `first` on.
+  // Returns the device's arrays for `count` cells from `first` on.
   template <class Arrays, class List>
-  Arrays upload(const List& list, const Arrays& host, long long first, long long count,
-                Executor& executor) const {
+  Arrays place(const List& list, const Arrays& host, long long first, long long count) const {
     Arrays chunk = host;
     chunk.first = first;
     chunk.pitch = chunk.count = count;
     double* space = memory_.data();
-    list([&](const char*, auto member, long long width, Use use) {
-      const auto* from = host.*member;
-      if (from == nullptr) return;
-      auto* to = reinterpret_cast<std::decay_t<decltype(*from)>*>(space);
-      chunk.*member = to;
+    list([&](const char*, auto member, long long width, Use) {
+      if (host.*member == nullptr) return;
+      chunk.*member = reinterpret_cast<std::decay_t<decltype(host.*member)>>(space);
       space += count * width;
-      if (use == Use::written) return;
-      for_each_run(host, chunk, width,
-                   [&](long long in_host, long long in_chunk, long long length) {
-                     executor.copy(to + in_chunk, from + in_host, sizeof *from * length);
-                   });
     });
     return chunk;
   }
 
-  // Copies the results of that chunk back, and waits for them.
+  // Copies the inputs of some of that chunk's cells to the device.
   template <class Arrays, class List>
-  static void download(const List& list, const Arrays& host, const Arrays& chunk,
+  static void upload(const List& list, const Arrays& host, const Arrays& chunk, Slice slice,
+                     Executor& executor) {
+    list([&](const char*, auto member, long long width, Use use) {
+      const auto* from = host.*member;
+      if (from == nullptr || use == Use::written) return;
+      auto* to = const_cast<std::decay_t<decltype(*from)>*>(chunk.*member);
+      for_each_run(host, chunk, slice, width,
+                   [&](long long in_host, long long in_chunk, long long length) {
+                     executor.copy(to + in_chunk, from + in_host, sizeof *from * length);
+                   });
+    });
+  }
+
+  // Copies their results back, and waits for them.
+  template <class Arrays, class List>
+  static void download(const List& list, const Arrays& host, const Arrays& chunk, Slice slice,
                        Executor& executor) {
     list([&](const char*, auto member, long long width, Use use) {
       auto* to = host.*member;
       if constexpr (!std::is_const_v<std::remove_pointer_t<decltype(to)>>) {
         if (to == nullptr || use == Use::read) return;
-        for_each_run(host, chunk, width,
+        for_each_run(host, chunk, slice, width,
                      [&](long long in_host, long long in_chunk, long long length) {
                        executor.copy(to + in_host, chunk.*member + in_chunk, sizeof *to * length);
                      });
@@ -90,12 +102,13 @@ class HostStaging {
  private:
   // Calls copy(index in the host's array, index in the chunk's, length) for each contiguous run.
   template <class Arrays, class Copy>
-  static void for_each_run(const Arrays& host, const Arrays& chunk, long long width,
+  static void for_each_run(const Arrays& host, const Arrays& chunk, Slice slice, long long width,
                            const Copy& copy) {
-    const bool scattered = host.unknown_major && chunk.count < host.count;
+    const long long count = slice.end - slice.first;
+    const bool scattered = host.unknown_major && count < host.count;
     for (long long j = 0; j < (scattered ? width : 1); ++j) {
-      copy(host.at(chunk.first, j, width), chunk.at(0, j, width),
-           scattered ? chunk.count : chunk.count * width);
+      copy(host.at(chunk.first + slice.first, j, width), chunk.at(slice.first, j, width),
+           scattered ? count : count * width);
     }
   }
 

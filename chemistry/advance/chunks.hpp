@@ -40,10 +40,11 @@ class Chunks {
     const long long most = reserve(list, all, widths);
     for (long long first = 0; first < all.count; first += most) {
       const long long count = std::min(most, all.count - first);
-      const CallerArrays chunk = stages() ? staging_.upload(list, all, first, count, *executor_)
-                                          : part_of(list, all, first, count);
+      const CallerArrays chunk =
+          stages() ? staging_.place(list, all, first, count) : part_of(list, all, first, count);
+      if (stages()) HostStaging::upload(list, all, chunk, {0, count}, *executor_);
       body(chunk, work_arrays(count, widths));
-      if (stages()) HostStaging::download(list, all, chunk, *executor_);
+      if (stages()) HostStaging::download(list, all, chunk, {0, count}, *executor_);
     }
   }
 

@@ -27,4 +27,27 @@ void for_each_array(const cell::Problem& problem, const Visit& visit) {
   visit("doses", &Cells::doses, n * problem.stop_count, Use::read);
 }
 
+// The same as a List of HostStaging.
+struct ArrayList {
+  template <class Visit>
+  void operator()(const Visit& visit) const {
+    for_each_array(problem, visit);
+  }
+
+  const cell::Problem& problem;
+};
+
+// Copies slices of a chunk between the caller's host arrays and the device.
+struct Transfers {
+  void upload(Slice slice, Executor& on) const {
+    HostStaging::upload(list, host, chunk, slice, on);
+  }
+  void download(Slice slice, Executor& on) const {
+    HostStaging::download(list, host, chunk, slice, on);
+  }
+
+  ArrayList list;
+  const cell::Cells &host, &chunk;
+};
+
 }  // namespace sungpu::integrator

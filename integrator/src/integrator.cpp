@@ -142,7 +142,7 @@ bool Integrator::advance(cell::Cells cells) {
   update_tables();
   check_arrays(cells);
   const cell::Problem problem = tables_.job().problem;
-  const auto arrays = [&](const auto& visit) { for_each_array(problem, visit); };
+  const ArrayList arrays{problem};
   long long chunk = cells.count;
   if (!stages_arrays()) staging_ = {};
   if (stages_arrays()) {
@@ -158,14 +158,17 @@ bool Integrator::advance(cell::Cells cells) {
     for (long long first = 0; first < cells.count; first += chunk) {
       const long long count = std::min(chunk, cells.count - first);
       const cell::Cells part =
-          stages_arrays() ? staging_.upload(arrays, cells, first, count, *executor_) : cells;
+          stages_arrays() ? staging_.place(arrays, cells, first, count) : cells;
+      const Transfers transfers{arrays, cells, part};
       if (uses_launcher()) {
         const cell::Launch launch{job_for(part).problem, part, 0, 0, nullptr};
-        totals += launching_.run(callbacks, launch, executor_, supervisor);
+        totals += launching_.run(callbacks, launch, stages_arrays() ? &transfers : nullptr,
+                                 executor_, supervisor);
       } else {
+        if (stages_arrays()) transfers.upload({0, count}, *executor_);
         run_engine(part, supervisor, totals);
+        if (stages_arrays()) transfers.download({0, count}, *executor_);
       }
-      if (stages_arrays()) HostStaging::download(arrays, cells, part, *executor_);
       supervisor.skip_ahead(count);
     }
   } catch (...) {

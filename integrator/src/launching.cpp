@@ -59,35 +59,71 @@ cell::Totals run_on_threads(const Callbacks& callbacks, const cell::Launch& shar
   return all;
 }
 
+void start_kernels(const Callbacks& callbacks, cell::Launch launch, Slice slice,
+                   const Executor& executor) {
+  constexpr long long kMostCells = 1 << 30;
+  for (launch.first = slice.first; launch.first < slice.end; launch.first = launch.end) {
+    launch.end = std::min(launch.first + kMostCells, slice.end);
+    const int code = callbacks.launcher(&launch, executor.stream(), callbacks.user_data);
+    if (code != 0) fail(Fault::external, "the model's kernel could not start: CUDA error ", code);
+  }
+}
+
 }  // namespace
 
-cell::Totals Launching::run(const Callbacks& callbacks, const cell::Launch& launch,
-                            const std::shared_ptr<Executor>& executor, Supervisor& supervisor) {
+cell::Totals Launching::run(const Callbacks& callbacks, cell::Launch launch,
+                            const Transfers* transfers, const std::shared_ptr<Executor>& executor,
+                            Supervisor& supervisor) {
   if (!executor->on_device()) return run_on_threads(callbacks, launch, supervisor);
   if (ledger_.size() == 0) ledger_ = buffer_of(executor, std::vector<cell::Ledger>(1));
 
   // The ledger is clear between two calls. It is dropped if an exception leaves that in doubt.
   Buffer<cell::Ledger> ledger = std::move(ledger_);
-  const cell::Totals totals = run_on_device(callbacks, launch, ledger, *executor, supervisor);
+  launch.ledger = ledger.data();
+  if (supervisor.stopped()) executor->upload(&launch.ledger->stop, &kStop, sizeof kStop);
+  if (transfers != nullptr) {
+    run_in_slices(callbacks, launch, *transfers, *executor, supervisor);
+  } else {
+    start_kernels(callbacks, launch, {0, launch.cells.count}, *executor);
+    watch(*launch.ledger, *executor, supervisor);
+  }
+  const cell::Totals totals = executor->download_one(&launch.ledger->totals);
+  ledger.zero();
   ledger_ = std::move(ledger);
   return totals;
 }
 
-cell::Totals Launching::run_on_device(const Callbacks& callbacks, cell::Launch launch,
-                                      Buffer<cell::Ledger>& ledger, Executor& executor,
-                                      Supervisor& supervisor) {
-  constexpr long long kMostCells = 1 << 30;
-  launch.ledger = ledger.data();
-  if (supervisor.stopped()) executor.upload(&launch.ledger->stop, &kStop, sizeof kStop);
-  for (launch.first = 0; launch.first < launch.cells.count; launch.first = launch.end) {
-    launch.end = std::min(launch.first + kMostCells, launch.cells.count);
-    const int code = callbacks.launcher(&launch, executor.stream(), callbacks.user_data);
-    if (code != 0) fail(Fault::external, "the model's kernel could not start: CUDA error ", code);
+// The copies of one slice overlap the work on the others. Each slice has a stream of its own, so
+// that its slowest cells hold up no other.
+void Launching::run_in_slices(const Callbacks& callbacks, const cell::Launch& launch,
+                              const Transfers& transfers, Executor& executor,
+                              Supervisor& supervisor) {
+  constexpr long long kMostSlices = 4, kLeastCells = 1 << 17;
+  const long long cells = launch.cells.count;
+  const long long slices = std::clamp(cells / kLeastCells, 1LL, kMostSlices);
+  if constexpr (kHaveCuda) {
+    while (static_cast<long long>(of_slices_.size()) < slices - 1) {
+      of_slices_.push_back(sungpu::cuda::make_executor_beside(executor));
+    }
   }
-  if (supervisor.reports_progress()) watch(*launch.ledger, executor, supervisor);
-  const cell::Totals totals = executor.download_one(&launch.ledger->totals);
-  ledger.zero();
-  return totals;
+  const auto slice = [&](int k) { return Slice{cells * k / slices, cells * (k + 1) / slices}; };
+  const auto own = [&](int k) -> Executor& { return k + 1 < slices ? *of_slices_[k] : executor; };
+
+  try {
+    for (int k = 0; k < slices; ++k) {
+      executor.order(executor.stream(), own(k).stream());
+      transfers.upload(slice(k), own(k));
+      start_kernels(callbacks, launch, slice(k), own(k));
+    }
+    for (int k = 0; k < slices; ++k) {
+      watch(*launch.ledger, own(k), supervisor);
+      transfers.download(slice(k), own(k));
+    }
+  } catch (...) {
+    // The slices' memory is freed in the order of the integrator's stream.
+    for (int k = 0; k < slices; ++k) executor.order(own(k).stream(), executor.stream());
+    throw;
+  }
 }
 
 // Reports the progress until the kernels have ended, and passes a cancellation on to them. The
@@ -95,6 +131,7 @@ cell::Totals Launching::run_on_device(const Callbacks& callbacks, cell::Launch l
 void Launching::watch([[maybe_unused]] cell::Ledger& ledger, [[maybe_unused]] Executor& executor,
                       [[maybe_unused]] Supervisor& supervisor) {
   if constexpr (kHaveCuda) {
+    if (!supervisor.reports_progress()) return;
     for (bool is_long = false; !sungpu::cuda::is_idle(executor) && !supervisor.stopped();) {
       if (is_long) std::this_thread::sleep_for(std::chrono::microseconds(200));
       if (!supervisor.report_is_due()) continue;

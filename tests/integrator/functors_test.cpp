@@ -71,6 +71,34 @@ TEST_EACH_METHOD(Functors, ACellsBitsDoNotDependOnTheOthers) {
       same_bits(advance_on_host(model->get(), 3, repeated({1, 0, 0}, count), 40), few.of(kinds)));
 }
 
+// On a GPU, so many cells are copied and integrated in several slices.
+TEST_P(Functors, EachOfManyCellsKeepsItsPlaceInEitherLayout) {
+  const auto model = model_of(with(SUNGPU_RODAS4), Functor::forced_and_growing);
+  const std::size_t cells = on_device() ? 600'001 : 101;
+  const Values times{0.5, 1};
+  check(SUNGpuIntegrator_SetOutputTimes(model->get(), 2, times.data()));
+  for (const auto layout : {SUNGPUSPARSE_BLOCK_MAJOR, SUNGPUSPARSE_UNKNOWN_MAJOR}) {
+    check(SUNGpuIntegrator_SetLayout(model->get(), layout));
+    Values start(2 * cells), end(2 * cells), outputs(4 * cells);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      const auto store = [&](Values& array, const Values& own) {
+        for (std::size_t j = 0; j < own.size(); ++j) {
+          array[layout == SUNGPUSPARSE_BLOCK_MAJOR ? cell * own.size() + j : j * cells + cell] =
+              own[j];
+        }
+      };
+      const double first = 0.5 * static_cast<double>(cell + 1) / static_cast<double>(cells);
+      store(start, {0, first});
+      store(end, {std::sin(1), first / (1 - first)});
+      store(outputs, {std::sin(0.5), first / (1 - first / 2), std::sin(1), first / (1 - first)});
+    }
+    const Outcome outcome = advance_on_host(model->get(), 2, start, 1, 2);
+    EXPECT_TRUE(all_done(outcome));
+    EXPECT_TRUE(near(outcome.y, end, 2e-5));
+    EXPECT_TRUE(near(outcome.outputs, outputs, 2e-5));
+  }
+}
+
 TEST_EACH_METHOD(Functors, ACellFailsAloneWithItsCause) {
   const auto model = model_of(scheme, Functor::forced_and_growing);
   const Outcome outcome = advance_on_host(model->get(), 2, {0, 0.25, 0, 1, kNan, 0, 0, -1}, 2);
