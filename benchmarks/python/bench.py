@@ -22,7 +22,6 @@ ROBERTSON: list[dict[str, Any]] = [
     {"rtol": 1e-6, "atol": 1e-10},
     {"rtol": 5e-6, "atol": [2e-8, 6e-6, 2e-4], "method": "rodas4"},
 ]
-BRUSSELATOR: dict[str, Any] = {"rtol": 1e-6, "atol": 1e-9}
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 11) -> float:
@@ -91,17 +90,18 @@ def time_brusselator() -> None:
     import cupy
 
     problem = brusselator(10**4)
-    ms, out = timed(problem, cupy, **BRUSSELATOR)
-    cells, reference = sample(problem, 20)
-    y = states_of(out, cells)
-    error = np.abs(y - reference) / (BRUSSELATOR["atol"] + BRUSSELATOR["rtol"] * np.abs(reference))
-    print(f"10000 Brusselators: {ms:.2f} ms, error {error.max():.1f} tolerances")
+    cells, reference = sample(problem, 100)
+    for rtol in 1e-6, 3e-7, 1e-7:
+        ms, out = timed(problem, cupy, rtol=rtol, atol=1e-9)
+        error = np.abs(states_of(out, cells) - reference) / (1e-9 + 1e-6 * np.abs(reference))
+        shares = np.percentile(error.max(axis=1), [50, 90, 100]).round(1)
+        print(f"10000 Brusselators, rtol {rtol}: {ms:.2f} ms, errors {shares} at 50, 90 and 100%")
 
 
 def time_chains() -> None:
     import cupy
 
-    for n in 4, 8, 12, 18, 19, 28, 32, 36, 37, 48, 64:
+    for n in 4, 8, 12, 16, 20, 28, 39, 40, 48, 64:
         ms, out = timed(chain(10**5, n), cupy, atol=1e-8)
         each = 1e9 * ms / (n * (out.steps + out.rejected_steps))
         print(f"100000 chains of {n}: {ms:.2f} ms, {each:.1f} ps for each unknown and step")
@@ -147,7 +147,7 @@ def time_factors() -> None:
         lu = sgs.factor(indptr, indices, values)
         solutions = [lu.solve(b) for _ in range(7)]
         torch.cuda.synchronize()
-        return torch.as_tensor(solutions[-1], device="cuda")
+        return solutions[-1]
 
     def theirs() -> Any:
         lu, pivots = torch.linalg.lu_factor(dense)
@@ -162,7 +162,7 @@ def time_factors() -> None:
         "lu_factor": theirs,
     }
     for name, cycle in cycles.items():
-        terms = dense * cycle()[:, None, :]
+        terms = dense * torch.as_tensor(cycle(), device="cuda")[:, None, :]
         error = ((terms.sum(2) - b).abs() / (terms.abs().sum(2) + b)).max()
         each = 1e6 * milliseconds(cycle) / blocks
         print(f"{blocks} gri30 blocks, {name}: {each:.1f} ns each, backward error {error:.0e}")

@@ -58,7 +58,8 @@ def test_the_plan_solves_the_system(n, density):
     rng = np.random.default_rng(n)
     matrix = rng.normal(size=(n, n)) * (rng.random((n, n)) < density) + n * np.eye(n)
     plan = plan_elimination(n, zip(*matrix.nonzero(), strict=True), 10**6)
-    a, x = np.array([matrix[place] for place in plan.positions]), np.ones(n)
+    places = sorted(plan.positions, key=plan.positions.get)
+    a, x = np.array([matrix[place] for place in places]), np.ones(n)
     for stage in plan.stages:
         run_together(stage.multipliers, a, lambda old, k, pairs: old[k] / old[pairs[0][1]])
         run_together(

@@ -34,9 +34,15 @@ class CellOnChip {
     Model::prepare(in, memory() + kConstantsAt);
   }
 
+  // A lane with many unknowns is as fast in a loop, which takes a quarter less time to compile.
   template <class Visit>
   SUNGPU_INLINE static void each(const Visit& visit) {
-    Team::template share<kN>([&](int, int i) { visit(i); });
+    if constexpr (!kIsThread && kN > 3 * Team::kCount) {
+#pragma unroll 1
+      for (int i = Team::lane(); i < kN; i += Team::kCount) visit(i);
+    } else {
+      Team::template share<kN>([&](int, int i) { visit(i); });
+    }
   }
   template <class Term>
   SUNGPU_INLINE static double total(const Term& term) {
@@ -49,15 +55,16 @@ class CellOnChip {
     body(order);
   }
 
-  // If the model and the solve are long, all stages share one copy of them.
+  // A team's stages share one copy of the model and the solve, which are long. A thread's are
+  // unrolled, since a loop keeps every vector alive throughout, which halves its speed.
   template <class Visit>
   SUNGPU_INLINE static void each_stage(const Visit& visit) {
-#pragma unroll(Model::kUnrollsStages ? kStages : 1)
+#pragma unroll(kIsThread ? kStages : 1)
     for (int stage = 0; stage < kStages; ++stage) visit(stage);
   }
   template <class Body>
   SUNGPU_INLINE static void with_stage(int stage, const Body& body) {
-    if constexpr (Model::kUnrollsStages) {
+    if constexpr (kIsThread) {
       body(stage);
     } else {
       unrolled<kStages>([&](int known) {
@@ -85,17 +92,15 @@ class CellOnChip {
   // No Jacobian is kept, since that would leave room for fewer cells.
   SUNGPU_INLINE void factor(const Context<CellOnChip>& c, bool /*renews*/) {
     ++c.now.tally.jacobians;
-    if constexpr (kIsThread) {
-      verdict_ = try_factors(memory(), c.now.time, c.now.scale, tables_, false);
-      if (!verdict_.passes) {
-        verdict_.passes = try_factors(memory(), c.now.time, c.now.scale, tables_, true).passes;
+    const auto attempt = [&](bool scales) {
+      if constexpr (kIsThread) {
+        return try_factors(memory(), c.now.time, c.now.scale, tables_, scales);
+      } else {
+        return factor_shared(c.now.time, c.now.scale, tables_, scales);
       }
-    } else {
-      verdict_ = factor_shared(c.now.time, c.now.scale, tables_, false);
-      if (!verdict_.passes) {
-        verdict_.passes = factor_shared(c.now.time, c.now.scale, tables_, true).passes;
-      }
-    }
+    };
+    verdict_ = attempt(false);
+    if (!verdict_.passes) verdict_.passes = attempt(true).passes;
   }
 
   // With sensitivities the matrix is block triangular, with the same factors for all parts.

@@ -51,7 +51,6 @@ class Integrator {
     const auto pointers = attribute<Indices>(program_, "indptr");
     const auto columns = attribute<Indices>(program_, "indices");
     const auto sensitivities = attribute<int>(program_, "sensitivities");
-    const auto functions = attribute<NamedFunctions>(program_, "functions");
     place_.run([&] {
       handle_.reset(check(SUNGpuIntegrator_Create(
           static_cast<sunindextype>(pointers.size() - 1), pointers.data(), columns.data(),
@@ -61,7 +60,7 @@ class Integrator {
     check(SUNGpuIntegrator_SetSensitivities(get(), sensitivities,
                                             Model::callback<&Functions::by_parameters>,
                                             Model::callback<&Functions::couplings>, nullptr));
-    if (functions.count("integrate") > 0) {
+    if (model_.integrates_whole_cells()) {
       check(SUNGpuIntegrator_SetLauncher(get(), Model::launcher, sizeof(cell::Launch)));
     }
   }

@@ -37,7 +37,7 @@ void Model::prepare(long long cells, const double* parameters, int count, bool o
                     const std::vector<double>& tables) {
   parameters_ = on_host ? reachable(parameters, cells * count, parameters_copy_) : parameters;
   tables_ = reachable(tables.data(), tables.size(), tables_copy_);
-  if (functions_.integrate.entry != 0 || constants_of_cell_ == 0) return;
+  if (integrates_whole_cells() || constants_of_cell_ == 0) return;
 
   reserve(constants_, cells * constants_of_cell_);
   const int parts = place_.on_device() ? 1 : cpu::threads_for(cells, constants_of_cell_);

@@ -27,6 +27,8 @@ class Model {
   Model(const Place& place, const Functions& functions, int constants)
       : place_(place), functions_(functions), constants_of_cell_(constants) {}
 
+  bool integrates_whole_cells() const { return functions_.integrate.entry != 0; }
+
   // Takes the inputs of a call: `count` parameters for each cell, and the tables of np.interp.
   void prepare(long long cells, const double* parameters, int count, bool on_host,
                const std::vector<double>& tables);

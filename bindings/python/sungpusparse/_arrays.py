@@ -21,11 +21,12 @@ _CUDA_MEMORY = (2, 13)  # DLPack's numbers for device memory and managed memory
 
 
 def _library_of(value: object) -> str:
+    if isinstance(value, (np.ndarray, list)):
+        return "numpy"
     for name, kind in ("torch", "Tensor"), ("cupy", "ndarray"):
         if isinstance(value, getattr(sys.modules.get(name), kind, ())):
             return name
-    is_foreign = hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray)
-    return "dlpack" if is_foreign else "numpy"
+    return "dlpack" if hasattr(value, "__dlpack__") else "numpy"
 
 
 def _device_of(value: Array, library: str) -> int:
@@ -39,8 +40,8 @@ def _device_of(value: Array, library: str) -> int:
 
 def on_host(name: str, value: Array) -> NDArray[Any]:
     """Returns the caller's argument `name` as a NumPy array of real numbers, of any type."""
-    library = "numpy" if isinstance(value, np.ndarray) else _library_of(value)
-    if np.ma.is_masked(value):
+    library = _library_of(value)
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise ValueError(f"{name} has masked values")
     try:
         if library == "torch":
@@ -181,7 +182,11 @@ class _CupySpace(_DeviceSpace):
         return self.xp.empty(shape, dtype)
 
     def copy(self, array: Array, shape: Shape) -> Array:
-        return array.copy() if array.shape == shape else super().copy(array, shape)
+        if array.shape != shape or not array.flags.c_contiguous:
+            return super().copy(array, shape)
+        result = self.empty(shape)  # CuPy's own copy takes longer to start than a small one to run.
+        result.data.copy_from_device_async(array.data, array.nbytes)
+        return result
 
     def from_host(self, array: NDArray[Any]) -> Array:
         return self.xp.asarray(array, blocking=True)

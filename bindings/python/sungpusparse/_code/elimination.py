@@ -9,6 +9,7 @@ single thread waits for no one, and gets less fill without the slack.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 
 # For each target, the pairs of positions whose products are summed for it.
 Sums = dict[int, list[tuple[int, int]]]
@@ -24,7 +25,7 @@ class Stage:
 
 @dataclass
 class Elimination:
-    # The position of each entry: first the diagonal, then the other entries, and then the fill.
+    # The position of each entry: first the diagonal, and then the others as a solve reads them.
     positions: dict[tuple[int, int], int]
     stages: list[Stage]
     products: int  # of the factorisation
@@ -64,7 +65,34 @@ def plan_elimination(
                 for j in row:
                     stage.updates[position(i, j)].append((positions[i, k], positions[k, j]))
         plan.stages.append(stage)
+    _order_as_solved(plan, n)
     return plan
+
+
+def by_length(sums: Sums) -> list[int]:
+    """Returns the targets as the lanes take them. Sums of similar length then share a pass."""
+    return sorted(sums, key=lambda target: (-len(sums[target]), target))
+
+
+def _order_as_solved(plan: Elimination, n: int) -> None:
+    """Moves the entries that lanes read together side by side, into different banks of memory."""
+    new = {i: i for i in range(n)}
+    for stage in plan.stages:
+        for sums in stage.forward, stage.backward:
+            for pairs in zip_longest(*(sums[target] for target in by_length(sums))):
+                for entry, _ in filter(None, pairs):
+                    new[entry] = len(new)
+
+    def of_factors(sums: Sums) -> Sums:
+        return {new[k]: [(new[a], new[b]) for a, b in pairs] for k, pairs in sums.items()}
+
+    def of_solve(sums: Sums) -> Sums:
+        return {i: [(new[entry], j) for entry, j in pairs] for i, pairs in sums.items()}
+
+    for stage in plan.stages:
+        stage.multipliers, stage.updates = of_factors(stage.multipliers), of_factors(stage.updates)
+        stage.forward, stage.backward = of_solve(stage.forward), of_solve(stage.backward)
+    plan.positions = {place: new[k] for place, k in plan.positions.items()}
 
 
 def _independent_pivots(

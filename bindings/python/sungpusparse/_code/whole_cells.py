@@ -16,7 +16,7 @@ from typing import Any
 from .._tracing.graph import ONE, ZERO, Graph, Node
 from .._tracing.system import System
 from .cuda import expression, literal, statements
-from .elimination import Elimination, Sums, plan_elimination
+from .elimination import Elimination, Sums, by_length, plan_elimination
 from .listing import Listing
 
 _WARP = 32
@@ -28,8 +28,7 @@ MOST_PRODUCTS = 20_000
 
 # One thread takes a cell of up to so many values, of which its registers hold about a hundred and
 # its cache the rest. The manual's page on performance has the times on either side.
-MOST_VALUES_OF_THREAD = 600
-MOST_UNROLLED = 18
+MOST_VALUES_OF_THREAD = 650
 
 # A shared term is computed again by each task that needs it, if it costs no more than this.
 _MOST_REPEATED = 3
@@ -95,7 +94,6 @@ def _write(
     # Shared memory holds about twelve warps of teams, so their registers are held to as many. The
     # smallest models are held to 128 registers, which makes them a fifth faster.
     threads, blocks = (_WARP, 12) if lanes > 1 else (2 * _WARP, 8 if unknowns <= 3 else 1)
-    unrolls = lanes == 1 and unknowns <= MOST_UNROLLED
     tables, members = "\n".join(writer.tables), "\n".join(writer.members)
     source = f"""#include "whole_cells.cuh"
 {tables}
@@ -104,7 +102,7 @@ using Team = Lanes<{lanes}>;
 static constexpr int kSystem = {n}, kParts = {system.parts}, kParameters = {parameters};
 static constexpr int kConstants = {len(constants)}, kTerms = {terms}, kEntries = {zero + 1};
 static constexpr int kStages = {stages}, kPitch = {pitch};
-static constexpr bool kAutonomous = {int(system.is_autonomous)}, kUnrollsStages = {int(unrolls)};
+static constexpr bool kAutonomous = {int(system.is_autonomous)};
 {members}
 }};
 SUNGPU_DEFINE_INTEGRATE(Model, {threads}, {blocks})
@@ -174,8 +172,7 @@ class _Writer:
             f"SUNGPU_INLINE static void {name}(const A& a, const B& b = 0) {{",
         ]
         for sums, sweep in steps:
-            # The lanes take a pass together, so sums of similar length go into the same one.
-            targets = sorted(sums, key=lambda target: (-len(sums[target]), target))
+            targets = by_length(sums)
             passes = [targets[k : k + self._lanes] for k in range(0, len(targets), self._lanes)]
             for width, alike in groupby(passes, key=lambda own: len(sums[own[0]])):
                 own = [target for one_pass in alike for target in one_pass]

@@ -34,9 +34,10 @@ def _arithmetic(name: str, ufunc: np.ufunc) -> tuple[Callable[..., Any], Callabl
     """Returns an operator and its reflection. Most of a trace's time is spent in them."""
 
     def forward(self: "Symbol", other: Any) -> Any:
-        if isinstance(other, np.ndarray | list | tuple):
+        if type(other) is not Symbol and isinstance(other, np.ndarray | list | tuple):
             return ufunc(self, other)
-        return Symbol(self.graph, self.graph.apply(name, self.node, node_of(self.graph, other)))
+        graph = self.graph
+        return Symbol(graph, graph.apply(name, self.node, node_of(graph, other)))
 
     def reflected(self: "Symbol", other: Any) -> Any:
         return Symbol(self.graph, node_of(self.graph, other)).call(name, self)
@@ -128,7 +129,7 @@ class SymbolArray(np.ndarray[Any, np.dtype[np.object_]]):
         return _apply_function(function, inputs, options)
 
     def __getitem__(self, key: Any) -> Any:
-        return super().__getitem__(_checked_key(key))
+        return np.ndarray.__getitem__(self, key if type(key) is int else _checked_key(key))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         super().__setitem__(_checked_key(key), value)
