@@ -33,8 +33,8 @@ class Case:
         """These are the two lines of the guide."""
         return self.control("libs (sungpuChemistry);").chemistry("chemistryType { solver sungpu; }")
 
-    def at_tight_tolerances(self):
-        return self.chemistry("odeCoeffs { absTol 1e-12; relTol 1e-5; }")
+    def at_tight_tolerances(self, relative=1e-5):
+        return self.chemistry(f"odeCoeffs {{ absTol 1e-12; relTol {relative}; }}")
 
     def meshed(self, cells):
         """Gives the flame a mesh of these numbers of cells, and writes every digit."""

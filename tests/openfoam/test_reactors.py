@@ -6,17 +6,20 @@ from numpy.testing import assert_allclose
 
 
 @pytest.mark.parametrize(
-    ("name", "step"),
+    ("name", "step", "tolerance"),
     [
-        ("h2", 2e-7),
-        pytest.param("gri", 1e-5, marks=pytest.mark.long),
-        pytest.param("nc7h16", 1e-6, marks=pytest.mark.long),
+        ("h2", 2e-7, 1e-5),
+        pytest.param("gri", 1e-5, 1e-5, marks=pytest.mark.long),
+        pytest.param("nc7h16", 1e-6, 1e-4, marks=pytest.mark.long),
     ],
 )
-def test_the_tutorials_ignite_as_with_the_stock_solver(tmp_path, name, step):
-    """At tight tolerances the stock solver would suggest far too many steps, so it gets `step`."""
+def test_the_tutorials_ignite_as_with_the_stock_solver(tmp_path, name, step, tolerance):
+    """At tight tolerances the stock solver would suggest far too many steps, so it gets `step`.
+
+    With heptane it all but stalls before the ignition at a tolerance of 1e-5.
+    """
     ours, stock = (Case(f"chemFoam/{name}", tmp_path / which) for which in ("ours", "stock"))
-    stock.at_tight_tolerances().control(f"adjustTimeStep off; deltaT {step};")
+    stock.at_tight_tolerances(tolerance).control(f"adjustTimeStep off; deltaT {step};")
     ours, stock = ours.with_plugin().history(), stock.history()
     print(f"\n{name}: {ignition_time(*ours)} s and {ignition_time(*stock)} s")
     print(f"{name}: {ours[1][-1]} K and {stock[1][-1]} K")
