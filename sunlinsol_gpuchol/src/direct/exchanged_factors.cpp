@@ -1,11 +1,17 @@
 #include "direct/exchanged_factors.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
+#include "core/cpu/instruction_sets.hpp"
 #include "direct/row_kernels.hpp"
+#include "pivoting/repair/host_pivoting.hpp"
 #include "pivoting/repair/repaired_set.hpp"
 #include "queued/kernel_table.hpp"
 #include "symbolic/block_triangular.hpp"
+#include "symbolic/elimination.hpp"
+#include "symbolic/saddle_point.hpp"
 
 namespace sungpu {
 namespace {
@@ -88,17 +94,74 @@ symbolic::Graph stored_entries(const PatternView& pattern) {
   return graph;
 }
 
-}  // namespace
+std::unique_ptr<Factors> with_any_order(const Structure& structure, const std::vector<int>& old_row,
+                                        symbolic::Target target) {
+  return with_rows_moved(structure, old_row, [&](const symbolic::Graph& graph) {
+    return symbolic::analyse(graph, symbolic::Symmetry::general, target);
+  });
+}
+
+std::unique_ptr<Factors> with_delayed_pivots(const Sample& sample) {
+  const std::vector<bool> zeros = zeros_on_diagonal(sample);
+  if (std::find(zeros.begin(), zeros.end(), true) == zeros.end()) return nullptr;
+  const Pattern& pattern = sample.structure.pattern();
+  std::optional<symbolic::Plan> plan =
+      symbolic::saddle_point_plan({pattern.row_start, pattern.column}, zeros, sample.target);
+  if (!plan) return nullptr;
+  std::vector<int> same_row(pattern.n);
+  std::iota(same_row.begin(), same_row.end(), 0);
+  return with_rows_moved(sample.structure, same_row,
+                         [&](const symbolic::Graph& /*graph*/) { return std::move(*plan); });
+}
+
+std::unique_ptr<Factors> with_matched_pivots(const Sample& sample) {
+  const std::vector<int> old_row = repair::pair_on_host(sample.structure, sample.a, sample.block);
+  if (std::is_sorted(old_row.begin(), old_row.end())) return nullptr;
+  const Pattern& pattern = sample.structure.pattern();
+  const symbolic::Graph unmoved{pattern.row_start, pattern.column};
+  if (!(unmoved == symbolic::transposed(unmoved))) {
+    return with_any_order(sample.structure, old_row, sample.target);
+  }
+
+  // In a symmetric pattern rows change places with their neighbours. The result still suits fronts,
+  // and the search for an exact plan would take longer than all the rest.
+  return with_rows_moved(sample.structure, old_row, [&](const symbolic::Graph& moved) {
+    const symbolic::Graph graph = symbolic::symmetrized(moved);
+    return symbolic::frontal_plan(moved, symbolic::Symmetry::general, graph,
+                                  symbolic::best_elimination(graph, sample.target));
+  });
+}
 
 // The plan keeps the order of the sample's pivots, because in another order some of them could be
 // zero.
-std::unique_ptr<Factors> make_exchanged_factors(const repair::PivotedBlock& sample,
-                                                const Structure& structure) {
-  return with_rows_moved(
-      structure, symbolic::composed(sample.pivot_row, symbolic::inverse(sample.pivot_column)),
-      [&](const symbolic::Graph& graph) {
-        return symbolic::analyse_in_order(graph, sample.pivot_column);
-      });
+std::unique_ptr<Factors> with_pivots_of(const Sample& sample) {
+  const repair::PivotedBlock block =
+      repair::pivot_on_host(sample.structure, sample.a, sample.block, sample.for_newton);
+  if (block.status != block_status::kRepaired) return nullptr;
+  return with_rows_moved(sample.structure,
+                         symbolic::composed(block.pivot_row, symbolic::inverse(block.pivot_column)),
+                         [&](const symbolic::Graph& graph) {
+                           return symbolic::analyse_in_order(graph, block.pivot_column);
+                         });
+}
+
+}  // namespace
+
+std::unique_ptr<Factors> make_exchanged_factors(const Sample& sample, Pivots pivots) {
+  if (pivots == Pivots::pivoted) return with_pivots_of(sample);
+  // A small block is pivoted in no time.
+  if (sample.structure.shape().n <= repair::kLargestDense) return nullptr;
+  return pivots == Pivots::delayed ? with_delayed_pivots(sample) : with_matched_pivots(sample);
+}
+
+std::vector<bool> zeros_on_diagonal(const Sample& sample) {
+  const cpu::NoTraps no_traps;
+  const PatternView pattern = sample.structure.pattern().host_view();
+  const std::vector<double> slots = sample.structure.download_block(sample.a, sample.block);
+  const MatrixView on_host = sample.a.from(pattern, slots.data());
+  std::vector<bool> zeros(pattern.n);
+  for (int i = 0; i < pattern.n; ++i) zeros[i] = on_host.shifted(0, pattern.diagonal[i], true) == 0;
+  return zeros;
 }
 
 std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure,
@@ -107,10 +170,7 @@ std::unique_ptr<Factors> make_triangular_form_factors(const Structure& structure
     return nullptr;
   const std::optional<std::vector<int>> old_row = symbolic::rows_for_small_components(
       stored_entries(structure.pattern().host_view()), repair::kLargestDense);
-  if (!old_row) return nullptr;
-  return with_rows_moved(structure, *old_row, [&](const symbolic::Graph& graph) {
-    return symbolic::analyse(graph, symbolic::Symmetry::general, target);
-  });
+  return old_row ? with_any_order(structure, *old_row, target) : nullptr;
 }
 
 }  // namespace sungpu

@@ -38,6 +38,10 @@ void Factorisation::factor_in_best_precision(const MatrixView& a) {
 }
 
 void Factorisation::factor_by_best_method(const MatrixView& a) {
+  if (request_.method == SUNGPUCHOL_AUTO || request_.method == SUNGPUCHOL_LU) {
+    if (exchanges_.is_needed_at_once(a) && try_exchanges(a, 0, {blocks(), blocks()})) return;
+    if (exchanges_.replaces_ordinary_plan()) return factor_by_lu(a);
+  }
   if (method_choice_.doubts_symmetry(request_.method)) {
     // If earlier Setups used LU, this one probably will too. LU is then queued together with the
     // symmetry test, so that the host waits for the device once instead of twice.
@@ -94,18 +98,28 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
   const Rejections before = outcome_.rejections();
   if (needs_full_precision() || !exchanges_.is_attempt_due(a, before)) return;
   const int sample = outcome_.blocks_to_repair()[before.count / 2];
-  if (!exchanges_.plan_from(a, sample, request_.for_newton)) return;
-
   std::vector<int> statuses_before = outcome_.statuses();
-  queue_lu(a);
-  await(a);
-  if (exchanges_.keep_if_helpful(before, outcome_.rejections())) return batch_.release_planned_lu();
+  if (try_exchanges(a, sample, before)) return;
 
-  // The new plan did not help. The factors that were computed without exchanges are still intact,
-  // so only their statuses must be restored.
+  // No new plan has helped. The factors that were computed without exchanges are still intact, so
+  // only their statuses must be restored.
   factors_ = &batch_.planned(SUNGPUCHOL_LU);
   batch_.statuses().upload(statuses_before.data());
   outcome_.statuses() = std::move(statuses_before);
+}
+
+// Factors the batch with one new plan after another, and returns true as soon as one has helped.
+bool Factorisation::try_exchanges(const MatrixView& a, int sample, Rejections before) {
+  for (const Pivots pivots : {Pivots::delayed, Pivots::matched, Pivots::pivoted}) {
+    if (!exchanges_.plan_from(a, sample, request_.for_newton, pivots)) continue;
+    queue_lu(a);
+    await(a);
+    if (exchanges_.keep_if_helpful(before, outcome_.rejections())) {
+      batch_.release_planned_lu();
+      return true;
+    }
+  }
+  return false;
 }
 
 void Factorisation::repair(const MatrixView& a) {

@@ -50,6 +50,15 @@ class Factorisation {
   int failed_blocks() const { return failed_; }
   std::string describe_failure() const;
 
+  // Matched pivots are large only at the start, so their growth can reach the check's limit.
+  // One step of refinement restores the digits that pivoting would have kept. A Newton iteration
+  // does that by itself.
+  int least_refinement_steps() const {
+    const bool is_matched =
+        factors_ == exchanges_.factors() && exchanges_.pivots() == Pivots::matched;
+    return is_matched && !request_.for_newton ? 1 : 0;
+  }
+
   std::size_t bytes() const;
 
  private:
@@ -58,6 +67,7 @@ class Factorisation {
   void factor_by_lu(const MatrixView& a);
   void factor_as_captured(const MatrixView& a);
   void adapt_exchanges(const MatrixView& a);
+  bool try_exchanges(const MatrixView& a, int sample, Rejections before);
   void repair(const MatrixView& a);
 
   void queue_lu(const MatrixView& a);

@@ -1,4 +1,4 @@
-// Iterative refinement of all blocks, which is used only if the user asks for it.
+// Iterative refinement of all blocks, for a user who asks for it and for matched pivots.
 #pragma once
 
 #include <memory>
@@ -20,10 +20,11 @@ class Refinement {
         residual_(structure_->executor(), structure_->shape().length()),
         matrix_(structure_->executor(), 1) {}
 
+  // Returns after the values have been copied.
   void remember(const MatrixView& a) {
     structure_->executor()->copy(values_.data(), a.values, values_.bytes());
-    outgoing_ = a.from(a.pattern, values_.data());
-    structure_->executor()->copy(matrix_.data(), &outgoing_, sizeof outgoing_);
+    const MatrixView copy = a.from(a.pattern, values_.data());
+    matrix_.upload(&copy);
   }
 
   void solve(Factorisation& factorisation, const RightHandSides& sides, int steps) const {
@@ -51,10 +52,6 @@ class Refinement {
   // The MatrixView is kept in the executor's memory, rather than passed as a kernel argument. A
   // Solve that is captured in a CUDA graph thus sees the shift and scale of a later Setup.
   Buffer<MatrixView> matrix_;
-
-  // The source of the asynchronous copy to matrix_. It is a member because it must outlive
-  // remember(), until Setup has waited for that copy.
-  MatrixView outgoing_;
 };
 
 }  // namespace sungpu

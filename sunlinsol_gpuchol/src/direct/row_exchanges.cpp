@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "direct/exchanged_factors.hpp"
-#include "pivoting/repair/host_pivoting.hpp"
 #include "pivoting/repair/repaired_set.hpp"
 
 namespace sungpu {
@@ -47,11 +45,24 @@ bool RowExchanges::is_attempt_due(const MatrixView& a, Rejections rejections) {
   return true;
 }
 
-bool RowExchanges::plan_from(const MatrixView& a, int block, bool for_newton) {
-  const repair::PivotedBlock sample = repair::pivot_on_host(*structure_, a, block, for_newton);
-  if (sample.status != block_status::kRepaired) return false;
-  factors_ = make_exchanged_factors(sample, *structure_);
-  return true;
+// Stored zeros in one block of several say little about the others.
+bool RowExchanges::is_needed_at_once(const MatrixView& a) {
+  const BatchShape shape = structure_->shape();
+  if (std::exchange(looked_at_diagonal_, true) || shape.n <= repair::kLargestDense) return false;
+  if (!can_serve(a) || factors_for(a) != nullptr) return false;
+  const auto stores_zeros = [&] {
+    const std::vector<bool> zeros = zeros_on_diagonal({*structure_, a, 0, false, target_});
+    return std::find(zeros.begin(), zeros.end(), true) != zeros.end();
+  };
+  was_needed_at_once_ =
+      structure_->has_implicit_diagonal() || (shape.blocks == 1 && stores_zeros());
+  return was_needed_at_once_ && is_attempt_due(a, {shape.blocks, shape.blocks});
+}
+
+bool RowExchanges::plan_from(const MatrixView& a, int block, bool for_newton, Pivots pivots) {
+  factors_ = make_exchanged_factors({*structure_, a, block, for_newton, target_}, pivots);
+  pivots_ = pivots;
+  return factors_ != nullptr;
 }
 
 bool RowExchanges::keep_if_helpful(Rejections before, Rejections after) {

@@ -9,8 +9,8 @@
 #include <cstddef>
 #include <memory>
 
+#include "direct/exchanged_factors.hpp"
 #include "direct/request.hpp"
-#include "factors/factors.hpp"
 
 namespace sungpu {
 
@@ -26,6 +26,7 @@ class RowExchanges {
   // be used.
   Factors* factors_for(const MatrixView& a);
   const Factors* factors() const { return factors_.get(); }
+  Pivots pivots() const { return pivots_; }
 
   // Discards the plan with exchanges if most blocks were rejected under it. It returns true if it
   // discarded the plan.
@@ -35,10 +36,15 @@ class RowExchanges {
   // the blocks that were rejected under the ordinary plan.
   bool is_attempt_due(const MatrixView& a, Rejections rejections);
 
-  // Factors one block with pivoting on the host, and makes a plan with the same exchanges. It
-  // returns false if the block is singular. The call blocks while the block's values are
-  // downloaded.
-  bool plan_from(const MatrixView& a, int block, bool for_newton);
+  // Returns whether to make such a plan before the ordinary one, which would be analysed only to
+  // fail. That can be so in the first Setup of large blocks with zeros on their diagonal.
+  bool is_needed_at_once(const MatrixView& a);
+
+  // Whether the plan in use was made for that reason.
+  bool replaces_ordinary_plan() const { return factors_ && was_needed_at_once_; }
+
+  // Makes a plan from the values of one block, and returns whether it could.
+  bool plan_from(const MatrixView& a, int block, bool for_newton, Pivots pivots);
 
   // Keeps the new plan and returns true if the plan has at least halved the number of rejected
   // blocks. Otherwise it discards the plan.
@@ -50,7 +56,8 @@ class RowExchanges {
   std::shared_ptr<const Structure> structure_;
   symbolic::Target target_;
   std::unique_ptr<Factors> factors_;
-  bool tried_triangular_form_ = false;
+  Pivots pivots_ = Pivots::pivoted;
+  bool tried_triangular_form_ = false, looked_at_diagonal_ = false, was_needed_at_once_ = false;
   int attempts_in_a_row_ = 0;
   int setups_until_attempt_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "direct/solver.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -50,11 +51,6 @@ void Solver::setup(const Matrix& a, Settings settings, Coefficients coefficients
 }
 
 void Solver::factor(const MatrixView& a, Settings settings) {
-  refinement_steps_ = settings.refinement_steps;
-  if (refinement_steps_ > 0 && !refinement_) refinement_ = std::make_unique<Refinement>(structure_);
-  if (refinement_steps_ == 0 && !factorisation_->is_captured()) refinement_.reset();
-  if (refinement_) refinement_->remember(a);
-
   const double* weights = nullptr;
   if (settings.request.precision == Precision::single) {
     weights = kept_weights().for_setup(vectors_, settings.weights);
@@ -62,6 +58,11 @@ void Solver::factor(const MatrixView& a, Settings settings) {
     weights_.reset();
   }
   factorisation_->factor(a, settings.request, {weights, structure_->shape()});
+
+  refinement_steps_ = std::max(settings.refinement_steps, factorisation_->least_refinement_steps());
+  if (refinement_steps_ > 0 && !refinement_) refinement_ = std::make_unique<Refinement>(structure_);
+  if (refinement_steps_ == 0 && !factorisation_->is_captured()) refinement_.reset();
+  if (refinement_) refinement_->remember(a);
 }
 
 // Whether a CUDA graph has captured a Solve, and the captured kernels can factor a matrix of the

@@ -35,11 +35,11 @@ TEST_P(RowExchanges, EachFutileAttemptDoublesTheWaitAndAHelpfulOneEndsIt) {
     int wait = 0;
     while (!exchanges.is_attempt_due(view(), {8, 8})) ++wait;
     EXPECT_EQ(wait, expected);
-    ASSERT_TRUE(exchanges.plan_from(view(), 3, false));
+    ASSERT_TRUE(exchanges.plan_from(view(), 3, false, sungpu::Pivots::pivoted));
     EXPECT_FALSE(exchanges.keep_if_helpful({8, 8}, {5, 8}));
     EXPECT_EQ(exchanges.factors_for(view()), nullptr);
   }
-  ASSERT_TRUE(exchanges.plan_from(view(), 3, false));
+  ASSERT_TRUE(exchanges.plan_from(view(), 3, false, sungpu::Pivots::pivoted));
   EXPECT_TRUE(exchanges.keep_if_helpful({8, 8}, {4, 8}));
   EXPECT_NE(exchanges.factors_for(view()), nullptr);
 
@@ -51,13 +51,13 @@ TEST_P(RowExchanges, EachFutileAttemptDoublesTheWaitAndAHelpfulOneEndsIt) {
 
 TEST_P(RowExchanges, ASingularSampleGivesNoPlan) {
   sungpu::RowExchanges exchanges = exchanges_for(full_system(8, 2, {1, 1, 1, 1}));
-  EXPECT_FALSE(exchanges.plan_from(view(), 0, false));
+  EXPECT_FALSE(exchanges.plan_from(view(), 0, false, sungpu::Pivots::pivoted));
   EXPECT_EQ(exchanges.factors(), nullptr);
 }
 
 TEST_P(RowExchanges, APlanIsDroppedWhenTheImplicitDiagonalIsShifted) {
   sungpu::RowExchanges exchanges = exchanges_for(System{1, 2, {0, 1, 2}, {1, 0}, {1, 1}});
-  ASSERT_TRUE(exchanges.plan_from(view(), 0, false));
+  ASSERT_TRUE(exchanges.plan_from(view(), 0, false, sungpu::Pivots::pivoted));
   EXPECT_NE(exchanges.factors_for(view()), nullptr);
   sungpu::MatrixView shifted = view();
   shifted.shift = 1;

@@ -111,30 +111,47 @@ int judge(const PatternView& pattern, const RowFactors& f, bool for_newton, Pivo
   return regular ? block_status::kRepaired : failure;
 }
 
-}  // namespace
-
-PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
-                           bool for_newton) {
-  const cpu::NoTraps no_traps;
+// Loads a block into `result`, pairs its rows with its columns, and scales it. Returns -1, or a row
+// that cannot be paired.
+int load_and_pair(const Structure& structure, const MatrixView& a, std::int64_t block,
+                  PivotedBlock& result, std::vector<int>& row_of) {
   const PatternView pattern = structure.pattern().host_view();
   const std::vector<double> slots = structure.download_block(a, block);
-  PivotedBlock result;
   result.reals.resize(reals_before_factors(pattern.n, pattern.entries()));
   result.integers.resize(integers_before_factors(pattern.n));
   const RepairedBlock<OneThread> view(pattern, result.reals.data(), result.integers.data());
   view.scaled.load(a.from(pattern, slots.data()), 0);
 
-  std::vector<int> row_of(pattern.n);
+  row_of.resize(pattern.n);
   std::vector<int> indices(std::size_t{ScaledBlock<OneThread>::kIndexVectors} * pattern.n);
-  const int unpaired =
-      view.scaled.scale(pivoting::HeapFrontier(), view.work, indices.data(), row_of.data());
+  return view.scaled.scale(pivoting::HeapFrontier(), view.work, indices.data(), row_of.data());
+}
+
+}  // namespace
+
+PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
+                           bool for_newton) {
+  const cpu::NoTraps no_traps;
+  PivotedBlock result;
+  std::vector<int> row_of;
+  const int unpaired = load_and_pair(structure, a, block, result, row_of);
   result.status = block_status::bad_pivot(unpaired);
   if (unpaired >= 0) return result;
 
   // judge() reallocates the result's arrays, into which `view` points. So `view` must not be used
   // after this call.
+  const PatternView pattern = structure.pattern().host_view();
+  const RepairedBlock<OneThread> view(pattern, result.reals.data(), result.integers.data());
   result.status = judge(pattern, factor_without_growth(view.scaled, row_of), for_newton, result);
   return result;
+}
+
+std::vector<int> pair_on_host(const Structure& structure, const MatrixView& a, std::int64_t block) {
+  const cpu::NoTraps no_traps;
+  PivotedBlock scaled;
+  std::vector<int> row_of;
+  if (load_and_pair(structure, a, block, scaled, row_of) >= 0) row_of.clear();
+  return row_of;
 }
 
 }  // namespace sungpu::repair

@@ -24,4 +24,8 @@ struct PivotedBlock {
 PivotedBlock pivot_on_host(const Structure& structure, const MatrixView& a, std::int64_t block,
                            bool for_newton);
 
+// Only pairs the block's rows with its columns, as that function does first. Returns the row of
+// each column, or nothing if the block's zeros alone make it singular.
+std::vector<int> pair_on_host(const Structure& structure, const MatrixView& a, std::int64_t block);
+
 }  // namespace sungpu::repair
