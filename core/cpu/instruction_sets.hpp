@@ -9,6 +9,13 @@
 #include <xmmintrin.h>
 #endif
 
+// AddressSanitizer takes minutes to instrument one flattened kernel, and checks its parts as well.
+#ifdef __SANITIZE_ADDRESS__
+#define SUNGPU_FLATTEN
+#else
+#define SUNGPU_FLATTEN gnu::flatten
+#endif
+
 namespace sungpu::cpu {
 
 // Suspends floating-point traps for a scope. A singular block causes a division by zero, which must
@@ -39,7 +46,7 @@ struct Portable {
   static bool available() { return true; }
 
   template <class Body>
-  [[gnu::flatten]] static void run(const Body& body) {
+  [[SUNGPU_FLATTEN]] static void run(const Body& body) {
     const NoTraps no_traps;
     body();
   }
@@ -52,7 +59,7 @@ struct Avx2 {
   }
 
   template <class Body>
-  [[gnu::flatten, gnu::target("avx2,fma")]] static void run(const Body& body) {
+  [[SUNGPU_FLATTEN, gnu::target("avx2,fma")]] static void run(const Body& body) {
     const NoTraps no_traps;
     body();
   }
@@ -62,7 +69,7 @@ struct Avx512 {
   static bool available() { return Avx2::available() && __builtin_cpu_supports("avx512f"); }
 
   template <class Body>
-  [[gnu::flatten, gnu::target("avx512f,avx2,fma")]] static void run(const Body& body) {
+  [[SUNGPU_FLATTEN, gnu::target("avx512f,avx2,fma")]] static void run(const Body& body) {
     const NoTraps no_traps;
     body();
   }
