@@ -81,7 +81,7 @@ typedef struct {
 /**
  * Compares a Jacobian callback with differences, in all entries inside and outside the pattern.
  *
- * The call takes 10 n + 1 evaluations of f. It succeeds even if the Jacobian is wrong, so read
+ * The call takes 15 n + 1 evaluations of f. It succeeds even if the Jacobian is wrong, so read
  * worst->error.
  * @param J The matrix that jac fills. Its values are overwritten.
  * @param jac The callback to check.

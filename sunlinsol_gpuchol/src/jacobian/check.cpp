@@ -29,16 +29,21 @@ struct StepFloor {
 constexpr double kStep = 1e-6;
 constexpr std::array<StepFloor, 5> kStepFloors{{{0, 0}, {1e-12, 0}, {1e-6, 0}, {1, 0}, {0, 1}}};
 
+// An estimate takes a row's values at steps of 0, h, 2h and 3h.
+constexpr int kPoints = 4;
+
 struct Estimate {
-  // Estimates a derivative from a row's values at steps of 0, h and 2h. The estimate is of second
-  // order, so its distance from the first-order quotient bounds its error. The uncertainty is four
-  // times that distance, which also covers a discontinuity between the points, plus an allowance
-  // for rounding.
-  static Estimate from(double f0, double f1, double f2, double h, double size_of_terms) {
-    const double first_order = (f1 - f0) / h;
-    const double value = 2 * first_order - (f2 - f0) / (2 * h);
+  // The estimate is of second order. Its distance from the first-order quotient usually bounds its
+  // error, but vanishes at a point of inflection, so its distance from the third-order quotient is
+  // added. The uncertainty is four times that sum, which also covers a discontinuity between the
+  // points, plus an allowance for rounding.
+  static Estimate from(const std::array<double, kPoints>& f, double h, double size_of_terms) {
+    const double first = f[1] - f[0];
+    const double second = (f[2] - f[1]) - first;
+    const double third = (f[3] - f[0]) - 3 * (f[2] - f[1]);
+    const double truncation = std::abs(second) / 2 + std::abs(third) / 3;
     const double rounding = 100 * Limits::epsilon() * size_of_terms + Limits::min();
-    return {value, 4 * std::abs(value - first_order) + rounding / std::abs(h)};
+    return {(first - second / 2) / h, (4 * truncation + rounding) / std::abs(h)};
   }
 
   bool exists() const { return std::isfinite(value) && std::isfinite(uncertainty); }
@@ -107,6 +112,8 @@ class Check {
   }
 
  private:
+  using Samples = std::array<std::vector<double>, kPoints>;
+
   double given(int block, int entry) const { return entry < 0 ? 0 : given_.value(block, entry); }
 
   std::vector<int> entries_of_column(int j) const {
@@ -147,28 +154,32 @@ class Check {
     return steps;
   }
 
-  bool evaluate(int j, const std::vector<double>& steps, int times, std::vector<double>& result) {
-    State state = sampler_.start();
-    for (int block = 0; block < shape_.blocks; ++block) {
-      const std::int64_t k = shape_.at(block, j);
-      state.y[k] += times * steps[block];
-      if (!state.slope.empty()) state.slope[k] += cj_ * times * steps[block];
+  // Fills all but the first of the function's values, at multiples of the steps in unknown j.
+  bool evaluate(int j, const std::vector<double>& steps, Samples& samples) {
+    for (int times = 1; times < kPoints; ++times) {
+      State state = sampler_.start();
+      for (int block = 0; block < shape_.blocks; ++block) {
+        const std::int64_t k = shape_.at(block, j);
+        state.y[k] += times * steps[block];
+        if (!state.slope.empty()) state.slope[k] += cj_ * times * steps[block];
+      }
+      if (!sampler_.evaluate(state, samples[times])) return false;
     }
-    return sampler_.evaluate(state, result);
+    return true;
   }
 
   std::vector<Estimate> estimate_column(int j, const std::vector<int>& entries) {
     std::vector<Estimate> best(base_.size());
-    std::vector<double> once, twice;
+    Samples f{base_};
     for (const StepFloor floor : kStepFloors) {
       const std::vector<double> steps = steps_of_column(j, floor);
-      if (!evaluate(j, steps, 1, once) || !evaluate(j, steps, 2, twice)) continue;
+      if (!evaluate(j, steps, f)) continue;
       for (int block = 0; block < shape_.blocks; ++block) {
         if (steps[block] == 0) continue;
         for (int i = 0; i < shape_.n; ++i) {
           const std::int64_t k = shape_.at(block, i);
           const auto estimate =
-              Estimate::from(base_[k], once[k], twice[k], steps[block], size_of_terms_[k]);
+              Estimate::from({f[0][k], f[1][k], f[2][k], f[3][k]}, steps[block], size_of_terms_[k]);
           if (estimate.supersedes(best[k], given(block, entries[i]))) best[k] = estimate;
         }
       }

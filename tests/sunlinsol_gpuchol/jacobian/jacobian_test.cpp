@@ -388,7 +388,7 @@ TEST_P(Checker, PassesARightJacobian) {
     for (const Values& y : {Values(chain.length()), random_vector(chain.length())}) {
       chain.evaluations = 0;
       EXPECT_LE(worst_at(y, dae, chain.tridiagonal()).error, 1e-6);
-      EXPECT_EQ(chain.evaluations, 10 * Chain::kN + 1);
+      EXPECT_EQ(chain.evaluations, 15 * Chain::kN + 1);
     }
   }
   const support::Matrix J = matrix(Awkward::pattern());
@@ -397,6 +397,28 @@ TEST_P(Checker, PassesARightJacobian) {
     check(SUNGpuJac_Check(J.get(), Awkward::jacobian, Awkward::rates, 0, vector(y).get(), nullptr,
                           &worst));
     EXPECT_LE(worst.error, 1e-6) << "at " << testing::PrintToString(y) << ", row " << worst.row;
+  }
+}
+
+// The large constant spoils the short steps by rounding. The sine then looks straight to any step
+// that has its point of inflection in the middle, and the phases put that point all along the step.
+TEST_P(Checker, PassesARightJacobianNearAPointOfInflection) {
+  constexpr double kStart = 1e-3, kFrequency = 1e5;
+  const auto rates = [](double, N_Vector y, N_Vector slope, void* phase) {
+    const double angle = kFrequency * (values_of(y)[0] - kStart) - *static_cast<double*>(phase);
+    support::set_values(slope, {1e8 + std::sin(angle)});
+    return 0;
+  };
+  const auto jacobian = [](double, N_Vector, N_Vector, SUNMatrix J, void* phase, auto...) {
+    const double derivative = kFrequency * std::cos(*static_cast<double*>(phase));
+    return SUNMatrix_GpuSparse_SetValues(J, &derivative);
+  };
+  const support::Matrix J = matrix({1, 1, {0, 1}, {0}, {0}});
+  for (int hundredths = 0; hundredths <= 30; ++hundredths) {
+    double phase = hundredths / 100.0;
+    SUNGpuJacEntry worst{};
+    check(SUNGpuJac_Check(J.get(), jacobian, rates, 0, vector({kStart}).get(), &phase, &worst));
+    EXPECT_LE(worst.error, 1e-6) << "at the phase " << phase;
   }
 }
 
