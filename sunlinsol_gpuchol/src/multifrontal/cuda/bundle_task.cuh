@@ -4,7 +4,6 @@
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
-#include "symbolic/elimination_tree.hpp"
 
 namespace sungpu::cuda {
 
@@ -29,24 +28,22 @@ class BundleTask {
     for (int row = lane(); row < task_.pivots; row += kWarp)
       copy_async(vector_ + row, context_.b(row));
     for (int row = task_.pivots + lane(); row < task_.rows; row += kWarp) vector_[row] = 0;
-    context_.await(task_.node, task_.inputs);
     await_copies();
-    if (task_.inputs > 0) {
+    if (task_.has_children) {
       for (int row = lane(); row < task_.rows; row += kWarp) {
         vector_[row] += context_.sum_of_remainders(row);
       }
       __syncwarp();
     }
     for (int f = 0; f < task_.fronts; ++f) forward(fronts()[f]);
-    for (int row = lane(); row < task_.rows; row += kWarp) context_.result(row) = vector_[row];
-    if (task_.parent != symbolic::kNoParent) context_.signal(task_.parent);
+    for (int row = lane(); row < task_.rows; row += kWarp) publish(context_.y(row), vector_[row]);
   }
 
   __device__ void backward() const {
-    stage(vector_, &context_.result(0), task_.pivots);  // y, from the forward sweep
-    context_.await(task_.parent, task_.inputs);
-    for (int row = task_.pivots + lane(); row < task_.rows; row += kWarp) {
-      vector_[row] = context_.unknown(row);
+    stage(vector_, context_.y(0), task_.pivots);
+    // The last rows are solved first.
+    for (int row = task_.rows - 1 - lane(); row >= task_.pivots; row -= kWarp) {
+      vector_[row] = receive(context_.x(row));
     }
     await_copies();
     for (int f = task_.fronts - 1; f >= 0; --f) {
@@ -62,8 +59,8 @@ class BundleTask {
       }
     }
     if (task_.has_children) {
-      for (int row = lane(); row < task_.pivots; row += kWarp) context_.result(row) = vector_[row];
-      context_.signal(task_.node);
+      for (int row = lane(); row < task_.pivots; row += kWarp)
+        publish(context_.x(row), vector_[row]);
     }
 #pragma unroll 4
     for (int row = lane(); row < task_.pivots; row += kWarp) context_.deliver(row, vector_[row]);

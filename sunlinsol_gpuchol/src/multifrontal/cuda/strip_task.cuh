@@ -3,14 +3,12 @@
 // front's other strips one 32 x 32 square of the factors at a time, as other warps solve those
 // strips. It starts to fetch each square before it waits for the matching unknowns.
 //
-// The warps wait on a counter that belongs to the front. In the forward sweep, that counter first
-// counts the children's tasks that have finished, up to `Task::inputs`. It then counts the front's
-// solved strips, which finish in order. In the backward sweep, it counts only the solved strips.
+// One strip's solution leads to the next one's by a store, a load, one square and one triangle. All
+// other work, such as a backward strip's squares for the boundary, is done while a warp would wait.
 #pragma once
 
 #include "multifrontal/cuda/task_context.cuh"
 #include "multifrontal/dense_steps.hpp"
-#include "symbolic/elimination_tree.hpp"
 
 namespace sungpu::cuda {
 
@@ -34,21 +32,19 @@ class StripTask {
     if (tiles > 0) stage_tile(pivots_of(0), rows);
 
     double value = is_pivot_ ? *context_.b(row_) : 0;
-    int seen = context_.await(task_.node, task_.inputs);
-    if (task_.inputs > 0 && row_ < rows.end) value += context_.sum_of_remainders(row_);
+    const auto add_remainders = [&] {
+      if (task_.has_children && row_ < rows.end) value += context_.sum_of_remainders(row_);
+    };
+    if (tiles == 0) add_remainders();
     for (int t = 0; t < tiles; ++t) {
-      if (__any_sync(kWholeWarp, seen <= task_.inputs + t)) {
-        seen = context_.await(task_.node, task_.inputs + t + 1);
-      }
-      value -= multiply<1, kPitch>(pivots_of(t), row_ < rows.end);
+      if (t + 1 == tiles) add_remainders();
+      if (t + 1 < tiles) prefetch_tile(pivots_of(t + 1), rows);
+      value -= multiply<true>(pivots_of(t), row_ < rows.end);
       if (t + 1 < tiles) stage_tile(pivots_of(t + 1), rows);
     }
     await_copies();
     value = substitute_forward<8>(value, scale_, triangle, pivots.size());
-
-    if (row_ < rows.end) context_.result(row_) = value;
-    if (pivots.size() > 0 && rows.end < task_.rows) context_.signal(task_.node);
-    if (rows.end > task_.pivots) context_.signal(task_.parent);
+    if (row_ < rows.end) publish(context_.y(row_), value);
   }
 
   __device__ void backward() const {
@@ -56,30 +52,25 @@ class StripTask {
     const int boundary_tiles = ceil_div(task_.rows - task_.pivots, kStrip);
     const int tiles = boundary_tiles + pivot_strips() - 1 - task_.strip;
     const auto rows_of = [&](int t) {
-      return t < boundary_tiles ? cut(task_.pivots + t * kStrip, task_.rows)
+      return t < boundary_tiles ? cut(task_.pivots + (boundary_tiles - 1 - t) * kStrip, task_.rows)
                                 : pivots_of(pivot_strips() - 1 - (t - boundary_tiles));
     };
     const ChipTrapezoid triangle = stage_triangle(pivots, pivots);
     if (tiles > 0) stage_tile(pivots, rows_of(0));
 
-    const double y = is_pivot_ ? context_.unknown(row_) : 0;
-    context_.await(task_.parent, task_.inputs);
+    const double y = is_pivot_ ? *context_.y(row_) : 0;
     double sum = 0;
-    int seen = 0;
     for (int t = 0; t < tiles; ++t) {
-      if (__any_sync(kWholeWarp, seen <= t - boundary_tiles)) {
-        seen = context_.await(task_.node, t - boundary_tiles + 1);
-      }
-      sum += multiply<kPitch, 1>(rows_of(t), is_pivot_);
+      if (t + 1 < tiles) prefetch_tile(pivots, rows_of(t + 1));
+      sum += multiply<false>(rows_of(t), is_pivot_);
       if (t + 1 < tiles) stage_tile(pivots, rows_of(t + 1));
     }
     await_copies();
     const double value =
         substitute_backward<8>(y - scale_ * sum, scale_, triangle[lane()], pivots.size());
-
-    if (is_pivot_) context_.result(row_) = value;
-    context_.signal(task_.node);
-    if (is_pivot_) context_.deliver(row_, value);
+    if (!is_pivot_) return;
+    publish(context_.x(row_), value);
+    context_.deliver(row_, value);
   }
 
  private:
@@ -120,20 +111,30 @@ class StripTask {
     });
   }
 
-  // Returns the dot product of the unknowns of `rows` with this lane's part of the square that
-  // stage_tile() copied to shared memory. That part is a row of L in the forward sweep, and a row
-  // of U in the backward sweep.
-  template <int LaneStride, int TermStride>
+  // Asks the L2 cache for a square that stage_tile() will copy later. Lane: one of the pivots.
+  __device__ void prefetch_tile(Range pivots, Range rows) const {
+    if (!context_.sweep.prefetches || lane() >= pivots.size()) return;
+    const double* column = trapezoid_[pivots.begin + lane()];
+    for (const int row : {rows.begin, (rows.begin + rows.end) / 2, rows.end - 1}) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(column + row));
+    }
+  }
+
+  // Waits for the unknowns of `rows`. Returns their dot product with this lane's part of the square
+  // that stage_tile() copies to shared memory, which is a row of L or of U.
+  template <bool Forward>
   __device__ double multiply(Range rows, bool active) const {
+    constexpr int kLaneStride = Forward ? 1 : kPitch, kTermStride = Forward ? kPitch : 1;
     double* known = context_.workspace + kTaskWorkspace - kStrip;
-    if (lane() < rows.size()) known[lane()] = context_.unknown(rows.begin + lane());
+    const int row = min(rows.begin + lane(), rows.end - 1);
+    known[lane()] = receive(Forward ? context_.y(row) : context_.x(row));
     await_copies();
-    const double* entry = context_.workspace + lane() * LaneStride;
+    const double* entry = context_.workspace + lane() * kLaneStride;
     double sums[4] = {};
     if (active) {
 #pragma unroll
       for (int k = 0; k < kStrip; ++k) {
-        if (k < rows.size()) sums[k % 4] += entry[k * TermStride] * known[k];
+        if (k < rows.size()) sums[k % 4] += entry[k * kTermStride] * known[k];
       }
     }
     __syncwarp();

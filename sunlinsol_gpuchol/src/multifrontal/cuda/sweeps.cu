@@ -27,8 +27,8 @@ __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultip
   const std::int64_t systems = std::int64_t{sweep.shape.blocks} * sweep.sides.count;
   const auto run = [](const auto& task) { Forward ? task.forward() : task.backward(); };
   for (;;) {
-    const auto ticket = static_cast<std::int64_t>(
-        __shfl_sync(kWholeWarp, lane() == 0 ? atomicAdd(sweep.ticket, 1) : 0, 0));
+    const auto drawn = __shfl_sync(kWholeWarp, lane() == 0 ? atomicAdd(sweep.ticket, 1) : 0, 0);
+    const std::int64_t ticket = static_cast<std::int64_t>(drawn) - kUnset;
     if (ticket >= sweep.task_count * systems) return;
     const TaskContext context(sweep, sweep.tasks[ticket / systems], ticket % systems, workspace);
     const std::int64_t shift = Forward ? 0 : sweep.upper_shift;
@@ -58,15 +58,13 @@ struct GraphTables {
     upload.add(sweep.bundle_tables, graph.bundle_tables);
     forward.count = static_cast<std::int64_t>(graph.forward.size());
     backward.count = static_cast<std::int64_t>(graph.backward.size());
-    nodes = graph.nodes;
     sweep.factor_entries = plan.factor_entries();
     sweep.upper_shift = plan.upper_shift();
-    sweep.work_size = plan.size() + static_cast<std::int64_t>(graph.boundary.size());
+    sweep.work_size = static_cast<std::int64_t>(2 * plan.order.size() + graph.boundary.size());
   }
 
   Sweep sweep;  // only the members that depend on the plan alone are set
   TaskList forward, backward;
-  int nodes;
 };
 
 class Sweeps final : public SolveKernels {
@@ -78,6 +76,8 @@ class Sweeps final : public SolveKernels {
                         device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
         tables_(plan_tables<GraphTables>(plan, structure)),
         sweep_(tables_->sweep) {
+    // Prefetching gains 6% for one matrix, and loses 15% for a batch that keeps the memory busy.
+    sweep_.prefetches = blocks_ * kWarpsPerMultiprocessor < resident_warps_;
     add_workspace(1);
   }
 
@@ -91,20 +91,19 @@ class Sweeps final : public SolveKernels {
     }
     Workspace& workspace = workspaces_.back();
     workspace.captured |= capturing;
-    unsigned long long* counters = workspace.counters.data();
-    executor_->zero(counters, sizeof(unsigned long long) * counter_words(sides.count));
+    double* memory = workspace.memory.data();
+    unset(*executor_, memory, sizeof(double) * workspace_size(sides.count));
     sweep_.shape = shape;
     sweep_.factors = factors;
     sweep_.statuses = statuses;
-    sweep_.work = workspace.values.data();
+    sweep_.work = memory + kTicketWords;
     sweep_.sides = sides;
 
     const std::int64_t systems = blocks_ * sides.count;
     const auto queue = [&](auto kernel, const TaskList& list, int which) {
       sweep_.tasks = list.tasks;
       sweep_.task_count = list.count;
-      sweep_.ticket = counters + which;
-      sweep_.counters = reinterpret_cast<int*>(counters + 2) + which * tables_->nodes * systems;
+      sweep_.ticket = reinterpret_cast<unsigned long long*>(memory) + which;
       launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
     };
     queue(run_tasks<true>, tables_->forward, 0);
@@ -113,30 +112,28 @@ class Sweeps final : public SolveKernels {
 
   std::size_t bytes() const override {
     std::size_t total = tables_.bytes();
-    for (const Workspace& kept : workspaces_) total += kept.values.bytes() + kept.counters.bytes();
+    for (const Workspace& kept : workspaces_) total += kept.memory.bytes();
     return total;
   }
 
  private:
   struct Workspace {
     int sides;
-    Buffer<double> values;
-
-    // The first two elements are the counters from which the forward and the backward sweep take
-    // their tasks. The rest is used as an array of ints, and holds `Sweep::counters` for the
-    // forward sweep and then for the backward sweep.
-    Buffer<unsigned long long> counters;
+    Buffer<double> memory;
     bool captured = false;
   };
 
-  static_assert(sizeof(unsigned long long) == 2 * sizeof(int));
-  std::size_t counter_words(int sides) const { return 2 + tables_->nodes * blocks_ * sides; }
+  // A workspace starts with each sweep's counter of tickets, in a cache line of their own.
+  // `Sweep::work` follows.
+  static constexpr int kTicketWords = 16;
+  std::size_t workspace_size(int sides) const {
+    return kTicketWords + blocks_ * sides * sweep_.work_size;
+  }
 
   // Adds a workspace for `sides` right-hand sides. The previous workspace is freed only afterwards,
   // so it stays valid if an allocation fails. It is not freed if a captured CUDA graph uses it.
   void add_workspace(int sides) {
-    workspaces_.push_back({sides, Buffer<double>(executor_, blocks_ * sides, sweep_.work_size),
-                           Buffer<unsigned long long>(executor_, counter_words(sides))});
+    workspaces_.push_back({sides, Buffer<double>(executor_, workspace_size(sides))});
     if (workspaces_.size() > 1 && !workspaces_.end()[-2].captured) {
       workspaces_.erase(workspaces_.end() - 2);
     }

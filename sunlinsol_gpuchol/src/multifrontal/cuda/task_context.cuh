@@ -1,19 +1,19 @@
 // What a warp uses while it performs one task of a triangular solve; see task_graph.hpp. This file
-// has the arrays of the task's block and right-hand side, the counters that order the tasks, and
-// the dense triangular solves that BundleTask and StripTask both use.
+// has the arrays of the task's block and right-hand side, and the dense triangular solves that
+// BundleTask and StripTask both use.
 //
-// The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. One vector
-// in device memory holds first y and then x, in pivot order. Other multiprocessors write to that
-// vector, so loads from it bypass the L1 cache, which could hold stale values.
+// The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. Both y and
+// x lie in device memory, in pivot order. Tasks pass each other their values by publish() and
+// receive() of factors/cuda/waiting.cuh, and need no other signals.
 #pragma once
 
 #include <cuda_pipeline.h>
 
-#include <cuda/atomic>
-
 #include "core/cuda/launch.cuh"
+#include "factors/cuda/waiting.cuh"
 #include "factors/factors.hpp"
 #include "multifrontal/cuda/task_graph.hpp"
+#include "multifrontal/cuda/trapezoid.cuh"
 
 namespace sungpu::cuda {
 
@@ -23,8 +23,8 @@ static_assert(kStrip == kWarp);
 struct Sweep {
   const Task* tasks;
   std::int64_t task_count;
-  unsigned long long* ticket;  // counts the tasks that warps have taken; starts at zero
-  int* counters;               // one for each node of each system; they start at zero
+  unsigned long long* ticket;  // counts the tasks that warps have taken, starting from kUnset
+  bool prefetches;
 
   const int* order;
   const int* boundary;
@@ -36,7 +36,7 @@ struct Sweep {
   BatchShape shape;
   const double* factors;
   const int* statuses;
-  double* work;  // for each system: y or x, then the remainders of task_graph.hpp
+  double* work;  // for each system: y, x and the remainders of task_graph.hpp, all unset at first
   RightHandSides sides;
 };
 
@@ -52,17 +52,6 @@ __device__ inline void await_copies() {
   __syncwarp();
 }
 
-// A supernode's columns of L, or its rows of U, stored without gaps as in the plan's layout.
-// Element [k][i] is the entry of pivot k at index i, where i > k.
-template <class Value, class Index>
-struct Trapezoid {
-  __device__ Value* operator[](int k) const {
-    return first + (((Index{k} * (2 * rows - k - 3)) >> 1) - 1);
-  }
-
-  Value* first;
-  int rows;
-};
 using ChipTrapezoid = Trapezoid<double, int>;
 
 // Performs forward substitution with a supernode's columns of L, where lane i holds row i. Each
@@ -104,27 +93,10 @@ class TaskContext {
       : sweep(sweep),
         task(task),
         workspace(workspace),
+        factors(sweep.factors + system / sweep.sides.count * sweep.factor_entries),
         block_(system / sweep.sides.count),
         side_(static_cast<int>(system % sweep.sides.count)),
-        system_(system),
-        factors(sweep.factors + block_ * sweep.factor_entries),
-        vector(sweep.work + system * sweep.work_size) {}
-
-  // Spins until a node's counter is at least `count`, and returns the last value that it read.
-  // Other tasks raise that counter by calling signal().
-  __device__ int await(int node, int count) const {
-    int seen = 0;
-    while (seen < count) seen = counter(node).load(::cuda::memory_order_acquire);
-    __syncwarp();
-    return seen;
-  }
-
-  // Increments a node's counter. A task that sees the new count also sees all that this warp has
-  // written.
-  __device__ void signal(int node) const {
-    __syncwarp();
-    if (lane() == 0) counter(node).fetch_add(1, ::cuda::memory_order_release);
-  }
+        work_(sweep.work + system * sweep.work_size) {}
 
   // In the functions below, `row` counts the rows of the task's node: first its pivots, and then
   // the later unknowns that those pivots update. task_graph.hpp defines nodes and their remainders.
@@ -137,23 +109,23 @@ class TaskContext {
     const int end = __ldg(sweep.term_start + task.first_row() + row + 1);
     double sum = 0;
     for (int k = __ldg(sweep.term_start + task.first_row() + row); k < end; ++k) {
-      sum += __ldcg(vector + sweep.shape.n + __ldg(sweep.term + k));
+      sum += receive(remainders() + __ldg(sweep.term + k));
     }
     return sum;
   }
 
-  // Returns a reference to the element that receives a row's result. For a pivot's row, it is the
-  // pivot's element of the solution vector. For any other row, it is in the node's *remainder*,
-  // which the parent node adds to its own rows.
-  __device__ double& result(int row) const {
-    return vector[row < task.pivots ? task.first_pivot + row
-                                    : sweep.shape.n + task.first_boundary + (row - task.pivots)];
+  // Returns where the forward sweep publishes a row's result. For a pivot's row that is its element
+  // of y. For any other row it is in the node's remainder.
+  __device__ double* y(int row) const {
+    return row < task.pivots ? work_ + task.first_pivot + row
+                             : remainders() + task.first_boundary + (row - task.pivots);
   }
 
-  __device__ double unknown(int row) const {
-    return __ldcg(vector + (row < task.pivots ? task.first_pivot + row
-                                              : __ldg(sweep.boundary + task.first_boundary +
-                                                      (row - task.pivots))));
+  __device__ double* x(int row) const {
+    const int pivot = row < task.pivots
+                          ? task.first_pivot + row
+                          : __ldg(sweep.boundary + task.first_boundary + (row - task.pivots));
+    return work_ + sweep.shape.n + pivot;
   }
 
   __device__ void deliver(int row, double value) const {
@@ -164,25 +136,18 @@ class TaskContext {
   const Sweep& sweep;
   const Task task;
   double* const workspace;
+  const double* const factors;
 
  private:
   __device__ std::int64_t index_in_vector(int row) const {
     return sweep.shape.at(block_, __ldg(sweep.order + task.first_pivot + row));
   }
 
-  __device__ ::cuda::atomic_ref<int, ::cuda::thread_scope_device> counter(int node) const {
-    const std::int64_t systems = std::int64_t{sweep.shape.blocks} * sweep.sides.count;
-    return ::cuda::atomic_ref<int, ::cuda::thread_scope_device>(
-        sweep.counters[node * systems + system_]);
-  }
+  __device__ double* remainders() const { return work_ + 2 * std::int64_t{sweep.shape.n}; }
 
   std::int64_t block_;
   int side_;
-  std::int64_t system_;
-
- public:
-  const double* const factors;
-  double* const vector;
+  double* work_;
 };
 
 }  // namespace sungpu::cuda

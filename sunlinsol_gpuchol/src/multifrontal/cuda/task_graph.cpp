@@ -28,13 +28,14 @@ int narrow(std::size_t count) {
   return static_cast<int>(count);
 }
 
+// A node is the task for its first strip, together with its place in the tree.
+struct Node : Task {
+  int index, parent;  // a root's parent is kNoParent
+};
+
 int forward_tasks(const Task& node) { return node.is_bundle() ? 1 : ceil_div(node.rows, kStrip); }
 int backward_tasks(const Task& node) {
   return node.is_bundle() ? 1 : ceil_div(node.pivots, kStrip);
-}
-
-int tasks_with_remainder(const Task& node) {
-  return node.is_bundle() ? 1 : forward_tasks(node) - node.pivots / kStrip;
 }
 
 // Estimates how long the tasks of a node take. The unit is the delay between the solutions of two
@@ -53,7 +54,6 @@ class Builder {
     for (const Run& run : runs) {
       if (run.parent != kNoParent) nodes_[run.parent].has_children = true;
     }
-    graph_.nodes = static_cast<int>(nodes_.size());
     find_terms();
     list_forward();
     list_backward();
@@ -96,8 +96,8 @@ class Builder {
   }
 
   void add_node(const Run& run) {
-    Task node{};
-    node.node = static_cast<int>(nodes_.size());
+    Node node{};
+    node.index = static_cast<int>(nodes_.size());
     node.parent = run.parent;
     node.first_pivot = end_pivot(run.first);
     node.pivots = end_pivot(run.end) - node.first_pivot;
@@ -117,7 +117,7 @@ class Builder {
 
     if (fits_bundle(run.first, run.end)) write_table(run, node);
     assert(node.is_bundle() || run.end == run.first + 1);
-    assert(node.parent == kNoParent || node.parent > node.node);
+    assert(node.parent == kNoParent || node.parent > node.index);
     nodes_.push_back(node);
   }
 
@@ -160,7 +160,7 @@ class Builder {
   // that each row must add up.
   void find_terms() {
     std::vector<int> target;
-    for (const Task& node : nodes_) {
+    for (const Node& node : nodes_) {
       if (node.parent == kNoParent) continue;
       const Task& parent = nodes_[node.parent];
       const auto parent_boundary = graph_.boundary.begin() + parent.first_boundary;
@@ -185,23 +185,21 @@ class Builder {
   // Sorts the nodes by the estimated time at which each could start, which puts each node after the
   // nodes that it waits for. Warps take tasks in this order. A warp can do nothing else while its
   // task waits, and this order keeps those waits short.
-  std::vector<Task> by_start(const std::vector<std::int64_t>& start) const {
-    std::vector<Task> sorted = nodes_;
+  std::vector<Node> by_start(const std::vector<std::int64_t>& start) const {
+    std::vector<Node> sorted = nodes_;
     std::stable_sort(sorted.begin(), sorted.end(),
-                     [&](const Task& a, const Task& b) { return start[a.node] < start[b.node]; });
+                     [&](const Node& a, const Node& b) { return start[a.index] < start[b.index]; });
     return sorted;
   }
 
   void list_forward() {
     std::vector<std::int64_t> start(nodes_.size(), 0);
-    std::vector<int> inputs(nodes_.size(), 0);
-    for (const Task& node : nodes_) {
+    for (const Node& node : nodes_) {
       if (node.parent == kNoParent) continue;
-      start[node.parent] = std::max(start[node.parent], start[node.node] + duration(node));
-      inputs[node.parent] += tasks_with_remainder(node);
+      start[node.parent] = std::max(start[node.parent], start[node.index] + duration(node));
     }
-    for (Task task : by_start(start)) {
-      task.inputs = inputs[task.node];
+    for (const Node& node : by_start(start)) {
+      Task task = node;
       for (task.strip = 0; task.strip < forward_tasks(task); ++task.strip) {
         graph_.forward.push_back(task);
       }
@@ -212,10 +210,10 @@ class Builder {
     std::vector<std::int64_t> start(nodes_.size(), 0);
     for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
       if (node->parent == kNoParent) continue;
-      start[node->node] = start[node->parent] + duration(nodes_[node->parent]);
+      start[node->index] = start[node->parent] + duration(nodes_[node->parent]);
     }
-    for (Task task : by_start(start)) {
-      task.inputs = task.parent == kNoParent ? 0 : backward_tasks(nodes_[task.parent]);
+    for (const Node& node : by_start(start)) {
+      Task task = node;
       for (task.strip = backward_tasks(task) - 1; task.strip >= 0; --task.strip) {
         graph_.backward.push_back(task);
       }
@@ -226,7 +224,7 @@ class Builder {
   const symbolic::Plan& plan_;
   const std::vector<Front>& fronts_;
   std::vector<int> row_of_;  // each pivot's row in the current node
-  std::vector<Task> nodes_;
+  std::vector<Node> nodes_;
 };
 
 }  // namespace

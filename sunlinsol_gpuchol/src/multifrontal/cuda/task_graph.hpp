@@ -10,7 +10,8 @@
 // sweep. It is written to memory that belongs to that node alone. A node's rows start as b plus its
 // children's remainders, which are added in a fixed order. In the backward sweep, a node reads the
 // unknowns of its boundary, which its ancestors have solved. No two tasks of a sweep write the same
-// value, so the results are reproducible bit for bit.
+// value, so the results are reproducible bit for bit. A task waits for just the values that it
+// reads, so a node can start before its parent or its children have finished.
 #pragma once
 
 #include <cstdint>
@@ -42,14 +43,8 @@ struct alignas(16) Task {
   SUNGPU_HOST_DEVICE int first_row() const { return first_pivot + first_boundary; }
 
   std::int64_t first_value;  // the position of the node's first column of L
-  int node, parent;          // a root's parent is kNoParent
   int first_pivot, pivots, rows;
   int first_boundary;  // an index into TaskGraph::boundary, and into the remainders
-
-  // The number of tasks that the node waits for. In the forward sweep, these are the tasks that
-  // write a remainder for it. In the backward sweep, they are all the tasks of its parent.
-  int inputs;
-
   bool has_children;
   int strip;
   int fronts, values, first_word, words;  // all zero unless the node is a bundle
@@ -58,7 +53,6 @@ struct alignas(16) Task {
 struct TaskGraph {
   explicit TaskGraph(const symbolic::Plan& plan);
 
-  int nodes = 0;
   std::vector<Task> forward, backward;  // in each list, a task follows those that it waits for
   std::vector<int> boundary;  // the pivots that form each node's boundary, node after node
   symbolic::Graph terms;      // for each row of each node, which values of remainders it adds up

@@ -1,9 +1,9 @@
 // The GPU's triangular::Backend, and its incomplete factorisations.
+#include "factors/cuda/waiting.cuh"
 #include "iterative/triangular/analysis.hpp"
 #include "iterative/triangular/cuda/node_sums.cuh"
 #include "iterative/triangular/cuda/primitives.cuh"
 #include "iterative/triangular/cuda/sweep.cuh"
-#include "iterative/triangular/cuda/waiting.cuh"
 #include "iterative/triangular/incomplete_row.hpp"
 #include "iterative/triangular/values.hpp"
 

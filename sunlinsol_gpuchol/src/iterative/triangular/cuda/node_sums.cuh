@@ -3,7 +3,7 @@
 // their unknowns, and subtracts the products from the node's right-hand side.
 #pragma once
 
-#include "iterative/triangular/cuda/waiting.cuh"
+#include "factors/cuda/waiting.cuh"
 #include "iterative/triangular/schedule.hpp"
 
 namespace sungpu::cuda {
@@ -128,34 +128,12 @@ struct Known {
   int first = 0;  // the rank of unknowns[0]
 };
 
-// Fetches unknowns that the running kernel may not have computed yet, and waits for them. No
-// separate flag is needed, because an unknown has all bits set until its value is stored. Passing
-// an unknown to another warp thus takes one store and one load, and no fence.
+// Fetches unknowns that the running kernel may not have published yet, and waits for them.
 struct Awaited {
-  // A double with all bits set is a NaN, which a computation could also produce. A warp would
-  // mistake that result for an unknown that is not solved yet, and wait forever. Results that other
-  // warps may wait for are therefore passed through this function, which turns that NaN into a
-  // different NaN.
-  __device__ static double storable(double x) {
-    return __double2hiint(x) == kUnset ? __hiloint2double(INT32_MAX, 0) : x;
-  }
-
-  __device__ void publish(int rank, double x) const {
-    asm volatile("st.relaxed.gpu.global.f64 [%0], %1;" ::"l"(unknowns + rank), "d"(storable(x))
-                 : "memory");
-  }
-
-  __device__ void await(int rank) const {
-    double x = __hiloint2double(kUnset, kUnset);
-    do {
-      load_if_unset(x, unknowns + rank);
-    } while (__double2hiint(x) == kUnset);
-  }
-
   __device__ void operator()(const int* column, double* x) const {
 #pragma unroll
     for (int j = 0; j < kTermsPerLane; ++j) {
-      if (column[j] != Terms::kNoColumn) x[j] = __hiloint2double(kUnset, kUnset);
+      if (column[j] != Terms::kNoColumn) x[j] = unset_value();
     }
     unsigned highest = 0;
     do {
@@ -166,19 +144,6 @@ struct Awaited {
       for (int j = 0; j < kTermsPerLane; ++j)
         highest = max(highest, static_cast<unsigned>(__double2hiint(x[j])));
     } while (highest == static_cast<unsigned>(kUnset));
-  }
-
-  // Loads *from into x if x still has all bits set. This is written in PTX because, with
-  // atomic_ref, the compiler branches around each load, which slows a solve by up to 40%.
-  __device__ static void load_if_unset(double& x, const double* from) {
-    asm volatile(
-        "{ .reg .pred unset; .reg .b32 low, high;\n"
-        "mov.b64 {low, high}, %0;\n"
-        "setp.eq.s32 unset, high, -1;\n"
-        "@unset ld.relaxed.gpu.global.f64 %0, [%1]; }"
-        : "+d"(x)
-        : "l"(from)
-        : "memory");
   }
 
   double* unknowns;

@@ -5,7 +5,7 @@
 #include <future>
 #include <utility>
 
-#include "iterative/triangular/cuda/waiting.cuh"
+#include "factors/cuda/waiting.cuh"
 
 namespace sungpu::cuda {
 namespace {

@@ -3,8 +3,8 @@
 // and task.
 #pragma once
 
+#include "factors/cuda/waiting.cuh"
 #include "iterative/triangular/cuda/node_sums.cuh"
-#include "iterative/triangular/cuda/waiting.cuh"
 
 namespace sungpu::cuda {
 
@@ -31,7 +31,7 @@ class LoadedNode {
   __device__ void solve(const Substitution& s, const Fetch& fetch) const {
     const double x = scale_ * remainder_.total(s.t, fetch);
     if (!role_.leads()) return;
-    Awaited{s.solution}.publish(role_.rank, x);
+    publish(s.solution + role_.rank, x);
     s.unknowns.deliver(row_, x);
   }
 
@@ -71,7 +71,7 @@ static __global__ void __launch_bounds__(kDrawingThreads)
   draw_in_order(counter, tasks.size(), [&](int item) {
     const triangular::Task task = s.t.tasks[tasks.first + item];
     const LoadedNode node(s, LaneRole{task});
-    if (task.watched != triangular::Task::kNoNode) solution.await(task.watched);
+    if (task.watched != triangular::Task::kNoNode) receive(s.solution + task.watched);
     node.solve(s, solution);
   });
 }
@@ -123,7 +123,7 @@ static __global__ void __launch_bounds__(kChipThreads)
   }
 
   for (int k = threadIdx.x; k < nodes.size(); k += blockDim.x) {
-    s.solution[nodes.first + k] = Awaited::storable(on_chip[k]);
+    s.solution[nodes.first + k] = storable(on_chip[k]);
     s.unknowns.deliver(s.t.row[nodes.first + k], on_chip[k]);
   }
 }

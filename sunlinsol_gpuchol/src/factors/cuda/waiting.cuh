@@ -28,6 +28,43 @@ __device__ ::cuda::atomic_ref<T, ::cuda::thread_scope_device> shared_by_grid(T& 
   return ::cuda::atomic_ref<T, ::cuda::thread_scope_device>(word);
 }
 
+// A double can be its own signal: it has all bits set until it is *published*. Passing it to
+// another warp thus takes one store and one load, and no fence.
+__device__ inline double unset_value() { return __hiloint2double(kUnset, kUnset); }
+__device__ inline bool is_unset(double x) { return __double2hiint(x) == kUnset; }
+
+// A double with all bits set is a NaN, which a computation could also produce. A warp would mistake
+// that result for one that is missing, and wait forever. This function gives a different NaN.
+__device__ inline double storable(double x) {
+  return is_unset(x) ? __hiloint2double(INT32_MAX, 0) : x;
+}
+
+__device__ inline void publish(double* to, double x) {
+  asm volatile("st.relaxed.gpu.global.f64 [%0], %1;" ::"l"(to), "d"(storable(x)) : "memory");
+}
+
+// Loads *from into x if x still has all bits set. This is written in PTX because, with atomic_ref,
+// the compiler branches around each load, which slows a solve by up to 40%.
+__device__ inline void load_if_unset(double& x, const double* from) {
+  asm volatile(
+      "{ .reg .pred unset; .reg .b32 low, high;\n"
+      "mov.b64 {low, high}, %0;\n"
+      "setp.eq.s32 unset, high, -1;\n"
+      "@unset ld.relaxed.gpu.global.f64 %0, [%1]; }"
+      : "+d"(x)
+      : "l"(from)
+      : "memory");
+}
+
+// Waits until a value has been published, and returns it.
+__device__ inline double receive(const double* from) {
+  double x = unset_value();
+  do {
+    load_if_unset(x, from);
+  } while (is_unset(x));
+  return x;
+}
+
 inline constexpr int kDrawingThreads = 256;
 
 // Calls body(item) for all items below `count`, with a whole warp for each item. Each time that a
