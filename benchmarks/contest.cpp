@@ -23,7 +23,7 @@ void add_peers(const Contest& contest, const Batch& batch, Result& result) {
     add("cholmod", problem.positive_definite, measure_cholmod);
     add("klu", !problem.positive_definite, measure_klu);
   } else if constexpr (SUPPORT_HAVE_DEVICE) {
-    const bool fits = problem.n <= 1000;  // with larger blocks, these peers run out of GPU memory
+    const bool fits = problem.n <= 1024;  // with larger blocks, these peers run out of GPU memory
     add("cusolver", fits && problem.positive_definite, measure_cusolver);
     add("cublas", fits && !problem.positive_definite, measure_cublas);
     if constexpr (KINETICS_HAVE_BATCH_QR) add("batchqr", fits, measure_batch_qr);

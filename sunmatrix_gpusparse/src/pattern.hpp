@@ -167,6 +167,7 @@ struct Pattern {
   int diagonals() const { return static_cast<int>(offsets.size()); }
   bool square() const { return n == columns; }
   bool has_implicit_diagonal() const;
+  bool has_one_slot_per_entry() const { return slots() == entries() && !has_implicit_diagonal(); }
   std::size_t bytes() const;
 
   // Whether the two patterns store the same (row, column) pairs in the same order.

@@ -331,8 +331,7 @@ int SUNLinSol_GpuChol_GetKernelName(SUNLinearSolver S, const char** name) {
 
 int SUNLinSol_GpuChol_GetFactorEntries(SUNLinearSolver S, size_t* entries) {
   return attempt(__func__, S, [&](const Content& content) {
-    *non_null(entries, "entries") =
-        content.solver.factorisation().factors().plan().factor_entries();
+    *non_null(entries, "entries") = content.solver.factorisation().factors().entries();
   });
 }
 

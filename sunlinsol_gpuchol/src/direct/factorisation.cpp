@@ -1,6 +1,7 @@
 #include "direct/factorisation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -110,16 +111,15 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
 
 // Factors the batch with one new plan after another, and returns true as soon as one has helped.
 bool Factorisation::try_exchanges(const MatrixView& a, int sample, Rejections before) {
-  for (const Pivots pivots : {Pivots::delayed, Pivots::matched, Pivots::pivoted}) {
-    if (!exchanges_.plan_from(a, sample, request_.for_newton, pivots)) continue;
+  constexpr std::array kInTurn{Pivots::delayed, Pivots::matched, Pivots::pivoted};
+  const bool helped = std::any_of(kInTurn.begin(), kInTurn.end(), [&](Pivots pivots) {
+    if (!exchanges_.plan_from(a, sample, request_.for_newton, pivots)) return false;
     queue_lu(a);
     await(a);
-    if (exchanges_.keep_if_helpful(before, outcome_.rejections())) {
-      batch_.release_planned_lu();
-      return true;
-    }
-  }
-  return false;
+    return exchanges_.keep_if_helpful(before, outcome_.rejections());
+  });
+  if (helped) batch_.release_planned_lu();
+  return helped;
 }
 
 void Factorisation::repair(const MatrixView& a) {

@@ -77,9 +77,10 @@ struct Measures {
     growth = fmaxf(growth, 1 / kept(std::fabs(inverse * diagonal)));
   }
 
-  SUNGPU_HOST_DEVICE void note_size(double size) {
-    reject_unless(size >= kLeastSize && size <= kLargestSize);
+  SUNGPU_HOST_DEVICE static bool is_in_range(double size) {
+    return size >= kLeastSize && size <= kLargestSize;
   }
+  SUNGPU_HOST_DEVICE void note_size(double size) { reject_unless(is_in_range(size)); }
 
   // Lowers `first_not_positive` to the index `pivot`, unless `value` is positive and finite.
   // `value` may be the pivot's value or its inverse.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -38,6 +39,12 @@ class Factors {
   // When there is only one right-hand side, an implementation must not allocate memory, and must
   // not wait for the device.
   virtual void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) = 0;
+
+  // Whether factor() also does the work of check_symmetry() in queued/batch_checks.hpp.
+  virtual bool checks_symmetry() const { return false; }
+
+  // The number of values that each block's factors have.
+  virtual std::int64_t entries() const { return plan_->factor_entries(); }
 
   virtual Precision precision() const { return Precision::full; }
   virtual std::size_t bytes() const = 0;

@@ -3,46 +3,13 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
-#include <vector>
 
 #include "factors/block_status.hpp"
+#include "factors/mirror_pair.hpp"
 #include "factors/row_kernels.hpp"
 #include "matrix/matrix.hpp"
 
 namespace sungpu {
-
-// An entry (i, j) off the diagonal, and its mirror image (j, i), which the pattern may lack.
-struct MirrorPair {
-  // Returns kFactored if the two values agree to within a few roundings. Otherwise it returns
-  // kNotFinite, or the status of an unsymmetric row. The difference is measured against the entry
-  // itself. If it were measured against the diagonal, any I - gamma J would pass for a small enough
-  // gamma.
-  SUNGPU_HOST_DEVICE int judge(const MatrixView& a, std::int64_t block) const {
-    constexpr double kTolerance = 8 * 0x1p-52;
-    const double x = a.shifted(block, entry, false);
-    const double y = has_image ? a.shifted(block, image, false) : 0;
-    if (!std::isfinite(x) || !std::isfinite(y)) return block_status::kNotFinite;
-    return std::fabs(x - y) > kTolerance * std::fabs(x) ? block_status::unsymmetric(row)
-                                                        : block_status::kFactored;
-  }
-
-  Source entry, image;
-  int row;
-  bool has_image;
-};
-
-inline std::vector<MirrorPair> find_mirror_pairs(const PatternView& pattern) {
-  std::vector<MirrorPair> pairs;
-  for (int i = 0; i < pattern.n; ++i) {
-    for (int entry = pattern.row_start[i]; entry < pattern.row_start[i + 1]; ++entry) {
-      const int image = pattern.find(pattern.column[entry], i);
-      if (image < 0) pairs.push_back({pattern.source(entry), {}, i, false});
-      if (image > entry) pairs.push_back({pattern.source(entry), pattern.source(image), i, true});
-    }
-  }
-  return pairs;
-}
 
 // Compares the two values of every pair in every block, and sets the flag `unsymmetric` if any
 // differ. It also gives a failure status to each block in which a pair differs or is not finite. If

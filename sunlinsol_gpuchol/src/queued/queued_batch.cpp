@@ -21,13 +21,16 @@ symbolic::Target QueuedBatch::target() const {
 
 Factors& QueuedBatch::planned(SUNGpuCholMethod method) {
   assert(method != SUNGPUCHOL_AUTO);
-  const bool general = method == SUNGPUCHOL_LU;
-  std::unique_ptr<Factors>& factors = general ? general_ : symmetric_;
+  using symbolic::Symmetry;
+  const Symmetry symmetry = method == SUNGPUCHOL_LU     ? Symmetry::general
+                            : method == SUNGPUCHOL_LDLT ? Symmetry::symmetric
+                                                        : Symmetry::definite;
+  std::unique_ptr<Factors>& factors = method == SUNGPUCHOL_LU ? general_ : symmetric_;
+  if (factors && factors->plan().symmetry != symmetry) factors.reset();
   if (!factors) {
     const Pattern& pattern = structure_->pattern();
     const SharedPlan plan = symbolic::PlanCache::instance().plan_for(
-        {pattern.row_start, pattern.column},
-        general ? symbolic::Symmetry::general : symbolic::Symmetry::symmetric, target());
+        {pattern.row_start, pattern.column}, symmetry, target());
     factors = make_factors(plan, *structure_, precision_);
   }
   return *factors;
@@ -50,7 +53,7 @@ void QueuedBatch::factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod
   // Scaling by the weights would destroy a block's symmetry, so only LU gets them.
   factors.factor(a, method == SUNGPUCHOL_LU ? weights : Weights{},
                  {method == SUNGPUCHOL_CHOLESKY, for_newton}, {statuses_.data(), flags_.data()});
-  if (method != SUNGPUCHOL_LU) check_symmetry(a, statuses_.data());
+  if (method != SUNGPUCHOL_LU && !factors.checks_symmetry()) check_symmetry(a, statuses_.data());
 }
 
 void QueuedBatch::mark_not_finite(const MatrixView& a) {

@@ -25,8 +25,8 @@ class QueuedBatch {
   symbolic::Target target() const;
 
   // Returns the factors for `method`, which must not be AUTO. Their kernel is chosen by
-  // kernel_table.hpp. There are two sets of factors: one for LU, and one that Cholesky and LDL^T
-  // share. The first call for each set analyses the pattern and allocates memory.
+  // kernel_table.hpp. There are two sets of factors: one for LU, and one for either Cholesky
+  // or LDL^T. The first call for each set analyses the pattern and allocates memory.
   Factors& planned(SUNGpuCholMethod method);
   bool has_planned_lu() const { return general_ != nullptr; }
   void release_planned_lu() { general_.reset(); }

@@ -129,7 +129,7 @@ Plan plan_for_unsymmetric(const Graph& pattern, const Graph& symmetric,
 
 Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   const bool small = pattern.size() <= kLargestWithoutFronts;
-  if (small && symmetry == Symmetry::symmetric) {
+  if (small && symmetry != Symmetry::general) {
     return exact_plan(pattern, symmetry, minimum_degree_order(pattern));
   }
   const bool general = symmetry == Symmetry::general;

@@ -22,6 +22,16 @@ std::size_t bytes_of(const FrontTree& tree) {
 
 }  // namespace
 
+int Plan::levels() const {
+  std::vector<int> level(size(), 1);
+  for (int k = 0; k < size(); ++k) {
+    if (const Indices below = lower.indices(k); below.size() > 0) {
+      level[*below.begin()] = std::max(level[*below.begin()], level[k] + 1);
+    }
+  }
+  return *std::max_element(level.begin(), level.end());
+}
+
 std::size_t Plan::bytes() const {
   return bytes_of(order) + bytes_of(supernode_start) + bytes_of(lower) + bytes_of(general_upper) +
          bytes_of(entry_position) + (tree ? bytes_of(*tree) : 0);

@@ -23,7 +23,8 @@
 
 namespace sungpu::symbolic {
 
-enum class Symmetry { general, symmetric };
+// A definite plan is a symmetric one that serves only Cholesky, for which there are more kernels.
+enum class Symmetry { general, symmetric, definite };
 
 // The back end that a plan is for. Both back ends prefer an order with little fill. But a GPU is
 // very slow on a tall elimination tree, such as that of a tridiagonal matrix, so a plan for the GPU
@@ -50,7 +51,7 @@ struct Plan {
   static constexpr std::int64_t kNowhere = -1;
 
   int size() const { return static_cast<int>(order.size()); }
-  bool symmetric() const { return symmetry == Symmetry::symmetric; }
+  bool symmetric() const { return symmetry != Symmetry::general; }
   int supernodes() const { return static_cast<int>(supernode_start.size()) - 1; }
   const Triangle& upper() const { return symmetric() ? lower : general_upper; }
   std::int64_t factor_entries() const { return upper().value_start.back(); }
@@ -58,6 +59,9 @@ struct Plan {
 
   // The mean number of entries in a column of L, counting the pivot as one of them.
   std::int64_t mean_column() const { return lower.value_start.back() / size(); }
+
+  // The height of the elimination tree. The plan must be symmetric.
+  int levels() const;
 
   // The offset from the start of L to the start of U in a block's factors. It is zero for a
   // symmetric plan.

@@ -139,7 +139,7 @@ TEST_P(Lifecycle, AThousandSolversWithOnePatternShareOneAnalysis) {
   const System one = grid_system(1, 6, 1, 1);
   const auto pattern = sungpu::Pattern::from_csr(one.n, one.pointers.data(), one.indices.data());
   const auto plan = symbolic::PlanCache::instance().plan_for(
-      {pattern.row_start, pattern.column}, symbolic::Symmetry::symmetric,
+      {pattern.row_start, pattern.column}, symbolic::Symmetry::definite,
       on_device() ? symbolic::Target::gpu : symbolic::Target::cpu);
   const long holders = plan.use_count();
   for (int cycle = 0; cycle < 1000; ++cycle) {

@@ -53,6 +53,17 @@ class KernelTable : public SolverTest {
     }
   }
 
+  // Calls test(f) with the system's Cholesky factors, for each kernel that can compute them.
+  template <class Test>
+  void for_each_cholesky_kernel(const System& system, const Test& test) const {
+    for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
+      SCOPED_TRACE(fmt::format("{}, n {}", kernel.name, system.n));
+      const sungpu::ForcedKernel forced(kernel);
+      const Factored f = factor(system, SUNGPUCHOL_CHOLESKY);
+      if (f.kernel() == kernel.name) test(f);
+    }
+  }
+
   static bool processor_lacks(const std::string& kernel) {
     return (kernel.find("AVX-512") != std::string::npos && !sungpu::cpu::Avx512::available()) ||
            (kernel.find("AVX2") != std::string::npos && !sungpu::cpu::Avx2::available());
@@ -70,6 +81,7 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
   cases.emplace_back(head_and_tail(9, 140, 50), SUNGPUCHOL_LU);
   for (const SUNGpuCholMethod method : {SUNGPUCHOL_LU, SUNGPUCHOL_CHOLESKY, SUNGPUCHOL_LDLT}) {
     cases.emplace_back(grid_system(9, 11, 10, 1), method);
+    cases.emplace_back(random_system(9, 99, {1, Format::csc, method != SUNGPUCHOL_LU}), method);
   }
 
   for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
@@ -88,6 +100,53 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
       }
     }
     EXPECT_TRUE(runs > 0 || processor_lacks(kernel.name)) << kernel.name << " never ran";
+  }
+}
+
+// A GPU puts fewer of these blocks into a group as they grow, and the last group is never full.
+TEST_P(KernelTable, EveryCholeskyKernelSolvesSeveralSidesInEitherLayout) {
+  constexpr int kBlocks = 11;
+  for (const int width : {6, 16, 20, 26}) {
+    const System system = grid_system(kBlocks, width, width, 1);
+    const std::array b{random_vector(system.length(), 1), random_vector(system.length(), 2)};
+    const std::array expected{system.solve_with_klu(b[0]), system.solve_with_klu(b[1])};
+    for_each_cholesky_kernel(system, [&](const Factored& f) {
+      for (const auto layout : {SUNGPUSPARSE_BLOCK_MAJOR, SUNGPUSPARSE_UNKNOWN_MAJOR}) {
+        const auto laid_out = [&](const std::vector<double>& values) {
+          return layout == SUNGPUSPARSE_BLOCK_MAJOR ? values : transposed(values, kBlocks);
+        };
+        ASSERT_EQ(SUNMatrix_GpuSparse_SetVectorLayout(f.A.get(), layout), 0);
+        const std::array owned{vector(laid_out(b[0])), vector(laid_out(b[1]))};
+        std::array sides{owned[0].get(), owned[1].get()};
+        ASSERT_EQ(SUNLinSol_GpuChol_SolveMany(f.S.get(), 2, sides.data(), sides.data()), 0);
+        for (const int k : {0, 1}) {
+          EXPECT_LE(relative_error(values_of(sides[k]), laid_out(expected[k])), 1e-13);
+        }
+      }
+    });
+  }
+}
+
+// Some kernels test the symmetry themselves, and the others leave that to a kernel of its own.
+TEST_P(KernelTable, EveryCholeskyKernelNamesTheRowThatIsUnsymmetricOrIndefinite) {
+  for (const int width : {6, 16}) {
+    const System healthy = grid_system(11, width, width, 1);
+    System broken = healthy;
+    std::vector<int> expected(healthy.blocks);
+    broken.for_each_slot([&](int row, int column, auto slot) {
+      if (row == 3 && column == 2) broken.block(1)[slot] *= 1 + 1e-12;
+      if (row == 7 && column == 7) broken.block(4)[slot] *= -1;
+      if (row == 9 && column == 8) broken.block(10)[slot] = HUGE_VAL;
+    });
+    expected[1] = 1 + 2;
+    expected[4] = 1 + 7;
+    expected[10] = -1;
+    for_each_cholesky_kernel(healthy, [&](const Factored& f) {
+      EXPECT_EQ(f.setup(broken), SUNLS_LUFACT_FAIL);
+      EXPECT_EQ(f.status(), expected);
+      EXPECT_EQ(f.setup(healthy), 0);
+      expect_solves_like_klu(f, healthy);
+    });
   }
 }
 

@@ -5,6 +5,7 @@
 #include "factors/column_sizes.hpp"
 #include "factors/cuda/measures.cuh"
 #include "factors/cuda/row_kernels.cuh"
+#include "factors/cuda/row_measures.cuh"
 #include "factors/cuda/triangle_view.cuh"
 #include "factors/plan_tables.hpp"
 
@@ -34,13 +35,6 @@ struct Pivot {
   Tally growth, plain_growth;
 };
 
-// The largest value of each measure over a block's rows. All members start at zero. The first pivot
-// k that is not positive is recorded as n - k, so that it too is found as a maximum.
-struct Maxima {
-  float growth, plain_growth, condition;
-  int pivots_from_first_not_positive;
-};
-
 struct PlanView {
   const int* pivot_of;
   TriangleView lower, upper;
@@ -52,18 +46,14 @@ struct Batch {
     return factors + block * factor_entries;
   }
   __device__ void note(std::int64_t block, const Measures& m) const {
-    raise_to(m.growth, &maxima[block].growth);
-    raise_to(m.plain_growth, &maxima[block].plain_growth);
-    raise_to(m.condition, &maxima[block].condition);
-    if (m.first_not_positive == Measures::kNoPivot) return;
-    atomicMax(&maxima[block].pivots_from_first_not_positive, a.pattern.n - m.first_not_positive);
+    maxima[block].note(m, a.pattern.n);
   }
 
   MatrixView a;
   PlanView plan;
   const double* factors;
   std::int64_t factor_entries;
-  Pivot* pivots;  // null for Cholesky
+  Pivot* pivots;  // not used for Cholesky
   Maxima* maxima;
 };
 
@@ -84,32 +74,20 @@ struct MeasureColumns {
 // the only kernel that takes measures, so the thread of row i also tests the sign of pivot i.
 struct MeasureRows {
   __device__ void operator()(Row row) const {
-    Pivot* pivots = batch.pivots == nullptr ? nullptr : batch.pivots_of(row.block);
-    double diagonal = 0, plain_h = 0, h = 0;
+    Pivot* pivots = check.cholesky ? nullptr : batch.pivots_of(row.block);
+    RowSums sums;
     row.for_each_entry(batch.a, [&](int j, double value) {
-      if (j == row.i) diagonal = fabs(value);
-      plain_h += fabs(value);
-      if (pivots != nullptr) h += fabs(value) * pivots[batch.plan.pivot_of[j]].c;
+      sums.add(value, check.cholesky ? 0 : pivots[batch.plan.pivot_of[j]].c, j == row.i);
     });
-
-    Measures m;
-    m.condition = Measures::kept(plain_h / fmax(2 * diagonal - plain_h, 0.0));
-    if (pivots == nullptr) {
-      m.note_growth(1, 1);
-      m.note_size(sqrt(diagonal));
-      m.note_sign(row.i, batch.factors_of(row.block)[row.i]);
-    } else {
-      m.note_size(h);
-      m.note_pivot(batch.factors_of(row.block)[batch.plan.pivot_of[row.i]], diagonal,
-                   fill_may_pivot);
-      pivots[batch.plan.pivot_of[row.i]].inverse_h = 1 / h;
-      pivots[batch.plan.pivot_of[row.i]].inverse_plain_h = 1 / plain_h;
-    }
-    batch.note(row.block, m);
+    const int k = check.cholesky ? row.i : batch.plan.pivot_of[row.i];
+    batch.note(row.block, sums.measures(check, k, batch.factors_of(row.block)[k]));
+    if (check.cholesky) return;
+    pivots[k].inverse_h = 1 / sums.h;
+    pivots[k].inverse_plain_h = 1 / sums.plain_h;
   }
 
   Batch batch;
-  bool fill_may_pivot;
+  FactorCheck check;
 };
 
 // Lanes:   a group of `lanes` lanes takes one pivot of one block. The group sums the pivot's row of
@@ -164,10 +142,7 @@ __global__ void __launch_bounds__(kThreads)
                  Report report) {
   const std::int64_t block = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
   if (block >= shape.blocks) return;
-  const auto [growth, plain_growth, condition, pivots_left] = maxima[block];
-  const Measures m{growth, plain_growth, condition,
-                   pivots_left > 0 ? shape.n - pivots_left : Measures::kNoPivot};
-  report_status(report, block, check.judge(m, order, shape.n, false));
+  report_status(report, block, maxima[block].status(check, order, shape.n));
 }
 
 class CheckedKernels final : public FactorKernels {
@@ -197,17 +172,12 @@ class CheckedKernels final : public FactorKernels {
     reserve(check);
     const Executor& executor = *structure_.executor();
     const BatchShape shape = structure_.shape();
-    Batch batch{a,
-                *tables_,
-                factors,
-                plan_.factor_entries(),
-                check.cholesky ? nullptr : pivots_.data(),
-                maxima_.data()};
+    Batch batch{a, *tables_, factors, plan_.factor_entries(), pivots_.data(), maxima_.data()};
     if (plan_.symmetric()) batch.plan.upper = batch.plan.lower;
 
     maxima_.zero();
     if (!check.cholesky) cuda::for_each_row(executor, shape, MeasureColumns{batch, *columns_});
-    cuda::for_each_row(executor, shape, MeasureRows{batch, check.fill_may_pivot});
+    cuda::for_each_row(executor, shape, MeasureRows{batch, check});
     if (!check.cholesky) {
       const int lanes = lanes_for_each_pivot();
       launch(executor, {ceil_div<std::int64_t>(shape.length() * lanes, kThreads), kThreads},

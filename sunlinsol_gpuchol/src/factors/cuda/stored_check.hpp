@@ -1,11 +1,6 @@
 // The check of factors/factor_check.hpp, for factors that are stored in device memory in the layout
 // of symbolic/plan.hpp. It is used with the kernels that do not hold a whole block in registers or
-// shared memory.
-//
-// This check does not compute the usual bound on the condition number, which would take as long as
-// a solve. If a block's rows are diagonally dominant, Varah's bound (1975) is used instead. For any
-// other block the bound is infinite, so this check cannot prove the block regular; see kUnproven in
-// factors/block_status.hpp.
+// shared memory. row_measures.cuh says how it bounds the condition number.
 #pragma once
 
 #include <memory>

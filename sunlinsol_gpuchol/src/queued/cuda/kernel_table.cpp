@@ -25,9 +25,11 @@ MakeFactors make_head_in_memory;
 // be faster. It also returns 0 if no `Tail` is valid for the plan.
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
 
-MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
+MakeFactors make_cholesky_groups;  // a definite plan whose factors fit in shared memory
+MakeFactors make_single_tiles;     // LU up to 64 unknowns, in single precision
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
+MakeFactorKernels make_dense_factor;       // needs a tree of fronts, and full factors
 MakeFactorKernels make_multifrontal;       // needs a plan with a tree of fronts
 MakeFactorKernels make_supernodal_factor;  // any plan
 
@@ -53,6 +55,29 @@ bool tail_is_fastest(const symbolic::Plan& plan, const Structure& structure, Pre
 bool has_no_fronts(const symbolic::Plan& plan, const Structure& /*structure*/,
                    Precision /*wanted*/) {
   return !plan.tree && plan.size() > kLargestForTiles;
+}
+
+// The rule for make_dense_factor. The multifrontal kernels hold up to 128 unknowns on the chip.
+// They also spread one block over the whole GPU, which pays for a few large blocks. These are the
+// Setups of the dense kernels, and then of the multifrontal ones, in microseconds:
+//   1 block of 256: 413 and 672     16 blocks of 512: 2,090 and 1,863
+bool suits_dense_panels(const symbolic::Plan& plan, const Structure& structure,
+                        Precision /*wanted*/) {
+  return plan.size() > 128 && (plan.size() <= 384 || structure.shape().blocks >= plan.size() / 20);
+}
+
+// The rule for make_cholesky_groups. The tile kernels are faster for up to 32 unknowns, for factors
+// that are over half full, and for batches that leave most of the GPU idle. A group takes a round
+// for each level of the elimination tree, and holds its shared memory meanwhile. Its time therefore
+// grows as the entries times the levels, and that of the task graph as the entries alone.
+bool suits_groups(const symbolic::Plan& plan, const Structure& structure, Precision /*wanted*/) {
+  constexpr int kMostLevels = 200, kLeastBlocksForTiles = 2048;
+  const std::int64_t n = plan.size();
+  if (plan.symmetry != symbolic::Symmetry::definite || 4 * plan.factor_entries() > n * n) {
+    return false;
+  }
+  if (n <= kLargestForTiles) return n > 32 && structure.shape().blocks >= kLeastBlocksForTiles;
+  return plan.levels() <= kMostLevels;
 }
 
 bool wants_single(const symbolic::Plan& /*plan*/, const Structure& /*structure*/,
@@ -93,6 +118,9 @@ const std::vector<Kernel>& kernel_table() {
       {"cuda head on chip and tail up to 96", tail_is_fastest<96>, make_head_and_tail<96>},
       {"cuda head on chip and tail up to 128", tail_is_fastest<128>, make_head_and_tail<128>},
       {"cuda head in memory and tail up to 128", has_no_fronts, make_head_in_memory},
+      {"cuda dense panels, solve by task graph", suits_dense_panels,
+       paired<make_dense_factor, make_task_graph_solve>},
+      {"cuda groups of blocks", suits_groups, make_cholesky_groups},
       {"cuda tiles in single precision", wants_single, make_single_tiles},
       {"cuda tiles, solve by listed terms", has_sparse_factors,
        paired<make_tile_factor, make_listed_solve>},
