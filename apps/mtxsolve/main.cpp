@@ -126,6 +126,7 @@ void run(const Options& options) {
   const support::Vector x = support::make_vector(space, right_hand_sides[0], context.get());
   const support::LinearSolver solver = own(SUNLinSol_GpuChol(x.get(), matrix.get(), context.get()));
   check(SUNLinSol_GpuChol_SetMethod(solver.get(), methods().at(options.method)));
+  check(SUNLinSol_GpuChol_SetExpectedSetups(solver.get(), 2));
   const auto setup = [&] {
     const int code = SUNLinSolSetup(solver.get(), matrix.get());
     if (code > 0)

@@ -80,6 +80,14 @@ module fsunlinsol_gpuchol_mod
       integer(c_int) :: FSUNLinSol_GpuChol_SetInNewtonIteration
     end function
 
+    function FSUNLinSol_GpuChol_SetExpectedSetups(S, count) bind(C, &
+        name="SUNLinSol_GpuChol_SetExpectedSetups")
+      import
+      type(SUNLinearSolver), target :: S
+      integer(c_int), value :: count
+      integer(c_int) :: FSUNLinSol_GpuChol_SetExpectedSetups
+    end function
+
     function FSUNLinSol_GpuChol_SetupShifted(S, J, shift, scale) bind(C, &
         name="SUNLinSol_GpuChol_SetupShifted")
       import

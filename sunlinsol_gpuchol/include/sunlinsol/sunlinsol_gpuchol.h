@@ -103,6 +103,16 @@ int SUNLinSol_GpuChol_SetPrecision(SUNLinearSolver S, SUNGpuCholPrecision precis
  */
 int SUNLinSol_GpuChol_SetInNewtonIteration(SUNLinearSolver S, sunbooleantype onoff);
 
+/**
+ * Tells the solver about how many Setups the whole run will have. Call it before the first one.
+ *
+ * On the CPU, the analysis of a large pattern then searches for a better order of pivots only if
+ * the run would repay that search. The default, 0, stands for a long run. The count affects time,
+ * memory and rounding, and does not limit the Setups. A solver on the GPU ignores it.
+ * @return 0, or a negative SUNDIALS code.
+ */
+int SUNLinSol_GpuChol_SetExpectedSetups(SUNLinearSolver S, int count);
+
 /** @} */
 
 /** @name Factoring and solving

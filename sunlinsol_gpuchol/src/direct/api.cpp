@@ -262,6 +262,13 @@ int SUNLinSol_GpuChol_SetInNewtonIteration(SUNLinearSolver S, sunbooleantype ono
                  [&](Content& content) { content.settings.request.for_newton = onoff != 0; });
 }
 
+int SUNLinSol_GpuChol_SetExpectedSetups(SUNLinearSolver S, int count) {
+  return attempt(__func__, S, [&](Content& content) {
+    require(count >= 0, "the expected Setups must be 0 or more, not ", count);
+    content.settings.request.expected_setups = count;
+  });
+}
+
 int SUNLinSol_GpuChol_SetupShifted(SUNLinearSolver S, SUNMatrix J, sunrealtype shift,
                                    sunrealtype scale) {
   return attempt_and_remember(__func__, S, [&](Content& content) {

@@ -22,6 +22,8 @@ void Factorisation::reserve(SUNGpuCholMethod method) {
 void Factorisation::factor(const MatrixView& a, Request request, Weights weights) {
   request_ = request;
   weights_ = weights;
+  batch_.expect_setups(request.expected_setups);
+  exchanges_.set_target(batch_.target());
   captured_ ? factor_as_captured(a) : factor_in_best_precision(a);
   repair(a);
 }

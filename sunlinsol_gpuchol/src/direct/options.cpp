@@ -64,7 +64,13 @@ int set_options(SUNLinearSolver S, const char* id, const char* file_name, int ar
   const auto steps = [](SUNLinearSolver self, Text option, Text value) {
     return SUNLinSol_GpuChol_SetRefinementSteps(self, whole_number(option, value));
   };
-  return apply_options({{"method", method}, {"precision", precision}, {"refinement_steps", steps}},
+  const auto setups = [](SUNLinearSolver self, Text option, Text value) {
+    return SUNLinSol_GpuChol_SetExpectedSetups(self, whole_number(option, value));
+  };
+  return apply_options({{"method", method},
+                        {"precision", precision},
+                        {"refinement_steps", steps},
+                        {"expected_setups", setups}},
                        S, id, file_name, argc, argv);
 }
 

@@ -16,6 +16,7 @@ struct Request {
   // Whether a Newton iteration will test the solutions, which allows a looser check of the factors;
   // see FactorCheck in factors/factor_check.hpp.
   bool for_newton = false;
+  int expected_setups = 0;  // zero if unknown
 };
 
 // Of the batch's `blocks` blocks, `count` were rejected by the kernels without pivoting. Each

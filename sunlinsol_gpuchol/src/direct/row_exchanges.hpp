@@ -18,6 +18,9 @@ class RowExchanges {
  public:
   RowExchanges(std::shared_ptr<const Structure> structure, symbolic::Target target);
 
+  // Sets the use that later plans are made for.
+  void set_target(symbolic::Target target) { target_ = target; }
+
   // Whether a plan with exchanges can factor this matrix. Such a plan reads only stored values. So
   // if the pattern lacks a diagonal entry, the matrix must be zero there, even after its shift.
   bool can_serve(const MatrixView& a) const;

@@ -1,6 +1,7 @@
 #include "queued/queued_batch.hpp"
 
 #include <cassert>
+#include <cstdint>
 #include <utility>
 
 #include "queued/kernel_table.hpp"
@@ -16,7 +17,11 @@ QueuedBatch::QueuedBatch(std::shared_ptr<const Structure> structure)
 }
 
 symbolic::Target QueuedBatch::target() const {
-  return structure_->executor()->on_device() ? symbolic::Target::gpu : symbolic::Target::cpu;
+  using symbolic::Target;
+  if (structure_->executor()->on_device()) return Target::gpu;
+  const std::int64_t factorisations = std::int64_t{expected_setups_} * structure_->shape().blocks;
+  const bool is_short = factorisations > 0 && factorisations < Target::kLongRun;
+  return is_short ? Target{false, static_cast<int>(factorisations)} : Target::cpu;
 }
 
 Factors& QueuedBatch::planned(SUNGpuCholMethod method) {

@@ -24,6 +24,9 @@ class QueuedBatch {
   const Structure& structure() const { return *structure_; }
   symbolic::Target target() const;
 
+  // Tells later analyses how many Setups the run will have. Zero means that this is unknown.
+  void expect_setups(int count) { expected_setups_ = count; }
+
   // Returns the factors for `method`, which must not be AUTO. Their kernel is chosen by
   // kernel_table.hpp. There are two sets of factors: one for LU, and one for either Cholesky
   // or LDL^T. The first call for each set analyses the pattern and allocates memory.
@@ -71,6 +74,7 @@ class QueuedBatch {
   Buffer<int> statuses_;
   Buffer<BatchFlags> flags_;
   Precision precision_ = Precision::full;
+  int expected_setups_ = 0;
 
   // Each of these three members is created when it is first needed.
   std::unique_ptr<Factors> general_, symmetric_;

@@ -28,33 +28,24 @@ constexpr std::int64_t kMostCachedEntries = 100'000;
 constexpr int kLargestForHeadAndTail = 2048;
 constexpr std::int64_t kMostOnChip = 28'000;
 
-// A model of a factorisation's time, in units of one multiply-add in a dense front. kEntry is the
-// cost of writing one entry of the factors to memory and reading it back. kSparseUpdate is the cost
-// of a multiply-add with scattered operands. kSerialPivotOnGpu, about a microsecond, is the cost of
+// A model of an exact plan's time, in the unit of Elimination::cost(). kSparseUpdate is the cost of
+// a multiply-add with scattered operands. kSerialPivotOnGpu, about a microsecond, is the cost of
 // each pivot of an exact plan that is too large for the GPU's fast kernels, because its pivots are
 // eliminated one after another.
 struct Cost {
-  static constexpr double kEntry = 32;
   static constexpr double kSparseUpdate = 4;
   static constexpr double kSerialPivotOnGpu = 1e6;
 
   static double of(const Plan& exact, Target target) {
-    double cost = kEntry * static_cast<double>(exact.factor_entries());
+    double cost = kCostOfEntry * static_cast<double>(exact.factor_entries());
     for (int k = 0; k < exact.size(); ++k) {
       cost += kSparseUpdate * exact.lower.indices(k).size() * exact.upper().indices(k).size();
     }
     return cost + (is_serial(exact, target) ? kSerialPivotOnGpu * exact.size() : 0);
   }
 
-  static double of(const Elimination& frontal) {
-    double cost = 0;
-    for (const double length : frontal.col_count)
-      cost += kEntry * (2 * length + 1) + length * length;
-    return cost;
-  }
-
   static bool is_serial(const Plan& exact, Target target) {
-    return target == Target::gpu && exact.size() > kLargestForHeadAndTail;
+    return target.is_gpu && exact.size() > kLargestForHeadAndTail;
   }
 };
 
@@ -62,7 +53,7 @@ struct Cost {
 // the chip. A frontal plan is faster for such factors.
 bool is_dense_off_chip(const Plan& exact, Target target) {
   const std::int64_t n = exact.size();
-  return target == Target::gpu && exact.factor_entries() > std::max(kMostOnChip, n * n / 2);
+  return target.is_gpu && exact.factor_entries() > std::max(kMostOnChip, n * n / 2);
 }
 
 // Whether to take the exact plan without comparing it with a frontal one. The comparison needs an
@@ -71,11 +62,11 @@ bool is_dense_off_chip(const Plan& exact, Target target) {
 bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
   if (is_dense_off_chip(exact, target)) return false;
   if (Cost::is_serial(exact, target)) {
-    return Cost::of(exact, target) < Cost::of(Elimination(symmetric, exact.order)) / 4;
+    return Cost::of(exact, target) < Elimination(symmetric, exact.order).cost() / 4;
   }
   const auto least_of_fronts = static_cast<std::int64_t>(symmetric.target.size());
   return exact.factor_entries() <= kMostCachedEntries ||
-         Cost::of(exact, target) <= Cost::kEntry * static_cast<double>(least_of_fronts);
+         Cost::of(exact, target) <= kCostOfEntry * static_cast<double>(least_of_fronts);
 }
 
 // Whether the exact plan is better than the frontal one. Usually the lower estimated time decides.
@@ -84,7 +75,7 @@ bool is_clearly_best(const Plan& exact, const Graph& symmetric, Target target) {
 bool beats(const Plan& exact, const Elimination& frontal, Target target) {
   constexpr std::int64_t kMostFill = 32;
   return !is_dense_off_chip(exact, target) &&
-         (Cost::of(exact, target) <= Cost::of(frontal) ||
+         (Cost::of(exact, target) <= frontal.cost() ||
           2 * frontal.entries > kMostFill * exact.factor_entries());
 }
 
@@ -139,7 +130,7 @@ Plan analyse(const Graph& pattern, Symmetry symmetry, Target target) {
   // makes the pattern triangular, so it needs no elimination. On the CPU that plan is always the
   // best. On a GPU a frontal plan may still be faster, so the comparison below is needed.
   const bool triangle = std::count(component.begin(), component.end(), pattern.size() - 1) > 0;
-  if (triangle && target == Target::cpu) return triangular_plan(pattern, inverse(component));
+  if (triangle && !target.is_gpu) return triangular_plan(pattern, inverse(component));
 
   const Graph symmetric = symmetrized(pattern);
   if (general && (small || !(pattern == symmetric))) {

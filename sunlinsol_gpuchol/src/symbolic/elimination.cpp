@@ -24,7 +24,16 @@ int height_of(const std::vector<int>& parent) {
 }
 
 bool too_tall(const Elimination& elimination, Target target) {
-  return target == Target::gpu && elimination.height > kTallForGpu;
+  return target.is_gpu && elimination.height > kTallForGpu;
+}
+
+// Dissection takes 2 to 6 microseconds for each edge, in which a core does about 1e5 multiply-adds.
+// It saves a third to two thirds of a mesh's factorisation, and a part of each solve. Together that
+// is taken to be one factorisation's time.
+bool repays_dissection(const Elimination& by_degree, std::int64_t edges, Target target) {
+  constexpr double kCostOfEdge = 1e5;
+  return target.factorisations == Target::kLongRun ||
+         target.factorisations * by_degree.cost() > kCostOfEdge * static_cast<double>(edges);
 }
 
 Elimination better(Elimination by_degree, Elimination dissected, Target target) {
@@ -43,6 +52,12 @@ Elimination::Elimination(const Graph& graph, const std::vector<int>& given)
       entries(std::accumulate(col_count.begin(), col_count.end(), std::int64_t{0})),
       height(height_of(parent)) {}
 
+double Elimination::cost() const {
+  double sum = 0;
+  for (const double length : col_count) sum += kCostOfEntry * (2 * length + 1) + length * length;
+  return sum;
+}
+
 Elimination best_elimination(const Graph& graph, Target target) {
   const auto by_degree = [&] { return Elimination(graph, minimum_degree_order(graph)); };
   const auto dissect = [&] { return Elimination(graph, nested_dissection_order(graph)); };
@@ -53,11 +68,11 @@ Elimination best_elimination(const Graph& graph, Target target) {
   // Dissection takes ten times as long as minimum degree, and cannot improve on an order with
   // little fill. So minimum degree usually runs first, and dissection follows only if that order
   // adds over 25% of fill or has too tall a tree. The exception is a large graph with more edges
-  // than a forest could have: for such a graph, the two orders are computed at once, on two
-  // threads.
-  if (n < kSmallestForTwoThreads || edges <= n) {
+  // than a forest could have, in a long run: its two orders are computed at once, on two threads.
+  if (n < kSmallestForTwoThreads || edges <= n || target.factorisations < Target::kLongRun) {
     Elimination first = by_degree();
     if (first.entries <= edges + edges / 4 && !too_tall(first, target)) return first;
+    if (!repays_dissection(first, edges, target)) return first;
     return better(std::move(first), dissect(), target);
   }
   std::future<Elimination> first = std::async(by_degree);

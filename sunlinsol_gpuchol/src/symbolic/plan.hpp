@@ -26,10 +26,25 @@ namespace sungpu::symbolic {
 // A definite plan is a symmetric one that serves only Cholesky, for which there are more kernels.
 enum class Symmetry { general, symmetric, definite };
 
-// The back end that a plan is for. Both back ends prefer an order with little fill. But a GPU is
-// very slow on a tall elimination tree, such as that of a tridiagonal matrix, so a plan for the GPU
-// accepts more fill to get a short tree.
-enum class Target { cpu, gpu };
+// The use that a plan is for. Both back ends prefer an order with little fill. But a GPU is very
+// slow on a tall elimination tree, such as that of a tridiagonal matrix, so a plan for the GPU
+// accepts more fill to get a short tree. A short run on the CPU may not repay the search for the
+// best order, and accepts more fill to get a quick analysis.
+struct Target {
+  // This many factorisations repay any analysis, so all longer runs share one plan.
+  static constexpr int kLongRun = 1024;
+
+  static const Target cpu, gpu;  // both for a long run
+
+  bool operator==(Target other) const {
+    return is_gpu == other.is_gpu && factorisations == other.factorisations;
+  }
+
+  bool is_gpu;
+  int factorisations;  // of one block each
+};
+
+inline constexpr Target Target::cpu{false, kLongRun}, Target::gpu{true, kLongRun};
 
 // The pattern of L by columns, or the pattern of U by rows. indices(k) lists the row indices in
 // column k of L, or the column indices in row k of U.

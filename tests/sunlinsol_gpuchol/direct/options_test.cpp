@@ -51,6 +51,27 @@ TEST_P(Options, DoWhatTheSettersDo) {
   }
 }
 
+TEST_P(Options, AShortRunTakesTheQuickerOrderOnTheCpuAndIsStillRight) {
+  const auto entries = [&](int blocks, const char* setups) {
+    const System system = grid_system(blocks, 12, 12, 12);
+    const Factored f = prepare(system);
+    support::check(set_options(f.S.get(), "ls", {"ls.expected_setups", setups}));
+    EXPECT_EQ(f.setup(), 0);
+    expect_solves_like_klu(f, system);
+    std::size_t count = 0;
+    support::check(SUNLinSol_GpuChol_GetFactorEntries(f.S.get(), &count));
+    return count;
+  };
+  const std::size_t usual = entries(1, "0");
+  if (on_device()) {
+    EXPECT_EQ(entries(1, "1"), usual);
+  } else {
+    EXPECT_GT(entries(1, "1"), usual);
+  }
+  EXPECT_EQ(entries(1, "500"), usual);
+  EXPECT_EQ(entries(2, "2147483647"), usual);
+}
+
 TEST_P(Options, AMistakeIsNamed) {
   const Factored f = prepare(random_system(1, 3));
   SUNLinearSolver S = f.S.get();
@@ -59,6 +80,7 @@ TEST_P(Options, AMistakeIsNamed) {
   EXPECT_REFUSED(set_options(S, "ls", {"ls.methods", "lu"}), "ls.methods is no option");
   EXPECT_REFUSED(set_options(S, "ls", {"ls.refinement_steps", "2x"}), "takes a whole number");
   EXPECT_REFUSED(set_options(S, "ls", {"ls.refinement_steps", "11"}), "from 0 to 10, not 11");
+  EXPECT_REFUSED(set_options(S, "ls", {"ls.expected_setups", "-1"}), "0 or more, not -1");
   EXPECT_REFUSED(sungpu::set_options(S, "ls", "options.txt", 0, nullptr), "from a file");
 }
 

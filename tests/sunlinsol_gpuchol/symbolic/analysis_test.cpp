@@ -144,6 +144,18 @@ TEST(Analysis, DissectsWhereThatFillsLess) {
   }
 }
 
+// A cube's factorisation takes far longer than a square's with as many edges.
+TEST(Analysis, AShortRunDissectsOnlyWhereThatIsRepaid) {
+  const auto dissects = [](const Graph& graph, int factorisations) {
+    return best_elimination(graph, {false, factorisations}).entries <
+           Elimination(graph, minimum_degree_order(graph)).entries;
+  };
+  const Graph square = grid(200, 200, 1);
+  EXPECT_FALSE(dissects(square, 1));
+  EXPECT_TRUE(dissects(square, 500));
+  EXPECT_TRUE(dissects(grid(40, 40, 40), 1));
+}
+
 TEST(Analysis, AChainGetsNoFillOnTheCpuAndAShortTreeOnTheGpu) {
   constexpr int kRows = 300'000;
   const Graph chain = grid(kRows, 1, 1);
