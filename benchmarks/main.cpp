@@ -27,7 +27,7 @@ constexpr int kDefaultBlocks = 0;
 struct Options {
   bool times(const char* kind) const { return std::count(kinds.begin(), kinds.end(), kind) > 0; }
 
-  std::vector<std::string> mechanisms;
+  std::vector<std::string> mechanisms, jacobian_files;
   std::vector<int> dense_sizes, bad_percents;
   std::vector<std::string> grids;
   std::vector<std::string> large, matrix_files;
@@ -59,6 +59,8 @@ void define(CLI::App& app, Options& o) {
   app.add_flag("--approximate", o.approximate, "Leave out third-body and pressure derivatives");
   app.add_flag("--both-jacobians", o.both_jacobians, "Time each mechanism with and without those")
       ->excludes("--approximate");
+  app.add_option("--jacobians", o.jacobian_files, "A binary file of Jacobians and step sizes")
+      ->allow_extra_args(false);
   app.add_option("--dense", o.dense_sizes, "Sizes of dense random blocks, as in 8,16,32")
       ->delimiter(',')
       ->check(CLI::Range(1, 4096));
@@ -113,7 +115,9 @@ void define(CLI::App& app, Options& o) {
   app.callback([&o] {
     if (o.no_peers) o.contest.peers.clear();
     if (std::count(o.large.begin(), o.large.end(), "all") > 0) o.large = large_matrix_names();
-    if (!o.mechanisms.empty() || !o.dense_sizes.empty() || !o.grids.empty()) return;
+    if (!o.mechanisms.empty() || !o.jacobian_files.empty() || !o.dense_sizes.empty() ||
+        !o.grids.empty())
+      return;
     if (o.large.empty() && o.matrix_files.empty()) {
       throw CLI::ValidationError("give a mechanism, --dense, --grid, --large or --mtx");
     }
@@ -148,6 +152,7 @@ std::vector<Problem> make_problems(const Options& options) {
   for (auto& future : drawn) {
     for (Problem& problem : future.get()) problems.push_back(std::move(problem));
   }
+  for (const std::string& path : options.jacobian_files) problems.push_back(sampled_problem(path));
   for (const int n : options.dense_sizes) problems.push_back(dense_problem(n));
   for (const std::string& grid : options.grids) problems.push_back(grid_problem(grid));
   for (std::size_t k = 0, healthy = problems.size(); k < healthy; ++k) {
@@ -217,6 +222,7 @@ void run(const Options& given) {
   for (const std::string& mechanism : options.mechanisms) {
     outputs.protect({mechanism.substr(0, mechanism.rfind(':'))});
   }
+  outputs.protect(options.jacobian_files);
   std::vector<MemorySpace> spaces{support::memory_space_named(options.backend)};
   if (spaces[0] == MemorySpace::device && options.backend == "auto")
     spaces.push_back(MemorySpace::host);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <sstream>
 #include <stdexcept>
@@ -29,6 +31,16 @@ std::vector<double> random_values(std::size_t count) {
   return values;
 }
 
+void subtract_from_identity(Problem& problem) {
+  for (auto value = problem.values.begin(); value != problem.values.end();) {
+    for (int i = 0; i < problem.n; ++i) {
+      for (int k = problem.row_start[i]; k < problem.row_start[i + 1]; ++k, ++value) {
+        *value = (problem.column[k] == i ? 1 : 0) - *value;
+      }
+    }
+  }
+}
+
 Problem newton_problem(const std::string& name, const kinetics::Model& model,
                        const kinetics::FlowCells& cells) {
   const int n = model.size.unknowns();
@@ -40,12 +52,7 @@ Problem newton_problem(const std::string& name, const kinetics::Model& model,
                   random_values(std::size_t{kSamples} * n)};
   kinetics::make_chemistry(model, sungpu::MemorySpace::host)
       ->jacobian({kSamples, cells.states.data(), cells.step_sizes.data()}, problem.values.data());
-  auto value = problem.values.begin();
-  for (int row = 0; row < kSamples * n; ++row) {
-    for (int k = problem.row_start[row % n]; k < problem.row_start[row % n + 1]; ++k, ++value) {
-      *value = (problem.column[k] == row % n ? 1 : 0) - *value;
-    }
-  }
+  subtract_from_identity(problem);
   const kinetics::Settings settings;
   for (const double y : cells.states) {
     problem.weights.push_back(1 / (kinetics::kDenseGasTolerance + settings.relative_tolerance * y));
@@ -100,6 +107,41 @@ std::vector<Problem> chemistry_problems(const std::string& mechanism,
         kind == kinetics::JacobianKind::exact ? name : name + "_approx", model, cells));
   }
   return problems;
+}
+
+Problem sampled_problem(const std::string& path) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  if (!file) throw std::runtime_error("cannot open " + path);
+  std::int64_t left = file.tellg();
+  file.seekg(0);
+  const auto malformed = [&] {
+    return std::runtime_error(path + " is not a binary file of Jacobians");
+  };
+  const auto read = [&](auto element, std::int64_t count) {
+    if (count < 1 || count > left / std::int64_t{sizeof element}) throw malformed();
+    std::vector<decltype(element)> array(count);
+    left -= count * std::int64_t{sizeof element};
+    if (!file.read(reinterpret_cast<char*>(array.data()), count * std::int64_t{sizeof element}))
+      throw malformed();
+    return array;
+  };
+  const std::vector<int> sizes = read(0, 3);
+  const int n = sizes[0], nnz = sizes[1], samples = sizes[2];
+  Problem problem{
+      std::filesystem::path(path).stem(), n, read(0, n + std::int64_t{1}), read(0, nnz), {}, {}};
+  const std::vector<double> steps = read(0.0, samples);
+  problem.values = read(0.0, std::int64_t{samples} * nnz);
+  const std::vector<int>& start = problem.row_start;
+  const auto is_outside = [&](int j) { return j < 0 || j >= n; };
+  if (left > 0 || start.front() != 0 || start.back() != nnz ||
+      !std::is_sorted(start.begin(), start.end()) ||
+      std::any_of(problem.column.begin(), problem.column.end(), is_outside)) {
+    throw malformed();
+  }
+  for (std::size_t k = 0; k < problem.values.size(); ++k) problem.values[k] *= steps[k / nnz];
+  subtract_from_identity(problem);
+  problem.right_hand_sides = random_values(steps.size() * n);
+  return problem;
 }
 
 Problem dense_problem(int n) {

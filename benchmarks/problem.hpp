@@ -34,6 +34,10 @@ struct Problem {
 std::vector<Problem> chemistry_problems(const std::string& mechanism,
                                         const std::vector<kinetics::JacobianKind>& kinds);
 
+// Returns Newton matrices I - hJ from a file of Jacobians and step sizes; the guide's page on the
+// programs gives its format.
+Problem sampled_problem(const std::string& path);
+
 // The dense problem has random blocks with a dominant diagonal.
 inline constexpr const char* kDenseName = "dense";
 Problem dense_problem(int n);

@@ -132,8 +132,9 @@ void require_usable_device();
 // Makes the visible GPU with this index, modulo their number, the current one if there is any.
 void choose_device(int turn);
 
-// Returns an executor like the model, with a stream of its own that waits for no other.
-std::shared_ptr<Executor> make_executor_beside(const Executor& model);
+// Returns an executor like the model, with a stream of its own that waits for no other. The
+// thread blocks of an `urgent` stream start before those that other kernels still have waiting.
+std::shared_ptr<Executor> make_executor_beside(const Executor& model, bool urgent = false);
 
 // Returns whether the work on the executor's stream is done, and throws if it has failed.
 bool is_idle(const Executor& executor);

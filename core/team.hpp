@@ -11,7 +11,7 @@
 namespace sungpu {
 
 // What one thread of a team proposes in a search for a maximum. The highest value wins, and among
-// equal values the lowest index.
+// equal values the lowest index. The value must not be NaN.
 struct Candidate {
   SUNGPU_HOST_DEVICE Candidate against(Candidate other) const {
     return other.value > value || (other.value == value && other.index < index) ? other : *this;
@@ -26,6 +26,8 @@ struct Candidate {
 // for_each_by_group() divides it among the groups, and for_each_by_lane() divides it among the
 // lanes of one group.
 struct OneThread {
+  using Group = OneThread;  // one group, as a team of its own
+
   template <class Visit>
   SUNGPU_HOST_DEVICE static void for_each(int begin, int end, const Visit& visit) {
     for (int k = begin; k < end; ++k) visit(k);

@@ -173,14 +173,15 @@ void choose_device(int turn) {
   if (count > 0) check(cudaSetDevice(turn % count), "choose a GPU");
 }
 
-std::shared_ptr<Executor> make_executor_beside(const Executor& model) {
+std::shared_ptr<Executor> make_executor_beside(const Executor& model, bool urgent) {
   struct WithStream {
     std::unique_ptr<CUstream_st, Release> stream;
     std::shared_ptr<Executor> executor;
   };
   const DeviceScope scope(model.device());
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? -1 : 0),
+        "create a stream");
   std::unique_ptr<CUstream_st, Release> owned(stream);
   const BesideCaptures relaxed;
   const auto both = std::make_shared<WithStream>(WithStream{

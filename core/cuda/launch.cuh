@@ -113,6 +113,24 @@ struct Grid {
 // compiled for an older architecture also runs on Hopper, but lacks the wait.
 bool can_start_early();
 
+// Says whether a kernel that follows the caller's own may start early, which hides its launch. It
+// never does so in a graph.
+class EarlyStart {
+ public:
+  explicit EarlyStart(const Executor& executor) {
+    const DeviceScope scope(executor.device());
+    is_possible_ = can_start_early();
+  }
+
+  Grid if_allowed(Grid grid, const Executor& executor) const {
+    grid.starts_early = is_possible_ && !executor.capturing();
+    return grid;
+  }
+
+ private:
+  bool is_possible_;
+};
+
 __device__ inline void await_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
@@ -124,6 +142,13 @@ __device__ inline void admit_next_kernel() {
 #if __CUDA_ARCH__ >= 900
   cudaTriggerProgrammaticLaunchCompletion();
 #endif
+}
+
+// Starts a kernel that does nothing early. It admits the next one only after the wait, since that
+// one may rely on all but its own predecessor having finished.
+__device__ inline void take_over_from_previous_kernel() {
+  await_previous_kernel();
+  admit_next_kernel();
 }
 
 template <class... Parameters, class... Arguments>

@@ -21,6 +21,8 @@ __device__ inline Candidate best_of_lanes(Candidate own, int lanes, unsigned mas
 // A team that is one row of a thread block whose width is a power of two, and at most a warp. The
 // rows of a warp may take different branches.
 struct Row {
+  using Group = Row;
+
   __device__ static int lanes() { return static_cast<int>(blockDim.x); }
   __device__ static unsigned mask() {
     return kWholeWarp >> (kWarp - blockDim.x) << (threadIdx.y * blockDim.x % kWarp);
@@ -65,8 +67,39 @@ struct Row {
   }
 };
 
+// A team that is one warp of a thread block.
+struct Warp {
+  template <class Visit>
+  __device__ static void for_each(int begin, int end, const Visit& visit) {
+#pragma unroll 1
+    for (int k = begin + static_cast<int>(threadIdx.x % kWarp); k < end; k += kWarp) visit(k);
+  }
+
+  __device__ static void sync() { __syncwarp(); }
+  __device__ static bool leads() { return threadIdx.x % kWarp == 0; }
+
+  // From Ampere on, three reductions of integers take a third of the time of the shuffles. They
+  // compare the two halves of an integer that is ordered as the values are, and then the indices.
+  __device__ static Candidate best(Candidate own) {
+    sync();
+#if __CUDA_ARCH__ >= 800
+    const auto ordered = [](long long bits) { return bits ^ (bits >> 63 & INT64_MAX); };
+    const long long key = ordered(__double_as_longlong(own.value + 0.0));  // -0 becomes 0
+    const int upper = __reduce_max_sync(kWholeWarp, static_cast<int>(key >> 32));
+    const unsigned lower =
+        __reduce_max_sync(kWholeWarp, key >> 32 == upper ? static_cast<unsigned>(key) : 0);
+    const long long most = upper * 0x100000000LL + lower;
+    return {__longlong_as_double(ordered(most)),
+            __reduce_min_sync(kWholeWarp, key == most ? own.index : INT32_MAX)};
+#else
+    return best_of_lanes(own, kWarp);
+#endif
+  }
+};
+
 // A team that is a whole thread block. The thread block must consist of whole warps.
 struct ThreadBlock {
+  using Group = Warp;
   static constexpr int kMostThreads = 256;
 
   template <class Visit>
@@ -96,7 +129,8 @@ struct ThreadBlock {
     __shared__ unsigned long long sum;
     if (leads()) sum = 0;
     __syncthreads();
-    atomicAdd(&sum, own);
+    own = sum_over_lanes(own, kWarp);
+    if (leads_group()) atomicAdd(&sum, own);
     __syncthreads();
     own = sum;
     __syncthreads();
@@ -105,12 +139,12 @@ struct ThreadBlock {
 
   __device__ static Candidate best(Candidate own) {
     __shared__ Candidate of_warp[kMostThreads / kWarp];
-    own = best_of_lanes(own, kWarp);
+    own = Warp::best(own);
     if (leads_group()) of_warp[threadIdx.x / kWarp] = own;
     __syncthreads();
-    for (int warp = 0; warp < blockDim.x / kWarp; ++warp) own = own.against(of_warp[warp]);
+    own = of_warp[min(threadIdx.x % kWarp, blockDim.x / kWarp - 1)];
     __syncthreads();
-    return own;
+    return Warp::best(own);
   }
 };
 

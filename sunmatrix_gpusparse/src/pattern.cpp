@@ -187,6 +187,8 @@ Pattern with_entries(Pattern p) {
   assert(k == terms);  // every slot but the padding belongs to an entry
   p.row_start.push_back(p.entries());
   p.slot_start.push_back(k);
+  p.in_order = terms == p.slots() && p.has_one_slot_per_entry() &&
+               std::is_sorted(p.slot.begin(), p.slot.end());
   return p;
 }
 

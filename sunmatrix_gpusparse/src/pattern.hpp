@@ -40,6 +40,7 @@ struct Source {
 struct PatternView {
   int n = 0;
   int slots = 0;
+  bool in_order = false;  // whether entry k has exactly the slot k, as in sorted CSR
   const int* offsets = nullptr;
   const int* pointers = nullptr;
   const int* slot_row = nullptr;
@@ -115,6 +116,7 @@ struct MatrixView {
   }
 
   SUNGPU_HOST_DEVICE double value(std::int64_t block, int entry) const {
+    if (pattern.in_order) return block_values(block)[entry];
     const int first = pattern.slot_start[entry];
     const int end = pattern.slot_start[entry + 1];
     if (first == end) return implicit_diagonal;
@@ -181,6 +183,7 @@ struct Pattern {
   void bind(PatternView& view, const Visit& visit) const {
     view.n = n;
     view.slots = slots();
+    view.in_order = in_order;
     visit(view.offsets, offsets);
     visit(view.pointers, pointers);
     visit(view.slot_row, slot_row);
@@ -204,6 +207,7 @@ struct Pattern {
   std::vector<int> row_start, column;      // the entries, as CSR
   std::vector<int> diagonal;               // the entry at (i, i)
   std::vector<int> slot_start, slot;       // the slots of each entry, in rising order
+  bool in_order = false;                   // see PatternView
 };
 
 }  // namespace sungpu

@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(kWarp, sungpu::cuda::kMostResidents)
   const int n = pool.shape.n;
   ListedSlot own(turns, round);
   if (own.solves) solver.prefetch<Kind>(own.slot);
-  double* side = kOnChip ? shared + 2 * n * threadIdx.y : pool.side(own.slot);
+  double* side = kOnChip ? shared + solver.values_on_chip(Kind) * threadIdx.y : pool.side(own.slot);
   own.form_side(side);
   if (!own.solves) return;
 
@@ -93,7 +93,8 @@ __global__ void __launch_bounds__(kWarp)
   ListedSlot own(turns, round);
   double* solution = turns.pool.side(own.slot);
   if (own.solves && own.status == block_status::kFactored) {
-    const StagedSolve staged(solver.stored, own.slot, shared + 2 * n);
+    const StagedSolve staged(solver.stored, own.slot,
+                             shared + solver.values_on_chip(Layout::packed));
     own.form_side(shared);
     own.solve_turn<MaySolveTwice>(shared, [&] {
       staged.run(shared, shared + n, [&](int i, double value) { shared[i] = value; });
@@ -120,8 +121,9 @@ __global__ void __launch_bounds__(kWarp)
   own.form_side(whole);
   if (!own.solves) return;
 
-  double* side = PoolSolver::works_on_chip(Kind) ? shared + 2 * n * threadIdx.y
-                                                 : pool.side(pool.slots + own.slot);
+  double* side = PoolSolver::works_on_chip(Kind)
+                     ? shared + solver.values_on_chip(Kind) * threadIdx.y
+                     : pool.side(pool.slots + own.slot);
   const Sensitivities sensitivities(pool, turns.job.jacobians);
   own.solve_turn<true>(whole, [&] {
     for (int part = 0; part < pool.shape.parts; ++part) {
@@ -160,8 +162,7 @@ void solve(const Launches& launches, const TurnsJob& turns, const PoolSolver& so
   const Layout layout = solver.stored.layout;
   const int lanes = solver.lanes(), rows = kWarp / lanes;
   const SlotShape& shape = turns.pool.shape;
-  const std::size_t vectors =
-      PoolSolver::works_on_chip(layout) ? 2 * sizeof(double) * shape.system() * rows : 0;
+  const std::size_t vectors = sizeof(double) * solver.values_on_chip(layout) * rows;
   sungpu::cuda::Grid grid{ceil_div(most, rows), lanes, vectors, rows, launches.start_early};
   const bool twice = cell::Tableau::repeats_first_point(turns.job.problem.tableau.stages);
   auto kernel = twice ? kernel_for<true>(layout) : kernel_for<false>(layout);

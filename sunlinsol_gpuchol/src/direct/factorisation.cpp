@@ -77,15 +77,18 @@ void Factorisation::factor_by_lu(const MatrixView& a) {
 void Factorisation::factor_as_captured(const MatrixView& a) {
   queue(*factors_, a, method_);
   await(a);
-  std::vector<int>& statuses = outcome_.statuses();
   if (factors_ == exchanges_.factors() && !exchanges_.can_serve(a)) {
-    statuses.resize(blocks());
+    std::vector<int> statuses = outcome_.statuses();
     std::replace_if(
         statuses.begin(), statuses.end(),
         [](int status) { return status != block_status::kNotFinite; }, block_status::kRejected);
+    outcome_.set_suspects(suspects_among(statuses));
   } else if (request_.method == SUNGPUCHOL_AUTO) {
-    std::replace_if(statuses.begin(), statuses.end(), block_status::is_unsymmetric,
-                    block_status::kRejected);
+    std::vector<Suspect> suspects = outcome_.suspects();
+    for (Suspect& suspect : suspects) {
+      if (block_status::is_unsymmetric(suspect.status)) suspect.status = block_status::kRejected;
+    }
+    outcome_.set_suspects(std::move(suspects));
   }
 }
 
@@ -101,14 +104,14 @@ void Factorisation::adapt_exchanges(const MatrixView& a) {
   const Rejections before = outcome_.rejections();
   if (needs_full_precision() || !exchanges_.is_attempt_due(a, before)) return;
   const int sample = outcome_.blocks_to_repair()[before.count / 2];
-  std::vector<int> statuses_before = outcome_.statuses();
+  std::vector<Suspect> suspects_before = outcome_.suspects();
   if (try_exchanges(a, sample, before)) return;
 
   // No new plan has helped. The factors that were computed without exchanges are still intact, so
   // only their statuses must be restored.
   factors_ = &batch_.planned(SUNGPUCHOL_LU);
-  batch_.statuses().upload(statuses_before.data());
-  outcome_.statuses() = std::move(statuses_before);
+  outcome_.set_suspects(std::move(suspects_before));
+  batch_.statuses().upload(outcome_.statuses().data());
 }
 
 // Factors the batch with one new plan after another, and returns true as soon as one has helped.
@@ -127,11 +130,11 @@ bool Factorisation::try_exchanges(const MatrixView& a, int sample, Rejections be
 void Factorisation::repair(const MatrixView& a) {
   const std::vector<int> rejected = outcome_.blocks_to_repair();
   repairs_.factor(a, rejected, request_.for_newton, batch_.statuses().data());
-  std::vector<int>& statuses = outcome_.statuses();
-  if (!rejected.empty()) batch_.statuses().download(statuses.data());
-  repaired_ =
-      static_cast<int>(std::count(statuses.begin(), statuses.end(), block_status::kRepaired));
-  failed_ = static_cast<int>(std::count_if(statuses.begin(), statuses.end(), block_status::failed));
+  if (!rejected.empty()) outcome_.set_suspects(batch_.suspects());
+  const std::vector<Suspect>& suspects = outcome_.suspects();
+  failed_ = static_cast<int>(std::count_if(
+      suspects.begin(), suspects.end(), [](Suspect s) { return block_status::failed(s.status); }));
+  repaired_ = static_cast<int>(suspects.size()) - failed_;
 }
 
 void Factorisation::queue_lu(const MatrixView& a) {
@@ -158,8 +161,9 @@ bool Factorisation::needs_full_precision() const {
 void Factorisation::solve(const RightHandSides& sides) {
   const bool capturing = batch_.structure().executor()->capturing();
   captured_ |= capturing;
-  repairs_.solve(batch_.statuses().data(), sides, capturing);
-  if (repaired_ < blocks() || capturing) batch_.solve(*factors_, sides);
+  repairs_.solve(batch_.statuses().data(), sides, capturing, [&] {
+    if (repaired_ < blocks() || capturing) batch_.solve(*factors_, sides);
+  });
 }
 
 bool Factorisation::can_follow(Request request) const {
@@ -168,8 +172,9 @@ bool Factorisation::can_follow(Request request) const {
 }
 
 void Factorisation::fail_all_blocks() {
-  outcome_.statuses().assign(blocks(), block_status::kNotFinite);
-  batch_.statuses().upload(outcome_.statuses().data());
+  const std::vector<int> statuses(blocks(), block_status::kNotFinite);
+  outcome_.set_suspects(suspects_among(statuses));
+  batch_.statuses().upload(statuses.data());
 }
 
 std::string Factorisation::kernel_name() const {

@@ -17,12 +17,13 @@ BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* fact
   BatchFlags flags{};
   batch.flags().download(&flags);
   if (flags.failed != 0 || flags.unsymmetric != 0) batch.flags().zero();
-  statuses_.resize(flags.failed != 0 ? batch.statuses().size() : 0);
+  suspects_.clear();
   if (flags.failed == 0) return flags;
 
   batch.mark_not_finite(a);
-  batch.statuses().download(statuses_.data());
-  if (std::count(statuses_.begin(), statuses_.end(), block_status::kUnproven) > 0) {
+  suspects_ = batch.suspects();
+  if (std::any_of(suspects_.begin(), suspects_.end(),
+                  [](Suspect s) { return s.status == block_status::kUnproven; })) {
     run_test_solves(batch, a, *factors, used == SUNGPUCHOL_CHOLESKY);
   }
   return flags;
@@ -45,7 +46,22 @@ void Outcome::run_test_solves(QueuedBatch& batch, const MatrixView& a, Factors& 
   const int failure =
       is_final ? block_status::bad_pivot(factors.plan().order.back()) : block_status::kRejected;
   if (!test_solves_) test_solves_.emplace(structure_);
-  test_solves_->decide(a, factors, {cholesky, most_trials, failure}, batch.statuses(), statuses_);
+  std::vector<int> all = statuses();
+  test_solves_->decide(a, factors, {cholesky, most_trials, failure}, batch.statuses(), all);
+  suspects_ = suspects_among(all);
+}
+
+int Outcome::status_of(int block) const {
+  const auto found = std::partition_point(suspects_.begin(), suspects_.end(),
+                                          [&](Suspect s) { return s.block < block; });
+  return found != suspects_.end() && found->block == block ? found->status
+                                                           : block_status::kFactored;
+}
+
+std::vector<int> Outcome::statuses() const {
+  std::vector<int> all(structure_->shape().blocks, block_status::kFactored);
+  for (const auto [block, status] : suspects_) all[block] = status;
+  return all;
 }
 
 bool Outcome::needs_repair(int status) const {
@@ -55,34 +71,35 @@ bool Outcome::needs_repair(int status) const {
 
 std::vector<int> Outcome::blocks_to_repair() const {
   std::vector<int> blocks;
-  for (std::size_t block = 0; block < statuses_.size(); ++block) {
-    if (needs_repair(statuses_[block])) blocks.push_back(static_cast<int>(block));
+  for (const auto [block, status] : suspects_) {
+    if (needs_repair(status)) blocks.push_back(block);
   }
   return blocks;
 }
 
 Rejections Outcome::rejections() const {
-  return {std::count_if(statuses_.begin(), statuses_.end(),
-                        [&](int status) { return needs_repair(status); }),
+  return {std::count_if(suspects_.begin(), suspects_.end(),
+                        [&](Suspect s) { return needs_repair(s.status); }),
           structure_->shape().blocks};
 }
 
 std::string Outcome::describe_first_failure() const {
-  const auto first = std::find_if(statuses_.begin(), statuses_.end(), block_status::failed);
-  assert(first != statuses_.end());
+  const auto first = std::find_if(suspects_.begin(), suspects_.end(),
+                                  [](Suspect s) { return block_status::failed(s.status); });
+  assert(first != suspects_.end());
   std::ostringstream text;
-  text << "block " << first - statuses_.begin();
-  if (*first == block_status::kNotFinite) {
+  text << "block " << first->block;
+  if (first->status == block_status::kNotFinite) {
     text << " has a value that is not finite";
-  } else if (block_status::is_unsymmetric(*first)) {
-    text << " is not symmetric in row " << block_status::row_of(*first)
+  } else if (block_status::is_unsymmetric(first->status)) {
+    text << " is not symmetric in row " << block_status::row_of(first->status)
          << ", as Cholesky and LDLT need, with both triangles stored";
   } else if (!must_be_definite_) {
     text << " is singular to working precision: even with row exchanges, row "
-         << block_status::row_of(*first) << " has no sound pivot";
+         << block_status::row_of(first->status) << " has no sound pivot";
   } else {
-    text << " is not safely positive definite: the pivot of row " << block_status::row_of(*first)
-         << " is negative, zero or lost in rounding";
+    text << " is not safely positive definite: the pivot of row "
+         << block_status::row_of(first->status) << " is negative, zero or lost in rounding";
   }
   return text.str();
 }

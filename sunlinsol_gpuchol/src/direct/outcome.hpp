@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "direct/request.hpp"
@@ -28,14 +29,16 @@ class Outcome {
   BatchFlags await(QueuedBatch& batch, const MatrixView& a, Factors* factors, SUNGpuCholMethod used,
                    SUNGpuCholMethod requested);
 
-  int status_of(int block) const {
-    return statuses_.empty() ? block_status::kFactored : statuses_[block];
-  }
+  int status_of(int block) const;
   std::vector<int> blocks_to_repair() const;
   Rejections rejections() const;
 
-  // The host's copy of the statuses, which is empty if all of them are kFactored.
-  std::vector<int>& statuses() { return statuses_; }
+  // These read and replace the host's copy of the statuses. It lists the suspects in rising order.
+  const std::vector<Suspect>& suspects() const { return suspects_; }
+  void set_suspects(std::vector<Suspect> suspects) { suspects_ = std::move(suspects); }
+
+  // Returns the status of every block.
+  std::vector<int> statuses() const;
 
   // Returns a message that names the first failed block and its fault. At least one block must have
   // failed.
@@ -49,7 +52,7 @@ class Outcome {
 
   std::shared_ptr<const Structure> structure_;
   std::optional<pivoting::TestSolves> test_solves_;  // made when first needed
-  std::vector<int> statuses_;
+  std::vector<Suspect> suspects_;
 
   // True if the user asked for Cholesky. A block that is not positive definite is then reported as
   // failed, instead of being factored again with exchanges.

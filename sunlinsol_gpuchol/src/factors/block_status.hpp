@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <climits>
 #include <limits>
+#include <vector>
 
 #include "core/portability.hpp"
 
@@ -36,6 +37,19 @@ constexpr bool is_unsymmetric(int status) { return status < 0 && status != kNotF
 constexpr int row_of(int status) { return status > 0 ? status - 1 : status - unsymmetric(0); }
 
 }  // namespace block_status
+
+// A block whose status is not kFactored.
+struct Suspect {
+  int block, status;
+};
+
+inline std::vector<Suspect> suspects_among(const std::vector<int>& statuses) {
+  std::vector<Suspect> suspects;
+  for (int block = 0; block < static_cast<int>(statuses.size()); ++block) {
+    if (statuses[block] != block_status::kFactored) suspects.push_back({block, statuses[block]});
+  }
+  return suspects;
+}
 
 // The flags that summarise a batch. If every block succeeds, these flags are all that a Setup reads
 // back from the device. Kernels set a flag, but never clear it.

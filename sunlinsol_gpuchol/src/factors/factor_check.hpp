@@ -113,13 +113,12 @@ struct FactorCheck {
   static constexpr float kMostAmplificationInSingle = 0x1p16F;
 
   // Returns the status of a block with the measures `m`. order[k] is the unknown that pivot k
-  // eliminates, and n is the number of pivots. `single` is true if the factors are stored as
-  // floats.
-  SUNGPU_HOST_DEVICE int judge(const Measures& m, const int* order, int n, bool single) const {
+  // eliminates, and n is the number of pivots.
+  SUNGPU_HOST_DEVICE int judge(const Measures& m, const int* order, int n) const {
     if (cholesky && m.first_not_positive != Measures::kNoPivot) {
       return block_status::bad_pivot(order[m.first_not_positive]);
     }
-    if (!is_stable(m, single)) return block_status::kRejected;
+    if (!is_stable(m)) return block_status::kRejected;
     if (for_newton) return block_status::kFactored;
 
     const float larger_growth = cholesky ? m.growth : fmaxf(m.growth, m.plain_growth);
@@ -139,7 +138,7 @@ struct FactorCheck {
 
   // Returns whether the growth is acceptable. For Cholesky it need only be finite, because positive
   // pivots already guarantee that the growth is small.
-  SUNGPU_HOST_DEVICE bool is_stable(const Measures& m, bool single) const {
+  SUNGPU_HOST_DEVICE bool is_stable(const Measures& m) const {
     if (cholesky) return m.growth < HUGE_VALF;
     if (!for_newton) return m.growth <= kMostGrowth && m.plain_growth <= kMostLooseGrowth;
     return fminf(m.growth, m.plain_growth) <= (single ? kMostGrowth : kMostLooseGrowth);
@@ -154,6 +153,9 @@ struct FactorCheck {
   // True if row exchanges may have put a pivot d_k where the block has no entry. The ratio
   // |d_k / a_kk| would be infinite there, so it is left out of the growth wherever a_kk is zero.
   bool fill_may_pivot = false;
+
+  // True if the factors are stored as floats. The Factors that store them set this.
+  bool single = false;
 };
 
 }  // namespace sungpu

@@ -21,7 +21,11 @@ CheckSymmetry check_symmetry;
 }
 namespace cuda {
 CheckSymmetry check_symmetry;
-}
+
+// Lists the blocks whose status is not kFactored, in any order, from list[1] on. It sets
+// list[0].block to their number, even if the list has no space for all.
+void list_suspects(const Executor& executor, const Buffer<int>& statuses, Buffer<Suspect>& list);
+}  // namespace cuda
 
 // Gives the status kNotFinite to each block that holds an infinity or a NaN. No factorisation
 // kernel accepts such a block, so the accepted blocks need not be read. The threads of several rows
@@ -30,9 +34,12 @@ struct MarkNotFinite {
   SUNGPU_HOST_DEVICE void operator()(Row row) const {
     int& result = statuses[row.block];
     if (result == block_status::kFactored || result == block_status::kUnproven) return;
-    row.for_each_entry(a, [&](int /*j*/, double value) {
-      if (!std::isfinite(value)) result = block_status::kNotFinite;
-    });
+    bool finite = true;
+    const int diagonal = a.pattern.diagonal[row.i], end = a.pattern.row_start[row.i + 1];
+    for (int entry = a.pattern.row_start[row.i]; entry < end; ++entry) {
+      finite &= std::isfinite(a.shifted(row.block, entry, entry == diagonal));
+    }
+    if (!finite) result = block_status::kNotFinite;
   }
 
   MatrixView a;

@@ -1,5 +1,6 @@
 #include "queued/queued_batch.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <cstdint>
 #include <utility>
@@ -55,6 +56,7 @@ void QueuedBatch::reserve(SUNGpuCholMethod method) {
 void QueuedBatch::factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod method,
                          bool for_newton, Weights weights) {
   assert(factors.plan().symmetric() == (method != SUNGPUCHOL_LU));
+  ended_at_last_block_ = true;
   // Scaling by the weights would destroy a block's symmetry, so only LU gets them.
   factors.factor(a, method == SUNGPUCHOL_LU ? weights : Weights{},
                  {method == SUNGPUCHOL_CHOLESKY, for_newton}, {statuses_.data(), flags_.data()});
@@ -65,8 +67,35 @@ void QueuedBatch::mark_not_finite(const MatrixView& a) {
   for_each_row(*structure_->executor(), structure_->shape(), MarkNotFinite{a, statuses_.data()});
 }
 
-void QueuedBatch::solve(Factors& factors, const RightHandSides& sides) {
+void QueuedBatch::solve(Factors& factors, RightHandSides sides) {
+  // Smaller factors stay in the cache whole, and are nearest if each block keeps its
+  // multiprocessor.
+  constexpr std::size_t kCachedBytes = std::size_t{32} << 20;
+  sides.backwards = ended_at_last_block_ && factors.bytes() > kCachedBytes;
+  ended_at_last_block_ = !sides.backwards;
   factors.solve(structure_->shape(), statuses_.data(), sides);
+}
+
+// A few suspects of a large batch are listed on the device, which saves the host a pass over all.
+std::vector<Suspect> QueuedBatch::suspects() {
+  constexpr std::size_t kListed = 1024;
+  if constexpr (kHaveCuda) {
+    if (structure_->executor()->on_device() && statuses_.size() > 2 * kListed) {
+      if (listed_.size() == 0) listed_ = Buffer<Suspect>(structure_->executor(), kListed);
+      cuda::list_suspects(*structure_->executor(), statuses_, listed_);
+      std::vector<Suspect> list(kListed);
+      listed_.download(list.data());
+      if (const std::size_t count = list[0].block; count < kListed) {
+        list.resize(count + 1);
+        list.erase(list.begin());
+        std::sort(list.begin(), list.end(), [](Suspect a, Suspect b) { return a.block < b.block; });
+        return list;
+      }
+    }
+  }
+  std::vector<int> statuses(statuses_.size());
+  statuses_.download(statuses.data());
+  return suspects_among(statuses);
 }
 
 void QueuedBatch::check_symmetry(const MatrixView& a, int* statuses) {
@@ -83,8 +112,9 @@ const Buffer<MirrorPair>& QueuedBatch::mirror_pairs() {
 }
 
 std::size_t QueuedBatch::bytes() const {
-  return statuses_.bytes() + flags_.bytes() + (mirror_pairs_ ? mirror_pairs_->bytes() : 0) +
-         (general_ ? general_->bytes() : 0) + (symmetric_ ? symmetric_->bytes() : 0);
+  return statuses_.bytes() + flags_.bytes() + listed_.bytes() +
+         (mirror_pairs_ ? mirror_pairs_->bytes() : 0) + (general_ ? general_->bytes() : 0) +
+         (symmetric_ ? symmetric_->bytes() : 0);
 }
 
 }  // namespace sungpu

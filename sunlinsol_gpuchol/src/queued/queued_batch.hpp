@@ -1,9 +1,9 @@
 // Factors and solves a whole batch without waiting for the device.
 //
-// Every call only queues work on the structure's executor (the host, or a CUDA stream). The results
-// stay in that executor's memory: a status for each block, and flags that say whether any block
-// needs attention. This class takes no decision about the batch. Its caller chooses the method, and
-// deals with rejected blocks.
+// Every call but suspects() only queues work on the structure's executor (the host, or a CUDA
+// stream). The results stay in that executor's memory: a status for each block, and flags that say
+// whether any block needs attention. This class takes no decision about the batch. Its caller
+// chooses the method, and deals with rejected blocks.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "factors/factors.hpp"
 #include "queued/batch_checks.hpp"
@@ -57,12 +58,15 @@ class QueuedBatch {
 
   // Solves with `factors`. The unknowns of a failed block are set to NaN. A repaired block (one
   // that was factored again with exchanges) is skipped, because repair::Repairs solves for it.
-  void solve(Factors& factors, const RightHandSides& sides);
+  void solve(Factors& factors, RightHandSides sides);
 
   // The kernels set flags but never clear them. A caller that finds a flag set must clear it, or
   // the next factorisation will appear to have set it too.
   Buffer<int>& statuses() { return statuses_; }
   Buffer<BatchFlags>& flags() { return flags_; }
+
+  // Waits for the queued work, and returns the blocks that are not kFactored, in rising order.
+  std::vector<Suspect> suspects();
 
   std::size_t bytes() const;
 
@@ -75,10 +79,12 @@ class QueuedBatch {
   Buffer<BatchFlags> flags_;
   Precision precision_ = Precision::full;
   int expected_setups_ = 0;
+  bool ended_at_last_block_ = false;  // whether the latest pass over the factors did
 
-  // Each of these three members is created when it is first needed.
+  // Each of these members is created when it is first needed.
   std::unique_ptr<Factors> general_, symmetric_;
   std::optional<Buffer<MirrorPair>> mirror_pairs_;
+  Buffer<Suspect> listed_;
 };
 
 }  // namespace sungpu

@@ -23,7 +23,7 @@
 
 namespace sungpu::symbolic {
 
-// A definite plan is a symmetric one that serves only Cholesky, for which there are more kernels.
+// A definite plan is a symmetric one that serves only Cholesky, for which some kernels differ.
 enum class Symmetry { general, symmetric, definite };
 
 // The use that a plan is for. Both back ends prefer an order with little fill. But a GPU is very

@@ -10,25 +10,26 @@
 
 namespace sungpu::symbolic {
 
-// The two elements that are multiplied.
-using Product = std::array<int, 2>;
+// The elements that are multiplied. Sum::kOne may stand for some of them.
+using Product = std::array<int, 3>;
 
 struct Sum {
-  // These stand for an element in `scale`. The second replaces the result by 1 / sqrt(result).
-  static constexpr int kUnscaled = -1, kInverseRoot = -2;
+  // These stand for an element in `scale`. kInverse replaces the result by its inverse, or by the
+  // inverse of its root if the kernel works with roots. kUnfinished marks a piece that is not the
+  // last of its sum, and so is not scaled.
+  static constexpr int kOne = -1, kInverse = -2, kUnfinished = -3;
 
   int target, scale;
   std::vector<Product> products;
 };
 
-// A piece is a Sum of at most this many products. Only the last piece of a sum has its scale.
-inline constexpr int kProductsOfPiece = 3;
-
 // A round's pieces have distinct targets. Their other elements are final before the round begins.
 using Round = std::vector<Sum>;
 
-// Returns rounds of up to `workers` pieces. Each sum must have a target of its own, and may read
-// only the targets of earlier sums, or elements that no sum changes. None may be kUnscaled.
-std::vector<Round> schedule_sums(const std::vector<Sum>& sums, int elements, int workers);
+// Returns rounds of up to `workers` pieces, each of up to `products` products. Each sum must have a
+// target of its own, and may read only the targets of earlier sums, or elements that no sum
+// changes.
+std::vector<Round> schedule_sums(const std::vector<Sum>& sums, int elements, int workers,
+                                 int products);
 
 }  // namespace sungpu::symbolic

@@ -215,6 +215,25 @@ TEST_P(Programs, TheBenchmarkAcceptsEveryAnswer) {
               HasSubstr("h2o2,11,103,103,100," + backend() + ",GpuChol,cycle_ns,"));
 }
 
+TEST_P(Programs, TheBenchmarkReadsStoredJacobiansAndRefusesDamagedOnes) {
+  const auto bytes = [](const auto& array) {
+    return std::string(reinterpret_cast<const char*>(array.data()), sizeof array);
+  };
+  const auto run_on = [&](const std::string& content) {
+    scratch.write("j.bin", content);
+    return run_here("bench", "--jacobians j.bin --blocks 5 --no-peers --csv bench.csv");
+  };
+  const std::string values = bytes(std::array{0.5, -1.0, 2.0, -3.0});
+  const std::string whole = bytes(std::array{2, 3, 1, 0, 2, 3, 0, 1, 1}) + values;
+  ASSERT_EQ(run_on(whole).code, 0);
+  EXPECT_THAT(sungpu::read_file(scratch.path("bench.csv")), HasSubstr("j,2,3,3,5,"));
+  for (const std::string& damaged :
+       {whole.substr(0, whole.size() - 1), whole + "x", std::string("species,value\n"),
+        bytes(std::array{2, 3, 1, 0, 2, 3, 0, 2, 1}) + values}) {
+    expect_one_line(run_on(damaged), "j.bin is not a binary file of Jacobians");
+  }
+}
+
 TEST_P(Programs, TheChemistrysBenchmarkAdvancesTheCellsThatReactorsDoes) {
   const std::string job = "--cells 40 --dt 1e-6 --reactor constant-pressure";
   const Run timed = run_on_hydrogen("bench_chemistry", job),

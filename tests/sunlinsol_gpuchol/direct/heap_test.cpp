@@ -2,9 +2,12 @@
 // program of its own.
 #include <cstdlib>
 #include <new>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "common/solver_test.hpp"
+#include "queued/kernel_table.hpp"
 
 namespace {
 
@@ -113,6 +116,16 @@ TEST_P(Heap, EachAllocationMayFailInTurn) {
   expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 2), /*known_pattern=*/false);
   expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 2), /*known_pattern=*/true);
   expect_no_harm(with_zero_pivots(random_system(9, 5, {1}), 9), /*known_pattern=*/false);
+  expect_no_harm(with_zero_pivots(grid_system(3, 70, 1, 1), 1), /*known_pattern=*/false);
+}
+
+// The time of this test grows as the square of the allocations. For this grid the GPU's groups make
+// tens of thousands, so they get the chain above, and the grid goes to the fronts.
+TEST_P(Heap, EachAllocationOfALargeRepairMayFailInTurn) {
+  std::optional<sungpu::ForcedKernel> forced;
+  for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
+    if (kernel.name == std::string("cuda fronts, solve by task graph")) forced.emplace(kernel);
+  }
   expect_no_harm(with_zero_pivots(grid_system(3, 15, 14, 1), 1), /*known_pattern=*/false);
 }
 

@@ -36,7 +36,7 @@ class Outcome : public BackendTest {
 
 TEST_P(Outcome, AHealthyBatchFetchesNoStatuses) {
   sungpu::Outcome& outcome = factor_and_wait({{2, 1, 1, 2}, {3, 0, 1, 2}}, SUNGPUCHOL_LU);
-  EXPECT_TRUE(outcome.statuses().empty());
+  EXPECT_TRUE(outcome.suspects().empty());
   EXPECT_EQ(outcome.status_of(1), sungpu::block_status::kFactored);
   EXPECT_EQ(outcome.bytes(), 0U);
 }

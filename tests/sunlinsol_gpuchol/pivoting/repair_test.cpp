@@ -76,6 +76,24 @@ TEST_P(Repair, OnlyTheBlocksThatNeedItAreRepaired) {
   }
 }
 
+// A GPU lists up to about a thousand suspects itself, and leaves more than that to the host.
+TEST_P(Repair, FewOrManyBlocksOfALargeBatchAreFoundAndNamed) {
+  for (const int repairs : {1, 1021, 1022, 1023, 1500}) {
+    System system =
+        shifted_system(6000, 9, [&](int b) { return b % 3 == 1 && b / 3 < repairs ? 1 : 0; });
+    const Factored f = factor(system);
+    EXPECT_EQ(f.repaired(), repairs);
+    expect_solves(f, system);
+
+    system.block(5999)[3] = NAN;
+    EXPECT_EQ(f.setup(system), SUNLS_LUFACT_FAIL);
+    EXPECT_THAT(last_error(), HasSubstr("block 5999 has a value that is not finite"));
+    EXPECT_EQ(f.repaired(), repairs);
+    EXPECT_EQ(f.status()[5999], -1);
+    EXPECT_THAT(f.status(), testing::Contains(0).Times(5999));
+  }
+}
+
 TEST_P(Repair, EveryBlockMayNeedExchangesOfItsOwn) {
   for (const int n : {9, 54, 170}) {
     // The rest of each block is too small to give a pivot.

@@ -53,13 +53,13 @@ class KernelTable : public SolverTest {
     }
   }
 
-  // Calls test(f) with the system's Cholesky factors, for each kernel that can compute them.
+  // Calls test(f) with the system's factors by this method, for each kernel that can compute them.
   template <class Test>
-  void for_each_cholesky_kernel(const System& system, const Test& test) const {
+  void for_each_kernel(const System& system, SUNGpuCholMethod method, const Test& test) const {
     for (const sungpu::Kernel& kernel : sungpu::kernel_table(on_device())) {
       SCOPED_TRACE(fmt::format("{}, n {}", kernel.name, system.n));
       const sungpu::ForcedKernel forced(kernel);
-      const Factored f = factor(system, SUNGPUCHOL_CHOLESKY);
+      const Factored f = factor(system, method);
       if (f.kernel() == kernel.name) test(f);
     }
   }
@@ -79,6 +79,8 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
     }
   }
   cases.emplace_back(head_and_tail(9, 140, 50), SUNGPUCHOL_LU);
+  cases.emplace_back(head_and_tail(9, 700, 20), SUNGPUCHOL_LU);  // Its last row is very long.
+  cases.emplace_back(random_system(9, 190, {0.9, Format::csc, false, true}), SUNGPUCHOL_LU);
   for (const SUNGpuCholMethod method : {SUNGPUCHOL_LU, SUNGPUCHOL_CHOLESKY, SUNGPUCHOL_LDLT}) {
     cases.emplace_back(grid_system(9, 11, 10, 1), method);
     cases.emplace_back(random_system(9, 99, {1, Format::csc, method != SUNGPUCHOL_LU}), method);
@@ -110,7 +112,7 @@ TEST_P(KernelTable, EveryCholeskyKernelSolvesSeveralSidesInEitherLayout) {
     const System system = grid_system(kBlocks, width, width, 1);
     const std::array b{random_vector(system.length(), 1), random_vector(system.length(), 2)};
     const std::array expected{system.solve_with_klu(b[0]), system.solve_with_klu(b[1])};
-    for_each_cholesky_kernel(system, [&](const Factored& f) {
+    for_each_kernel(system, SUNGPUCHOL_CHOLESKY, [&](const Factored& f) {
       for (const auto layout : {SUNGPUSPARSE_BLOCK_MAJOR, SUNGPUSPARSE_UNKNOWN_MAJOR}) {
         const auto laid_out = [&](const std::vector<double>& values) {
           return layout == SUNGPUSPARSE_BLOCK_MAJOR ? values : transposed(values, kBlocks);
@@ -124,6 +126,39 @@ TEST_P(KernelTable, EveryCholeskyKernelSolvesSeveralSidesInEitherLayout) {
         }
       }
     });
+  }
+}
+
+// Some kernels pack so many blocks in several parts, within the array that they factored them in.
+TEST_P(KernelTable, EverySymmetricKernelTakesALargeBatchInEitherPrecision) {
+  const System system = grid_system(on_device() ? 9001 : 33, 9, 9, 1);
+  const std::vector<double> b = random_vector(system.length());
+  for (const SUNGpuCholMethod method : {SUNGPUCHOL_CHOLESKY, SUNGPUCHOL_LDLT}) {
+    for_each_kernel(system, method, [&](const Factored& f) {
+      EXPECT_LE(system.backward_error(solve(f, b), b), 1e-14);
+      SUNLinSol_GpuChol_SetPrecision(f.S.get(), SUNGPUCHOL_SINGLE);
+      SUNLinSol_GpuChol_SetInNewtonIteration(f.S.get(), SUNTRUE);
+      ASSERT_EQ(f.setup(), 0);
+      EXPECT_LE(system.backward_error(solve(f, b), b), 1e-6);
+    });
+  }
+}
+
+// Each block is the identity but for one pair of neighbours, which hold [d, 1; 1, d]. The second
+// pivot is about 1 / d^2 times d, and the limit on that ratio lies between the two values of d.
+TEST_P(KernelTable, EveryLdltKernelSeesGrowthAtAnyPivot) {
+  for (const int width : {6, 16}) {
+    System system = grid_system(2 * width * (width - 1), width, width, 1);
+    for (int b = 0; b < system.blocks; ++b) {
+      const int p = b / 2, q = p + width;
+      system.for_each_slot([&](int i, int j, std::size_t k) {
+        const bool in_pair = (i == p || i == q) && (j == p || j == q);
+        const double diagonal = b % 2 == 0 ? -1e-3 : -1e-1;
+        system.block(b)[k] = in_pair && i == j ? diagonal : in_pair || i == j ? 1 : 0;
+      });
+    }
+    for_each_kernel(system, SUNGPUCHOL_LDLT,
+                    [&](const Factored& f) { EXPECT_EQ(f.repaired(), system.blocks / 2); });
   }
 }
 
@@ -141,7 +176,7 @@ TEST_P(KernelTable, EveryCholeskyKernelNamesTheRowThatIsUnsymmetricOrIndefinite)
     expected[1] = 1 + 2;
     expected[4] = 1 + 7;
     expected[10] = -1;
-    for_each_cholesky_kernel(healthy, [&](const Factored& f) {
+    for_each_kernel(healthy, SUNGPUCHOL_CHOLESKY, [&](const Factored& f) {
       EXPECT_EQ(f.setup(broken), SUNLS_LUFACT_FAIL);
       EXPECT_EQ(f.status(), expected);
       EXPECT_EQ(f.setup(healthy), 0);
@@ -178,6 +213,8 @@ TEST_P(KernelTable, NoKernelRepairsABlockForItsBorderAlone) {
     std::vector<double> rows(std::size_t{1} * n * n);
     for (int k = 0; k < n * n; ++k) rows[k] = 1 + std::min(k / n, k % n);
     expect_repairs_on_every_kernel(full_system(3, n, rows), 0);
+    for_each_kernel(full_system(3, n, rows), SUNGPUCHOL_LDLT,
+                    [](const Factored& f) { EXPECT_EQ(f.repaired(), 0); });
   }
 }
 

@@ -50,6 +50,7 @@ class LaneFactors final : public Factors {
               sizeof(Lanes) * (work_vectors() + (single_ ? plan().factor_entries() : 0))) {}
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
+    check.single = single_;
     for_each_group([&](const Group<Width>& group, void* stored, Lanes* work) {
       Lanes* full = single_ ? work + work_vectors() : static_cast<Lanes*>(stored);
       GroupFactor<Width> factor(plan(), group, full, work);
@@ -62,7 +63,7 @@ class LaneFactors final : public Factors {
         narrow(plan(), group, weights, full, static_cast<Floats*>(stored), work, measures);
       for (int lane = 0; lane < group.blocks(); ++lane) {
         report.statuses[group.block(lane)] =
-            check.judge(measures[lane], plan().order.data(), plan().size(), single_);
+            check.judge(measures[lane], plan().order.data(), plan().size());
       }
     });
     set_flag_if_failed(report, blocks_);

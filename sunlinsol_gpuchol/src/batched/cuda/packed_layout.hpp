@@ -7,6 +7,10 @@
 // steps of batched/cuda/term_list.hpp use them. Then comes 1/D. In single precision, the scale
 // factors of factors/single_precision.hpp come last. 1/D and the scale factors are in the order of
 // the unknowns, as b and x are. Nothing is padded.
+//
+// A step changes an unknown only once, so the long row of a radical that reacts with most species
+// would take a step for each entry. Parts of such a row are therefore summed in *partial* unknowns,
+// which follow the real ones and start from zero. A multiplier of -1 adds each to its row.
 #pragma once
 
 #include <vector>
@@ -22,9 +26,7 @@ inline constexpr int kChunkSteps = 8;
 using PackedTerm = TermOf<11>;
 using PackedQuad = QuadOf<PackedTerm>;
 
-// The limit on the number of entries in a block's factors. An element of PackedLayout::origin must
-// hold both a position in the factors and a column in 32 bits.
-inline constexpr int kMostPackedEntries = 1 << (32 - PackedTerm::kUnknownBits);
+inline constexpr int kMostPartials = kTermLanes;
 
 struct PackedLayout {
   explicit PackedLayout(const symbolic::Plan& plan);
@@ -34,10 +36,12 @@ struct PackedLayout {
   // The index of the first multiplier of each chunk, followed by the number of multipliers.
   std::vector<int> chunk_start;
 
-  // These arrays have one element for each multiplier, and `row` holds the multiplier's row.
-  // `origin` says from which entry the multiplier is computed. It is the entry's position in the
-  // layout of symbolic/plan.hpp, times PackedTerm::kMostUnknowns, plus the entry's column.
-  std::vector<unsigned> origin, row;
+  // The entry of L or U from which each multiplier is computed. Both of its pivots are n if the
+  // multiplier is the -1 of a partial unknown.
+  struct Origin {
+    int row, column;
+  };
+  std::vector<Origin> origins;
 };
 
 }  // namespace sungpu::cuda

@@ -54,17 +54,17 @@ struct alignas(16) QuadOf {
 
 inline constexpr int kTermLanes = 32;
 
-// Packs the updates of a solve into steps, each of which a warp can apply at once. The forward
-// sweep's steps come first, and then the backward sweep's. A symbolic::Update has three operands,
-// but a solve needs only one, so all three hold the index of the unknown that is read.
-std::vector<symbolic::Step> sweep_steps(const symbolic::Plan& plan);
+// These list the terms of each sweep, with each row's in the order in which their sources become
+// final. A symbolic::Update has three operands, and all three hold the term's source.
+std::vector<symbolic::Update> forward_terms(const symbolic::Plan& plan);
+std::vector<symbolic::Update> backward_terms(const symbolic::Plan& plan);
 
 // Nine bits for an unknown allow blocks of up to 512 unknowns, and leave 14 bits for a position in
 // the factors.
 using Term = TermOf<9>;
 using TermQuad = QuadOf<Term>;
 
-// Encodes the result of sweep_steps() for factors in the layout of symbolic/plan.hpp. For every
+// Encodes the steps of both sweeps, for factors in the layout of symbolic/plan.hpp. For every
 // four steps of the solve, the list has one TermQuad for each lane of the warp.
 std::vector<TermQuad> list_terms(const symbolic::Plan& plan);
 

@@ -14,6 +14,13 @@ __device__ inline Measures combine(const Measures& a, const Measures& b) {
           a.condition + b.condition, min(a.first_not_positive, b.first_not_positive)};
 }
 
+// Combines the measures of each two lanes whose numbers differ in the bit `step`.
+__device__ inline Measures with_other_lane(const Measures& own, int step) {
+  const auto other = [&](auto value) { return __shfl_xor_sync(kWholeWarp, value, step); };
+  return combine(own, {other(own.growth), other(own.plain_growth), other(own.condition),
+                       other(own.first_not_positive)});
+}
+
 // The functions below work on groups of `Lanes` consecutive threads, which start at multiples of
 // `Lanes`. Each thread gets its group's result. A group of more than a warp must be the whole
 // thread block. All threads of the thread block must make the call, because the functions contain
@@ -25,9 +32,7 @@ template <int Lanes>
 __device__ Measures combine_over_group(Measures own) {
 #pragma unroll
   for (int step = (Lanes < kWarp ? Lanes : kWarp) / 2; step > 0; step /= 2) {
-    const auto other = [&](auto value) { return __shfl_xor_sync(kWholeWarp, value, step); };
-    own = combine(own, {other(own.growth), other(own.plain_growth), other(own.condition),
-                        other(own.first_not_positive)});
+    own = with_other_lane(own, step);
   }
   if constexpr (Lanes > kWarp) {
     assert(blockDim.x == Lanes);

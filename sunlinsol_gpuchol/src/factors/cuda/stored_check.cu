@@ -45,8 +45,13 @@ struct Batch {
   __device__ const double* factors_of(std::int64_t block) const {
     return factors + block * factor_entries;
   }
-  __device__ void note(std::int64_t block, const Measures& m) const {
-    maxima[block].note(m, a.pattern.n);
+
+  // The threads of run_on_rows() call this. Most warps lie within one block, and then save the
+  // atomics of all but one lane, which would take longer than the rest of the check.
+  __device__ void note(Row row, const Measures& m) const {
+    const int first = row.i - static_cast<int>(threadIdx.x % kWarp), n = a.pattern.n;
+    first >= 0 && first + kWarp <= n ? maxima[row.block].note_as_warp(m, n)
+                                     : maxima[row.block].note(m, n);
   }
 
   MatrixView a;
@@ -63,7 +68,7 @@ struct MeasureColumns {
     batch.pivots_of(column.block)[batch.plan.pivot_of[column.i]] = {1 / size};
     Measures m;
     m.note_size(size);
-    batch.note(column.block, m);
+    batch.note(column, m);
   }
 
   Batch batch;
@@ -80,7 +85,7 @@ struct MeasureRows {
       sums.add(value, check.cholesky ? 0 : pivots[batch.plan.pivot_of[j]].c, j == row.i);
     });
     const int k = check.cholesky ? row.i : batch.plan.pivot_of[row.i];
-    batch.note(row.block, sums.measures(check, k, batch.factors_of(row.block)[k]));
+    batch.note(row, sums.measures(check, k, batch.factors_of(row.block)[k]));
     if (check.cholesky) return;
     pivots[k].inverse_h = 1 / sums.h;
     pivots[k].inverse_plain_h = 1 / sums.plain_h;
@@ -130,7 +135,7 @@ struct CollectGrowth {
     const Pivot& pivot = batch.pivots_of(row.block)[row.i];
     Measures m;
     m.note_growth(pivot.growth * kTallyUnit, pivot.plain_growth * kTallyUnit);
-    batch.note(row.block, m);
+    batch.note(row, m);
   }
 
   Batch batch;

@@ -40,7 +40,7 @@ class FrontalFactors final : public Factors {
       measuring.measure_block();
       kernels.factor(a, {team_size_, product_work_.data() + thread * kProductWorkValues});
       report.statuses[block] =
-          check.judge(measuring.measure_factors()[0], plan().order.data(), plan().size(), false);
+          check.judge(measuring.measure_factors()[0], plan().order.data(), plan().size());
     });
     set_flag_if_failed(report, blocks_);
   }

@@ -56,23 +56,12 @@ class DenseLu {
     return {std::isfinite(1 / weakest.value), row_of[weakest.index]};
   }
 
-  // Solves with the factors. The unknown of pivot k is kept in x[column_of[k]] throughout. The
-  // backward sweep solves for D x, where D holds the pivots, and divides by D only at the end.
-  // Dividing during the sweep would be a race: one thread would write the unknown that all the
-  // others are reading.
+  // Solves with the factors. The unknown of pivot k is kept in x[column_of[k]] throughout.
   SUNGPU_HOST_DEVICE void solve(const double* b, double* x) const {
-    const auto unknown = [&](int k) -> double& { return x[column_of[k]]; };
-    const auto subtract_column = [&](int k, int begin, int end, double known) {
-      const double* entries = column(k);
-      Team::for_each(begin, end, [&](int i) { unknown(i) -= entries[i] * known; });
-      Team::sync();
-    };
-    Team::for_each(0, n_, [&](int k) { unknown(k) = b[row_of[k]]; });
+    Team::for_each(0, n_, [&](int k) { x[column_of[k]] = b[row_of[k]]; });
     Team::sync();
-    for (int k = 0; k + 1 < n_; ++k) subtract_column(k, k + 1, n_, unknown(k));
-    for (int k = n_ - 1; k > 0; --k) subtract_column(k, 0, k, unknown(k) * column(k)[k]);
-    Team::for_each(0, n_, [&](int k) { unknown(k) *= column(k)[k]; });
-    Team::sync();
+    sweep<true>(x);
+    sweep<false>(x);
   }
 
   // After factor(), a column holds its part of U, then the inverse of its pivot, and then its part
@@ -85,6 +74,36 @@ class DenseLu {
   int* const column_of;  // pivot k comes from column column_of[k] of the block
 
  private:
+  // A barrier for each pivot would take most of a GPU's time. So every thread solves for a few
+  // pivots itself, and then subtracts their columns from its own rows.
+  template <bool Forward>
+  SUNGPU_HOST_DEVICE void sweep(double* x) const {
+    constexpr int kPivots = 4;
+    const auto nth = [&](int turn) { return Forward ? turn : n_ - 1 - turn; };
+    for (int first = 0; first < n_; first += kPivots) {
+      // Pivots beyond the last one repeat it, and their results are not used.
+      int pivot[kPivots];     // NOLINT(modernize-avoid-c-arrays): kernels index it
+      double known[kPivots];  // NOLINT(modernize-avoid-c-arrays)
+      for (int p = 0; p < kPivots; ++p) {
+        pivot[p] = nth(first + p < n_ ? first + p : n_ - 1);
+        known[p] = x[column_of[pivot[p]]];
+        for (int q = 0; q < p; ++q) known[p] -= column(pivot[q])[pivot[p]] * known[q];
+        if (!Forward) known[p] *= column(pivot[p])[pivot[p]];
+      }
+      Team::for_each(Forward ? first + kPivots : 0, Forward ? n_ : n_ - first - kPivots,
+                     [&](int i) {
+                       double value = x[column_of[i]];
+                       for (int p = 0; p < kPivots; ++p) value -= column(pivot[p])[i] * known[p];
+                       x[column_of[i]] = value;
+                     });
+      Team::sync();
+      for (int p = 0; p < kPivots; ++p) {
+        if (Team::leads() && first + p < n_) x[column_of[pivot[p]]] = known[p];
+      }
+    }
+    Team::sync();
+  }
+
   // Brings a pivot to (k, k), or returns false if row k and column k have only zeros left. The
   // entry that the matching chose starts at (k, k), and is kept unless another entry of its row or
   // column is over kMostRatio times as large.

@@ -28,22 +28,26 @@ namespace sungpu::pivoting {
 // Approximates log2 |value|, for a finite value that is not zero. The result is exact for a power
 // of two. It is always a multiple of 1/16, so that the matching's sums have no rounding errors.
 SUNGPU_HOST_DEVICE inline double rough_log2(double value) {
-  const bool tiny = std::fabs(value) < 0x1p-1000;
-  const double normal = tiny ? value * 0x1p100 : value;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &normal, sizeof bits);
-  return static_cast<int>(bits >> 48 & 0x7fff) / 16.0 - (tiny ? 1123 : 1023);
+  const auto sixteenths = [](double normal) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &normal, sizeof bits);
+    return static_cast<int>(bits >> 48 & 0x7fff) - 16 * 1023;
+  };
+  const int own = sixteenths(value);
+  return (own < 16 * -1000 ? sixteenths(value * 0x1p100) - 16 * 100 : own) / 16.0;
 }
 
+// One solution of the assignment problem.
 template <class Team>
 class Matching {
  public:
   static constexpr int kNone = -1;
-  static constexpr int kWorkVectors = 5;  // of n doubles
-  static constexpr int kIndexVectors = 3;
+  static constexpr int kWorkVectors = 3;   // of n doubles
+  static constexpr int kIndexVectors = 3;  // of n ints
 
   // `values` has one value for each entry of the pattern. run() sets row_of[j] to the row that is
-  // paired with column j.
+  // paired with column j. It leaves the binary logarithms of the scales at the start of `work`,
+  // first those of the rows and then those of the columns.
   SUNGPU_HOST_DEVICE Matching(const PatternView& pattern, const double* values, double* work,
                               int* indices, int* row_of)
       : pattern_(pattern),
@@ -60,37 +64,25 @@ class Matching {
   // that the block's zeros alone make it singular. `frontier` finds the nearest column during a
   // shortest-path search. It is a ScannedFrontier or a HeapFrontier.
   template <class Frontier>
-  SUNGPU_HOST_DEVICE int run(Frontier&& frontier) const {
-    // The scales from the first of the two solutions: n for the rows, and then n for the columns.
-    // row_scale_ and column_scale_ are adjacent in the same way, so one loop covers both.
-    double* first_scales = distance_ + pattern_.n;
-    if (const int unpaired = pair_all(false, frontier); unpaired != kNone) return unpaired;
-    Team::for_each(0, 2 * pattern_.n, [&](int k) { first_scales[k] = row_scale_[k]; });
-    Team::sync();
-    pair_all(true, frontier);
-    Team::for_each(0, 2 * pattern_.n,
-                   [&](int k) { row_scale_[k] = (row_scale_[k] + first_scales[k]) / 2; });
-    Team::sync();
-    return kNone;
-  }
-
-  // Writes the scales as exponents of two. The rows' exponents are centred on zero, so that scaled
-  // right-hand sides neither overflow nor underflow.
-  SUNGPU_HOST_DEVICE void write_exponents(int* of_rows, int* of_columns) const {
-    Candidate highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
-    Team::for_each(0, pattern_.n, [&](int i) {
-      highest = highest.against({row_scale_[i], i});
-      lowest = lowest.against({-row_scale_[i], i});
-    });
-    const double centre = std::rint((Team::best(highest).value - Team::best(lowest).value) / 2);
-    const auto exponent = [](double scale) {
-      return static_cast<int>(std::rint(std::fmin(std::fmax(scale, -1e9), 1e9)));
-    };
+  SUNGPU_HOST_DEVICE int run(bool rows_first, Frontier& frontier) const {
     Team::for_each(0, pattern_.n, [&](int k) {
-      of_rows[k] = exponent(row_scale_[k] - centre);
-      of_columns[k] = exponent(column_scale_[k] + centre);
+      row_scale_[k] = column_scale_[k] = 0;
+      forget(k);
     });
     Team::sync();
+    if (rows_first) equilibrate_rows();
+    equilibrate_columns();
+    if (!rows_first) equilibrate_rows();
+
+    Team::for_each(0, pattern_.n, [&](int k) {
+      const int diagonal = pattern_.diagonal[k];
+      row_of_[k] = column_of_[k] = values_[diagonal] != 0 && slack(k, diagonal) == 0 ? k : kNone;
+    });
+    Team::sync();
+    for (int i = 0; i < pattern_.n; ++i) {
+      if (column_of_[i] == kNone && !augment(i, frontier)) return i;
+    }
+    return kNone;
   }
 
   // ScannedFrontier and HeapFrontier call the next four functions. A column is *settled* once the
@@ -116,7 +108,8 @@ class Matching {
   template <class Visit>
   SUNGPU_HOST_DEVICE void for_each_slack(int i, const Visit& visit) const {
     Team::for_each(pattern_.row_start[i], pattern_.row_start[i + 1], [&](int entry) {
-      if (values_[entry] != 0) visit(pattern_.column[entry], slack(i, entry));
+      const double own = slack(i, entry);  // Computing it anyway lets a GPU overlap its loads.
+      if (values_[entry] != 0) visit(pattern_.column[entry], own);
     });
     Team::sync();
   }
@@ -125,35 +118,14 @@ class Matching {
     return -(rough_log2(values_[entry]) + row_scale_[i] + column_scale_[pattern_.column[entry]]);
   }
 
-  template <class Frontier>
-  SUNGPU_HOST_DEVICE int pair_all(bool rows_first, Frontier& frontier) const {
-    Team::for_each(0, pattern_.n, [&](int k) {
-      row_scale_[k] = column_scale_[k] = 0;
-      forget(k);
-    });
-    Team::sync();
-    if (rows_first) equilibrate_rows();
-    equilibrate_columns();
-    if (!rows_first) equilibrate_rows();
-
-    Team::for_each(0, pattern_.n, [&](int k) {
-      const int diagonal = pattern_.diagonal[k];
-      row_of_[k] = column_of_[k] = values_[diagonal] != 0 && slack(k, diagonal) == 0 ? k : kNone;
-    });
-    Team::sync();
-    for (int i = 0; i < pattern_.n; ++i) {
-      if (column_of_[i] == kNone && !augment(i, frontier)) return i;
-    }
-    return kNone;
-  }
-
   // equilibrate_rows() scales each row so that its largest entry is 1, and equilibrate_columns()
   // does the same for each column.
   SUNGPU_HOST_DEVICE void equilibrate_rows() const {
     Team::for_each(0, pattern_.n, [&](int i) {
       double least = HUGE_VAL;
       for (int entry = pattern_.row_start[i]; entry < pattern_.row_start[i + 1]; ++entry) {
-        if (values_[entry] != 0) least = std::fmin(least, slack(i, entry));
+        const double own = slack(i, entry);
+        least = values_[entry] != 0 && own < least ? own : least;
       }
       row_scale_[i] += least;
     });
@@ -240,7 +212,9 @@ struct ScannedFrontier {
   SUNGPU_HOST_DEVICE int take_nearest(const Matching<Team>& search) const {
     Candidate nearest{-HUGE_VAL, Matching<Team>::kNone};
     Team::for_each(0, search.size(), [&](int j) {
-      if (!search.is_settled(j)) nearest = nearest.against({-search.priority(j), j});
+      const double nearness = -search.priority(j);
+      const bool wins = nearness > nearest.value;
+      if (!search.is_settled(j) && wins) nearest = {nearness, j};
     });
     return Team::best(nearest).index;
   }
@@ -249,6 +223,60 @@ struct ScannedFrontier {
     Team::for_each(0, search.size(), [&](int j) { search.forget(j); });
     Team::sync();
   }
+};
+
+// Solves the assignment problem both ways, each by one group of the team, and averages the scales.
+template <class Team>
+struct BalancedMatching {
+  using One = Matching<typename Team::Group>;
+  static constexpr int kWorkVectors = 2 * One::kWorkVectors;
+  static constexpr int kIndexVectors = 2 * One::kIndexVectors + 1;
+
+  // Has the result of Matching::run(). If the team has several groups, they share `frontier`.
+  template <class Frontier>
+  SUNGPU_HOST_DEVICE int run(Frontier& frontier) const {
+    const int n = pattern.n;
+    Candidate unpaired{One::kNone, 0};
+    Team::for_each_by_group(0, 2, [&](int way) {
+      if (unpaired.value != One::kNone) return;
+      int* own = indices + way * One::kIndexVectors * n;
+      const One matching(pattern, values, work + way * One::kWorkVectors * n, own,
+                         way == 1 ? row_of : indices + 2 * One::kIndexVectors * n);
+      const int row = matching.run(/*rows_first=*/way == 1, frontier);
+      if (way == 0) unpaired.value = row;
+    });
+    if (const auto row = static_cast<int>(Team::best(unpaired).value); row != One::kNone)
+      return row;
+    Team::for_each(0, 2 * n,
+                   [&](int k) { work[k] = (work[k] + work[One::kWorkVectors * n + k]) / 2; });
+    Team::sync();
+    return One::kNone;
+  }
+
+  // Writes the scales as exponents of two. The rows' exponents are centred on zero, so that scaled
+  // right-hand sides neither overflow nor underflow.
+  SUNGPU_HOST_DEVICE void write_exponents(int* of_rows, int* of_columns) const {
+    const double *row_scale = work, *column_scale = work + pattern.n;
+    Candidate highest{-HUGE_VAL, 0}, lowest{-HUGE_VAL, 0};
+    Team::for_each(0, pattern.n, [&](int i) {
+      highest = highest.against({row_scale[i], i});
+      lowest = lowest.against({-row_scale[i], i});
+    });
+    const double centre = std::rint((Team::best(highest).value - Team::best(lowest).value) / 2);
+    const auto exponent = [](double scale) {
+      return static_cast<int>(std::rint(std::fmin(std::fmax(scale, -1e9), 1e9)));
+    };
+    Team::for_each(0, pattern.n, [&](int k) {
+      of_rows[k] = exponent(row_scale[k] - centre);
+      of_columns[k] = exponent(column_scale[k] + centre);
+    });
+    Team::sync();
+  }
+
+  const PatternView& pattern;
+  const double* values;
+  double* work;
+  int *indices, *row_of;
 };
 
 }  // namespace sungpu::pivoting

@@ -23,9 +23,9 @@ using RepairSmall = void(const Structure& structure, RepairedBlocks blocks, cons
                          bool for_newton, int* statuses);
 
 // Solves for the blocks of the set whose status is kRepaired, whether their factors are dense or
-// sparse.
-using SolveRepaired = void(const Structure& structure, RepairedBlocks blocks, const int* statuses,
-                           const RightHandSides& sides);
+// sparse. The work is queued on `executor`, which need not be the structure's.
+using SolveRepaired = void(const Structure& structure, const Executor& executor,
+                           RepairedBlocks blocks, const int* statuses, const RightHandSides& sides);
 
 namespace cpu {
 RepairSmall repair_small;

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "factors/block_status.hpp"
 #include "factors/right_hand_sides.hpp"
@@ -65,39 +66,42 @@ class RepairedBlock {
   }
 
   // factor() and solve() work in `workspace`, which must have dense_bytes(n) bytes. If `workspace`
-  // is null, they work directly in the block's part of the RepairedSet's arrays.
+  // is the literal nullptr, they work directly in the block's part of the RepairedSet's arrays. Its
+  // type decides that, so that a GPU's compiler knows which memory each access goes to.
 
   // Factors a block whose values are finite as a dense square, and returns its status.
+  template <class Workspace>
   SUNGPU_HOST_DEVICE int factor(const MatrixView& a, std::int64_t block, bool for_newton,
-                                double* workspace) const {
-    assert(workspace == nullptr || n_ <= kLargestDense);
-    const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
+                                Workspace workspace) const {
+    assert(!std::is_pointer_v<Workspace> || n_ <= kLargestDense);
+    const Dense dense = in_workspace(workspace);
     const DenseLu<Team> lu = dense_lu(dense);
     scaled.load(a, block);
     int* indices = lu.column_of + n_;
-    const int unpaired =
-        scaled.scale(pivoting::ScannedFrontier<Team>(), dense.vectors, indices, lu.row_of);
+    const int unpaired = scaled.scale(pivoting::ScannedFrontier<typename Team::Group>(),
+                                      dense.vectors, indices, lu.row_of);
     if (unpaired >= 0) return block_status::bad_pivot(unpaired);
 
     const auto outcome = lu.factor(scaled, lu.row_of);
     if (!outcome.complete || !(for_newton || scaled.is_regular(lu, dense.vectors))) {
       return block_status::bad_pivot(outcome.weakest_row);
     }
-    if (workspace != nullptr) copy_factors(in_record(), dense);
+    if (std::is_pointer_v<Workspace>) copy_factors(in_record(), dense);
     return block_status::kRepaired;
   }
 
+  template <class Workspace>
   SUNGPU_HOST_DEVICE void solve(BatchShape shape, std::int64_t block, const RightHandSides& sides,
-                                double* workspace) const {
-    assert(workspace == nullptr || n_ <= kLargestDense);
+                                Workspace workspace) const {
+    assert(!std::is_pointer_v<Workspace> || n_ <= kLargestDense);
     const auto solve_all = [&](const auto& lu, double* vectors) {
       for (int k = 0; k < sides.count; ++k) {
         scaled.solve(lu, vectors, shape, block, sides.sides[k].b, sides.sides[k].x);
       }
     };
-    if (n_ > kLargestDense) return solve_all(sparse_lu(), work);
-    const Dense dense = workspace != nullptr ? in_workspace(workspace) : in_record();
-    if (workspace != nullptr) copy_factors(dense, in_record());
+    if (!std::is_pointer_v<Workspace> && n_ > kLargestDense) return solve_all(sparse_lu(), work);
+    const Dense dense = in_workspace(workspace);
+    if (std::is_pointer_v<Workspace>) copy_factors(dense, in_record());
     solve_all(dense_lu(dense), dense.vectors);
   }
 
@@ -125,6 +129,7 @@ class RepairedBlock {
   };
 
   SUNGPU_HOST_DEVICE Dense in_record() const { return {work, factor_integers_}; }
+  SUNGPU_HOST_DEVICE Dense in_workspace(std::nullptr_t /*none*/) const { return in_record(); }
   SUNGPU_HOST_DEVICE Dense in_workspace(double* workspace) const {
     return {workspace, reinterpret_cast<int*>(workspace + dense_reals(n_))};
   }
@@ -134,7 +139,12 @@ class RepairedBlock {
 
   template <class T>
   SUNGPU_HOST_DEVICE static void copy(T* __restrict__ to, const T* __restrict__ from, int count) {
-    Team::for_each(0, count, [&](int k) { to[k] = from[k]; });
+    // Each thread has four loads under way at once.
+    const int quarter = count / 4;
+    Team::for_each(0, quarter, [&](int k) {
+      for (int part = 0; part < 4; ++part) to[part * quarter + k] = from[part * quarter + k];
+    });
+    Team::for_each(4 * quarter, count, [&](int k) { to[k] = from[k]; });
   }
 
   SUNGPU_HOST_DEVICE void copy_factors(Dense to, Dense from) const {

@@ -99,6 +99,10 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
   fit(records_, executor, records.size());
   fit(reals_, executor, reals);
   fit(integers_, executor, integers);
+  if constexpr (kHaveCuda) {
+    if (executor->on_device() && !side_)
+      side_ = cuda::make_executor_beside(*executor, /*urgent=*/true);
+  }
   copy_to(*executor, records_.data(), records);
   const RepairedSet set{static_cast<int>(records.size()), records_.data(), reals_.data(),
                         integers_.data()};
@@ -106,12 +110,11 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
   count_ = set.count;
 }
 
-// A CUDA graph may be replayed after a later Setup has repaired blocks. So while a graph is being
-// captured, the kernel is launched even if the set is empty.
-void Repairs::solve(const int* statuses, const RightHandSides& sides, bool capturing) const {
-  if (count_ == 0 && !capturing) return;
+void Repairs::queue_solve(const Executor& executor, const int* statuses,
+                          const RightHandSides& sides, bool capturing) const {
   SUNGPU_FOR_BACKEND(*structure_->executor(), solve_repaired)
-  (*structure_, {set_.data(), capturing ? RepairedBlocks::kAny : count_}, statuses, sides);
+  (*structure_, executor, {set_.data(), capturing ? RepairedBlocks::kAny : count_}, statuses,
+   sides);
 }
 
 std::size_t Repairs::bytes() const {

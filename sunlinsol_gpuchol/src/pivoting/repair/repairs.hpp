@@ -19,8 +19,21 @@ class Repairs {
   // them. Each block gets the status kRepaired, or a bad-pivot status if it is singular.
   void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* statuses);
 
-  // Solves for the repaired blocks, and leaves the unknowns of all other blocks alone.
-  void solve(const int* statuses, const RightHandSides& sides, bool capturing) const;
+  // Solves for the repaired blocks, and calls solve_others(), which must queue the solve for all
+  // other blocks. Neither may touch the other's unknowns, since a GPU runs them side by side.
+  template <class SolveOthers>
+  void solve(const int* statuses, const RightHandSides& sides, bool capturing,
+             const SolveOthers& solve_others) const {
+    // A CUDA graph may be replayed after a later Setup has repaired blocks. So while a graph is
+    // being captured, the kernel is launched even if the set is empty.
+    if (count_ == 0 && !capturing) return solve_others();
+    Executor& main = *structure_->executor();
+    Executor& own = side_ && !capturing ? *side_ : main;
+    own.order(main.stream(), own.stream());
+    solve_others();  // It may throw, which must leave no work on the second stream.
+    queue_solve(own, statuses, sides, capturing);
+    own.order(own.stream(), main.stream());
+  }
 
   std::size_t bytes() const;
 
@@ -34,9 +47,12 @@ class Repairs {
                     int* statuses);
   void factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
                     int* statuses);
+  void queue_solve(const Executor& executor, const int* statuses, const RightHandSides& sides,
+                   bool capturing) const;
   void publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers);
 
   std::shared_ptr<const Structure> structure_;
+  std::shared_ptr<Executor> side_;  // a second stream, which the first repair on a GPU makes
   int count_ = 0;
 
   // Kernels find the three arrays below through set_. The address of set_ never changes, so a Solve

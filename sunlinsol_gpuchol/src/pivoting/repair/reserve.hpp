@@ -21,7 +21,8 @@ struct ReserveView {
     return {pattern, reals + block * reals_of_each, integers + block * integers_of_each};
   }
 
-  // Returns the new status of a block that was rejected. `workspace` is as for RepairedBlock.
+  // Returns the new status of a block that was rejected. `workspace` is as for RepairedBlock, or
+  // null.
   template <class Team>
   SUNGPU_HOST_DEVICE int repair(const MatrixView& a, std::int64_t block, double* workspace) const {
     std::uint64_t faults = 0;
@@ -29,7 +30,10 @@ struct ReserveView {
       faults += std::isfinite(a.shifted(block, entry, false)) ? 0 : 1;
     });
     if (Team::total(faults) > 0) return block_status::kNotFinite;
-    return of<Team>(a.pattern, block).factor(a, block, /*for_newton=*/true, workspace);
+    const auto factor = [&](auto where) {
+      return of<Team>(a.pattern, block).factor(a, block, /*for_newton=*/true, where);
+    };
+    return workspace != nullptr ? factor(workspace) : factor(nullptr);
   }
 
   double* reals = nullptr;

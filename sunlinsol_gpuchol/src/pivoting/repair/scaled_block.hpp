@@ -21,9 +21,9 @@ template <class Team>
 struct ScaledBlock {
   // The workspace has kWorkVectors vectors of n doubles, which are used first by the matching (see
   // matching.hpp) and later by the solves. The matching also needs kIndexVectors vectors of n ints.
-  static constexpr int kWorkVectors = 5;
-  static_assert(kWorkVectors >= pivoting::Matching<Team>::kWorkVectors);
-  static constexpr int kIndexVectors = pivoting::Matching<Team>::kIndexVectors;
+  static constexpr int kWorkVectors = pivoting::BalancedMatching<Team>::kWorkVectors;
+  static constexpr int kIndexVectors = pivoting::BalancedMatching<Team>::kIndexVectors;
+  static_assert(kWorkVectors >= 5);
 
   SUNGPU_HOST_DEVICE void load(const MatrixView& a, std::int64_t block) const {
     Team::for_each(0, pattern.entries(), [&](int e) { values[e] = a.shifted(block, e, false); });
@@ -40,7 +40,7 @@ struct ScaledBlock {
   template <class Frontier>
   // NOLINTNEXTLINE(readability-non-const-parameter): the matching writes to the arrays
   SUNGPU_HOST_DEVICE int scale(Frontier&& frontier, double* work, int* indices, int* row_of) const {
-    const pivoting::Matching<Team> matching(pattern, values, work, indices, row_of);
+    const pivoting::BalancedMatching<Team> matching{pattern, values, work, indices, row_of};
     const int unpaired = matching.run(frontier);
     if (unpaired >= 0) return unpaired;
     matching.write_exponents(row_exponent, column_exponent);
@@ -134,7 +134,7 @@ struct ScaledBlock {
   int* column_exponent;
 
  private:
-  // `work` holds five vectors of n doubles. The first is the right-hand side, and the next four
+  // The solves use five vectors of `work`. The first is the right-hand side, and the next four
   // functions return the others.
   SUNGPU_HOST_DEVICE double* solution_in(double* work) const { return work + pattern.n; }
   SUNGPU_HOST_DEVICE double* residual_in(double* work) const {

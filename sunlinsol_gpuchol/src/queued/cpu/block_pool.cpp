@@ -124,7 +124,7 @@ class LanePool final : public BlockPool {
       status = block_status::kFactored;
       if (!doubts.exceeded(lane)) continue;
       if (!measures) measures = rows.measure(matrices);
-      status = kCheck.judge((*measures)[lane], plan_->order.data(), plan_->size(), false);
+      status = kCheck.judge((*measures)[lane], plan_->order.data(), plan_->size());
     }
     if (!in_place) deal_out(group);
   }

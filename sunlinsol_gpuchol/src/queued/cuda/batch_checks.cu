@@ -27,7 +27,23 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
+// Thread: one block.
+__global__ void __launch_bounds__(kThreads)
+    append_suspects(const int* __restrict__ statuses, int blocks, Suspect* list, int capacity) {
+  const std::int64_t block = std::int64_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (block >= blocks || statuses[block] == block_status::kFactored) return;
+  const int place = atomicAdd(&list->block, 1);
+  if (place < capacity) list[1 + place] = {static_cast<int>(block), statuses[block]};
+}
+
 }  // namespace
+
+void list_suspects(const Executor& executor, const Buffer<int>& statuses, Buffer<Suspect>& list) {
+  const auto blocks = static_cast<int>(statuses.size());
+  list.zero();
+  launch(executor, {ceil_div<std::int64_t>(blocks, kThreads), kThreads}, append_suspects,
+         statuses.data(), blocks, list.data(), static_cast<int>(list.size()) - 1);
+}
 
 void check_symmetry(const Structure& structure, const Buffer<MirrorPair>& pairs,
                     const MatrixView& a, Report report) {

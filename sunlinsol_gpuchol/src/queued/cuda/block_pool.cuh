@@ -26,13 +26,19 @@ struct PoolSolver {
     return count;
   }
 
+  // The doubles of shared memory that those two vectors take together. The number is even.
+  __host__ __device__ int values_on_chip(Layout kind) const {
+    if (!works_on_chip(kind)) return 0;
+    return 2 * pattern.n + (kind == Layout::square ? 0 : kMostPartials);
+  }
+
   template <Layout Kind>
   __device__ void prefetch(int block) const {
     RowSolve<Kind>(stored, pattern.n, block).prefetch_factors();
   }
 
   // Overwrites `side` by the solution, for a block whose status says that it has factors. `work`
-  // has space for n doubles.
+  // follows `side` if they lie in shared memory, and otherwise has space for n doubles.
   template <Layout Kind>
   __device__ void solve(int block, int status, double* side, double* work) const {
     if (status == block_status::kRepaired) return solve_repaired(block, side);

@@ -25,8 +25,12 @@ MakeFactors make_head_in_memory;
 // be faster. It also returns 0 if no `Tail` is valid for the plan.
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
 
-MakeFactors make_cholesky_groups;  // a definite plan whose factors fit in shared memory
-MakeFactors make_single_tiles;     // LU up to 64 unknowns, in single precision
+MakeFactors make_groups;        // a symmetric plan whose factors fit in shared memory
+MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
+
+// Stores symmetric factors in the order of a solve's steps; see batched/cuda/mirrored/layout.hpp.
+std::unique_ptr<Factors> make_repacked(const SharedPlan& plan, const Structure& structure,
+                                       MakeFactorKernels* make_factor, Precision wanted);
 
 MakeFactorKernels make_tile_factor;        // up to 64 unknowns, dense in registers
 MakeFactorKernels make_dense_factor;       // needs a tree of fronts, and full factors
@@ -66,14 +70,14 @@ bool suits_dense_panels(const symbolic::Plan& plan, const Structure& structure,
   return plan.size() > 128 && (plan.size() <= 384 || structure.shape().blocks >= plan.size() / 20);
 }
 
-// The rule for make_cholesky_groups. The tile kernels are faster for up to 32 unknowns, for factors
+// The rule for make_groups. The tile kernels are faster for up to 32 unknowns, for factors
 // that are over half full, and for batches that leave most of the GPU idle. A group takes a round
 // for each level of the elimination tree, and holds its shared memory meanwhile. Its time therefore
 // grows as the entries times the levels, and that of the task graph as the entries alone.
 bool suits_groups(const symbolic::Plan& plan, const Structure& structure, Precision /*wanted*/) {
   constexpr int kMostLevels = 200, kLeastBlocksForTiles = 2048;
   const std::int64_t n = plan.size();
-  if (plan.symmetry != symbolic::Symmetry::definite || 4 * plan.factor_entries() > n * n) {
+  if (!plan.symmetric() || 4 * plan.factor_entries() > n * n) {
     return false;
   }
   if (n <= kLargestForTiles) return n > 32 && structure.shape().blocks >= kLeastBlocksForTiles;
@@ -100,6 +104,27 @@ bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure
   return n > 36 && entries <= 6'000 && terms <= n * n / 4;
 }
 
+// The rule for make_repacked, which has the only symmetric factors in single precision besides the
+// groups'. Packing costs a pass over the factors. It pays for sparse ones, if there are enough
+// blocks to give each multiprocessor a warp. These are cycles with it, and then with the task
+// graph:
+//   1,024 grids of 64 x 64: 6,000 and 10,400     128 of them: 16,500 and 14,800
+//   512 grids of 16 x 16 x 16, whose mean column has 70 entries: 33,600 and 41,100
+bool suits_mirrored_solve(const symbolic::Plan& plan, const Structure& structure,
+                          Precision wanted) {
+  constexpr int kLeastBlocks = 192, kLongestColumn = 100;
+  const std::int64_t n = plan.size();
+  return wanted == Precision::single ||
+         (n > kLargestForTiles && structure.shape().blocks >= kLeastBlocks &&
+          4 * plan.factor_entries() <= n * n && plan.mean_column() <= kLongestColumn);
+}
+
+template <MakeFactorKernels* MakeFactor>
+std::unique_ptr<Factors> repacked(const SharedPlan& plan, const Structure& structure,
+                                  Precision wanted) {
+  return make_repacked(plan, structure, MakeFactor, wanted);
+}
+
 template <MakeFactorKernels* MakeFactor, MakeSolveKernels* MakeSolve>
 std::unique_ptr<Factors> paired(const SharedPlan& plan, const Structure& structure,
                                 Precision /*wanted*/) {
@@ -120,7 +145,9 @@ const std::vector<Kernel>& kernel_table() {
       {"cuda head in memory and tail up to 128", has_no_fronts, make_head_in_memory},
       {"cuda dense panels, solve by task graph", suits_dense_panels,
        paired<make_dense_factor, make_task_graph_solve>},
-      {"cuda groups of blocks", suits_groups, make_cholesky_groups},
+      {"cuda groups of blocks", suits_groups, make_groups},
+      {"cuda tiles, mirrored solve", suits_mirrored_solve, repacked<make_tile_factor>},
+      {"cuda fronts, mirrored solve", suits_mirrored_solve, repacked<make_multifrontal>},
       {"cuda tiles in single precision", wants_single, make_single_tiles},
       {"cuda tiles, solve by listed terms", has_sparse_factors,
        paired<make_tile_factor, make_listed_solve>},

@@ -24,8 +24,9 @@ class RowSolve {
     if constexpr (Kind == Layout::packed_single) prefetch_packed<float>();
   }
 
-  // Overwrites `side` by the solution. `work` has space for n doubles, and must lie in shared
-  // memory if the factors are packed. The row is synchronised before and after.
+  // Overwrites `side` by the solution. `work` has space for n doubles. If the factors are packed,
+  // it must lie in shared memory, and have space for kMostPartials more. The row is synchronised
+  // before and after.
   __device__ void run(double* side, double* work) const {
     Row::sync();
     if constexpr (Kind == Layout::square) by_shuffles(side);

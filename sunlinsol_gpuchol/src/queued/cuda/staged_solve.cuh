@@ -27,7 +27,7 @@ class StagedSolve {
     move(tables_.chunk_start, indices + tables_.n, tables_.chunks);
   }
 
-  // Calls take(i, value) for each unknown of the solution. `work` is shared memory for n doubles.
+  // Calls take(i, value) for each unknown of the solution. `work` is as for solve_by_terms().
   template <class Take>
   __device__ void run(const double* side, double* work, const Take& take) const {
     solve_by_terms<FromChip>(

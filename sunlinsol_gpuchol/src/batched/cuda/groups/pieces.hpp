@@ -1,6 +1,6 @@
 // The layout of a *group* of blocks in shared memory, and the encoding of the work on it.
 //
-// Every block of a group has the array of symbolic/cholesky_sums.hpp, and the arrays are
+// Every block of a group has the array of symbolic/symmetric_sums.hpp, and the arrays are
 // interleaved. A *worker* is one thread for each block, and these threads apply the same piece of a
 // sum. They share its encoding, and their operands lie in different banks.
 #pragma once
@@ -25,25 +25,27 @@ struct Layout {
     return static_cast<int>(first + first / kBanks % blocks);
   }
 
-  // The factors and the vector are followed by the constants 0 and 1, which fill out short pieces.
-  SUNGPU_HOST_DEVICE int zero() const { return entries + n; }
+  // The factors and the vectors are followed by the constants 0 and 1, which fill out short pieces.
+  SUNGPU_HOST_DEVICE int zero() const { return entries + vectors * n; }
   SUNGPU_HOST_DEVICE int one() const { return zero() + 1; }
   SUNGPU_HOST_DEVICE int doubles() const { return (one() + 1) * blocks; }
 
   int blocks;  // a power of two, and at most kBanks
-  int entries, n;
+  int entries, n, vectors;
 };
 
 // Two places of 16 bits each, with the first in the lower half.
 using Places = std::uint32_t;
 
 // A piece of symbolic/sum_schedule.hpp, which one load fetches. If its scale is its own target, it
-// takes the inverse root.
+// takes the inverse. For Cholesky, each element of `operands` is a product. LDL^T has two products,
+// and the last element holds their third operands.
 struct alignas(16) Piece {
   static constexpr int kMostDoubles = 1 << 16;
+  static constexpr int products(bool cholesky) { return cholesky ? 3 : 2; }
 
   Places target_and_scale;
-  Places products[symbolic::kProductsOfPiece];  // NOLINT(modernize-avoid-c-arrays)
+  Places operands[3];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 // Some consecutive rounds, whose pieces a kernel fetches together. Worker w takes piece w of each.
@@ -62,6 +64,6 @@ struct Encoded {
   std::vector<Piece> pieces;
 };
 
-Encoded encode(const std::vector<symbolic::Round>& rounds, Layout layout);
+Encoded encode(const std::vector<symbolic::Round>& rounds, Layout layout, bool cholesky);
 
 }  // namespace sungpu::cuda::groups

@@ -20,13 +20,14 @@ struct Shape {
 
   int threads() const { return edge * edge; }
   int tail() const { return edge * tile; }
-  int workspace_values(const symbolic::Plan& plan) const {
-    return WorkspaceLayout::of(plan, edge, tile).end;
+  WorkspaceLayout workspace(const symbolic::Plan& plan, const Structure& structure) const {
+    return WorkspaceLayout::of(plan, structure.pattern().host_view(), edge, tile,
+                               kWorkspaceOnChip<Index>);
   }
 
-  std::size_t shared_bytes(const symbolic::Plan& plan) const {
-    const int work_values = std::max(check_values(plan.size()), exchange_values(edge, tile));
-    return sizeof(double) * (kWorkspaceOnChip<Index> ? workspace_values(plan) : work_values);
+  // The bytes of the whole workspace, which can be more than shared memory holds.
+  std::size_t shared_bytes(const symbolic::Plan& plan, const Structure& structure) const {
+    return sizeof(double) * workspace(plan, structure).values();
   }
 };
 
@@ -45,21 +46,27 @@ constexpr Shape<OnChip> kOnChip[] = {kShape<OnChip, 8, 4, 12>, kShape<OnChip, 8,
                                      kShape<OnChip, 8, 6, 6>,  kShape<OnChip, 8, 8, 4>,
                                      kShape<OnChip, 16, 5, 2>, kShape<OnChip, 16, 6, 2>,
                                      kShape<OnChip, 16, 8, 1>};
+
+// The kernel of the smallest tail has few registers, so that many small blocks run at once. This
+// one takes its place where shared memory holds only a few blocks anyway.
+constexpr int kFewResidents = 6;
+constexpr Shape<OnChip> kWithLongHead = kShape<OnChip, 8, 4, kFewResidents>;
+
 constexpr Shape<InMemory> kInMemory = kShape<InMemory, 16, 8, 1>;
 
-// The most updates that eliminating the sparse head may take when the workspace is in device
+// The most updates that eliminating the sparse head may take when the workspace spills into device
 // memory. The tables list every update, and this limit keeps them within 16 MiB, and the time to
 // build them within some tenths of a second.
 constexpr std::int64_t kMostUpdates = 1 << 20;
 
 // Returns how many thread blocks of this shape fit on a multiprocessor at once, which may be 0.
 template <class Index>
-int residents(const Shape<Index>& shape, const symbolic::Plan& plan, const Executor& executor) {
-  if (shape.shared_bytes(plan) > grant_shared_memory(executor, shape.kernel)) return 0;
+int residents(const Shape<Index>& shape, std::size_t shared_bytes, const Executor& executor) {
+  if (shared_bytes > grant_shared_memory(executor, shape.kernel)) return 0;
   const DeviceScope scope(executor.device());
   int count = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, shape.kernel, shape.threads(),
-                                                      shape.shared_bytes(plan)),
+                                                      shared_bytes),
         "query a kernel");
   return count;
 }
@@ -88,47 +95,50 @@ double estimate_for_tiles(int n) {
   return n <= kLargestForTiles ? 1e-4 * padded * padded * padded : HUGE_VAL;
 }
 
-// Holds a result of fastest_tail(), or the count of resident thread blocks that
-// make_head_in_memory() needs. It is cached by plan_tables(), so that later solvers of the same
-// pattern need not compute it again.
+// Holds a result of fastest_tail(), or the number of the head's updates. It is cached by
+// plan_tables(), so that later solvers of the same pattern need not compute it again.
 struct Choice {
   std::int64_t number;
 };
 
 // Returns whether these kernels can handle the plan, and its indices fit the bits that the tables
-// have for them. The tables also refer to a zero that is stored after the factors, so the number of
-// entries must be strictly less than kMostPackedEntries.
-bool can_pack(const symbolic::Plan& plan) {
+// have for them.
+bool can_pack(const symbolic::Plan& plan, const Structure& structure) {
+  constexpr int kMostValues = kMostPositions - 4 * PackedTerm::kMostUnknowns;
   return !plan.symmetric() && plan.size() > kOnChip[0].tail() &&
-         plan.size() <= PackedTerm::kMostUnknowns && plan.factor_entries() < kMostPackedEntries;
+         plan.size() <= PackedTerm::kMostUnknowns &&
+         plan.factor_entries() + structure.pattern().slots() < kMostValues;
 }
 
 template <class Index>
 class HeadTailFactors final : public Factors, public ListKernels {
  public:
   HeadTailFactors(SharedPlan shared_plan, const Structure& structure, const Shape<Index>& shape,
-                  int workspaces, Precision precision)
+                  Precision precision)
       : Factors(std::move(shared_plan)),
         shape_(shape),
         single_(precision == Precision::single),
         executor_(structure.executor()),
+        early_(*executor_),
         blocks_(structure.shape().blocks),
         blocks_at_once_(blocks_),
+        shared_bytes_(std::min(shape.shared_bytes(plan(), structure),
+                               grant_shared_memory(*executor_, shape.kernel))),
+        resident_(residents(shape, shared_bytes_, *executor_) *
+                  device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
         tables_(plan_tables<HeadTailTables<Index>>(
             plan(), structure,
             [&](HeadTailTables<Index>& tables, TableUpload& upload) {
-              tables.build(plan(), structure.pattern().host_view(), shape.edge, shape.tile, upload);
+              tables.build(plan(), structure.pattern().host_view(), shape.edge, shape.tile,
+                           static_cast<int>(shared_bytes_ / sizeof(double)), upload);
             },
             shape.tail())),
-        layout_(plan_tables<PackedTables>(plan(), structure)),
         factors_(executor_, blocks_,
-                 single_ ? sizeof(float) * layout_->length<float>()
-                         : sizeof(double) * layout_->length<double>()) {
-    if constexpr (!kWorkspaceOnChip<Index>) {
-      const int processors = device_attribute(*executor_, cudaDevAttrMultiProcessorCount);
-      blocks_at_once_ = std::min(blocks_, workspaces * processors);
-      workspaces_ = Buffer<double>(executor_, blocks_at_once_, shape.workspace_values(plan()));
-    }
+                 single_ ? sizeof(float) * tables_->packed.template length<float>()
+                         : sizeof(double) * tables_->packed.template length<double>()) {
+    if (tables_->workspace.spilled == 0) return;
+    blocks_at_once_ = std::min(blocks_, resident_);
+    spills_ = Buffer<double>(executor_, blocks_at_once_, tables_->workspace.spilled);
   }
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
@@ -137,13 +147,14 @@ class HeadTailFactors final : public Factors, public ListKernels {
 
   void factor(const MatrixView& a, BlockList list, Weights weights, FactorCheck check,
               Report report) override {
-    HeadTailJob<Index> job{*tables_, *layout_, a, weights, check, report, list};
-    job.workspaces = workspaces_.data();
+    HeadTailJob<Index> job{*tables_, a, weights, check, report, list};
+    job.look_ahead = resident_;
+    job.spills = spills_.data();
     job.all_factors = factors_.data();
-    job.single = single_;
+    job.check.single = single_;
     for (; job.first < list.most; job.first += blocks_at_once_) {
       const Grid grid{std::min<std::int64_t>(blocks_at_once_, list.most - job.first),
-                      shape_.threads(), shape_.shared_bytes(plan())};
+                      shape_.threads(), shared_bytes_};
       launch(*executor_, grid, shape_.kernel, job);
     }
   }
@@ -155,7 +166,7 @@ class HeadTailFactors final : public Factors, public ListKernels {
   StoredFactors stored() const override {
     return {single_ ? StoredFactors::Layout::packed_single : StoredFactors::Layout::packed,
             factors_.data(),
-            *layout_,
+            tables_->packed,
             nullptr,
             0,
             {},
@@ -165,35 +176,39 @@ class HeadTailFactors final : public Factors, public ListKernels {
   Precision precision() const override { return single_ ? Precision::single : Precision::full; }
 
   std::size_t bytes() const override {
-    return tables_.bytes() + layout_.bytes() + factors_.bytes() + workspaces_.bytes();
+    return tables_.bytes() + factors_.bytes() + spills_.bytes();
   }
 
  private:
   template <class Real>
   void solve_in(BatchShape shape, const int* statuses, const RightHandSides& sides) const {
-    const Grid grid{std::int64_t{shape.blocks} * sides.count, kWarp, sizeof(double) * shape.n};
-    launch(*executor_, grid, solve_packed<Real>, *layout_, shape,
-           reinterpret_cast<const Real*>(factors_.data()), statuses, sides);
+    const Grid grid{std::int64_t{shape.blocks} * sides.count, kWarp,
+                    sizeof(double) * tables_->packed.work_values()};
+    launch(*executor_, early_.if_allowed(grid, *executor_), solve_packed<Real>, tables_->packed,
+           shape, reinterpret_cast<const Real*>(factors_.data()), statuses, sides);
   }
 
   const Shape<Index>& shape_;
   bool single_;
   std::shared_ptr<Executor> executor_;
+  EarlyStart early_;
   int blocks_, blocks_at_once_;
+  std::size_t shared_bytes_;
+  int resident_;  // the thread blocks that the GPU runs at once
   Tables<HeadTailTables<Index>> tables_;
-  Tables<PackedTables> layout_;
   Buffer<std::byte> factors_;
-  Buffer<double> workspaces_;
+  Buffer<double> spills_;
 };
 
 // Returns the tail of the fastest shape, or 0 if none fits or if the tile kernels are `rivals` and
 // would be faster still.
 int tail_of_fastest_shape(const symbolic::Plan& plan, const Structure& structure, bool rivals) {
-  if (!can_pack(plan)) return 0;
+  if (!can_pack(plan, structure)) return 0;
   const auto choose = [&](Choice& fastest, TableUpload&) {
     double least = rivals ? estimate_for_tiles(plan.size()) : HUGE_VAL;
     for (const Shape<OnChip>& shape : kOnChip) {
-      const int count = residents(shape, plan, *structure.executor());
+      const int count =
+          residents(shape, shape.shared_bytes(plan, structure), *structure.executor());
       const double time = count > 0 ? estimate(shape, plan, count) : HUGE_VAL;
       if (time >= least) continue;
       least = time;
@@ -203,23 +218,32 @@ int tail_of_fastest_shape(const symbolic::Plan& plan, const Structure& structure
   return plan_tables<Choice>(plan, structure, choose, rivals ? 1 : 0)->number;
 }
 
-const Shape<OnChip>& shape_with_tail(int tail) {
-  return *std::find_if(std::begin(kOnChip), std::end(kOnChip),
-                       [&](const Shape<OnChip>& shape) { return shape.tail() == tail; });
+std::unique_ptr<HeadTailFactors<OnChip>> with_tail(int tail, const SharedPlan& plan,
+                                                   const Structure& structure, Precision wanted) {
+  if (!can_pack(*plan, structure)) return nullptr;
+  const Shape<OnChip>* shape =
+      std::find_if(std::begin(kOnChip), std::end(kOnChip),
+                   [&](const Shape<OnChip>& candidate) { return candidate.tail() == tail; });
+  const int count = residents(*shape, shape->shared_bytes(*plan, structure), *structure.executor());
+  if (count == 0) return nullptr;
+  if (tail == kWithLongHead.tail() && count <= kFewResidents) shape = &kWithLongHead;
+  return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, *shape, wanted);
 }
 
 std::unique_ptr<HeadTailFactors<InMemory>> with_head_in_memory(const SharedPlan& plan,
                                                                const Structure& structure,
                                                                Precision wanted) {
-  if (!can_pack(*plan)) return nullptr;
-  const int workspaces =
-      plan_tables<Choice>(*plan, structure, [&](Choice& made, TableUpload&) {
-        if (symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count() > kMostUpdates) return;
-        made.number = residents(kInMemory, *plan, *structure.executor());
-      })->number;
-  if (workspaces == 0) return nullptr;
-  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, workspaces,
-                                                     wanted);
+  if (!can_pack(*plan, structure)) return nullptr;
+  const auto count_updates = [&](Choice& made, TableUpload&) {
+    made.number = symbolic::HeadAndTail(*plan, kInMemory.tail()).update_count();
+  };
+  if (plan_tables<Choice>(*plan, structure, count_updates)->number > kMostUpdates) return nullptr;
+
+  // The pivots and the border never spill.
+  const WorkspaceLayout workspace = kInMemory.workspace(*plan, structure);
+  const std::size_t least_bytes = sizeof(double) * (workspace.values() - workspace.diagonal);
+  if (residents(kInMemory, least_bytes, *structure.executor()) == 0) return nullptr;
+  return std::make_unique<HeadTailFactors<InMemory>>(plan, structure, kInMemory, wanted);
 }
 
 }  // namespace
@@ -231,12 +255,7 @@ int fastest_tail(const symbolic::Plan& plan, const Structure& structure) {
 template <int Tail>
 std::unique_ptr<Factors> make_head_and_tail(const SharedPlan& plan, const Structure& structure,
                                             Precision wanted) {
-  const auto& shape = shape_with_tail(Tail);
-  if (!can_pack(*plan) ||
-      shape.shared_bytes(*plan) > grant_shared_memory(*structure.executor(), shape.kernel)) {
-    return nullptr;
-  }
-  return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, shape, 0, wanted);
+  return with_tail(Tail, plan, structure, wanted);
 }
 
 template MakeFactors make_head_and_tail<32>;
@@ -257,8 +276,7 @@ std::unique_ptr<ListKernels> make_head_and_tail_for_lists(const SharedPlan& plan
                                                           Precision wanted) {
   const int tail = tail_of_fastest_shape(*plan, structure, false);
   if (tail == 0) return with_head_in_memory(plan, structure, wanted);
-  return std::make_unique<HeadTailFactors<OnChip>>(plan, structure, shape_with_tail(tail), 0,
-                                                   wanted);
+  return with_tail(tail, plan, structure, wanted);
 }
 
 }  // namespace sungpu::cuda

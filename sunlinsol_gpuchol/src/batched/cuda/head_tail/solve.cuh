@@ -10,8 +10,8 @@
 
 #include <type_traits>
 
-#include "batched/cuda/head_tail/idioms.cuh"
 #include "batched/cuda/head_tail/tables.cuh"
+#include "batched/cuda/idioms.cuh"
 #include "core/batch_shape.hpp"
 #include "core/cuda/launch.cuh"
 #include "factors/block_status.hpp"
@@ -110,12 +110,14 @@ __device__ void for_each_unknown(const PackedTables& tables, const Real* units, 
 }
 
 // Solves for one block, whose right-hand side has the elements given(i), and calls take(i, value)
-// for each unknown. `v` is shared memory for n doubles.
+// for each unknown. `v` is shared memory for tables.work_values() doubles.
 template <class Read = FromMemory, class Real, class Given, class Take>
 __device__ void solve_by_terms(const PackedTables& tables, const Real* factors, double* v,
                                const Given& given, const Take& take) {
   const Real* inverses = factors + tables.multipliers;
   const Real* units = inverses + tables.n;
+  static_assert(kMostPartials == kWarp);
+  v[tables.n + threadIdx.x] = 0;
   for_each_unknown<Read>(tables, units, given, [&](int, int pivot, double value, float unit) {
     v[pivot] = value * unit;
   });
@@ -135,17 +137,17 @@ __device__ void solve_by_terms(const PackedTables& tables, const Real* factors, 
 template <class Real>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents))
     solve_packed(const __grid_constant__ PackedTables tables, BatchShape shape,
-                 const Real* __restrict__ all_factors, const int* __restrict__ statuses,
+                 const Real* all_factors, const int* statuses,
                  const __grid_constant__ RightHandSides sides) {
   extern __shared__ __align__(16) double v[];
-  const std::int64_t block = blockIdx.x / sides.count;
+  const std::int64_t block = sides.in_turn(blockIdx.x / sides.count, shape.blocks);
   const RightHandSides::Side& side = sides.sides[blockIdx.x % sides.count];
+  take_over_from_previous_kernel();
+  const int status = statuses[block];
   solve_by_terms(
       tables, all_factors + block * tables.length<Real>(), v,
       [&](int i) { return side.b[shape.at(block, i)]; },
-      [&](int i, double value) {
-        deliver(__ldg(statuses + block), value, side.x + shape.at(block, i));
-      });
+      [&](int i, double value) { deliver(status, value, side.x + shape.at(block, i)); });
 }
 
 }  // namespace sungpu::cuda

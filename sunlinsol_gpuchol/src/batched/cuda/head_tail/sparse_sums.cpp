@@ -1,61 +1,32 @@
 #include "batched/cuda/head_tail/sparse_sums.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cassert>
 #include <cstddef>
 #include <numeric>
-#include <utility>
+
+#include "batched/cuda/head_tail/banks.hpp"
 
 namespace sungpu::cuda {
 namespace {
 
-constexpr int kLanes = 32;
+constexpr int kLanes = BankUse::kLanes;
 
 // A sum with more terms than this is split among several lanes. A lower limit would need more
 // shuffles to combine the parts, and a higher one would balance the warps' work less well.
 constexpr int kMostTermsOfLane = 32;
 
-// Counts how often one read of shared memory by a warp goes to each bank. Words of 4 bytes are
-// spread over 32 banks. Words of 8 bytes are spread over 16, and the two halves of the warp are
-// served in turn.
-class BankUse {
- public:
-  explicit BankUse(int bytes) : banks_(kLanes * 4 / bytes) {}
-
-  // Lanes that read the same word do not conflict.
-  int conflicts(int lane, int word) const {
-    const Bank& bank = use_[bank_of(lane, word)];
-    return bank.last_word == word ? 0 : bank.reads;
-  }
-
-  void add(int lane, int word) {
-    Bank& bank = use_[bank_of(lane, word)];
-    if (std::exchange(bank.last_word, word) != word) ++bank.reads;
-  }
-
- private:
-  struct Bank {
-    int reads = 0, last_word = -1;
-  };
-
-  int bank_of(int lane, int word) const { return lane / banks_ * banks_ + word % banks_; }
-
-  int banks_;
-  std::array<Bank, kLanes> use_{};
-};
-
 // Removes and returns the term that adds the fewest bank conflicts if `lane` reads it next. Only
-// the last `choices` terms of `left` are considered.
-SumTerm take_term(std::vector<SumTerm>& left, std::ptrdiff_t choices, int lane, BankUse& values,
-                  BankUse& weights) {
+// the last few terms of `left` are considered.
+SumTerm take_term(std::vector<SumTerm>& left, int lane, BankUse& values, BankUse& weights) {
+  constexpr std::ptrdiff_t kChoices = 64;
   const auto conflicts = [&](SumTerm term) {
     const int value = values.conflicts(lane, term.position);
     const int weight = weights.conflicts(lane, term.index);
     return value * value + weight * weight;
   };
   const auto best =
-      std::min_element(left.end() - std::min(left.end() - left.begin(), choices), left.end(),
+      std::min_element(left.end() - std::min(left.end() - left.begin(), kChoices), left.end(),
                        [&](SumTerm a, SumTerm b) { return conflicts(a) < conflicts(b); });
   const SumTerm term = *best;
   values.add(lane, term.position);
@@ -70,10 +41,6 @@ SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumRead
                                  int weight_bytes) {
   const int threads = readers.threads;
   assert(threads > 0 && threads % kLanes == 0);
-  // If the values are in shared memory, a lane picks each term from up to 64 candidates, to avoid
-  // bank conflicts. If they are in device memory, the terms are taken in order, so that
-  // neighbouring lanes share cache lines.
-  const int choices = readers.values_on_chip ? 2 * kLanes : 1;
 
   std::vector<int> by_length(sums.size());
   std::iota(by_length.begin(), by_length.end(), 0);
@@ -111,7 +78,7 @@ SparseSumLayout::SparseSumLayout(std::vector<std::vector<SumTerm>> sums, SumRead
       for (int lane = 0; lane < kLanes; ++lane) {
         if (sum_of(lane) == SumEnd::kNoSum || sums[sum_of(lane)].empty()) continue;
         terms[slot(term / kTermsInStep, lane) * kTermsInStep + term % kTermsInStep] =
-            take_term(sums[sum_of(lane)], choices, lane, values, weights);
+            take_term(sums[sum_of(lane)], lane, values, weights);
       }
     }
     for (int lane = 0; lane < kLanes; ++lane) {

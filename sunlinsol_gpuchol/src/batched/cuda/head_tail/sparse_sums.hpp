@@ -41,8 +41,7 @@ struct SumEnd {
 
 struct SumReaders {
   int threads;
-  SumTerm idle;         // a term that adds zero
-  bool values_on_chip;  // whether the values are in shared memory rather than in device memory
+  SumTerm idle;  // a term that adds zero
 };
 
 struct SparseSumLayout {

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "batched/cuda/head_tail/sparse_sums.hpp"
+#include "batched/cuda/idioms.cuh"
 #include "batched/cuda/packed_tables.cuh"
 #include "batched/cuda/positions.cuh"
 #include "core/buffer.hpp"
@@ -14,8 +15,8 @@
 namespace sungpu::cuda {
 
 // A block's workspace is in shared memory if it fits there, and the tables then hold 16-bit indices
-// into it. Otherwise the workspace is in device memory, and the indices have 32 bits. The type
-// `Index` therefore tells where the workspace is.
+// into it. Otherwise its first part *spills* into device memory, and the indices have 32
+// bits. The type `Index` therefore tells where the workspace is.
 template <class Index>
 inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
 
@@ -29,6 +30,39 @@ inline constexpr int kPanelPivots = 4;
 inline constexpr int kPanelPivotIndex = 4, kPanelYIndex = 5, kPanelWIndex = 6;
 
 inline constexpr int kUpdatesForEachThread = 2;
+
+template <class Index>
+class Workspace {
+ public:
+  __device__ Workspace(double* on_chip, double* in_memory, unsigned spilled)
+      : on_chip_(on_chip), upper_(on_chip - spilled), lower_(in_memory), spilled_(spilled) {
+    // The compiler would otherwise derive both addresses anew for every access.
+    if constexpr (!kWorkspaceOnChip<Index>) asm("" : "+l"(upper_), "+l"(lower_));
+  }
+
+  __device__ double& operator[](unsigned position) const {
+    if constexpr (kWorkspaceOnChip<Index>) return on_chip_[position];
+    return (position < spilled_ ? lower_ : upper_)[position];
+  }
+
+  // Returns (*this)[positions[k]].
+  __device__ double& at(const PositionsOf<Index>& positions, int k) const {
+    if constexpr (kWorkspaceOnChip<Index>) {
+      return located(shared_address(on_chip_), positions.words[k / 2], k % 2);
+    }
+    return (*this)[positions[k]];
+  }
+
+  // Returns the address of a position that is known not to spill.
+  __device__ double* from(int position) const {
+    return on_chip_ + (kWorkspaceOnChip<Index> ? position : position - static_cast<int>(spilled_));
+  }
+
+ private:
+  double* on_chip_;
+  double *upper_, *lower_;  // where position 0 would lie, in shared and in device memory
+  unsigned spilled_;
+};
 
 // A SumTerm that is encoded in 32 bits. If the workspace is in shared memory, there are enough bits
 // to store the term's `position` and `index` as offsets in bytes, which halves the address
@@ -45,7 +79,10 @@ struct SumWord {
     return {term.position * kScale * kIndices + term.index * kScaleOf<Weight>};
   }
 
-  __device__ double value_in(const double* values) const { return at(values, word / kIndices); }
+  __device__ double value_in(const Workspace<Index>& workspace) const {
+    return kWorkspaceOnChip<Index> ? at(workspace.from(0), word / kIndices)
+                                   : workspace[word / kIndices];
+  }
 
   template <class Weight>
   __device__ Weight weight_in(const Weight* weights) const {
@@ -74,20 +111,36 @@ struct SparseSums {
   const SumEnd* ends;  // [step][thread]
 };
 
-// Says where the parts of a block's workspace start, in doubles. The factors come first, and one
-// zero follows at `zero`. From `border` on, there is one symbolic::BorderEntry for each pivot:
+// Says where the parts of a block's workspace start, in doubles. The matrix's values come first, in
+// the caller's order, so that one copy loads them. Their diagonal then moves to `diagonal`, in the
+// order of the ranks. The fill takes the places that it leaves, and those after the values. One
+// zero follows the diagonal. From `border` on, there is one symbolic::BorderEntry for each pivot:
 // first those of the head, and from `tail_border` on those of the tail. While the tail is
 // eliminated, its BorderEntry values are in registers, so LaneTile uses their memory to pass values
 // between warps.
 struct WorkspaceLayout {
-  static WorkspaceLayout of(const symbolic::Plan& plan, int edge, int tile);
+  static WorkspaceLayout of(const symbolic::Plan& plan, const PatternView& pattern, int edge,
+                            int tile, bool on_chip);
 
-  int zero, border, tail_border, end;
+  // The doubles of shared memory that the whole would take, with one to align the copy.
+  int values() const { return end + 1; }
+
+  __host__ __device__ int position_of(int slot) const { return slot + (skewed ? slot >> 5 : 0); }
+
+  // Whether the values have a gap after every 32. In a full block of 96 or 128 unknowns, all
+  // entries of a column would otherwise lie in one bank.
+  bool skewed;
+  static constexpr int kLeastTailToSkew = 64;  // Smaller full blocks go to the tile kernels.
+
+  int diagonal, zero, border, tail_border, end;
+  int spilled;  // how many positions lie in device memory
 };
 
-// The tables of the factorisation. They hold positions in a block's workspace, which starts with
-// the factors in the layout of symbolic/plan.hpp. The position `workspace.zero` always holds zero.
-// The tables use that position for absent entries, for padding, and for threads that have no work.
+// The limit on the size of a workspace, so that a SumWord can hold any position.
+inline constexpr int kMostPositions = 1 << (32 - PackedTerm::kUnknownBits);
+
+// The tables of the factorisation. They hold positions in a block's workspace. They use the
+// position `workspace.zero` for absent entries, for padding, and for threads that have no work.
 template <class Index>
 struct HeadTailTables {
   using Positions = PositionsOf<Index>;
@@ -96,18 +149,20 @@ struct HeadTailTables {
   // or one that the caller's pattern lists several times.
   struct Irregular {
     int entry, position;
+    bool on_diagonal;
   };
 
   // Builds the tables for a tail of edge * tile pivots, and for edge * edge threads.
+  // At most `values_on_chip` doubles of the workspace will lie in shared memory.
   void build(const symbolic::Plan& plan, const PatternView& pattern, int edge, int tile,
-             TableUpload& upload);
+             int values_on_chip, TableUpload& upload);
 
   int n;
   WorkspaceLayout workspace;
   const int* order;
-  const int* pivot_of_rank;
+  const int* rank_of_unknown;
 
-  const Positions* slot_position;  // where each stored value goes, arranged by in_runs()
+  const int* loaded_diagonal;  // where the copy puts each rank's entry, or -1 if that is Irregular
   int irregular_count;
   const Irregular* irregular;
 
@@ -139,6 +194,12 @@ struct HeadTailTables {
   // The sums along rows and columns that HeadTailCheck computes. They are numbered by the ranks of
   // symbolic/head_tail.hpp. The rows of L and of U include the diagonal.
   SparseSums columns_of_a, rows_of_a, rows_of_u, rows_of_l;
+
+  // The next three tables are arranged by in_runs(). For each multiplier of `packed`, they hold the
+  // position of the entry that it comes from, and the ranks of that entry's column and row.
+  PackedTables packed;
+  const Positions* origin;
+  const PositionsOf<std::uint16_t>*origin_column, *origin_row;
 };
 
 }  // namespace sungpu::cuda

@@ -104,18 +104,17 @@ __device__ inline void merge_duplicates(const TileTables& tables, const PatternV
   __syncthreads();
 }
 
-struct TileOutput {
+struct TileJob {
+  int blocks;
+  int look_ahead;  // how many blocks later a thread block starts, about when the current one ends
   double* factors;
-  // True if the factors are stored as floats.
-  bool single;  // never true for a symmetric plan
   Weights weights;
 };
 
 template <int Edge, int Tile, bool Symmetric, int Residents>
 __global__ void __launch_bounds__(kFactorThreads, Residents)
     factor_tiles(const __grid_constant__ TileTables tables, const __grid_constant__ MatrixView a,
-                 int batch_blocks, FactorCheck check, const __grid_constant__ TileOutput output,
-                 Report report) {
+                 FactorCheck check, const __grid_constant__ TileJob job, Report report) {
   using Lane = BlockTile<Edge, Tile, Symmetric>;
   constexpr int kGroups = kFactorThreads / Lane::kLanes;
   assert(blockDim.x == kFactorThreads && tables.n <= Edge * Tile);
@@ -124,10 +123,10 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   __shared__ float all_units[Symmetric ? 1 : kGroups * Edge * Tile];
 
   const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
-  const int blocks = static_cast<int>(min(std::int64_t{kGroups}, batch_blocks - first));
+  const int blocks = static_cast<int>(min(std::int64_t{kGroups}, job.blocks - first));
   const int group = threadIdx.x / Lane::kLanes;
   const int own_block = min(group, blocks - 1);
-  const bool single = !Symmetric && output.single;
+  const bool single = !Symmetric && check.single;  // Symmetric factors are rounded afterwards.
   float* units = all_units + (Symmetric ? 0 : group * Edge * Tile);
 
   const Stage stage(shared, a.block_values(first), blocks * a.pattern.slots);
@@ -135,7 +134,7 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
 #pragma unroll
   for (int t = 0; t < Tile; ++t) source[t] = fetch(tables.source + t * Lane::kLanes + Lane::lane());
   for (int k = Lane::lane(); single && k < tables.n; k += Lane::kLanes) {
-    units[k] = output.weights.unit(first + own_block, tables.order[k]);
+    units[k] = job.weights.unit(first + own_block, tables.order[k]);
   }
   double* staged = stage.await();
   if (tables.repeated_count > 0) merge_duplicates(tables, a.pattern, blocks, staged);
@@ -146,16 +145,20 @@ __global__ void __launch_bounds__(kFactorThreads, Residents)
   __syncthreads();
   TileCheck<Edge, Tile, Symmetric, kGroups> measuring(lane, shared);
   measuring.measure_block(check.cholesky);
+  const std::int64_t later = first + job.look_ahead;
   lane.eliminate(exchange);
+  if (threadIdx.x == 0 && later + kGroups <= job.blocks) {
+    prefetch(a.block_values(later), kGroups * a.pattern.slots);
+  }
   int result = measuring.judge_factors(
-      check, [&](const Measures& m) { return check.judge(m, tables.order, tables.n, single); });
+      check, [&](const Measures& m) { return check.judge(m, tables.order, tables.n); });
   lane.invert_pivots();
   if (single && !all_in_group<Lane::kLanes>(lane.rescale(units))) result = block_status::kRejected;
   if (group < blocks && Lane::lane() == 0) report_status(report, first + group, result);
   __syncthreads();
 
   const int stride = tables.stride(single);
-  double* factors = output.factors + first * stride;
+  double* factors = job.factors + first * stride;
   double* own = address_in(shared, factors) + group * stride;
   if (group < blocks && single) {
     auto* narrow = reinterpret_cast<float*>(own);

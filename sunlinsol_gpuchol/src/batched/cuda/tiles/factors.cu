@@ -15,11 +15,11 @@ namespace {
 
 // The kernels for blocks of up to edge * tile unknowns.
 struct Shape {
-  using FactorKernel = void (*)(TileTables, MatrixView, int, FactorCheck, TileOutput, Report);
-  using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, const double*,
-                               double*);
+  using FactorKernel = void (*)(TileTables, MatrixView, FactorCheck, TileJob, Report);
+  using SolveKernel = void (*)(TileTables, BatchShape, const double*, const int*, RightHandSides);
 
   int edge, tile;
+  int residents;
   int check_values;  // the doubles of workspace that the check needs
   int solve_lanes, solve_threads;
   FactorKernel general, symmetric;
@@ -40,6 +40,7 @@ template <int Edge, int Tile, int Residents, int SolveLanes, int SolveThreads = 
 constexpr Shape shape() {
   return {Edge,
           Tile,
+          Residents,
           TileCheck<Edge, Tile, false, kFactorThreads / (Edge * Edge)>::kWorkValues,
           SolveLanes,
           SolveThreads,
@@ -172,16 +173,22 @@ class TileFactor final : public FactorKernels {
         kernel_(shape.factor_for(plan)),
         executor_(structure.executor()),
         blocks_(structure.shape().blocks),
+        look_ahead_(shape.residents * shape.factor_groups() *
+                    device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
+        symmetric_(plan.symmetric()),
         tables_(factor_tables(plan, structure, shape)) {}
 
   void factor(const MatrixView& a, FactorCheck check, double* factors, Report report) override {
-    factor(a, check, {factors, false, {}}, report);
+    factor(a, {}, check, factors, report);
   }
 
-  void factor(const MatrixView& a, FactorCheck check, const TileOutput& output, Report report) {
+  void factor(const MatrixView& a, Weights weights, FactorCheck check, double* factors,
+              Report report) {
+    const bool single = check.single && !symmetric_;
     const Grid grid{ceil_div<std::int64_t>(blocks_, shape_.factor_groups()), kFactorThreads,
-                    factor_shared_bytes(shape_, a.pattern.slots, stride(output.single))};
-    launch(*executor_, grid, kernel_, *tables_, a, blocks_, check, output, report);
+                    factor_shared_bytes(shape_, a.pattern.slots, stride(single))};
+    launch(*executor_, grid, kernel_, *tables_, a, check,
+           TileJob{blocks_, look_ahead_, factors, weights}, report);
   }
 
   int stride(bool single) const { return tables_->stride(single); }
@@ -191,7 +198,8 @@ class TileFactor final : public FactorKernels {
   const Shape& shape_;
   Shape::FactorKernel kernel_;
   std::shared_ptr<Executor> executor_;
-  int blocks_;
+  int blocks_, look_ahead_;
+  bool symmetric_;
   Tables<TileTables> tables_;
 };
 
@@ -201,17 +209,17 @@ class TileSolve final : public SolveKernels {
       : shape_(shape),
         single_(single),
         executor_(structure.executor()),
+        early_(*executor_),
         tables_(solve_tables(plan, structure, shape)) {}
 
   void solve(BatchShape shape, const double* factors, const int* statuses,
              const RightHandSides& sides) override {
-    const Grid grid{ceil_div<std::int64_t>(shape.blocks, shape_.solve_groups()),
+    const Grid grid{ceil_div<std::int64_t>(shape.blocks, shape_.solve_groups()) * sides.count,
                     shape_.solve_threads,
                     staged_bytes(shape_.solve_groups() * tables_->stride(single_))};
-    for (const auto [b, x] : sides) {
-      launch(*executor_, grid, single_ ? shape_.solve_single : shape_.solve_full, *tables_, shape,
-             factors, statuses, b, x);
-    }
+    launch(*executor_, early_.if_allowed(grid, *executor_),
+           single_ ? shape_.solve_single : shape_.solve_full, *tables_, shape, factors, statuses,
+           sides);
   }
 
   std::size_t bytes() const override { return tables_.bytes(); }
@@ -220,6 +228,7 @@ class TileSolve final : public SolveKernels {
   const Shape& shape_;
   bool single_;
   std::shared_ptr<Executor> executor_;
+  EarlyStart early_;
   Tables<TileTables> tables_;
 };
 
@@ -235,7 +244,8 @@ class SingleTiles final : public Factors {
         factors_(structure.executor(), structure.shape().blocks, factor_.stride(true)) {}
 
   void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) override {
-    factor_.factor(a, check, {factors_.data(), true, weights}, report);
+    check.single = true;
+    factor_.factor(a, weights, check, factors_.data(), report);
   }
 
   void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {

@@ -63,7 +63,7 @@ __global__ void __launch_bounds__(kListThreads, Residents)
   measuring.measure_block(false);
   lane.eliminate(nullptr);
   const int result = measuring.judge_factors(
-      check, [&](const Measures& m) { return check.judge(m, tables.order, n, false); });
+      check, [&](const Measures& m) { return check.judge(m, tables.order, n); });
   if (place >= count) return;
 
   if (Lane::lane() == 0) report_status(report, block, result);

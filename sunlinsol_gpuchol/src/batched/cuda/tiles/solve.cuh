@@ -19,14 +19,15 @@
 #include "core/cuda/staging.cuh"
 #include "factors/block_status.hpp"
 #include "factors/cuda/reciprocal.cuh"
+#include "factors/right_hand_sides.hpp"
 
 namespace sungpu::cuda {
 
 template <class Real, int Size, int Lanes, int Threads>
 __global__ void __launch_bounds__(Threads)
     solve_tiles(const __grid_constant__ TileTables tables, BatchShape shape,
-                const double* __restrict__ all_factors, const int* __restrict__ statuses,
-                const double* b, double* x) {
+                const double* all_factors, const int* statuses,
+                const __grid_constant__ RightHandSides sides) {
   constexpr bool kSingle = std::is_same_v<Real, float>;
   constexpr int kGroups = Threads / Lanes;
   constexpr int kRows = ceil_div(Size, Lanes);
@@ -35,10 +36,13 @@ __global__ void __launch_bounds__(Threads)
   extern __shared__ __align__(16) double shared[];
 
   const int lane = threadIdx.x % Lanes;
-  const std::int64_t first = std::int64_t{blockIdx.x} * kGroups;
+  const auto [b, x] = sides.sides[blockIdx.x % sides.count];
+  const std::int64_t first =
+      std::int64_t{sides.in_turn(blockIdx.x / sides.count, gridDim.x / sides.count)} * kGroups;
   const int blocks = static_cast<int>(min(std::int64_t{kGroups}, shape.blocks - first));
   const int group = min(static_cast<int>(threadIdx.x / Lanes), blocks - 1);
   const int stride = tables.stride(kSingle);
+  take_over_from_previous_kernel();
   const Stage stage(shared, all_factors + first * stride, blocks * stride);
 
   const int status = __ldca(statuses + first + group);

@@ -31,8 +31,8 @@ void repair_small(const Structure& structure, RepairedBlocks blocks, const Matri
   });
 }
 
-void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* statuses,
-                    const RightHandSides& sides) {
+void solve_repaired(const Structure& structure, const Executor& /*executor*/, RepairedBlocks blocks,
+                    const int* statuses, const RightHandSides& sides) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
     if (statuses[index] == block_status::kRepaired)
       block.solve(structure.shape(), index, sides, nullptr);

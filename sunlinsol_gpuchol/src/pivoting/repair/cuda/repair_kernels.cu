@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "core/cuda/launch.cuh"
+#include "core/cuda/staging.cuh"
 #include "core/cuda/team.cuh"
 #include "pivoting/repair/repair_kernels.hpp"
 #include "pivoting/repair/repaired_set.hpp"
@@ -17,6 +18,28 @@ using repair::RepairedSet;
 
 constexpr int kMostThreads = ThreadBlock::kMostThreads;
 
+// A thread block whose loops are not unrolled. Most have one or two turns here, and the division
+// by which an unrolled loop finds its length would take longer than those.
+struct ShortLoops : ThreadBlock {
+  template <class Visit>
+  __device__ static void stride(int first, int end, int step, const Visit& visit) {
+#pragma unroll 1
+    for (int k = first; k < end; k += step) visit(k);
+  }
+  template <class Visit>
+  __device__ static void for_each(int begin, int end, const Visit& visit) {
+    stride(begin + threadIdx.x, end, blockDim.x, visit);
+  }
+  template <class Visit>
+  __device__ static void for_each_by_group(int begin, int end, const Visit& visit) {
+    stride(begin + threadIdx.x / kWarp, end, blockDim.x / kWarp, visit);
+  }
+  template <class Visit>
+  __device__ static void for_each_by_lane(int begin, int end, const Visit& visit) {
+    Group::for_each(begin, end, visit);
+  }
+};
+
 // The kinds of team: one thread, a thread block that works in shared memory, or a thread block that
 // works in global memory.
 enum class TeamKind { one_thread, on_chip, in_memory };
@@ -24,7 +47,7 @@ enum class TeamKind { one_thread, on_chip, in_memory };
 template <TeamKind Kind>
 struct Teams {
   static constexpr bool kOneThread = Kind == TeamKind::one_thread;
-  using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ThreadBlock>>;
+  using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ShortLoops>>;
 
   // Calls visit(record) for each repaired block that is assigned to this team of threads. The set's
   // size is read on the device, so a replayed CUDA graph sees the size that the latest Setup left.
@@ -38,15 +61,18 @@ struct Teams {
     }
   }
 
-  __device__ static double* workspace() {
+  __device__ static auto workspace() {
     extern __shared__ __align__(16) double shared[];
-    __builtin_assume(shared != nullptr);
-    return Kind == TeamKind::on_chip ? shared : nullptr;
+    if constexpr (Kind == TeamKind::on_chip) {
+      return +shared;
+    } else {
+      return nullptr;
+    }
   }
 };
 
 template <TeamKind Kind>
-__global__ void __launch_bounds__(kMostThreads)
+__global__ void __launch_bounds__(kMostThreads, 3)
     factor_with_exchanges(const RepairedSet* set, const __grid_constant__ MatrixView a,
                           bool for_newton, int* statuses) {
   using Team = Teams<Kind>;
@@ -58,13 +84,17 @@ __global__ void __launch_bounds__(kMostThreads)
 }
 
 template <TeamKind Kind>
-__global__ void __launch_bounds__(kMostThreads)
+__global__ void __launch_bounds__(kMostThreads, 3)
     solve_with_exchanges(const RepairedSet* set, const __grid_constant__ PatternView pattern,
                          BatchShape shape, const int* statuses,
                          const __grid_constant__ RightHandSides sides) {
   using Team = Teams<Kind>;
   Team::share(*set, [&](repair::Record record) {
     if (statuses[record.block] != block_status::kRepaired) return;
+    if (Kind == TeamKind::on_chip && threadIdx.x == 0) {
+      // The other blocks' solve keeps the memory busy, so that every miss of the cache is slow.
+      prefetch(set->reals + record.first_real, pattern.entries() + repair::dense_reals(pattern.n));
+    }
     typename Team::Block(pattern, *set, record)
         .solve(shape, record.block, sides, Team::workspace());
   });
@@ -78,11 +108,9 @@ template <class Kernel>
 KernelForEachKind(Kernel, Kernel, Kernel) -> KernelForEachKind<Kernel>;
 
 template <class Kernel, class... Arguments>
-void launch_teams(const Structure& structure, int teams, int threads,
+void launch_teams(const Executor& executor, int n, int teams, int threads,
                   KernelForEachKind<Kernel> kernels, const Arguments&... arguments) {
   constexpr int kLargestForOneThread = 8;
-  const Executor& executor = *structure.executor();
-  const int n = structure.shape().n;
   if (n <= kLargestForOneThread) {
     return launch(executor, {ceil_div<std::int64_t>(teams, kWarp), kWarp}, kernels.one_thread,
                   arguments...);
@@ -90,6 +118,9 @@ void launch_teams(const Structure& structure, int teams, int threads,
   const std::size_t bytes = repair::dense_bytes(std::min(n, repair::kLargestDense));
   const bool fits =
       n <= repair::kLargestDense && bytes <= grant_shared_memory(executor, kernels.on_chip);
+  // A few blocks leave the GPU mostly idle, so they get more threads to shorten the wait.
+  constexpr int kFew = 512;
+  if (teams <= kFew) threads *= 4;
   launch(executor,
          {teams, ceil_div(std::min(kMostThreads, threads), kWarp) * kWarp, fits ? bytes : 0},
          fits ? kernels.on_chip : kernels.in_memory, arguments...);
@@ -99,20 +130,28 @@ void launch_teams(const Structure& structure, int teams, int threads,
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
                   bool for_newton, int* statuses) {
-  launch_teams(structure, blocks.count, 2 * structure.shape().n,
+  const int n = structure.shape().n;
+  launch_teams(*structure.executor(), n, blocks.count, 2 * n,
                KernelForEachKind{factor_with_exchanges<TeamKind::one_thread>,
                                  factor_with_exchanges<TeamKind::on_chip>,
                                  factor_with_exchanges<TeamKind::in_memory>},
                blocks.set, a, for_newton, statuses);
 }
 
-void solve_repaired(const Structure& structure, RepairedBlocks blocks, const int* statuses,
-                    const RightHandSides& sides) {
+void solve_repaired(const Structure& structure, const Executor& executor, RepairedBlocks blocks,
+                    const int* statuses, const RightHandSides& sides) {
   constexpr int kTeamsForAnyCount = 1024;
   const BatchShape shape = structure.shape();
   const int teams = blocks.count == RepairedBlocks::kAny ? std::min(shape.blocks, kTeamsForAnyCount)
                                                          : blocks.count;
-  launch_teams(structure, teams, shape.n,
+  // Two kernels share a multiprocessor only if they divide its memory alike between cache and
+  // shared memory, and the other blocks' solve may take all of it.
+  const DeviceScope scope(executor.device());
+  check(cudaFuncSetAttribute(solve_with_exchanges<TeamKind::on_chip>,
+                             cudaFuncAttributePreferredSharedMemoryCarveout,
+                             cudaSharedmemCarveoutMaxShared),
+        "prefer shared memory");
+  launch_teams(executor, shape.n, teams, shape.n,
                KernelForEachKind{solve_with_exchanges<TeamKind::one_thread>,
                                  solve_with_exchanges<TeamKind::on_chip>,
                                  solve_with_exchanges<TeamKind::in_memory>},
