@@ -13,9 +13,9 @@ using Entry = MirroredSchedule::Entry;
 
 // Builds the steps in the order of the backward sweep. A row is *ready* once its unknown is final,
 // and then offers one entry to each step. Rows are long, so ready ones soon abound.
-class Scheduler {
+class MirroredScheduler {
  public:
-  Scheduler(const Plan& plan, const std::vector<int>& places, int workers)
+  MirroredScheduler(const Plan& plan, const std::vector<int>& places, int workers)
       : places_(places),
         half_(std::max(workers / 2, 1)),
         left_in_row_(plan.size()),
@@ -117,7 +117,7 @@ class Scheduler {
 MirroredSchedule schedule_mirrored(const Plan& plan, const std::vector<int>& places, int workers) {
   assert(plan.symmetric() && workers > 0 && (workers & (workers - 1)) == 0);
   MirroredSchedule schedule{workers, {}};
-  for (Scheduler scheduler(plan, places, workers); !scheduler.finished();) {
+  for (MirroredScheduler scheduler(plan, places, workers); !scheduler.finished();) {
     const std::vector<Entry>& step = scheduler.next_step();
     schedule.entries.insert(schedule.entries.end(), step.rbegin(), step.rend());
   }
