@@ -78,7 +78,7 @@ struct Warp {
   __device__ static void sync() { __syncwarp(); }
   __device__ static bool leads() { return threadIdx.x % kWarp == 0; }
 
-  // From Ampere on, three reductions of integers take a third of the time of the shuffles. They
+  // From Ampere on, three reductions of integers replace the five rounds of shuffles. They
   // compare the two halves of an integer that is ordered as the values are, and then the indices.
   __device__ static Candidate best(Candidate own) {
     sync();

@@ -108,7 +108,7 @@ bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure
 // groups'. Packing costs a pass over the factors. It pays for sparse ones, if there are enough
 // blocks to give each multiprocessor a warp. These are cycles with it, and then with the task
 // graph:
-//   1,024 grids of 64 x 64: 6,000 and 10,400     128 of them: 16,500 and 14,800
+//   1,024 grids of 64 x 64: 6,000 and 10,800     128 of them: 16,500 and 14,800
 //   512 grids of 16 x 16 x 16, whose mean column has 70 entries: 33,600 and 41,100
 bool suits_mirrored_solve(const symbolic::Plan& plan, const Structure& structure,
                           Precision wanted) {

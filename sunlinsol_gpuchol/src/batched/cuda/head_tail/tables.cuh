@@ -15,8 +15,8 @@
 namespace sungpu::cuda {
 
 // A block's workspace is in shared memory if it fits there, and the tables then hold 16-bit indices
-// into it. Otherwise its first part *spills* into device memory, and the indices have 32
-// bits. The type `Index` therefore tells where the workspace is.
+// into it. Otherwise its first part *spills* into device memory, and the indices have 32 bits.
+// The type `Index` therefore tells where the workspace is.
 template <class Index>
 inline constexpr bool kWorkspaceOnChip = std::is_same_v<Index, std::uint16_t>;
 

@@ -30,8 +30,7 @@ class FactorWrite : OwnBlock<Index, Threads, Batch> {
     });
   }
 
-  // Returns whether the
-  // values that this thread wrote fit the range of a Real.
+  // Returns whether the values that this thread wrote fit the range of a Real.
   template <class Ranks, class Origins, class Real>
   __device__ bool write(Ranks& ranks, Origins& origins, Real* all_factors) {
     constexpr bool kSingle = std::is_same_v<Real, float>;
