@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <random>
 #include <sstream>
 #include <stdexcept>
@@ -16,6 +14,7 @@
 #include "reactors/common/settings.hpp"
 #include "reactors/common/tolerances.hpp"
 #include "reactors/flow_cells.hpp"
+#include "support/jacobian_file.hpp"
 
 namespace bench {
 namespace {
@@ -110,37 +109,14 @@ std::vector<Problem> chemistry_problems(const std::string& mechanism,
 }
 
 Problem sampled_problem(const std::string& path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  if (!file) throw std::runtime_error("cannot open " + path);
-  std::int64_t left = file.tellg();
-  file.seekg(0);
-  const auto malformed = [&] {
-    return std::runtime_error(path + " is not a binary file of Jacobians");
-  };
-  const auto read = [&](auto element, std::int64_t count) {
-    if (count < 1 || count > left / std::int64_t{sizeof element}) throw malformed();
-    std::vector<decltype(element)> array(count);
-    left -= count * std::int64_t{sizeof element};
-    if (!file.read(reinterpret_cast<char*>(array.data()), count * std::int64_t{sizeof element}))
-      throw malformed();
-    return array;
-  };
-  const std::vector<int> sizes = read(0, 3);
-  const int n = sizes[0], nnz = sizes[1], samples = sizes[2];
+  const support::JacobianFile file(path);
   Problem problem{
-      std::filesystem::path(path).stem(), n, read(0, n + std::int64_t{1}), read(0, nnz), {}, {}};
-  const std::vector<double> steps = read(0.0, samples);
-  problem.values = read(0.0, std::int64_t{samples} * nnz);
-  const std::vector<int>& start = problem.row_start;
-  const auto is_outside = [&](int j) { return j < 0 || j >= n; };
-  if (left > 0 || start.front() != 0 || start.back() != nnz ||
-      !std::is_sorted(start.begin(), start.end()) ||
-      std::any_of(problem.column.begin(), problem.column.end(), is_outside)) {
-    throw malformed();
+      std::filesystem::path(path).stem(),       file.n, file.row_start, file.column, file.values,
+      random_values(file.steps.size() * file.n)};
+  for (std::size_t k = 0; k < problem.values.size(); ++k) {
+    problem.values[k] *= file.steps[k / file.column.size()];
   }
-  for (std::size_t k = 0; k < problem.values.size(); ++k) problem.values[k] *= steps[k / nnz];
   subtract_from_identity(problem);
-  problem.right_hand_sides = random_values(steps.size() * n);
   return problem;
 }
 

@@ -97,13 +97,16 @@ struct Warp {
   }
 };
 
-// A team that is a whole thread block. The thread block must consist of whole warps.
+// A team that is a whole thread block. The thread block must consist of whole warps. Its loops are
+// not unrolled: most have one or two turns, and the division by which an unrolled loop finds its
+// length would take longer than those.
 struct ThreadBlock {
   using Group = Warp;
   static constexpr int kMostThreads = 256;
 
   template <class Visit>
   __device__ static void stride(int first, int end, int step, const Visit& visit) {
+#pragma unroll 1
     for (int k = first; k < end; k += step) visit(k);
   }
   template <class Visit>
@@ -116,7 +119,7 @@ struct ThreadBlock {
   }
   template <class Visit>
   __device__ static void for_each_by_lane(int begin, int end, const Visit& visit) {
-    stride(begin + threadIdx.x % kWarp, end, kWarp, visit);
+    Warp::for_each(begin, end, visit);
   }
 
   __device__ static void sync() { __syncthreads(); }

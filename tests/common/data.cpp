@@ -1,23 +1,12 @@
 #include "common/data.hpp"
 
-#include <cstdint>
 #include <fstream>
 #include <stdexcept>
 
 #include "core/text/text.hpp"
+#include "support/jacobian_file.hpp"
 
 namespace tests {
-namespace {
-
-template <class T>
-std::vector<T> read_array(std::istream& file, std::size_t count) {
-  std::vector<T> array(count);
-  file.read(reinterpret_cast<char*>(array.data()), static_cast<std::streamsize>(count * sizeof(T)));
-  if (!file) throw std::runtime_error("a Jacobian file is missing or too short");
-  return array;
-}
-
-}  // namespace
 
 std::string outside_file(const std::string& path) {
   const char* folder = std::getenv("SUNGPU_TEST_DATA");
@@ -35,16 +24,13 @@ const std::vector<Published>& published_mechanisms() {
 }
 
 JacobianSamples::JacobianSamples(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  const auto header = read_array<std::int32_t>(file, 3);
-  const auto rowptr = read_array<std::int32_t>(file, header[0] + 1);
-  const auto colind = read_array<std::int32_t>(file, header[1]);
-  gamma = read_array<double>(file, header[2]);
-  jacobians = {header[2],
-               header[0],
-               {rowptr.begin(), rowptr.end()},
-               {colind.begin(), colind.end()},
-               read_array<double>(file, gamma.size() * colind.size())};
+  const support::JacobianFile file(path);
+  gamma = file.steps;
+  jacobians = {static_cast<int>(gamma.size()),
+               file.n,
+               {file.row_start.begin(), file.row_start.end()},
+               {file.column.begin(), file.column.end()},
+               file.values};
 }
 
 System JacobianSamples::newton_matrices(double factor) const {

@@ -129,8 +129,8 @@ bool Factorisation::try_exchanges(const MatrixView& a, int sample, Rejections be
 
 void Factorisation::repair(const MatrixView& a) {
   const std::vector<int> rejected = outcome_.blocks_to_repair();
-  repairs_.factor(a, rejected, request_.for_newton, batch_.statuses().data());
-  if (!rejected.empty()) outcome_.set_suspects(batch_.suspects());
+  repairs_.factor(a, rejected, request_.for_newton, batch_.report());
+  if (!rejected.empty()) outcome_.await_repairs(batch_);
   const std::vector<Suspect>& suspects = outcome_.suspects();
   failed_ = static_cast<int>(std::count_if(
       suspects.begin(), suspects.end(), [](Suspect s) { return block_status::failed(s.status); }));

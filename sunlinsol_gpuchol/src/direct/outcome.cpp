@@ -14,9 +14,7 @@ Outcome::Outcome(std::shared_ptr<const Structure> structure) : structure_(std::m
 BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* factors,
                           SUNGpuCholMethod used, SUNGpuCholMethod requested) {
   must_be_definite_ = requested == SUNGPUCHOL_CHOLESKY;
-  BatchFlags flags{};
-  batch.flags().download(&flags);
-  if (flags.failed != 0 || flags.unsymmetric != 0) batch.flags().zero();
+  const BatchFlags flags = batch.take_flags();
   suspects_.clear();
   if (flags.failed == 0) return flags;
 
@@ -27,6 +25,13 @@ BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* fact
     run_test_solves(batch, a, *factors, used == SUNGPUCHOL_CHOLESKY);
   }
   return flags;
+}
+
+void Outcome::await_repairs(QueuedBatch& batch) {
+  if (batch.take_flags().failed != 0) return set_suspects(batch.suspects());
+  for (Suspect& suspect : suspects_) {
+    if (needs_repair(suspect.status)) suspect.status = block_status::kRepaired;
+  }
 }
 
 // Chooses how many test solves (trials) a block gets to prove that it is not singular. A block that

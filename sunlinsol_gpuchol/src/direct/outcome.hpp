@@ -29,6 +29,9 @@ class Outcome {
   BatchFlags await(QueuedBatch& batch, const MatrixView& a, Factors* factors, SUNGpuCholMethod used,
                    SUNGpuCholMethod requested);
 
+  // Waits for the queued repair of blocks_to_repair(), and takes over the new statuses.
+  void await_repairs(QueuedBatch& batch);
+
   int status_of(int block) const;
   std::vector<int> blocks_to_repair() const;
   Rejections rejections() const;

@@ -59,7 +59,7 @@ void QueuedBatch::factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod
   ended_at_last_block_ = true;
   // Scaling by the weights would destroy a block's symmetry, so only LU gets them.
   factors.factor(a, method == SUNGPUCHOL_LU ? weights : Weights{},
-                 {method == SUNGPUCHOL_CHOLESKY, for_newton}, {statuses_.data(), flags_.data()});
+                 {method == SUNGPUCHOL_CHOLESKY, for_newton}, report());
   if (method != SUNGPUCHOL_LU && !factors.checks_symmetry()) check_symmetry(a, statuses_.data());
 }
 
@@ -74,6 +74,13 @@ void QueuedBatch::solve(Factors& factors, RightHandSides sides) {
   sides.backwards = ended_at_last_block_ && factors.bytes() > kCachedBytes;
   ended_at_last_block_ = !sides.backwards;
   factors.solve(structure_->shape(), statuses_.data(), sides);
+}
+
+BatchFlags QueuedBatch::take_flags() {
+  BatchFlags flags{};
+  flags_.download(&flags);
+  if (flags.failed != 0 || flags.unsymmetric != 0) flags_.zero();
+  return flags;
 }
 
 // A few suspects of a large batch are listed on the device, which saves the host a pass over all.

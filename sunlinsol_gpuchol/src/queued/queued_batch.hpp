@@ -1,9 +1,9 @@
 // Factors and solves a whole batch without waiting for the device.
 //
-// Every call but suspects() only queues work on the structure's executor (the host, or a CUDA
-// stream). The results stay in that executor's memory: a status for each block, and flags that say
-// whether any block needs attention. This class takes no decision about the batch. Its caller
-// chooses the method, and deals with rejected blocks.
+// Every call but take_flags() and suspects() only queues work on the structure's executor (the
+// host, or a CUDA stream). The results stay in that executor's memory: a status for each block, and
+// flags that say whether any block needs attention. This class takes no decision about the batch.
+// Its caller chooses the method, and deals with rejected blocks.
 #pragma once
 
 #include <sunlinsol/sunlinsol_gpuchol.h>
@@ -60,10 +60,11 @@ class QueuedBatch {
   // that was factored again with exchanges) is skipped, because repair::Repairs solves for it.
   void solve(Factors& factors, RightHandSides sides);
 
-  // The kernels set flags but never clear them. A caller that finds a flag set must clear it, or
-  // the next factorisation will appear to have set it too.
   Buffer<int>& statuses() { return statuses_; }
-  Buffer<BatchFlags>& flags() { return flags_; }
+  Report report() { return {statuses_.data(), flags_.data()}; }
+
+  // Waits for the queued work, and returns the flags that it has set since the last call.
+  BatchFlags take_flags();
 
   // Waits for the queued work, and returns the blocks that are not kFactored, in rising order.
   std::vector<Suspect> suspects();

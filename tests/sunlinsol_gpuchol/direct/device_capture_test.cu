@@ -231,7 +231,9 @@ TEST_P(Device, AnotherThreadsGlobalCaptureAndANewSolverLeaveEachOtherAlone) {
           nullptr, ours.get(), context()));
       const support::LinearSolver S(SUNLinSol_GpuChol(x.get(), A.get(), context()));
       EXPECT_EQ(SUNMatrix_GpuSparse_SetValues(A.get(), system.values.data()), 0) << last_error();
-      EXPECT_EQ(SUNLinSolSetup(S.get(), A.get()), 0) << last_error();
+      for (int k = 0; k < kSetupsForGraphs; ++k) {
+        EXPECT_EQ(SUNLinSolSetup(S.get(), A.get()), 0) << last_error();
+      }
       EXPECT_EQ(SUNLinSolSolve(S.get(), A.get(), x.get(), x.get(), 0), 0) << last_error();
     };
     const Capture capture(theirs.get(), [&] {

@@ -62,6 +62,35 @@ TEST_P(Device, SetupAndSolveDoNotWaitForAnUnrelatedStream) {
   EXPECT_LE(system.backward_error(values_of(x.get()), right), 1e-15);
 }
 
+// The Solves of a small batch share one CUDA graph, whose arguments change while it is queued.
+TEST_P(Device, QueuedSolvesOfASmallBatchKeepTheirVectorsAndOutliveTheSolver) {
+  constexpr int kSolves = 100;
+  const Stream stream = make_stream();
+  const System system = random_system(500, 11);
+  Factored f = factor(system);
+  ASSERT_THAT(f.kernel(), HasSubstr("small batch"));
+  solve(f, random_vector(system.length()));  // loading a kernel may wait for the device
+  for (int k = 0; k < kSetupsForGraphs; ++k) ASSERT_EQ(f.setup(), 0);
+  ASSERT_EQ(SUNMatrix_GpuSparse_SetStream(f.A.get(), stream.get()), 0);
+  std::vector<support::Vector> x;
+  for (int k = 0; k < kSolves; ++k) {
+    x.push_back(vector(random_vector(system.length(), k)));
+    put_on_stream(x[k].get(), stream.get());
+  }
+
+  Gate gate(stream.get());
+  for (const support::Vector& v : x) {
+    EXPECT_EQ(SUNLinSolSolve(f.S.get(), f.A.get(), v.get(), v.get(), 0), 0);
+  }
+  f.S.reset();
+  EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
+  gate.open();
+  for (int k = 0; k < kSolves; ++k) {
+    EXPECT_LE(system.backward_error(values_of(x[k].get()), random_vector(system.length(), k)),
+              1e-15);
+  }
+}
+
 TEST_P(Device, ThreadsWithAStreamEachGetTheBitsOfOneAlone) {
   for (const int n : {23, 71}) {
     const System system = random_system(500, n);

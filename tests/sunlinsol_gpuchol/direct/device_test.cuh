@@ -16,6 +16,9 @@ using sungpu::cuda::check;
 using Device = SolverTest;
 using Stream = std::unique_ptr<CUstream_st, sungpu::cuda::Release>;
 
+// After this many Setups, the kernels of a small batch are launched as graphs.
+inline constexpr int kSetupsForGraphs = 3;
+
 inline Stream make_stream() {
   cudaStream_t stream = nullptr;
   sungpu::cuda::check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");

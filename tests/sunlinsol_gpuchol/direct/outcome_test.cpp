@@ -24,8 +24,7 @@ class Outcome : public BackendTest {
     batch.factor(factors, a.view(), method, false);
     outcome_.emplace(a.structure()).await(batch, a.view(), &factors, method, method);
 
-    sungpu::BatchFlags flags{1, 1};
-    batch.flags().download(&flags);
+    const sungpu::BatchFlags flags = batch.take_flags();
     EXPECT_EQ(flags.failed + flags.unsymmetric, 0) << "the flags must be clear for the next Setup";
     return *outcome_;
   }

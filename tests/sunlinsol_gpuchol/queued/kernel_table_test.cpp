@@ -78,6 +78,7 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
       cases.emplace_back(random_system(105, n, {0.4, Format::csr, true}), method);
     }
   }
+  cases.emplace_back(random_system(105, 11), SUNGPUCHOL_LU);  // It lists no entry twice.
   cases.emplace_back(head_and_tail(9, 140, 50), SUNGPUCHOL_LU);
   cases.emplace_back(head_and_tail(9, 700, 20), SUNGPUCHOL_LU);  // Its last row is very long.
   cases.emplace_back(random_system(9, 190, {0.9, Format::csc, false, true}), SUNGPUCHOL_LU);
@@ -102,6 +103,23 @@ TEST_P(KernelTable, EveryKernelMatchesKluAndKeepsBadBlocksApart) {
       }
     }
     EXPECT_TRUE(runs > 0 || processor_lacks(kernel.name)) << kernel.name << " never ran";
+  }
+}
+
+// A GPU has a solve kernel for each of these sizes, if the batch is small.
+TEST_P(KernelTable, EveryLuKernelSolvesEachSmallSizeInEitherLayout) {
+  constexpr int kBlocks = 37;
+  for (int n = 1; n <= 17; ++n) {
+    const System system = random_system(kBlocks, n, {0.4, n % 2 == 0 ? Format::csr : Format::csc});
+    const std::vector<double> b = random_vector(system.length());
+    const std::vector<double> expected = system.solve_with_klu(b);
+    for_each_kernel(system, SUNGPUCHOL_LU, [&](const Factored& f) {
+      EXPECT_EQ(f.repaired(), 0);
+      EXPECT_LE(relative_error(solve(f, b), expected), 1e-13);
+      ASSERT_EQ(SUNMatrix_GpuSparse_SetVectorLayout(f.A.get(), SUNGPUSPARSE_UNKNOWN_MAJOR), 0);
+      EXPECT_LE(relative_error(solve(f, transposed(b, kBlocks)), transposed(expected, kBlocks)),
+                1e-13);
+    });
   }
 }
 

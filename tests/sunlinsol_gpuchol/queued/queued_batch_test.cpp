@@ -29,10 +29,9 @@ TEST_P(QueuedBatch, SolvesEachBlockThatItFactorsAndReportsTheRest) {
 
     std::vector<double> x(b.size());
     std::vector<int> statuses(system.blocks);
-    sungpu::BatchFlags flags{};
     vector.download(x.data());
     batch.statuses().download(statuses.data());
-    batch.flags().download(&flags);
+    const sungpu::BatchFlags flags = batch.take_flags();
     EXPECT_EQ(flags.failed, 1);
     EXPECT_EQ(flags.unsymmetric, 0);
     EXPECT_TRUE(sungpu::block_status::failed(statuses[0]));
@@ -50,8 +49,7 @@ TEST_P(QueuedBatch, TheSymmetryTestSetsItsFlagAndFailsNothing) {
   const sungpu::Matrix& a = sungpu::matrix_of(A.get());
   sungpu::QueuedBatch batch(a.structure());
   batch.test_symmetry(a.view());
-  sungpu::BatchFlags flags{};
-  batch.flags().download(&flags);
+  const sungpu::BatchFlags flags = batch.take_flags();
   EXPECT_EQ(flags.unsymmetric, 1);
   EXPECT_EQ(flags.failed, 0);
   EXPECT_FALSE(batch.has_planned_lu());

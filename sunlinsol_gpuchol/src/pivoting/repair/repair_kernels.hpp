@@ -3,6 +3,7 @@
 // are in that executor's memory space.
 #pragma once
 
+#include "factors/block_status.hpp"
 #include "matrix/matrix.hpp"
 #include "pivoting/repair/repaired_set.hpp"
 
@@ -17,10 +18,10 @@ struct RepairedBlocks {
   int count;
 };
 
-// Factors all blocks of the set with exchanges, and writes their statuses. The blocks must have at
-// most kLargestDense unknowns.
+// Factors all blocks of the set with exchanges, and reports as Repairs::factor does. The blocks
+// must have at most kLargestDense unknowns.
 using RepairSmall = void(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                         bool for_newton, int* statuses);
+                         bool for_newton, Report report);
 
 // Solves for the blocks of the set whose status is kRepaired, whether their factors are dense or
 // sparse. The work is queued on `executor`, which need not be the structure's.

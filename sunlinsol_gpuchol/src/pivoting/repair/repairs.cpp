@@ -40,7 +40,7 @@ Repairs::Repairs(std::shared_ptr<const Structure> structure)
 }
 
 void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                     int* statuses) {
+                     Report report) {
   // `blocks` must rise strictly. If a block were listed twice, two teams of threads would race to
   // write its status and its solution.
   assert(std::adjacent_find(blocks.begin(), blocks.end(), std::greater_equal<>()) == blocks.end());
@@ -53,14 +53,14 @@ void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool f
     reals_ = {};
     integers_ = {};
   } else if (structure_->shape().n <= kLargestDense) {
-    factor_small(a, blocks, for_newton, statuses);
+    factor_small(a, blocks, for_newton, report);
   } else {
-    factor_large(a, blocks, for_newton, statuses);
+    factor_large(a, blocks, for_newton, report);
   }
 }
 
 void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                           int* statuses) {
+                           Report report) {
   const Pattern& pattern = structure_->pattern();
   std::vector<Record> records;
   records.reserve(blocks.size());
@@ -68,33 +68,38 @@ void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, 
     const auto k = static_cast<std::int64_t>(records.size());
     records.push_back({k * small_reals(pattern), k * small_integers(pattern), block});
   }
-  publish(records, records.size() * small_reals(pattern), records.size() * small_integers(pattern));
+  publish(std::move(records), blocks.size() * small_reals(pattern),
+          blocks.size() * small_integers(pattern));
   SUNGPU_FOR_BACKEND(*structure_->executor(), repair_small)
-  (*structure_, {set_.data(), count_}, a, for_newton, statuses);
+  (*structure_, {set_.data(), count_}, a, for_newton, report);
 }
 
 void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                           int* statuses) {
+                           Report report) {
   Executor& executor = *structure_->executor();
   std::vector<Record> records;
   std::vector<double> reals;
   std::vector<int> integers;
   for (const int block : blocks) {
     const PivotedBlock pivoted = pivot_on_host(*structure_, a, block, for_newton);
-    executor.upload(statuses + block, &pivoted.status, sizeof(int));
-    if (pivoted.status != block_status::kRepaired) continue;
+    executor.upload(report.statuses + block, &pivoted.status, sizeof(int));
+    if (pivoted.status != block_status::kRepaired) {
+      const BatchFlags failure{1, 0};
+      executor.upload(report.flags, &failure, sizeof failure);
+      continue;
+    }
     records.push_back({static_cast<std::int64_t>(reals.size()),
                        static_cast<std::int64_t>(integers.size()), block});
     reals.insert(reals.end(), pivoted.reals.begin(), pivoted.reals.end());
     integers.insert(integers.end(), pivoted.integers.begin(), pivoted.integers.end());
   }
-  publish(records, reals.size(), integers.size());
+  publish(std::move(records), reals.size(), integers.size());
   copy_to(executor, reals_.data(), reals);
   copy_to(executor, integers_.data(), integers);
   executor.wait();
 }
 
-void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers) {
+void Repairs::publish(std::vector<Record> records, std::size_t reals, std::size_t integers) {
   const std::shared_ptr<Executor>& executor = structure_->executor();
   fit(records_, executor, records.size());
   fit(reals_, executor, reals);
@@ -103,11 +108,12 @@ void Repairs::publish(const std::vector<Record>& records, std::size_t reals, std
     if (executor->on_device() && !side_)
       side_ = cuda::make_executor_beside(*executor, /*urgent=*/true);
   }
-  copy_to(*executor, records_.data(), records);
-  const RepairedSet set{static_cast<int>(records.size()), records_.data(), reals_.data(),
-                        integers_.data()};
-  set_.upload(&set);
-  count_ = set.count;
+  set_on_host_ = {static_cast<int>(records.size()), records_.data(), reals_.data(),
+                  integers_.data()};
+  records_on_host_ = std::move(records);
+  copy_to(*executor, records_.data(), records_on_host_);
+  executor->copy(set_.data(), &set_on_host_, sizeof set_on_host_);
+  count_ = set_on_host_.count;
 }
 
 void Repairs::queue_solve(const Executor& executor, const int* statuses,

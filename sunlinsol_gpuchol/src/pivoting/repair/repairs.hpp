@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "factors/block_status.hpp"
 #include "matrix/matrix.hpp"
 #include "pivoting/repair/repaired_set.hpp"
 
@@ -16,8 +17,9 @@ class Repairs {
   explicit Repairs(std::shared_ptr<const Structure> structure);
 
   // Replaces the set of repaired blocks by `blocks`, which must be in rising order, and factors
-  // them. Each block gets the status kRepaired, or a bad-pivot status if it is singular.
-  void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, int* statuses);
+  // them. Each block gets the status kRepaired, or a bad-pivot status if it is singular. The latter
+  // also sets the flag `failed`.
+  void factor(const MatrixView& a, const std::vector<int>& blocks, bool for_newton, Report report);
 
   // Solves for the repaired blocks, and calls solve_others(), which must queue the solve for all
   // other blocks. Neither may touch the other's unknowns, since a GPU runs them side by side.
@@ -44,12 +46,12 @@ class Repairs {
 
  private:
   void factor_small(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                    int* statuses);
+                    Report report);
   void factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
-                    int* statuses);
+                    Report report);
   void queue_solve(const Executor& executor, const int* statuses, const RightHandSides& sides,
                    bool capturing) const;
-  void publish(const std::vector<Record>& records, std::size_t reals, std::size_t integers);
+  void publish(std::vector<Record> records, std::size_t reals, std::size_t integers);
 
   std::shared_ptr<const Structure> structure_;
   std::shared_ptr<Executor> side_;  // a second stream, which the first repair on a GPU makes
@@ -61,6 +63,10 @@ class Repairs {
   Buffer<Record> records_;
   Buffer<double> reals_;
   Buffer<int> integers_;
+
+  // The sources of the copies to set_ and records_. Keeping them saves a wait for those copies.
+  RepairedSet set_on_host_{};
+  std::vector<Record> records_on_host_;
 };
 
 }  // namespace sungpu::repair

@@ -26,6 +26,7 @@ MakeFactors make_head_in_memory;
 int fastest_tail(const symbolic::Plan& plan, const Structure& structure);
 
 MakeFactors make_groups;        // a symmetric plan whose factors fit in shared memory
+MakeFactors make_small_batch;   // LU up to 16 unknowns, with the least latency
 MakeFactors make_single_tiles;  // LU up to 64 unknowns, in single precision
 
 // Stores symmetric factors in the order of a solve's steps; see batched/cuda/mirrored/layout.hpp.
@@ -46,6 +47,15 @@ namespace {
 
 bool always(const symbolic::Plan& /*plan*/, const Structure& /*structure*/, Precision /*wanted*/) {
   return true;
+}
+
+// The rule for make_small_batch. These are cycles with it, and then with the other tile kernels, in
+// microseconds:
+//   4,096 blocks of 11 unknowns: 44 and 54     8,192 of them: 58 and 56
+bool is_limited_by_launches(const symbolic::Plan& /*plan*/, const Structure& structure,
+                            Precision wanted) {
+  constexpr std::int64_t kMostUnknowns = 1 << 16;
+  return wanted == Precision::full && structure.shape().length() <= kMostUnknowns;
 }
 
 template <int Tail>
@@ -135,6 +145,7 @@ std::unique_ptr<Factors> paired(const SharedPlan& plan, const Structure& structu
 
 const std::vector<Kernel>& kernel_table() {
   static const auto& table = *new std::vector<Kernel>{
+      {"cuda tiles for a small batch", is_limited_by_launches, make_small_batch},
       {"cuda head on chip and tail up to 32", tail_is_fastest<32>, make_head_and_tail<32>},
       {"cuda head on chip and tail up to 40", tail_is_fastest<40>, make_head_and_tail<40>},
       {"cuda head on chip and tail up to 48", tail_is_fastest<48>, make_head_and_tail<48>},

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "batched/cuda/groups/pieces.hpp"
+#include "batched/cuda/idioms.cuh"
 #include "factors/cuda/reciprocal.cuh"
 
 namespace sungpu::cuda::groups {
@@ -27,13 +28,8 @@ __device__ Element from_words(const Words& words) {
 // loads, so it is cut to three instructions: one XOR for both halves, and a dot product for each.
 struct Operands {
   __device__ Operands(double* group, int block, Places places)
-      : first(at(group, places ^ block * 0x10001U, sizeof(double))),
-        second(at(group, places ^ block * 0x10001U, sizeof(double) << 8)) {}
-
-  __device__ static double& at(double* group, Places places, unsigned weights) {
-    return *reinterpret_cast<double*>(reinterpret_cast<char*>(group) +
-                                      __dp2a_lo(places, weights, 0U));
-  }
+      : first(located(shared_address(group), places ^ block * 0x10001U, false)),
+        second(located(shared_address(group), places ^ block * 0x10001U, true)) {}
 
   double &first, &second;
 };

@@ -25,10 +25,14 @@ void for_each_block(const Structure& structure, const repair::RepairedSet& set, 
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  bool for_newton, int* statuses) {
+                  bool for_newton, Report report) {
   for_each_block(structure, *blocks.set, [&](const Block& block, int index) {
-    statuses[index] = block.factor(a, index, for_newton, nullptr);
+    report.statuses[index] = block.factor(a, index, for_newton, nullptr);
   });
+  for (int k = 0; k < blocks.set->count; ++k) {
+    if (report.statuses[blocks.set->records[k].block] != block_status::kRepaired)
+      report.flags->failed = 1;
+  }
 }
 
 void solve_repaired(const Structure& structure, const Executor& /*executor*/, RepairedBlocks blocks,

@@ -18,28 +18,6 @@ using repair::RepairedSet;
 
 constexpr int kMostThreads = ThreadBlock::kMostThreads;
 
-// A thread block whose loops are not unrolled. Most have one or two turns here, and the division
-// by which an unrolled loop finds its length would take longer than those.
-struct ShortLoops : ThreadBlock {
-  template <class Visit>
-  __device__ static void stride(int first, int end, int step, const Visit& visit) {
-#pragma unroll 1
-    for (int k = first; k < end; k += step) visit(k);
-  }
-  template <class Visit>
-  __device__ static void for_each(int begin, int end, const Visit& visit) {
-    stride(begin + threadIdx.x, end, blockDim.x, visit);
-  }
-  template <class Visit>
-  __device__ static void for_each_by_group(int begin, int end, const Visit& visit) {
-    stride(begin + threadIdx.x / kWarp, end, blockDim.x / kWarp, visit);
-  }
-  template <class Visit>
-  __device__ static void for_each_by_lane(int begin, int end, const Visit& visit) {
-    Group::for_each(begin, end, visit);
-  }
-};
-
 // The kinds of team: one thread, a thread block that works in shared memory, or a thread block that
 // works in global memory.
 enum class TeamKind { one_thread, on_chip, in_memory };
@@ -47,7 +25,7 @@ enum class TeamKind { one_thread, on_chip, in_memory };
 template <TeamKind Kind>
 struct Teams {
   static constexpr bool kOneThread = Kind == TeamKind::one_thread;
-  using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ShortLoops>>;
+  using Block = repair::RepairedBlock<std::conditional_t<kOneThread, OneThread, ThreadBlock>>;
 
   // Calls visit(record) for each repaired block that is assigned to this team of threads. The set's
   // size is read on the device, so a replayed CUDA graph sees the size that the latest Setup left.
@@ -74,12 +52,14 @@ struct Teams {
 template <TeamKind Kind>
 __global__ void __launch_bounds__(kMostThreads, 3)
     factor_with_exchanges(const RepairedSet* set, const __grid_constant__ MatrixView a,
-                          bool for_newton, int* statuses) {
+                          bool for_newton, Report report) {
   using Team = Teams<Kind>;
   Team::share(*set, [&](repair::Record record) {
     const int result = typename Team::Block(a.pattern, *set, record)
                            .factor(a, record.block, for_newton, Team::workspace());
-    if (Team::kOneThread || threadIdx.x == 0) statuses[record.block] = result;
+    if (!Team::kOneThread && threadIdx.x != 0) return;
+    report.statuses[record.block] = result;
+    if (result != block_status::kRepaired) report.flags->failed = 1;
   });
 }
 
@@ -129,13 +109,22 @@ void launch_teams(const Executor& executor, int n, int teams, int threads,
 }  // namespace
 
 void repair_small(const Structure& structure, RepairedBlocks blocks, const MatrixView& a,
-                  bool for_newton, int* statuses) {
+                  bool for_newton, Report report) {
   const int n = structure.shape().n;
   launch_teams(*structure.executor(), n, blocks.count, 2 * n,
                KernelForEachKind{factor_with_exchanges<TeamKind::one_thread>,
                                  factor_with_exchanges<TeamKind::on_chip>,
                                  factor_with_exchanges<TeamKind::in_memory>},
-               blocks.set, a, for_newton, statuses);
+               blocks.set, a, for_newton, report);
+
+  // Two kernels share a multiprocessor only if they divide its memory alike between cache and
+  // shared memory. The solve for these blocks runs beside that for the others, which may take it
+  // all.
+  const DeviceScope scope(structure.executor()->device());
+  check(cudaFuncSetAttribute(solve_with_exchanges<TeamKind::on_chip>,
+                             cudaFuncAttributePreferredSharedMemoryCarveout,
+                             cudaSharedmemCarveoutMaxShared),
+        "prefer shared memory");
 }
 
 void solve_repaired(const Structure& structure, const Executor& executor, RepairedBlocks blocks,
@@ -144,13 +133,6 @@ void solve_repaired(const Structure& structure, const Executor& executor, Repair
   const BatchShape shape = structure.shape();
   const int teams = blocks.count == RepairedBlocks::kAny ? std::min(shape.blocks, kTeamsForAnyCount)
                                                          : blocks.count;
-  // Two kernels share a multiprocessor only if they divide its memory alike between cache and
-  // shared memory, and the other blocks' solve may take all of it.
-  const DeviceScope scope(executor.device());
-  check(cudaFuncSetAttribute(solve_with_exchanges<TeamKind::on_chip>,
-                             cudaFuncAttributePreferredSharedMemoryCarveout,
-                             cudaSharedmemCarveoutMaxShared),
-        "prefer shared memory");
   launch_teams(executor, shape.n, teams, shape.n,
                KernelForEachKind{solve_with_exchanges<TeamKind::one_thread>,
                                  solve_with_exchanges<TeamKind::on_chip>,
