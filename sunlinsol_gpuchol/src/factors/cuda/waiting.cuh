@@ -56,13 +56,36 @@ __device__ inline void load_if_unset(double& x, const double* from) {
       : "memory");
 }
 
-// Waits until a value has been published, and returns it.
+// Waits until a value has been published, and returns it. The lanes of a warp should pass the same
+// address; see await().
 __device__ inline double receive(const double* from) {
   double x = unset_value();
   do {
     load_if_unset(x, from);
   } while (is_unset(x));
   return x;
+}
+
+// A lane's share of the values that a warp is receiving. Its first load starts at once, so other
+// work can hide that load. A null address stands for the value 0.
+struct Arrival {
+  __device__ explicit Arrival(const double* from)
+      : from(from), value(from != nullptr ? unset_value() : 0) {
+    load_if_unset(value, from);
+  }
+
+  const double* from;
+  double value;
+};
+
+// Waits until all lanes of the warp have their values. The lanes must leave the loop together. If
+// each left by itself, they could stay apart for the rest of the kernel, even across __syncwarp(),
+// and would then issue each instruction several times.
+template <class... Arrivals>
+__device__ void await(Arrivals&... arrivals) {
+  while (__any_sync(kWholeWarp, (is_unset(arrivals.value) | ...))) {
+    (load_if_unset(arrivals.value, arrivals.from), ...);
+  }
 }
 
 inline constexpr int kDrawingThreads = 256;

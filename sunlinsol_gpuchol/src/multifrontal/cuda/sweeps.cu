@@ -20,17 +20,23 @@ constexpr int kWarpsPerMultiprocessor = 16;  // as many as an H100 has shared me
 // Progress:     a task waits only for tasks with earlier tickets, and only a running warp holds a
 //               ticket. The earliest unfinished task therefore never waits, so the kernel cannot
 //               deadlock, however few warps are resident.
+// Order:        the backward sweep may start early. Its first tasks then load their factors, and
+//               wait for the forward sweep only before they read y.
 template <bool Forward>
 __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kWarpsPerMultiprocessor))
     run_tasks(const __grid_constant__ Sweep sweep) {
   __shared__ __align__(16) double workspace[kTaskWorkspace];
+  __shared__ Task task;  // A strip has no registers to spare for it.
   const std::int64_t systems = std::int64_t{sweep.shape.blocks} * sweep.sides.count;
   const auto run = [](const auto& task) { Forward ? task.forward() : task.backward(); };
+  if (Forward) admit_next_kernel();
   for (;;) {
     const auto drawn = __shfl_sync(kWholeWarp, lane() == 0 ? atomicAdd(sweep.ticket, 1) : 0, 0);
     const std::int64_t ticket = static_cast<std::int64_t>(drawn) - kUnset;
     if (ticket >= sweep.task_count * systems) return;
-    const TaskContext context(sweep, sweep.tasks[ticket / systems], ticket % systems, workspace);
+    if (lane() == 0) task = sweep.tasks[ticket / systems];
+    __syncwarp();
+    const TaskContext context(sweep, task, ticket % systems, workspace);
     const std::int64_t shift = Forward ? 0 : sweep.upper_shift;
     if (context.task.is_bundle()) {
       run(BundleTask(context, shift));
@@ -53,8 +59,8 @@ struct GraphTables {
     upload.add(backward.tasks, graph.backward);
     upload.add(sweep.order, plan.order);
     upload.add(sweep.boundary, graph.boundary);
-    upload.add(sweep.term_start, graph.terms.start);
-    upload.add(sweep.term, graph.terms.target);
+    upload.add(sweep.terms, graph.terms);
+    upload.add(sweep.more_terms, graph.more_terms);
     upload.add(sweep.bundle_tables, graph.bundle_tables);
     forward.count = static_cast<std::int64_t>(graph.forward.size());
     backward.count = static_cast<std::int64_t>(graph.backward.size());
@@ -71,6 +77,7 @@ class Sweeps final : public SolveKernels {
  public:
   Sweeps(const symbolic::Plan& plan, const Structure& structure)
       : executor_(structure.executor()),
+        early_(*executor_),
         blocks_(structure.shape().blocks),
         resident_warps_(kWarpsPerMultiprocessor *
                         device_attribute(*executor_, cudaDevAttrMultiProcessorCount)),
@@ -100,14 +107,17 @@ class Sweeps final : public SolveKernels {
     sweep_.sides = sides;
 
     const std::int64_t systems = blocks_ * sides.count;
-    const auto queue = [&](auto kernel, const TaskList& list, int which) {
+    const auto queue = [&](bool forward) {
+      const TaskList& list = forward ? tables_->forward : tables_->backward;
       sweep_.tasks = list.tasks;
       sweep_.task_count = list.count;
-      sweep_.ticket = reinterpret_cast<unsigned long long*>(memory) + which;
-      launch(*executor_, {std::min(resident_warps_, list.count * systems), kWarp}, kernel, sweep_);
+      sweep_.ticket = reinterpret_cast<unsigned long long*>(memory) + (forward ? 0 : 1);
+      const Grid grid{std::min(resident_warps_, list.count * systems), kWarp};
+      forward ? launch(*executor_, grid, run_tasks<true>, sweep_)
+              : launch(*executor_, early_.if_allowed(grid, *executor_), run_tasks<false>, sweep_);
     };
-    queue(run_tasks<true>, tables_->forward, 0);
-    queue(run_tasks<false>, tables_->backward, 1);
+    queue(true);
+    queue(false);
   }
 
   std::size_t bytes() const override {
@@ -140,6 +150,7 @@ class Sweeps final : public SolveKernels {
   }
 
   std::shared_ptr<Executor> executor_;
+  EarlyStart early_;
   std::int64_t blocks_;
   std::int64_t resident_warps_;
   Tables<GraphTables> tables_;

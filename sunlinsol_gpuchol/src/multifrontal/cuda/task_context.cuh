@@ -1,10 +1,10 @@
 // What a warp uses while it performs one task of a triangular solve; see task_graph.hpp. This file
-// has the arrays of the task's block and right-hand side, and the dense triangular solves that
-// BundleTask and StripTask both use.
+// has the arrays of the task's block and right-hand side, and the sums of its children's
+// remainders.
 //
 // The forward sweep solves (D + L) y = b, and the backward sweep solves (D + U) x = D y. Both y and
 // x lie in device memory, in pivot order. Tasks pass each other their values by publish() and
-// receive() of factors/cuda/waiting.cuh, and need no other signals.
+// await() of factors/cuda/waiting.cuh, and need no other signals.
 #pragma once
 
 #include <cuda_pipeline.h>
@@ -28,8 +28,8 @@ struct Sweep {
 
   const int* order;
   const int* boundary;
-  const int* term_start;
-  const int* term;
+  const RowTerms* terms;
+  const int* more_terms;
   const BundleIndex* bundle_tables;
   std::int64_t factor_entries, upper_shift, work_size;
 
@@ -54,38 +54,6 @@ __device__ inline void await_copies() {
 
 using ChipTrapezoid = Trapezoid<double, int>;
 
-// Performs forward substitution with a supernode's columns of L, where lane i holds row i. Each
-// lane passes its right-hand side as `value`. A lane whose row is a pivot passes the pivot's
-// inverse as `scale`, and gets back that row's solution y. A lane of any other row passes 1, and
-// gets back `value` minus the pivots' contributions. Lanes beyond the last row read the last row's
-// entries, and their results are meaningless.
-template <int Unroll>
-__device__ double substitute_forward(double value, double scale, ChipTrapezoid trapezoid,
-                                     int pivots) {
-  const double* entry = trapezoid[0] + min(lane(), trapezoid.rows - 1);
-  value *= scale;
-#pragma unroll Unroll
-  for (int k = 0, step = trapezoid.rows - 2; k < pivots; ++k, entry += step--) {
-    const double multiplier = lane() > k ? *entry * scale : 0;
-    value -= multiplier * __shfl_sync(kWholeWarp, value, k);
-  }
-  return value;
-}
-
-// Performs backward substitution with a supernode's diagonal triangle of U, where lane k holds
-// pivot k and its row `u_row`. The caller must already have subtracted from `value` the
-// contributions of all unknowns that come after these pivots.
-template <int Unroll>
-__device__ double substitute_backward(double value, double inverse, const double* u_row,
-                                      int pivots) {
-#pragma unroll Unroll
-  for (int i = pivots - 1; i > 0; --i) {
-    const double multiplier = lane() < i ? u_row[i] * inverse : 0;
-    value -= multiplier * __shfl_sync(kWholeWarp, value, i);
-  }
-  return value;
-}
-
 class TaskContext {
  public:
   __device__ TaskContext(const Sweep& sweep, const Task& task, std::int64_t system,
@@ -101,17 +69,25 @@ class TaskContext {
   // In the functions below, `row` counts the rows of the task's node: first its pivots, and then
   // the later unknowns that those pivots update. task_graph.hpp defines nodes and their remainders.
 
-  __device__ const double* b(int row) const {
-    return sweep.sides.sides[side_].b + index_in_vector(row);
+  // Returns the unknown of a pivot's row. A row beyond the pivots gets that of the last pivot.
+  __device__ int unknown(int row) const {
+    return __ldca(sweep.order + task.first_pivot + min(row, task.pivots - 1));
   }
 
-  __device__ double sum_of_remainders(int row) const {
-    const int end = __ldg(sweep.term_start + task.first_row() + row + 1);
-    double sum = 0;
-    for (int k = __ldg(sweep.term_start + task.first_row() + row); k < end; ++k) {
-      sum += receive(remainders() + __ldg(sweep.term + k));
-    }
-    return sum;
+  __device__ const double* b(int unknown) const {
+    return sweep.sides.sides[side_].b + sweep.shape.at(block_, unknown);
+  }
+
+  // A row beyond the node's last has no terms.
+  __device__ RowTerms terms(int row) const {
+    if (!task.has_children || row >= task.rows) return {};
+    const int2 both = __ldca(reinterpret_cast<const int2*>(sweep.terms + task.first_row() + row));
+    return {both.x, both.y};
+  }
+
+  // Returns null for a negative index, which is no term.
+  __device__ const double* term(int index) const {
+    return index >= 0 ? remainders() + index : nullptr;
   }
 
   // Returns where the forward sweep publishes a row's result. For a pivot's row that is its element
@@ -128,26 +104,53 @@ class TaskContext {
     return work_ + sweep.shape.n + pivot;
   }
 
-  __device__ void deliver(int row, double value) const {
-    sungpu::deliver(__ldg(sweep.statuses + block_), value,
-                    sweep.sides.sides[side_].x + index_in_vector(row));
+  __device__ int status() const { return __ldca(sweep.statuses + block_); }
+
+  __device__ double* solution(int unknown) const {
+    return sweep.sides.sides[side_].x + sweep.shape.at(block_, unknown);
   }
 
   const Sweep& sweep;
-  const Task task;
+  const Task& task;
   double* const workspace;
   const double* const factors;
 
  private:
-  __device__ std::int64_t index_in_vector(int row) const {
-    return sweep.shape.at(block_, __ldg(sweep.order + task.first_pivot + row));
-  }
-
   __device__ double* remainders() const { return work_ + 2 * std::int64_t{sweep.shape.n}; }
 
   std::int64_t block_;
   int side_;
   double* work_;
+};
+
+// The sum of what the node's children pass to one of its rows. The constructor starts its loads.
+class Remainders {
+ public:
+  __device__ Remainders(const TaskContext& context, RowTerms terms)
+      : context_(context),
+        first_(context.term(terms.first)),
+        second_(context.term(terms.second)),
+        list_(terms.has_list() ? context.sweep.more_terms + terms.list() : nullptr),
+        next_(terms.has_list() ? __ldca(list_) : RowTerms::kNone) {}
+
+  // Waits for the terms. The whole warp must make this call.
+  __device__ double sum() {
+    await(first_, second_);
+    double sum = first_.value + second_.value;
+    while (__any_sync(kWholeWarp, next_ != RowTerms::kNone)) {
+      Arrival term(context_.term(next_));
+      if (next_ != RowTerms::kNone) next_ = __ldca(++list_);
+      await(term);
+      sum += term.value;
+    }
+    return sum;
+  }
+
+ private:
+  const TaskContext& context_;
+  Arrival first_, second_;
+  const int* list_;
+  int next_;
 };
 
 }  // namespace sungpu::cuda

@@ -177,9 +177,23 @@ class Builder {
       }
     }
     const int rows = narrow(plan_.size() + target.size());
-    symbolic::group_items(rows, graph_.terms.start, graph_.terms.target, [&](const auto& add) {
+    symbolic::Graph of_row;
+    symbolic::group_items(rows, of_row.start, of_row.target, [&](const auto& add) {
       for (int k = 0; k < narrow(target.size()); ++k) add(target[k], k);
     });
+    graph_.terms.reserve(rows);
+    for (int row = 0; row < rows; ++row) add_terms(of_row[row]);
+  }
+
+  void add_terms(symbolic::Indices own) {
+    RowTerms& terms = graph_.terms.emplace_back();
+    if (own.size() > 0) terms.first = own.begin()[0];
+    if (own.size() == 2) terms.second = own.begin()[1];
+    if (own.size() <= 2) return;
+    std::vector<int>& more = graph_.more_terms;
+    terms.second = RowTerms::listed_at(narrow(more.size()));
+    more.insert(more.end(), own.begin() + 1, own.end());
+    more.push_back(RowTerms::kNone);
   }
 
   // Sorts the nodes by the estimated time at which each could start, which puts each node after the

@@ -25,9 +25,9 @@ namespace sungpu::cuda {
 inline constexpr int kStrip = 32;
 
 // The size of a warp's shared memory, in doubles. A StripTask needs a 32 x 32 square of the factors
-// with one double of padding for each column, a strict triangle of 32 rows, and 32 unknowns. A
+// with two doubles of padding for each column, a strict triangle of 32 rows, and 32 unknowns. A
 // bundle is limited to what fits in the same space.
-inline constexpr int kTaskWorkspace = kStrip * (kStrip + 1) + kStrip * (kStrip - 1) / 2 + kStrip;
+inline constexpr int kTaskWorkspace = kStrip * (kStrip + 2) + kStrip * (kStrip - 1) / 2 + kStrip;
 
 // Indices within a bundle take 16 bits. A bundle's table starts with a BundledFront for each front.
 // It then lists, for each row of each front, the matching row of the bundle. The table is padded to
@@ -50,12 +50,26 @@ struct alignas(16) Task {
   int fronts, values, first_word, words;  // all zero unless the node is a bundle
 };
 
+// The values of the children's remainders that one row adds up, as indices into all remainders.
+// Most rows have at most two such *terms*, which a single load then finds.
+struct alignas(8) RowTerms {
+  static constexpr int kNone = -1;
+
+  // A row with more terms lists all but the first in TaskGraph::more_terms, followed by kNone.
+  static constexpr int listed_at(int index) { return kNone - 1 - index; }
+  SUNGPU_HOST_DEVICE bool has_list() const { return second < kNone; }
+  SUNGPU_HOST_DEVICE int list() const { return kNone - 1 - second; }
+
+  int first = kNone, second = kNone;
+};
+
 struct TaskGraph {
   explicit TaskGraph(const symbolic::Plan& plan);
 
   std::vector<Task> forward, backward;  // in each list, a task follows those that it waits for
-  std::vector<int> boundary;  // the pivots that form each node's boundary, node after node
-  symbolic::Graph terms;      // for each row of each node, which values of remainders it adds up
+  std::vector<int> boundary;    // the pivots that form each node's boundary, node after node
+  std::vector<RowTerms> terms;  // for each row of each node
+  std::vector<int> more_terms;
   std::vector<BundleIndex> bundle_tables;
 };
 
