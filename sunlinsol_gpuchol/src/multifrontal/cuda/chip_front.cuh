@@ -111,12 +111,17 @@ class ChipFront {
       for_each_in_boundary<1>(
           [&](int index, double product) { update.values[index] = values[index] - product; });
     } else {
-      for_each_in_boundary<Threads == kWarp ? 2 : 4>(
-          [&](int index, double product) { values[index] -= product; });
-      __syncthreads();
+      update_in_place();
 #pragma unroll kUnroll
       for (int k = me(); k < Packed::size(boundary_); k += Threads) update.values[k] = values[k];
     }
+    __syncthreads();
+  }
+
+  // Leaves that Schur complement in the leading corner, which is then a front by itself.
+  __device__ void update_in_place() const {
+    for_each_in_boundary<Threads == kWarp ? 2 : 4>(
+        [&](int index, double product) { values[index] -= product; });
     __syncthreads();
   }
 
@@ -178,6 +183,10 @@ class ChipFront {
   int rows_, boundary_;
 };
 
+// A left-looking pivot takes a turn of a loop for each earlier one, in which few threads have work.
+// A front with many pivots is therefore eliminated in panels of this many.
+inline constexpr int kChipPanel = 16;
+
 // Thread block: one run (a series of consecutive fronts) of one block, front after front.
 // Invariant:    when work on a front starts, the updates of all its children are in the workspace.
 template <bool Symmetric, int Threads>
@@ -202,8 +211,17 @@ __global__ void __launch_bounds__(Threads,
     for (int c = record.children.begin; c < record.children.end; ++c) {
       front.add({block, batch.children[c]});
     }
-    front.factor(block, record, 0);
-    front.store_update({block, record.update});
+    int rows = record.front.rows();
+    if constexpr (Threads > kWarp) {
+      for (; rows - record.front.boundary > kChipPanel * 3 / 2; rows -= kChipPanel) {
+        const ChipFront<Symmetric, Threads> panel(shared, rows, rows - kChipPanel);
+        panel.factor(block, record, 0);
+        panel.update_in_place();
+      }
+    }
+    const ChipFront<Symmetric, Threads> rest(shared, rows, record.front.boundary);
+    rest.factor(block, record, 0);
+    rest.store_update({block, record.update});
   }
 }
 
