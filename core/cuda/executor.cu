@@ -61,6 +61,7 @@ class CudaExecutor final : public Executor {
   }
 
   bool capturing() const override {
+    if (is_default(stream())) return false;  // This saves a call of CUDA.
     const DeviceScope scope(device());
     return is_capturing(stream());
   }

@@ -17,7 +17,7 @@ using Device = SolverTest;
 using Stream = std::unique_ptr<CUstream_st, sungpu::cuda::Release>;
 
 // After this many Setups, the kernels of a small batch are launched as graphs.
-inline constexpr int kSetupsForGraphs = 3;
+inline constexpr int kSetupsForGraphs = 2;
 
 inline Stream make_stream() {
   cudaStream_t stream = nullptr;

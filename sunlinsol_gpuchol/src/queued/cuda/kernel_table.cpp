@@ -51,7 +51,8 @@ bool always(const symbolic::Plan& /*plan*/, const Structure& /*structure*/, Prec
 
 // The rule for make_small_batch. These are cycles with it, and then with the other tile kernels, in
 // microseconds:
-//   4,096 blocks of 11 unknowns: 44 and 54     8,192 of them: 58 and 56
+//   4,096 blocks of 11 unknowns: 41 and 54     4,096 of 16 unknowns: 54 and 64
+// From 22 unknowns on, the kernels take longer than their launches, and starting early gains more.
 bool is_limited_by_launches(const symbolic::Plan& /*plan*/, const Structure& structure,
                             Precision wanted) {
   constexpr std::int64_t kMostUnknowns = 1 << 16;

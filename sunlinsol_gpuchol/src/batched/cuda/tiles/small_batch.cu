@@ -12,9 +12,10 @@
 namespace sungpu::cuda {
 namespace {
 
-// Making and destroying the graphs takes as long as they save in three cycles, so a solver that
-// serves for fewer does without them. Solve cannot make its own, because it must not allocate.
-constexpr int kSetupsForGraphs = 3;
+// Making and destroying the graphs takes as long as they save in two or three cycles, so a solver
+// that is set up only once does without them. Solve cannot make its own, since it must not
+// allocate.
+constexpr int kSetupsForGraphs = 2;
 
 constexpr int kSolveThreads = 128;
 constexpr int kBitsOfUnknown = 4;
