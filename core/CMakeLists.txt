@@ -1,6 +1,6 @@
 sungpu_headers(core ROOT . PREFIX core
   SHARED *.hpp cpu/*.hpp text/*.hpp cuda/*.hpp cuda/graph_launch.cuh cuda/launch.cuh
-         cuda/library_handle.cuh cuda/staging.cuh cuda/team.cuh tasks/*
+         cuda/library_handle.cuh cuda/mailboxes.cuh cuda/staging.cuh cuda/team.cuh tasks/*
   NEEDS ${SUNGPU_SUNDIALS_CORE})
 set(features
   SUNGPU_HAVE_CUDA=$<BOOL:${SUNGPU_CUDA}> SUNGPU_HAVE_NVECTOR_CUDA=$<BOOL:${SUNGPU_NVECTOR_CUDA}>)

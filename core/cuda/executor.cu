@@ -28,7 +28,7 @@ class CudaExecutor final : public Executor {
         event_(make_event()),
         pool_(has_helper() ? nullptr : &MemoryPool::of(device)),
         copies_(has_helper() ? nullptr : &lasting<SharedCopies>(current_context_id())),
-        mailboxes_(lasting<Mailboxes>(current_context_id())) {}
+        mailboxes_(Mailboxes::of(device)) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     const BesideCaptures relaxed;

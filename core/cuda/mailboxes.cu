@@ -2,22 +2,16 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <chrono>
 #include <cstdint>
 #include <cstring>
 
 #include "core/cuda/launch.cuh"
+#include "core/registry.hpp"
 
 namespace sungpu::cuda {
 namespace {
-
-using Word = std::uint32_t;
-
-// A *letter* is one element of a mailbox. It holds a word of data in its low half. Its high half
-// holds the flag kArrived, which tells the host that the word has been written. One store writes
-// both halves, so no fence is needed to order the data and the flag.
-using Letter = std::uint64_t;
-constexpr Letter kArrived = Letter{1} << 32;
 
 constexpr int kMostWords = 8;
 constexpr int kBoxes = 256;  // threads that may wait at once
@@ -33,7 +27,7 @@ constexpr std::chrono::microseconds kLongestPolling{400};
 //         first waits for that kernel's results.
 __global__ void post(const Word* words, volatile Letter* letters) {
   await_previous_kernel();
-  letters[threadIdx.x] = kArrived | words[threadIdx.x];
+  letters[threadIdx.x] = letter_of(words[threadIdx.x]);
 }
 
 // Launches `post`. If `early` is true, `post` may start before the previous kernel has ended. On an
@@ -74,11 +68,25 @@ Mailboxes::Mailboxes() : posts_early_(can_start_early()) {
   for (int k = 0; k < kBoxes; ++k) free_.push_back(static_cast<Box*>(on_host) + k);
 }
 
+Mailboxes& Mailboxes::of(int device) {
+  const DeviceScope scope(device);
+  return lasting<Mailboxes>(current_context_id());
+}
+
 bool Mailboxes::download(void* host, const void* from, std::size_t bytes, Executor& executor) {
   if (bytes == 0 || bytes > kMostWords * sizeof(Word) || bytes % sizeof(Word) != 0 ||
       reinterpret_cast<std::uintptr_t>(from) % sizeof(Word) != 0) {
     return false;
   }
+  return receive(host, bytes, executor, [&](volatile Letter* letters) {
+    queue_post(executor, posts_early_, static_cast<const Word*>(from),
+               static_cast<int>(bytes / sizeof(Word)), letters);
+  });
+}
+
+bool Mailboxes::receive(void* host, std::size_t bytes, Executor& executor,
+                        const std::function<void(volatile Letter*)>& queue) {
+  assert(bytes <= kMostWords * sizeof(Word) && bytes % sizeof(Word) == 0);
   Box* box = take();
   if (box == nullptr) return false;
 
@@ -86,7 +94,7 @@ bool Mailboxes::download(void* host, const void* from, std::size_t bytes, Execut
   // is then deliberately not put back, because that late write would corrupt another download.
   const int count = static_cast<int>(bytes / sizeof(Word));
   std::fill_n(box->letters, count, 0);
-  queue_post(executor, posts_early_, static_cast<const Word*>(from), count, box->letters);
+  queue(box->letters);
   if (!arrive_soon(box->letters, count)) executor.wait();
 
   Word words[kMostWords];

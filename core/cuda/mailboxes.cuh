@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -11,16 +13,29 @@
 
 namespace sungpu::cuda {
 
+// A *letter* is one element of a mailbox. It holds a word of data in its low half. A bit in its
+// high half tells the host that the word has been written. One store writes both halves, so no
+// fence is needed to order the data and that bit.
+using Word = std::uint32_t;
+using Letter = std::uint64_t;
+__device__ inline Letter letter_of(Word word) { return Letter{1} << 32 | word; }
+
 // The mailboxes of one CUDA context. That context must be current when they are created, and CUDA
 // frees their memory when the context ends.
 class Mailboxes {
  public:
   Mailboxes();
+  static Mailboxes& of(int device);
 
   // Acts like Executor::download and returns true. In three cases it does nothing and returns
   // false: the data are longer than 32 bytes, they do not consist of aligned 4-byte words, or all
   // mailboxes are in use.
   bool download(void* host, const void* from, std::size_t bytes, Executor& executor);
+
+  // Does the same for a kernel that writes the letters itself, which saves a launch. queue(letters)
+  // must launch that kernel. It is not called if all mailboxes are in use.
+  bool receive(void* host, std::size_t bytes, Executor& executor,
+               const std::function<void(volatile Letter*)>& queue);
 
  private:
   struct Box;

@@ -49,15 +49,14 @@ void Factorisation::factor_by_best_method(const MatrixView& a) {
     // If earlier Setups used LU, this one probably will too. LU is then queued together with the
     // symmetry test, so that the host waits for the device once instead of twice.
     const bool expects_lu = batch_.has_planned_lu() || exchanges_.factors() != nullptr;
-    if (expects_lu) queue_lu(a);
     batch_.test_symmetry(a);
-    if (await(a).unsymmetric != 0) return expects_lu ? adapt_exchanges(a) : factor_by_lu(a);
+    const BatchFlags flags = expects_lu ? run_lu(a) : batch_.take_flags();
+    if (flags.unsymmetric != 0) return expects_lu ? adapt_exchanges(a) : factor_by_lu(a);
   }
 
   const SUNGpuCholMethod method = method_choice_.first_method(request_.method);
   if (method != SUNGPUCHOL_LU) {
-    queue(batch_.planned(method), a, method);
-    const bool is_symmetric = await(a).unsymmetric == 0;
+    const bool is_symmetric = run(batch_.planned(method), a, method).unsymmetric == 0;
     if (!method_choice_.falls_back_to_lu(request_.method, is_symmetric, outcome_.rejections())) {
       return;
     }
@@ -66,8 +65,7 @@ void Factorisation::factor_by_best_method(const MatrixView& a) {
 }
 
 void Factorisation::factor_by_lu(const MatrixView& a) {
-  queue_lu(a);
-  await(a);
+  run_lu(a);
   adapt_exchanges(a);
 }
 
@@ -75,8 +73,7 @@ void Factorisation::factor_by_lu(const MatrixView& a) {
 // other kernels, this one marks the affected blocks as rejected, so that repair() factors them with
 // exchanges.
 void Factorisation::factor_as_captured(const MatrixView& a) {
-  queue(*factors_, a, method_);
-  await(a);
+  run(*factors_, a, method_);
   if (factors_ == exchanges_.factors() && !exchanges_.can_serve(a)) {
     std::vector<int> statuses = outcome_.statuses();
     std::replace_if(
@@ -98,8 +95,7 @@ void Factorisation::factor_as_captured(const MatrixView& a) {
 // factored with that plan.
 void Factorisation::adapt_exchanges(const MatrixView& a) {
   if (exchanges_.drop_if_harmful(outcome_.rejections())) {
-    queue_lu(a);
-    await(a);
+    run_lu(a);
   }
   const Rejections before = outcome_.rejections();
   if (needs_full_precision() || !exchanges_.is_attempt_due(a, before)) return;
@@ -119,8 +115,7 @@ bool Factorisation::try_exchanges(const MatrixView& a, int sample, Rejections be
   constexpr std::array kInTurn{Pivots::delayed, Pivots::matched, Pivots::pivoted};
   const bool helped = std::any_of(kInTurn.begin(), kInTurn.end(), [&](Pivots pivots) {
     if (!exchanges_.plan_from(a, sample, request_.for_newton, pivots)) return false;
-    queue_lu(a);
-    await(a);
+    run_lu(a);
     return exchanges_.keep_if_helpful(before, outcome_.rejections());
   });
   if (helped) batch_.release_planned_lu();
@@ -137,19 +132,19 @@ void Factorisation::repair(const MatrixView& a) {
   repaired_ = static_cast<int>(suspects.size()) - failed_;
 }
 
-void Factorisation::queue_lu(const MatrixView& a) {
+BatchFlags Factorisation::run_lu(const MatrixView& a) {
   Factors* exchanged = exchanges_.factors_for(a);
-  queue(exchanged != nullptr ? *exchanged : batch_.planned(SUNGPUCHOL_LU), a, SUNGPUCHOL_LU);
+  return run(exchanged != nullptr ? *exchanged : batch_.planned(SUNGPUCHOL_LU), a, SUNGPUCHOL_LU);
 }
 
-void Factorisation::queue(Factors& factors, const MatrixView& a, SUNGpuCholMethod method) {
+// Factors the batch, waits for it, and leaves the blocks' statuses in outcome_.
+BatchFlags Factorisation::run(Factors& factors, const MatrixView& a, SUNGpuCholMethod method) {
   factors_ = &factors;
   method_ = method;
-  batch_.factor(factors, a, method, request_.for_newton, weights_);
-}
-
-BatchFlags Factorisation::await(const MatrixView& a) {
-  return outcome_.await(batch_, a, factors_, method_, request_.method);
+  const BatchFlags flags =
+      batch_.factor_and_wait(factors, a, method, request_.for_newton, weights_);
+  outcome_.examine(flags, batch_, a, factors, method, request_.method);
+  return flags;
 }
 
 bool Factorisation::needs_full_precision() const {

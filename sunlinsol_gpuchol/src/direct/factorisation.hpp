@@ -70,9 +70,8 @@ class Factorisation {
   bool try_exchanges(const MatrixView& a, int sample, Rejections before);
   void repair(const MatrixView& a);
 
-  void queue_lu(const MatrixView& a);
-  void queue(Factors& factors, const MatrixView& a, SUNGpuCholMethod method);
-  BatchFlags await(const MatrixView& a);
+  BatchFlags run_lu(const MatrixView& a);
+  BatchFlags run(Factors& factors, const MatrixView& a, SUNGpuCholMethod method);
 
   bool needs_full_precision() const;
   int blocks() const { return batch_.structure().shape().blocks; }

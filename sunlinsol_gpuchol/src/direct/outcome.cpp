@@ -11,20 +11,18 @@ namespace sungpu {
 
 Outcome::Outcome(std::shared_ptr<const Structure> structure) : structure_(std::move(structure)) {}
 
-BatchFlags Outcome::await(QueuedBatch& batch, const MatrixView& a, Factors* factors,
-                          SUNGpuCholMethod used, SUNGpuCholMethod requested) {
+void Outcome::examine(BatchFlags flags, QueuedBatch& batch, const MatrixView& a, Factors& factors,
+                      SUNGpuCholMethod used, SUNGpuCholMethod requested) {
   must_be_definite_ = requested == SUNGPUCHOL_CHOLESKY;
-  const BatchFlags flags = batch.take_flags();
   suspects_.clear();
-  if (flags.failed == 0) return flags;
+  if (flags.failed == 0) return;
 
   batch.mark_not_finite(a);
   suspects_ = batch.suspects();
   if (std::any_of(suspects_.begin(), suspects_.end(),
                   [](Suspect s) { return s.status == block_status::kUnproven; })) {
-    run_test_solves(batch, a, *factors, used == SUNGPUCHOL_CHOLESKY);
+    run_test_solves(batch, a, factors, used == SUNGPUCHOL_CHOLESKY);
   }
-  return flags;
 }
 
 void Outcome::await_repairs(QueuedBatch& batch) {

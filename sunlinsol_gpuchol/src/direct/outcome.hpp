@@ -1,4 +1,4 @@
-// Waits for a queued factorisation, and keeps the blocks' statuses on the host.
+// Keeps the blocks' statuses on the host.
 //
 // Setup must return whether it worked, so it has to wait for the device. If every block was
 // accepted, only two flags are downloaded. The blocks' statuses are downloaded only if the flag
@@ -22,12 +22,12 @@ class Outcome {
  public:
   explicit Outcome(std::shared_ptr<const Structure> structure);
 
-  // Waits for the work that is queued on the batch, and returns the batch's flags. `factors` may be
-  // null if nothing was factored. `used` is the method that computed `factors`, and `requested` is
-  // the user's choice. Each block with the status kUnproven is then accepted or refused by test
-  // solves (see pivoting/regularity.hpp), so no block has that status on return.
-  BatchFlags await(QueuedBatch& batch, const MatrixView& a, Factors* factors, SUNGpuCholMethod used,
-                   SUNGpuCholMethod requested);
+  // Learns the statuses of a factorisation that has ended with these flags. `used` is the method
+  // that computed `factors`, and `requested` is the user's choice. Each block with the status
+  // kUnproven is accepted or refused by test solves (see pivoting/regularity.hpp), so no block has
+  // that status on return.
+  void examine(BatchFlags flags, QueuedBatch& batch, const MatrixView& a, Factors& factors,
+               SUNGpuCholMethod used, SUNGpuCholMethod requested);
 
   // Waits for the queued repair of blocks_to_repair(), and takes over the new statuses.
   void await_repairs(QueuedBatch& batch);

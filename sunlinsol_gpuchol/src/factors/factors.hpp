@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "factors/block_status.hpp"
@@ -33,6 +34,13 @@ class Factors {
   // any status is not kFactored. If the plan is symmetric, only one triangle of the matrix is read.
   // `weights` is read only if the factors are stored in single precision; see single_precision.hpp.
   virtual void factor(const MatrixView& a, Weights weights, FactorCheck check, Report report) = 0;
+
+  // Some LU kernels in double precision can send the flags to the host themselves, which saves a
+  // launch. Those do what factor() does, wait for it, and return the flags. The others do nothing.
+  virtual std::optional<BatchFlags> factor_and_wait(const MatrixView& /*a*/, FactorCheck /*check*/,
+                                                    Report /*report*/) {
+    return std::nullopt;
+  }
 
   // Solves for each right-hand side. The unknowns of failed blocks become NaN. The unknowns of
   // blocks whose status is kRepaired are not written, because those blocks are solved separately.

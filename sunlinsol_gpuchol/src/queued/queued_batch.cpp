@@ -63,6 +63,16 @@ void QueuedBatch::factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod
   if (method != SUNGPUCHOL_LU && !factors.checks_symmetry()) check_symmetry(a, statuses_.data());
 }
 
+BatchFlags QueuedBatch::factor_and_wait(Factors& factors, const MatrixView& a,
+                                        SUNGpuCholMethod method, bool for_newton, Weights weights) {
+  if (const auto flags = factors.factor_and_wait(a, {false, for_newton}, report())) {
+    assert(method == SUNGPUCHOL_LU);
+    return cleared(*flags);
+  }
+  factor(factors, a, method, for_newton, weights);
+  return take_flags();
+}
+
 void QueuedBatch::mark_not_finite(const MatrixView& a) {
   for_each_row(*structure_->executor(), structure_->shape(), MarkNotFinite{a, statuses_.data()});
 }
@@ -79,8 +89,13 @@ void QueuedBatch::solve(Factors& factors, RightHandSides sides) {
 BatchFlags QueuedBatch::take_flags() {
   BatchFlags flags{};
   flags_.download(&flags);
-  if (flags.failed != 0 || flags.unsymmetric != 0) flags_.zero();
-  return flags;
+  return cleared(flags);
+}
+
+// Returns the flags that were fetched, and clears them for later kernels, which only ever set them.
+BatchFlags QueuedBatch::cleared(BatchFlags fetched) {
+  if (fetched.failed != 0 || fetched.unsymmetric != 0) flags_.zero();
+  return fetched;
 }
 
 // A few suspects of a large batch are listed on the device, which saves the host a pass over all.

@@ -1,6 +1,6 @@
-// Factors and solves a whole batch without waiting for the device.
+// Factors and solves a whole batch.
 //
-// Every call but take_flags() and suspects() only queues work on the structure's executor (the
+// A call waits only if it says so. The others queue work on the structure's executor (the
 // host, or a CUDA stream). The results stay in that executor's memory: a status for each block, and
 // flags that say whether any block needs attention. This class takes no decision about the batch.
 // Its caller chooses the method, and deals with rejected blocks.
@@ -49,6 +49,10 @@ class QueuedBatch {
   void factor(Factors& factors, const MatrixView& a, SUNGpuCholMethod method, bool for_newton,
               Weights weights = {});
 
+  // Acts like factor() followed by take_flags(), but can be quicker.
+  BatchFlags factor_and_wait(Factors& factors, const MatrixView& a, SUNGpuCholMethod method,
+                             bool for_newton, Weights weights = {});
+
   // Sets the flag `unsymmetric` if any block is not symmetric, and leaves the statuses alone.
   void test_symmetry(const MatrixView& a) { check_symmetry(a, nullptr); }
 
@@ -72,6 +76,7 @@ class QueuedBatch {
   std::size_t bytes() const;
 
  private:
+  BatchFlags cleared(BatchFlags fetched);
   void check_symmetry(const MatrixView& a, int* statuses);
   const Buffer<MirrorPair>& mirror_pairs();
 

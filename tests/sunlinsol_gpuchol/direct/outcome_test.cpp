@@ -21,8 +21,8 @@ class Outcome : public BackendTest {
     const sungpu::Matrix& a = sungpu::matrix_of(A.get());
     sungpu::QueuedBatch batch(a.structure());
     sungpu::Factors& factors = batch.planned(method);
-    batch.factor(factors, a.view(), method, false);
-    outcome_.emplace(a.structure()).await(batch, a.view(), &factors, method, method);
+    const sungpu::BatchFlags result = batch.factor_and_wait(factors, a.view(), method, false);
+    outcome_.emplace(a.structure()).examine(result, batch, a.view(), factors, method, method);
 
     const sungpu::BatchFlags flags = batch.take_flags();
     EXPECT_EQ(flags.failed + flags.unsymmetric, 0) << "the flags must be clear for the next Setup";

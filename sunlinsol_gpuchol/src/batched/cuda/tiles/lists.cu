@@ -14,7 +14,7 @@ class TileLists final : public ListKernels {
   void factor(const MatrixView& a, BlockList list, Weights /*weights*/, FactorCheck check,
               Report report) override {
     launch(*executor_, squares_.grid_for(list.most), squares_.kernel, *squares_.tables, a, list,
-           check, squares_.factors.data(), report);
+           check, squares_.factors.data(), report, FlagsPost{});
   }
 
   StoredFactors stored() const override {

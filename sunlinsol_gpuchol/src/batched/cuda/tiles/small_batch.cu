@@ -1,8 +1,10 @@
 // LU for a batch so small that launching a kernel takes the host longer than running it takes the
-// GPU. Both kernels are launched as graphs. The solve is compiled for each size of block, and makes
-// a single trip to memory before its arithmetic.
+// GPU. Both kernels are launched as graphs, and the factorisation posts its own result to the host.
+// The solve is compiled for each size of block, and makes a single trip to memory before its
+// arithmetic.
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "batched/cuda/tile_limit.hpp"
@@ -87,18 +89,28 @@ class SmallBatch final : public Factors {
   SmallBatch(SharedPlan shared_plan, const Structure& structure)
       : Factors(std::move(shared_plan)),
         executor_(structure.executor()),
+        mailboxes_(Mailboxes::of(executor_->device())),
         all_blocks_{structure.shape().blocks},
         order_(packed_order(plan())),
         squares_(plan(), structure),
+        tally_(executor_, 1),
         factor_(squares_.grid_for(all_blocks_.most), squares_.kernel),
-        solve_(solve_grid(structure.shape()), kSolveKernels[plan().size() - 1]) {}
+        solve_(solve_grid(structure.shape()), kSolveKernels[plan().size() - 1]) {
+    tally_.zero();
+  }
 
   void factor(const MatrixView& a, Weights /*weights*/, FactorCheck check, Report report) override {
-    if (setups_ < kSetupsForGraphs && ++setups_ == kSetupsForGraphs) {
-      factor_.make_graph(*executor_);
-      solve_.make_graph(*executor_);
-    }
-    factor_(*executor_, *squares_.tables, a, all_blocks_, check, squares_.factors.data(), report);
+    queue(a, check, report, {});
+  }
+
+  std::optional<BatchFlags> factor_and_wait(const MatrixView& a, FactorCheck check,
+                                            Report report) override {
+    BatchFlags flags{};
+    const bool is_done =
+        mailboxes_.receive(&flags, sizeof flags, *executor_, [&](volatile Letter* letters) {
+          queue(a, check, report, {letters, tally_.data()});
+        });
+    return is_done ? std::optional(flags) : std::nullopt;
   }
 
   void solve(BatchShape shape, const int* statuses, const RightHandSides& sides) override {
@@ -107,14 +119,25 @@ class SmallBatch final : public Factors {
     }
   }
 
-  std::size_t bytes() const override { return squares_.bytes(); }
+  std::size_t bytes() const override { return squares_.bytes() + tally_.bytes(); }
 
  private:
+  void queue(const MatrixView& a, FactorCheck check, Report report, FlagsPost post) {
+    if (setups_ < kSetupsForGraphs && ++setups_ == kSetupsForGraphs) {
+      factor_.make_graph(*executor_);
+      solve_.make_graph(*executor_);
+    }
+    factor_(*executor_, *squares_.tables, a, all_blocks_, check, squares_.factors.data(), report,
+            post);
+  }
+
   std::shared_ptr<Executor> executor_;
+  Mailboxes& mailboxes_;
   BlockList all_blocks_;
   int setups_ = 0;
   std::uint64_t order_;
   Squares squares_;
+  Buffer<unsigned long long> tally_;
   GraphLaunch<Squares::Kernel> factor_;
   GraphLaunch<SolveKernel> solve_;
 };

@@ -7,6 +7,7 @@
 #include "batched/cuda/tiles/squares.cuh"
 
 #include <algorithm>
+#include <cstddef>
 #include <iterator>
 #include <vector>
 
@@ -18,10 +19,26 @@ namespace {
 
 constexpr int kListThreads = 64;
 
+// The thread block that finishes last posts the flags. The lower half of the tally counts the
+// finished thread blocks, and its upper half those with a failure, so one atomic tells it all.
+__device__ void post_flags(FlagsPost post, const BatchFlags& flags, bool has_failed) {
+  const bool any_failed = __syncthreads_or(has_failed) != 0;
+  if (threadIdx.x != 0) return;
+  const int unsymmetric = flags.unsymmetric;  // An earlier kernel may have set it.
+  __threadfence();
+  const unsigned long long own = 1 + (any_failed ? 1ULL << 32 : 0);
+  const unsigned long long tally = atomicAdd(post.tally, own) + own;
+  if (static_cast<unsigned>(tally) != gridDim.x) return;
+  post.letters[offsetof(BatchFlags, failed) / sizeof(Word)] = letter_of(tally >> 32 != 0);
+  post.letters[offsetof(BatchFlags, unsymmetric) / sizeof(Word)] = letter_of(unsymmetric);
+  *post.tally = 0;
+}
+
 template <int Edge, int Tile, int Residents>
 __global__ void __launch_bounds__(kListThreads, Residents)
     factor_listed_tiles(SquareTables tables, const __grid_constant__ MatrixView a, BlockList list,
-                        FactorCheck check, double* __restrict__ all_factors, Report report) {
+                        FactorCheck check, double* __restrict__ all_factors, Report report,
+                        FlagsPost post) {
   using Lane = LaneTile<Edge, Tile>;
   constexpr int kGroups = kListThreads / Lane::kLanes;
   using Check = TileCheck<Edge, Tile, false, kGroups>;
@@ -59,13 +76,15 @@ __global__ void __launch_bounds__(kListThreads, Residents)
   lane.eliminate(nullptr);
   const int result = measuring.judge_factors(
       check, [&](const Measures& m) { return check.judge(m, tables.order, n); });
-  if (place >= count) return;
 
-  if (Lane::lane() == 0) report_status(report, block, result);
-  double* factors = all_factors + block * n * n;
-  for_each_entry([&](double value, int position, bool on_diagonal) {
-    if (position >= 0) factors[position] = on_diagonal ? reciprocal(value) : value;
-  });
+  if (place < count) {
+    if (Lane::lane() == 0) report_status(report, block, result);
+    double* factors = all_factors + block * n * n;
+    for_each_entry([&](double value, int position, bool on_diagonal) {
+      if (position >= 0) factors[position] = on_diagonal ? reciprocal(value) : value;
+    });
+  }
+  if (post.letters != nullptr) post_flags(post, *report.flags, result != block_status::kFactored);
 }
 
 struct ListShape {

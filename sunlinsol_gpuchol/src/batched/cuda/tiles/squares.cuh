@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/cuda/launch.cuh"
+#include "core/cuda/mailboxes.cuh"
 #include "factors/block_list.hpp"
 #include "factors/factors.hpp"
 #include "factors/plan_tables.hpp"
@@ -13,6 +14,13 @@
 namespace sungpu::cuda {
 
 inline constexpr int kLargestSquare = 32;
+
+// Tells the kernel to post the batch's flags to a mailbox when all factors are written, unless
+// `letters` is null. The list must then be the whole batch.
+struct FlagsPost {
+  volatile Letter* letters = nullptr;
+  unsigned long long* tally = nullptr;  // zero before and after the kernel
+};
 
 struct SquareTables {
   int n;
@@ -23,8 +31,8 @@ struct SquareTables {
 // The factors of a batch, and the kernel that computes those of a list of its blocks. The caller
 // launches that kernel.
 struct Squares {
-  using Kernel = void (*)(SquareTables, MatrixView, BlockList, FactorCheck, double* factors,
-                          Report);
+  using Kernel = void (*)(SquareTables, MatrixView, BlockList, FactorCheck, double* factors, Report,
+                          FlagsPost);
 
   // The kernel reads one slot for each entry, so the pattern must not list any entry twice.
   static bool can_hold(const symbolic::Plan& plan, const Structure& structure);
