@@ -13,7 +13,6 @@
 namespace sungpu::cuda {
 namespace {
 
-constexpr int kMostWords = 8;
 constexpr int kBoxes = 256;  // threads that may wait at once
 
 // The longest time for which the host polls a mailbox. Polling saves only a few microseconds, which
@@ -49,11 +48,6 @@ bool arrive_soon(const volatile Letter* letters, int count) {
 
 }  // namespace
 
-// One mailbox. It fills one cache line.
-struct Mailboxes::Box {
-  volatile Letter letters[kMostWords];
-};
-
 // The mailboxes need pinned memory that has the same address on the host and on the device. If no
 // such memory can be allocated, there are no mailboxes, and download() always returns false.
 Mailboxes::Mailboxes() : posts_early_(can_start_early()) {
@@ -84,33 +78,24 @@ bool Mailboxes::download(void* host, const void* from, std::size_t bytes, Execut
   });
 }
 
-bool Mailboxes::receive(void* host, std::size_t bytes, Executor& executor,
-                        const std::function<void(volatile Letter*)>& queue) {
-  assert(bytes <= kMostWords * sizeof(Word) && bytes % sizeof(Word) == 0);
-  Box* box = take();
-  if (box == nullptr) return false;
-
-  // If the launch or the wait throws, the kernel may still write to the mailbox later. The mailbox
-  // is then deliberately not put back, because that late write would corrupt another download.
-  const int count = static_cast<int>(bytes / sizeof(Word));
-  std::fill_n(box->letters, count, 0);
-  queue(box->letters);
-  if (!arrive_soon(box->letters, count)) executor.wait();
-
-  Word words[kMostWords];
-  std::transform(box->letters, box->letters + count, words,
-                 [](Letter letter) { return static_cast<Word>(letter); });
-  std::memcpy(host, words, bytes);
-  put_back(box);
-  return true;
-}
-
-Mailboxes::Box* Mailboxes::take() {
+Mailboxes::Box* Mailboxes::take_empty() {
   const std::lock_guard lock(mutex_);
   if (free_.empty()) return nullptr;
   Box* box = free_.back();
   free_.pop_back();
+  std::fill_n(box->letters, kMostWords, 0);
   return box;
+}
+
+void Mailboxes::collect(const Box& box, void* host, std::size_t bytes, Executor& executor) {
+  assert(bytes <= kMostWords * sizeof(Word) && bytes % sizeof(Word) == 0);
+  const int count = static_cast<int>(bytes / sizeof(Word));
+  if (!arrive_soon(box.letters, count)) executor.wait();
+
+  Word words[kMostWords];
+  std::transform(box.letters, box.letters + count, words,
+                 [](Letter letter) { return static_cast<Word>(letter); });
+  std::memcpy(host, words, bytes);
 }
 
 void Mailboxes::put_back(Box* box) {

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -34,13 +33,28 @@ class Mailboxes {
 
   // Does the same for a kernel that writes the letters itself, which saves a launch. queue(letters)
   // must launch that kernel. It is not called if all mailboxes are in use.
-  bool receive(void* host, std::size_t bytes, Executor& executor,
-               const std::function<void(volatile Letter*)>& queue);
+  template <class Queue>
+  bool receive(void* host, std::size_t bytes, Executor& executor, const Queue& queue) {
+    Box* box = take_empty();
+    if (box == nullptr) return false;
+    // If the launch or the wait throws, the kernel may still write to the mailbox later. The
+    // mailbox is then deliberately not put back, because that write would corrupt another download.
+    queue(box->letters);
+    collect(*box, host, bytes, executor);
+    put_back(box);
+    return true;
+  }
 
  private:
-  struct Box;
+  static constexpr int kMostWords = 8;
 
-  Box* take();
+  // One mailbox. It fills one cache line.
+  struct Box {
+    volatile Letter letters[kMostWords];
+  };
+
+  Box* take_empty();
+  static void collect(const Box& box, void* host, std::size_t bytes, Executor& executor);
   void put_back(Box* box);
 
   bool posts_early_;
