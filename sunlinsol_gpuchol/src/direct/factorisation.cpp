@@ -94,9 +94,7 @@ void Factorisation::factor_as_captured(const MatrixView& a) {
 // still rejected, a new plan may be made from the pivots of one rejected block, and the batch is
 // factored with that plan.
 void Factorisation::adapt_exchanges(const MatrixView& a) {
-  if (exchanges_.drop_if_harmful(outcome_.rejections())) {
-    run_lu(a);
-  }
+  if (exchanges_.drop_if_harmful(outcome_.rejections())) run_lu(a);
   const Rejections before = outcome_.rejections();
   if (needs_full_precision() || !exchanges_.is_attempt_due(a, before)) return;
   const int sample = outcome_.blocks_to_repair()[before.count / 2];

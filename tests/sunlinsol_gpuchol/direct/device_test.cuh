@@ -7,17 +7,16 @@
 #include <future>
 #include <thread>
 
+#include "batched/cuda/tile_limit.hpp"
 #include "common/solver_test.hpp"
 #include "core/cuda/calls.hpp"
 
 namespace tests {
 
 using sungpu::cuda::check;
+using sungpu::cuda::kSetupsForGraphs;
 using Device = SolverTest;
 using Stream = std::unique_ptr<CUstream_st, sungpu::cuda::Release>;
-
-// After this many Setups, the kernels of a small batch are launched as graphs.
-inline constexpr int kSetupsForGraphs = 2;
 
 inline Stream make_stream() {
   cudaStream_t stream = nullptr;

@@ -32,6 +32,14 @@ struct StoredFactors {
   TriangleView lower, upper;
 };
 
+// A solve with square factors has a lane for each of the n unknowns, and shuffles need a power of
+// two.
+__host__ __device__ constexpr int lanes_for_square(int n) {
+  int lanes = 1;
+  while (lanes < n) lanes *= 2;
+  return lanes;
+}
+
 class ListKernels {
  public:
   virtual ~ListKernels() = default;

@@ -47,7 +47,7 @@ void Repairs::factor(const MatrixView& a, const std::vector<int>& blocks, bool f
   assert(blocks.empty() || (blocks.front() >= 0 && blocks.back() < structure_->shape().blocks));
 
   // The set is emptied first, so that it points to no freed arrays if anything below throws.
-  if (std::exchange(count_, 0) > 0) set_.zero();
+  if (std::exchange(set_on_host_.count, 0) > 0) set_.zero();
   if (blocks.empty()) {
     records_ = {};
     reals_ = {};
@@ -71,7 +71,7 @@ void Repairs::factor_small(const MatrixView& a, const std::vector<int>& blocks, 
   publish(std::move(records), blocks.size() * small_reals(pattern),
           blocks.size() * small_integers(pattern));
   SUNGPU_FOR_BACKEND(*structure_->executor(), repair_small)
-  (*structure_, {set_.data(), count_}, a, for_newton, report);
+  (*structure_, {set_.data(), set_on_host_.count}, a, for_newton, report);
 }
 
 void Repairs::factor_large(const MatrixView& a, const std::vector<int>& blocks, bool for_newton,
@@ -113,14 +113,13 @@ void Repairs::publish(std::vector<Record> records, std::size_t reals, std::size_
   records_on_host_ = std::move(records);
   copy_to(*executor, records_.data(), records_on_host_);
   executor->copy(set_.data(), &set_on_host_, sizeof set_on_host_);
-  count_ = set_on_host_.count;
 }
 
 void Repairs::queue_solve(const Executor& executor, const int* statuses,
                           const RightHandSides& sides, bool capturing) const {
   SUNGPU_FOR_BACKEND(*structure_->executor(), solve_repaired)
-  (*structure_, executor, {set_.data(), capturing ? RepairedBlocks::kAny : count_}, statuses,
-   sides);
+  (*structure_, executor, {set_.data(), capturing ? RepairedBlocks::kAny : set_on_host_.count},
+   statuses, sides);
 }
 
 std::size_t Repairs::bytes() const {

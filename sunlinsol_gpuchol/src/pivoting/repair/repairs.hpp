@@ -28,7 +28,7 @@ class Repairs {
              const SolveOthers& solve_others) const {
     // A CUDA graph may be replayed after a later Setup has repaired blocks. So while a graph is
     // being captured, the kernel is launched even if the set is empty.
-    if (count_ == 0 && !capturing) return solve_others();
+    if (set_on_host_.count == 0 && !capturing) return solve_others();
     Executor& main = *structure_->executor();
     Executor& own = side_ && !capturing ? *side_ : main;
     own.order(main.stream(), own.stream());
@@ -55,7 +55,6 @@ class Repairs {
 
   std::shared_ptr<const Structure> structure_;
   std::shared_ptr<Executor> side_;  // a second stream, which the first repair on a GPU makes
-  int count_ = 0;
 
   // Kernels find the three arrays below through set_. The address of set_ never changes, so a Solve
   // that is captured in a CUDA graph stays valid when the arrays are reallocated.

@@ -21,9 +21,7 @@ struct PoolSolver {
   }
 
   int lanes() const {
-    int count = kWarp;
-    while (stored.layout == Layout::square && count / 2 >= pattern.n) count /= 2;
-    return count;
+    return stored.layout == Layout::square ? lanes_for_square(pattern.n) : kWarp;
   }
 
   // The doubles of shared memory that those two vectors take together. The number is even.

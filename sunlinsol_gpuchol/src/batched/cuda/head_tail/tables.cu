@@ -85,6 +85,7 @@ class TableWriter {
         edge_(edge),
         tile_(tile) {}
 
+  WorkspaceLayout workspace() const { return workspace_; }
   const std::vector<int>& place() const { return place_; }
   const symbolic::HeadAndTail& split() const { return split_; }
   int zero() const { return workspace_.zero; }
@@ -298,7 +299,7 @@ void HeadTailTables<Index>::build(const symbolic::Plan& plan, const PatternView&
   const std::vector<int>& rank_of = writer.split().rank_of();
   const std::vector<int>& place = writer.place();
   n = plan.size();
-  workspace = WorkspaceLayout::of(plan, pattern, edge, tile, kWorkspaceOnChip<Index>);
+  workspace = writer.workspace();
   workspace.spilled = std::max(workspace.values() - values_on_chip, 0);
   assert(workspace.spilled <= (kWorkspaceOnChip<Index> ? 0 : workspace.diagonal));
 

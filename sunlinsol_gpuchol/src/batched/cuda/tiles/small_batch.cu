@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "batched/cuda/list_kernels.cuh"
 #include "batched/cuda/tile_limit.hpp"
 #include "batched/cuda/tiles/squares.cuh"
 #include "core/cuda/graph_launch.cuh"
@@ -14,20 +15,9 @@
 namespace sungpu::cuda {
 namespace {
 
-// Making and destroying the graphs takes as long as they save in two or three cycles, so a solver
-// that is set up only once does without them. Solve cannot make its own, since it must not
-// allocate.
-constexpr int kSetupsForGraphs = 2;
-
 constexpr int kSolveThreads = 128;
 constexpr int kBitsOfUnknown = 4;
 static_assert(kLargestForSmallBatch == 1 << kBitsOfUnknown);
-
-__host__ __device__ constexpr int lanes_for(int n) {
-  int lanes = 1;
-  while (lanes < n) lanes *= 2;
-  return lanes;
-}
 
 // Returns the unknown of each pivot, with the first in the lowest bits. A table in memory would
 // make the load of b wait for another load.
@@ -46,7 +36,7 @@ template <int N>
 __global__ void __launch_bounds__(kSolveThreads)
     solve_squares(std::uint64_t order, BatchShape shape, const double* factors, const int* statuses,
                   RightHandSides::Side side) {
-  constexpr unsigned kLanes = lanes_for(N);
+  constexpr unsigned kLanes = lanes_for_square(N);
   const std::uint64_t thread = std::uint64_t{blockIdx.x} * kSolveThreads + threadIdx.x;
   const int k = min(threadIdx.x % kLanes, N - 1);
   const std::int64_t block = min(thread / kLanes, static_cast<std::uint64_t>(shape.blocks - 1));
@@ -81,7 +71,7 @@ constexpr auto kSolveKernels =
     solve_kernels(std::make_integer_sequence<int, kLargestForSmallBatch>());
 
 Grid solve_grid(BatchShape shape) {
-  return {ceil_div(shape.blocks, kSolveThreads / lanes_for(shape.n)), kSolveThreads};
+  return {ceil_div(shape.blocks, kSolveThreads / lanes_for_square(shape.n)), kSolveThreads};
 }
 
 class SmallBatch final : public Factors {

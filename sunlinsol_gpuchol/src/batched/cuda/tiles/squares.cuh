@@ -3,8 +3,6 @@
 // no table to find an entry. They suit work that is limited by latency, and not by bandwidth.
 #pragma once
 
-#include <memory>
-
 #include "core/cuda/launch.cuh"
 #include "core/cuda/mailboxes.cuh"
 #include "factors/block_list.hpp"
