@@ -94,11 +94,13 @@ class Remainder {
         right_side_(role.lane == 0 ? right_side : 0),
         ahead_(t, first_, end_, lanes_) {}
 
-  // The whole warp must call this. All lanes of a node get that node's result.
+  // The whole warp must call this, and makes each call of `fetch` together. All lanes of a node get
+  // that node's result.
   template <class Fetch>
   __device__ double total(const triangular::ScheduleView& t, const Fetch& fetch) const {
     double sum = ahead_.subtracted_from(right_side_, fetch);
-    for (int k = first_ + kTermsPerLane * lanes_; k < end_; k += kTermsPerLane * lanes_) {
+    const int stride = kTermsPerLane * lanes_;
+    for (int k = first_ + stride; __any_sync(kWholeWarp, k < end_); k += stride) {
       sum = Terms(t, k, end_, lanes_).subtracted_from(sum, fetch);
     }
 #pragma unroll
@@ -128,7 +130,8 @@ struct Known {
   int first = 0;  // the rank of unknowns[0]
 };
 
-// Fetches unknowns that the running kernel may not have published yet, and waits for them.
+// Fetches unknowns that the running kernel may not have published yet, and waits for them. The
+// whole warp must call it, and leaves together, for the reason that await() gives.
 struct Awaited {
   __device__ void operator()(const int* column, double* x) const {
 #pragma unroll
@@ -143,7 +146,7 @@ struct Awaited {
 #pragma unroll
       for (int j = 0; j < kTermsPerLane; ++j)
         highest = max(highest, static_cast<unsigned>(__double2hiint(x[j])));
-    } while (highest == static_cast<unsigned>(kUnset));
+    } while (__any_sync(kWholeWarp, highest == static_cast<unsigned>(kUnset)));
   }
 
   double* unknowns;
