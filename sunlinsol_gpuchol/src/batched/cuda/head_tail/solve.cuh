@@ -111,7 +111,11 @@ __device__ void for_each_unknown(const PackedTables& tables, const Real* units, 
 
 // Solves for one block, whose right-hand side has the elements given(i), and calls take(i, value)
 // for each unknown. `v` is shared memory for tables.work_values() doubles.
-template <class Read = FromMemory, class Real, class Given, class Take>
+//
+// In a kernel of its own, a ring of two chunks makes the solve up to 12% quicker than a rolled loop
+// does. The integrator's kernel needs registers for its own work too, and the ring makes it spill
+// them, which slows a whole step of the chemistry by 2 to 9%.
+template <class Read = FromMemory, bool InOwnKernel = false, class Real, class Given, class Take>
 __device__ void solve_by_terms(const PackedTables& tables, const Real* factors, double* v,
                                const Given& given, const Take& take) {
   const Real* inverses = factors + tables.multipliers;
@@ -123,9 +127,13 @@ __device__ void solve_by_terms(const PackedTables& tables, const Real* factors, 
   });
   __syncwarp();
 
-  loading_ahead<2>(
-      0, tables.chunks, 1, [&](int chunk) { return Chunk<Read, Real>(tables, factors, chunk); },
-      [&](const Chunk<Read, Real>& chunk) { chunk.apply(v); });
+  const auto load = [&](int chunk) { return Chunk<Read, Real>(tables, factors, chunk); };
+  const auto apply = [&](const Chunk<Read, Real>& chunk) { chunk.apply(v); };
+  if constexpr (InOwnKernel) {
+    loading_ahead<2>(0, tables.chunks, 1, load, apply);
+  } else {
+    in_batches<1>(0, tables.chunks, 1, load).for_each(apply);
+  }
 
   for_each_unknown<Read>(
       tables, units, [&](int i) { return inverses[i]; },
@@ -144,7 +152,7 @@ __global__ void __launch_bounds__(kWarp, at_most_resident(kWarp, kMostResidents)
   const RightHandSides::Side& side = sides.sides[blockIdx.x % sides.count];
   take_over_from_previous_kernel();
   const int status = statuses[block];
-  solve_by_terms(
+  solve_by_terms<FromMemory, /*InOwnKernel=*/true>(
       tables, all_factors + block * tables.length<Real>(), v,
       [&](int i) { return side.b[shape.at(block, i)]; },
       [&](int i, double value) { deliver(status, value, side.x + shape.at(block, i)); });
