@@ -1,5 +1,6 @@
 // The table of the GPU's kernels, with the rule for choosing each. The times in this file were
 // measured on an H100, and are in ns per block.
+#include <algorithm>
 #include <cstdint>
 
 #include "batched/cuda/tile_limit.hpp"
@@ -117,17 +118,19 @@ bool has_sparse_factors(const symbolic::Plan& plan, const Structure& /*structure
 
 // The rule for make_repacked, which has the only symmetric factors in single precision besides the
 // groups'. Packing costs a pass over the factors. It pays for sparse ones, if there are enough
-// blocks to give each multiprocessor a warp. These are cycles with it, and then with the task
-// graph:
-//   1,024 grids of 64 x 64: 6,000 and 10,800     128 of them: 16,500 and 14,800
-//   512 grids of 16 x 16 x 16, whose mean column has 70 entries: 33,600 and 41,100
+// blocks to give each multiprocessor a warp. Long columns need more blocks, because they suit the
+// task graph better. These are cycles in microseconds a block, with it and with the task graph:
+//   grid           mean column   128 blocks    192           256           384
+//   64 x 64        19            16.1, 13.2    11.8, 11.8    9.4, 11.2     7.5, 10.5
+//   16 x 16 x 16   67            62.1, 42.8    48.9, 41.5    41.8, 40.2    38.2, 41.5
 bool suits_mirrored_solve(const symbolic::Plan& plan, const Structure& structure,
                           Precision wanted) {
-  constexpr int kLeastBlocks = 192, kLongestColumn = 100;
-  const std::int64_t n = plan.size();
+  constexpr std::int64_t kLeastBlocks = 192, kLongestColumn = 100;
+  const std::int64_t n = plan.size(), column = plan.mean_column();
+  const bool has_enough_blocks = structure.shape().blocks >= std::max(kLeastBlocks, 4 * column);
   return wanted == Precision::single ||
-         (n > kLargestForTiles && structure.shape().blocks >= kLeastBlocks &&
-          4 * plan.factor_entries() <= n * n && plan.mean_column() <= kLongestColumn);
+         (n > kLargestForTiles && has_enough_blocks && 4 * plan.factor_entries() <= n * n &&
+          column <= kLongestColumn);
 }
 
 template <MakeFactorKernels* MakeFactor>
