@@ -13,13 +13,6 @@ namespace {
 
 bool is_default(void* stream) { return stream == nullptr || stream == cudaStreamLegacy; }
 
-bool is_capturing(void* stream) {
-  if (is_default(stream)) return false;  // the default stream cannot be captured
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  check(cudaStreamIsCapturing(static_cast<cudaStream_t>(stream), &status), "query the stream");
-  return status != cudaStreamCaptureStatusNone;
-}
-
 class CudaExecutor final : public Executor {
  public:
   // `device` must be the calling thread's current CUDA device.
@@ -60,11 +53,7 @@ class CudaExecutor final : public Executor {
     return has_helper() ? nullptr : copies_->find_or_make(name, host, bytes, *this);
   }
 
-  bool capturing() const override {
-    if (is_default(stream())) return false;  // This saves a call of CUDA.
-    const DeviceScope scope(device());
-    return is_capturing(stream());
-  }
+  bool capturing() const override { return is_capturing(stream()); }
 
   void order(void* first, void* then) override {
     if (first == then) return;
@@ -78,6 +67,14 @@ class CudaExecutor final : public Executor {
   }
 
  private:
+  bool is_capturing(void* stream) const {
+    if (is_default(stream)) return false;  // The default stream cannot be captured.
+    const DeviceScope scope(device());
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(static_cast<cudaStream_t>(stream), &status), "query the stream");
+    return status != cudaStreamCaptureStatusNone;
+  }
+
   Allocation try_allocate(std::size_t bytes) override {
     const BesideCaptures relaxed;
     const DeviceScope scope(device());

@@ -35,10 +35,7 @@ struct MarkNotFinite {
     int& result = statuses[row.block];
     if (result == block_status::kFactored || result == block_status::kUnproven) return;
     bool finite = true;
-    const int diagonal = a.pattern.diagonal[row.i], end = a.pattern.row_start[row.i + 1];
-    for (int entry = a.pattern.row_start[row.i]; entry < end; ++entry) {
-      finite &= std::isfinite(a.shifted(row.block, entry, entry == diagonal));
-    }
+    row.for_each_entry(a, [&](int /*j*/, double value) { finite &= std::isfinite(value); });
     if (!finite) result = block_status::kNotFinite;
   }
 
